@@ -1,0 +1,44 @@
+# A short front for CMake. Each target first installs the Debian packages that it lacks.
+BUILD ?= build
+JOBS ?= $(shell nproc 2>/dev/null || echo 2)
+CMAKE_FLAGS ?=
+MAKEFLAGS += --no-print-directory
+
+install_packages = scripts/install-packages.sh
+configure = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
+compile = cmake --build $(BUILD) -j $(JOBS)
+run_tests = ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --no-tests=error
+
+.PHONY: all demo tests test test-all lint bench clean
+
+all:
+	@$(install_packages) build
+	$(configure) -DBLITREF_TESTS=OFF
+	$(compile)
+
+demo: all
+	@examples/demo.sh $(BUILD)/blitref $(BUILD)/demo
+
+tests:
+	@$(install_packages) build test
+	$(configure) -DBLITREF_TESTS=ON
+	$(compile)
+
+test: tests
+	$(run_tests) -LE heavy
+
+test-all: tests
+	@$(install_packages) test-all
+	$(run_tests)
+
+lint:
+	@$(install_packages) build test lint
+	$(configure) -DBLITREF_TESTS=ON
+	BUILD=$(BUILD) scripts/lint.sh $(FILES)
+
+bench: all
+	@$(install_packages) test bench
+	bench/run.sh $(BUILD) $(ONLY)
+
+clean:
+	rm -rf $(BUILD)

@@ -1,0 +1,61 @@
+# libblitref-core (the renderer alone), libblitref (static and shared) and the command.
+
+# Sets `result` to every C file under the named folders of src/.
+function(blitref_sources result)
+  list(TRANSFORM ARGN REPLACE ".+" "${PROJECT_SOURCE_DIR}/src/\\0/*.c" OUTPUT_VARIABLE patterns)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+  set(${result} ${sources} PARENT_SCOPE)
+endfunction()
+
+include_directories(${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+find_package(OpenMP REQUIRED COMPONENTS C)
+
+blitref_sources(core_sources base raster scene)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
+  set_source_files_properties(src/raster/vector/avx2.c PROPERTIES COMPILE_OPTIONS "-mavx2")
+  set_source_files_properties(src/raster/vector/avx512.c PROPERTIES COMPILE_OPTIONS "-mavx512f;-mavx512bw;-mavx512vl")
+else()
+  list(FILTER core_sources EXCLUDE REGEX "vector/(sse2|avx2|avx512)\\.c$")
+endif()
+if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  list(FILTER core_sources EXCLUDE REGEX "vector/neon\\.c$")
+endif()
+
+set(core_dependencies OpenMP::OpenMP_C m)
+add_library(blitref_core_objects OBJECT ${core_sources})
+target_link_libraries(blitref_core_objects PRIVATE ${core_dependencies})
+
+function(blitref_add_library target kind file_name)
+  cmake_parse_arguments(PARSE_ARGV 3 arg "" "" "OBJECTS;DEPENDENCIES")
+  list(TRANSFORM arg_OBJECTS REPLACE ".+" "$<TARGET_OBJECTS:\\0>")
+  add_library(${target} ${kind} ${arg_OBJECTS})
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${file_name})
+  target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  target_link_libraries(${target} PRIVATE ${arg_DEPENDENCIES})
+endfunction()
+
+blitref_add_library(blitref_core STATIC blitref-core OBJECTS blitref_core_objects DEPENDENCIES ${core_dependencies})
+if(BLITREF_CORE_ONLY)
+  return()
+endif()
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(BLITREF_DEPENDENCIES REQUIRED IMPORTED_TARGET
+  jansson
+  libdeflate
+  libpng
+)
+set(dependencies ${core_dependencies} PkgConfig::BLITREF_DEPENDENCIES)
+
+blitref_sources(sources formats verify evidence report)
+add_library(blitref_objects OBJECT ${sources})
+target_link_libraries(blitref_objects PRIVATE ${dependencies})
+
+set(objects blitref_core_objects blitref_objects)
+blitref_add_library(blitref_static STATIC blitref OBJECTS ${objects} DEPENDENCIES ${dependencies})
+blitref_add_library(blitref_shared SHARED blitref OBJECTS ${objects} DEPENDENCIES ${dependencies})
+set_target_properties(blitref_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+
+blitref_sources(cli_sources cli)
+add_executable(blitref ${cli_sources})
+target_link_libraries(blitref PRIVATE blitref_static ${dependencies})

@@ -1,0 +1,67 @@
+/* Pictures and scenes from files, and frames to files. A file is known by its content, not its name.
+ * A file that is written appears whole or not at all. */
+#ifndef BLITREF_FILES_H
+#define BLITREF_FILES_H
+
+#include "scene.h"
+
+#include <stdio.h>
+
+/* Decodes to straight RGBA, values as stored: no gamma and no colour profile. An indexed file keeps its
+ * indices. Release the picture with blitref_picture_free. */
+BLITREF_API blitref_status blitref_picture_load(const char *path, blitref_picture *picture,
+                                                blitref_error *err);
+BLITREF_API blitref_status blitref_picture_decode(const uint8_t *data, size_t size, blitref_picture *picture,
+                                                  blitref_error *err);
+
+/* Writes a PNG: indexed if the picture has indices, else RGB, with alpha only if some pixel is not opaque. */
+BLITREF_API blitref_status blitref_picture_save(const char *path, const blitref_picture *picture,
+                                                blitref_error *err);
+
+typedef struct blitref_load_options {
+    blitref_engine engine;
+} blitref_load_options;
+
+/* Reads a scene and its pictures. */
+BLITREF_API blitref_status blitref_scene_load(const char *path, const blitref_load_options *options,
+                                              blitref_scene **scene, blitref_error *err);
+
+/* The files that the scene was read from: NULL once `index` is past the last. */
+BLITREF_API const char *blitref_scene_source(const blitref_scene *scene, size_t index);
+
+/* The times `first`, `first` + 1, and so on. A count of 0 means the scene's whole timeline. */
+typedef struct blitref_frames {
+    double first;
+    int64_t count;
+} blitref_frames;
+
+typedef struct blitref_render_options {
+    blitref_frames frames;
+    blitref_engine engine;
+    blitref_progress progress;
+} blitref_render_options;
+
+typedef struct blitref_render_result {
+    int64_t frames;
+    int64_t frozen; /* frames whose draw list showed no change, and so were not drawn again */
+} blitref_render_result;
+
+/* In the three calls below `result` may be NULL, and a path that is one of the scene's sources is refused. */
+
+/* Renders to `x.png` (one frame) or to `dir/%04d.png` (a file for each frame, numbered by its time).
+ * Missing folders are made. */
+BLITREF_API blitref_status blitref_render(const blitref_scene *scene, const char *path,
+                                          const blitref_render_options *options,
+                                          blitref_render_result *result, blitref_error *err);
+
+/* Writes each frame to `stream` as packed RGB rows, top to bottom, with no header. */
+BLITREF_API blitref_status blitref_render_raw(const blitref_scene *scene, FILE *stream,
+                                              const blitref_render_options *options,
+                                              blitref_render_result *result, blitref_error *err);
+
+/* Writes one PNG of `cells` small frames (0: 12), evenly spread and labelled with their times. */
+BLITREF_API blitref_status blitref_render_sheet(const blitref_scene *scene, const char *path, int32_t cells,
+                                                const blitref_render_options *options,
+                                                blitref_render_result *result, blitref_error *err);
+
+#endif

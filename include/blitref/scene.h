@@ -1,0 +1,131 @@
+/* A scene: sprites, and elements that move them by keys. A scene and a time make a draw list.
+ * Sprites and elements are numbered from 1 in the order they were added; 0 means none. */
+#ifndef BLITREF_SCENE_H
+#define BLITREF_SCENE_H
+
+#include "draw.h"
+
+typedef struct blitref_scene blitref_scene;
+
+typedef struct blitref_scene_desc {
+    int32_t width, height;
+    double rate;    /* ticks a second; 0: 60 */
+    int64_t length; /* frames; 0: the last key's time, rounded up, plus 1 */
+    blitref_color background;
+    bool target_alpha; /* as in blitref_draw_list */
+    blitref_arithmetic arithmetic;
+} blitref_scene_desc;
+
+typedef struct blitref_sprite_desc {
+    const char *name;
+    blitref_texture_desc texture; /* the texels are copied */
+    uint32_t same_texture_as;     /* an earlier sprite whose texture this one shares, instead */
+    blitref_blend blend;
+} blitref_sprite_desc;
+
+/* A sprite point p lands at (x, y) + pivot + Rotate(Scale(p - pivot)). */
+typedef struct blitref_pose {
+    double x, y;
+    double scale_x, scale_y; /* negative mirrors */
+    double rotate;           /* degrees, clockwise on screen */
+    blitref_color color;     /* tint and alpha */
+} blitref_pose;
+
+/* At the origin, unscaled, white and opaque. Start a pose from this: zeros are a scale and an alpha of 0. */
+BLITREF_API blitref_pose blitref_pose_default(void);
+
+typedef struct blitref_key {
+    double t;
+    blitref_pose pose;
+} blitref_key;
+
+typedef enum blitref_element_kind {
+    BLITREF_ELEMENT_SPRITE,
+    BLITREF_ELEMENT_FILL,  /* a white rectangle, coloured by the tint */
+    BLITREF_ELEMENT_GROUP, /* draws nothing itself; passes its transform and colour to its children */
+} blitref_element_kind;
+
+typedef struct blitref_element_desc {
+    const char *name;
+    blitref_element_kind kind;
+    uint32_t sprite;
+    double width, height; /* of a fill */
+    uint32_t parent;      /* a group that is the last element added, or an ancestor of that one */
+    double pivot_x, pivot_y;
+    double loop;             /* this element and its children see the time modulo this; 0: no loop */
+    const blitref_key *keys; /* in ascending time; none: the default pose */
+    size_t key_count;
+    blitref_state state; /* a blend with no factors means the sprite's */
+    float z;
+} blitref_element_desc;
+
+BLITREF_API blitref_status blitref_scene_create(const blitref_scene_desc *desc, blitref_scene **scene,
+                                                blitref_error *err);
+BLITREF_API void blitref_scene_free(blitref_scene *scene);
+
+/* Both copy what they are given, and leave the scene as it was on failure. `id` may be NULL.
+ * Elements are added in paint order, back to front, each group before its children. */
+BLITREF_API blitref_status blitref_scene_add_sprite(blitref_scene *scene, const blitref_sprite_desc *desc,
+                                                    uint32_t *id, blitref_error *err);
+BLITREF_API blitref_status blitref_scene_add_element(blitref_scene *scene, const blitref_element_desc *desc,
+                                                     uint32_t *id, blitref_error *err);
+
+/* What a scene holds, with the defaults filled in. Pointers live until the scene is changed or freed.
+ * An id that is not in the scene gives NULL. */
+BLITREF_API blitref_scene_desc blitref_scene_describe(const blitref_scene *scene);
+BLITREF_API uint32_t blitref_scene_sprite_count(const blitref_scene *scene);
+BLITREF_API uint32_t blitref_scene_element_count(const blitref_scene *scene);
+BLITREF_API const blitref_sprite_desc *blitref_scene_sprite(const blitref_scene *scene, uint32_t id);
+BLITREF_API const blitref_element_desc *blitref_scene_element(const blitref_scene *scene, uint32_t id);
+
+/* The first element of that name. If there is none, the error suggests the nearest. */
+BLITREF_API blitref_status blitref_scene_find(const blitref_scene *scene, const char *name, uint32_t *id,
+                                              blitref_error *err);
+
+/* Where an element is at some time. */
+typedef struct blitref_posed {
+    double t;                    /* the time that its keys see, after loops */
+    blitref_pose pose;           /* what its own keys give */
+    blitref_transform transform; /* to the canvas, through its parents */
+    blitref_color color;         /* through its parents */
+} blitref_posed;
+
+/* Poses every element at `t`, which may be fractional. Element `id` goes to posed[id - 1]. */
+BLITREF_API blitref_status blitref_scene_pose(const blitref_scene *scene, double t, blitref_posed *posed,
+                                              blitref_error *err);
+
+/* Fills `list`, which is zeroed or was filled before, with one quad for each sprite and fill element,
+ * visible or not: a quad's index is the same at every time. The quads borrow the scene's textures.
+ * Release the list with blitref_draw_list_free, after a failure too. */
+BLITREF_API blitref_status blitref_scene_draw_list(const blitref_scene *scene, double t,
+                                                   blitref_draw_list *list, blitref_error *err);
+
+/* Something that a scene's picture rests on and that is not known. */
+typedef enum blitref_caveat_kind {
+    BLITREF_CAVEAT_ASSUMPTION, /* drawn by a named guess */
+    BLITREF_CAVEAT_UNKNOWN,    /* not drawn, or drawn with no expected value: no check can match */
+} blitref_caveat_kind;
+
+typedef struct blitref_caveat {
+    blitref_caveat_kind kind;
+    const char *name;  /* as `--assume` takes it */
+    const char *value; /* the reading that was drawn; may be NULL */
+    const char *text;  /* one sentence: what is not known, and what would settle it */
+    uint32_t element;  /* 0: the whole scene */
+} blitref_caveat;
+
+BLITREF_API blitref_status blitref_scene_add_caveat(blitref_scene *scene, const blitref_caveat *caveat,
+                                                    blitref_error *err);
+
+typedef struct blitref_caveats {
+    blitref_caveat *items; /* their strings belong to the scene */
+    size_t count;
+    bool undetermined; /* one of them is BLITREF_CAVEAT_UNKNOWN */
+} blitref_caveats;
+
+/* The caveats that touch the picture at `first`, `first` + 1 and so on up to `last`. */
+BLITREF_API blitref_status blitref_scene_caveats(const blitref_scene *scene, double first, double last,
+                                                 blitref_caveats *caveats, blitref_error *err);
+BLITREF_API void blitref_caveats_free(blitref_caveats *caveats);
+
+#endif

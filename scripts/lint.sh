@@ -1,0 +1,30 @@
+#!/bin/bash
+# Checks the named files, or all of them: format, clang-tidy, and the linters of the scripts.
+# clang-tidy reads how each file is compiled from $BUILD, a configured build folder.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+build=${BUILD:-build}
+
+if [ $# -gt 0 ]; then
+    files=("$@")
+else
+    mapfile -t files < <(git ls-files --cached --others --exclude-standard)
+fi
+
+matching() {
+    printf '%s\n' "${files[@]}" | { grep -E "$1" || true; }
+}
+
+compiled() {
+    while read -r file; do
+        if grep -qF "/$file\"" "$build/compile_commands.json"; then echo "$file"; fi
+    done
+}
+
+matching '\.[ch]$' | xargs -r clang-format --dry-run --Werror
+matching '\.sh$|^\.ci/run$' | xargs -r shellcheck
+matching '\.py$' | xargs -r flake8
+matching '\.py$' | { grep -v '^tests/' || true; } | xargs -r mypy --strict --cache-dir "$build/mypy"
+matching '\.c$' | compiled | xargs -r -n 4 -P "$(nproc)" clang-tidy --quiet -p "$build" 2>&1 |
+    { grep -v 'warnings\? generated' || true; }
+echo "Lint is clean."

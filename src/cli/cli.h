@@ -1,0 +1,99 @@
+/* What every command shares: its description, its parsed arguments, and the terminal. */
+#ifndef BLITREF_CLI_CLI_H
+#define BLITREF_CLI_CLI_H
+
+#include "base/error.h"
+
+#include <blitref.h>
+#include <jansson.h>
+
+enum { CLI_EXIT_ERROR = 2, CLI_MAX_GROUPS = 8 };
+
+/* A group of options is an array of these that ends with {0}. */
+typedef struct cli_option {
+    const char *name;
+    char letter;       /* 0: none */
+    const char *value; /* its name in the help; NULL for a flag */
+    const char *help;
+} cli_option;
+
+typedef struct cli_given {
+    const cli_option *option;
+    const char *value;
+} cli_given;
+
+typedef struct cli_args {
+    const char *const *operands;
+    size_t operand_count;
+    cli_given *given; /* in the order typed */
+    size_t given_count;
+    blitref_engine engine; /* from --threads and BLITREF_CPU */
+    bool json;
+} cli_args;
+
+typedef struct cli_command {
+    const char *name;
+    const char *summary; /* one line for the list of commands */
+    const char *usage;   /* what follows the name */
+    const char *details; /* may be NULL */
+    const char *examples;
+    size_t min_operands, max_operands;
+    const cli_option *options[CLI_MAX_GROUPS]; /* --json, --threads and --help are added to these */
+    /* A failure is printed as one line and exits 2. Otherwise `verdict`, at first a match, is the exit code.
+     */
+    blitref_status (*run)(const cli_args *args, blitref_verdict *verdict, blitref_error *err);
+} cli_command;
+
+/* arguments.c */
+extern const cli_option cli_common_options[];
+/* The caller frees args->given, after a failure too. */
+blitref_status cli_parse(const cli_command *command, int argc, char **argv, cli_args *args,
+                         blitref_error *err);
+bool cli_flag(const cli_args *args, const char *name);
+/* The last value given, or NULL. */
+const char *cli_text(const cli_args *args, const char *name);
+/* These leave their results alone if the option is absent. */
+blitref_status cli_number(const cli_args *args, const char *name, double low, double high, double *number,
+                          blitref_error *err);
+blitref_status cli_integer(const cli_args *args, const char *name, int32_t low, int32_t high,
+                           int32_t *integer, blitref_error *err);
+/* Exactly `count` whole numbers, split by ',', ':' or 'x'. */
+blitref_status cli_integers(const cli_args *args, const char *name, size_t count, int32_t low, int32_t high,
+                            int32_t *integers, blitref_error *err);
+
+/* help.c */
+void cli_print_overview(const cli_command *const *commands, size_t count);
+void cli_print_help(const cli_command *command);
+
+/* terminal.c */
+typedef enum cli_style { CLI_PLAIN, CLI_BOLD, CLI_GOOD, CLI_BAD, CLI_DOUBT } cli_style;
+/* The escape code of a style: empty unless standard output is a terminal and NO_COLOR is unset. */
+const char *cli_color(cli_style style);
+/* printf for lines that hold users' names: control characters other than a line break come out as '?'. */
+void cli_print(FILE *stream, const char *format, ...) BLITREF_PRINTF(2, 3);
+/* Prints and releases a result. NULL means that building it ran out of memory. */
+blitref_status cli_print_json(json_t *result, blitref_error *err);
+/* Shows a counter on a terminal, and from now on turns Ctrl-C into a clean stop at the next report. */
+blitref_progress cli_progress(const char *label);
+/* Erases the counter; call it before printing. */
+void cli_progress_end(void);
+/* Dies by the signal that cli_progress caught, if it caught one. */
+void cli_pass_on_interrupt(void);
+
+/* scene_options.c: for every command that takes a scene. */
+extern const cli_option cli_scene_options[];
+extern const cli_option cli_time_options[];   /* -t */
+extern const cli_option cli_frames_options[]; /* --frames */
+blitref_status cli_load_scene(const cli_args *args, const char *path, blitref_scene **scene,
+                              blitref_error *err);
+/* Leaves `t` alone without -t. */
+blitref_status cli_time(const cli_args *args, const blitref_scene *scene, double *t, blitref_error *err);
+/* From -t or --frames; else the whole timeline. */
+blitref_status cli_frames(const cli_args *args, const blitref_scene *scene, blitref_frames *frames,
+                          blitref_error *err);
+/* Reports the caveats that touch those frames, as "caveats" in `result` or, if that is NULL, as lines on
+ * standard error. An unknown among them makes the verdict undetermined. */
+blitref_status cli_report_caveats(const blitref_scene *scene, blitref_frames frames, json_t *result,
+                                  blitref_verdict *verdict, blitref_error *err);
+
+#endif

@@ -1,0 +1,72 @@
+#include "base/names.h"
+#include "cli/cli.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define CLI_COMMAND(name) extern const cli_command cli_##name;
+#include "cli/commands.h"
+#undef CLI_COMMAND
+
+static const cli_command *const commands[] = {
+#define CLI_COMMAND(name) &cli_##name,
+#include "cli/commands.h"
+};
+
+static blitref_status find_command(const char *name, const cli_command **command, blitref_error *err) {
+    const char *names[BLITREF_COUNT(commands)];
+    for (size_t i = 0; i < BLITREF_COUNT(commands); i++)
+        names[i] = commands[i]->name;
+    size_t index = 0;
+    BLITREF_TRY(blitref_name_lookup(name, names, BLITREF_COUNT(names), "command", &index, err));
+    *command = commands[index];
+    return BLITREF_OK;
+}
+
+static blitref_status run_command(const cli_command *command, int argc, char **argv, blitref_verdict *verdict,
+                                  blitref_error *err) {
+    cli_args args;
+    blitref_status status = cli_parse(command, argc, argv, &args, err);
+    if (status == BLITREF_OK && cli_flag(&args, "help"))
+        cli_print_help(command);
+    else if (status == BLITREF_OK)
+        status = command->run(&args, verdict, err);
+    free(args.given);
+    return status;
+}
+
+static blitref_status dispatch(int argc, char **argv, blitref_verdict *verdict, blitref_error *err) {
+    if (argc < 2)
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "no command given; `blitref --help` lists them");
+    if (strcmp(argv[1], "--version") == 0) {
+        printf("blitref %s\n", blitref_version());
+        return BLITREF_OK;
+    }
+    const bool help =
+        strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0 || strcmp(argv[1], "help") == 0;
+    if (help && argc == 2) {
+        cli_print_overview(commands, BLITREF_COUNT(commands));
+        return BLITREF_OK;
+    }
+    const cli_command *command = NULL;
+    BLITREF_TRY(find_command(argv[help ? 2 : 1], &command, err));
+    if (!help)
+        return run_command(command, argc - 1, argv + 1, verdict, err);
+    cli_print_help(command);
+    return BLITREF_OK;
+}
+
+int main(int argc, char **argv) {
+    blitref_error err = {0};
+    blitref_verdict verdict = BLITREF_MATCH;
+    blitref_status status = dispatch(argc, argv, &verdict, &err);
+    cli_progress_end();
+    cli_pass_on_interrupt();
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status == BLITREF_OK)
+        status = blitref_fail(&err, BLITREF_ERR_IO, "standard output: cannot write: %s", strerror(errno));
+    if (status == BLITREF_OK)
+        return (int)verdict;
+    fprintf(stderr, "blitref: %s\n", err.message);
+    return CLI_EXIT_ERROR;
+}

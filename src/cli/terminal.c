@@ -1,0 +1,96 @@
+#include "cli/cli.h"
+
+#include <inttypes.h>
+#include <omp.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char *const style_codes[] = {"\033[0m", "\033[1m", "\033[1;32m", "\033[1;31m", "\033[1;33m"};
+
+const char *cli_color(cli_style style) {
+    const char *no_color = getenv("NO_COLOR");
+    return isatty(STDOUT_FILENO) && !(no_color && *no_color) ? style_codes[style] : "";
+}
+
+static bool starts_with_style(const char *text) {
+    for (size_t i = 0; i < BLITREF_COUNT(style_codes); i++)
+        if (strncmp(text, style_codes[i], strlen(style_codes[i])) == 0)
+            return true;
+    return false;
+}
+
+void cli_print(FILE *stream, const char *format, ...) {
+    char *text = NULL;
+    va_list args;
+    va_start(args, format);
+    const int length = vasprintf(&text, format, args);
+    va_end(args);
+    if (length < 0)
+        return;
+    for (char *c = text; *c; c++)
+        if ((uint8_t)*c < ' ' && *c != '\n' && !starts_with_style(c))
+            *c = '?';
+    fputs(text, stream);
+    free(text);
+}
+
+blitref_status cli_print_json(json_t *result, blitref_error *err) {
+    if (!result)
+        return blitref_fail_memory(err);
+    json_dumpf(result, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
+    putchar('\n');
+    json_decref(result);
+    return BLITREF_OK;
+}
+
+static volatile sig_atomic_t caught_signal;
+
+static struct {
+    const char *label;
+    double next_update;
+    bool on_terminal, shown;
+} counter;
+
+/* A second signal is not caught, in case the work never reports again. */
+static void catch_once(int number) {
+    caught_signal = number;
+    signal(number, SIG_DFL);
+}
+
+static bool show_progress(void *context, int64_t done, int64_t total) {
+    (void)context;
+    if (counter.on_terminal && omp_get_wtime() >= counter.next_update) {
+        fprintf(stderr, "\r%s %" PRId64, counter.label, done);
+        if (total > 0)
+            fprintf(stderr, " of %" PRId64 " (%" PRId64 "%%)", total, done * 100 / total);
+        fputs("\033[K", stderr);
+        counter.next_update = omp_get_wtime() + 0.1;
+        counter.shown = true;
+    }
+    return !caught_signal;
+}
+
+blitref_progress cli_progress(const char *label) {
+    counter.label = label;
+    counter.on_terminal = isatty(STDERR_FILENO);
+    counter.next_update = 0;
+    const int stops[] = {SIGINT, SIGTERM};
+    for (size_t i = 0; i < BLITREF_COUNT(stops); i++)
+        if (signal(stops[i], catch_once) == SIG_IGN)
+            signal(stops[i], SIG_IGN);
+    return (blitref_progress){.report = show_progress};
+}
+
+void cli_progress_end(void) {
+    if (counter.shown)
+        fputs("\r\033[K", stderr);
+    counter.shown = false;
+}
+
+void cli_pass_on_interrupt(void) {
+    if (caught_signal)
+        raise(caught_signal);
+}

@@ -1,0 +1,49 @@
+/* Where a quad lies, in integers: which pixels it covers and where each of them samples. */
+#ifndef BLITREF_RASTER_PLACEMENT_H
+#define BLITREF_RASTER_PLACEMENT_H
+
+#include "base/error.h"
+#include "blitref/draw.h"
+
+enum {
+    BLITREF_SUBPIXELS = 256, /* corners snap to this grid */
+    BLITREF_TEXEL_BITS = 32, /* fraction bits of a sampling position */
+};
+
+/* A pixel is on the covered side when at_origin + x * per_x + y * per_y >= 0. */
+typedef struct blitref_edge {
+    int64_t at_origin, per_x, per_y;
+} blitref_edge;
+
+/* One texture coordinate as a function of the pixel. Unsigned, since far outside the quad it may wrap. */
+typedef struct blitref_ramp {
+    uint64_t at_origin, per_x, per_y;
+} blitref_ramp;
+
+typedef struct blitref_placement {
+    blitref_box box; /* holds every covered pixel of the canvas; if empty, the rest is not set */
+    bool upright;    /* the quad covers exactly its box */
+    blitref_edge edges[4];
+    blitref_ramp u, v;
+} blitref_placement;
+
+/* Pixels [start, end) of one row; empty if end <= start. */
+typedef struct blitref_span {
+    int32_t start, end;
+} blitref_span;
+
+/* Fails for a corner that is not a number, or lies past BLITREF_MAX_COORDINATE while the quad may be seen. */
+blitref_status blitref_place(const blitref_draw_list *list, const blitref_quad *quad,
+                             blitref_placement *placement, blitref_error *err);
+
+/* The covered pixels of row `y`, which lies in the box. */
+blitref_span blitref_covered_span(const blitref_placement *placement, int32_t y);
+
+bool blitref_covers(const blitref_placement *placement, int32_t x, int32_t y);
+
+/* The coordinate at the centre of a covered pixel, before it is clamped to the texture. */
+static inline int64_t blitref_ramp_at(const blitref_ramp *ramp, int32_t x, int32_t y) {
+    return (int64_t)(ramp->at_origin + (uint64_t)x * ramp->per_x + (uint64_t)y * ramp->per_y);
+}
+
+#endif

@@ -1,0 +1,41 @@
+/* What is inside a texture. */
+#ifndef BLITREF_RASTER_TEXTURE_H
+#define BLITREF_RASTER_TEXTURE_H
+
+#include "blitref/picture.h"
+
+/* Texels with a border of one all round, so that x and y run from -1 to the width and the height.
+ * A vector load that starts anywhere in that range stays inside the allocation. */
+typedef struct blitref_plane {
+    const blitref_color *origin; /* texel 0,0 */
+    int32_t width, height;
+    int32_t stride; /* in texels */
+} blitref_plane;
+
+/* Texels [start, end) of one row. */
+typedef struct blitref_run {
+    uint16_t start, end;
+    bool opaque;
+} blitref_run;
+
+/* A plane, and where in it there is something to draw. This changes speed only. */
+typedef struct blitref_surface {
+    blitref_plane plane;
+    blitref_run *runs;   /* every texel with alpha above 0 lies in one */
+    uint32_t *first_run; /* of each row, and one past the last row */
+    /* The least and the greatest x, y, x + y and x - y of the texels with alpha above 0, border included. */
+    int32_t hull_low[4], hull_high[4];
+    bool opaque; /* every texel has alpha 255 */
+    void *allocation;
+} blitref_surface;
+
+struct blitref_texture {
+    blitref_picture picture; /* its image is a view of `plain` */
+    blitref_color_key key;
+    blitref_border border;
+    blitref_surface plain;
+    uint8_t *members;      /* NULL without a key; else 1 for each texel that matches it, in packed rows */
+    blitref_surface keyed; /* with a key: `plain` with the members' alpha at 0, for the vector path */
+};
+
+#endif

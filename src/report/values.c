@@ -1,0 +1,46 @@
+#include "report/values.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+json_t *blitref_text_json(const char *text) {
+    if (!text)
+        return json_null();
+    json_t *string = json_string(text);
+    char *ascii = string ? NULL : strdup(text);
+    if (!ascii)
+        return string;
+    for (char *c = ascii; *c; c++)
+        if ((uint8_t)*c >= 0x80)
+            *c = '?';
+    string = json_string(ascii);
+    free(ascii);
+    return string;
+}
+
+json_t *blitref_number_json(double number) {
+    if (!isfinite(number))
+        return json_null();
+    return number == floor(number) && fabs(number) < 0x1p53 ? json_integer((json_int_t)number)
+                                                            : json_real(number);
+}
+
+json_t *blitref_rgb_json(blitref_color color) {
+    return json_sprintf("#%02x%02x%02x", color.r, color.g, color.b);
+}
+
+json_t *blitref_rgba_json(blitref_color color) {
+    return json_pack("[iiii]", color.r, color.g, color.b, color.a);
+}
+
+json_t *blitref_box_json(blitref_box box) {
+    return json_pack("[iiii]", box.x, box.y, box.width, box.height);
+}
+
+json_t *blitref_json_push(json_t *array, json_t *item) {
+    if (json_array_append_new(array, item) == 0)
+        return array;
+    json_decref(array);
+    return NULL;
+}

@@ -1,0 +1,29 @@
+/* The JSON form of values that many results share. As everywhere in this folder, a result is new, for the
+ * caller to release, and NULL without memory. */
+#ifndef BLITREF_REPORT_VALUES_H
+#define BLITREF_REPORT_VALUES_H
+
+#include "blitref/base.h"
+
+#include <jansson.h>
+
+/* null for NULL. Bytes that are not UTF-8, as a path may hold, become '?'. */
+json_t *blitref_text_json(const char *text);
+
+/* An integer if it is whole; null if it is not finite. */
+json_t *blitref_number_json(double number);
+
+/* "#rrggbb". */
+json_t *blitref_rgb_json(blitref_color color);
+
+/* [r, g, b, a]. */
+json_t *blitref_rgba_json(blitref_color color);
+
+/* [x, y, width, height]. */
+json_t *blitref_box_json(blitref_box box);
+
+/* Appends `item` and gives the array. If either is NULL, or the append fails, releases both and gives NULL.
+ */
+json_t *blitref_json_push(json_t *array, json_t *item);
+
+#endif

@@ -1,0 +1,34 @@
+/* What is inside a scene. */
+#ifndef BLITREF_SCENE_SCENE_H
+#define BLITREF_SCENE_SCENE_H
+
+#include "base/error.h"
+#include "blitref/scene.h"
+
+typedef struct blitref_sprite {
+    blitref_sprite_desc desc;
+    blitref_texture *texture; /* owned, unless desc.same_texture_as */
+} blitref_sprite;
+
+typedef struct blitref_element {
+    blitref_element_desc desc; /* owns its name and keys; its state is resolved */
+    int32_t depth;             /* 1 for an element with no parent */
+} blitref_element;
+
+struct blitref_scene {
+    blitref_scene_desc desc; /* as given: `length` may be 0 */
+    blitref_sprite *sprites;
+    blitref_element *elements;
+    blitref_caveat *caveats;
+    char **sources;
+    size_t sprite_count, element_count, caveat_count, source_count;
+    size_t sprite_capacity, element_capacity, caveat_capacity, source_capacity;
+    size_t quad_count, key_count;
+    int64_t texel_count;
+    double last_key;
+};
+
+/* Records a file that the scene was read from, so that no output replaces it. */
+blitref_status blitref_scene_add_source(blitref_scene *scene, const char *path, blitref_error *err);
+
+#endif

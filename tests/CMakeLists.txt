@@ -1,0 +1,48 @@
+# Tests are found by name:
+#   AREA/test_*.c    a cmocka program
+#   cli/test_*.py    runs the command as a user would
+#   heavy/test_*.py  needs a large real part; only `make test-all` runs these
+#   fuzz/fuzz_*.c    a libFuzzer target
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(TEST_DEPENDENCIES REQUIRED IMPORTED_TARGET cmocka pixman-1)
+# The system's own first: that is the one that sees the system's NumPy and Pillow.
+find_program(BLITREF_PYTHON python3 HINTS /usr/bin REQUIRED)
+
+# Tests run side by side, and a thread that spins while it waits would take a core from another test.
+set(test_environment OMP_WAIT_POLICY=passive)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC .)
+target_compile_definitions(test_support PUBLIC TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
+target_link_libraries(test_support PUBLIC blitref_static ${dependencies} PkgConfig::TEST_DEPENDENCIES)
+
+file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
+foreach(source ${programs})
+  string(REGEX REPLACE "(.*)/test_(.*)\\.c" "\\1_\\2" name ${source})
+  add_executable(test_${name} ${source})
+  target_link_libraries(test_${name} PRIVATE test_support)
+  add_test(NAME ${name} COMMAND test_${name})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}")
+endforeach()
+
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cli/test_*.py heavy/test_*.py)
+foreach(script ${scripts})
+  string(REGEX REPLACE "(.*)/test_(.*)\\.py" "\\1_\\2" name ${script})
+  get_filename_component(label ${script} DIRECTORY)
+  add_test(NAME ${name} COMMAND ${BLITREF_PYTHON} -B -m unittest ${script} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES LABELS ${label} ENVIRONMENT "${test_environment};BLITREF=$<TARGET_FILE:blitref>")
+endforeach()
+
+# Without libFuzzer the targets are still compiled, so that they cannot rot.
+file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/fuzz_*.c)
+foreach(source ${fuzzers})
+  get_filename_component(name ${source} NAME_WE)
+  if(BLITREF_FUZZ)
+    add_executable(${name} ${source})
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${name} OBJECT ${source})
+  endif()
+  target_link_libraries(${name} PRIVATE test_support)
+endforeach()

@@ -9,12 +9,16 @@
 
 enum { CLI_EXIT_ERROR = 2, CLI_MAX_GROUPS = 8 };
 
+/* A receipt hashes what an option reads, and neither records nor repeats one that writes. */
+typedef enum cli_role { CLI_SETS, CLI_READS, CLI_WRITES } cli_role;
+
 /* A group of options is an array of these that ends with {0}. */
 typedef struct cli_option {
     const char *name;
     char letter;       /* 0: none */
     const char *value; /* its name in the help; NULL for a flag */
     const char *help;
+    cli_role role;
 } cli_option;
 
 typedef struct cli_given {

@@ -27,4 +27,10 @@
 
 #include "blitref/files.h"
 
+#include "blitref/source.h"
+
+#include "blitref/motion.h"
+
+#include "blitref/fit.h"
+
 #endif

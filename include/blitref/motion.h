@@ -1,0 +1,71 @@
+/* How much a source moves: exactly if it is lossless, else above a threshold measured from the stream. */
+#ifndef BLITREF_MOTION_H
+#define BLITREF_MOTION_H
+
+#include "source.h"
+
+/* A noisy frame is looked for among this many earlier pictures; one that comes back later counts anew. */
+enum { BLITREF_MOTION_MEMORY = 512 };
+
+typedef struct blitref_motion_options {
+    blitref_box region; /* all zeros: the whole frame */
+    blitref_progress progress;
+} blitref_motion_options;
+
+typedef struct blitref_motion_frame {
+    double seconds;
+    float change;   /* from the frame before: 0 or 1 if exact, else in levels, as `threshold` */
+    uint32_t state; /* its picture, numbered from 0 in order of first appearance */
+} blitref_motion_frame;
+
+/* Adjacent frames, counted from the first that was measured. */
+typedef struct blitref_run {
+    int64_t first, count;
+    double start, seconds; /* it lasts until the next frame is shown */
+} blitref_run;
+
+typedef struct blitref_motion {
+    blitref_source_info source;
+    int64_t first_index; /* of the first frame, in the source */
+    int64_t frames;
+    double seconds;
+    double moving_percent;         /* of adjacent pairs; 0 for one frame */
+    double longest_frozen_seconds; /* of the longest run in `frozen`, or 0 */
+    int64_t distinct_states;
+    double threshold; /* levels of change that are put down to the encoder; 0: exact */
+    blitref_motion_frame *each;
+    blitref_run *frozen; /* every run of two or more identical frames, in order */
+    size_t frozen_count;
+} blitref_motion;
+
+/* Reads the source to its end. */
+BLITREF_API blitref_status blitref_measure_motion(blitref_source *source,
+                                                  const blitref_motion_options *options,
+                                                  blitref_motion *motion, blitref_error *err);
+BLITREF_API void blitref_motion_free(blitref_motion *motion);
+
+/* A stretch of a scene, and what a capture shows in that time. */
+typedef struct blitref_stretch {
+    bool hold;               /* the scene stands still; otherwise it is a ramp */
+    double first, last;      /* ticks */
+    double seconds;          /* of a hold: as declared... */
+    double shown_seconds;    /* ...and of the capture's frozen run there, or 0 */
+    int64_t frozen;          /* that run's place in the capture's `frozen`, or -1 */
+    int64_t declared, shown; /* of a ramp: changes of picture at the capture's frame times */
+    bool right; /* a hold: as long as declared, give or take one of the capture's steps at each end;
+                 * a ramp: at least half of its states are shown */
+} blitref_stretch;
+
+typedef struct blitref_stretches {
+    double offset; /* the tick at the capture's first frame, found from when the two move */
+    blitref_stretch *items;
+    size_t count;
+} blitref_stretches;
+
+/* Lays the motion of a capture over that of its scene. This looks at when they move, not at what they
+ * show; blitref_verify_recording checks the pictures. */
+BLITREF_API blitref_status blitref_compare_motion(const blitref_motion *scene, const blitref_motion *capture,
+                                                  blitref_stretches *stretches, blitref_error *err);
+BLITREF_API void blitref_stretches_free(blitref_stretches *stretches);
+
+#endif

@@ -23,9 +23,13 @@
 
 #include "blitref/draw.h"
 
+#include "blitref/assume.h"
+
 #include "blitref/scene.h"
 
 #include "blitref/files.h"
+
+#include "blitref/catalog.h"
 
 #include "blitref/source.h"
 

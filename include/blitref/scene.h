@@ -3,6 +3,7 @@
 #ifndef BLITREF_SCENE_H
 #define BLITREF_SCENE_H
 
+#include "assume.h"
 #include "draw.h"
 
 typedef struct blitref_scene blitref_scene;
@@ -14,6 +15,8 @@ typedef struct blitref_scene_desc {
     blitref_color background;
     bool target_alpha; /* as in blitref_draw_list */
     blitref_arithmetic arithmetic;
+    blitref_readings assume;
+    double rest; /* the time of the still picture */
 } blitref_scene_desc;
 
 typedef struct blitref_sprite_desc {

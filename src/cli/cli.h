@@ -88,6 +88,7 @@ void cli_pass_on_interrupt(void);
 extern const cli_option cli_scene_options[];
 extern const cli_option cli_time_options[];   /* -t */
 extern const cli_option cli_frames_options[]; /* --frames */
+blitref_status cli_load_options(const cli_args *args, blitref_load_options *options, blitref_error *err);
 blitref_status cli_load_scene(const cli_args *args, const char *path, blitref_scene **scene,
                               blitref_error *err);
 /* Leaves `t` alone without -t. */

@@ -1,12 +1,18 @@
 #include "cli/cli.h"
 #include "report/scene.h"
 
+#include <string.h>
+#include <strings.h>
+
 const cli_option cli_scene_options[] = {
+    {"assume", 0, "NAME=VALUE", "draw a rival reading; may be repeated (`info --assumptions` lists them)"},
+    {"hold", 0, "N", "wait N ticks between a screen's opening and its closing"},
+    {"names", 0, "FILE", "names for an archive's entries, one a line", CLI_READS},
     {0},
 };
 
 const cli_option cli_time_options[] = {
-    {"time", 't', "T", "one moment, in ticks; may be fractional"},
+    {"time", 't', "T", "one moment, in ticks; may be fractional, or `rest` for the still picture"},
     {0},
 };
 
@@ -15,14 +21,35 @@ const cli_option cli_frames_options[] = {
     {0},
 };
 
+static bool at_rest(const cli_args *args) {
+    const char *time = cli_text(args, "time");
+    return time && strcasecmp(time, "rest") == 0;
+}
+
+blitref_status cli_load_options(const cli_args *args, blitref_load_options *options, blitref_error *err) {
+    *options = (blitref_load_options){
+        .engine = args->engine, .names = cli_text(args, "names"), .at_rest = at_rest(args)};
+    for (size_t i = 0; i < args->given_count; i++) {
+        if (strcmp(args->given[i].option->name, "assume") != 0)
+            continue;
+        const blitref_status status = blitref_readings_parse(&options->assume, args->given[i].value, err);
+        BLITREF_TRY(blitref_locate(err, status, "--assume"));
+    }
+    return cli_integer(args, "hold", 0, BLITREF_MAX_TICK, &options->hold, err);
+}
+
 blitref_status cli_load_scene(const cli_args *args, const char *path, blitref_scene **scene,
                               blitref_error *err) {
-    return blitref_scene_load(path, &(blitref_load_options){.engine = args->engine}, scene, err);
+    blitref_load_options options;
+    BLITREF_TRY(cli_load_options(args, &options, err));
+    return blitref_scene_load(path, &options, scene, err);
 }
 
 blitref_status cli_time(const cli_args *args, const blitref_scene *scene, double *t, blitref_error *err) {
-    (void)scene;
-    return cli_number(args, "time", -BLITREF_MAX_TICK, BLITREF_MAX_TICK, t, err);
+    if (!at_rest(args))
+        return cli_number(args, "time", -BLITREF_MAX_TICK, BLITREF_MAX_TICK, t, err);
+    *t = blitref_scene_describe(scene).rest;
+    return BLITREF_OK;
 }
 
 blitref_status cli_frames(const cli_args *args, const blitref_scene *scene, blitref_frames *frames,

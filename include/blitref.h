@@ -29,6 +29,10 @@
 
 #include "blitref/files.h"
 
+#include "blitref/compare.h"
+
+#include "blitref/capture.h"
+
 #include "blitref/catalog.h"
 
 #include "blitref/source.h"

@@ -20,6 +20,11 @@ static inline bool blitref_box_empty(blitref_box box) {
     return box.width <= 0 || box.height <= 0;
 }
 
+/* In options, a box of all zeros means that none was given. */
+static inline bool blitref_box_given(blitref_box box) {
+    return box.x || box.y || box.width || box.height;
+}
+
 static inline int64_t blitref_box_area(blitref_box box) {
     return blitref_box_empty(box) ? 0 : (int64_t)box.width * box.height;
 }

@@ -31,6 +31,16 @@ blitref_status blitref_image_check(const blitref_image *image, const char *what,
     return BLITREF_OK;
 }
 
+blitref_status blitref_box_check(blitref_box box, const char *what, int32_t width, int32_t height,
+                                 const char *whole, blitref_error *err) {
+    if (blitref_box_empty(box) || !blitref_box_contains((blitref_box){0, 0, width, height}, box))
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "the %s, %dx%d at %d,%d, %s the %dx%d %s", what,
+                            box.width, box.height, box.x, box.y,
+                            blitref_box_empty(box) ? "holds no pixel of" : "does not lie inside", width,
+                            height, whole);
+    return BLITREF_OK;
+}
+
 blitref_status blitref_image_create(int32_t width, int32_t height, blitref_pixel_format format,
                                     blitref_image *image, blitref_error *err) {
     *image = (blitref_image){0};

@@ -61,6 +61,10 @@ static inline blitref_color blitref_color_from_argb(uint32_t argb) {
 blitref_status blitref_size_check(int64_t width, int64_t height, const char *what, blitref_error *err);
 blitref_status blitref_image_check(const blitref_image *image, const char *what, blitref_error *err);
 
+/* The `what` is not empty and lies inside the `whole`, of that size. */
+blitref_status blitref_box_check(blitref_box box, const char *what, int32_t width, int32_t height,
+                                 const char *whole, blitref_error *err);
+
 /* blitref_image_copy for images that are known to be sound and of one size. */
 void blitref_image_convert(const blitref_image *to, const blitref_image *from);
 

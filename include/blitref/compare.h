@@ -55,9 +55,10 @@ typedef struct blitref_difference {
 } blitref_difference;
 
 /* The images have any formats and one size; two sizes are BLITREF_ERR_ARGUMENT. */
-BLITREF_API blitref_status blitref_compare(const blitref_image *reference, const blitref_image *capture,
-                                           const blitref_compare_options *options,
-                                           blitref_difference *difference, blitref_error *err);
+BLITREF_API blitref_status blitref_compare_images(const blitref_image *reference,
+                                                  const blitref_image *capture,
+                                                  const blitref_compare_options *options,
+                                                  blitref_difference *difference, blitref_error *err);
 
 /* Shows where they differ, in a new RGBA image for blitref_image_free: the reference in dim grey, differing
  * pixels from violet (1 level) through orange (16) to pale yellow (128), tolerated ones in dark blue, and

@@ -10,7 +10,8 @@ enum { REGIONS_SHOWN = 5 };
 const cli_option cli_compare_options[] = {
     {"tolerance", 0, "N", "let each channel be off by up to N more levels"},
     {"outliers", 0, "N", "let up to N pixels differ"},
-    {"mask", 0, "FILE", "leave out the pixels that are white in this picture; black ones are compared"},
+    {"mask", 0, "FILE", "leave out the pixels that are white in this picture; black ones are compared",
+     CLI_READS},
     {"crop", 0, "X,Y,W,H", "compare only this box"},
     {"alpha", 0, NULL, "compare alpha too (default: it is ignored)"},
     {0},

@@ -140,8 +140,9 @@ blitref_status blitref_comparison_measure(const blitref_comparison *comparison,
                            .x = box.x,
                            .y = box.y};
     cells.items = calloc((size_t)cells.across * (size_t)cells.down, sizeof *cells.items);
-    const blitref_status status =
-        cells.items ? scan(comparison, &cells, difference, err) : blitref_fail_memory(err);
+    if (!cells.items)
+        return blitref_fail_memory(err);
+    const blitref_status status = scan(comparison, &cells, difference, err);
     free(cells.items);
     return status;
 }
@@ -157,9 +158,9 @@ blitref_status blitref_scope_for_pair(const blitref_image *reference, const blit
     return blitref_scope_create(options, reference->width, reference->height, scope, err);
 }
 
-blitref_status blitref_compare(const blitref_image *reference, const blitref_image *capture,
-                               const blitref_compare_options *options, blitref_difference *difference,
-                               blitref_error *err) {
+blitref_status blitref_compare_images(const blitref_image *reference, const blitref_image *capture,
+                                      const blitref_compare_options *options, blitref_difference *difference,
+                                      blitref_error *err) {
     blitref_scope scope;
     BLITREF_TRY(blitref_scope_for_pair(reference, capture, options, &scope, err));
     const blitref_status status = blitref_comparison_measure(

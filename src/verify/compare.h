@@ -1,4 +1,4 @@
-/* The comparison behind blitref_compare, for callers that hold a scope. */
+/* The comparison behind blitref_compare_images, for callers that hold a scope. */
 #ifndef BLITREF_VERIFY_COMPARE_H
 #define BLITREF_VERIFY_COMPARE_H
 

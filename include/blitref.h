@@ -33,6 +33,8 @@
 
 #include "blitref/capture.h"
 
+#include "blitref/verify.h"
+
 #include "blitref/catalog.h"
 
 #include "blitref/source.h"

@@ -20,6 +20,9 @@ void blitref_run_stages(const blitref_quad *quad, blitref_arithmetic arithmetic,
 void blitref_run_blender(const blitref_blend *blend, blitref_arithmetic arithmetic,
                          blitref_fragment *fragment);
 
+/* The alpha test and the depth test. */
+bool blitref_passes(blitref_compare compare, float incoming, float stored);
+
 /* All of it, for a covered pixel. The caller zeroes the fragment but for `before` and `depth_before`. */
 void blitref_shade(const blitref_draw_list *list, const blitref_quad *quad,
                    const blitref_placement *placement, int32_t x, int32_t y, blitref_fragment *fragment);

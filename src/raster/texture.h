@@ -36,6 +36,15 @@ struct blitref_texture {
     blitref_surface plain;
     uint8_t *members;      /* NULL without a key; else 1 for each texel that matches it, in packed rows */
     blitref_surface keyed; /* with a key: `plain` with the members' alpha at 0, for the vector path */
+    bool clear_members;    /* some member has alpha 0 in `plain` too, so the two planes agree on it */
 };
+
+/* surface.c: allocates the plane, for the caller to fill through the returned image. */
+blitref_status blitref_surface_create(int32_t width, int32_t height, blitref_surface *surface,
+                                      blitref_image *texels, blitref_error *err);
+/* Once the texels are in: fills the border and finds the runs and the hull. */
+blitref_status blitref_surface_finish(blitref_surface *surface, const blitref_image *texels,
+                                      blitref_border border, blitref_error *err);
+void blitref_surface_free(blitref_surface *surface);
 
 #endif

@@ -28,6 +28,9 @@ struct blitref_scene {
     double last_key;
 };
 
+/* Frees memory that the scene owns and shows through a const pointer. */
+void blitref_scene_release(const void *owned);
+
 /* Records a file that the scene was read from, so that no output replaces it. */
 blitref_status blitref_scene_add_source(blitref_scene *scene, const char *path, blitref_error *err);
 

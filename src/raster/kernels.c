@@ -1,0 +1,18 @@
+#include "raster/kernels.h"
+
+#include "base/image.h"
+
+static void fill(const blitref_image *image, blitref_color color) {
+    for (int32_t y = 0; y < image->height; y++)
+        for (int32_t x = 0; x < image->width; x++)
+            blitref_pixel_write(blitref_image_at(image, x, y), BLITREF_RGBA, color);
+}
+
+static const blitref_kernels scalar = {.fill = fill, .convert = blitref_image_convert};
+
+const blitref_kernels *blitref_kernels_for(blitref_cpu cpu) {
+    switch (cpu) {
+    default:
+        return &scalar;
+    }
+}

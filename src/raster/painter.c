@@ -1,0 +1,132 @@
+/* Drawing frame after frame: each plan is compared with the last, and only the cells that differ are drawn.
+ */
+#include "base/array.h"
+#include "base/engine.h"
+#include "base/image.h"
+#include "raster/fragment.h"
+#include "raster/kernels.h"
+#include "raster/state.h"
+#include "raster/tiles.h"
+
+#include <stdlib.h>
+
+enum { COLUMNS = 64 };
+
+struct blitref_painter {
+    blitref_image target;
+    blitref_draw_options options;
+    blitref_plan shown, next; /* `shown` has a width of 0 until the first frame */
+    int32_t cell_width, cell_height;
+    uint64_t *stale; /* for each row of cells, a bit for each column */
+    blitref_box *tiles;
+    size_t tile_count, tile_capacity;
+};
+
+blitref_status blitref_painter_create(const blitref_image *target, const blitref_engine *engine,
+                                      blitref_painter **painter, blitref_error *err) {
+    *painter = NULL;
+    blitref_engine resolved;
+    BLITREF_TRY(blitref_engine_resolve(engine, &resolved, err));
+    BLITREF_TRY(blitref_image_check(target, "target", err));
+    const int32_t cell_height = blitref_tile_rows(target->width);
+    blitref_painter *made = malloc(sizeof *made);
+    uint64_t *stale = calloc((size_t)(target->height / cell_height) + 1, sizeof *stale);
+    if (!made || !stale) {
+        free(made);
+        free(stale);
+        return blitref_fail_memory(err);
+    }
+    *made = (blitref_painter){
+        .target = *target,
+        .options.engine = resolved,
+        .cell_width = ((target->width - 1) / (COLUMNS * BLITREF_WIDEST_VECTOR) + 1) * BLITREF_WIDEST_VECTOR,
+        .cell_height = cell_height,
+        .stale = stale,
+    };
+    *painter = made;
+    return BLITREF_OK;
+}
+
+void blitref_painter_free(blitref_painter *painter) {
+    if (!painter)
+        return;
+    blitref_plan_free(&painter->shown);
+    blitref_plan_free(&painter->next);
+    free(painter->stale);
+    free(painter->tiles);
+    free(painter);
+}
+
+static void mark_stale(blitref_painter *painter, blitref_box box) {
+    if (blitref_box_empty(box))
+        return;
+    const int32_t first = box.x / painter->cell_width, last = (box.x + box.width - 1) / painter->cell_width;
+    const uint64_t columns = (UINT64_MAX << first) & (UINT64_MAX >> (COLUMNS - 1 - last));
+    for (int32_t row = box.y / painter->cell_height; row * painter->cell_height < box.y + box.height; row++)
+        painter->stale[row] |= columns;
+}
+
+static bool same_canvas(const blitref_draw_list *a, const blitref_draw_list *b) {
+    return a->width == b->width && a->arithmetic == b->arithmetic && a->target_alpha == b->target_alpha &&
+           blitref_color_equal(blitref_clear_color(a), blitref_clear_color(b));
+}
+
+static void mark_changes(blitref_painter *painter) {
+    const blitref_plan *shown = &painter->shown, *next = &painter->next;
+    if (!same_canvas(&shown->list, &next->list))
+        mark_stale(painter, blitref_image_box(&painter->target));
+    for (size_t i = 0; i < shown->count || i < next->count; i++) {
+        const blitref_box was = i < shown->count ? shown->boxes[i] : (blitref_box){0};
+        const blitref_box is = i < next->count ? next->boxes[i] : (blitref_box){0};
+        if (blitref_box_empty(was) || blitref_box_empty(is) ||
+            !blitref_quad_equal(&shown->items[i].quad, &next->items[i].quad)) {
+            mark_stale(painter, was);
+            mark_stale(painter, is);
+        }
+    }
+}
+
+/* Makes a tile of each run of stale cells in a row. */
+static blitref_status collect_tiles(blitref_painter *painter, blitref_error *err) {
+    painter->tile_count = 0;
+    for (int32_t row = 0; row * painter->cell_height < painter->target.height; row++) {
+        for (uint64_t stale = painter->stale[row]; stale;) {
+            const uint64_t rest = stale & (stale + (stale & -stale)); /* without the lowest run of ones */
+            const blitref_box cells = {
+                __builtin_ctzll(stale) * painter->cell_width, row * painter->cell_height,
+                __builtin_popcountll(stale ^ rest) * painter->cell_width, painter->cell_height};
+            BLITREF_TRY(
+                BLITREF_RESERVE(painter->tiles, painter->tile_capacity, painter->tile_count + 1, err));
+            painter->tiles[painter->tile_count++] =
+                blitref_box_intersect(cells, blitref_image_box(&painter->target));
+            stale = rest;
+        }
+    }
+    return BLITREF_OK;
+}
+
+blitref_status blitref_paint(blitref_painter *painter, const blitref_draw_list *list, blitref_box *redrawn,
+                             blitref_error *err) {
+    const blitref_box canvas = blitref_image_box(&painter->target);
+    if (list->width != canvas.width || list->height != canvas.height)
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "the canvas is %dx%d and the painter's target %dx%d",
+                            list->width, list->height, canvas.width, canvas.height);
+    BLITREF_TRY(blitref_plan_fill(&painter->next, list, canvas, true, err));
+    mark_changes(painter);
+    BLITREF_TRY(collect_tiles(painter, err));
+    if (painter->tile_count)
+        BLITREF_TRY(blitref_draw_tiles(&painter->next, &painter->target, &painter->options, painter->tiles,
+                                       painter->tile_count, err));
+
+    const blitref_plan drawn = painter->next;
+    painter->next = painter->shown;
+    painter->shown = drawn;
+    blitref_box around = {0};
+    for (size_t i = 0; i < painter->tile_count; i++) {
+        painter->stale[painter->tiles[i].y / painter->cell_height] = 0;
+        around = blitref_box_union(around, painter->tiles[i]);
+    }
+    if (redrawn)
+        *redrawn = around;
+    return BLITREF_OK;
+}

@@ -1,0 +1,47 @@
+/* A draw list made ready to draw: checked, resolved, placed, and with a route chosen for each quad. */
+#ifndef BLITREF_RASTER_PLAN_H
+#define BLITREF_RASTER_PLAN_H
+
+#include "raster/placement.h"
+#include "raster/texture.h"
+
+/* How a quad's texels reach its pixels. */
+typedef enum blitref_route {
+    BLITREF_ROUTE_PLAIN,   /* one fragment at a time */
+    BLITREF_ROUTE_SOLID,   /* no texture */
+    BLITREF_ROUTE_DIRECT,  /* texel for pixel, along rows */
+    BLITREF_ROUTE_UPRIGHT, /* u depends on x alone and v on y alone */
+    BLITREF_ROUTE_AFFINE,
+} blitref_route;
+
+typedef struct blitref_item {
+    blitref_quad quad; /* its state is resolved */
+    blitref_placement placement;
+    blitref_route route;
+    /* The rest is for the routes other than PLAIN. */
+    blitref_blend_kind kind;        /* OTHER also for `over` or `add` with an alpha test */
+    const blitref_surface *surface; /* NULL for SOLID */
+    bool drops_members;             /* key members must be left out, since alpha 0 would show */
+    bool replaces;                  /* every covered pixel's result is its source colour */
+} blitref_item;
+
+/* Starts zeroed; can be filled again and again. */
+typedef struct blitref_plan {
+    blitref_draw_list list; /* without its quads */
+    blitref_item *items;    /* one for each quad; not set where the box is empty */
+    blitref_box *boxes;     /* outside its box an item changes nothing; apart, as every tile scans them */
+    size_t count, item_capacity, box_capacity;
+    bool uses_depth;
+} blitref_plan;
+
+/* Quads that lie outside `area` get an empty box. With `plain`, every route is PLAIN and no quad is skipped
+ * for being invisible, so that the result owes nothing to a shortcut. */
+blitref_status blitref_plan_fill(blitref_plan *plan, const blitref_draw_list *list, blitref_box area,
+                                 bool plain, blitref_error *err);
+void blitref_plan_free(blitref_plan *plan);
+
+/* For an item that ignores clear texels: narrows the pixels `span` of row `y` to those that may sample
+ * others. */
+blitref_span blitref_visible_span(const blitref_item *item, int32_t y, blitref_span span);
+
+#endif

@@ -1,0 +1,208 @@
+#include "raster/state.h"
+
+#include "base/image.h"
+#include "raster/texture.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { WORD_OVER = 0x07010701, WORD_ADD = 0x01010101, WORD_USED_BITS = 0x1fff1fff };
+
+static const blitref_combiner modulate = {BLITREF_STAGE_MODULATE,
+                                          {BLITREF_ARG_CURRENT, BLITREF_ARG_TEXTURE, BLITREF_ARG_CURRENT}};
+
+static blitref_blend premultiplied(blitref_factor destination) {
+    const blitref_equation equation = {BLITREF_FACTOR_ONE, destination, BLITREF_OP_ADD};
+    return (blitref_blend){.color = equation, .alpha = equation, .premultiply = true};
+}
+
+blitref_blend blitref_blend_over(void) {
+    return premultiplied(BLITREF_FACTOR_INV_SRC_ALPHA);
+}
+
+blitref_blend blitref_blend_add(void) {
+    return premultiplied(BLITREF_FACTOR_ONE);
+}
+
+/* One half of a blend word. The console numbers its factors and operations differently from the PC. */
+static bool decode_equation(uint32_t bits, blitref_equation *equation) {
+    static const blitref_factor factors[32] = {
+        [0] = BLITREF_FACTOR_ZERO,
+        [1] = BLITREF_FACTOR_ONE,
+        [4] = BLITREF_FACTOR_SRC_COLOR,
+        [5] = BLITREF_FACTOR_INV_SRC_COLOR,
+        [6] = BLITREF_FACTOR_SRC_ALPHA,
+        [7] = BLITREF_FACTOR_INV_SRC_ALPHA,
+        [8] = BLITREF_FACTOR_DEST_COLOR,
+        [9] = BLITREF_FACTOR_INV_DEST_COLOR,
+        [10] = BLITREF_FACTOR_DEST_ALPHA,
+        [11] = BLITREF_FACTOR_INV_DEST_ALPHA,
+        [12] = BLITREF_FACTOR_CONSTANT,
+        [13] = BLITREF_FACTOR_INV_CONSTANT,
+        [14] = BLITREF_FACTOR_CONSTANT_ALPHA,
+        [15] = BLITREF_FACTOR_INV_CONSTANT_ALPHA,
+        [16] = BLITREF_FACTOR_SRC_ALPHA_SAT,
+    };
+    static const blitref_blend_op ops[8] = {BLITREF_OP_ADD, BLITREF_OP_SUBTRACT, BLITREF_OP_MIN,
+                                            BLITREF_OP_MAX, BLITREF_OP_REV_SUBTRACT};
+    *equation = (blitref_equation){factors[bits & 31], factors[bits >> 8 & 31], ops[bits >> 5 & 7]};
+    return equation->source && equation->destination && equation->op;
+}
+
+blitref_status blitref_blend_from_word(uint32_t word, blitref_blend *blend, blitref_error *err) {
+    blitref_blend decoded = {.premultiply = word == WORD_OVER || word == WORD_ADD};
+    if ((word & ~(uint32_t)WORD_USED_BITS) || !decode_equation(word, &decoded.color) ||
+        !decode_equation(word >> 16, &decoded.alpha))
+        return blitref_fail(
+            err, BLITREF_ERR_ARGUMENT,
+            "the blend word 0x%08" PRIx32 " has a factor, an operation or a bit with no known meaning", word);
+    *blend = decoded;
+    return BLITREF_OK;
+}
+
+static blitref_equation resolve_equation(blitref_equation equation) {
+    if (equation.source == BLITREF_FACTOR_BOTH_SRC_ALPHA)
+        equation = (blitref_equation){BLITREF_FACTOR_SRC_ALPHA, BLITREF_FACTOR_INV_SRC_ALPHA, equation.op};
+    if (equation.source == BLITREF_FACTOR_BOTH_INV_SRC_ALPHA)
+        equation = (blitref_equation){BLITREF_FACTOR_INV_SRC_ALPHA, BLITREF_FACTOR_SRC_ALPHA, equation.op};
+    equation.op = equation.op ? equation.op : BLITREF_OP_ADD;
+    return equation;
+}
+
+blitref_blend blitref_blend_resolve(blitref_blend blend) {
+    if (!blend.color.source)
+        return blitref_blend_over();
+    blend.color = resolve_equation(blend.color);
+    blend.alpha = blend.alpha.source ? resolve_equation(blend.alpha) : blend.color;
+    return blend;
+}
+
+blitref_blend_kind blitref_blend_classify(const blitref_blend *blend) {
+    const blitref_blend resolved = blitref_blend_resolve(*blend);
+    const blitref_equation color = resolved.color;
+    if (color.op != BLITREF_OP_ADD ||
+        color.source != (resolved.premultiply ? BLITREF_FACTOR_ONE : BLITREF_FACTOR_SRC_ALPHA))
+        return BLITREF_BLEND_OTHER;
+    if (color.destination == BLITREF_FACTOR_INV_SRC_ALPHA)
+        return BLITREF_BLEND_OVER;
+    return color.destination == BLITREF_FACTOR_ONE ? BLITREF_BLEND_ADD : BLITREF_BLEND_OTHER;
+}
+
+static blitref_status check_equation(blitref_equation equation, blitref_error *err) {
+    if ((uint32_t)equation.source > BLITREF_FACTOR_INV_CONSTANT_ALPHA ||
+        (uint32_t)equation.destination > BLITREF_FACTOR_INV_CONSTANT_ALPHA ||
+        (uint32_t)equation.op > BLITREF_OP_MAX)
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "unknown blend factor or operation");
+    const blitref_equation resolved = resolve_equation(equation);
+    if (!resolved.source != !resolved.destination)
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT,
+                            "a blend needs both a source and a destination factor");
+    if (resolved.destination == BLITREF_FACTOR_BOTH_SRC_ALPHA ||
+        resolved.destination == BLITREF_FACTOR_BOTH_INV_SRC_ALPHA)
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "the BOTH factors are source factors only");
+    return BLITREF_OK;
+}
+
+static blitref_status check_combiner(const blitref_combiner *combiner, blitref_error *err) {
+    const uint32_t op = combiner->op;
+    const bool has_name =
+        op <= BLITREF_STAGE_BLEND_CURRENT_ALPHA ||
+        (op >= BLITREF_STAGE_MODULATE_ALPHA_ADD_COLOR && op <= BLITREF_STAGE_MODULATE_INV_COLOR_ADD_ALPHA) ||
+        (op >= BLITREF_STAGE_DOT_PRODUCT3 && op <= BLITREF_STAGE_LERP);
+    if (!has_name)
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "unknown stage operation %" PRIu32, op);
+    for (size_t i = 0; i < 3; i++)
+        if ((combiner->args[i] & ~(BLITREF_ARG_COMPLEMENT | BLITREF_ARG_ALPHA_REPLICATE)) >
+            BLITREF_ARG_SPECULAR)
+            return blitref_fail(err, BLITREF_ERR_ARGUMENT, "unknown stage argument %d", combiner->args[i]);
+    return BLITREF_OK;
+}
+
+blitref_status blitref_state_check(const blitref_state *state, blitref_error *err) {
+    if ((uint32_t)state->filter > BLITREF_FILTER_BILINEAR || (uint32_t)state->keying > BLITREF_KEYING_IGNORE)
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "unknown filter or keying");
+    if ((uint32_t)state->alpha_test > BLITREF_COMPARE_ALWAYS ||
+        (uint32_t)state->depth_test > BLITREF_COMPARE_ALWAYS)
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "unknown comparison in the alpha or depth test");
+    for (size_t i = 0; i < 2; i++) {
+        BLITREF_TRY(check_combiner(&state->stages[i].color, err));
+        BLITREF_TRY(check_combiner(&state->stages[i].alpha, err));
+    }
+    BLITREF_TRY(check_equation(state->blend.color, err));
+    return check_equation(state->blend.alpha, err);
+}
+
+void blitref_state_resolve(blitref_state *state, const blitref_texture *texture) {
+    if (!state->filter)
+        state->filter = texture && texture->members ? BLITREF_FILTER_NEAREST : BLITREF_FILTER_BILINEAR;
+    for (size_t i = 0; i < 2; i++) {
+        const blitref_combiner fallback = i == 0 ? modulate : (blitref_combiner){.op = BLITREF_STAGE_DISABLE};
+        blitref_stage *stage = &state->stages[i];
+        stage->color = stage->color.op ? stage->color : fallback;
+        stage->alpha = stage->alpha.op ? stage->alpha : fallback;
+    }
+    state->blend = blitref_blend_resolve(state->blend);
+}
+
+static bool combiner_equal(const blitref_combiner *a, const blitref_combiner *b) {
+    return a->op == b->op && memcmp(a->args, b->args, sizeof a->args) == 0;
+}
+
+/* At stage 0, DIFFUSE and CURRENT are both the vertex colour. */
+static bool combiner_modulates(const blitref_combiner *combiner) {
+    const uint8_t a = combiner->args[1], b = combiner->args[2];
+    return combiner->op == BLITREF_STAGE_MODULATE && blitref_max(a, b) == BLITREF_ARG_TEXTURE &&
+           blitref_min(a, b) <= BLITREF_ARG_CURRENT;
+}
+
+bool blitref_state_modulates(const blitref_state *state) {
+    return combiner_modulates(&state->stages[0].color) && combiner_modulates(&state->stages[0].alpha) &&
+           state->stages[1].color.op == BLITREF_STAGE_DISABLE;
+}
+
+static bool equation_equal(blitref_equation a, blitref_equation b) {
+    return a.source == b.source && a.destination == b.destination && a.op == b.op;
+}
+
+bool blitref_blend_equal(const blitref_blend *a, const blitref_blend *b) {
+    return equation_equal(a->color, b->color) && equation_equal(a->alpha, b->alpha) &&
+           a->premultiply == b->premultiply && blitref_color_equal(a->constant, b->constant);
+}
+
+static bool state_equal(const blitref_state *a, const blitref_state *b) {
+    for (size_t i = 0; i < 2; i++)
+        if (!combiner_equal(&a->stages[i].color, &b->stages[i].color) ||
+            !combiner_equal(&a->stages[i].alpha, &b->stages[i].alpha))
+            return false;
+    return a->filter == b->filter && a->keying == b->keying &&
+           blitref_color_equal(a->texture_factor, b->texture_factor) &&
+           blitref_color_equal(a->specular, b->specular) && a->alpha_test == b->alpha_test &&
+           a->alpha_reference == b->alpha_reference && a->depth_test == b->depth_test &&
+           a->depth_write == b->depth_write && blitref_blend_equal(&a->blend, &b->blend);
+}
+
+static bool transform_equal(const blitref_transform *a, const blitref_transform *b) {
+    return a->x == b->x && a->y == b->y && a->xx == b->xx && a->xy == b->xy && a->yx == b->yx &&
+           a->yy == b->yy;
+}
+
+bool blitref_quad_equal(const blitref_quad *a, const blitref_quad *b) {
+    return a->texture == b->texture && blitref_color_equal(a->color, b->color) &&
+           transform_equal(&a->transform, &b->transform) && a->width == b->width && a->height == b->height &&
+           a->z == b->z && state_equal(&a->state, &b->state);
+}
+
+bool blitref_blend_ignores_clear(const blitref_blend *blend) {
+    const blitref_equation alpha = blend->alpha;
+    return blitref_blend_classify(blend) != BLITREF_BLEND_OTHER && alpha.op == BLITREF_OP_ADD &&
+           (alpha.destination == BLITREF_FACTOR_ONE || alpha.destination == BLITREF_FACTOR_INV_SRC_ALPHA);
+}
+
+bool blitref_quad_invisible(const blitref_quad *quad) {
+    if (quad->color.a != 0)
+        return false;
+    blitref_state state = quad->state;
+    blitref_state_resolve(&state, quad->texture);
+    return blitref_state_modulates(&state) && blitref_blend_ignores_clear(&state.blend) &&
+           !(state.depth_test && state.depth_write);
+}

@@ -1,0 +1,111 @@
+#include "raster/texture.h"
+
+#include "base/image.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static blitref_status check_key(const blitref_texture_desc *desc, blitref_error *err) {
+    const blitref_color_key key = desc->key;
+    if ((uint32_t)key.kind > BLITREF_KEY_COLOR)
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "unknown kind of key %u", key.kind);
+    if (key.kind == BLITREF_KEY_INDEX && !desc->picture->indices)
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT,
+                            "the key is index %u, but the picture has no palette; give a colour", key.value);
+    if (key.kind == BLITREF_KEY_INDEX && key.value > 255)
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "the key is index %u; indices end at 255", key.value);
+    return BLITREF_OK;
+}
+
+static blitref_status check_desc(const blitref_texture_desc *desc, blitref_box *rect, blitref_error *err) {
+    BLITREF_TRY(blitref_image_check(desc->picture ? &desc->picture->image : NULL, "picture", err));
+    const blitref_box whole = blitref_image_box(&desc->picture->image), asked = desc->rect;
+    *rect = asked.x || asked.y || asked.width || asked.height ? asked : whole;
+    if (blitref_box_empty(*rect) || !blitref_box_contains(whole, *rect))
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT,
+                            "the rect [%d, %d, %d, %d] does not lie inside the %dx%d picture", asked.x,
+                            asked.y, asked.width, asked.height, whole.width, whole.height);
+    return check_key(desc, err);
+}
+
+static blitref_status copy_picture(blitref_texture *texture, const blitref_picture *from, blitref_box rect,
+                                   blitref_error *err) {
+    blitref_picture *to = &texture->picture;
+    BLITREF_TRY(blitref_surface_create(rect.width, rect.height, &texture->plain, &to->image, err));
+    const blitref_image part = blitref_image_part(&from->image, rect);
+    blitref_image_convert(&to->image, &part);
+    if (from->indices) {
+        to->palette_size = from->palette_size;
+        memcpy(to->palette, from->palette, sizeof to->palette);
+        to->indices = malloc((size_t)blitref_box_area(rect));
+        if (!to->indices)
+            return blitref_fail_memory(err);
+        for (int32_t y = 0; y < rect.height; y++)
+            memcpy(to->indices + y * rect.width, from->indices + (rect.y + y) * from->image.width + rect.x,
+                   (size_t)rect.width);
+    }
+    return blitref_surface_finish(&texture->plain, &to->image, texture->border, err);
+}
+
+static bool matches_key(const blitref_texture *texture, blitref_color texel, size_t at) {
+    const uint32_t raw =
+        texture->key.kind == BLITREF_KEY_INDEX ? texture->picture.indices[at] : blitref_color_rgb(texel);
+    return raw == texture->key.value;
+}
+
+static blitref_status apply_key(blitref_texture *texture, blitref_error *err) {
+    const blitref_plane *plain = &texture->plain.plane;
+    blitref_image keyed;
+    BLITREF_TRY(blitref_surface_create(plain->width, plain->height, &texture->keyed, &keyed, err));
+    texture->members = malloc((size_t)plain->width * (size_t)plain->height);
+    if (!texture->members)
+        return blitref_fail_memory(err);
+    size_t at = 0;
+    for (int32_t y = 0; y < plain->height; y++) {
+        blitref_color *row = (blitref_color *)blitref_image_at(&keyed, 0, y);
+        for (int32_t x = 0; x < plain->width; x++, at++) {
+            row[x] = plain->origin[y * plain->stride + x];
+            texture->members[at] = matches_key(texture, row[x], at);
+            if (!texture->members[at])
+                continue;
+            texture->clear_members |= row[x].a == 0;
+            row[x].a = 0;
+        }
+    }
+    return blitref_surface_finish(&texture->keyed, &keyed, texture->border, err);
+}
+
+blitref_status blitref_texture_create(const blitref_texture_desc *desc, blitref_texture **texture,
+                                      blitref_error *err) {
+    *texture = NULL;
+    blitref_box rect;
+    BLITREF_TRY(check_desc(desc, &rect, err));
+    blitref_texture *made = calloc(1, sizeof *made);
+    if (!made)
+        return blitref_fail_memory(err);
+    made->key = desc->key;
+    made->border = desc->border;
+    blitref_status status = copy_picture(made, desc->picture, rect, err);
+    if (status == BLITREF_OK && desc->key.kind != BLITREF_KEY_NONE)
+        status = apply_key(made, err);
+    if (status == BLITREF_OK)
+        *texture = made;
+    else
+        blitref_texture_free(made);
+    return status;
+}
+
+void blitref_texture_free(blitref_texture *texture) {
+    if (!texture)
+        return;
+    blitref_surface_free(&texture->plain);
+    blitref_surface_free(&texture->keyed);
+    free(texture->picture.indices);
+    free(texture->members);
+    free(texture);
+}
+
+blitref_texture_desc blitref_texture_describe(const blitref_texture *texture) {
+    return (blitref_texture_desc){
+        .picture = &texture->picture, .key = texture->key, .border = texture->border};
+}

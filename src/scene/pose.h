@@ -1,0 +1,22 @@
+/* A scene and a time to a draw list, with the edits that an experiment makes on the way. */
+#ifndef BLITREF_SCENE_POSE_H
+#define BLITREF_SCENE_POSE_H
+
+#include "scene/keys.h"
+
+typedef struct blitref_edit {
+    uint32_t element;   /* 0: every element */
+    double clock_shift; /* ticks added to the time of the element, and so of its children */
+    blitref_law law;    /* replaces the straight line between the element's own keys */
+    /* Changes the element's own pose and pivot, before its parent's are applied. */
+    void (*alter)(void *context, uint32_t element, blitref_pose *pose, double pivot[2]);
+    void *context;
+} blitref_edit;
+
+/* blitref_scene_pose and blitref_scene_draw_list, with `edit_count` edits applied in order. */
+blitref_status blitref_scene_pose_edited(const blitref_scene *scene, double t, const blitref_edit *edits,
+                                         size_t edit_count, blitref_posed *posed, blitref_error *err);
+blitref_status blitref_scene_draw_list_edited(const blitref_scene *scene, double t, const blitref_edit *edits,
+                                              size_t edit_count, blitref_draw_list *list, blitref_error *err);
+
+#endif

@@ -35,6 +35,8 @@
 
 #include "blitref/verify.h"
 
+#include "blitref/sylpheed.h"
+
 #include "blitref/catalog.h"
 
 #include "blitref/source.h"

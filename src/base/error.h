@@ -20,7 +20,8 @@ void blitref_error_set(blitref_error *err, blitref_status status, const char *fo
 void blitref_error_prefix(blitref_error *err, const char *format, ...) BLITREF_PRINTF(2, 3);
 
 /* Fills `err`, if there is one, and gives `status`. A macro, so that analysers see the value. */
-#define blitref_fail(err, status, ...) (blitref_error_set((err), (status), __VA_ARGS__), (status))
+#define blitref_fail(err, status, ...) \
+    (blitref_error_set((err), (status), __VA_ARGS__), (blitref_status)(status))
 #define blitref_fail_memory(err) blitref_fail((err), BLITREF_ERR_MEMORY, "out of memory")
 
 /* Gives the variable `status`; if that is a failure, first puts "PLACE: " before the message. */

@@ -43,7 +43,9 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(BLITREF_DEPENDENCIES REQUIRED IMPORTED_TARGET
   jansson
   libdeflate
+  libmd
   libpng
+  md4c
 )
 set(dependencies ${core_dependencies} PkgConfig::BLITREF_DEPENDENCIES)
 

@@ -45,4 +45,8 @@
 
 #include "blitref/fit.h"
 
+#include "blitref/claims.h"
+
+#include "blitref/receipt.h"
+
 #endif

@@ -82,6 +82,7 @@ blitref_status cli_parse(const cli_command *command, int argc, char **argv, cli_
     add_group(&table, cli_common_options);
     for (size_t i = 0; i < CLI_MAX_GROUPS; i++)
         add_group(&table, command->options[i]);
+    optind = 0; /* a receipt's arguments are parsed after the command's own */
     for (int code; (code = getopt_long(argc, argv, table.letters, table.longs, NULL)) != -1;) {
         const cli_option *option = option_of(&table, code);
         if (!option)

@@ -33,6 +33,8 @@ typedef struct cli_args {
     size_t given_count;
     blitref_engine engine; /* from --threads and BLITREF_CPU */
     bool json;
+    blitref_receipt *receipt; /* being made, or NULL */
+    bool repeating;           /* the arguments come from a receipt */
 } cli_args;
 
 typedef struct cli_command {
@@ -47,6 +49,9 @@ typedef struct cli_command {
      */
     blitref_status (*run)(const cli_args *args, blitref_verdict *verdict, blitref_error *err);
 } cli_command;
+
+/* main.c */
+blitref_status cli_find_command(const char *name, const cli_command **command, blitref_error *err);
 
 /* arguments.c */
 extern const cli_option cli_common_options[];

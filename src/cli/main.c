@@ -1,5 +1,5 @@
 #include "base/names.h"
-#include "cli/cli.h"
+#include "cli/evidence.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -14,7 +14,7 @@ static const cli_command *const commands[] = {
 #include "cli/commands.h"
 };
 
-static blitref_status find_command(const char *name, const cli_command **command, blitref_error *err) {
+blitref_status cli_find_command(const char *name, const cli_command **command, blitref_error *err) {
     const char *names[BLITREF_COUNT(commands)];
     for (size_t i = 0; i < BLITREF_COUNT(commands); i++)
         names[i] = commands[i]->name;
@@ -31,7 +31,7 @@ static blitref_status run_command(const cli_command *command, int argc, char **a
     if (status == BLITREF_OK && cli_flag(&args, "help"))
         cli_print_help(command);
     else if (status == BLITREF_OK)
-        status = command->run(&args, verdict, err);
+        status = cli_run(command, &args, verdict, err);
     free(args.given);
     return status;
 }
@@ -50,7 +50,7 @@ static blitref_status dispatch(int argc, char **argv, blitref_verdict *verdict, 
         return BLITREF_OK;
     }
     const cli_command *command = NULL;
-    BLITREF_TRY(find_command(argv[help ? 2 : 1], &command, err));
+    BLITREF_TRY(cli_find_command(argv[help ? 2 : 1], &command, err));
     if (!help)
         return run_command(command, argc - 1, argv + 1, verdict, err);
     cli_print_help(command);

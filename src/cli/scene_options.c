@@ -42,7 +42,14 @@ blitref_status cli_load_scene(const cli_args *args, const char *path, blitref_sc
                               blitref_error *err) {
     blitref_load_options options;
     BLITREF_TRY(cli_load_options(args, &options, err));
-    return blitref_scene_load(path, &options, scene, err);
+    BLITREF_TRY(blitref_scene_load(path, &options, scene, err));
+    const blitref_status status =
+        args->receipt ? blitref_receipt_add_scene(args->receipt, *scene, err) : BLITREF_OK;
+    if (status != BLITREF_OK) {
+        blitref_scene_free(*scene);
+        *scene = NULL;
+    }
+    return status;
 }
 
 blitref_status cli_time(const cli_args *args, const blitref_scene *scene, double *t, blitref_error *err) {

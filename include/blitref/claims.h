@@ -1,0 +1,107 @@
+/* The claims ledger: which findings in Markdown notes rest on what. Notes are only ever read.
+ *
+ * A claim is a list item, a table row, a heading or a paragraph with a status mark in it. It rests on the
+ * instruments that its tags name, on the claims that it links to, and on the receipts that it links to.
+ * docs/claims.md gives the spellings. */
+#ifndef BLITREF_CLAIMS_H
+#define BLITREF_CLAIMS_H
+
+#include "base.h"
+
+enum {
+    BLITREF_MAX_NOTE_BYTES = 1 << 25,   /* one Markdown file */
+    BLITREF_MAX_NOTE_BLOCKS = 1 << 20,  /* paragraphs, items, rows and headings in one file */
+    BLITREF_MAX_INSTRUMENT_BYTES = 64,  /* longer text between tag brackets is prose, not a tag */
+    BLITREF_MAX_CLAIM_INSTRUMENTS = 64, /* different ones in one claim */
+};
+
+typedef enum blitref_claim_status {
+    BLITREF_CLAIM_SETTLED,
+    BLITREF_CLAIM_OPEN,
+    BLITREF_CLAIM_UNKNOWN,
+    BLITREF_CLAIM_FLAGGED, /* important, which is not the same as false */
+    BLITREF_CLAIM_REFUTED,
+    BLITREF_CLAIM_STATUS_COUNT,
+} blitref_claim_status;
+
+/* "settled", "open", "unknown", "flagged" or "refuted". */
+BLITREF_API const char *blitref_claim_status_name(blitref_claim_status status);
+
+typedef struct blitref_claim {
+    const char *file;
+    int32_t line;     /* where it starts, from 1 */
+    const char *text; /* on one line, without Markdown; for a page's Status paragraph, the title */
+    blitref_claim_status status;
+    uint32_t marks;                 /* bit `1 << status` for each mark in it; there may be several */
+    const char *const *instruments; /* in lower case */
+    size_t instrument_count;
+    bool inherited;      /* it has no tag: the instruments are those of its page's Status paragraph */
+    bool renderer_alone; /* it is about the game, yet every instrument is the renderer's */
+} blitref_claim;
+
+typedef struct blitref_instrument {
+    const char *name;
+    size_t claims;
+    bool renderer; /* one of the renderer's */
+} blitref_instrument;
+
+/* A claim's link to a note or a heading that was not read, so that nothing can spread along it. */
+typedef struct blitref_loose_link {
+    size_t claim;
+    const char *target; /* as written */
+} blitref_loose_link;
+
+/* Read it freely; only the library makes one. */
+typedef struct blitref_ledger {
+    blitref_claim *claims; /* by file, then by line */
+    size_t claim_count;
+    blitref_instrument *instruments; /* in the order first met */
+    size_t instrument_count;
+    blitref_loose_link *loose_links;
+    size_t loose_link_count;
+    size_t file_count;
+    size_t by_status[BLITREF_CLAIM_STATUS_COUNT];
+    struct blitref_ledger_index *index; /* private */
+} blitref_ledger;
+
+typedef struct blitref_ledger_options {
+    /* The renderer's instruments, split by commas; NULL: "our-renderer,render-vs-capture". */
+    const char *renderer;
+} blitref_ledger_options;
+
+/* A note in memory, in UTF-8. Its path names it and is what links are resolved against; it need not exist. */
+typedef struct blitref_note {
+    const char *path;
+    const char *text;
+    size_t size;
+} blitref_note;
+
+/* Each path is a note, or a folder that is searched for `.md` and `.markdown` files; hidden folders and
+ * node_modules are left out. A folder with no note is an error. A file is read once, however often named. */
+BLITREF_API blitref_status blitref_ledger_load(const char *const *paths, size_t count,
+                                               const blitref_ledger_options *options, blitref_ledger **ledger,
+                                               blitref_error *err);
+BLITREF_API blitref_status blitref_ledger_parse(const blitref_note *notes, size_t count,
+                                                const blitref_ledger_options *options,
+                                                blitref_ledger **ledger, blitref_error *err);
+BLITREF_API void blitref_ledger_free(blitref_ledger *ledger);
+
+typedef enum blitref_staleness {
+    BLITREF_NOT_STALE,
+    BLITREF_STALE_ALONE,       /* it rests on the instrument and on no other */
+    BLITREF_STALE_ANOTHER_LEG, /* it rests on the instrument and on another */
+    BLITREF_STALE_BY_LINK,     /* it does not name the instrument, but links to a stale claim */
+} blitref_staleness;
+
+typedef struct blitref_stale_claim {
+    blitref_staleness staleness;
+    size_t through; /* for BLITREF_STALE_BY_LINK, the claim that it links to */
+} blitref_stale_claim;
+
+/* What a change to `instrument` opens again: fills one entry of `stale` for each claim. "renderer", and
+ * "our-renderer" while it is one of the renderer's, stand for all of the renderer's instruments.
+ * An instrument that no claim names is BLITREF_ERR_ARGUMENT, with the nearest name in the message. */
+BLITREF_API blitref_status blitref_ledger_stale(const blitref_ledger *ledger, const char *instrument,
+                                                blitref_stale_claim *stale, blitref_error *err);
+
+#endif

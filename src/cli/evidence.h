@@ -1,0 +1,26 @@
+/* --report and --receipt, and making a receipt's measurement again. */
+#ifndef BLITREF_CLI_EVIDENCE_H
+#define BLITREF_CLI_EVIDENCE_H
+
+#include "cli/cli.h"
+
+/* A command with the receipt option can be repeated from a receipt. It is then run with --json and with no
+ * option that writes, so it must give its result to cli_result, and print and write nothing else. */
+extern const cli_option cli_receipt_options[];
+extern const cli_option cli_report_options[];
+
+/* Runs a parsed command, with args->receipt set if one is wanted. */
+blitref_status cli_run(const cli_command *command, cli_args *args, blitref_verdict *verdict,
+                       blitref_error *err);
+
+static inline bool cli_wants_result(const cli_args *args) {
+    return args->json || args->receipt;
+}
+
+/* Saves the receipt if one is wanted, prints the result under --json, and releases it. */
+blitref_status cli_result(const cli_args *args, json_t *result, blitref_error *err);
+
+/* Repeats measurements through the commands themselves, on `engine`, which it borrows. */
+blitref_repeater cli_repeater(blitref_engine *engine);
+
+#endif

@@ -1,0 +1,38 @@
+/* What is inside a receipt, and the steps of checking one. */
+#ifndef BLITREF_EVIDENCE_RECEIPT_RECEIPT_H
+#define BLITREF_EVIDENCE_RECEIPT_RECEIPT_H
+
+#include "base/error.h"
+#include "blitref/receipt.h"
+
+#include <jansson.h>
+
+/* The key that tells a receipt from other JSON. Its value is the version of the format. */
+#define BLITREF_RECEIPT_KEY "blitref_receipt"
+
+enum { BLITREF_RECEIPT_VERSION = 1, BLITREF_RESULT_FLAGS = JSON_COMPACT | JSON_REAL_PRECISION(12) };
+
+struct blitref_receipt {
+    char *path;
+    json_t *document;
+    json_t *inputs; /* each path as it was given: the way to it from the receipt */
+};
+
+/* inputs.c */
+/* Refuses what cannot be read a second time. */
+blitref_status blitref_input_check(const char *path, blitref_error *err);
+/* Whether there is something to hash: a file, a folder or a pattern, but not a screen inside an archive. */
+bool blitref_input_exists(const char *path);
+/* Of a folder or a pattern, the hash of its files' listing in the form that sha256sum prints. */
+blitref_status blitref_input_hash(const char *path, char hash[BLITREF_HASH_CHARS], blitref_error *err);
+
+/* audit.c. `hashes` is an object that keeps those of inputs and features from one receipt to the next.
+ * It fails only for want of memory or if cancelled; release `audit` then too. */
+blitref_status blitref_receipt_audit(const char *path, const blitref_check_options *options, json_t *hashes,
+                                     blitref_audit *audit, blitref_error *err);
+void blitref_audit_free(blitref_audit *audit);
+
+/* changes.c: fills the audit's changes. */
+blitref_status blitref_results_compare(json_t *was, json_t *now, blitref_audit *audit, blitref_error *err);
+
+#endif

@@ -25,6 +25,8 @@
 
 #include "blitref/assume.h"
 
+#include "blitref/direct3d.h"
+
 #include "blitref/scene.h"
 
 #include "blitref/files.h"

@@ -21,6 +21,7 @@ BLITREF_API blitref_status blitref_picture_save(const char *path, const blitref_
 typedef struct blitref_load_options {
     blitref_engine engine;
     blitref_readings assume;
+    blitref_d3d_contract contract;
     const char *names; /* a text file with names for archives' entries, one a line */
     int32_t hold;      /* ticks that a screen waits between its opening and its closing */
     bool at_rest;      /* for the still picture, at the time blitref_scene_describe(scene).rest */

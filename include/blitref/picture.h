@@ -28,12 +28,25 @@ BLITREF_API void blitref_image_free(blitref_image *image);
 BLITREF_API blitref_status blitref_image_copy(const blitref_image *to, const blitref_image *from,
                                               blitref_error *err);
 
+/* How a Direct3D surface stores a texel (blitref/direct3d.h). */
+typedef struct blitref_texel_format {
+    uint32_t bits;       /* of the whole texel */
+    uint32_t index_bits; /* the lowest bits, which index a palette; 0: true colour */
+    uint32_t masks[4];   /* red, green, blue and alpha; 0 for one that is not stored */
+} blitref_texel_format;
+
 /* An image together with what its file said beyond the colours. */
 typedef struct blitref_picture {
     blitref_image image; /* from blitref_picture_load: packed, straight RGBA */
     uint8_t *indices;    /* NULL, or the palette index of each pixel, in packed rows */
     int32_t palette_size;
     blitref_color palette[256];
+    /* The rest is for a Direct3D surface, and zero in other pictures. */
+    uint32_t *raw; /* each texel as stored, in packed rows */
+    blitref_texel_format texel_format;
+    bool palette_alpha; /* the palette is declared to have alpha, even if every entry is opaque */
+    bool raw_palette;   /* `fourth_bytes` holds each entry's fourth byte, alpha or not */
+    uint8_t fourth_bytes[256];
 } blitref_picture;
 
 /* Releases a picture that the library filled, and zeroes it. */
@@ -43,11 +56,14 @@ typedef enum blitref_key_kind {
     BLITREF_KEY_NONE,
     BLITREF_KEY_INDEX, /* texels with this palette index; another index of the same colour is drawn */
     BLITREF_KEY_COLOR, /* texels with this 0xRRGGBB, whatever their alpha */
+    BLITREF_KEY_RAW,   /* texels stored as this value; without `raw`, as 0xAARRGGBB, or 0xRRGGBB if all are
+                          opaque */
 } blitref_key_kind;
 
 typedef struct blitref_color_key {
     blitref_key_kind kind;
     uint32_t value;
+    uint32_t ignored; /* bits of a raw texel that are not compared */
 } blitref_color_key;
 
 /* What a bilinear sample finds beyond a texture's edge. */

@@ -4,6 +4,7 @@
 #define BLITREF_SCENE_H
 
 #include "assume.h"
+#include "direct3d.h"
 #include "draw.h"
 
 typedef struct blitref_scene blitref_scene;
@@ -16,6 +17,8 @@ typedef struct blitref_scene_desc {
     bool target_alpha; /* as in blitref_draw_list */
     blitref_arithmetic arithmetic;
     blitref_readings assume;
+    blitref_d3d_api api; /* whose rules the sprites and elements follow */
+    blitref_d3d_contract contract;
     double rest; /* the time of the still picture */
 } blitref_scene_desc;
 
@@ -60,6 +63,9 @@ typedef struct blitref_element_desc {
     size_t key_count;
     blitref_state state; /* a blend with no factors means the sprite's */
     float z;
+    /* NULL, or Direct3D's states, which need an `api`. They replace all of `state` but the filter, the
+     * specular colour, and a blend that is named while they do not hold ALPHABLENDENABLE. */
+    const blitref_d3d_states *states;
 } blitref_element_desc;
 
 BLITREF_API blitref_status blitref_scene_create(const blitref_scene_desc *desc, blitref_scene **scene,
@@ -84,6 +90,12 @@ BLITREF_API const blitref_element_desc *blitref_scene_element(const blitref_scen
 /* The first element of that name. If there is none, the error suggests the nearest. */
 BLITREF_API blitref_status blitref_scene_find(const blitref_scene *scene, const char *name, uint32_t *id,
                                               blitref_error *err);
+
+/* The rule of the contract that one step of an element follows, or NULL. With `fragment`, which may be NULL,
+ * it is the rule for that fragment's texel. */
+BLITREF_API const blitref_d3d_rule *blitref_scene_rule(const blitref_scene *scene, uint32_t element,
+                                                       const blitref_fragment *fragment,
+                                                       blitref_d3d_step step);
 
 /* Where an element is at some time. */
 typedef struct blitref_posed {

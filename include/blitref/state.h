@@ -43,6 +43,10 @@ typedef enum blitref_stage_op {
     BLITREF_STAGE_DOT_PRODUCT3 = 24,
     BLITREF_STAGE_MULTIPLY_ADD,
     BLITREF_STAGE_LERP,
+    /* Not Direct3D's numbers, but its legacy modes: ARG1, or ARG1 times ARG2, where the low bit of the
+     * texel's alpha is set, and ARG2 elsewhere. */
+    BLITREF_STAGE_DECAL_MASK,
+    BLITREF_STAGE_MODULATE_MASK,
 } blitref_stage_op;
 
 /* A stage argument is one source, with either modifier or both added. */

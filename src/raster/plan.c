@@ -54,6 +54,7 @@ static blitref_blend_kind tuned_kind(const blitref_draw_list *list, const blitre
 static void choose_route(const blitref_draw_list *list, blitref_item *item) {
     const blitref_state *state = &item->quad.state;
     const blitref_texture *texture = item->quad.texture;
+    blitref_quad_fold_stages(&item->quad);
     if (state->depth_test || !blitref_state_modulates(state))
         return;
     const bool keyed = texture && texture->members && state->keying != BLITREF_KEYING_IGNORE;

@@ -86,13 +86,17 @@ static int32_t operate(const stage_inputs *inputs, const blitref_combiner *combi
         return c * ONE + a * b;
     case BLITREF_STAGE_LERP:
         return mix(a, b, c);
+    case BLITREF_STAGE_DECAL_MASK:
+        return (inputs->sources[BLITREF_ARG_TEXTURE][ALPHA] & 1 ? a : b) * ONE;
+    case BLITREF_STAGE_MODULATE_MASK:
+        return (inputs->sources[BLITREF_ARG_TEXTURE][ALPHA] & 1 ? a : ONE) * b;
     default:
         return inputs->sources[BLITREF_ARG_CURRENT][channel] * ONE;
     }
 }
 
 static bool reads_texture(const blitref_combiner *combiner) {
-    const bool uses[3] = {combiner->op >= BLITREF_STAGE_MULTIPLY_ADD,
+    const bool uses[3] = {combiner->op == BLITREF_STAGE_MULTIPLY_ADD || combiner->op == BLITREF_STAGE_LERP,
                           combiner->op != BLITREF_STAGE_SELECT_ARG2,
                           combiner->op != BLITREF_STAGE_SELECT_ARG1};
     for (size_t i = 0; i < 3; i++)

@@ -108,7 +108,7 @@ static blitref_status check_combiner(const blitref_combiner *combiner, blitref_e
     const bool has_name =
         op <= BLITREF_STAGE_BLEND_CURRENT_ALPHA ||
         (op >= BLITREF_STAGE_MODULATE_ALPHA_ADD_COLOR && op <= BLITREF_STAGE_MODULATE_INV_COLOR_ADD_ALPHA) ||
-        (op >= BLITREF_STAGE_DOT_PRODUCT3 && op <= BLITREF_STAGE_LERP);
+        (op >= BLITREF_STAGE_DOT_PRODUCT3 && op <= BLITREF_STAGE_MODULATE_MASK);
     if (!has_name)
         return blitref_fail(err, BLITREF_ERR_ARGUMENT, "unknown stage operation %" PRIu32, op);
     for (size_t i = 0; i < 3; i++)

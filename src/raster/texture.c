@@ -7,13 +7,21 @@
 
 static blitref_status check_key(const blitref_texture_desc *desc, blitref_error *err) {
     const blitref_color_key key = desc->key;
-    if ((uint32_t)key.kind > BLITREF_KEY_COLOR)
+    if ((uint32_t)key.kind > BLITREF_KEY_RAW)
         return blitref_fail(err, BLITREF_ERR_ARGUMENT, "unknown kind of key %u", key.kind);
     if (key.kind == BLITREF_KEY_INDEX && !desc->picture->indices)
         return blitref_fail(err, BLITREF_ERR_ARGUMENT,
                             "the key is index %u, but the picture has no palette; give a colour", key.value);
-    if (key.kind == BLITREF_KEY_INDEX && key.value > 255)
-        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "the key is index %u; indices end at 255", key.value);
+    const blitref_texel_format *format = &desc->picture->texel_format;
+    const uint32_t last_index = format->index_bits ? (1U << format->index_bits) - 1 : 255;
+    if (key.kind == BLITREF_KEY_INDEX && key.value > last_index)
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "the key is index %u; indices end at %u", key.value,
+                            last_index);
+    if (key.kind == BLITREF_KEY_RAW && desc->picture->indices)
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "the key of an indexed picture is an index");
+    if (key.kind == BLITREF_KEY_RAW && desc->picture->raw && format->bits < 32 && key.value >> format->bits)
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "the key 0x%x does not fit a texel of %u bits",
+                            key.value, format->bits);
     return BLITREF_OK;
 }
 
@@ -28,29 +36,41 @@ static blitref_status check_desc(const blitref_texture_desc *desc, blitref_box *
     return check_key(desc, err);
 }
 
+/* The part `rect` of values that lie in packed rows of `width`. NULL without memory. */
+static void *cut(const void *values, size_t value_bytes, int32_t width, blitref_box rect) {
+    const size_t row_bytes = (size_t)rect.width * value_bytes;
+    uint8_t *part = malloc(row_bytes * (size_t)rect.height);
+    for (int32_t y = 0; part && y < rect.height; y++)
+        memcpy(part + (size_t)y * row_bytes,
+               (const uint8_t *)values + (size_t)((rect.y + y) * width + rect.x) * value_bytes, row_bytes);
+    return part;
+}
+
 static blitref_status copy_picture(blitref_texture *texture, const blitref_picture *from, blitref_box rect,
                                    blitref_error *err) {
     blitref_picture *to = &texture->picture;
+    *to = *from;
+    to->indices = from->indices ? cut(from->indices, sizeof *from->indices, from->image.width, rect) : NULL;
+    to->raw = from->raw ? cut(from->raw, sizeof *from->raw, from->image.width, rect) : NULL;
+    to->palette_size = from->indices ? from->palette_size : 0;
+    if ((from->indices && !to->indices) || (from->raw && !to->raw))
+        return blitref_fail_memory(err);
     BLITREF_TRY(blitref_surface_create(rect.width, rect.height, &texture->plain, &to->image, err));
     const blitref_image part = blitref_image_part(&from->image, rect);
     blitref_image_convert(&to->image, &part);
-    if (from->indices) {
-        to->palette_size = from->palette_size;
-        memcpy(to->palette, from->palette, sizeof to->palette);
-        to->indices = malloc((size_t)blitref_box_area(rect));
-        if (!to->indices)
-            return blitref_fail_memory(err);
-        for (int32_t y = 0; y < rect.height; y++)
-            memcpy(to->indices + y * rect.width, from->indices + (rect.y + y) * from->image.width + rect.x,
-                   (size_t)rect.width);
-    }
     return blitref_surface_finish(&texture->plain, &to->image, texture->border, err);
 }
 
 static bool matches_key(const blitref_texture *texture, blitref_color texel, size_t at) {
-    const uint32_t raw =
-        texture->key.kind == BLITREF_KEY_INDEX ? texture->picture.indices[at] : blitref_color_rgb(texel);
-    return raw == texture->key.value;
+    const blitref_picture *picture = &texture->picture;
+    uint32_t stored = blitref_color_rgb(texel);
+    if (texture->key.kind == BLITREF_KEY_INDEX)
+        stored = picture->indices[at];
+    else if (texture->key.kind == BLITREF_KEY_RAW && picture->raw)
+        stored = picture->raw[at];
+    else if (texture->key.kind == BLITREF_KEY_RAW && (!texture->plain.opaque || texture->key.value >> 24))
+        stored |= (uint32_t)texel.a << 24;
+    return ((stored ^ texture->key.value) & ~texture->key.ignored) == 0;
 }
 
 static blitref_status apply_key(blitref_texture *texture, blitref_error *err) {
@@ -101,6 +121,7 @@ void blitref_texture_free(blitref_texture *texture) {
     blitref_surface_free(&texture->plain);
     blitref_surface_free(&texture->keyed);
     free(texture->picture.indices);
+    free(texture->picture.raw);
     free(texture->members);
     free(texture);
 }

@@ -57,6 +57,31 @@ static const blitref_assumption assumptions[BLITREF_ASSUMPTION_COUNT] = {
         "a glyph advances by its width, and x, y offset it; the quads of one known string would settle it", true},
     [BLITREF_ASSUME_CHECKSUM] = {"checksum", {"ignore"},
         "the Z1 header's Adler-32 is wrong, though the stream's own is right; no known reader checks it", true},
+    /* Direct3D. Where the default is "unknown", nothing is drawn until a reading is chosen. */
+    [BLITREF_ASSUME_ALPHA_PALETTE_KEY] = {"alpha-palette-key", {"unknown", "drop", "zero", "ignore"},
+        "what a key does under an alpha palette is not known, for any index; the readings drop, zero and ignore remain; "
+        "blitref-probe.exe on real Windows, then `blitref contract import`, would settle it for one driver"},
+    [BLITREF_ASSUME_ALPHA_PALETTE_MODULATE] = {"alpha-palette-modulate", {"unknown", "texture", "vertex"},
+        "whose alpha legacy MODULATE takes under an alpha palette is not known; the readings texture and vertex remain; "
+        "one blended draw on real Windows, with the two alphas unequal, would settle it"},
+    [BLITREF_ASSUME_DX5_PALETTE_ALPHA] = {"dx5-palette-alpha", {"unknown", "opaque", "alpha"},
+        "DX5 has no palette alpha, and what a later runtime draws with the flag is not known; the readings opaque and "
+        "alpha remain; one blended draw through IDirect3DDevice2 would settle it"},
+    [BLITREF_ASSUME_KEY_X_BITS] = {"key-x-bits", {"unknown", "ignored", "compared"},
+        "a texel differs from the key in its X bits alone; the readings ignored and compared remain; "
+        "one draw of that texel on real Windows would settle it"},
+    [BLITREF_ASSUME_ALPHA_OP_DISABLED] = {"alpha-op-disabled", {"unknown", "current", "texture"},
+        "ALPHAOP DISABLE beside an active COLOROP is undefined; the readings current and texture remain; "
+        "one blended draw on the driver in question would settle it"},
+    [BLITREF_ASSUME_D3D8_DOT3_ALPHA] = {"d3d8-dot3-alpha", {"unknown", "kept", "overwritten"},
+        "what DOTPRODUCT3 does to alpha on D3D8 is not known; the readings kept and overwritten remain; "
+        "one blended draw on real Windows would settle it"},
+    [BLITREF_ASSUME_TEXEL_WIDENING] = {"texel-widening", {"repeat", "round"},
+        "5 and 6 bits may widen by repeating or by rounding, one step apart; an unblended draw of this texture would settle it"},
+    [BLITREF_ASSUME_KEY_FILTERING] = {"key-filtering", {"zero"},
+        "drivers disagree on a key under bilinear filtering; a capture of a keyed edge would show what one does"},
+    [BLITREF_ASSUME_DITHER] = {"dither", {"none"},
+        "the dither pattern is not known, so none is drawn; a capture of a flat colour would show one"},
 };
 /* clang-format on */
 

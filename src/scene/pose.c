@@ -102,6 +102,8 @@ blitref_status blitref_scene_draw_list_edited(const blitref_scene *scene, double
             .element = id,
             .state = desc->state,
         };
+        if (scene->elements[id - 1].withheld)
+            list->quads[list->count - 1].state.alpha_test = BLITREF_COMPARE_NEVER;
     }
     return BLITREF_OK;
 }

@@ -5,6 +5,7 @@
 #include "base/image.h"
 #include "base/names.h"
 #include "raster/state.h"
+#include "scene/direct3d/element.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -23,11 +24,19 @@ blitref_status blitref_scene_create(const blitref_scene_desc *desc, blitref_scen
     if (desc->length < 0 || desc->length > BLITREF_MAX_TICK)
         return blitref_fail(err, BLITREF_ERR_LIMIT, "the length must be from 1 to %d frames",
                             BLITREF_MAX_TICK);
+    if ((uint32_t)desc->api >= BLITREF_D3D_API_COUNT)
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "unknown API %u", desc->api);
     *scene = calloc(1, sizeof **scene);
     if (!*scene)
         return blitref_fail_memory(err);
     (*scene)->desc = *desc;
     return BLITREF_OK;
+}
+
+static void release_element(const blitref_element *element) {
+    blitref_scene_release(element->desc.name);
+    blitref_scene_release(element->desc.keys);
+    free(element->states);
 }
 
 void blitref_scene_free(blitref_scene *scene) {
@@ -38,10 +47,8 @@ void blitref_scene_free(blitref_scene *scene) {
         if (!scene->sprites[i].desc.same_texture_as)
             blitref_texture_free(scene->sprites[i].texture);
     }
-    for (size_t i = 0; i < scene->element_count; i++) {
-        blitref_scene_release(scene->elements[i].desc.name);
-        blitref_scene_release(scene->elements[i].desc.keys);
-    }
+    for (size_t i = 0; i < scene->element_count; i++)
+        release_element(&scene->elements[i]);
     for (size_t i = 0; i < scene->caveat_count; i++)
         blitref_scene_release(scene->caveats[i].name);
     for (size_t i = 0; i < scene->source_count; i++)
@@ -54,12 +61,13 @@ void blitref_scene_free(blitref_scene *scene) {
 }
 
 static blitref_status make_texture(blitref_scene *scene, const blitref_sprite_desc *desc,
-                                   blitref_texture **texture, blitref_error *err) {
+                                   blitref_texture **texture, blitref_d3d_facts *facts, blitref_error *err) {
     if (desc->same_texture_as > scene->sprite_count)
         return blitref_fail(err, BLITREF_ERR_ARGUMENT, "there is no sprite %u to share a texture with",
                             desc->same_texture_as);
     if (desc->same_texture_as) {
         *texture = scene->sprites[desc->same_texture_as - 1].texture;
+        *facts = scene->sprites[desc->same_texture_as - 1].direct3d;
         return BLITREF_OK;
     }
     const blitref_picture *picture = desc->texture.picture;
@@ -68,7 +76,7 @@ static blitref_status make_texture(blitref_scene *scene, const blitref_sprite_de
     if (scene->texel_count + texels > BLITREF_MAX_SCENE_TEXELS)
         return blitref_fail(err, BLITREF_ERR_LIMIT, "the sprites hold more than the limit of %d texels",
                             BLITREF_MAX_SCENE_TEXELS);
-    BLITREF_TRY(blitref_texture_create(&desc->texture, texture, err));
+    BLITREF_TRY(blitref_d3d_texture_create(&scene->desc, &desc->texture, texture, facts, err));
     scene->texel_count += texels;
     return BLITREF_OK;
 }
@@ -82,14 +90,18 @@ blitref_status blitref_scene_add_sprite(blitref_scene *scene, const blitref_spri
     BLITREF_TRY(BLITREF_RESERVE(scene->sprites, scene->sprite_capacity, scene->sprite_count + 1, err));
     char *name = strdup(desc->name ? desc->name : "");
     blitref_texture *texture = NULL;
-    const blitref_status status = name ? make_texture(scene, desc, &texture, err) : blitref_fail_memory(err);
+    blitref_d3d_facts facts;
+    const blitref_status status =
+        name ? make_texture(scene, desc, &texture, &facts, err) : blitref_fail_memory(err);
     if (status != BLITREF_OK) {
         free(name);
         return status;
     }
     scene->sprites[scene->sprite_count++] = (blitref_sprite){
         {name, blitref_texture_describe(texture), desc->same_texture_as, blitref_blend_resolve(desc->blend)},
-        texture};
+        texture,
+        facts,
+        desc->blend.color.source != BLITREF_FACTOR_DEFAULT};
     if (id)
         *id = (uint32_t)scene->sprite_count;
     return BLITREF_OK;
@@ -149,7 +161,24 @@ static blitref_status check_element(const blitref_scene *scene, const blitref_el
             "the size, the loop and the pivot must be finite, and the first two not negative");
     BLITREF_TRY(check_parent(scene, desc->parent, err));
     BLITREF_TRY(blitref_state_check(&desc->state, err));
+    BLITREF_TRY(blitref_d3d_element_check(scene, desc, err));
     return check_keys(scene, desc, err);
+}
+
+/* Gives the element copies of what its desc borrows. */
+static blitref_status own_parts(blitref_element *element, blitref_error *err) {
+    const blitref_element_desc given = element->desc;
+    blitref_key *keys = given.key_count ? malloc(given.key_count * sizeof *keys) : NULL;
+    element->desc.name = strdup(given.name ? given.name : "");
+    element->desc.keys = keys;
+    element->desc.states = element->states = given.states ? malloc(sizeof *element->states) : NULL;
+    if (!element->desc.name || (given.key_count && !keys) || (given.states && !element->states))
+        return blitref_fail_memory(err);
+    if (keys)
+        memcpy(keys, given.keys, given.key_count * sizeof *keys);
+    if (given.states)
+        *element->states = *given.states;
+    return BLITREF_OK;
 }
 
 blitref_status blitref_scene_add_element(blitref_scene *scene, const blitref_element_desc *desc, uint32_t *id,
@@ -157,25 +186,22 @@ blitref_status blitref_scene_add_element(blitref_scene *scene, const blitref_ele
     const blitref_element_desc given = *desc; /* it may point into the array that is about to grow */
     BLITREF_TRY(check_element(scene, &given, err));
     BLITREF_TRY(BLITREF_RESERVE(scene->elements, scene->element_capacity, scene->element_count + 1, err));
-    char *name = strdup(given.name ? given.name : "");
-    blitref_key *keys = given.key_count ? malloc(given.key_count * sizeof *keys) : NULL;
-    if (!name || (given.key_count && !keys)) {
-        free(name);
-        free(keys);
-        return blitref_fail_memory(err);
-    }
-    if (keys) {
-        memcpy(keys, given.keys, given.key_count * sizeof *keys);
-        scene->last_key = fmax(scene->last_key, keys[given.key_count - 1].t);
-    }
     blitref_element *element = &scene->elements[scene->element_count++];
     *element = (blitref_element){given, given.parent ? scene->elements[given.parent - 1].depth + 1 : 1};
-    element->desc.name = name;
-    element->desc.keys = keys;
     const blitref_sprite *sprite = given.sprite ? &scene->sprites[given.sprite - 1] : NULL;
     if (sprite && !given.state.blend.color.source)
         element->desc.state.blend = sprite->desc.blend;
+    blitref_status status = own_parts(element, err);
+    if (status == BLITREF_OK)
+        status = blitref_d3d_element_lower(
+            scene, given.state.blend.color.source || (sprite && sprite->names_blend), err);
+    if (status != BLITREF_OK) {
+        release_element(&scene->elements[--scene->element_count]);
+        return status;
+    }
     blitref_state_resolve(&element->desc.state, sprite ? sprite->texture : NULL);
+    if (given.key_count)
+        scene->last_key = fmax(scene->last_key, given.keys[given.key_count - 1].t);
     scene->key_count += given.key_count;
     scene->quad_count += given.kind != BLITREF_ELEMENT_GROUP;
     if (id)

@@ -4,15 +4,21 @@
 
 #include "base/error.h"
 #include "blitref/scene.h"
+#include "scene/direct3d/sprite.h"
 
 typedef struct blitref_sprite {
     blitref_sprite_desc desc;
     blitref_texture *texture; /* owned, unless desc.same_texture_as */
+    blitref_d3d_facts direct3d;
+    bool names_blend; /* its blend is not just the default */
 } blitref_sprite;
 
 typedef struct blitref_element {
-    blitref_element_desc desc; /* owns its name and keys; its state is resolved */
-    int32_t depth;             /* 1 for an element with no parent */
+    blitref_element_desc desc;  /* owns its name and keys; its state is resolved */
+    int32_t depth;              /* 1 for an element with no parent */
+    blitref_d3d_states *states; /* owned; desc.states shows it */
+    uint8_t rules[BLITREF_D3D_STEP_COUNT];
+    bool withheld; /* it reaches an unknown rule, so its quad draws nothing */
 } blitref_element;
 
 struct blitref_scene {

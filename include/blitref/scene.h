@@ -9,17 +9,37 @@
 
 typedef struct blitref_scene blitref_scene;
 
+/* The two counters of a screen, or of a layout nested in it. The main counter runs through the opening, holds
+ * at `wait` until the scene's closing starts, then runs on to `end`. The loop counter never stops. */
+typedef struct blitref_clock {
+    double rate; /* ticks a second; 0: the scene's, which a scene's own clock always has */
+    double loop; /* the period of the loop counter; 0: `end` */
+    double wait;
+    double end;   /* 0: there is no clock */
+    bool repeats; /* the main counter does not wait, and starts again once it has reached `end` */
+} blitref_clock;
+
+typedef enum blitref_interpolation {
+    BLITREF_INTERPOLATE_EXACT,
+    BLITREF_INTERPOLATE_FLOAT, /* as Project Sylpheed: in 32-bit floats, the division first, scale in percent
+                                */
+} blitref_interpolation;
+
 typedef struct blitref_scene_desc {
     int32_t width, height;
     double rate;    /* ticks a second; 0: 60 */
-    int64_t length; /* frames; 0: the last key's time, rounded up, plus 1 */
+    int64_t length; /* frames; 0: 1 + the clock's end and the hold, or else the last key's time, rounded up */
     blitref_color background;
     bool target_alpha; /* as in blitref_draw_list */
     blitref_arithmetic arithmetic;
     blitref_readings assume;
     blitref_d3d_api api; /* whose rules the sprites and elements follow */
     blitref_d3d_contract contract;
-    double rest; /* the time of the still picture */
+    blitref_interpolation interpolation;
+    blitref_clock clock;
+    int32_t hold; /* the closing starts this many ticks after the clock's `wait` */
+    bool at_rest; /* elements with no held stretch take the pose that the assumption "rest" gives */
+    double rest;  /* given by blitref_scene_describe: the time of the still picture, the clock's `wait` */
 } blitref_scene_desc;
 
 typedef struct blitref_sprite_desc {
@@ -43,6 +63,7 @@ BLITREF_API blitref_pose blitref_pose_default(void);
 typedef struct blitref_key {
     double t;
     blitref_pose pose;
+    double yaw, pitch; /* degrees about the y and the x axis; see the assumption "tilt" */
 } blitref_key;
 
 typedef enum blitref_element_kind {
@@ -66,6 +87,10 @@ typedef struct blitref_element_desc {
     /* NULL, or Direct3D's states, which need an `api`. They replace all of `state` but the filter, the
      * specular colour, and a blend that is named while they do not hold ALPHABLENDENABLE. */
     const blitref_d3d_states *states;
+    blitref_clock clock;   /* of a group: what its children see, instead of the clock around it */
+    bool on_loop_clock;    /* its keys see the loop counter, and lead from the last back to the first */
+    double zoom_x, zoom_y; /* a fixed scale of its picture or children, before the pose; 0: 1 */
+    uint32_t follows;      /* as blitref_scene_follow sets it; here only an earlier element */
 } blitref_element_desc;
 
 BLITREF_API blitref_status blitref_scene_create(const blitref_scene_desc *desc, blitref_scene **scene,
@@ -78,6 +103,11 @@ BLITREF_API blitref_status blitref_scene_add_sprite(blitref_scene *scene, const 
                                                     uint32_t *id, blitref_error *err);
 BLITREF_API blitref_status blitref_scene_add_element(blitref_scene *scene, const blitref_element_desc *desc,
                                                      uint32_t *id, blitref_error *err);
+
+/* Puts `follower` inside the transform of `leader`, whose colour, clock and zoom do not pass on. They have
+ * the same parent and any paint order. There is one level: a leader follows nothing. */
+BLITREF_API blitref_status blitref_scene_follow(blitref_scene *scene, uint32_t follower, uint32_t leader,
+                                                blitref_error *err);
 
 /* What a scene holds, with the defaults filled in. Pointers live until the scene is changed or freed.
  * An id that is not in the scene gives NULL. */
@@ -103,6 +133,7 @@ typedef struct blitref_posed {
     blitref_pose pose;           /* what its own keys give */
     blitref_transform transform; /* to the canvas, through its parents */
     blitref_color color;         /* through its parents */
+    bool tilted;                 /* it has yaw or pitch, itself or through them */
 } blitref_posed;
 
 /* Poses every element at `t`, which may be fractional. Element `id` goes to posed[id - 1]. */
@@ -115,6 +146,11 @@ BLITREF_API blitref_status blitref_scene_pose(const blitref_scene *scene, double
 BLITREF_API blitref_status blitref_scene_draw_list(const blitref_scene *scene, double t,
                                                    blitref_draw_list *list, blitref_error *err);
 
+/* Whether the readings of the assumption "rest" give the element different poses. `posed` is its own at the
+ * scene's rest. */
+BLITREF_API bool blitref_scene_rest_disputed(const blitref_scene *scene, uint32_t id,
+                                             const blitref_posed *posed);
+
 /* Something that a scene's picture rests on and that is not known. */
 typedef enum blitref_caveat_kind {
     BLITREF_CAVEAT_ASSUMPTION, /* drawn by a named guess */
@@ -126,7 +162,7 @@ typedef struct blitref_caveat {
     const char *name;  /* as `--assume` takes it */
     const char *value; /* the reading that was drawn; may be NULL */
     const char *text;  /* one sentence: what is not known, and what would settle it */
-    uint32_t element;  /* 0: the whole scene */
+    uint32_t element;  /* 0: the whole scene; in a result, a named assumption may give one that it touched */
 } blitref_caveat;
 
 BLITREF_API blitref_status blitref_scene_add_caveat(blitref_scene *scene, const blitref_caveat *caveat,
@@ -138,9 +174,24 @@ typedef struct blitref_caveats {
     bool undetermined; /* one of them is BLITREF_CAVEAT_UNKNOWN */
 } blitref_caveats;
 
+/* Every caveat that the scene carries, whether it touches a picture or not. */
+BLITREF_API blitref_status blitref_scene_all_caveats(const blitref_scene *scene, blitref_caveats *caveats,
+                                                     blitref_error *err);
+
 /* The caveats that touch the picture at `first`, `first` + 1 and so on up to `last`. */
 BLITREF_API blitref_status blitref_scene_caveats(const blitref_scene *scene, double first, double last,
                                                  blitref_caveats *caveats, blitref_error *err);
+
+/* A narrower result than whole frames. */
+typedef struct blitref_caveat_scope {
+    blitref_box box;  /* these pixels only; all zeros: the canvas */
+    bool poses;       /* poses, seen or not, and no pixels */
+    uint32_t element; /* with `poses`, this element's only; 0: all */
+} blitref_caveat_scope;
+
+BLITREF_API blitref_status blitref_scene_caveats_in(const blitref_scene *scene, double first, double last,
+                                                    const blitref_caveat_scope *scope,
+                                                    blitref_caveats *caveats, blitref_error *err);
 BLITREF_API void blitref_caveats_free(blitref_caveats *caveats);
 
 #endif

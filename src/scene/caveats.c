@@ -1,8 +1,7 @@
 /* What a scene's picture rests on that is not known, and when that touches a result. */
 #include "base/array.h"
-#include "base/box.h"
-#include "raster/state.h"
 #include "scene/scene.h"
+#include "scene/touch.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -25,49 +24,92 @@ blitref_status blitref_scene_add_caveat(blitref_scene *scene, const blitref_cave
     return BLITREF_OK;
 }
 
-/* Marks each element that shows in `list`, itself or through a child. */
-static void mark_shown(const blitref_scene *scene, const blitref_draw_list *list, bool *shown) {
-    for (size_t i = 0; i < list->count; i++) {
-        const blitref_quad *quad = &list->quads[i];
-        if (shown[quad->element] || blitref_quad_invisible(quad) ||
-            blitref_box_empty(blitref_quad_box(list, quad)))
-            continue;
-        for (uint32_t id = quad->element; id; id = scene->elements[id - 1].desc.parent)
-            shown[id] = true;
+/* The scene's own caveats, and one for each element that tilts, with the readings that are in force. */
+static size_t list_all(const blitref_scene *scene, blitref_caveat *all) {
+    const blitref_readings *assume = &scene->desc.assume;
+    size_t count = 0;
+    for (; count < scene->caveat_count; count++) {
+        all[count] = scene->caveats[count];
+        const blitref_assumption_id id = blitref_assumption_named(all[count].name);
+        if (id < BLITREF_ASSUMPTION_COUNT && assume->chosen[id] && !blitref_assumption_at(id)->on_reading)
+            all[count].value = blitref_reading(assume, id);
     }
+    for (uint32_t id = 1; id <= scene->element_count; id++) {
+        if (!scene->elements[id - 1].tilts)
+            continue;
+        all[count] = blitref_assumed(assume, BLITREF_ASSUME_TILT, id);
+        if (blitref_reading_is(assume, BLITREF_ASSUME_TILT, "skip"))
+            all[count].kind = BLITREF_CAVEAT_UNKNOWN;
+        count++;
+    }
+    return count;
 }
 
-static bool all_shown(const blitref_scene *scene, const bool *shown) {
-    for (size_t i = 0; i < scene->caveat_count; i++)
-        if (!shown[scene->caveats[i].element])
-            return false;
-    return true;
+blitref_status blitref_scene_all_caveats(const blitref_scene *scene, blitref_caveats *caveats,
+                                         blitref_error *err) {
+    size_t most = scene->caveat_count + 1;
+    for (size_t i = 0; i < scene->element_count; i++)
+        most += scene->elements[i].tilts;
+    *caveats = (blitref_caveats){.items = malloc(most * sizeof *caveats->items)};
+    if (!caveats->items)
+        return blitref_fail_memory(err);
+    caveats->count = list_all(scene, caveats->items);
+    for (size_t i = 0; i < caveats->count; i++)
+        caveats->undetermined |= caveats->items[i].kind == BLITREF_CAVEAT_UNKNOWN;
+    return BLITREF_OK;
+}
+
+typedef struct candidate {
+    blitref_assumption_id id;
+    bool touched;
+} candidate;
+
+static blitref_status find_touched(blitref_moment *moment, double first, double last,
+                                   const blitref_caveats *all, candidate *candidates, blitref_error *err) {
+    size_t left = all->count;
+    for (size_t i = 0; i < all->count; i++)
+        candidates[i] = (candidate){blitref_assumption_named(all->items[i].name), false};
+    for (int64_t step = 0; left > 0 && first + (double)step <= last; step++) {
+        BLITREF_TRY(blitref_moment_set(moment, first + (double)step, err));
+        for (size_t i = 0; i < all->count; i++) {
+            if (candidates[i].touched)
+                continue;
+            BLITREF_TRY(blitref_touches(moment, candidates[i].id, &all->items[i].element,
+                                        &candidates[i].touched, err));
+            left -= candidates[i].touched;
+        }
+    }
+    return BLITREF_OK;
+}
+
+blitref_status blitref_scene_caveats_in(const blitref_scene *scene, double first, double last,
+                                        const blitref_caveat_scope *scope, blitref_caveats *caveats,
+                                        blitref_error *err) {
+    BLITREF_TRY(blitref_scene_all_caveats(scene, caveats, err));
+    const blitref_caveats all = *caveats;
+    candidate *candidates = calloc(all.count + 1, sizeof *candidates);
+    blitref_moment moment = {.scene = scene};
+    if (scope)
+        moment.scope = *scope;
+    const blitref_status status =
+        candidates ? find_touched(&moment, first, last, &all, candidates, err) : blitref_fail_memory(err);
+    *caveats = (blitref_caveats){all.items};
+    for (size_t i = 0; status == BLITREF_OK && i < all.count; i++) {
+        if (!candidates[i].touched)
+            continue;
+        caveats->undetermined |= all.items[i].kind == BLITREF_CAVEAT_UNKNOWN;
+        caveats->items[caveats->count++] = all.items[i];
+    }
+    blitref_moment_free(&moment);
+    free(candidates);
+    if (status != BLITREF_OK)
+        blitref_caveats_free(caveats);
+    return status;
 }
 
 blitref_status blitref_scene_caveats(const blitref_scene *scene, double first, double last,
                                      blitref_caveats *caveats, blitref_error *err) {
-    *caveats = (blitref_caveats){.items = malloc((scene->caveat_count + 1) * sizeof *caveats->items)};
-    bool *shown = calloc(scene->element_count + 1, sizeof *shown);
-    blitref_draw_list list = {0};
-    blitref_status status = caveats->items && shown ? BLITREF_OK : blitref_fail_memory(err);
-    if (status == BLITREF_OK)
-        shown[0] = true;
-    for (int64_t step = 0; status == BLITREF_OK && first + (double)step <= last && !all_shown(scene, shown);
-         step++) {
-        status = blitref_scene_draw_list(scene, first + (double)step, &list, err);
-        mark_shown(scene, &list, shown);
-    }
-    for (size_t i = 0; status == BLITREF_OK && i < scene->caveat_count; i++) {
-        if (!shown[scene->caveats[i].element])
-            continue;
-        caveats->items[caveats->count++] = scene->caveats[i];
-        caveats->undetermined |= scene->caveats[i].kind == BLITREF_CAVEAT_UNKNOWN;
-    }
-    blitref_draw_list_free(&list);
-    free(shown);
-    if (status != BLITREF_OK)
-        blitref_caveats_free(caveats);
-    return status;
+    return blitref_scene_caveats_in(scene, first, last, NULL, caveats, err);
 }
 
 void blitref_caveats_free(blitref_caveats *caveats) {

@@ -10,4 +10,16 @@ typedef double (*blitref_law)(double share);
 /* `law` is NULL for the scene's own: a straight line. */
 blitref_pose blitref_keys_at(const blitref_key *keys, size_t count, double t, blitref_law law);
 
+/* How the way from key to key goes. All zeros: as blitref_keys_at with no law. */
+typedef struct blitref_way {
+    blitref_law law;
+    double period; /* above 0: outside the keys, the last leads to the first of the next period */
+    bool floats;   /* BLITREF_INTERPOLATE_FLOAT */
+    bool hold_green_blue, shortest_turn;
+} blitref_way;
+
+blitref_key blitref_key_at(const blitref_key *keys, size_t count, double t, const blitref_way *way);
+
+bool blitref_pose_equal(const blitref_pose *a, const blitref_pose *b);
+
 #endif

@@ -1,17 +1,28 @@
 #include "scene/pose.h"
 
 #include "base/array.h"
+#include "scene/assumptions.h"
+#include "scene/clock.h"
+#include "scene/rest.h"
 #include "scene/scene.h"
 #include "scene/transform.h"
 
 #include <math.h>
+
+/* An element as its children see it. */
+typedef struct level {
+    blitref_posed posed;
+    double elapsed; /* the scene's time, after shifts and loops */
+    const blitref_clock *clock;
+} level;
 
 /* Elements come with each group before its children, so the chain of ancestors is all that is kept. */
 typedef struct walk {
     const blitref_scene *scene;
     const blitref_edit *edits;
     size_t edit_count;
-    blitref_posed chain[BLITREF_MAX_NESTING + 1]; /* by depth; 0 is the canvas */
+    blitref_way way;
+    level chain[BLITREF_MAX_NESTING + 1]; /* by depth; 0 is the canvas */
 } walk;
 
 static blitref_status start_walk(walk *w, const blitref_scene *scene, double t, const blitref_edit *edits,
@@ -22,15 +33,17 @@ static blitref_status start_walk(walk *w, const blitref_scene *scene, double t, 
     w->scene = scene;
     w->edits = edits;
     w->edit_count = edit_count;
-    w->chain[0] = (blitref_posed){.t = t, .transform = {.xx = 1, .yy = 1}, .color = {255, 255, 255, 255}};
+    const blitref_readings *assume = &scene->desc.assume;
+    const bool floats = scene->desc.interpolation == BLITREF_INTERPOLATE_FLOAT;
+    w->way = (blitref_way){
+        .floats = floats,
+        .hold_green_blue = floats && blitref_reading_is(assume, BLITREF_ASSUME_GREEN_BLUE, "hold"),
+        .shortest_turn = floats && blitref_reading_is(assume, BLITREF_ASSUME_ANGLES, "shortest")};
+    w->chain[0] =
+        (level){{.transform = {.xx = 1, .yy = 1}, .color = {255, 255, 255, 255}}, t, &scene->desc.clock};
     for (size_t i = 0; i < edit_count; i++)
-        w->chain[0].t += edits[i].element ? 0 : edits[i].clock_shift;
+        w->chain[0].elapsed += edits[i].element ? 0 : edits[i].clock_shift;
     return BLITREF_OK;
-}
-
-static double wrap(double t, double period) {
-    const double within = fmod(t, period);
-    return within < 0 ? within + period : within;
 }
 
 static blitref_color multiply(blitref_color a, blitref_color b) {
@@ -38,30 +51,63 @@ static blitref_color multiply(blitref_color a, blitref_color b) {
                            (uint8_t)(a.a * b.a / 255)};
 }
 
-static const blitref_posed *pose_next(walk *w, uint32_t id) {
-    const blitref_element *element = &w->scene->elements[id - 1];
-    const blitref_element_desc *desc = &element->desc;
-    const blitref_posed *parent = &w->chain[element->depth - 1];
-    blitref_posed *posed = &w->chain[element->depth];
-
-    double t = parent->t, pivot[2] = {desc->pivot_x, desc->pivot_y};
-    blitref_law law = NULL;
+/* Sets the times of `own`, and gives what the element's keys say then. */
+static blitref_key key_now(const walk *w, uint32_t id, const level *parent, level *own) {
+    const blitref_element_desc *desc = &w->scene->elements[id - 1].desc;
+    double t = parent->elapsed;
+    blitref_way way = w->way;
     for (size_t i = 0; i < w->edit_count; i++) {
         const blitref_edit *edit = &w->edits[i];
         t += edit->element == id ? edit->clock_shift : 0;
-        law = edit->law && (!edit->element || edit->element == id) ? edit->law : law;
+        way.law = edit->law && (!edit->element || edit->element == id) ? edit->law : way.law;
     }
-    posed->t = desc->loop > 0 ? wrap(t, desc->loop) : t;
-    posed->pose = blitref_keys_at(desc->keys, desc->key_count, posed->t, law);
+    own->elapsed = desc->loop > 0 ? blitref_wrap(t, desc->loop) : t;
+    own->clock = desc->clock.end ? &desc->clock : parent->clock;
+    own->posed.t = blitref_clock_read(&w->scene->desc, parent->clock, desc->on_loop_clock, own->elapsed);
+    way.period = desc->on_loop_clock ? blitref_clock_period(parent->clock) : 0;
+    const blitref_key key = blitref_key_at(desc->keys, desc->key_count, own->posed.t, &way);
+    return w->scene->desc.at_rest ? blitref_resting_key(w->scene, id, key) : key;
+}
+
+/* Poses an element inside `parent` and its leader, with no zoom. */
+static void pose_in(const walk *w, uint32_t id, const level *parent, level *own) {
+    const blitref_element_desc *desc = &w->scene->elements[id - 1].desc;
+    const blitref_key key = key_now(w, id, parent, own);
+    blitref_posed *posed = &own->posed;
+    posed->pose = key.pose;
+    double pivot[2] = {desc->pivot_x, desc->pivot_y};
     for (size_t i = 0; i < w->edit_count; i++) {
         const blitref_edit *edit = &w->edits[i];
         if (edit->alter && (!edit->element || edit->element == id))
             edit->alter(edit->context, id, &posed->pose, pivot);
     }
-    const blitref_transform own = blitref_pose_transform(&posed->pose, pivot[0], pivot[1]);
-    posed->transform = blitref_transform_compose(&parent->transform, &own);
-    posed->color = multiply(parent->color, posed->pose.color);
-    return posed;
+    blitref_transform transform = blitref_pose_transform(&posed->pose, pivot[0], pivot[1]);
+    posed->tilted =
+        w->scene->elements[id - 1].tilts && (fmod(key.yaw, 360) != 0 || fmod(key.pitch, 360) != 0);
+    if (posed->tilted) {
+        const blitref_transform tilt =
+            blitref_tilt_transform(key.yaw, key.pitch, posed->pose.x + pivot[0], posed->pose.y + pivot[1]);
+        transform = blitref_transform_compose(&tilt, &transform);
+    }
+    level leader;
+    if (desc->follows)
+        pose_in(w, desc->follows, parent, &leader);
+    const blitref_posed *outer = desc->follows ? &leader.posed : &parent->posed;
+    posed->transform = blitref_transform_compose(&outer->transform, &transform);
+    posed->tilted |= outer->tilted;
+    posed->color = multiply(parent->posed.color, posed->pose.color);
+}
+
+static const blitref_posed *pose_next(walk *w, uint32_t id) {
+    const blitref_element *element = &w->scene->elements[id - 1];
+    level *own = &w->chain[element->depth];
+    pose_in(w, id, own - 1, own);
+    blitref_transform *m = &own->posed.transform;
+    m->xx *= element->desc.zoom_x;
+    m->yx *= element->desc.zoom_x;
+    m->xy *= element->desc.zoom_y;
+    m->yy *= element->desc.zoom_y;
+    return &own->posed;
 }
 
 blitref_status blitref_scene_pose_edited(const blitref_scene *scene, double t, const blitref_edit *edits,
@@ -104,6 +150,8 @@ blitref_status blitref_scene_draw_list_edited(const blitref_scene *scene, double
         };
         if (scene->elements[id - 1].withheld)
             list->quads[list->count - 1].state.alpha_test = BLITREF_COMPARE_NEVER;
+        if (posed->tilted && blitref_reading_is(&scene->desc.assume, BLITREF_ASSUME_TILT, "skip"))
+            list->quads[list->count - 1].transform = (blitref_transform){0};
     }
     return BLITREF_OK;
 }

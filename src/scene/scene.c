@@ -5,6 +5,8 @@
 #include "base/image.h"
 #include "base/names.h"
 #include "raster/state.h"
+#include "scene/assumptions.h"
+#include "scene/clock.h"
 #include "scene/direct3d/element.h"
 
 #include <math.h>
@@ -26,10 +28,17 @@ blitref_status blitref_scene_create(const blitref_scene_desc *desc, blitref_scen
                             BLITREF_MAX_TICK);
     if ((uint32_t)desc->api >= BLITREF_D3D_API_COUNT)
         return blitref_fail(err, BLITREF_ERR_ARGUMENT, "unknown API %u", desc->api);
+    BLITREF_TRY(blitref_timeline_check(desc, err));
     *scene = calloc(1, sizeof **scene);
     if (!*scene)
         return blitref_fail_memory(err);
     (*scene)->desc = *desc;
+    (*scene)->desc.rate = desc->rate > 0 ? desc->rate : 60;
+    (*scene)->desc.clock.rate = 0;
+    if (desc->assume.chosen[BLITREF_ASSUME_ROUNDING])
+        (*scene)->desc.arithmetic = blitref_reading_is(&desc->assume, BLITREF_ASSUME_ROUNDING, "round")
+                                        ? BLITREF_ROUND
+                                        : BLITREF_TRUNCATE;
     return BLITREF_OK;
 }
 
@@ -121,7 +130,8 @@ static blitref_status check_keys(const blitref_scene *scene, const blitref_eleme
             return blitref_fail(err, BLITREF_ERR_ARGUMENT,
                                 "keys[%zu]: t is %g, after a key at %g; keys must ascend", i, key->t,
                                 key[-1].t);
-        if (!isfinite(pose->x + pose->y + pose->scale_x + pose->scale_y + pose->rotate))
+        if (!isfinite(pose->x + pose->y + pose->scale_x + pose->scale_y + pose->rotate + key->yaw +
+                      key->pitch))
             return blitref_fail(err, BLITREF_ERR_ARGUMENT, "keys[%zu]: the pose is not finite", i);
     }
     return BLITREF_OK;
@@ -143,6 +153,26 @@ static blitref_status check_parent(const blitref_scene *scene, uint32_t parent, 
     return BLITREF_OK;
 }
 
+static blitref_status check_leader(const blitref_scene *scene, uint32_t parent, uint32_t leader,
+                                   blitref_error *err) {
+    const blitref_element_desc *desc = blitref_scene_element(scene, leader);
+    if (!desc || desc->parent != parent || desc->follows)
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT,
+                            "an element can follow only one that has the same parent and follows none");
+    return BLITREF_OK;
+}
+
+blitref_status blitref_scene_follow(blitref_scene *scene, uint32_t follower, uint32_t leader,
+                                    blitref_error *err) {
+    const blitref_element_desc *desc = blitref_scene_element(scene, follower);
+    if (!desc || follower == leader || scene->elements[follower - 1].leads)
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "an element that is followed cannot follow one");
+    BLITREF_TRY(check_leader(scene, desc->parent, leader, err));
+    scene->elements[follower - 1].desc.follows = leader;
+    scene->elements[leader - 1].leads = true;
+    return BLITREF_OK;
+}
+
 static blitref_status check_element(const blitref_scene *scene, const blitref_element_desc *desc,
                                     blitref_error *err) {
     if (scene->element_count == BLITREF_MAX_ELEMENTS)
@@ -159,7 +189,16 @@ static blitref_status check_element(const blitref_scene *scene, const blitref_el
         return blitref_fail(
             err, BLITREF_ERR_ARGUMENT,
             "the size, the loop and the pivot must be finite, and the first two not negative");
+    if (!isfinite(desc->zoom_x + desc->zoom_y) || (desc->clock.end && desc->kind != BLITREF_ELEMENT_GROUP))
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT,
+                            "the zoom must be finite, and only a group has a clock");
+    BLITREF_TRY(blitref_clock_check(&desc->clock, err));
     BLITREF_TRY(check_parent(scene, desc->parent, err));
+    if (desc->on_loop_clock && !blitref_clock_around(scene, desc->parent)->end)
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT,
+                            "it is on the loop clock, but there is no clock around it");
+    if (desc->follows)
+        BLITREF_TRY(check_leader(scene, desc->parent, desc->follows, err));
     BLITREF_TRY(blitref_state_check(&desc->state, err));
     BLITREF_TRY(blitref_d3d_element_check(scene, desc, err));
     return check_keys(scene, desc, err);
@@ -188,6 +227,10 @@ blitref_status blitref_scene_add_element(blitref_scene *scene, const blitref_ele
     BLITREF_TRY(BLITREF_RESERVE(scene->elements, scene->element_capacity, scene->element_count + 1, err));
     blitref_element *element = &scene->elements[scene->element_count++];
     *element = (blitref_element){given, given.parent ? scene->elements[given.parent - 1].depth + 1 : 1};
+    element->desc.zoom_x = given.zoom_x ? given.zoom_x : 1;
+    element->desc.zoom_y = given.zoom_y ? given.zoom_y : 1;
+    for (size_t i = 0; i < given.key_count; i++)
+        element->tilts |= given.keys[i].yaw != 0 || given.keys[i].pitch != 0;
     const blitref_sprite *sprite = given.sprite ? &scene->sprites[given.sprite - 1] : NULL;
     if (sprite && !given.state.blend.color.source)
         element->desc.state.blend = sprite->desc.blend;
@@ -202,6 +245,8 @@ blitref_status blitref_scene_add_element(blitref_scene *scene, const blitref_ele
     blitref_state_resolve(&element->desc.state, sprite ? sprite->texture : NULL);
     if (given.key_count)
         scene->last_key = fmax(scene->last_key, given.keys[given.key_count - 1].t);
+    if (given.follows)
+        scene->elements[given.follows - 1].leads = true;
     scene->key_count += given.key_count;
     scene->quad_count += given.kind != BLITREF_ELEMENT_GROUP;
     if (id)
@@ -220,8 +265,9 @@ blitref_status blitref_scene_add_source(blitref_scene *scene, const char *path, 
 
 blitref_scene_desc blitref_scene_describe(const blitref_scene *scene) {
     blitref_scene_desc desc = scene->desc;
-    desc.rate = desc.rate > 0 ? desc.rate : 60;
-    desc.length = desc.length ? desc.length : (int64_t)ceil(scene->last_key) + 1;
+    const double last = desc.clock.end ? desc.clock.end + desc.hold : scene->last_key;
+    desc.length = desc.length ? desc.length : (int64_t)ceil(last) + 1;
+    desc.rest = blitref_clock_wait(&desc.clock);
     return desc;
 }
 

@@ -19,6 +19,8 @@ typedef struct blitref_element {
     blitref_d3d_states *states; /* owned; desc.states shows it */
     uint8_t rules[BLITREF_D3D_STEP_COUNT];
     bool withheld; /* it reaches an unknown rule, so its quad draws nothing */
+    bool leads;    /* some element follows it */
+    bool tilts;    /* a key has yaw or pitch */
 } blitref_element;
 
 struct blitref_scene {

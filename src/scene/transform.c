@@ -35,6 +35,16 @@ blitref_transform blitref_pose_transform(const blitref_pose *pose, double pivot_
     return m;
 }
 
+blitref_transform blitref_tilt_transform(double yaw, double pitch, double x, double y) {
+    double sin_yaw, cos_yaw, sin_pitch, cos_pitch;
+    blitref_sin_cos(yaw, &sin_yaw, &cos_yaw);
+    blitref_sin_cos(pitch, &sin_pitch, &cos_pitch);
+    blitref_transform m = {.xx = cos_yaw, .xy = sin_yaw * sin_pitch, .yy = cos_pitch};
+    m.x = x - (m.xx * x + m.xy * y);
+    m.y = y - m.yy * y;
+    return m;
+}
+
 blitref_transform blitref_transform_compose(const blitref_transform *outer, const blitref_transform *inner) {
     return (blitref_transform){
         .xx = outer->xx * inner->xx + outer->xy * inner->yx,

@@ -1,0 +1,35 @@
+/* A layout, with all that it names, as an ordinary scene. */
+#ifndef BLITREF_FORMATS_SYLPHEED_SCREEN_H
+#define BLITREF_FORMATS_SYLPHEED_SCREEN_H
+
+#include "blitref/files.h"
+#include "formats/sylpheed/archive.h"
+
+#define BLITREF_NO_ENTRY SIZE_MAX
+
+/* What a census has already learnt of an entry. */
+typedef struct blitref_surveyed {
+    const blitref_bitmap *bitmap; /* NULL unless the entry is a sound sprite */
+    bool wrong_checksum;
+} blitref_surveyed;
+
+/* A sprite that is `surveyed`, and every sprite of an `outline`, gets one blank texel for its pixels. */
+typedef struct blitref_screen_source {
+    const blitref_archive *archive; /* NULL: a loose file */
+    size_t entry;
+    const char *path;                 /* of the loose file; NULL if `content` came from none */
+    const blitref_entry *content;     /* the screen's own bytes, if they are in memory */
+    const blitref_surveyed *surveyed; /* NULL, or one for each entry of the archive */
+    bool outline;
+} blitref_screen_source;
+
+typedef struct blitref_built_screen {
+    blitref_scene *scene;
+    size_t *sprite_entries; /* for each sprite the archive's entry that it is, or BLITREF_NO_ENTRY */
+} blitref_built_screen;
+
+/* Errors name the file and the entry. The caller frees both fields of `built`. */
+blitref_status blitref_screen_build(const blitref_screen_source *source, const blitref_load_options *options,
+                                    blitref_built_screen *built, blitref_error *err);
+
+#endif

@@ -1,0 +1,39 @@
+#include "scene/rest.h"
+
+#include "scene/assumptions.h"
+#include "scene/clock.h"
+#include "scene/keys.h"
+#include "scene/scene.h"
+
+static bool same_key(const blitref_key *a, const blitref_key *b) {
+    return blitref_pose_equal(&a->pose, &b->pose) && a->yaw == b->yaw && a->pitch == b->pitch;
+}
+
+/* Two neighbouring keys are alike, or the screen waits outside the keys, where the nearer one holds. */
+static bool has_held_stretch(const blitref_scene *scene, const blitref_element_desc *desc) {
+    if (desc->key_count < 2)
+        return true;
+    for (const blitref_key *key = desc->keys + 1; key < desc->keys + desc->key_count; key++)
+        if (key->t > key[-1].t && same_key(key, key - 1))
+            return true;
+    const blitref_clock *clock = blitref_clock_around(scene, desc->parent);
+    return !desc->on_loop_clock && !clock->repeats &&
+           (clock->wait < desc->keys[0].t || clock->wait > desc->keys[desc->key_count - 1].t);
+}
+
+blitref_key blitref_resting_key(const blitref_scene *scene, uint32_t id, blitref_key at_wait) {
+    const blitref_element_desc *desc = &scene->elements[id - 1].desc;
+    if (blitref_reading_is(&scene->desc.assume, BLITREF_ASSUME_REST, "wait") || has_held_stretch(scene, desc))
+        return at_wait;
+    if (blitref_reading_is(&scene->desc.assume, BLITREF_ASSUME_REST, "last"))
+        return desc->keys[desc->key_count - 1];
+    at_wait.pose.color.a = 0;
+    return at_wait;
+}
+
+/* The reading "nothing" differs from any pose that can be seen, and agrees with any that cannot. */
+bool blitref_scene_rest_disputed(const blitref_scene *scene, uint32_t id, const blitref_posed *posed) {
+    const blitref_element_desc *desc = blitref_scene_element(scene, id);
+    return desc && scene->desc.clock.end && !has_held_stretch(scene, desc) &&
+           (posed->pose.color.a > 0 || desc->keys[desc->key_count - 1].pose.color.a > 0);
+}

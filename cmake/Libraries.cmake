@@ -47,9 +47,10 @@ pkg_check_modules(BLITREF_DEPENDENCIES REQUIRED IMPORTED_TARGET
   libpng
   md4c
 )
-set(dependencies ${core_dependencies} PkgConfig::BLITREF_DEPENDENCIES)
+set(dependencies ${core_dependencies} PkgConfig::BLITREF_DEPENDENCIES ${CMAKE_DL_LIBS})
 
 blitref_sources(sources formats verify evidence report)
+list(FILTER sources EXCLUDE REGEX "/src/formats/libav/")
 add_library(blitref_objects OBJECT ${sources})
 target_link_libraries(blitref_objects PRIVATE ${dependencies})
 
@@ -61,3 +62,5 @@ set_target_properties(blitref_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVER
 blitref_sources(cli_sources cli)
 add_executable(blitref ${cli_sources})
 target_link_libraries(blitref PRIVATE blitref_static ${dependencies})
+
+include(${CMAKE_CURRENT_LIST_DIR}/Video.cmake)

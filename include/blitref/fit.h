@@ -5,8 +5,8 @@
 #include "scene.h"
 
 enum {
-    BLITREF_MAX_SERIES = 1 << 20,    /* numbers in a series */
-    BLITREF_MAX_FIT_TICKS = 1 << 22, /* from the first key to the last */
+    BLITREF_MAX_SERIES = 1 << 18,       /* numbers in a series, and keys */
+    BLITREF_MAX_FIT_VALUE = 1000000000, /* each of them, above or below 0 */
 };
 
 typedef struct blitref_series {

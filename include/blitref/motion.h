@@ -4,8 +4,9 @@
 
 #include "source.h"
 
-/* A noisy frame is looked for among this many earlier pictures; one that comes back later counts anew. */
-enum { BLITREF_MOTION_MEMORY = 512 };
+/* Bytes of earlier pictures, at one for each 8x8 samples, among which a noisy frame is looked for. A picture
+ * that comes back after they have filled counts as a new state. */
+enum { BLITREF_MOTION_MEMORY = 1 << 23 };
 
 typedef struct blitref_motion_options {
     blitref_box region; /* all zeros: the whole frame */
@@ -19,10 +20,10 @@ typedef struct blitref_motion_frame {
 } blitref_motion_frame;
 
 /* Adjacent frames, counted from the first that was measured. */
-typedef struct blitref_run {
+typedef struct blitref_frozen_run {
     int64_t first, count;
     double start, seconds; /* it lasts until the next frame is shown */
-} blitref_run;
+} blitref_frozen_run;
 
 typedef struct blitref_motion {
     blitref_source_info source;
@@ -32,9 +33,10 @@ typedef struct blitref_motion {
     double moving_percent;         /* of adjacent pairs; 0 for one frame */
     double longest_frozen_seconds; /* of the longest run in `frozen`, or 0 */
     int64_t distinct_states;
-    double threshold; /* levels of change that are put down to the encoder; 0: exact */
+    double threshold;         /* levels of change that are put down to the encoder; 0: exact */
+    double refresh_threshold; /* the same at a key frame, where the encoder starts afresh */
     blitref_motion_frame *each;
-    blitref_run *frozen; /* every run of two or more identical frames, in order */
+    blitref_frozen_run *frozen; /* identical frames, or one that stays for longer than its turn; in order */
     size_t frozen_count;
 } blitref_motion;
 

@@ -101,6 +101,8 @@ blitref_status cli_time(const cli_args *args, const blitref_scene *scene, double
 /* From -t or --frames; else the whole timeline. */
 blitref_status cli_frames(const cli_args *args, const blitref_scene *scene, blitref_frames *frames,
                           blitref_error *err);
+/* Leaves `frames` alone without --frames. */
+blitref_status cli_frame_range(const cli_args *args, blitref_frames *frames, blitref_error *err);
 /* Reports the caveats that touch those frames, as "caveats" in `result` or, if that is NULL, as lines on
  * standard error. An unknown among them makes the verdict undetermined. */
 blitref_status cli_report_caveats(const blitref_scene *scene, blitref_frames frames, json_t *result,

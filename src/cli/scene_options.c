@@ -67,7 +67,14 @@ blitref_status cli_frames(const cli_args *args, const blitref_scene *scene, blit
         frames->count = 1;
         return cli_time(args, scene, &frames->first, err);
     }
-    int32_t ends[2] = {0, (int32_t)(blitref_scene_describe(scene).length - 1)};
+    *frames = (blitref_frames){0, blitref_scene_describe(scene).length};
+    return cli_frame_range(args, frames, err);
+}
+
+blitref_status cli_frame_range(const cli_args *args, blitref_frames *frames, blitref_error *err) {
+    if (!cli_flag(args, "frames"))
+        return BLITREF_OK;
+    int32_t ends[2] = {0};
     BLITREF_TRY(cli_integers(args, "frames", 2, 0, BLITREF_MAX_TICK, ends, err));
     if (ends[1] < ends[0])
         return blitref_fail(err, BLITREF_ERR_ARGUMENT,

@@ -1,0 +1,49 @@
+/* What each kind of source provides. source.c adds the counting, the timing and the checks. */
+#ifndef BLITREF_FORMATS_SOURCE_READER_H
+#define BLITREF_FORMATS_SOURCE_READER_H
+
+#include "base/error.h"
+#include "blitref/source.h"
+
+/* One 8-bit channel. */
+typedef struct blitref_plane {
+    const uint8_t *data;
+    ptrdiff_t stride;
+    int32_t shift_x, shift_y; /* it has a sample for each 2^shift pixels */
+} blitref_plane;
+
+/* A frame as it is stored. */
+typedef struct blitref_stored_frame {
+    blitref_frame frame;     /* its image has a size, but no pixels if they are in `planes` alone */
+    blitref_plane planes[3]; /* of a planar video; otherwise zero */
+    float quantizer;         /* the encoder's typical step, in levels; 0 if the stream does not say */
+    bool refresh;            /* a key frame */
+    bool unchanged;          /* known to be the same as the one before */
+} blitref_stored_frame;
+
+typedef struct blitref_frame_reader blitref_frame_reader;
+
+/* The first member of each kind's own struct. */
+struct blitref_frame_reader {
+    blitref_source_info info;
+    /* `stored` comes with its index, and its time by the rate. At the end its width stays 0. */
+    blitref_status (*next)(blitref_frame_reader *reader, blitref_stored_frame *stored, blitref_error *err);
+    /* Gives the pixels of a frame that came without. */
+    blitref_status (*convert)(blitref_frame_reader *reader, blitref_image *image, blitref_error *err);
+    void (*close)(blitref_frame_reader *reader);
+    bool seeks; /* `next` gives the frame of whatever index it is asked for */
+};
+
+/* Each sets `reader` first, so that it can be closed after a failure. */
+blitref_status blitref_sequence_open(const char *path, bool is_folder, int32_t threads,
+                                     blitref_frame_reader **reader, blitref_error *err);
+/* With no stream, it opens `path`. */
+blitref_status blitref_raw_open(FILE *stream, const char *path, const blitref_source_options *options,
+                                blitref_frame_reader **reader, blitref_error *err);
+blitref_status blitref_playback_open(const blitref_scene *scene, const blitref_source_options *options,
+                                     blitref_frame_reader **reader, blitref_error *err);
+
+/* Whether the name holds a number's place, as in %04d. */
+bool blitref_is_sequence_pattern(const char *path);
+
+#endif

@@ -1,0 +1,280 @@
+#include "formats/source/source.h"
+
+#include "base/engine.h"
+#include "base/image.h"
+#include "formats/av.h"
+#include "formats/file.h"
+#include "formats/path.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+struct blitref_source {
+    blitref_frame_reader *reader;
+    char *name;
+    blitref_stored_frame first; /* read at the start, to learn the size */
+    bool first_waits, ended;
+    int64_t index, end;
+    double seconds;
+};
+
+typedef struct callback_reader {
+    blitref_frame_reader reader;
+    blitref_frame_callback next;
+    void *context;
+} callback_reader;
+
+static blitref_status read_stored(blitref_source *source, blitref_stored_frame *stored, blitref_error *err) {
+    blitref_frame_reader *reader = source->reader;
+    blitref_source_info *info = &reader->info;
+    *stored = (blitref_stored_frame){
+        .frame = {.index = source->index, .seconds = (double)source->index / info->rate}};
+    if (source->ended || source->index >= source->end)
+        return BLITREF_OK;
+    BLITREF_TRY(reader->next(reader, stored, err));
+    const blitref_image *image = &stored->frame.image;
+    source->ended = image->width == 0;
+    if (source->ended)
+        return BLITREF_OK;
+    if (source->index >= BLITREF_MAX_SOURCE_FRAMES)
+        return blitref_fail(err, BLITREF_ERR_LIMIT, "more than the limit of %d frames",
+                            BLITREF_MAX_SOURCE_FRAMES);
+    if (!info->width) {
+        BLITREF_TRY(blitref_size_check(image->width, image->height, "frame", err));
+        info->width = image->width;
+        info->height = image->height;
+    }
+    if (image->width != info->width || image->height != info->height)
+        return blitref_fail(err, BLITREF_ERR_FORMAT, "frame %" PRId64 " is %dx%d, but the first is %dx%d",
+                            source->index, image->width, image->height, info->width, info->height);
+    if (!isfinite(stored->frame.seconds) || stored->frame.seconds < source->seconds)
+        return blitref_fail(err, BLITREF_ERR_FORMAT,
+                            "frame %" PRId64 " is timed before the one that it follows", source->index);
+    source->seconds = stored->frame.seconds;
+    source->index++;
+    return BLITREF_OK;
+}
+
+static blitref_status read_first(blitref_source *source, const blitref_source_options *options,
+                                 blitref_error *err) {
+    blitref_source_info *info = &source->reader->info;
+    if (info->rate == 0) {
+        info->rate_assumed = options->rate == 0;
+        info->rate = options->rate > 0           ? options->rate
+                     : options->assumed_rate > 0 ? options->assumed_rate
+                                                 : 60;
+    }
+    const int64_t first = (int64_t)options->frames.first, count = options->frames.count;
+    source->end = count ? first + count : INT64_MAX;
+    source->index = source->reader->seeks ? first : 0;
+    if (info->expected_frames > first)
+        info->expected_frames =
+            (info->expected_frames < source->end ? info->expected_frames : source->end) - first;
+    do
+        BLITREF_TRY(read_stored(source, &source->first, err));
+    while (!source->ended && source->index <= first);
+    source->first_waits = true;
+    if (source->ended && first > 0)
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "it ends before frame %" PRId64, first);
+    if (source->ended)
+        return blitref_fail(err, BLITREF_ERR_FORMAT, "holds no whole frame");
+    return BLITREF_OK;
+}
+
+static blitref_status adopt(blitref_frame_reader *reader, const char *name,
+                            const blitref_source_options *options, blitref_source **result,
+                            blitref_error *err) {
+    blitref_source source = {.reader = reader};
+    BLITREF_TRY(read_first(&source, options, err));
+    source.name = strdup(name);
+    *result = source.name ? malloc(sizeof source) : NULL;
+    if (!*result) {
+        free(source.name);
+        return blitref_fail_memory(err);
+    }
+    **result = source;
+    return BLITREF_OK;
+}
+
+/* Takes over `reader`, which `status` says was opened or not. */
+static blitref_status start(blitref_status status, blitref_frame_reader *reader, const char *name,
+                            const blitref_source_options *options, blitref_source **result,
+                            blitref_error *err) {
+    *result = NULL;
+    if (status == BLITREF_OK)
+        status = adopt(reader, name, options, result, err);
+    if (status != BLITREF_OK && reader)
+        reader->close(reader);
+    return blitref_locate(err, status, "%s", name);
+}
+
+static blitref_status resolve(const blitref_source_options *given, blitref_source_options *options,
+                              blitref_error *err) {
+    *options = given ? *given : (blitref_source_options){0};
+    if (!(options->rate == 0 ||
+          (options->rate >= 1.0 / BLITREF_MAX_FRAME_RATE && options->rate <= BLITREF_MAX_FRAME_RATE)))
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "a rate of %g frames a second is not allowed",
+                            options->rate);
+    const blitref_frames frames = options->frames;
+    if (!(frames.first >= 0 && frames.first <= BLITREF_MAX_TICK) || frames.first != floor(frames.first) ||
+        frames.count < 0 || frames.count > BLITREF_MAX_TICK + 1)
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "a source's frames are whole numbers from 0 to %d",
+                            BLITREF_MAX_TICK);
+    return blitref_engine_resolve(given ? &given->engine : NULL, &options->engine, err);
+}
+
+static bool is_raw_file(const char *path) {
+    return blitref_path_has_extension(path, ".rgb") || blitref_path_has_extension(path, ".raw");
+}
+
+static bool has_video_header(const char *head, size_t size) {
+    static const struct {
+        size_t at;
+        const char *bytes;
+    } marks[] = {
+        {0, "\x1a\x45\xdf\xa3"}, {4, "ftyp"}, {8, "AVI "}, {0, "GIF8"},           {0, "FLV\x01"},
+        {0, "YUV4MPEG2"},        {0, "OggS"}, {0, "DKIF"}, {0, "nut/multimedia"}, {0, "\x30\x26\xb2\x75"}};
+    for (size_t i = 0; i < BLITREF_COUNT(marks); i++)
+        if (memcmp(head + marks[i].at, marks[i].bytes, strlen(marks[i].bytes)) == 0)
+            return true;
+    const char *pixels = memmem(head, size, "IDAT", 4);
+    return memcmp(head, "\x89PNG", 4) == 0 &&
+           memmem(head, pixels ? (size_t)(pixels - head) : size, "acTL", 4);
+}
+
+bool blitref_path_moves(const char *path) {
+    static const char *const extensions[] = {".mkv", ".mp4", ".mov",  ".webm", ".avi", ".ts",   ".m2ts",
+                                             ".mts", ".mpg", ".mpeg", ".h264", ".264", ".hevc", ".mjpeg"};
+    struct stat info;
+    if (strcmp(path, "-") == 0)
+        return true;
+    for (size_t i = 0; i < BLITREF_COUNT(extensions); i++)
+        if (blitref_path_has_extension(path, extensions[i]))
+            return true;
+    if (stat(path, &info) != 0)
+        return blitref_is_sequence_pattern(path);
+    if (S_ISDIR(info.st_mode) || is_raw_file(path))
+        return true;
+    FILE *file = S_ISREG(info.st_mode) ? fopen(path, "rb") : NULL;
+    if (!file)
+        return false;
+    char head[4096] = {0};
+    const size_t size = fread(head, 1, sizeof head, file);
+    fclose(file);
+    return has_video_header(head, size);
+}
+
+blitref_status blitref_source_open(const char *path, const blitref_source_options *options,
+                                   blitref_source **source, blitref_error *err) {
+    if (strcmp(path, "-") == 0)
+        return blitref_source_from_stream(stdin, options, source, err);
+    blitref_source_options resolved;
+    BLITREF_TRY(resolve(options, &resolved, err));
+    struct stat info;
+    const bool exists = stat(path, &info) == 0;
+    if (!exists && !blitref_is_sequence_pattern(path))
+        return blitref_fail_errno(err, path, "open");
+    blitref_frame_reader *reader = NULL;
+    const blitref_av *av = NULL;
+    blitref_status status;
+    if (!exists || S_ISDIR(info.st_mode))
+        status = blitref_sequence_open(path, exists, resolved.engine.threads, &reader, err);
+    else if (is_raw_file(path))
+        status = blitref_raw_open(NULL, path, &resolved, &reader, err);
+    else if ((status = blitref_av_load(&av, err)) == BLITREF_OK)
+        status = av->open_video(path, resolved.engine.threads, &reader, err);
+    return start(status, reader, path, &resolved, source, err);
+}
+
+blitref_status blitref_source_from_stream(FILE *stream, const blitref_source_options *options,
+                                          blitref_source **source, blitref_error *err) {
+    blitref_source_options resolved;
+    BLITREF_TRY(resolve(options, &resolved, err));
+    blitref_frame_reader *reader = NULL;
+    const blitref_status status = blitref_raw_open(stream, NULL, &resolved, &reader, err);
+    return start(status, reader, stream == stdin ? "standard input" : "raw frames", &resolved, source, err);
+}
+
+blitref_status blitref_source_from_scene(const blitref_scene *scene, const blitref_source_options *options,
+                                         blitref_source **source, blitref_error *err) {
+    blitref_source_options resolved;
+    BLITREF_TRY(resolve(options, &resolved, err));
+    blitref_frame_reader *reader = NULL;
+    const blitref_status status = blitref_playback_open(scene, &resolved, &reader, err);
+    return start(status, reader, "the scene", &resolved, source, err);
+}
+
+static blitref_status next_from_callback(blitref_frame_reader *reader, blitref_stored_frame *stored,
+                                         blitref_error *err) {
+    const callback_reader *callback = (callback_reader *)reader;
+    BLITREF_TRY(callback->next(callback->context, &stored->frame, err));
+    return stored->frame.image.width ? blitref_image_check(&stored->frame.image, "frame", err) : BLITREF_OK;
+}
+
+static void close_callback(blitref_frame_reader *reader) {
+    free(reader);
+}
+
+blitref_status blitref_source_from_callback(blitref_frame_callback next, void *context,
+                                            const blitref_source_options *options, blitref_source **source,
+                                            blitref_error *err) {
+    blitref_source_options resolved;
+    BLITREF_TRY(resolve(options, &resolved, err));
+    callback_reader *callback = malloc(sizeof *callback);
+    if (!callback)
+        return blitref_fail_memory(err);
+    *callback = (callback_reader){
+        {{.kind = BLITREF_SOURCE_CALLBACK}, .next = next_from_callback, .close = close_callback},
+        next,
+        context};
+    return start(BLITREF_OK, &callback->reader, "frames in memory", &resolved, source, err);
+}
+
+void blitref_source_free(blitref_source *source) {
+    if (!source)
+        return;
+    source->reader->close(source->reader);
+    free(source->name);
+    free(source);
+}
+
+blitref_status blitref_source_pixels(blitref_source *source, blitref_stored_frame *stored,
+                                     blitref_error *err) {
+    if (!stored->frame.image.width || stored->frame.image.pixels)
+        return BLITREF_OK;
+    const blitref_status status = source->reader->convert(source->reader, &stored->frame.image, err);
+    return blitref_locate(err, status, "%s", source->name);
+}
+
+blitref_status blitref_source_next(blitref_source *source, blitref_stored_frame *stored, blitref_error *err) {
+    *stored = source->first;
+    const blitref_status status = source->first_waits ? BLITREF_OK : read_stored(source, stored, err);
+    source->first_waits = false;
+    if (status == BLITREF_OK && !stored->planes[0].data)
+        return blitref_source_pixels(source, stored, err);
+    return blitref_locate(err, status, "%s", source->name);
+}
+
+blitref_status blitref_source_read(blitref_source *source, blitref_frame *frame, blitref_error *err) {
+    blitref_stored_frame stored;
+    BLITREF_TRY(blitref_source_next(source, &stored, err));
+    BLITREF_TRY(blitref_source_pixels(source, &stored, err));
+    *frame = stored.frame;
+    return BLITREF_OK;
+}
+
+blitref_source_info blitref_source_describe(const blitref_source *source) {
+    return source->reader->info;
+}
+
+void blitref_source_assume(blitref_source *source, int32_t matrix, bool full_range) {
+    source->reader->info.matrix = matrix;
+    source->reader->info.full_range = full_range;
+}
+
+const char *blitref_source_name(const blitref_source *source) {
+    return source->name;
+}

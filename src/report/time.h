@@ -1,0 +1,16 @@
+/* The JSON form of the results about things that move. */
+#ifndef BLITREF_REPORT_TIME_H
+#define BLITREF_REPORT_TIME_H
+
+#include "blitref/fit.h"
+#include "blitref/motion.h"
+#include "report/values.h"
+
+json_t *blitref_source_json(const blitref_source_info *source);
+
+/* `stretches` may be NULL. */
+json_t *blitref_motion_json(const blitref_motion *motion, const blitref_stretches *stretches);
+
+json_t *blitref_fit_json(const blitref_fit *fit);
+
+#endif

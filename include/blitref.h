@@ -43,6 +43,8 @@
 
 #include "blitref/source.h"
 
+#include "blitref/recording.h"
+
 #include "blitref/motion.h"
 
 #include "blitref/fit.h"

@@ -1,0 +1,137 @@
+/* Recordings: is each frame what the scene declares, and is it shown at the right time? */
+#ifndef BLITREF_RECORDING_H
+#define BLITREF_RECORDING_H
+
+#include "capture.h"
+#include "compare.h"
+#include "source.h"
+#include "verify.h"
+
+enum { BLITREF_MAX_RECORDED_TICKS = 1 << 21 }; /* the length of a scene that a recording is placed in */
+
+typedef struct blitref_recording_options {
+    bool exact; /* as in blitref_verify_options */
+    blitref_compare_options compare;
+    blitref_capture_options capture;
+    blitref_engine engine;
+    blitref_progress progress;
+} blitref_recording_options;
+
+typedef struct blitref_recorded_frame {
+    double seconds;
+    double t;          /* the scene's time that fits the frame best */
+    float error;       /* mean levels by which a channel differs from the reference at `t` */
+    uint16_t dropped;  /* frames that are missing just before it */
+    bool wrong : 1;    /* it fails the check at `t` */
+    bool changed : 1;  /* it shows another moment than the frame before */
+    bool repeated : 1; /* it does not, though the scene has moved on; with neither, it is in a hold */
+    bool outside : 1;  /* it comes before the scene starts or after it ends, and is not judged */
+    bool blank : 1;    /* it is wrong, and all of one colour */
+    bool rested : 1;   /* the scene stood still in the gap before it */
+} blitref_recorded_frame;
+
+typedef struct blitref_timing {
+    double offset; /* the scene's tick at the first frame; negative if the recording starts early */
+    double rate;   /* ticks that the port runs in a second */
+    double speed;  /* the same, as a share of the scene's rate */
+    int64_t dropped, repeated;
+    int64_t leading, trailing;             /* frames that are outside */
+    int64_t states_shown, states_declared; /* changes of picture, at the recording's own frame times */
+    int64_t holds;                         /* the scene's holds that it spans from end to end... */
+    int64_t wrong_holds;                   /* ...and those that last too long or too short a time */
+} blitref_timing;
+
+/* Frames of a recording, counted from the first that was read; both are included. */
+typedef struct blitref_frame_span {
+    int64_t first, last;
+} blitref_frame_span;
+
+typedef struct blitref_recording {
+    blitref_verdict verdict;
+    const char *doubt; /* why it is undetermined, and what would settle it; else NULL */
+    blitref_source_info source;
+    blitref_capture_traits traits;
+    bool exact; /* every frame has the reference's bytes */
+    double
+        allowance; /* for a lossy recording, levels by which the mean of 8x8 pixels may be off, as a rule */
+    blitref_timing timing;
+    blitref_recorded_frame *frames;
+    int64_t frame_count, first_index, wrong_frames;
+    double first_tick, last_tick; /* what it covers; the rest of the timeline is a blind spot */
+    bool steady;                  /* it is judged by one clock, offset + rate * seconds, not frame by frame */
+    /* Those of a still, and `clock`, `hold`, `easing` and `steps` of the whole, which have no `mistake`. */
+    blitref_causes causes;
+    blitref_frame_span *spans; /* one for each cause */
+    blitref_blind_spots blind_spots;
+    blitref_caveats caveats;
+} blitref_recording;
+
+/* Reads the source to its end, once. */
+BLITREF_API blitref_status blitref_verify_recording(const blitref_scene *scene, blitref_source *source,
+                                                    const blitref_recording_options *options,
+                                                    blitref_recording *recording, blitref_error *err);
+BLITREF_API void blitref_recording_free(blitref_recording *recording);
+
+/* The tick that a frame should show: its `t`, or that of the one clock if the recording is `steady`. */
+BLITREF_API double blitref_recording_due(const blitref_recording *recording, int64_t frame);
+
+/* ---- An element's own values, from the pixels ---- */
+
+/* NaN where the pixels do not say: the element is hidden, or too faint to be placed. */
+typedef struct blitref_recovered {
+    float alpha, x, y;
+} blitref_recovered;
+
+typedef struct blitref_recovery {
+    blitref_recording recording;
+    uint32_t *elements;
+    size_t element_count;
+    blitref_recovered *values; /* for each frame, one for each element */
+} blitref_recovery;
+
+/* Verifies the recording, and fits in each frame the alpha and the position of a sprite or fill, or with an
+ * `element` of 0 of each in turn. Its other values, and the other elements, are taken to be as declared. */
+BLITREF_API blitref_status blitref_recover_poses(const blitref_scene *scene, uint32_t element,
+                                                 blitref_source *source,
+                                                 const blitref_recording_options *options,
+                                                 blitref_recovery *recovery, blitref_error *err);
+BLITREF_API void blitref_recovery_free(blitref_recovery *recovery);
+
+/* ---- Two recordings ---- */
+
+typedef struct blitref_frame_pair {
+    int64_t reference, capture; /* the frames' indices */
+    int64_t differing_pixels;
+    int32_t max_error;
+    float rmse;
+    int32_t dropped; /* frames of the reference that are missing just before it */
+    bool repeated;
+} blitref_frame_pair;
+
+typedef struct blitref_recording_difference {
+    blitref_verdict verdict;
+    const char *reason; /* for a verdict that the pixels alone do not give; else NULL */
+    blitref_source_info reference, capture;
+    blitref_frame_pair *pairs;
+    int64_t pair_count, differing_frames;
+    int64_t offset; /* the reference's frame at the capture's first; negative if the capture starts earlier */
+    int64_t dropped, repeated;
+    int64_t reference_only, capture_only; /* frames before and after the span that both cover */
+    int64_t differing_pixels;             /* these three are over all pairs */
+    int32_t max_error;
+    double rmse;
+    int64_t worst;                       /* the pair with the most error... */
+    blitref_difference worst_difference; /* ...in full */
+} blitref_recording_difference;
+
+/* Pairs each frame of the capture with the frame of the reference that it shows, and compares them; if the
+ * capture has the higher rate, the other way round. The paths are as blitref_source_open takes them. Each
+ * is read a second time unless the pairs are all equal. `options->exact` and `->capture` are not used. */
+BLITREF_API blitref_status blitref_diff_recordings(const char *reference, const char *capture,
+                                                   const blitref_source_options *source_options,
+                                                   const blitref_recording_options *options,
+                                                   blitref_recording_difference *difference,
+                                                   blitref_error *err);
+BLITREF_API void blitref_recording_difference_free(blitref_recording_difference *difference);
+
+#endif

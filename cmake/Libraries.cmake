@@ -44,6 +44,7 @@ pkg_check_modules(BLITREF_DEPENDENCIES REQUIRED IMPORTED_TARGET
   jansson
   libdeflate
   libmd
+  libjpeg
   libpng
   md4c
 )

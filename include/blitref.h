@@ -35,6 +35,8 @@
 
 #include "blitref/capture.h"
 
+#include "blitref/diff.h"
+
 #include "blitref/verify.h"
 
 #include "blitref/sylpheed.h"

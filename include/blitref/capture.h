@@ -27,9 +27,10 @@ typedef struct blitref_capture_traits {
     blitref_box viewport;  /* the screen in it */
     int32_t scale;         /* the whole-number upscale; 1: none; 0: resized by some other factor */
     blitref_scaler scaler;
-    bool bars;                  /* black bars were found around the viewport */
-    bool lossy;                 /* the fields below are set */
-    int32_t quality;            /* the JPEG quality, 1 to 100, whose tables are nearest to the file's */
+    bool bars;       /* black bars were found around the viewport */
+    bool assumed;    /* the screen's own edges are black, so it could lie elsewhere between those bars */
+    bool lossy;      /* the fields below are set */
+    int32_t quality; /* the JPEG quality, 1 to 100, whose tables are nearest to the file's */
     int32_t chroma_x, chroma_y; /* pixels to one chroma sample: 2 and 2 for 4:2:0 */
     double noise; /* RMS error of brightness, in levels, that the file's own quantisation steps allow */
 } blitref_capture_traits;
@@ -43,6 +44,7 @@ typedef struct blitref_capture_desc {
      * cannot: where bars end on a screen with black edges, and which filter scaled it. */
     const blitref_image *reference;
     blitref_capture_options options;
+    int32_t noise; /* for a frame of lossy video: the levels by which black may be off */
 } blitref_capture_desc;
 
 /* A picture that shows no screen of the scene's size, nor a whole multiple of it, is BLITREF_ERR_FORMAT. The
@@ -68,8 +70,21 @@ BLITREF_API blitref_status blitref_capture_nearest(const blitref_capture *captur
                                                    const blitref_image *expected, blitref_box box,
                                                    const blitref_image *nearest, blitref_error *err);
 
+/* The same for an expectation that is a range, `low` to `high` in each channel: a pixel of `nearest` leaves
+ * its range only if no screen inside the ranges would have been saved as this picture. */
+BLITREF_API blitref_status blitref_capture_nearest_within(const blitref_capture *capture,
+                                                          const blitref_image *low, const blitref_image *high,
+                                                          blitref_box box, const blitref_image *nearest,
+                                                          blitref_error *err);
+
 /* `box`, grown by the pixels that were mixed with it on saving: JPEG's blocks and a scaler's taps. A change
  * to `expected` inside `box` changes `nearest` only inside the reach. */
 BLITREF_API blitref_box blitref_capture_reach(const blitref_capture *capture, blitref_box box);
+
+/* For the other frames of a recording: cuts the viewport out of `saved`, which has the size in `traits`, and
+ * scales it to the size of `screen`, each pixel the mean of those that it had become. Any formats. */
+BLITREF_API blitref_status blitref_capture_undo(const blitref_capture_traits *traits,
+                                                const blitref_image *saved, const blitref_image *screen,
+                                                blitref_error *err);
 
 #endif

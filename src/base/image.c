@@ -118,6 +118,7 @@ void blitref_picture_free(blitref_picture *picture) {
         return;
     free(picture->image.pixels);
     free(picture->indices);
+    free(picture->lossy);
     free(picture->raw);
     *picture = (blitref_picture){0};
 }

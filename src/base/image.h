@@ -35,6 +35,10 @@ static inline blitref_color blitref_pixel_read(const uint8_t *pixel, blitref_pix
                            format == BLITREF_RGB ? 255 : pixel[3]};
 }
 
+static inline blitref_color blitref_image_read(const blitref_image *image, int32_t x, int32_t y) {
+    return blitref_pixel_read(blitref_image_at(image, x, y), image->format);
+}
+
 static inline void blitref_pixel_write(uint8_t *pixel, blitref_pixel_format format, blitref_color color) {
     const bool swapped = format == BLITREF_BGRA;
     pixel[swapped ? 2 : 0] = color.r;

@@ -124,6 +124,9 @@ void cli_print_capture_traits(const blitref_capture_traits *traits) {
             printf(" (%s)", blitref_scaler_name(traits->scaler));
         putchar('\n');
     }
+    if (traits->assumed)
+        printf("  assumed  the screen's edges are black, so its place between the bars is a guess; "
+               "--viewport sets it\n");
     if (traits->lossy)
         printf(
             "  lossy    JPEG, quality %d, %s; allowance of %.1f levels RMS, measured from its quantisation\n",

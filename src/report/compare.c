@@ -36,12 +36,13 @@ static json_t *loss_json(const blitref_capture_traits *traits) {
 
 json_t *blitref_capture_traits_json(const blitref_capture_traits *traits) {
     /* clang-format off */
-    return json_pack("{s[ii] so so ss sb so}",
+    return json_pack("{s[ii] so so ss sb sb so}",
         "size", traits->width, traits->height,
         "viewport", blitref_box_json(traits->viewport),
         "scale", traits->scale ? json_integer(traits->scale) : json_null(),
         "scaler", blitref_scaler_name(traits->scaler),
         "bars", traits->bars,
+        "place_assumed", traits->assumed,
         "lossy", loss_json(traits));
     /* clang-format on */
 }

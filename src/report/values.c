@@ -44,3 +44,10 @@ json_t *blitref_json_push(json_t *array, json_t *item) {
     json_decref(array);
     return NULL;
 }
+
+json_t *blitref_json_merge(json_t *object, json_t *more) {
+    if (json_object_update_new(object, more) == 0)
+        return object;
+    json_decref(object);
+    return NULL;
+}

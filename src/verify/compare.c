@@ -90,8 +90,7 @@ static bool could_fail(const blitref_comparison *comparison) {
     for (int32_t y = scope->box.y; y < scope->box.y + scope->box.height; y++) {
         for (int32_t x = scope->box.x; x < scope->box.x + scope->box.width; x++) {
             exposed += blitref_scope_sees(scope, x, y) &&
-                       can_differ(blitref_pixel_read(blitref_image_at(low, x, y), low->format),
-                                  blitref_pixel_read(blitref_image_at(high, x, y), high->format), scope);
+                       can_differ(blitref_image_read(low, x, y), blitref_image_read(high, x, y), scope);
             if (exposed > scope->outliers)
                 return true;
         }

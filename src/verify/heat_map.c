@@ -25,8 +25,7 @@ static void paint_backdrop(const blitref_comparison *comparison, const blitref_i
     const blitref_image *reference = comparison->low;
     for (int32_t y = 0; y < map->height; y++) {
         for (int32_t x = 0; x < map->width; x++) {
-            const blitref_color color =
-                blitref_pixel_read(blitref_image_at(reference, x, y), reference->format);
+            const blitref_color color = blitref_image_read(reference, x, y);
             const bool striped = (x + y) / STRIPE_WIDTH % 2 && !blitref_scope_sees(comparison->scope, x, y);
             const uint8_t grey = (uint8_t)((color.r + 2 * color.g + color.b) / 16 + (striped ? 32 : 0));
             blitref_pixel_write(blitref_image_at(map, x, y), BLITREF_RGBA,

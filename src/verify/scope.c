@@ -5,15 +5,11 @@
 
 enum { HALF_OPAQUE = 128 };
 
-static blitref_color mask_at(const blitref_image *mask, int32_t x, int32_t y) {
-    return blitref_pixel_read(blitref_image_at(mask, x, y), mask->format);
-}
-
 static bool partly_transparent(const blitref_image *mask) {
-    const bool first_opaque = mask_at(mask, 0, 0).a >= HALF_OPAQUE;
+    const bool first_opaque = blitref_image_read(mask, 0, 0).a >= HALF_OPAQUE;
     for (int32_t y = 0; y < mask->height; y++)
         for (int32_t x = 0; x < mask->width; x++)
-            if ((mask_at(mask, x, y).a >= HALF_OPAQUE) != first_opaque)
+            if ((blitref_image_read(mask, x, y).a >= HALF_OPAQUE) != first_opaque)
                 return true;
     return false;
 }
@@ -32,7 +28,7 @@ static blitref_status apply_mask(blitref_scope *scope, const blitref_image *mask
     for (int32_t y = box.y; y < box.y + box.height; y++) {
         uint8_t *seen = scope->seen + (size_t)y * (size_t)scope->width;
         for (int32_t x = box.x; x < box.x + box.width; x++) {
-            const blitref_color color = mask_at(mask, x, y);
+            const blitref_color color = blitref_image_read(mask, x, y);
             const bool hidden = by_alpha ? color.a >= HALF_OPAQUE : blitref_color_rgb(color) != 0;
             seen[x] = hidden ? 0 : 255;
             scope->pixels += !hidden;

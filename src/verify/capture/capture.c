@@ -1,0 +1,196 @@
+#include "verify/capture/capture.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { SCALER_SAMPLE_ROWS = 4, SCALER_SAMPLES = 32 };
+
+/* Rounded to nearest. */
+static blitref_color mean_of(const blitref_image *image, blitref_box box) {
+    const int64_t count = blitref_box_area(box);
+    const size_t bytes = blitref_pixel_bytes(image->format);
+    int64_t sums[4] = {count / 2, count / 2, count / 2, count / 2};
+    for (int32_t y = box.y; y < box.y + box.height; y++) {
+        const uint8_t *pixel = blitref_image_at(image, box.x, y);
+        for (int32_t x = 0; x < box.width; x++, pixel += bytes) {
+            const blitref_color color = blitref_pixel_read(pixel, image->format);
+            sums[0] += color.r, sums[1] += color.g, sums[2] += color.b, sums[3] += color.a;
+        }
+    }
+    const double share = (1 + 0x1p-40) / (double)count; /* a hair over, so that whole results stay whole */
+    return (blitref_color){(uint8_t)((double)sums[0] * share), (uint8_t)((double)sums[1] * share),
+                           (uint8_t)((double)sums[2] * share), (uint8_t)((double)sums[3] * share)};
+}
+
+static void shrink(const blitref_image *view, int32_t scale, const blitref_image *screen) {
+    for (int32_t y = 0; y < screen->height; y++) {
+        for (int32_t x = 0; x < screen->width; x++) {
+            const blitref_box copies = scale ? (blitref_box){x * scale, y * scale, scale, scale}
+                                             : blitref_box_rescale((blitref_box){x, y, 1, 1}, screen->width,
+                                                                   screen->height, view->width, view->height);
+            blitref_pixel_write(blitref_image_at(screen, x, y), screen->format, mean_of(view, copies));
+        }
+    }
+}
+
+blitref_status blitref_capture_undo(const blitref_capture_traits *traits, const blitref_image *saved,
+                                    const blitref_image *screen, blitref_error *err) {
+    BLITREF_TRY(blitref_image_check(saved, "capture", err));
+    BLITREF_TRY(blitref_image_check(screen, "screen", err));
+    BLITREF_TRY(blitref_box_check(traits->viewport, "viewport", saved->width, saved->height, "capture", err));
+    const blitref_image view = blitref_image_part(saved, traits->viewport);
+    const int32_t scale = blitref_whole_scale(traits->viewport, screen->width, screen->height);
+    if (scale == 1)
+        blitref_image_convert(screen, &view);
+    else
+        shrink(&view, scale, screen);
+    return BLITREF_OK;
+}
+
+/* Whether the viewport is the screen with each pixel repeated, and nothing else. Alpha does not count. */
+static bool only_repeated(const blitref_capture *capture) {
+    const blitref_image view = blitref_image_part(&capture->saved, capture->traits.viewport);
+    const int32_t scale = capture->traits.scale;
+    const size_t bytes = blitref_pixel_bytes(view.format);
+    for (int32_t y = 0; y < view.height; y++) {
+        const uint8_t *first = blitref_image_at(&view, 0, y / scale * scale),
+                      *copy = blitref_image_at(&view, 0, y);
+        for (int32_t x = 0; x < capture->screen.width; x++, first += (size_t)scale * bytes)
+            for (int32_t i = 0; i < scale; i++, copy += bytes)
+                if (memcmp(first, copy, 3) != 0)
+                    return false;
+    }
+    return true;
+}
+
+/* The distance between the capture and the reference scaled that way, in strips spread over the viewport. */
+static blitref_status scaler_misfit(const blitref_capture *capture, const blitref_image *reference,
+                                    blitref_scaler scaler, const blitref_image *strip, int64_t *misfit,
+                                    blitref_error *err) {
+    const blitref_box view = capture->traits.viewport;
+    *misfit = 0;
+    for (int32_t top = 0; top + strip->height <= view.height;
+         top += blitref_max(view.height / SCALER_SAMPLES, strip->height)) {
+        const blitref_scaling scaling = {scaler, view.width, view.height, .y = top};
+        BLITREF_TRY(blitref_scale(reference, &scaling, strip, err));
+        for (int32_t y = 0; y < strip->height; y++)
+            for (int32_t x = 0; x < view.width; x++)
+                *misfit +=
+                    blitref_color_distance(blitref_image_read(strip, x, y),
+                                           blitref_image_read(&capture->saved, view.x + x, view.y + top + y));
+    }
+    return BLITREF_OK;
+}
+
+static blitref_status fit_scaler(blitref_capture *capture, const blitref_image *given, blitref_error *err) {
+    const blitref_box view = capture->traits.viewport;
+    blitref_image reference = {0}, strip = {0};
+    blitref_status status = blitref_image_create(given->width, given->height, BLITREF_RGBA, &reference, err);
+    if (status == BLITREF_OK) {
+        blitref_image_convert(&reference, given);
+        status = blitref_image_create(view.width, blitref_min(view.height, SCALER_SAMPLE_ROWS), BLITREF_RGBA,
+                                      &strip, err);
+    }
+    int64_t least = INT64_MAX;
+    for (blitref_scaler scaler = 0; status == BLITREF_OK && scaler <= BLITREF_SCALER_AREA; scaler++) {
+        int64_t misfit;
+        status = scaler_misfit(capture, &reference, scaler, &strip, &misfit, err);
+        if (misfit < least) {
+            least = misfit;
+            capture->traits.scaler = scaler;
+        }
+    }
+    blitref_image_free(&reference);
+    blitref_image_free(&strip);
+    return status;
+}
+
+/* Repeated pixels are taken at their word: fitting a smooth filter to them could excuse a port's own blur. */
+static blitref_status find_scaler(blitref_capture *capture, const blitref_capture_desc *desc,
+                                  blitref_error *err) {
+    const blitref_capture_traits *traits = &capture->traits;
+    capture->exact = traits->scale == 1 || (traits->scale && only_repeated(capture));
+    if (capture->exact ||
+        (traits->scale && blitref_looks_repeated(&capture->saved, traits->viewport, traits->scale)))
+        return BLITREF_OK;
+    capture->traits.scaler = BLITREF_SCALER_BILINEAR;
+    return desc->reference ? fit_scaler(capture, desc->reference, err) : BLITREF_OK;
+}
+
+static blitref_status make_screen(blitref_capture *capture, int32_t width, int32_t height,
+                                  blitref_error *err) {
+    if (capture->traits.scale == 1 && capture->saved.format == BLITREF_RGBA) {
+        capture->screen = blitref_image_part(&capture->saved, capture->traits.viewport);
+        return BLITREF_OK;
+    }
+    BLITREF_TRY(blitref_image_create(width, height, BLITREF_RGBA, &capture->screen, err));
+    capture->owns_screen = true;
+    return blitref_capture_undo(&capture->traits, &capture->saved, &capture->screen, err);
+}
+
+static void note_loss(blitref_capture *capture) {
+    const blitref_spectrum *spectrum = capture->spectrum;
+    capture->exact = false;
+    capture->traits.lossy = true;
+    capture->traits.quality = spectrum->quality;
+    capture->traits.chroma_x = spectrum->planes[1].sample_width;
+    capture->traits.chroma_y = spectrum->planes[1].sample_height;
+    capture->traits.noise = blitref_spectrum_noise(spectrum);
+}
+
+static blitref_status check_desc(const blitref_capture_desc *desc, blitref_error *err) {
+    BLITREF_TRY(blitref_image_check(desc->picture ? &desc->picture->image : NULL, "capture", err));
+    BLITREF_TRY(blitref_size_check(desc->width, desc->height, "screen", err));
+    if (desc->noise < 0 || desc->noise > 255)
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "the noise is %d; allowed are 0 to 255", desc->noise);
+    const blitref_image *reference = desc->reference;
+    if (reference && (reference->width != desc->width || reference->height != desc->height))
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "the reference is %dx%d and the screen %dx%d",
+                            reference->width, reference->height, desc->width, desc->height);
+    return reference ? blitref_image_check(reference, "reference", err) : BLITREF_OK;
+}
+
+static blitref_status examine(const blitref_capture_desc *desc, blitref_capture *capture,
+                              blitref_error *err) {
+    capture->saved = desc->picture->image;
+    capture->spectrum = desc->picture->lossy;
+    BLITREF_TRY(blitref_framing_find(desc, &capture->traits, err));
+    BLITREF_TRY(make_screen(capture, desc->width, desc->height, err));
+    BLITREF_TRY(find_scaler(capture, desc, err));
+    if (capture->spectrum)
+        note_loss(capture);
+    return BLITREF_OK;
+}
+
+blitref_status blitref_capture_open(const blitref_capture_desc *desc, blitref_capture **capture,
+                                    blitref_error *err) {
+    *capture = NULL;
+    BLITREF_TRY(check_desc(desc, err));
+    blitref_capture *made = calloc(1, sizeof *made);
+    if (!made)
+        return blitref_fail_memory(err);
+    const blitref_status status = examine(desc, made, err);
+    if (status == BLITREF_OK)
+        *capture = made;
+    else
+        blitref_capture_free(made);
+    return status;
+}
+
+void blitref_capture_free(blitref_capture *capture) {
+    if (capture && capture->owns_screen)
+        blitref_image_free(&capture->screen);
+    free(capture);
+}
+
+blitref_capture_traits blitref_capture_describe(const blitref_capture *capture) {
+    return capture->traits;
+}
+
+const blitref_image *blitref_capture_image(const blitref_capture *capture) {
+    return &capture->screen;
+}
+
+bool blitref_capture_exact(const blitref_capture *capture) {
+    return capture->exact;
+}

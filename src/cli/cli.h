@@ -107,5 +107,13 @@ blitref_status cli_frame_range(const cli_args *args, blitref_frames *frames, bli
  * standard error. An unknown among them makes the verdict undetermined. */
 blitref_status cli_report_caveats(const blitref_scene *scene, blitref_frames frames, json_t *result,
                                   blitref_verdict *verdict, blitref_error *err);
+/* Adds the caveats to `result`, prints it and releases it. NULL means that building it ran out of memory. */
+blitref_status cli_print_scene_json(const blitref_scene *scene, blitref_frames frames, json_t *result,
+                                    blitref_verdict *verdict, blitref_error *err);
+/* Loads the scene that the first operand names, and runs `work` on it. */
+typedef blitref_status (*cli_scene_work)(const cli_args *args, const blitref_scene *scene,
+                                         blitref_verdict *verdict, blitref_error *err);
+blitref_status cli_with_scene(const cli_args *args, cli_scene_work work, blitref_verdict *verdict,
+                              blitref_error *err);
 
 #endif

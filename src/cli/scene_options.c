@@ -103,3 +103,22 @@ blitref_status cli_report_caveats(const blitref_scene *scene, blitref_frames fra
     blitref_caveats_free(&caveats);
     return stored ? BLITREF_OK : blitref_fail_memory(err);
 }
+
+blitref_status cli_print_scene_json(const blitref_scene *scene, blitref_frames frames, json_t *result,
+                                    blitref_verdict *verdict, blitref_error *err) {
+    const blitref_status status =
+        result ? cli_report_caveats(scene, frames, result, verdict, err) : BLITREF_OK;
+    if (status == BLITREF_OK)
+        return cli_print_json(result, err);
+    json_decref(result);
+    return status;
+}
+
+blitref_status cli_with_scene(const cli_args *args, cli_scene_work work, blitref_verdict *verdict,
+                              blitref_error *err) {
+    blitref_scene *scene;
+    BLITREF_TRY(cli_load_scene(args, args->operands[0], &scene, err));
+    const blitref_status status = work(args, scene, verdict, err);
+    blitref_scene_free(scene);
+    return status;
+}

@@ -5,6 +5,7 @@
 #include "base/array.h"
 #include "blitref/picture.h"
 
+/* After a failure the caller frees the picture. */
 blitref_status blitref_png_decode(const uint8_t *data, size_t size, blitref_picture *picture,
                                   blitref_error *err);
 

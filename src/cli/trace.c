@@ -1,0 +1,36 @@
+#include "report/trace.h"
+#include "cli/cli.h"
+
+static const cli_option options[] = {
+    {"element", 'e', "NAME", "this element only"},
+    {"effective", 0, NULL, "give alpha and tint as drawn, multiplied by the parents'"},
+    {0},
+};
+
+static blitref_status trace_scene(const cli_args *args, const blitref_scene *scene, blitref_verdict *verdict,
+                                  blitref_error *err) {
+    blitref_trace_options trace = {
+        .element = cli_text(args, "element"), .effective = cli_flag(args, "effective"), .json = args->json};
+    BLITREF_TRY(cli_frames(args, scene, &trace.frames, err));
+    const blitref_status status = blitref_write_trace(scene, &trace, stdout, err);
+    BLITREF_TRY(blitref_locate(err, status, "%s", args->operands[0]));
+    return cli_report_caveats(scene, trace.frames, NULL, verdict, err);
+}
+
+static blitref_status run(const cli_args *args, blitref_verdict *verdict, blitref_error *err) {
+    return cli_with_scene(args, trace_scene, verdict, err);
+}
+
+const cli_command cli_trace = {
+    .name = "trace",
+    .summary = "List each frame's poses, as CSV",
+    .usage = "SCENE [--element NAME] [-t T | --frames A:B]",
+    .details =
+        "The columns are frame,element,x,y,scale_x,scale_y,rotate,alpha,tint: what each element's own\n"
+        "keys give, inside its parent.",
+    .examples = "blitref trace scene.json --element logo_glow --frames 35:44",
+    .min_operands = 1,
+    .max_operands = 1,
+    .options = {options, cli_time_options, cli_frames_options, cli_scene_options},
+    .run = run,
+};

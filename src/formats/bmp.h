@@ -1,0 +1,12 @@
+/* Windows and OS/2 bitmaps. Read here because the libraries that keep palette indices either refuse
+ * unusual channel masks or take longer to load than a whole check takes. */
+#ifndef BLITREF_FORMATS_BMP_H
+#define BLITREF_FORMATS_BMP_H
+
+#include "blitref/picture.h"
+
+/* After a failure the caller frees the picture. */
+blitref_status blitref_bmp_decode(const uint8_t *data, size_t size, blitref_picture *picture,
+                                  blitref_error *err);
+
+#endif

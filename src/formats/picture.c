@@ -1,0 +1,72 @@
+/* Picture files: each format is known by its first bytes. */
+#include "formats/picture.h"
+
+#include "base/image.h"
+#include "formats/bmp.h"
+#include "formats/file.h"
+#include "formats/png.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct picture_format {
+    const char *magic;
+    blitref_status (*decode)(const uint8_t *data, size_t size, blitref_picture *picture, blitref_error *err);
+} picture_format;
+
+static const picture_format formats[] = {
+    {"\x89PNG", blitref_png_decode},
+    {"BM", blitref_bmp_decode},
+};
+
+static const picture_format *format_of(const uint8_t *data, size_t size) {
+    for (size_t i = 0; i < BLITREF_COUNT(formats); i++) {
+        const size_t length = strlen(formats[i].magic);
+        if (size >= length && memcmp(data, formats[i].magic, length) == 0)
+            return &formats[i];
+    }
+    return NULL;
+}
+
+bool blitref_is_picture_file(const char *path) {
+    FILE *stream = fopen(path, "rb");
+    if (!stream)
+        return false;
+    uint8_t start[16];
+    const size_t size = fread(start, 1, sizeof start, stream);
+    fclose(stream);
+    return format_of(start, size) != NULL;
+}
+
+blitref_status blitref_picture_decode(const uint8_t *data, size_t size, blitref_picture *picture,
+                                      blitref_error *err) {
+    *picture = (blitref_picture){0};
+    const picture_format *format = format_of(data, size);
+    if (!format)
+        return blitref_fail(err, BLITREF_ERR_FORMAT,
+                            size ? "byte 0: not a picture in a known format, such as PNG or BMP"
+                                 : "the file is empty");
+    const blitref_status status = format->decode(data, size, picture, err);
+    if (status != BLITREF_OK)
+        blitref_picture_free(picture);
+    return status;
+}
+
+blitref_status blitref_picture_load(const char *path, blitref_picture *picture, blitref_error *err) {
+    *picture = (blitref_picture){0};
+    blitref_buffer content;
+    BLITREF_TRY(blitref_file_read(path, BLITREF_MAX_FILE_BYTES, &content, err));
+    const blitref_status status =
+        blitref_picture_decode((const uint8_t *)content.data, content.size, picture, err);
+    free(content.data);
+    return blitref_locate(err, status, "%s", path);
+}
+
+blitref_status blitref_picture_save(const char *path, const blitref_picture *picture, blitref_error *err) {
+    blitref_buffer png = {0};
+    blitref_status status = blitref_png_encode(picture, &png, err);
+    if (status == BLITREF_OK)
+        status = blitref_file_write(path, png.data, png.size, err);
+    free(png.data);
+    return status;
+}

@@ -1,0 +1,10 @@
+/* Telling pictures from other files. */
+#ifndef BLITREF_FORMATS_PICTURE_H
+#define BLITREF_FORMATS_PICTURE_H
+
+#include "blitref/files.h"
+
+/* The file can be read, and starts as some picture format does. */
+bool blitref_is_picture_file(const char *path);
+
+#endif

@@ -1,0 +1,20 @@
+/* What every kind of rendered output shares. */
+#ifndef BLITREF_FORMATS_RENDER_H
+#define BLITREF_FORMATS_RENDER_H
+
+#include "base/error.h"
+#include "blitref/files.h"
+
+/* Checks `options` (may be NULL) and fills in the frames and the engine. */
+blitref_status blitref_render_resolve(const blitref_scene *scene, const blitref_render_options *options,
+                                      blitref_render_options *resolved, blitref_error *err);
+
+/* An error if writing `path` would replace one of the scene's sources. */
+blitref_status blitref_render_check_output(const blitref_scene *scene, const char *path, blitref_error *err);
+
+/* render_png.c; `options` is resolved. */
+blitref_status blitref_render_pngs(const blitref_scene *scene, const char *pattern,
+                                   const blitref_render_options *options, blitref_render_result *result,
+                                   blitref_error *err);
+
+#endif

@@ -1,0 +1,26 @@
+#include "formats/scene_file/names.h"
+
+const char *const blitref_arithmetic_names[] = {"truncate", "round"};
+const char *const blitref_filter_names[] = {NULL, "nearest", "bilinear"};
+const char *const blitref_blend_names[] = {"over", "add"};
+const char *const blitref_factor_names[] = {
+    NULL,
+    "ZERO",
+    "ONE",
+    "SRCCOLOR",
+    "INVSRCCOLOR",
+    "SRCALPHA",
+    "INVSRCALPHA",
+    "DESTALPHA",
+    "INVDESTALPHA",
+    "DESTCOLOR",
+    "INVDESTCOLOR",
+    "SRCALPHASAT",
+    "BOTHSRCALPHA",
+    "BOTHINVSRCALPHA",
+    "BLENDFACTOR",
+    "INVBLENDFACTOR",
+    "BLENDFACTORALPHA",
+    "INVBLENDFACTORALPHA",
+};
+const char *const blitref_blend_op_names[] = {NULL, "ADD", "SUBTRACT", "REVSUBTRACT", "MIN", "MAX"};

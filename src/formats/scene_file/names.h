@@ -1,0 +1,15 @@
+/* The words of the scene file, indexed by the values that they stand for. */
+#ifndef BLITREF_FORMATS_SCENE_FILE_NAMES_H
+#define BLITREF_FORMATS_SCENE_FILE_NAMES_H
+
+#include "blitref/draw.h"
+
+enum { BLITREF_SCENE_FILE_VERSION = 1 };
+
+extern const char *const blitref_arithmetic_names[BLITREF_ROUND + 1];
+extern const char *const blitref_filter_names[BLITREF_FILTER_BILINEAR + 1];
+extern const char *const blitref_blend_names[BLITREF_BLEND_OTHER];
+extern const char *const blitref_factor_names[BLITREF_FACTOR_INV_CONSTANT_ALPHA + 1];
+extern const char *const blitref_blend_op_names[BLITREF_OP_MAX + 1];
+
+#endif

@@ -1,0 +1,149 @@
+/* The "sprites" of a scene file. Each picture is decoded once, however many sprites are cut from it, and
+ * only a few are held at a time. */
+#include "base/array.h"
+#include "base/engine.h"
+#include "base/image.h"
+#include "formats/path.h"
+#include "formats/scene_file/read.h"
+#include "scene/scene.h"
+
+#include <stdlib.h>
+
+enum { BATCH = 8 };
+
+static const char *const sprite_fields[] = {"file", "rect", "blend", "premultiply", "key", NULL};
+
+/* One picture file, and the names of the sprites that use it. */
+typedef struct sheet {
+    const char *written;
+    const json_t *sprite_names;
+    char *path;
+    blitref_picture picture;
+} sheet;
+
+typedef struct batch {
+    const blitref_scene_reader *reader;
+    sheet sheets[BATCH];
+    size_t count;
+} batch;
+
+static blitref_node sprite_node(const blitref_scene_reader *reader, const sheet *from, size_t i) {
+    return blitref_node_field(&reader->sprites, json_string_value(json_array_get(from->sprite_names, i)));
+}
+
+static blitref_status decode_sheet(void *context, size_t index, int32_t thread, blitref_error *err) {
+    (void)thread;
+    batch *b = context;
+    sheet *s = &b->sheets[index];
+    blitref_status status = blitref_path_resolve(b->reader->path, s->written, &s->path, err);
+    if (status == BLITREF_OK)
+        status = blitref_picture_load(s->path, &s->picture, err);
+    const blitref_node sprite = sprite_node(b->reader, s, 0), file = blitref_node_field(&sprite, "file");
+    return blitref_node_locate(&file, status, err);
+}
+
+static blitref_status read_key(const blitref_node *sprite, const blitref_picture *picture,
+                               blitref_color_key *key, blitref_error *err) {
+    const blitref_node node = blitref_node_field(sprite, "key");
+    if (!node.value)
+        return BLITREF_OK;
+    if (json_is_number(node.value) != (picture->indices != NULL))
+        return blitref_node_expected(&node,
+                                     picture->indices
+                                         ? "a palette index, since the picture is indexed"
+                                         : "a colour as \"#rrggbb\", since the picture has no palette",
+                                     err);
+    int64_t index = 0;
+    blitref_color color = {0};
+    BLITREF_TRY(picture->indices ? blitref_node_integer(&node, 0, picture->palette_size - 1, &index, err)
+                                 : blitref_node_color(&node, &color, err));
+    *key = picture->indices ? (blitref_color_key){BLITREF_KEY_INDEX, (uint32_t)index}
+                            : (blitref_color_key){BLITREF_KEY_COLOR, blitref_color_rgb(color)};
+    return BLITREF_OK;
+}
+
+static blitref_status read_texture(const blitref_node *sprite, const blitref_picture *picture,
+                                   blitref_texture_desc *texture, blitref_error *err) {
+    int64_t rect[4] = {0, 0, picture->image.width, picture->image.height};
+    BLITREF_TRY(BLITREF_FIELD(integers, sprite, "rect", 4, 0, BLITREF_MAX_SIDE, rect, err));
+    if (rect[2] == 0 || rect[3] == 0)
+        return blitref_node_fail(sprite, err, "the rect is empty");
+    *texture = (blitref_texture_desc){
+        picture, {(int32_t)rect[0], (int32_t)rect[1], (int32_t)rect[2], (int32_t)rect[3]}};
+    return read_key(sprite, picture, &texture->key, err);
+}
+
+/* `textures` maps what sets a texture of this picture apart to the first sprite that has it. */
+static blitref_status add_sprite(const blitref_scene_reader *reader, const blitref_node *node,
+                                 const blitref_picture *picture, json_t *textures, blitref_error *err) {
+    blitref_sprite_desc desc = {.name = node->field};
+    BLITREF_TRY(read_texture(node, picture, &desc.texture, err));
+    BLITREF_TRY(blitref_read_blend(node, &desc.blend, err));
+    const blitref_box rect = desc.texture.rect;
+    char identity[80];
+    snprintf(identity, sizeof identity, "%d %d %d %d %u %u", rect.x, rect.y, rect.width, rect.height,
+             desc.texture.key.kind, desc.texture.key.value);
+    desc.same_texture_as = (uint32_t)json_integer_value(json_object_get(textures, identity));
+    uint32_t id = 0;
+    BLITREF_TRY(blitref_node_locate(node, blitref_scene_add_sprite(reader->scene, &desc, &id, err), err));
+    if (json_object_set_new(reader->sprite_ids, desc.name, json_integer(id)) != 0 ||
+        (!desc.same_texture_as && json_object_set_new(textures, identity, json_integer(id)) != 0))
+        return blitref_fail_memory(err);
+    return BLITREF_OK;
+}
+
+static blitref_status add_sprites_of(const blitref_scene_reader *reader, const sheet *from,
+                                     blitref_error *err) {
+    json_t *textures = json_object();
+    blitref_status status = blitref_scene_add_source(reader->scene, from->path, err);
+    for (size_t i = 0; status == BLITREF_OK && i < json_array_size(from->sprite_names); i++) {
+        const blitref_node node = sprite_node(reader, from, i);
+        status = add_sprite(reader, &node, &from->picture, textures, err);
+    }
+    json_decref(textures);
+    return status;
+}
+
+static blitref_status load_batch(batch *b, int32_t threads, blitref_error *err) {
+    blitref_status status = blitref_parallel_for(b->count, threads, decode_sheet, b, NULL, err);
+    for (size_t i = 0; i < b->count; i++) {
+        if (status == BLITREF_OK)
+            status = add_sprites_of(b->reader, &b->sheets[i], err);
+        blitref_picture_free(&b->sheets[i].picture);
+        free(b->sheets[i].path);
+    }
+    return status;
+}
+
+/* Fills `files`: for each file as written, the names of its sprites. */
+static blitref_status group_by_file(const blitref_node *sprites, json_t *files, blitref_error *err) {
+    for (void *at = json_object_iter(sprites->value); at; at = json_object_iter_next(sprites->value, at)) {
+        const blitref_node sprite = blitref_node_field(sprites, json_object_iter_key(at));
+        const char *file = "";
+        BLITREF_TRY(blitref_node_object(&sprite, sprite_fields, err));
+        BLITREF_TRY(blitref_node_require(&sprite, "file", err));
+        BLITREF_TRY(BLITREF_FIELD(string, &sprite, "file", &file, err));
+        if (!json_object_get(files, file))
+            json_object_set_new(files, file, json_array());
+        if (json_array_append_new(json_object_get(files, file), json_string(sprite.field)) != 0)
+            return blitref_fail_memory(err);
+    }
+    return BLITREF_OK;
+}
+
+blitref_status blitref_read_sprites(blitref_scene_reader *reader, blitref_error *err) {
+    if (reader->sprites.value && !json_is_object(reader->sprites.value))
+        return blitref_node_expected(&reader->sprites, "an object with a field for each sprite", err);
+    blitref_engine engine;
+    BLITREF_TRY(blitref_engine_resolve(&reader->options->engine, &engine, err));
+    json_t *files = json_object();
+    blitref_status status = group_by_file(&reader->sprites, files, err);
+    for (void *at = json_object_iter(files); at && status == BLITREF_OK;) {
+        batch b = {reader};
+        for (; at && b.count < BATCH; at = json_object_iter_next(files, at))
+            b.sheets[b.count++] = (sheet){json_object_iter_key(at), json_object_iter_value(at)};
+        status = load_batch(&b, engine.threads, err);
+    }
+    json_decref(files);
+    return status;
+}

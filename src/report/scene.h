@@ -1,0 +1,18 @@
+/* What a scene or a picture holds. */
+#ifndef BLITREF_REPORT_SCENE_H
+#define BLITREF_REPORT_SCENE_H
+
+#include "blitref/scene.h"
+#include "report/values.h"
+
+/* "over", "add", or the factors, as in "DESTCOLOR, ZERO". */
+typedef struct blitref_blend_label {
+    char text[96];
+} blitref_blend_label;
+blitref_blend_label blitref_blend_label_of(const blitref_blend *blend);
+
+json_t *blitref_scene_info_json(const blitref_scene *scene);
+json_t *blitref_picture_info_json(const blitref_picture *picture);
+json_t *blitref_caveats_json(const blitref_scene *scene, const blitref_caveats *caveats);
+
+#endif

@@ -27,8 +27,9 @@ tests:
 test: tests
 	$(run_tests) -LE heavy
 
-test-all: tests
+test-all:
 	@$(install_packages) test-all
+	$(MAKE) tests
 	$(run_tests)
 
 lint:

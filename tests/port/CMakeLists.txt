@@ -1,0 +1,10 @@
+# The OpenGL ES port: a second renderer for the heavy tests and the study. Left out where there is no EGL.
+pkg_check_modules(GLES IMPORTED_TARGET QUIET egl glesv2)
+if(GLES_FOUND)
+  add_executable(gles-port device.c display.c draw.c layout.c main.c mistakes.c texture.c)
+  target_link_libraries(gles-port PRIVATE blitref_static ${dependencies} PkgConfig::GLES)
+  set_target_properties(gles-port PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  if(NOT BLITREF_TESTS)
+    set_target_properties(gles-port PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
+endif()

@@ -108,7 +108,7 @@ static blitref_status add_with_keys(blitref_scene *scene, const blitref_node *no
     BLITREF_TRY(blitref_node_array(&array, &desc.key_count, err));
     if (desc.key_count > BLITREF_MAX_KEYS)
         return blitref_node_fail(&array, err, "more than the limit of %d keys", BLITREF_MAX_KEYS);
-    blitref_key *keys = malloc((desc.key_count + 1) * sizeof *keys);
+    blitref_key *keys = calloc(desc.key_count + 1, sizeof *keys);
     blitref_status status = keys ? BLITREF_OK : blitref_fail_memory(err);
     for (size_t i = 0; status == BLITREF_OK && i < desc.key_count; i++) {
         const blitref_node item = blitref_node_item(&array, i);

@@ -22,7 +22,8 @@ blitref_status blitref_draw(const blitref_draw_list *list, const blitref_image *
     BLITREF_TRY(blitref_image_check(target, "target", err));
     const blitref_box area = {resolved.x, resolved.y, target->width, target->height};
     blitref_plan plan = {0};
-    blitref_status status = blitref_plan_fill(&plan, list, area, true, err);
+    blitref_status status =
+        blitref_plan_fill(&plan, list, area, resolved.engine.cpu == BLITREF_CPU_SCALAR, err);
     if (status == BLITREF_OK)
         status = draw_area(&plan, target, &resolved, area, err);
     blitref_plan_free(&plan);

@@ -111,7 +111,8 @@ blitref_status blitref_paint(blitref_painter *painter, const blitref_draw_list *
     if (list->width != canvas.width || list->height != canvas.height)
         return blitref_fail(err, BLITREF_ERR_ARGUMENT, "the canvas is %dx%d and the painter's target %dx%d",
                             list->width, list->height, canvas.width, canvas.height);
-    BLITREF_TRY(blitref_plan_fill(&painter->next, list, canvas, true, err));
+    const bool plain = painter->options.engine.cpu == BLITREF_CPU_SCALAR;
+    BLITREF_TRY(blitref_plan_fill(&painter->next, list, canvas, plain, err));
     mark_changes(painter);
     BLITREF_TRY(collect_tiles(painter, err));
     if (painter->tile_count)

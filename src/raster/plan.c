@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/image.h"
 #include "raster/state.h"
+#include "raster/visible.h"
 
 #include <stdlib.h>
 
@@ -67,54 +68,6 @@ static void choose_route(const blitref_draw_list *list, blitref_item *item) {
     item->route = texture ? texture_route(item) : BLITREF_ROUTE_SOLID;
 }
 
-/* Narrows `span` to the steps i at which start + i * step may lie between the hull's limits on one axis. The
- * margin takes in a bilinear tap on each of two axes and a centre outside the quad, which samples its edge.
- */
-static blitref_span clip_to_hull(const blitref_item *item, size_t axis, double start, double step,
-                                 blitref_span span) {
-    const blitref_ramp *u = &item->placement.u, *v = &item->placement.v;
-    const int64_t steepness = llabs((int64_t)u->per_x) + llabs((int64_t)u->per_y) + llabs((int64_t)v->per_x) +
-                              llabs((int64_t)v->per_y);
-    const double margin = 3.5 + (double)steepness * 0x1p-32 / BLITREF_SUBPIXELS;
-    const double low = item->surface->hull_low[axis] - margin - start,
-                 high = item->surface->hull_high[axis] + margin - start;
-    if (low > high || (step == 0 && (low > 0 || high < 0)))
-        return (blitref_span){span.start, span.start};
-    if (step == 0)
-        return span;
-    const double from = (step > 0 ? low : high) / step, to = (step > 0 ? high : low) / step;
-    return (blitref_span){blitref_clamp((int64_t)from - 1, span.start, span.end),
-                          blitref_clamp((int64_t)to + 1, span.start, span.end)};
-}
-
-static double texels(uint64_t fixed) {
-    return (double)(int64_t)fixed * 0x1p-32;
-}
-
-blitref_span blitref_visible_span(const blitref_item *item, int32_t y, blitref_span span) {
-    const blitref_ramp *u = &item->placement.u, *v = &item->placement.v;
-    const double u0 = texels((uint64_t)blitref_ramp_at(u, 0, y)), du = texels(u->per_x);
-    const double v0 = texels((uint64_t)blitref_ramp_at(v, 0, y)), dv = texels(v->per_x);
-    const double starts[4] = {u0, v0, u0 + v0, u0 - v0}, steps[4] = {du, dv, du + dv, du - dv};
-    for (size_t axis = 0; axis < 4; axis++)
-        span = clip_to_hull(item, axis, starts[axis], steps[axis], span);
-    return span;
-}
-
-/* An upright sprite with clear margins has a smaller box, which the painter then need not draw again. */
-static blitref_box visible_box(const blitref_item *item) {
-    const blitref_box box = item->placement.box;
-    if ((item->route != BLITREF_ROUTE_DIRECT && item->route != BLITREF_ROUTE_UPRIGHT) ||
-        item->kind == BLITREF_BLEND_OTHER)
-        return box;
-    const blitref_ramp *u = &item->placement.u, *v = &item->placement.v;
-    const blitref_span xs = clip_to_hull(item, 0, texels(u->at_origin), texels(u->per_x),
-                                         (blitref_span){box.x, box.x + box.width});
-    const blitref_span ys = clip_to_hull(item, 1, texels(v->at_origin), texels(v->per_y),
-                                         (blitref_span){box.y, box.y + box.height});
-    return blitref_box_between(xs.start, ys.start, xs.end, ys.end);
-}
-
 static blitref_status plan_quad(blitref_plan *plan, size_t i, const blitref_quad *quad, blitref_box area,
                                 bool plain, blitref_error *err) {
     blitref_item *item = &plan->items[i];
@@ -130,7 +83,7 @@ static blitref_status plan_quad(blitref_plan *plan, size_t i, const blitref_quad
     blitref_state_resolve(&item->quad.state, quad->texture);
     if (!plain)
         choose_route(&plan->list, item);
-    plan->boxes[i] = visible_box(item);
+    plan->boxes[i] = blitref_visible_box(item);
     plan->uses_depth |= quad->state.depth_test != BLITREF_COMPARE_OFF;
     return BLITREF_OK;
 }

@@ -40,8 +40,4 @@ blitref_status blitref_plan_fill(blitref_plan *plan, const blitref_draw_list *li
                                  bool plain, blitref_error *err);
 void blitref_plan_free(blitref_plan *plan);
 
-/* For an item that ignores clear texels: narrows the pixels `span` of row `y` to those that may sample
- * others. */
-blitref_span blitref_visible_span(const blitref_item *item, int32_t y, blitref_span span);
-
 #endif

@@ -1,0 +1,175 @@
+/* The kernels of one instruction set, as KERNELS: a quad's rows, each sampled by its route and then
+ * combined by its variant. */
+#include "base/image.h"
+#include "raster/visible.h"
+
+#include <stdlib.h>
+
+#include "raster/vector/channels_tmpl.h"
+
+#include "raster/vector/combine_tmpl.h"
+#include "raster/vector/sample_tmpl.h"
+
+INLINE uint8_t *canvas_at(const blitref_tile *tile, int32_t x, int32_t y) {
+    return tile->image.pixels + (y - tile->box.y) * tile->image.stride + (ptrdiff_t)4 * (x - tile->box.x);
+}
+
+INLINE bool copies_opaque(variant v) {
+    return v.kind == BLITREF_BLEND_OVER && v.modulation == UNMODULATED;
+}
+
+/* Straight from the texture, a run at a time. */
+INLINE void draw_direct(const blitref_item *item, const blitref_tile *tile, blitref_box box,
+                        const combiner *c, variant v) {
+    const blitref_surface *surface = item->surface;
+    const blitref_color *unkeyed = (item->drops_members ? &item->quad.texture->plain : surface)->plane.origin;
+    const int32_t left = (int32_t)(blitref_ramp_at(&item->placement.u, box.x, box.y) >> BLITREF_TEXEL_BITS),
+                  right = left + box.width;
+    for (int32_t y = box.y; y < box.y + box.height; y++) {
+        const int32_t row = row_position(item, y) >> 16, row_start = row * surface->plane.stride;
+        const blitref_color *texels = surface->plane.origin + row_start;
+        uint8_t *canvas = canvas_at(tile, box.x, y);
+        if (v.kind == BLITREF_BLEND_OTHER) {
+            combine_row(canvas, texels + left, unkeyed + row_start + left, box.width, c, v);
+            continue;
+        }
+        for (uint32_t i = surface->first_run[row], last = surface->first_run[row + 1]; i < last; i++) {
+            const blitref_run run = surface->runs[i];
+            const int32_t start = blitref_max(run.start, left), count = blitref_min(run.end, right) - start;
+            if (count > 0 && copies_opaque(v) && run.opaque)
+                copy_row(canvas + 4 * (start - left), texels + start, count);
+            else if (count > 0)
+                combine_row(canvas + 4 * (start - left), texels + start, texels + start, count, c, v);
+        }
+    }
+}
+
+static void fill_row(uint8_t *row, int32_t count, blitref_color color) {
+    ptrdiff_t i = 0;
+    for (; i + LANES <= count; i += LANES)
+        store(row + 4 * i, every_pixel(color));
+    if (i < count)
+        store_part(row + 4 * i, every_pixel(color), count - (int32_t)i);
+}
+
+/* Samples row `y` into the scratch rows, and gives the pixels that they stand for. */
+static blitref_span sample_row(const blitref_item *item, const blitref_tile *tile, upright *rows,
+                               blitref_span within, int32_t y) {
+    if (item->route == BLITREF_ROUTE_UPRIGHT) {
+        sample_upright(rows, y);
+        return within;
+    }
+    blitref_span span = blitref_covered_span(&item->placement, y);
+    span = (blitref_span){blitref_max(span.start, within.start), blitref_min(span.end, within.end)};
+    if (item->route == BLITREF_ROUTE_SOLID || span.end <= span.start)
+        return span;
+    if (item->kind != BLITREF_BLEND_OTHER)
+        span = blitref_visible_span(item, y, span);
+    sample_affine(item, &item->surface->plane, tile, y, span, scratch_row(tile, ROW_TEXELS));
+    if (item->drops_members)
+        sample_affine(item, &item->quad.texture->plain.plane, tile, y, span, scratch_row(tile, ROW_UNKEYED));
+    return span;
+}
+
+/* Through the scratch rows. */
+INLINE void draw_sampled(const blitref_item *item, const blitref_tile *tile, blitref_box box,
+                         const combiner *c, variant v) {
+    const blitref_color *texels = (const blitref_color *)scratch_row(tile, ROW_TEXELS);
+    const blitref_color *unkeyed =
+        item->drops_members ? (const blitref_color *)scratch_row(tile, ROW_UNKEYED) : texels;
+    blitref_span within = {box.x, box.x + box.width};
+    upright rows = {0};
+    if (item->route == BLITREF_ROUTE_SOLID) {
+        fill_row((uint8_t *)scratch_row(tile, ROW_TEXELS), box.width + LANES, item->quad.color);
+    } else if (item->route == BLITREF_ROUTE_UPRIGHT) {
+        within = v.kind == BLITREF_BLEND_OTHER ? within : blitref_visible_columns(item, box);
+        if (within.end <= within.start)
+            return;
+        rows = start_upright(item, tile, box.y, within);
+    }
+    for (int32_t y = box.y; y < box.y + box.height; y++) {
+        const blitref_span span = sample_row(item, tile, &rows, within, y);
+        if (span.end > span.start && copies_opaque(v) && item->replaces)
+            copy_row(canvas_at(tile, span.start, y), texels, span.end - span.start);
+        else if (span.end > span.start)
+            combine_row(canvas_at(tile, span.start, y), texels, unkeyed, span.end - span.start, c, v);
+    }
+}
+
+/* A quad with no texture has its colour as its texels, and so nothing to be modulated by. */
+INLINE blitref_color modulating_color(const blitref_item *item) {
+    return item->surface ? item->quad.color : (blitref_color){255, 255, 255, 255};
+}
+
+INLINE void draw_variant(const blitref_draw_list *list, const blitref_item *item, const blitref_tile *tile,
+                         blitref_box box, variant v) {
+    combiner c = {.color = split(every_pixel(modulating_color(item)))};
+    if (v.kind == BLITREF_BLEND_OTHER)
+        c = (combiner){c.color, item->quad.state.blend, window_of(&item->quad.state), list->target_alpha};
+    if (item->route == BLITREF_ROUTE_DIRECT)
+        draw_direct(item, tile, box, &c, v);
+    else
+        draw_sampled(item, tile, box, &c, v);
+}
+
+INLINE void draw_tuned(const blitref_draw_list *list, const blitref_item *item, const blitref_tile *tile,
+                       blitref_box box, blitref_blend_kind kind, bool round) {
+    const blitref_color color = modulating_color(item);
+    if (blitref_color_rgb(color) != 0xffffff)
+        draw_variant(list, item, tile, box, (variant){kind, ALPHA_AND_TINT, round});
+    else if (color.a != 255)
+        draw_variant(list, item, tile, box, (variant){kind, ALPHA_ONLY, round});
+    else
+        draw_variant(list, item, tile, box, (variant){kind, UNMODULATED, round});
+}
+
+INLINE void draw_rounded(const blitref_draw_list *list, const blitref_item *item, const blitref_tile *tile,
+                         blitref_box box, bool round) {
+    if (item->kind == BLITREF_BLEND_OVER)
+        draw_tuned(list, item, tile, box, BLITREF_BLEND_OVER, round);
+    else if (item->kind == BLITREF_BLEND_ADD)
+        draw_tuned(list, item, tile, box, BLITREF_BLEND_ADD, round);
+    else
+        draw_variant(list, item, tile, box, (variant){BLITREF_BLEND_OTHER, ALPHA_AND_TINT, round});
+}
+
+static void draw(const blitref_draw_list *list, const blitref_item *item, const blitref_tile *tile,
+                 blitref_box box) {
+    if (list->arithmetic == BLITREF_ROUND)
+        draw_rounded(list, item, tile, box, true);
+    else
+        draw_rounded(list, item, tile, box, false);
+}
+
+static void fill(const blitref_image *image, blitref_color color) {
+    for (int32_t y = 0; y < image->height; y++)
+        fill_row(blitref_image_at(image, 0, y), image->width, color);
+}
+
+INLINE vec32 swap_red_and_blue(vec32 pixels) {
+    return (pixels & 0xff00ff00) | (pixels >> 16 & 255) | (pixels & 255) << 16;
+}
+
+static void convert(const blitref_image *to, const blitref_image *from) {
+    const int32_t width = to->width;
+    const bool rgb = to->format == BLITREF_RGB;
+    for (int32_t y = 0; y < to->height; y++) {
+        uint8_t *out = blitref_image_at(to, 0, y);
+        const uint8_t *in = blitref_image_at(from, 0, y);
+        ptrdiff_t i = 0;
+        for (; !rgb && i + LANES <= width; i += LANES)
+            store(out + 4 * i, swap_red_and_blue(load(in + 4 * i)));
+        for (; rgb && 3 * i + 4 * LANES <= 3 * width; i += LANES)
+            store_rgb(out + 3 * i, load(in + 4 * i));
+        for (; rgb && i + LANES <= width; i += LANES) {
+            uint8_t packed[4 * LANES];
+            store_rgb(packed, load(in + 4 * i));
+            memcpy(out + 3 * i, packed, 3 * LANES);
+        }
+        for (; i < width; i++)
+            blitref_pixel_write(out + (rgb ? 3 : 4) * i, to->format,
+                                blitref_pixel_read(in + 4 * i, BLITREF_RGBA));
+    }
+}
+
+const blitref_kernels KERNELS = {draw, fill, convert};

@@ -1,0 +1,87 @@
+#include "raster/visible.h"
+
+#include "base/box.h"
+
+#include <math.h>
+
+static double texels(int64_t fixed) {
+    return (double)fixed * 0x1p-32;
+}
+
+static double step_x(const blitref_ramp *ramp) {
+    return texels((int64_t)ramp->per_x);
+}
+
+static double step_y(const blitref_ramp *ramp) {
+    return texels((int64_t)ramp->per_y);
+}
+
+/* How far, along x + y, a position can lie from a texel that it samples: a bilinear tap on each axis, and
+ * a centre that snapping has let lie outside the quad. */
+static double margin_of(const blitref_item *item) {
+    const blitref_ramp *u = &item->placement.u, *v = &item->placement.v;
+    return 3.5 + (fabs(step_x(u)) + fabs(step_y(u)) + fabs(step_x(v)) + fabs(step_y(v))) / BLITREF_SUBPIXELS;
+}
+
+/* Narrows `span` to the i at which start + i * step may lie from `low` to `high`. */
+static blitref_span clip(blitref_span span, double start, double step, double low, double high) {
+    if (low > high || (step == 0 && (start < low || start > high)))
+        return (blitref_span){span.start, span.start};
+    if (step == 0)
+        return span;
+    const double from = ((step > 0 ? low : high) - start) / step,
+                 to = ((step > 0 ? high : low) - start) / step;
+    return (blitref_span){blitref_clamp((int64_t)from - 1, span.start, span.end),
+                          blitref_clamp((int64_t)to + 1, span.start, span.end)};
+}
+
+static blitref_span clip_to_hull(const blitref_surface *surface, size_t axis, double margin,
+                                 blitref_span span, double start, double step) {
+    return clip(span, start, step, surface->hull_low[axis] - margin, surface->hull_high[axis] + margin);
+}
+
+blitref_box blitref_visible_box(const blitref_item *item) {
+    const blitref_box box = item->placement.box;
+    if ((item->route != BLITREF_ROUTE_DIRECT && item->route != BLITREF_ROUTE_UPRIGHT) ||
+        item->kind == BLITREF_BLEND_OTHER)
+        return box;
+    const blitref_ramp *u = &item->placement.u, *v = &item->placement.v;
+    const double margin = margin_of(item);
+    const blitref_span xs = clip_to_hull(item->surface, 0, margin, (blitref_span){box.x, box.x + box.width},
+                                         texels(blitref_ramp_at(u, 0, 0)), step_x(u));
+    const blitref_span ys = clip_to_hull(item->surface, 1, margin, (blitref_span){box.y, box.y + box.height},
+                                         texels(blitref_ramp_at(v, 0, 0)), step_y(v));
+    return blitref_box_between(xs.start, ys.start, xs.end, ys.end);
+}
+
+blitref_span blitref_visible_span(const blitref_item *item, int32_t y, blitref_span span) {
+    const blitref_ramp *u = &item->placement.u, *v = &item->placement.v;
+    const double u0 = texels(blitref_ramp_at(u, 0, y)), du = step_x(u), v0 = texels(blitref_ramp_at(v, 0, y)),
+                 dv = step_x(v);
+    const double starts[4] = {u0, v0, u0 + v0, u0 - v0}, steps[4] = {du, dv, du + dv, du - dv},
+                 margin = margin_of(item);
+    for (size_t axis = 0; axis < 4; axis++)
+        span = clip_to_hull(item->surface, axis, margin, span, starts[axis], steps[axis]);
+    return span;
+}
+
+blitref_span blitref_visible_columns(const blitref_item *item, blitref_box box) {
+    const blitref_span columns = {box.x, box.x + box.width};
+    const blitref_surface *surface = item->surface;
+    /* The runs do not know of the border, which differs from the edge if it wraps. */
+    if (surface->opaque || item->quad.texture->border == BLITREF_BORDER_WRAP)
+        return columns;
+    const blitref_ramp *u = &item->placement.u, *v = &item->placement.v;
+    const int64_t a = blitref_ramp_at(v, 0, box.y) >> BLITREF_TEXEL_BITS,
+                  b = blitref_ramp_at(v, 0, box.y + box.height - 1) >> BLITREF_TEXEL_BITS;
+    const int32_t bottom = surface->plane.height - 1, last = blitref_clamp((a < b ? b : a) + 1, 0, bottom);
+    int32_t low = 4 * BLITREF_MAX_SIDE, high = -low;
+    for (int32_t row = blitref_clamp((a < b ? a : b) - 1, 0, bottom); row <= last; row++) {
+        if (surface->first_run[row] == surface->first_run[row + 1])
+            continue;
+        low = blitref_min(low, surface->runs[surface->first_run[row]].start);
+        high = blitref_max(high, surface->runs[surface->first_run[row + 1] - 1].end);
+    }
+    const double margin = margin_of(item);
+    return clip(columns, texels(blitref_ramp_at(u, 0, 0)), step_x(u), low - margin, high + margin);
+}

@@ -96,7 +96,9 @@ static void set_color(const port_canvas *canvas, const port_quad *quad) {
 static void draw_quad(port_canvas *canvas, const port_quad *quad) {
     const blitref_element_desc *element = blitref_scene_element(canvas->port->scene, quad->element);
     const blitref_state *state = &element->state;
-    if (state->alpha_test || state->depth_test || state->stages[0].color.op || state->keying)
+    const bool modulates = state->stages[0].color.op == BLITREF_STAGE_MODULATE &&
+                           state->stages[1].color.op == BLITREF_STAGE_DISABLE;
+    if (!modulates || state->alpha_test || state->depth_test || state->keying)
         errx(2, "%s: the port has no texture stages, tests or other ways to key", element->name);
     set_blend(canvas, element, &quad->faults);
     set_sampler(canvas, element, quad);

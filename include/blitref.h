@@ -51,6 +51,8 @@
 
 #include "blitref/fit.h"
 
+#include "blitref/contract.h"
+
 #include "blitref/claims.h"
 
 #include "blitref/receipt.h"

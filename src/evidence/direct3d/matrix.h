@@ -14,6 +14,7 @@ enum {
     BLITREF_MATRIX_KEY_INDEX = 7,
     BLITREF_MATRIX_TEXELS = 3, /* the key; its twin, of the same RGB; the decoy, whose RGB is the number 7 */
     BLITREF_MATRIX_SETTINGS = 64, /* the second half has the key on, and so is not drawn by D3D9 */
+    BLITREF_MATRIX_TEST_BITS = 0x18, /* of a setting: alpha test off, ALWAYS, GREATER 0, GREATER 127 */
     BLITREF_MATRIX_RGB = 0xff00ff,
     BLITREF_MATRIX_BACKGROUND = 0x00ff00, /* far from the texels in every channel */
     BLITREF_MATRIX_CONTROL_RGB = 0xff0000,
@@ -104,7 +105,7 @@ typedef struct blitref_matrix_state {
 } blitref_matrix_state;
 
 static inline blitref_matrix_state blitref_matrix_setting(uint32_t setting, uint32_t which) {
-    const uint32_t test = setting >> 3 & 3; /* off, ALWAYS, GREATER 0, GREATER 127 */
+    const uint32_t test = (setting & BLITREF_MATRIX_TEST_BITS) >> 3;
     const blitref_matrix_state states[BLITREF_MATRIX_STATES] = {
         {"COLORKEYENABLE", -1, 41, setting >> 5},
         {"ALPHATESTENABLE", -1, 15, test != 0},

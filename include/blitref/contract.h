@@ -1,0 +1,109 @@
+/* Testing against the Direct3D contract (blitref/direct3d.h), and adding to it what one driver does.
+ * docs/direct3d.md describes the files. Every text here is JSON of at most BLITREF_MAX_JSON_BYTES. */
+#ifndef BLITREF_CONTRACT_H
+#define BLITREF_CONTRACT_H
+
+#include "assume.h"
+#include "direct3d.h"
+
+enum { BLITREF_MAX_VECTOR_DRAWS = 8, BLITREF_MAX_PROBE_DEVICES = 8, BLITREF_PROBE_SHEETS = 6 };
+
+/* What the draws of a vector leave in their one pixel. */
+typedef struct blitref_pixel_result {
+    int32_t rgb;           /* 0xRRGGBB; -1: none */
+    int32_t depth_written; /* by the first draw: 1, 0, or -1 for not stated */
+} blitref_pixel_result;
+
+/* A vector that has an expected value and did not pass. */
+typedef struct blitref_vector_miss {
+    char *id;
+    char *rule;          /* that the vector names; may be NULL */
+    const char *unknown; /* the assumption that blitref would need to draw it; may be NULL */
+    blitref_pixel_result expected, found;
+    int32_t tolerance;
+} blitref_vector_miss;
+
+/* How results for the vectors that have no expected value compare with one reading. */
+typedef struct blitref_reading_tally {
+    const char *assumption, *reading;
+    int64_t agree, disagree;
+} blitref_reading_tally;
+
+typedef struct blitref_vector_report {
+    blitref_verdict verdict; /* undetermined if none failed, but some were not answered or none passed */
+    int64_t passed, failed;
+    int64_t unanswered; /* an expected value, but no result */
+    int64_t unknown;    /* no expected value: never graded */
+    blitref_vector_miss *misses;
+    size_t miss_count;
+    blitref_reading_tally tallies[32];
+    size_t tally_count;
+} blitref_vector_report;
+
+/* A file's content, and the name that errors give it. */
+typedef struct blitref_document {
+    const char *name;
+    const char *text;
+    size_t size;
+} blitref_document;
+
+typedef struct blitref_vector_options {
+    const blitref_document *vectors; /* NULL: the set that blitref_vectors_create makes */
+    const blitref_document *results; /* of another implementation; NULL: blitref's own pipeline is graded */
+    blitref_readings assume;         /* these two are for blitref's own pipeline */
+    blitref_d3d_contract contract;
+} blitref_vector_options;
+
+BLITREF_API blitref_status blitref_vectors_check(const blitref_vector_options *options,
+                                                 blitref_vector_report *report, blitref_error *err);
+BLITREF_API void blitref_vector_report_free(blitref_vector_report *report);
+
+/* The full set of vectors, as text for the caller to free. An unknown cell's results are null. */
+BLITREF_API blitref_status blitref_vectors_create(char **text, blitref_error *err);
+
+/* One texture format on one device. */
+typedef struct blitref_probe_sheet {
+    const char *name;     /* NULL: this API has no such sheet */
+    char limitation[128]; /* why it gives no answer; empty if it was drawn */
+    int64_t passed, failed;
+    int64_t slips;           /* Wine's known fault: alpha 127 passes GREATER 127 */
+    char first_failure[256]; /* empty without one */
+} blitref_probe_sheet;
+
+typedef struct blitref_probe_device {
+    blitref_d3d_api api;
+    bool hardware;
+    char driver[192];
+    char limitation[128]; /* why the whole device gives no answer, or empty */
+    blitref_probe_sheet sheets[BLITREF_PROBE_SHEETS];
+    /* The cells of an alpha palette with the key on, which have no expected value. */
+    int64_t open_cells;                        /* 0: they were not drawn */
+    int64_t contradicted[BLITREF_MAX_READINGS]; /* of them, by each reading of "alpha-palette-key" */
+    const char *reading;                       /* the one that none contradicts; else NULL */
+} blitref_probe_device;
+
+typedef struct blitref_probe_report {
+    /* Differs if a cell contradicts the contract or no reading fits; else undetermined if none was tested. */
+    blitref_verdict verdict;
+    const char *origin; /* "native", "wine" or "synthetic"; only the first is evidence about Windows */
+    char system[128];
+    char hash[65];
+    blitref_probe_device devices[BLITREF_MAX_PROBE_DEVICES];
+    size_t device_count;
+    int64_t passed, failed, slips;
+    bool hardware; /* which kind of device the contract is about */
+    blitref_d3d_contract contract;
+} blitref_probe_report;
+
+/* Judges a receipt of the probe. One that was altered, or in which a control failed, is BLITREF_ERR_FORMAT.
+ * `only` (may be NULL) leaves out all devices but "hal", "rgb", or one such as "dx7-hal". */
+BLITREF_API blitref_status blitref_probe_import(const blitref_document *receipt, const char *only,
+                                                blitref_probe_report *report, blitref_error *err);
+
+/* Stores the report's contract, and reads it back for blitref_load_options. */
+BLITREF_API blitref_status blitref_contract_save(const char *path, const blitref_probe_report *report,
+                                                 blitref_error *err);
+BLITREF_API blitref_status blitref_contract_load(const char *path, blitref_d3d_contract *contract,
+                                                 blitref_error *err);
+
+#endif

@@ -77,9 +77,9 @@ typedef struct blitref_probe_device {
     char limitation[128]; /* why the whole device gives no answer, or empty */
     blitref_probe_sheet sheets[BLITREF_PROBE_SHEETS];
     /* The cells of an alpha palette with the key on, which have no expected value. */
-    int64_t open_cells;                        /* 0: they were not drawn */
+    int64_t open_cells;                         /* 0: they were not drawn */
     int64_t contradicted[BLITREF_MAX_READINGS]; /* of them, by each reading of "alpha-palette-key" */
-    const char *reading;                       /* the one that none contradicts; else NULL */
+    const char *reading;                        /* the one that none contradicts; else NULL */
 } blitref_probe_device;
 
 typedef struct blitref_probe_report {

@@ -6,6 +6,7 @@
 
 const cli_option cli_scene_options[] = {
     {"assume", 0, "NAME=VALUE", "draw a rival reading; may be repeated (`info --assumptions` lists them)"},
+    {"contract", 0, "FILE", "draw as one Direct3D driver does (from `contract import`)", CLI_READS},
     {"hold", 0, "N", "wait N ticks between a screen's opening and its closing"},
     {"names", 0, "FILE", "names for an archive's entries, one a line", CLI_READS},
     {0},
@@ -35,6 +36,8 @@ blitref_status cli_load_options(const cli_args *args, blitref_load_options *opti
         const blitref_status status = blitref_readings_parse(&options->assume, args->given[i].value, err);
         BLITREF_TRY(blitref_locate(err, status, "--assume"));
     }
+    if (cli_flag(args, "contract"))
+        BLITREF_TRY(blitref_contract_load(cli_text(args, "contract"), &options->contract, err));
     return cli_integer(args, "hold", 0, BLITREF_MAX_TICK, &options->hold, err);
 }
 

@@ -17,13 +17,15 @@ json_t *blitref_d3d_rule_json(const blitref_d3d_rule *rule) {
     json_t *readings = json_array();
     for (const char *const *reading = blitref_d3d_rule_readings(rule); *reading; reading++)
         readings = blitref_json_push(readings, json_string(*reading));
-    return json_pack("{ssssssss?ssss?ss?ss?so}", "name", rule->name, "api", rule->apis, "case", rule->subject, "result",
-                     rule->result, "status", blitref_d3d_status_name(rule->status), "source", rule->source, "limit",
-                     rule->limit, "assumption", rule->assumption, "readings", readings);
+    return json_pack("{ssssssss?ssss?ss?ss?so}", "name", rule->name, "api", rule->apis, "case", rule->subject,
+                     "result", rule->result, "status", blitref_d3d_status_name(rule->status), "source",
+                     rule->source, "limit", rule->limit, "assumption", rule->assumption, "readings",
+                     readings);
 }
 
 void blitref_d3d_rules_markdown(blitref_buffer *text) {
-    blitref_appendf(text, "| Rule | API | Case | Result | Status | Source | Limit |\n|---|---|---|---|---|---|---|\n");
+    blitref_appendf(
+        text, "| Rule | API | Case | Result | Status | Source | Limit |\n|---|---|---|---|---|---|---|\n");
     const blitref_d3d_rule *rule;
     for (size_t i = 0; (rule = blitref_d3d_rule_at(i)); i++) {
         blitref_appendf(text, "| `%s` | %s | %s | %s", rule->name, rule->apis, rule->subject,
@@ -47,18 +49,21 @@ json_t *blitref_vector_report_json(const blitref_vector_report *report) {
     json_t *misses = json_array(), *tallies = json_array();
     for (size_t i = 0; i < report->miss_count; i++) {
         const blitref_vector_miss *miss = &report->misses[i];
-        misses = blitref_json_push(misses, json_pack("{ssss?sososiss?}", "id", miss->id, "rule", miss->rule, "expected",
-                                                     result_json(miss->expected), "found", result_json(miss->found),
-                                                     "tolerance", miss->tolerance, "unknown", miss->unknown));
+        misses = blitref_json_push(misses, json_pack("{ssss?sososiss?}", "id", miss->id, "rule", miss->rule,
+                                                     "expected", result_json(miss->expected), "found",
+                                                     result_json(miss->found), "tolerance", miss->tolerance,
+                                                     "unknown", miss->unknown));
     }
     for (size_t i = 0; i < report->tally_count; i++) {
         const blitref_reading_tally *tally = &report->tallies[i];
-        tallies = blitref_json_push(tallies, json_pack("{sssssIsI}", "assumption", tally->assumption, "reading", tally->reading,
-                                                       "agree", (json_int_t)tally->agree, "disagree", (json_int_t)tally->disagree));
+        tallies = blitref_json_push(
+            tallies, json_pack("{sssssIsI}", "assumption", tally->assumption, "reading", tally->reading,
+                               "agree", (json_int_t)tally->agree, "disagree", (json_int_t)tally->disagree));
     }
     return json_pack("{sssIsIsIsIsoso}", "verdict", blitref_verdict_name(report->verdict), "passed",
                      (json_int_t)report->passed, "failed", (json_int_t)report->failed, "unanswered",
-                     (json_int_t)report->unanswered, "unknown", (json_int_t)report->unknown, "misses", misses, "readings", tallies);
+                     (json_int_t)report->unanswered, "unknown", (json_int_t)report->unknown, "misses", misses,
+                     "readings", tallies);
 }
 
 static json_t *text_or_null(const char *text) {
@@ -68,17 +73,23 @@ static json_t *text_or_null(const char *text) {
 static json_t *device_json(const blitref_probe_device *device) {
     const blitref_assumption *key = blitref_assumption_at(BLITREF_ASSUME_ALPHA_PALETTE_KEY);
     json_t *sheets = json_array(), *readings = json_array();
-    for (const blitref_probe_sheet *sheet = device->sheets; sheet < device->sheets + BLITREF_PROBE_SHEETS; sheet++)
+    for (const blitref_probe_sheet *sheet = device->sheets; sheet < device->sheets + BLITREF_PROBE_SHEETS;
+         sheet++)
         if (sheet->name)
-            sheets = blitref_json_push(sheets, json_pack("{sssosIsIsIso}", "name", sheet->name, "limitation",
-                text_or_null(sheet->limitation), "passed", (json_int_t)sheet->passed, "failed", (json_int_t)sheet->failed,
-                "slips", (json_int_t)sheet->slips, "first_failure", text_or_null(sheet->first_failure)));
+            sheets = blitref_json_push(
+                sheets, json_pack("{sssosIsIsIso}", "name", sheet->name, "limitation",
+                                  text_or_null(sheet->limitation), "passed", (json_int_t)sheet->passed,
+                                  "failed", (json_int_t)sheet->failed, "slips", (json_int_t)sheet->slips,
+                                  "first_failure", text_or_null(sheet->first_failure)));
     for (size_t i = 1; device->open_cells && key->readings[i]; i++)
-        readings = blitref_json_push(readings, json_pack("{sssIsI}", "reading", key->readings[i], "agree",
-            (json_int_t)(device->open_cells - device->contradicted[i]), "disagree", (json_int_t)device->contradicted[i]));
-    return json_pack("{sssssosososs?so}", "api", blitref_d3d_api_name(device->api), "device", device->hardware ? "hal" : "rgb",
-                     "driver", blitref_text_json(device->driver), "limitation", text_or_null(device->limitation), "sheets",
-                     sheets, "reading", device->reading, "readings", readings);
+        readings =
+            blitref_json_push(readings, json_pack("{sssIsI}", "reading", key->readings[i], "agree",
+                                                  (json_int_t)(device->open_cells - device->contradicted[i]),
+                                                  "disagree", (json_int_t)device->contradicted[i]));
+    return json_pack("{sssssosososs?so}", "api", blitref_d3d_api_name(device->api), "device",
+                     device->hardware ? "hal" : "rgb", "driver", blitref_text_json(device->driver),
+                     "limitation", text_or_null(device->limitation), "sheets", sheets, "reading",
+                     device->reading, "readings", readings);
 }
 
 json_t *blitref_probe_report_json(const blitref_probe_report *report) {
@@ -86,7 +97,8 @@ json_t *blitref_probe_report_json(const blitref_probe_report *report) {
     for (size_t i = 0; i < report->device_count; i++)
         devices = blitref_json_push(devices, device_json(&report->devices[i]));
     return json_pack("{sssIsIsIsssbsososo}", "verdict", blitref_verdict_name(report->verdict), "passed",
-                     (json_int_t)report->passed, "failed", (json_int_t)report->failed, "slips", (json_int_t)report->slips,
-                     "origin", report->origin, "native", strcmp(report->origin, "native") == 0, "system",
-                     blitref_text_json(report->system), "bound_to", blitref_text_json(report->contract.bound), "devices", devices);
+                     (json_int_t)report->passed, "failed", (json_int_t)report->failed, "slips",
+                     (json_int_t)report->slips, "origin", report->origin, "native",
+                     strcmp(report->origin, "native") == 0, "system", blitref_text_json(report->system),
+                     "bound_to", blitref_text_json(report->contract.bound), "devices", devices);
 }

@@ -10,7 +10,11 @@
 
 _Static_assert((int)BLITREF_SHEET_COUNT == (int)BLITREF_PROBE_SHEETS, "the report has a row for each sheet");
 
-enum { TEXTURECAPS_ALPHAPALETTE = 0x80, VARYING_STATES = 7, FIRST_KEYED_SETTING = BLITREF_MATRIX_SETTINGS / 2 };
+enum {
+    TEXTURECAPS_ALPHAPALETTE = 0x80,
+    VARYING_STATES = 7,
+    FIRST_KEYED_SETTING = BLITREF_MATRIX_SETTINGS / 2
+};
 
 typedef struct judge {
     const blitref_node *node;
@@ -24,11 +28,12 @@ const char *blitref_receipt_text(const json_t *object, const char *field) {
     return text ? text : "?";
 }
 
-static void describe_failure(char *text, size_t size, const blitref_sweep *sweep, uint32_t setting, size_t texel,
-                             blitref_cell expected, blitref_cell found) {
-    int used = snprintf(text, size, "%06x %s depth, not %06x %s, for texel %x", blitref_color_rgb(found.color),
-                        found.depth_written ? "with" : "without", blitref_color_rgb(expected.color),
-                        expected.depth_written ? "with" : "without", sweep->texels[texel]);
+static void describe_failure(char *text, size_t size, const blitref_sweep *sweep, uint32_t setting,
+                             size_t texel, blitref_cell expected, blitref_cell found) {
+    int used =
+        snprintf(text, size, "%06x %s depth, not %06x %s, for texel %x", blitref_color_rgb(found.color),
+                 found.depth_written ? "with" : "without", blitref_color_rgb(expected.color),
+                 expected.depth_written ? "with" : "without", sweep->texels[texel]);
     if (sweep->entries[texel])
         used += snprintf(text + used, size - (size_t)used, " (entry %08x)", sweep->entries[texel]);
     for (uint32_t i = 0; i < VARYING_STATES; i++) {
@@ -37,11 +42,14 @@ static void describe_failure(char *text, size_t size, const blitref_sweep *sweep
     }
 }
 
-/* Wine's alpha test compares floats, and lets alpha 127 pass GREATER 127: the cell is as with the test off. */
+/* Wine's alpha test compares floats, and lets alpha 127 pass GREATER 127: the cell is as with the test off.
+ */
 static bool is_wine_slip(const judge *j, const blitref_sweep *sweep, uint32_t setting, size_t texel,
                          const blitref_cells *expected, blitref_cell found) {
-    return j->wine && (setting & BLITREF_MATRIX_TEST_BITS) == BLITREF_MATRIX_TEST_BITS && sweep->texels[texel] >> 24 == 127 &&
-           blitref_cells_agree(&j->context, expected->at[setting & ~(uint32_t)BLITREF_MATRIX_TEST_BITS][texel], found);
+    return j->wine && (setting & BLITREF_MATRIX_TEST_BITS) == BLITREF_MATRIX_TEST_BITS &&
+           sweep->texels[texel] >> 24 == 127 &&
+           blitref_cells_agree(&j->context,
+                               expected->at[setting & ~(uint32_t)BLITREF_MATRIX_TEST_BITS][texel], found);
 }
 
 static bool has_open_cells(const judge *j) {
@@ -68,7 +76,8 @@ static blitref_status judge_known_cells(const judge *j, const blitref_node *node
             } else if (is_wine_slip(j, sweep, setting, texel, &expected, got)) {
                 sheet->slips++;
             } else if (sheet->failed++ == 0 || is_control(j, setting)) {
-                describe_failure(sheet->first_failure, sizeof sheet->first_failure, sweep, setting, texel, want, got);
+                describe_failure(sheet->first_failure, sizeof sheet->first_failure, sweep, setting, texel,
+                                 want, got);
                 if (is_control(j, setting))
                     return blitref_node_fail(node, err, "a control failed: %s", sheet->first_failure);
             }
@@ -121,18 +130,21 @@ static const char *limitation_of(const judge *j, const json_t *recorded) {
 }
 
 static blitref_status check_states(const judge *j, blitref_error *err) {
-    const blitref_node states = blitref_node_field(j->node, "states"), misread = blitref_node_field(j->node, "states_misread");
+    const blitref_node states = blitref_node_field(j->node, "states"),
+                       misread = blitref_node_field(j->node, "states_misread");
     for (uint32_t i = j->context.api == BLITREF_D3D9; i < BLITREF_MATRIX_STATES; i++) {
         const blitref_node row = blitref_node_field(&states, blitref_matrix_setting(0, i).name);
         for (uint32_t setting = 0; setting < blitref_setting_count(j->context.api); setting++) {
             const blitref_node value = blitref_node_item(&row, setting);
             const uint32_t set = blitref_matrix_setting(setting, i).value;
             if (!json_is_integer(value.value) || json_integer_value(value.value) != set)
-                return blitref_node_fail(&value, err, "a control failed: %u was set, and was not read back", set);
+                return blitref_node_fail(&value, err, "a control failed: %u was set, and was not read back",
+                                         set);
         }
     }
     if (!json_is_integer(misread.value) || json_integer_value(misread.value) != 0)
-        return blitref_node_fail(&misread, err, "a control failed: some states were not read back as they were set");
+        return blitref_node_fail(&misread, err,
+                                 "a control failed: some states were not read back as they were set");
     return BLITREF_OK;
 }
 
@@ -140,7 +152,8 @@ static blitref_status judge_sheet(const judge *j, blitref_error *err) {
     const blitref_sheet_id id = j->context.sheet;
     blitref_probe_sheet *sheet = &j->device->sheets[id];
     sheet->name = blitref_matrix_sheet(id).name;
-    const blitref_node sheets = blitref_node_field(j->node, "sheets"), node = blitref_node_field(&sheets, sheet->name),
+    const blitref_node sheets = blitref_node_field(j->node, "sheets"),
+                       node = blitref_node_field(&sheets, sheet->name),
                        sweeps = blitref_node_field(&node, "sweeps");
     const char *limitation = limitation_of(j, node.value);
     if (limitation) {
@@ -152,7 +165,8 @@ static blitref_status judge_sheet(const judge *j, blitref_error *err) {
         return blitref_node_fail(&sweeps, err, "expected %u sweeps", blitref_matrix_sweep_count(id));
     for (uint32_t i = 0; i < blitref_matrix_sweep_count(id); i++) {
         const blitref_node item = blitref_node_item(&sweeps, i);
-        const blitref_sweep sweep = blitref_matrix_sweep(id, i, j->context.api == BLITREF_D3D9, j->context.alpha_cap);
+        const blitref_sweep sweep =
+            blitref_matrix_sweep(id, i, j->context.api == BLITREF_D3D9, j->context.alpha_cap);
         blitref_cells found;
         BLITREF_TRY(blitref_sweep_read(&j->context, &sweep, &item, &found, err));
         BLITREF_TRY(judge_known_cells(j, &item, &sweep, &found, err));
@@ -177,7 +191,8 @@ static blitref_status read_context(judge *j, blitref_error *err) {
 blitref_status blitref_device_judge(const blitref_node *node, bool wine, blitref_probe_device *device,
                                     blitref_error *err) {
     if (json_is_string(json_object_get(node->value, "limitation"))) {
-        snprintf(device->limitation, sizeof device->limitation, "%s", blitref_receipt_text(node->value, "limitation"));
+        snprintf(device->limitation, sizeof device->limitation, "%s",
+                 blitref_receipt_text(node->value, "limitation"));
         return BLITREF_OK;
     }
     judge j = {node, wine, {.api = device->api}, device};

@@ -35,13 +35,16 @@ static blitref_status check_hashes(const blitref_node *root, char hex[65], blitr
             return blitref_fail_memory(err);
         SHA2_CTX so_far = running;
         SHA256End(&so_far, hex);
-        if (parts[i].hash && strcmp(hex, blitref_receipt_text(json_object_get(root->value, "hashes"), parts[i].hash)) != 0)
-            return blitref_node_fail(&part, err, "its hash does not match: the receipt was altered after the probe wrote it");
+        if (parts[i].hash &&
+            strcmp(hex, blitref_receipt_text(json_object_get(root->value, "hashes"), parts[i].hash)) != 0)
+            return blitref_node_fail(
+                &part, err, "its hash does not match: the receipt was altered after the probe wrote it");
     }
     return BLITREF_OK;
 }
 
-static blitref_status read_system(const blitref_node *root, blitref_probe_report *report, blitref_error *err) {
+static blitref_status read_system(const blitref_node *root, blitref_probe_report *report,
+                                  blitref_error *err) {
     const blitref_node system = blitref_node_field(root, "system");
     size_t origin = 0;
     BLITREF_TRY(blitref_node_require(&system, "origin", err));
@@ -71,10 +74,12 @@ static blitref_status read_device(const blitref_node *node, const char *only, bl
     for (size_t i = 0; i < report->device_count; i++)
         if (report->devices[i].api == device.api && report->devices[i].hardware == device.hardware)
             return blitref_node_fail(node, err, "%s stands twice", name);
-    const json_t *driver = json_object_get(node->value, "driver"), *runtime = json_object_get(node->value, "runtime");
+    const json_t *driver = json_object_get(node->value, "driver"),
+                 *runtime = json_object_get(node->value, "runtime");
     if (device.hardware)
-        snprintf(device.driver, sizeof device.driver, "%.80s (%.40s %.24s)", blitref_receipt_text(driver, "description"),
-                 blitref_receipt_text(driver, "file"), blitref_receipt_text(driver, "version"));
+        snprintf(device.driver, sizeof device.driver, "%.80s (%.40s %.24s)",
+                 blitref_receipt_text(driver, "description"), blitref_receipt_text(driver, "file"),
+                 blitref_receipt_text(driver, "version"));
     else
         snprintf(device.driver, sizeof device.driver, "the RGB software device (%.40s %.24s)",
                  blitref_receipt_text(runtime, "file"), blitref_receipt_text(runtime, "version"));
@@ -83,7 +88,8 @@ static blitref_status read_device(const blitref_node *node, const char *only, bl
     return blitref_locate(err, status, "%s", name);
 }
 
-static void describe_bound(blitref_d3d_contract *contract, const char *origin, const char *driver, const char *system) {
+static void describe_bound(blitref_d3d_contract *contract, const char *origin, const char *driver,
+                           const char *system) {
     snprintf(contract->bound, sizeof contract->bound, "%.160s, %.110s%s%s%s", driver, system,
              origin == origins[0] ? "" : " [", origin == origins[0] ? "" : origin,
              origin == origins[0] ? "" : ": not evidence about Windows]");
@@ -127,9 +133,11 @@ static blitref_status read_receipt(const blitref_node *root, const char *only, b
                                    blitref_error *err) {
     static const char *const fields[] = {"blitref_probe", "system", "devices", "hashes", NULL};
     if (!json_object_get(root->value, "blitref_probe"))
-        return blitref_fail(err, BLITREF_ERR_FORMAT, "not a receipt of the probe, which starts with \"blitref_probe\"");
+        return blitref_fail(err, BLITREF_ERR_FORMAT,
+                            "not a receipt of the probe, which starts with \"blitref_probe\"");
     int64_t version = 0;
-    BLITREF_TRY(BLITREF_FIELD(integer, root, "blitref_probe", BLITREF_MATRIX_VERSION, BLITREF_MATRIX_VERSION, &version, err));
+    BLITREF_TRY(BLITREF_FIELD(integer, root, "blitref_probe", BLITREF_MATRIX_VERSION, BLITREF_MATRIX_VERSION,
+                              &version, err));
     BLITREF_TRY(blitref_node_object(root, fields, err));
     BLITREF_TRY(check_hashes(root, report->hash, err));
     BLITREF_TRY(read_system(root, report, err));
@@ -139,14 +147,14 @@ static blitref_status read_receipt(const blitref_node *root, const char *only, b
         BLITREF_TRY(read_device(&device, only, report, err));
     }
     if (report->device_count == 0)
-        return blitref_node_fail(&devices, err, "there is no device%s%.40s%s", only ? " \"" : "", only ? only : "",
-                                 only ? "\"; name hal, rgb, or one such as dx7-hal" : "");
+        return blitref_node_fail(&devices, err, "there is no device%s%.40s%s", only ? " \"" : "",
+                                 only ? only : "", only ? "\"; name hal, rgb, or one such as dx7-hal" : "");
     conclude(report);
     return BLITREF_OK;
 }
 
-blitref_status blitref_probe_import(const blitref_document *receipt, const char *only, blitref_probe_report *report,
-                                    blitref_error *err) {
+blitref_status blitref_probe_import(const blitref_document *receipt, const char *only,
+                                    blitref_probe_report *report, blitref_error *err) {
     *report = (blitref_probe_report){0};
     json_t *root = NULL;
     BLITREF_TRY(blitref_document_parse(receipt, &root, err));
@@ -155,11 +163,12 @@ blitref_status blitref_probe_import(const blitref_document *receipt, const char 
     return blitref_locate(err, status, "%s", receipt->name);
 }
 
-blitref_status blitref_contract_save(const char *path, const blitref_probe_report *report, blitref_error *err) {
+blitref_status blitref_contract_save(const char *path, const blitref_probe_report *report,
+                                     blitref_error *err) {
     const blitref_assumption *key = blitref_assumption_at(BLITREF_ASSUME_ALPHA_PALETTE_KEY);
-    json_t *root = json_pack("{sisssssssssss{}}", "blitref_contract", 1, "origin", report->origin, "system", report->system,
-                             "driver", bound_device(report)->driver, "device", device_kinds[report->hardware],
-                             "receipt_sha256", report->hash, key->name);
+    json_t *root = json_pack("{sisssssssssss{}}", "blitref_contract", 1, "origin", report->origin, "system",
+                             report->system, "driver", bound_device(report)->driver, "device",
+                             device_kinds[report->hardware], "receipt_sha256", report->hash, key->name);
     bool built = root != NULL;
     for (blitref_d3d_api api = BLITREF_DX6; built && api <= BLITREF_DX7; api++) {
         const uint8_t reading = report->contract.alpha_palette_key[api];
@@ -168,19 +177,23 @@ blitref_status blitref_contract_save(const char *path, const blitref_probe_repor
     }
     char *dump = built ? json_dumps(root, JSON_INDENT(2)) : NULL;
     char *text = dump ? blitref_format("%s\n", dump) : NULL;
-    const blitref_status status = text ? blitref_file_write(path, text, strlen(text), err) : blitref_fail_memory(err);
+    const blitref_status status =
+        text ? blitref_file_write(path, text, strlen(text), err) : blitref_fail_memory(err);
     json_decref(root);
     free(dump);
     free(text);
     return status;
 }
 
-static blitref_status read_contract(const blitref_node *root, blitref_d3d_contract *contract, blitref_error *err) {
-    static const char *const fields[] = {"blitref_contract", "origin", "system", "driver", "device", "receipt_sha256",
-                                         "alpha-palette-key", NULL};
+static blitref_status read_contract(const blitref_node *root, blitref_d3d_contract *contract,
+                                    blitref_error *err) {
+    static const char *const fields[] = {
+        "blitref_contract",  "origin", "system", "driver", "device", "receipt_sha256",
+        "alpha-palette-key", NULL};
     static const char *const apis[] = {"dx6", "dx7", NULL};
     if (json_object_get(root->value, "blitref_probe"))
-        return blitref_fail(err, BLITREF_ERR_FORMAT, "this is a receipt; `blitref contract import` makes a contract of it");
+        return blitref_fail(err, BLITREF_ERR_FORMAT,
+                            "this is a receipt; `blitref contract import` makes a contract of it");
     for (const char *const *field = fields; *field; field++)
         BLITREF_TRY(blitref_node_require(root, *field, err));
     int64_t version = 0;

@@ -13,7 +13,7 @@ enum {
     BLITREF_MATRIX_VERSION = 1,
     BLITREF_MATRIX_KEY_INDEX = 7,
     BLITREF_MATRIX_TEXELS = 3, /* the key; its twin, of the same RGB; the decoy, whose RGB is the number 7 */
-    BLITREF_MATRIX_SETTINGS = 64, /* the second half has the key on, and so is not drawn by D3D9 */
+    BLITREF_MATRIX_SETTINGS = 64,    /* the second half has the key on, and so is not drawn by D3D9 */
     BLITREF_MATRIX_TEST_BITS = 0x18, /* of a setting: alpha test off, ALWAYS, GREATER 0, GREATER 127 */
     BLITREF_MATRIX_RGB = 0xff00ff,
     BLITREF_MATRIX_BACKGROUND = 0x00ff00, /* far from the texels in every channel */

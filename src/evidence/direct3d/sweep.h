@@ -28,8 +28,8 @@ static inline uint32_t blitref_setting_count(blitref_d3d_api api) {
 }
 
 /* `reading` is the index of a reading of "alpha-palette-key". */
-blitref_status blitref_sweep_draw(const blitref_sheet_context *context, const blitref_sweep *sweep, size_t reading,
-                                  blitref_cells *cells, blitref_error *err);
+blitref_status blitref_sweep_draw(const blitref_sheet_context *context, const blitref_sweep *sweep,
+                                  size_t reading, blitref_cells *cells, blitref_error *err);
 
 /* Fails unless the key and the palette were read back as they were set, and the depth controls pass. */
 blitref_status blitref_sweep_read(const blitref_sheet_context *context, const blitref_sweep *sweep,

@@ -10,7 +10,8 @@ blitref_status blitref_document_parse(const blitref_document *document, json_t *
     *root = NULL;
     const blitref_status status =
         document->size > BLITREF_MAX_JSON_BYTES
-            ? blitref_fail(err, BLITREF_ERR_LIMIT, "larger than the limit of %d bytes", BLITREF_MAX_JSON_BYTES)
+            ? blitref_fail(err, BLITREF_ERR_LIMIT, "larger than the limit of %d bytes",
+                           BLITREF_MAX_JSON_BYTES)
             : blitref_json_parse(document->text, document->size, root, err);
     return blitref_locate(err, status, "%s", document->name);
 }
@@ -38,7 +39,8 @@ static blitref_status read_palette(const blitref_node *node, uint32_t needed, bl
         entries[index] = blitref_color_from_argb(argb);
         found |= index == needed;
     }
-    return found ? BLITREF_OK : blitref_node_fail(node, err, "there is no entry %u, which the texel needs", needed);
+    return found ? BLITREF_OK
+                 : blitref_node_fail(node, err, "there is no entry %u, which the texel needs", needed);
 }
 
 static blitref_status read_texel(const blitref_node *draw, blitref_picture *picture, blitref_error *err) {
@@ -78,8 +80,8 @@ static blitref_status add_texture(const blitref_node *draw, blitref_scene *scene
 
 static blitref_status add_draw(const blitref_node *draw, blitref_d3d_states states, blitref_scene *scene,
                                blitref_error *err) {
-    static const char *const fields[] = {"format", "texel", "palette", "palette_alpha", "key", "diffuse",
-                                         "specular", "z", "states", NULL};
+    static const char *const fields[] = {"format",  "texel",    "palette", "palette_alpha", "key",
+                                         "diffuse", "specular", "z",       "states",        NULL};
     uint32_t diffuse = 0xffffffff, specular = 0;
     double z = 0;
     BLITREF_TRY(blitref_node_object(draw, fields, err));
@@ -89,9 +91,14 @@ static blitref_status add_draw(const blitref_node *draw, blitref_d3d_states stat
     BLITREF_TRY(BLITREF_FIELD(states, draw, "states", &states, err));
     blitref_key key = {.pose = blitref_pose_default()};
     key.pose.color = blitref_color_from_argb(diffuse);
-    blitref_element_desc element = {.kind = BLITREF_ELEMENT_FILL, .width = 1, .height = 1, .keys = &key,
-                                    .key_count = 1, .state.specular = blitref_color_from_argb(specular),
-                                    .z = (float)z, .states = &states};
+    blitref_element_desc element = {.kind = BLITREF_ELEMENT_FILL,
+                                    .width = 1,
+                                    .height = 1,
+                                    .keys = &key,
+                                    .key_count = 1,
+                                    .state.specular = blitref_color_from_argb(specular),
+                                    .z = (float)z,
+                                    .states = &states};
     if (stated(draw, "format").value) {
         element.kind = BLITREF_ELEMENT_SPRITE;
         BLITREF_TRY(add_texture(draw, scene, &element.sprite, err));
@@ -138,7 +145,8 @@ static blitref_status replay(const blitref_scene *scene, blitref_vector_run *run
 }
 
 blitref_status blitref_vector_draw(const blitref_node *node, const blitref_d3d_states *defaults,
-                                   const blitref_scene_desc *base, blitref_vector_run *run, blitref_error *err) {
+                                   const blitref_scene_desc *base, blitref_vector_run *run,
+                                   blitref_error *err) {
     *run = (blitref_vector_run){{-1, -1}, BLITREF_ASSUMPTION_COUNT};
     blitref_scene_desc desc = *base;
     BLITREF_TRY(read_canvas(node, &desc, err));
@@ -159,8 +167,8 @@ blitref_status blitref_vector_draw(const blitref_node *node, const blitref_d3d_s
 }
 
 blitref_status blitref_vector_draw_reading(const blitref_node *node, const blitref_d3d_states *defaults,
-                                           blitref_assumption_id unknown, size_t reading, blitref_vector_run *run,
-                                           blitref_error *err) {
+                                           blitref_assumption_id unknown, size_t reading,
+                                           blitref_vector_run *run, blitref_error *err) {
     blitref_scene_desc desc = {0};
     desc.assume.chosen[unknown] = (uint8_t)(reading + 1);
     return blitref_vector_draw(node, defaults, &desc, run, err);

@@ -14,12 +14,13 @@ typedef struct blitref_vector_run {
 
 /* Draws the case at `node` as a scene. `base` holds the readings and the contract. */
 blitref_status blitref_vector_draw(const blitref_node *node, const blitref_d3d_states *defaults,
-                                   const blitref_scene_desc *base, blitref_vector_run *run, blitref_error *err);
+                                   const blitref_scene_desc *base, blitref_vector_run *run,
+                                   blitref_error *err);
 
 /* The same by one reading, from 1 on, of the unknown cell that it reaches. */
 blitref_status blitref_vector_draw_reading(const blitref_node *node, const blitref_d3d_states *defaults,
-                                           blitref_assumption_id unknown, size_t reading, blitref_vector_run *run,
-                                           blitref_error *err);
+                                           blitref_assumption_id unknown, size_t reading,
+                                           blitref_vector_run *run, blitref_error *err);
 
 /* The exported set, whole. The caller releases it. */
 blitref_status blitref_vector_set(json_t **root, blitref_error *err);

@@ -59,7 +59,8 @@ static json_t *palette_json(const sketch *s, uint32_t index) {
     for (size_t i = 0; i < 2; i++) {
         char name[16];
         snprintf(name, sizeof name, "%u", indices[i]);
-        json_object_set_new(palette, name, hex(s->fourth_byte << 24 | (indices[i] == DECOY_INDEX ? KEY_INDEX : SHARED_RGB)));
+        json_object_set_new(palette, name,
+                            hex(s->fourth_byte << 24 | (indices[i] == DECOY_INDEX ? KEY_INDEX : SHARED_RGB)));
     }
     return palette;
 }
@@ -74,8 +75,9 @@ static json_t *draw_json(const sketch *s, double z) {
         }
     }
     const bool indexed = s->format && strchr(s->format, 'P');
-    return json_pack("{ss?sososbsososfso}", "format", s->format, "texel", s->format ? hex(s->texel) : json_null(),
-                     "palette", indexed ? palette_json(s, s->texel & 255) : json_null(), "palette_alpha",
+    return json_pack("{ss?sososbsososfso}", "format", s->format, "texel",
+                     s->format ? hex(s->texel) : json_null(), "palette",
+                     indexed ? palette_json(s, s->texel & 255) : json_null(), "palette_alpha",
                      s->palette_alpha, "key", s->keyed ? hex(s->key) : json_null(), "diffuse",
                      hex(s->diffuse ? s->diffuse : 0xffffffff), "z", z, "states", states);
 }
@@ -92,10 +94,11 @@ static void add(json_t **cases, sketch s, const char *id_format, ...) {
     const char *api = blitref_d3d_api_name(s.api);
     json_t *draws = s.behind ? json_pack("[oo]", draw_json(&s, 0.25), draw_json(&farther, 0.75))
                              : json_pack("[o]", draw_json(&s, 0.25));
-    json_t *made = json_pack("{sosssssssssosisnsns[]}", "id", json_sprintf("%s-%s%s", api, id, s.behind ? "-behind" : ""),
-                             "api", api, "rule", blitref_d3d_rule_of(s.rule)->name, "target",
-                             s.target_alpha ? "A8R8G8B8" : "X8R8G8B8", "background", "60209ad0", "draws", draws,
-                             "tolerance", s.tolerance, "rgb", "depth_written", "alternatives");
+    json_t *made = json_pack("{sosssssssssosisnsns[]}", "id",
+                             json_sprintf("%s-%s%s", api, id, s.behind ? "-behind" : ""), "api", api, "rule",
+                             blitref_d3d_rule_of(s.rule)->name, "target",
+                             s.target_alpha ? "A8R8G8B8" : "X8R8G8B8", "background", "60209ad0", "draws",
+                             draws, "tolerance", s.tolerance, "rgb", "depth_written", "alternatives");
     if (json_array_append_new(*cases, made) != 0) {
         json_decref(*cases);
         *cases = NULL;
@@ -115,14 +118,22 @@ static void add_views(json_t **cases, sketch s, uint32_t alpha, const char *name
 static void add_palette_pairs(json_t **cases, blitref_d3d_api api, bool alpha_palette, bool key_on) {
     for (size_t i = 0; i < BLITREF_COUNT(alphas); i++) {
         for (uint32_t index = KEY_INDEX; index <= TWIN_INDEX; index++) {
-            const blitref_rule_id open = index == KEY_INDEX ? BLITREF_RULE_ALPHA_PALETTE_KEY : BLITREF_RULE_ALPHA_PALETTE_NON_KEY;
+            const blitref_rule_id open =
+                index == KEY_INDEX ? BLITREF_RULE_ALPHA_PALETTE_KEY : BLITREF_RULE_ALPHA_PALETTE_NON_KEY;
             const sketch s = {api,
-                              key_on ? alpha_palette ? open : BLITREF_RULE_KEY_INDEX
-                              : alpha_palette ? BLITREF_RULE_ALPHA_PALETTE : BLITREF_RULE_ORDINARY_PALETTE,
-                              .format = "P8", .texel = index, .fourth_byte = alphas[i], .palette_alpha = alpha_palette,
-                              .keyed = true, .key = KEY_INDEX, .states = {{"COLORKEYENABLE", key_on}}};
+                              key_on          ? alpha_palette ? open : BLITREF_RULE_KEY_INDEX
+                              : alpha_palette ? BLITREF_RULE_ALPHA_PALETTE
+                                              : BLITREF_RULE_ORDINARY_PALETTE,
+                              .format = "P8",
+                              .texel = index,
+                              .fourth_byte = alphas[i],
+                              .palette_alpha = alpha_palette,
+                              .keyed = true,
+                              .key = KEY_INDEX,
+                              .states = {{"COLORKEYENABLE", key_on}}};
             char name[64];
-            snprintf(name, sizeof name, "%s-%s-a%u-index%u", key_on ? "pair" : "keyoff", alpha_palette ? "alpha" : "ordinary", alphas[i], index);
+            snprintf(name, sizeof name, "%s-%s-a%u-index%u", key_on ? "pair" : "keyoff",
+                     alpha_palette ? "alpha" : "ordinary", alphas[i], index);
             add_views(cases, s, alpha_palette ? alphas[i] : 255, name);
         }
     }
@@ -147,9 +158,14 @@ static void add_palettes(json_t **cases) {
     for (size_t i = 0; i < 4 * BLITREF_COUNT(alphas); i++) {
         const uint32_t alpha = alphas[i / 4];
         const bool cap = i % 2, own = i & 2;
-        const sketch s = {BLITREF_D3D9, own ? BLITREF_RULE_A8P8 : cap ? BLITREF_RULE_DEVICE_PALETTE : BLITREF_RULE_DEVICE_PALETTE_OPAQUE,
-                          .format = own ? "A8P8" : "P8", .texel = (own ? alpha << 8 : 0) | KEY_INDEX,
-                          .fourth_byte = own ? 192 : alpha, .palette_alpha = cap};
+        const sketch s = {BLITREF_D3D9,
+                          own   ? BLITREF_RULE_A8P8
+                          : cap ? BLITREF_RULE_DEVICE_PALETTE
+                                : BLITREF_RULE_DEVICE_PALETTE_OPAQUE,
+                          .format = own ? "A8P8" : "P8",
+                          .texel = (own ? alpha << 8 : 0) | KEY_INDEX,
+                          .fourth_byte = own ? 192 : alpha,
+                          .palette_alpha = cap};
         char name[64];
         snprintf(name, sizeof name, "%s-%s-a%u", s.format, cap ? "alphapalette" : "noalphapalette", alpha);
         add_views(cases, s, own || cap ? alpha : 255, name);
@@ -161,9 +177,9 @@ static void add_true_color(json_t **cases) {
         const char *format;
         uint32_t texel;
         int32_t tolerance; /* how 5 and 6 bits widen is not known */
-    } samples[] = {{"R8G8B8", 0xc83264},    {"A8R8G8B8", 0x40c83264}, {"X8R8G8B8", 0x40c83264},
-                   {"R5G6B5", 0xc98c, 1},   {"X1R5G5B5", 0x64cc, 1},  {"A1R5G5B5", 0x64cc, 1},
-                   {"A4R4G4B4", 0x4c36},    {"X4R4G4B4", 0x4c36}};
+    } samples[] = {{"R8G8B8", 0xc83264},  {"A8R8G8B8", 0x40c83264}, {"X8R8G8B8", 0x40c83264},
+                   {"R5G6B5", 0xc98c, 1}, {"X1R5G5B5", 0x64cc, 1},  {"A1R5G5B5", 0x64cc, 1},
+                   {"A4R4G4B4", 0x4c36},  {"X4R4G4B4", 0x4c36}};
     for (size_t i = 0; i < BLITREF_COUNT(samples); i++) {
         sketch s = {BLITREF_DX7, samples[i].format[0] == 'A' ? BLITREF_RULE_LAYOUT : BLITREF_RULE_NO_ALPHA,
                     samples[i].tolerance, .format = samples[i].format, .texel = samples[i].texel};
@@ -180,8 +196,11 @@ static void add_true_color(json_t **cases) {
     for (size_t i = 0; i < BLITREF_COUNT(alphas); i++) {
         char name[64];
         snprintf(name, sizeof name, "A8R8G8B8-key-miss-a%u", alphas[i]);
-        add_views(cases, (sketch){BLITREF_DX7, BLITREF_RULE_KEY_MISS, .format = "A8R8G8B8", .texel = alphas[i] << 24 | SHARED_RGB,
-                                  .keyed = true, .key = 0xffff00ff, .states = {{"COLORKEYENABLE", 1}}}, alphas[i], name);
+        add_views(cases,
+                  (sketch){BLITREF_DX7, BLITREF_RULE_KEY_MISS, .format = "A8R8G8B8",
+                           .texel = alphas[i] << 24 | SHARED_RGB, .keyed = true, .key = 0xffff00ff,
+                           .states = {{"COLORKEYENABLE", 1}}},
+                  alphas[i], name);
     }
 }
 
@@ -194,7 +213,12 @@ static void add_stages(json_t **cases) {
         s.texel = (0x50 + i % 3) << 24 | SHARED_RGB;
         add(cases, with(blended(s), "TEXTUREMAPBLEND", mode), "mapblend%u-%s-%08x", mode, s.format, s.texel);
     }
-    s = (sketch){BLITREF_D3D9, BLITREF_RULE_STAGE_OPS, 3, .format = "A8R8G8B8", .texel = 0x99c8b264, .diffuse = 0x55309070,
+    s = (sketch){BLITREF_D3D9,
+                 BLITREF_RULE_STAGE_OPS,
+                 3,
+                 .format = "A8R8G8B8",
+                 .texel = 0x99c8b264,
+                 .diffuse = 0x55309070,
                  .states = {{"TEXTUREFACTOR", 0xdd9a7338}}};
     for (uint32_t op = BLITREF_STAGE_DISABLE; op <= BLITREF_STAGE_LERP; op++) {
         blitref_d3d_states scratch = {0};
@@ -202,7 +226,8 @@ static void add_stages(json_t **cases) {
             continue;
         const sketch color = with(with(s, "S0_COLOROP", op), "S0_COLORARG2", BLITREF_ARG_TFACTOR);
         add(cases, color, "colorop%u", op);
-        add(cases, with(color, "S0_COLORARG1", BLITREF_ARG_TEXTURE | BLITREF_ARG_COMPLEMENT), "colorop%u-complement", op);
+        add(cases, with(color, "S0_COLORARG1", BLITREF_ARG_TEXTURE | BLITREF_ARG_COMPLEMENT),
+            "colorop%u-complement", op);
         if (op == BLITREF_STAGE_DISABLE || op > BLITREF_STAGE_BLEND_CURRENT_ALPHA)
             continue;
         sketch alpha = blended(with(with(s, "S0_ALPHAOP", op), "S0_ALPHAARG2", BLITREF_ARG_DIFFUSE));
@@ -214,13 +239,16 @@ static void add_stages(json_t **cases) {
 static void add_tests(json_t **cases) {
     for (blitref_compare compare = BLITREF_COMPARE_NEVER; compare <= BLITREF_COMPARE_ALWAYS; compare++) {
         for (uint32_t reference = 0x7f; reference <= 0x81; reference++) {
-            const sketch s = {BLITREF_D3D9, BLITREF_RULE_ALPHA_TEST, .diffuse = 0x80000000 | SHARED_RGB, .states = {{"ZENABLE", 1}}};
+            const sketch s = {BLITREF_D3D9, BLITREF_RULE_ALPHA_TEST, .diffuse = 0x80000000 | SHARED_RGB,
+                              .states = {{"ZENABLE", 1}}};
             add(cases, tested(s, compare, reference), "alphafunc%u-ref%x", compare, reference);
         }
         const sketch s = {BLITREF_D3D9, BLITREF_RULE_DEPTH, .states = {{"ZENABLE", 1}, {"ZFUNC", compare}}};
         add(cases, s, "zfunc%u", compare);
     }
-    add(cases, tested((sketch){BLITREF_DX7, BLITREF_RULE_ALPHA_TEST, .diffuse = 0x80000000 | SHARED_RGB}, BLITREF_COMPARE_GREATER, 0xff70),
+    add(cases,
+        tested((sketch){BLITREF_DX7, BLITREF_RULE_ALPHA_TEST, .diffuse = 0x80000000 | SHARED_RGB},
+               BLITREF_COMPARE_GREATER, 0xff70),
         "alpharef-low-byte");
     for (uint32_t i = 0; i < 4; i++) {
         const sketch s = {BLITREF_D3D9, i / 2 ? BLITREF_RULE_DEPTH : BLITREF_RULE_DEPTH_OFF,
@@ -230,21 +258,26 @@ static void add_tests(json_t **cases) {
 }
 
 static void add_blends(json_t **cases) {
-    sketch s = blended((sketch){BLITREF_D3D9, BLITREF_RULE_BLEND, .target_alpha = true, .diffuse = 0xb0000000 | SHARED_RGB,
-                                .states = {{"BLENDFACTOR", 0x30e08040}}});
+    sketch s = blended((sketch){BLITREF_D3D9, BLITREF_RULE_BLEND, .target_alpha = true,
+                                .diffuse = 0xb0000000 | SHARED_RGB, .states = {{"BLENDFACTOR", 0x30e08040}}});
     for (uint32_t source = BLITREF_FACTOR_ZERO; source <= BLITREF_FACTOR_INV_CONSTANT; source++)
-        for (uint32_t destination = BLITREF_FACTOR_ZERO; destination <= BLITREF_FACTOR_INV_CONSTANT; destination++)
+        for (uint32_t destination = BLITREF_FACTOR_ZERO; destination <= BLITREF_FACTOR_INV_CONSTANT;
+             destination++)
             if (destination < BLITREF_FACTOR_SRC_ALPHA_SAT || destination >= BLITREF_FACTOR_CONSTANT)
-                add(cases, with(with(s, "SRCBLEND", source), "DESTBLEND", destination), "blend%u-%u", source, destination);
+                add(cases, with(with(s, "SRCBLEND", source), "DESTBLEND", destination), "blend%u-%u", source,
+                    destination);
     for (uint32_t op = BLITREF_OP_ADD; op <= BLITREF_OP_MAX; op++)
         add(cases, with(s, "BLENDOP", op), "blendop%u", op);
     s.target_alpha = false;
     s.rule = BLITREF_RULE_TARGET_ALPHA;
-    add(cases, with(with(s, "SRCBLEND", BLITREF_FACTOR_DEST_ALPHA), "DESTBLEND", BLITREF_FACTOR_INV_DEST_ALPHA), "destalpha-without-alpha");
+    add(cases,
+        with(with(s, "SRCBLEND", BLITREF_FACTOR_DEST_ALPHA), "DESTBLEND", BLITREF_FACTOR_INV_DEST_ALPHA),
+        "destalpha-without-alpha");
 }
 
 static void add_other_unknowns(json_t **cases) {
-    const sketch indexed = blended((sketch){.format = "P8", .texel = KEY_INDEX, .fourth_byte = 64, .palette_alpha = true, .diffuse = 0xc0ffffff});
+    const sketch indexed = blended((sketch){
+        .format = "P8", .texel = KEY_INDEX, .fourth_byte = 64, .palette_alpha = true, .diffuse = 0xc0ffffff});
     const sketch plain = blended((sketch){.format = "A8R8G8B8", .texel = 0x40f0e0a0, .diffuse = 0xc0d0d0d0});
     const struct {
         blitref_d3d_api api;
@@ -252,9 +285,15 @@ static void add_other_unknowns(json_t **cases) {
         sketch draw;
     } cells[] = {
         {BLITREF_DX5, BLITREF_RULE_DX5_PALETTE_ALPHA, with(indexed, "TEXTUREMAPBLEND", BLITREF_LEGACY_DECAL)},
-        {BLITREF_DX6, BLITREF_RULE_ALPHA_PALETTE_MODULATE, with(indexed, "TEXTUREMAPBLEND", BLITREF_LEGACY_MODULATE)},
-        {BLITREF_DX7, BLITREF_RULE_KEY_X_BITS,
-         {.format = "X8R8G8B8", .texel = 0xff000000 | SHARED_RGB, .keyed = true, .key = SHARED_RGB, .states = {{"COLORKEYENABLE", 1}}}},
+        {BLITREF_DX6, BLITREF_RULE_ALPHA_PALETTE_MODULATE,
+         with(indexed, "TEXTUREMAPBLEND", BLITREF_LEGACY_MODULATE)},
+        {BLITREF_DX7,
+         BLITREF_RULE_KEY_X_BITS,
+         {.format = "X8R8G8B8",
+          .texel = 0xff000000 | SHARED_RGB,
+          .keyed = true,
+          .key = SHARED_RGB,
+          .states = {{"COLORKEYENABLE", 1}}}},
         {BLITREF_DX7, BLITREF_RULE_ALPHA_DISABLED, with(plain, "S0_ALPHAOP", BLITREF_STAGE_DISABLE)},
         {BLITREF_DX7, BLITREF_RULE_DOT3, with(plain, "S0_COLOROP", BLITREF_STAGE_DOT_PRODUCT3)},
         {BLITREF_D3D8, BLITREF_RULE_D3D8_DOT3, with(plain, "S0_COLOROP", BLITREF_STAGE_DOT_PRODUCT3)},

@@ -15,8 +15,10 @@ typedef struct grading {
     size_t miss_capacity;
 } grading;
 
-static blitref_status read_result(const blitref_node *object, blitref_pixel_result *result, blitref_error *err) {
-    const blitref_node rgb = blitref_node_field(object, "rgb"), depth = blitref_node_field(object, "depth_written");
+static blitref_status read_result(const blitref_node *object, blitref_pixel_result *result,
+                                  blitref_error *err) {
+    const blitref_node rgb = blitref_node_field(object, "rgb"),
+                       depth = blitref_node_field(object, "depth_written");
     *result = (blitref_pixel_result){-1, -1};
     BLITREF_TRY(blitref_node_require(object, "rgb", err));
     if (!json_is_null(rgb.value)) {
@@ -35,17 +37,21 @@ static blitref_status read_result(const blitref_node *object, blitref_pixel_resu
 }
 
 /* `known` holds the ids so far. */
-static blitref_status read_id(const blitref_node *object, const json_t *known, const char **id, blitref_error *err) {
+static blitref_status read_id(const blitref_node *object, const json_t *known, const char **id,
+                              blitref_error *err) {
     BLITREF_TRY(blitref_node_require(object, "id", err));
     BLITREF_TRY(BLITREF_FIELD(string, object, "id", id, err));
-    return json_object_get(known, *id) ? blitref_node_fail(object, err, "the id \"%.200s\" stands twice", *id) : BLITREF_OK;
+    return json_object_get(known, *id) ? blitref_node_fail(object, err, "the id \"%.200s\" stands twice", *id)
+                                       : BLITREF_OK;
 }
 
 /* A copy of the vector file with its results replaced is a results file too, so other fields may be there. */
 static blitref_status index_results(json_t *root_value, json_t *index, blitref_error *err) {
     const blitref_node root = {.value = root_value};
-    const blitref_node list = json_is_array(root_value) ? root
-                              : blitref_node_field(&root, json_object_get(root_value, "cases") ? "cases" : "results");
+    const blitref_node list =
+        json_is_array(root_value)
+            ? root
+            : blitref_node_field(&root, json_object_get(root_value, "cases") ? "cases" : "results");
     if (!json_is_array(list.value))
         return blitref_node_expected(&list, "an array of {\"id\", \"rgb\", \"depth_written\"}", err);
     for (size_t i = 0; i < json_array_size(list.value); i++) {
@@ -64,12 +70,15 @@ static bool agrees(blitref_pixel_result expected, blitref_pixel_result found, in
     for (int32_t shift = 0; shift < 24; shift += 8)
         if (abs((expected.rgb >> shift & 255) - (found.rgb >> shift & 255)) > tolerance)
             return false;
-    return expected.depth_written < 0 || found.depth_written < 0 || expected.depth_written == found.depth_written;
+    return expected.depth_written < 0 || found.depth_written < 0 ||
+           expected.depth_written == found.depth_written;
 }
 
-static blitref_reading_tally *tally_of(blitref_vector_report *report, const char *assumption, const char *reading) {
+static blitref_reading_tally *tally_of(blitref_vector_report *report, const char *assumption,
+                                       const char *reading) {
     size_t i = 0;
-    while (i < report->tally_count && (report->tallies[i].assumption != assumption || report->tallies[i].reading != reading))
+    while (i < report->tally_count &&
+           (report->tallies[i].assumption != assumption || report->tallies[i].reading != reading))
         i++;
     if (i == report->tally_count) /* the unknown cells have fewer readings in all than there are tallies */
         report->tallies[report->tally_count++] = (blitref_reading_tally){assumption, reading};
@@ -90,7 +99,8 @@ static blitref_status tally_readings(grading *g, const blitref_node *node, blitr
     return BLITREF_OK;
 }
 
-/* An answer that the original test takes from some driver. It is for others: a reference gives the main one. */
+/* An answer that the original test takes from some driver. It is for others: a reference gives the main one.
+ */
 static blitref_status meets_alternative(const blitref_node *node, blitref_pixel_result found, bool *meets,
                                         blitref_error *err) {
     const blitref_node list = blitref_node_field(node, "alternatives");
@@ -117,8 +127,9 @@ static blitref_status add_miss(grading *g, const char *id, const char *rule, bli
 }
 
 static blitref_status grade_case(grading *g, const blitref_node *node, blitref_error *err) {
-    static const char *const fields[] = {"id", "api", "file", "test", "rule", "target", "background", "draws", "rgb",
-                                         "tolerance", "depth_written", "alternatives", "unknown", "readings", NULL};
+    static const char *const fields[] = {
+        "id",  "api",       "file",          "test",         "rule",    "target",   "background", "draws",
+        "rgb", "tolerance", "depth_written", "alternatives", "unknown", "readings", NULL};
     const char *id = NULL, *rule = NULL;
     int64_t tolerance = 0;
     blitref_vector_miss miss = {0};
@@ -130,8 +141,9 @@ static blitref_status grade_case(grading *g, const blitref_node *node, blitref_e
     BLITREF_TRY(BLITREF_FIELD(string, node, "rule", &rule, err));
     BLITREF_TRY(BLITREF_FIELD(integer, node, "tolerance", 0, 255, &tolerance, err));
     BLITREF_TRY(read_result(node, &miss.expected, err));
-    const blitref_scene_desc base = g->results ? (blitref_scene_desc){0}
-        : (blitref_scene_desc){.assume = g->options->assume, .contract = g->options->contract};
+    const blitref_scene_desc base =
+        g->results ? (blitref_scene_desc){0}
+                   : (blitref_scene_desc){.assume = g->options->assume, .contract = g->options->contract};
     BLITREF_TRY(blitref_vector_draw(node, &g->defaults, &base, &run, err));
     miss.tolerance = (int32_t)tolerance;
     miss.found = g->results ? (blitref_pixel_result){-1, -1} : run.result;
@@ -171,7 +183,8 @@ static blitref_status load_results(grading *g, blitref_error *err) {
     json_t *root = NULL;
     BLITREF_TRY(blitref_document_parse(g->options->results, &root, err));
     g->results = json_object();
-    const blitref_status status = g->results ? index_results(root, g->results, err) : blitref_fail_memory(err);
+    const blitref_status status =
+        g->results ? index_results(root, g->results, err) : blitref_fail_memory(err);
     json_decref(root);
     return blitref_locate(err, status, "%s", g->options->results->name);
 }
@@ -180,9 +193,10 @@ static blitref_status load_results(grading *g, blitref_error *err) {
 static blitref_status refuse_strays(const grading *g, blitref_error *err) {
     for (void *at = json_object_iter(g->results); at; at = json_object_iter_next(g->results, at))
         if (!json_object_get(g->seen, json_object_iter_key(at)))
-            return blitref_fail(err, BLITREF_ERR_FORMAT, "%s: \"%.200s\" is not a case of %s", g->options->results->name,
-                                json_object_iter_key(at),
-                                g->options->vectors ? g->options->vectors->name : "the exported set; name the vector file too");
+            return blitref_fail(err, BLITREF_ERR_FORMAT, "%s: \"%.200s\" is not a case of %s",
+                                g->options->results->name, json_object_iter_key(at),
+                                g->options->vectors ? g->options->vectors->name
+                                                    : "the exported set; name the vector file too");
     return BLITREF_OK;
 }
 
@@ -196,16 +210,17 @@ blitref_status blitref_vectors_check(const blitref_vector_options *options, blit
         status = blitref_fail(err, BLITREF_ERR_ARGUMENT,
                               "name a vector file or results: blitref cannot fail the vectors that it makes");
     if (status == BLITREF_OK)
-        status = options->vectors ? blitref_document_parse(options->vectors, &root, err) : blitref_vector_set(&root, err);
+        status = options->vectors ? blitref_document_parse(options->vectors, &root, err)
+                                  : blitref_vector_set(&root, err);
     if (status == BLITREF_OK && options->results)
         status = load_results(&g, err);
     if (status == BLITREF_OK && (status = grade_file(&g, root, err)) != BLITREF_OK && options->vectors)
         blitref_error_prefix(err, "%s", options->vectors->name);
     if (status == BLITREF_OK)
         status = refuse_strays(&g, err);
-    report->verdict = report->failed                           ? BLITREF_DIFFERS
+    report->verdict = report->failed                          ? BLITREF_DIFFERS
                       : report->unanswered || !report->passed ? BLITREF_UNDETERMINED
-                                                               : BLITREF_MATCH;
+                                                              : BLITREF_MATCH;
     json_decref(root);
     json_decref(g.seen);
     json_decref(g.results);

@@ -8,7 +8,8 @@
 
 static bool store_result(json_t *object, blitref_pixel_result result, bool tests_depth) {
     const bool known = result.rgb >= 0;
-    return json_object_set_new(object, "rgb", known ? json_sprintf("%06x", (uint32_t)result.rgb) : json_null()) == 0 &&
+    return json_object_set_new(object, "rgb",
+                               known ? json_sprintf("%06x", (uint32_t)result.rgb) : json_null()) == 0 &&
            json_object_set_new(object, "depth_written",
                                known && tests_depth ? json_boolean(result.depth_written) : json_null()) == 0;
 }
@@ -43,7 +44,8 @@ blitref_status blitref_vector_set(json_t **root, blitref_error *err) {
     for (blitref_d3d_state_id id = 0; id < BLITREF_RS_COUNT; id++)
         BLITREF_TRY(blitref_d3d_store(&defaults, id, blitref_d3d_get(&defaults, id), err));
     *root = json_pack("{sisssoso}", "schema", 1, "origin",
-                      "blitref " BLITREF_VERSION ", from its contract. A null result is not known: its readings are "
+                      "blitref " BLITREF_VERSION
+                      ", from its contract. A null result is not known: its readings are "
                       "not expected values.",
                       "defaults", blitref_d3d_states_json(&defaults, false), "cases", blitref_vector_cases());
     blitref_status status = *root ? BLITREF_OK : blitref_fail_memory(err);
@@ -75,7 +77,8 @@ blitref_status blitref_vectors_create(char **text, blitref_error *err) {
         for (size_t i = 0; i < lines; i++) {
             if (json_is_array(value))
                 blitref_append(&out, i ? ",\n" : "[\n", 2);
-            if (json_dump_callback(json_is_array(value) ? json_array_get(value, i) : value, append_dump, &out, JSON_ENCODE_ANY) != 0)
+            if (json_dump_callback(json_is_array(value) ? json_array_get(value, i) : value, append_dump, &out,
+                                   JSON_ENCODE_ANY) != 0)
                 out.failed = true;
         }
     }

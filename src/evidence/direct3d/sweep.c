@@ -18,7 +18,7 @@ static blitref_status add_texture(const blitref_sheet_context *context, const bl
     blitref_color entries[BLITREF_MATRIX_KEY_INDEX + BLITREF_MATRIX_TEXELS] = {{0}};
     for (size_t i = 0; i < BLITREF_MATRIX_TEXELS; i++) {
         entries[BLITREF_MATRIX_KEY_INDEX + i] = blitref_color_from_argb(sweep->entries[i]);
-        for (size_t byte = 0; byte < sheet.bytes; byte++)
+        for (size_t byte = 0; byte < 4; byte++) /* the next texel overwrites any excess */
             bytes[i * sheet.bytes + byte] = (uint8_t)(sweep->texels[i] >> 8 * byte);
     }
     const bool d3d9 = context->api == BLITREF_D3D9;

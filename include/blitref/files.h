@@ -40,6 +40,20 @@ typedef struct blitref_frames {
     int64_t count;
 } blitref_frames;
 
+typedef struct blitref_reading_visitor {
+    /* `label` names the readings, as in "alpha-palette-key=drop". A failure ends the search. */
+    blitref_status (*visit)(void *context, const blitref_scene *scene, const char *label, blitref_error *err);
+    void *context;
+} blitref_reading_visitor;
+
+/* For a scene that was loaded with `options`: loads it again, and visits it, for each way to settle the
+ * unknown Direct3D cells that touch `frames`. With no such cell there is no visit. */
+BLITREF_API blitref_status blitref_scene_each_reading(const blitref_scene *scene,
+                                                      const blitref_load_options *options,
+                                                      blitref_frames frames,
+                                                      const blitref_reading_visitor *visitor,
+                                                      blitref_error *err);
+
 typedef struct blitref_render_options {
     blitref_frames frames;
     blitref_engine engine;

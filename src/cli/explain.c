@@ -1,5 +1,6 @@
 #include "report/explain.h"
 #include "cli/cli.h"
+#include "report/values.h"
 
 #include <stdlib.h>
 
@@ -8,19 +9,66 @@ static const cli_option options[] = {
     {0},
 };
 
+/* What the pixel would be under each reading: in `json`, or if that is NULL in `text`. */
+typedef struct rivals {
+    double t;
+    const int32_t *pixel;
+    json_t *json;
+    blitref_buffer *text;
+} rivals;
+
+static blitref_status add_rival(void *context, const blitref_scene *scene, const char *label,
+                                blitref_error *err) {
+    const rivals *r = context;
+    blitref_draw_list list = {0};
+    blitref_explanation explanation = {0};
+    blitref_status status = blitref_scene_draw_list(scene, r->t, &list, err);
+    if (status == BLITREF_OK)
+        status = blitref_explain(&list, r->pixel[0], r->pixel[1], &explanation, err);
+    const blitref_color c = explanation.result;
+    blitref_explanation_free(&explanation);
+    blitref_draw_list_free(&list);
+    BLITREF_TRY(status);
+    if (!r->json)
+        blitref_appendf(r->text, "%-11s %3d %3d %3d  #%02x%02x%02x  if %s\n", "", c.r, c.g, c.b, c.r, c.g,
+                        c.b, label);
+    else if (json_array_append_new(
+                 r->json, json_pack("{s:s, s:o}", "assume", label, "result", blitref_rgba_json(c))) != 0)
+        return blitref_fail_memory(err);
+    return BLITREF_OK;
+}
+
+static blitref_status add_rivals(const cli_args *args, const blitref_scene *scene, rivals r, json_t *result,
+                                 blitref_error *err) {
+    blitref_load_options load;
+    BLITREF_TRY(cli_load_options(args, &load, err));
+    if (args->json && json_object_set_new(result, "readings", json_array()) != 0)
+        return blitref_fail_memory(err);
+    r.json = json_object_get(result, "readings");
+    return blitref_scene_each_reading(scene, &load, (blitref_frames){r.t, 1},
+                                      &(blitref_reading_visitor){add_rival, &r}, err);
+}
+
 static blitref_status explain_list(const cli_args *args, const blitref_scene *scene, double t,
                                    const blitref_draw_list *list, blitref_verdict *verdict,
                                    blitref_error *err) {
     int32_t pixel[2] = {0, 0};
     BLITREF_TRY(cli_integers(args, "pixel", 2, 0, BLITREF_MAX_SIDE, pixel, err));
     blitref_explanation explanation;
-    const blitref_status status = blitref_explain(list, pixel[0], pixel[1], &explanation, err);
+    blitref_status status = blitref_explain(list, pixel[0], pixel[1], &explanation, err);
     BLITREF_TRY(blitref_locate(err, status, "%s", args->operands[0]));
     blitref_buffer text = {0};
     json_t *json = args->json ? blitref_explanation_json(scene, list, &explanation) : NULL;
     if (!args->json)
         blitref_explanation_text(scene, list, &explanation, &text);
+    const bool known = blitref_explanation_known(scene, list, &explanation);
     blitref_explanation_free(&explanation);
+    status = known ? BLITREF_OK : add_rivals(args, scene, (rivals){t, pixel, NULL, &text}, json, err);
+    if (status != BLITREF_OK) {
+        json_decref(json);
+        free(text.data);
+        return status;
+    }
     if (args->json)
         return cli_print_scene_json(scene, (blitref_frames){t, 1}, json, verdict, err);
     if (!text.failed)

@@ -1,8 +1,8 @@
 #include "formats/bmp.h"
 
+#include "base/channels.h"
 #include "base/image.h"
 #include "base/reader.h"
-#include "formats/channels.h"
 
 #include <stdlib.h>
 

@@ -3,6 +3,7 @@
 
 #include "base/image.h"
 #include "formats/bmp.h"
+#include "formats/direct3d/dds.h"
 #include "formats/file.h"
 #include "formats/png.h"
 
@@ -16,6 +17,7 @@ typedef struct picture_format {
 
 static const picture_format formats[] = {
     {"\x89PNG", blitref_png_decode},
+    {"DDS ", blitref_dds_decode},
     {"BM", blitref_bmp_decode},
 };
 

@@ -3,6 +3,7 @@
 #include "formats/scene_file/names.h"
 #include "raster/fragment.h"
 #include "raster/state.h"
+#include "report/explain_steps.h"
 #include "report/scene.h"
 
 #include <stdlib.h>
@@ -75,13 +76,45 @@ static json_t *fragment_json(const blitref_scene *scene, const blitref_draw_list
         blitref_rgba_json(fragment->after));
 }
 
+/* Sets fields of `object`, and releases it if one cannot be set. */
+static json_t *updated(json_t *object, json_t *fields) {
+    if (json_object_update_new(object, fields) == 0)
+        return object;
+    json_decref(object);
+    return NULL;
+}
+
+static json_t *draw_json(const blitref_scene *scene, const blitref_draw_list *list,
+                         const blitref_fragment *fragment) {
+    const blitref_quad *quad = &list->quads[fragment->quad];
+    json_t *draw = fragment_json(scene, list, fragment);
+    if (blitref_scene_describe(scene).api)
+        draw = updated(draw, json_pack("{s:o, s:b}", "steps", blitref_steps_json(scene, quad, fragment),
+                                       "depth_written", fragment->depth_written));
+    if (blitref_quad_withheld(scene, quad))
+        draw = updated(draw, json_pack("{s:s, s:n, s:n, s:n, s:n}", "outcome", "unknown", "texel", "source",
+                                       "after", "depth_written"));
+    return draw;
+}
+
+bool blitref_explanation_known(const blitref_scene *scene, const blitref_draw_list *list,
+                               const blitref_explanation *explanation) {
+    for (size_t i = 0; i < explanation->count; i++)
+        if (blitref_quad_withheld(scene, &list->quads[explanation->fragments[i].quad]))
+            return false;
+    return true;
+}
+
 json_t *blitref_explanation_json(const blitref_scene *scene, const blitref_draw_list *list,
                                  const blitref_explanation *explanation) {
     json_t *draws = json_array();
     for (size_t i = 0; i < explanation->count; i++)
-        draws = blitref_json_push(draws, fragment_json(scene, list, &explanation->fragments[i]));
+        draws = blitref_json_push(draws, draw_json(scene, list, &explanation->fragments[i]));
     return json_pack("{s:o, s:o, s:o}", "background", blitref_rgba_json(blitref_clear_color(list)), "draws",
-                     draws, "result", blitref_rgba_json(explanation->result));
+                     draws, "result",
+                     blitref_explanation_known(scene, list, explanation)
+                         ? blitref_rgba_json(explanation->result)
+                         : json_null());
 }
 
 static void append_color(blitref_buffer *text, const char *label, blitref_color color) {
@@ -93,13 +126,8 @@ static void append_canvas(blitref_buffer *text, const char *label, blitref_color
                     color.g, color.b);
 }
 
-static void append_fragment(blitref_buffer *text, const blitref_scene *scene, const blitref_draw_list *list,
-                            const blitref_fragment *fragment) {
-    const blitref_quad *quad = &list->quads[fragment->quad];
-    const blitref_element_desc *element = blitref_scene_element(scene, quad->element);
-    const blitref_sprite_desc *sprite = blitref_scene_sprite(scene, element->sprite);
-    blitref_appendf(text, "\n%s (%s%s, %s)\n", element->name, sprite ? "sprite " : "fill",
-                    sprite ? sprite->name : "", blitref_blend_label_of(&quad->state.blend).text);
+static void append_source(blitref_buffer *text, const blitref_quad *quad, const blitref_fragment *fragment) {
+    const bool sprite = quad->texture != NULL;
     if (sprite) {
         append_color(text, "texel", fragment->texel);
         blitref_appendf(text, "  %s at %.3f, %.3f", blitref_filter_names[quad->state.filter], fragment->u,
@@ -115,12 +143,25 @@ static void append_fragment(blitref_buffer *text, const blitref_scene *scene, co
         blitref_appendf(text, "%s\n",
                         sprite && blitref_state_modulates(&quad->state) ? "  texel * tint / 255" : "");
     }
-    if (fragment->outcome != BLITREF_BLENDED) {
+    if (fragment->outcome != BLITREF_BLENDED)
         blitref_appendf(text, "  %s\n", outcome_names[fragment->outcome]);
-        return;
-    }
-    for (size_t channel = 0; channel < 3; channel++) {
-        blitref_appendf(text, "  %-9s ", (const char *const[]){"red", "green", "blue"}[channel]);
+}
+
+static void append_fragment(blitref_buffer *text, const blitref_scene *scene, const blitref_draw_list *list,
+                            const blitref_fragment *fragment) {
+    const blitref_quad *quad = &list->quads[fragment->quad];
+    const blitref_element_desc *element = blitref_scene_element(scene, quad->element);
+    const blitref_sprite_desc *sprite = blitref_scene_sprite(scene, element->sprite);
+    blitref_appendf(text, "\n%s (%s%s, %s)\n", element->name, sprite ? "sprite " : "fill",
+                    sprite ? sprite->name : "", blitref_blend_label_of(&quad->state.blend).text);
+    const bool direct3d = blitref_scene_describe(scene).api != BLITREF_D3D_NONE;
+    if (direct3d)
+        blitref_steps_text(scene, quad, fragment, text);
+    else
+        append_source(text, quad, fragment);
+    for (size_t channel = 0; channel < 3 && fragment->outcome == BLITREF_BLENDED; channel++) {
+        blitref_appendf(text, "  %-*s ", direct3d ? 10 : 9,
+                        (const char *const[]){"red", "green", "blue"}[channel]);
         append_sum(text, &quad->state.blend, list->arithmetic, fragment, channel);
         blitref_appendf(text, "\n");
     }
@@ -132,5 +173,8 @@ void blitref_explanation_text(const blitref_scene *scene, const blitref_draw_lis
     for (size_t i = 0; i < explanation->count; i++)
         append_fragment(text, scene, list, &explanation->fragments[i]);
     blitref_appendf(text, "\n");
-    append_canvas(text, "result", explanation->result);
+    if (blitref_explanation_known(scene, list, explanation))
+        append_canvas(text, "result", explanation->result);
+    else
+        blitref_appendf(text, "%-11s not known\n", "result");
 }

@@ -12,4 +12,8 @@ json_t *blitref_explanation_json(const blitref_scene *scene, const blitref_draw_
 void blitref_explanation_text(const blitref_scene *scene, const blitref_draw_list *list,
                               const blitref_explanation *explanation, blitref_buffer *text);
 
+/* No draw that covers the pixel reaches an unknown cell of the Direct3D contract. */
+bool blitref_explanation_known(const blitref_scene *scene, const blitref_draw_list *list,
+                               const blitref_explanation *explanation);
+
 #endif

@@ -109,8 +109,7 @@ blitref_status blitref_scene_add_sprite(blitref_scene *scene, const blitref_spri
     scene->sprites[scene->sprite_count++] = (blitref_sprite){
         {name, blitref_texture_describe(texture), desc->same_texture_as, blitref_blend_resolve(desc->blend)},
         texture,
-        facts,
-        desc->blend.color.source != BLITREF_FACTOR_DEFAULT};
+        facts};
     if (id)
         *id = (uint32_t)scene->sprite_count;
     return BLITREF_OK;
@@ -236,8 +235,8 @@ blitref_status blitref_scene_add_element(blitref_scene *scene, const blitref_ele
         element->desc.state.blend = sprite->desc.blend;
     blitref_status status = own_parts(element, err);
     if (status == BLITREF_OK)
-        status = blitref_d3d_element_lower(
-            scene, given.state.blend.color.source || (sprite && sprite->names_blend), err);
+        status =
+            blitref_d3d_element_lower(scene, given.state.blend.color.source != BLITREF_FACTOR_DEFAULT, err);
     if (status != BLITREF_OK) {
         release_element(&scene->elements[--scene->element_count]);
         return status;

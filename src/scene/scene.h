@@ -10,7 +10,6 @@ typedef struct blitref_sprite {
     blitref_sprite_desc desc;
     blitref_texture *texture; /* owned, unless desc.same_texture_as */
     blitref_d3d_facts direct3d;
-    bool names_blend; /* its blend is not just the default */
 } blitref_sprite;
 
 typedef struct blitref_element {
@@ -18,9 +17,10 @@ typedef struct blitref_element {
     int32_t depth;              /* 1 for an element with no parent */
     blitref_d3d_states *states; /* owned; desc.states shows it */
     uint8_t rules[BLITREF_D3D_STEP_COUNT];
-    bool withheld; /* it reaches an unknown rule, so its quad draws nothing */
-    bool leads;    /* some element follows it */
-    bool tilts;    /* a key has yaw or pitch */
+    bool withheld;                 /* it reaches an unknown rule, so its quad draws nothing */
+    blitref_d3d_step unknown_step; /* the first step that does */
+    bool leads;                    /* some element follows it */
+    bool tilts;                    /* a key has yaw or pitch */
 } blitref_element;
 
 struct blitref_scene {

@@ -104,14 +104,14 @@ bool blitref_cells_agree(const blitref_sheet_context *context, blitref_cell a, b
 static blitref_status read_row(const blitref_sheet_context *context, const blitref_node *node, size_t count,
                                blitref_cell *cells, blitref_error *err) {
     const char *text = json_string_value(node->value);
+    const blitref_channels channels = blitref_texel_channels(&context->target);
     bool sound = text && strlen(text) == count * CELL_CHARACTERS;
     for (size_t i = 0; sound && i < count; i++, text += CELL_CHARACTERS) {
         char digits[CELL_CHARACTERS] = {0};
         uint32_t raw = 0;
         memcpy(digits, text, CELL_CHARACTERS - 1);
         sound = blitref_d3d_parse_hex(digits, &raw) && strchr("+-", text[CELL_CHARACTERS - 1]);
-        cells[i] = (blitref_cell){blitref_texel_expand(&context->target, raw, false),
-                                  text[CELL_CHARACTERS - 1] == '+'};
+        cells[i] = (blitref_cell){blitref_channels_unpack(&channels, raw), text[CELL_CHARACTERS - 1] == '+'};
     }
     return sound ? BLITREF_OK : blitref_node_fail(node, err, "expected a string of %zu cells", count);
 }

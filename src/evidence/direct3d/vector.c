@@ -2,6 +2,8 @@
 
 #include "base/image.h"
 #include "formats/direct3d/states_json.h"
+#include "formats/scene_file/names.h"
+#include "scene/direct3d/states.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -107,14 +109,14 @@ static blitref_status add_draw(const blitref_node *draw, blitref_d3d_states stat
 }
 
 static blitref_status read_canvas(const blitref_node *node, blitref_scene_desc *desc, blitref_error *err) {
-    static const char *const targets[] = {"X8R8G8B8", "A8R8G8B8"};
     size_t target = 0;
     uint32_t background = 0;
     BLITREF_TRY(blitref_node_require(node, "api", err));
     BLITREF_TRY(blitref_node_require(node, "background", err));
     BLITREF_TRY(BLITREF_FIELD(api, node, "api", &desc->api, err));
     BLITREF_TRY(BLITREF_FIELD(hex, node, "background", &background, err));
-    BLITREF_TRY(BLITREF_FIELD(choice, node, "target", targets, BLITREF_COUNT(targets), &target, err));
+    BLITREF_TRY(BLITREF_FIELD(choice, node, "target", blitref_target_names,
+                              BLITREF_COUNT(blitref_target_names), &target, err));
     desc->width = desc->height = 1;
     desc->background = blitref_color_from_argb(background);
     desc->target_alpha = target == 1;
@@ -144,6 +146,23 @@ static blitref_status replay(const blitref_scene *scene, blitref_vector_run *run
     return status;
 }
 
+/* A vector's result has no alpha, so the target's counts only if a blend reads it. Leaving it out otherwise
+ * keeps a doubt about the alpha that is stored from making the colour unknown. */
+static bool reads_target_alpha(const blitref_node *draws, const blitref_d3d_states *defaults) {
+    for (size_t i = 0; i < json_array_size(draws->value); i++) {
+        const blitref_node draw = blitref_node_item(draws, i);
+        blitref_d3d_states states = *defaults;
+        BLITREF_FIELD(states, &draw, "states", &states, NULL); /* a fault is reported when the draw is read */
+        for (blitref_d3d_state_id id = BLITREF_RS_SRCBLEND; id <= BLITREF_RS_DESTBLEND; id++) {
+            const blitref_factor factor = blitref_d3d_get(&states, id);
+            if (factor == BLITREF_FACTOR_DEST_ALPHA || factor == BLITREF_FACTOR_INV_DEST_ALPHA ||
+                factor == BLITREF_FACTOR_SRC_ALPHA_SAT)
+                return true;
+        }
+    }
+    return false;
+}
+
 blitref_status blitref_vector_draw(const blitref_node *node, const blitref_d3d_states *defaults,
                                    const blitref_scene_desc *base, blitref_vector_run *run,
                                    blitref_error *err) {
@@ -154,6 +173,7 @@ blitref_status blitref_vector_draw(const blitref_node *node, const blitref_d3d_s
     const size_t count = json_array_size(draws.value);
     if (count < 1 || count > BLITREF_MAX_VECTOR_DRAWS)
         return blitref_node_fail(&draws, err, "expected an array of 1 to %d draws", BLITREF_MAX_VECTOR_DRAWS);
+    desc.target_alpha &= reads_target_alpha(&draws, defaults);
     blitref_scene *scene = NULL;
     blitref_status status = blitref_scene_create(&desc, &scene, err);
     for (size_t i = 0; status == BLITREF_OK && i < count; i++) {

@@ -44,10 +44,6 @@ enum {
 /* DDPF_PALETTEINDEXED1, 2, 4 and 8, by the bits of an index. */
 static const uint32_t index_flags[9] = {[1] = 0x800, [2] = 0x1000, [4] = 0x8, [8] = 0x20};
 
-bool blitref_is_dds(const uint8_t *data, size_t size) {
-    return size >= 4 && blitref_unpack(data, 4, false) == DDS_MAGIC;
-}
-
 /* A format given by its D3DFORMAT or DXGI_FORMAT number, in place of masks. */
 static const char *numbered_format(uint32_t number, bool dxgi) {
     static const struct {

@@ -5,8 +5,6 @@
 #include "base/array.h"
 #include "blitref/direct3d.h"
 
-bool blitref_is_dds(const uint8_t *data, size_t size);
-
 /* `texels` then points into `data`. An indexed file need not hold a palette. */
 blitref_status blitref_dds_parse(const uint8_t *data, size_t size, blitref_texels *texels,
                                  blitref_error *err);

@@ -2,6 +2,7 @@
 
 const char *const blitref_arithmetic_names[] = {"truncate", "round"};
 const char *const blitref_filter_names[] = {NULL, "nearest", "bilinear"};
+const char *const blitref_target_names[] = {"X8R8G8B8", "A8R8G8B8"};
 const char *const blitref_blend_names[] = {"over", "add"};
 const char *const blitref_factor_names[] = {
     NULL,

@@ -8,6 +8,7 @@ enum { BLITREF_SCENE_FILE_VERSION = 1 };
 
 extern const char *const blitref_arithmetic_names[BLITREF_ROUND + 1];
 extern const char *const blitref_filter_names[BLITREF_FILTER_BILINEAR + 1];
+extern const char *const blitref_target_names[2]; /* without and with alpha */
 extern const char *const blitref_blend_names[BLITREF_BLEND_OTHER];
 extern const char *const blitref_factor_names[BLITREF_FACTOR_INV_CONSTANT_ALPHA + 1];
 extern const char *const blitref_blend_op_names[BLITREF_OP_MAX + 1];

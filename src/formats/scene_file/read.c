@@ -4,8 +4,9 @@
 #include "formats/scene_file/names.h"
 #include "scene/scene.h"
 
-static const char *const scene_fields[] = {"blitref",    "size",    "rate",     "length",  "background",
-                                           "arithmetic", "sprites", "elements", "$schema", NULL};
+static const char *const scene_fields[] = {
+    "blitref",  "size",    "rate", "length", "background",       "arithmetic", "sprites",
+    "elements", "$schema", "api",  "target", "background_alpha", NULL};
 
 /* The version is read first: a newer file's unknown fields are not the cause to report. */
 static blitref_status check_version(const blitref_node *root, blitref_error *err) {
@@ -45,6 +46,9 @@ static blitref_status read_canvas(const blitref_node *root, blitref_scene_desc *
 static blitref_status read_scene(blitref_scene_reader *reader, const blitref_node *root, blitref_error *err) {
     blitref_scene_desc desc;
     BLITREF_TRY(read_canvas(root, &desc, err));
+    BLITREF_TRY(blitref_read_api(root, &desc, err));
+    desc.assume = reader->options->assume;
+    desc.contract = reader->options->contract;
     BLITREF_TRY(blitref_scene_create(&desc, &reader->scene, err));
     BLITREF_TRY(blitref_scene_add_source(reader->scene, reader->path, err));
     BLITREF_TRY(blitref_read_sprites(reader, err));

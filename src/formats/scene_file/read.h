@@ -25,4 +25,31 @@ blitref_status blitref_read_elements(blitref_scene_reader *reader, const blitref
 /* Applies the "blend" and "premultiply" of a sprite or an element to `blend`. */
 blitref_status blitref_read_blend(const blitref_node *owner, blitref_blend *blend, blitref_error *err);
 
+/* read_direct3d.c */
+blitref_status blitref_read_api(const blitref_node *root, blitref_scene_desc *desc, blitref_error *err);
+
+/* blitref_picture_load, except that indices without a palette are let through, with a palette size of 0. */
+blitref_status blitref_sheet_load(const char *path, blitref_picture *picture, blitref_error *err);
+
+/* A file's picture under a sprite's palette and format. It starts zeroed and is kept from one sprite of the
+ * file to the next, which is likely to want the same. Its owner frees `variant` and `own`. */
+typedef struct blitref_sprite_texels {
+    const blitref_picture *picture; /* the file's, or `own` */
+    char *variant;                  /* the same text for the same texels */
+    blitref_picture own;
+} blitref_sprite_texels;
+
+blitref_status blitref_read_texels(const blitref_scene_reader *reader, const blitref_node *sprite,
+                                   const blitref_picture *file, blitref_sprite_texels *texels,
+                                   blitref_error *err);
+
+/* Leaves `key` alone unless the node gives a raw value. */
+blitref_status blitref_read_raw_key(const blitref_node *node, const blitref_picture *picture,
+                                    blitref_color_key *key, blitref_error *err);
+
+/* After the element's blend has been read. `desc` then borrows `states`. */
+blitref_status blitref_read_states(const blitref_scene_reader *reader, const blitref_node *element,
+                                   blitref_d3d_states *states, blitref_element_desc *desc,
+                                   blitref_error *err);
+
 #endif

@@ -5,8 +5,9 @@
 
 #include <stdlib.h>
 
-static const char *const element_fields[] = {"name",   "sprite", "fill", "children", "blend", "premultiply",
-                                             "filter", "pivot",  "loop", "keys",     NULL};
+static const char *const element_fields[] = {"name",        "sprite", "fill",     "children", "blend",
+                                             "premultiply", "filter", "pivot",    "loop",     "keys",
+                                             "states",      "z",      "specular", NULL};
 static const char *const drawing_fields[] = {"blend", "premultiply", "filter", NULL};
 static const char *const key_fields[] = {"t", "x", "y", "scale", "rotate", "alpha", "tint", NULL};
 
@@ -131,6 +132,8 @@ static blitref_status read_element(blitref_scene_reader *reader, const blitref_n
     BLITREF_TRY(BLITREF_FIELD(string, node, "name", &desc.name, err));
     BLITREF_TRY(read_content(reader, node, &desc, err));
     BLITREF_TRY(read_state(reader, node, &desc, err));
+    blitref_d3d_states states;
+    BLITREF_TRY(blitref_read_states(reader, node, &states, &desc, err));
     BLITREF_TRY(read_motion(node, &desc, err));
     BLITREF_TRY(add_with_keys(reader->scene, node, desc, &id, err));
     const blitref_node children = blitref_node_field(node, "children");

@@ -11,7 +11,8 @@
 
 enum { BATCH = 8 };
 
-static const char *const sprite_fields[] = {"file", "rect", "blend", "premultiply", "key", NULL};
+static const char *const sprite_fields[] = {"file",    "rect",          "blend",  "premultiply", "key",
+                                            "palette", "palette_alpha", "format", NULL};
 
 /* One picture file, and the names of the sprites that use it. */
 typedef struct sheet {
@@ -37,7 +38,7 @@ static blitref_status decode_sheet(void *context, size_t index, int32_t thread, 
     sheet *s = &b->sheets[index];
     blitref_status status = blitref_path_resolve(b->reader->path, s->written, &s->path, err);
     if (status == BLITREF_OK)
-        status = blitref_picture_load(s->path, &s->picture, err);
+        status = blitref_sheet_load(s->path, &s->picture, err);
     const blitref_node sprite = sprite_node(b->reader, s, 0), file = blitref_node_field(&sprite, "file");
     return blitref_node_locate(&file, status, err);
 }
@@ -45,7 +46,8 @@ static blitref_status decode_sheet(void *context, size_t index, int32_t thread, 
 static blitref_status read_key(const blitref_node *sprite, const blitref_picture *picture,
                                blitref_color_key *key, blitref_error *err) {
     const blitref_node node = blitref_node_field(sprite, "key");
-    if (!node.value)
+    BLITREF_TRY(blitref_read_raw_key(&node, picture, key, err));
+    if (!node.value || key->kind)
         return BLITREF_OK;
     if (json_is_number(node.value) != (picture->indices != NULL))
         return blitref_node_expected(&node,
@@ -73,12 +75,16 @@ static blitref_status read_texture(const blitref_node *sprite, const blitref_pic
     return read_key(sprite, picture, &texture->key, err);
 }
 
-/* `textures` maps what sets a texture of this picture apart to the first sprite that has it. */
+/* `textures` maps, for each variant of the texels, what sets a texture of this picture apart to the first
+ * sprite that has it. */
 static blitref_status add_sprite(const blitref_scene_reader *reader, const blitref_node *node,
-                                 const blitref_picture *picture, json_t *textures, blitref_error *err) {
+                                 const blitref_sprite_texels *texels, json_t *textures, blitref_error *err) {
     blitref_sprite_desc desc = {.name = node->field};
-    BLITREF_TRY(read_texture(node, picture, &desc.texture, err));
+    BLITREF_TRY(read_texture(node, texels->picture, &desc.texture, err));
     BLITREF_TRY(blitref_read_blend(node, &desc.blend, err));
+    if (!json_object_get(textures, texels->variant))
+        json_object_set_new(textures, texels->variant, json_object());
+    textures = json_object_get(textures, texels->variant);
     const blitref_box rect = desc.texture.rect;
     char identity[80];
     snprintf(identity, sizeof identity, "%d %d %d %d %u %u", rect.x, rect.y, rect.width, rect.height,
@@ -95,11 +101,16 @@ static blitref_status add_sprite(const blitref_scene_reader *reader, const blitr
 static blitref_status add_sprites_of(const blitref_scene_reader *reader, const sheet *from,
                                      blitref_error *err) {
     json_t *textures = json_object();
+    blitref_sprite_texels texels = {0};
     blitref_status status = blitref_scene_add_source(reader->scene, from->path, err);
     for (size_t i = 0; status == BLITREF_OK && i < json_array_size(from->sprite_names); i++) {
         const blitref_node node = sprite_node(reader, from, i);
-        status = add_sprite(reader, &node, &from->picture, textures, err);
+        status = blitref_read_texels(reader, &node, &from->picture, &texels, err);
+        if (status == BLITREF_OK)
+            status = add_sprite(reader, &node, &texels, textures, err);
     }
+    free(texels.variant);
+    blitref_picture_free(&texels.own);
     json_decref(textures);
     return status;
 }

@@ -60,6 +60,7 @@ blitref_status blitref_d3d_element_lower(blitref_scene *scene, bool names_blend,
         blitref_scene_release(scene->caveats[--scene->caveat_count].name);
     desc->state = lowered.state;
     element->withheld = lowered.undetermined;
+    element->unknown_step = lowered.unknown_step;
     for (size_t step = 0; step < BLITREF_D3D_STEP_COUNT; step++)
         element->rules[step] = (uint8_t)lowered.steps[step];
     return status;

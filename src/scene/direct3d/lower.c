@@ -28,8 +28,11 @@ const char *blitref_d3d_reading(const blitref_scene_desc *scene, const blitref_d
 static bool reach(lowering *l, blitref_d3d_step step, blitref_rule_id rule, const char *value) {
     const char *reading = blitref_d3d_reading(l->draw->scene, &l->out, rule);
     l->out.open[rule] = true;
+    if (!l->out.undetermined) {
+        l->out.steps[step] = rule;
+        l->out.unknown_step = step;
+    }
     l->out.undetermined |= !reading;
-    l->out.steps[step] = rule;
     return reading && strcmp(reading, value) == 0;
 }
 

@@ -18,6 +18,7 @@ typedef struct blitref_d3d_lowered {
     bool open[BLITREF_RULE_END];                   /* the rules that were reached and need a reading */
     bool by_contract;                              /* the alpha palette's key is the contract's reading */
     bool undetermined;                             /* an open rule has no reading */
+    blitref_d3d_step unknown_step;                 /* the first step with such a rule */
 } blitref_d3d_lowered;
 
 blitref_d3d_lowered blitref_d3d_lower(const blitref_d3d_draw *draw);

@@ -56,6 +56,7 @@ static blitref_d3d_facts examine(const blitref_texture *texture) {
     for (int32_t i = 0; i < picture->palette_size; i++)
         facts.alpha_palette |= picture->palette[i].a != 255;
     const uint32_t x_bits = facts.keyed ? blitref_texel_x_bits(format) : 0;
+    const blitref_channels channels = blitref_texel_channels(format);
     const bool narrow = format->bits < 24;
     const int64_t count =
         picture->raw && !facts.indexed ? blitref_box_area(blitref_image_box(&picture->image)) : 0;
@@ -63,8 +64,8 @@ static blitref_d3d_facts examine(const blitref_texture *texture) {
         const uint32_t raw = picture->raw[i], difference = raw ^ texture->key.value;
         facts.x_bits_decide |= difference && !(difference & ~x_bits);
         facts.widening_decides = facts.widening_decides ||
-                                 (narrow && !blitref_color_equal(blitref_texel_expand(format, raw, false),
-                                                                 blitref_texel_expand(format, raw, true)));
+                                 (narrow && !blitref_color_equal(blitref_channels_unpack(&channels, raw),
+                                                                 blitref_channels_round(&channels, raw)));
     }
     return facts;
 }

@@ -55,24 +55,10 @@ uint32_t blitref_texel_x_bits(const blitref_texel_format *format) {
            ~(low_bits(format->index_bits) | masks[0] | masks[1] | masks[2] | masks[3]);
 }
 
-static uint8_t widen(uint32_t raw, uint32_t mask, bool round) {
-    if (!mask)
-        return 0;
-    const int32_t shift = __builtin_ctz(mask), width = 32 - __builtin_clz(mask) - shift;
-    const uint32_t most = mask >> shift, value = raw >> shift & most;
-    if (round && width < 8)
-        return (uint8_t)((value * 255 + most / 2) / most);
-    uint32_t repeated = value << (8 - width);
-    for (int32_t filled = width; filled < 8; filled *= 2)
-        repeated |= repeated >> filled;
-    return (uint8_t)repeated;
-}
-
-blitref_color blitref_texel_expand(const blitref_texel_format *format, uint32_t raw, bool round) {
-    const uint32_t *masks = format->masks;
-    return (blitref_color){widen(raw, masks[0], round), widen(raw, masks[1], round),
-                           widen(raw, masks[2], round),
-                           masks[BLITREF_ALPHA_MASK] ? widen(raw, masks[BLITREF_ALPHA_MASK], round) : 255};
+blitref_channels blitref_texel_channels(const blitref_texel_format *format) {
+    blitref_channels channels = {0};
+    blitref_channels_from_masks(format->masks, &channels, NULL);
+    return channels;
 }
 
 static size_t texel_count(const blitref_picture *picture) {
@@ -88,11 +74,13 @@ blitref_color blitref_picture_entry(const blitref_picture *picture, int32_t inde
 blitref_status blitref_picture_expand(blitref_picture *picture, bool palette_alpha, bool round,
                                       blitref_error *err) {
     const blitref_texel_format format = picture->texel_format;
+    const blitref_channels channels = blitref_texel_channels(&format);
     blitref_color *pixels = (blitref_color *)picture->image.pixels;
     const size_t count = texel_count(picture);
     if (!picture->indices) {
         for (size_t i = 0; i < count; i++)
-            pixels[i] = blitref_texel_expand(&format, picture->raw[i], round);
+            pixels[i] = round ? blitref_channels_round(&channels, picture->raw[i])
+                              : blitref_channels_unpack(&channels, picture->raw[i]);
         return BLITREF_OK;
     }
     for (int32_t i = 0; i < picture->palette_size; i++) {
@@ -102,7 +90,7 @@ blitref_status blitref_picture_expand(blitref_picture *picture, bool palette_alp
     picture->raw_palette = true;
     BLITREF_TRY(blitref_picture_apply_palette(picture, err));
     for (size_t i = 0; format.masks[BLITREF_ALPHA_MASK] && i < count; i++)
-        pixels[i].a = widen(picture->raw[i], format.masks[BLITREF_ALPHA_MASK], round);
+        pixels[i].a = (uint8_t)(picture->raw[i] >> 8);
     return BLITREF_OK;
 }
 
@@ -129,15 +117,15 @@ blitref_status blitref_texel_format_check(const blitref_texel_format *format, bl
                             "a texel has %" PRIu32 " bits; it needs 8, 16, 24 or 32", format->bits);
     uint32_t taken = ~low_bits(format->bits);
     for (size_t i = 0; i < 4; i++) {
-        const uint32_t mask = format->masks[i], most = mask ? mask >> __builtin_ctz(mask) : 0;
-        if ((mask & taken) || (most & (most + 1)) || most > 255 || (!mask && i != BLITREF_ALPHA_MASK))
+        const uint32_t mask = format->masks[i];
+        if ((mask & taken) || (!mask && i != BLITREF_ALPHA_MASK))
             return blitref_fail(err, BLITREF_ERR_ARGUMENT,
-                                "the mask 0x%" PRIx32 " is not 1 to 8 adjoining bits of its own in a %" PRIu32
+                                "the channel mask 0x%08" PRIx32 " has no bits of its own in a %" PRIu32
                                 "-bit texel",
                                 mask, format->bits);
         taken |= mask;
     }
-    return BLITREF_OK;
+    return blitref_channels_from_masks(format->masks, &(blitref_channels){0}, err);
 }
 
 static blitref_status allocate_raw(blitref_picture *picture, const blitref_texel_format *format,
@@ -189,6 +177,14 @@ blitref_status blitref_picture_from_texels(const blitref_texels *texels, blitref
 blitref_status blitref_picture_narrow(blitref_picture *picture, const blitref_texel_format *format,
                                       blitref_error *err) {
     BLITREF_TRY(allocate_raw(picture, format, err));
+    for (size_t i = 0; format->index_bits && i < texel_count(picture); i++) {
+        picture->raw[i] = picture->indices[i];
+        if (picture->raw[i] >> format->index_bits)
+            return blitref_fail(err, BLITREF_ERR_ARGUMENT, "index %" PRIu32 " does not fit in it",
+                                picture->raw[i]);
+    }
+    if (format->index_bits)
+        return BLITREF_OK;
     free(picture->indices);
     picture->indices = NULL;
     picture->palette_size = 0;

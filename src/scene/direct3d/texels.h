@@ -2,7 +2,7 @@
 #ifndef BLITREF_SCENE_DIRECT3D_TEXELS_H
 #define BLITREF_SCENE_DIRECT3D_TEXELS_H
 
-#include "base/error.h"
+#include "base/channels.h"
 #include "blitref/direct3d.h"
 
 enum { BLITREF_ALPHA_MASK = 3 }; /* in blitref_texel_format.masks */
@@ -12,11 +12,11 @@ blitref_status blitref_texel_format_check(const blitref_texel_format *format, bl
 /* The bits of a texel that are neither a channel nor the index. */
 uint32_t blitref_texel_x_bits(const blitref_texel_format *format);
 
-/* `round`: to the nearest of 256 steps; otherwise by repeating the bits. Without alpha bits, alpha is 255. */
-blitref_color blitref_texel_expand(const blitref_texel_format *format, uint32_t raw, bool round);
+/* For a format that passed the check. */
+blitref_channels blitref_texel_channels(const blitref_texel_format *format);
 
 /* Fills the picture's image, which is packed RGBA, from its raw texels or its indices. The palette's fourth
- * bytes count as alpha only with `palette_alpha`. */
+ * bytes count as alpha only with `palette_alpha`. Channels widen by repeating their bits, unless `round`. */
 blitref_status blitref_picture_expand(blitref_picture *picture, bool palette_alpha, bool round,
                                       blitref_error *err);
 
@@ -24,7 +24,7 @@ blitref_status blitref_picture_expand(blitref_picture *picture, bool palette_alp
 blitref_status blitref_picture_set_palette(blitref_picture *picture, const blitref_color *entries,
                                            int32_t count, bool palette_alpha, blitref_error *err);
 
-/* Stores a true-colour picture in an RGB format, by the top bits of each channel. */
+/* Gives a picture raw texels: the top bits of each channel or, in an indexed format, its indices. */
 blitref_status blitref_picture_narrow(blitref_picture *picture, const blitref_texel_format *format,
                                       blitref_error *err);
 

@@ -1,4 +1,4 @@
-#include "formats/channels.h"
+#include "base/channels.h"
 
 #include <inttypes.h>
 
@@ -27,4 +27,15 @@ static uint8_t channel(const blitref_channels *channels, size_t i, uint32_t pixe
 blitref_color blitref_channels_unpack(const blitref_channels *channels, uint32_t pixel) {
     return (blitref_color){channel(channels, 0, pixel), channel(channels, 1, pixel),
                            channel(channels, 2, pixel), channel(channels, 3, pixel)};
+}
+
+blitref_color blitref_channels_round(const blitref_channels *channels, uint32_t pixel) {
+    uint8_t bytes[4];
+    for (size_t i = 0; i < 4; i++) {
+        const uint32_t most = channels->masks[i] >> channels->shifts[i];
+        const bool narrow = most && most < 255;
+        bytes[i] = narrow ? (uint8_t)(((pixel >> channels->shifts[i] & most) * 255 + most / 2) / most)
+                          : channel(channels, i, pixel);
+    }
+    return (blitref_color){bytes[0], bytes[1], bytes[2], bytes[3]};
 }

@@ -1,6 +1,6 @@
 /* Pixels that are one integer, with a bit mask for each channel. */
-#ifndef BLITREF_FORMATS_CHANNELS_H
-#define BLITREF_FORMATS_CHANNELS_H
+#ifndef BLITREF_BASE_CHANNELS_H
+#define BLITREF_BASE_CHANNELS_H
 
 #include "base/error.h"
 
@@ -15,5 +15,8 @@ blitref_status blitref_channels_from_masks(const uint32_t masks[4], blitref_chan
 
 /* A channel of under 8 bits widens by repeating its bits; a wider one keeps its top 8. */
 blitref_color blitref_channels_unpack(const blitref_channels *channels, uint32_t pixel);
+
+/* The same, but to the nearest of the 256 steps. */
+blitref_color blitref_channels_round(const blitref_channels *channels, uint32_t pixel);
 
 #endif

@@ -68,7 +68,8 @@ typedef struct blitref_render_result {
 /* In the three calls below `result` may be NULL, and a path that is one of the scene's sources is refused. */
 
 /* Renders to `x.png` (one frame) or to `dir/%04d.png` (a file for each frame, numbered by its time).
- * Missing folders are made. */
+ * Missing folders are made. A video is `.mkv` or `.apng` (both lossless), `.mp4`, `.webm` or `.gif`, and
+ * needs the module that source.h describes. A GIF keeps at most 50 frames of each second. */
 BLITREF_API blitref_status blitref_render(const blitref_scene *scene, const char *path,
                                           const blitref_render_options *options,
                                           blitref_render_result *result, blitref_error *err);

@@ -1,6 +1,8 @@
 #include "report/diff.h"
 #include "base/box.h"
 #include "cli/compare_options.h"
+#include "cli/recording.h"
+#include "formats/walk.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -79,7 +81,12 @@ static blitref_status diff_pictures(const cli_args *args, const blitref_diff_opt
     BLITREF_TRY(blitref_diff(args->operands[0], args->operands[1], options, &result, err));
     cli_progress_end();
     *verdict = result.verdict;
-    blitref_status status = BLITREF_OK;
+    bool aligned = false;
+    blitref_status status = cli_diff_recordings(args, options, &result, &aligned, verdict, err);
+    if (aligned || status != BLITREF_OK) {
+        blitref_diff_result_free(&result);
+        return status;
+    }
     if (args->json)
         status = cli_print_json(blitref_diff_json(&result), err);
     else if (result.folders)
@@ -100,23 +107,32 @@ static blitref_status run(const cli_args *args, blitref_verdict *verdict, blitre
     BLITREF_TRY(cli_check_output(args, options.heat_map, err));
     BLITREF_TRY(cli_read_capture_options(args, &options.capture, err));
     BLITREF_TRY(cli_read_compare_options(args, &options.compare, err));
-    const blitref_status status = diff_pictures(args, &options, verdict, err);
+    const char *a = args->operands[0], *b = args->operands[1];
+    const bool recordings = blitref_path_moves(a) && blitref_path_moves(b) &&
+                            (!blitref_is_folder(a) || !blitref_is_folder(b) || cli_flag(args, "rate") ||
+                             cli_flag(args, "frames"));
+    const blitref_status status = recordings
+                                      ? cli_diff_recordings(args, &options, NULL, &(bool){0}, verdict, err)
+                                      : diff_pictures(args, &options, verdict, err);
     blitref_image_free(&options.compare.mask);
     return status;
 }
 
 const cli_command cli_diff = {
     .name = "diff",
-    .summary = "Compare two pictures or two folders, exactly by default",
+    .summary = "Compare two pictures, folders or videos, exactly by default",
     .usage = "A B [-o HEAT.png]",
     .details = "Says how many pixels differ, by how much and where, and whether the error is broad or deep.\n"
-               "Different sizes never pass, and options that would let any picture pass give exit 3.",
+               "Different sizes never pass, and options that would let any picture pass give exit 3.\n"
+               "Videos and numbered frames are aligned first.",
     .examples = "blitref diff reference.png capture.png -o heat.png\n"
                 "blitref diff reference.png capture.png --tolerance 2 --mask clock.png\n"
                 "blitref diff reference.png screenshot.jpg --undo\n"
-                "blitref diff expected/ actual/ -o heat/",
+                "blitref diff expected/ actual/ -o heat/\n"
+                "blitref diff game.mkv port.mkv",
     .min_operands = 2,
     .max_operands = 2,
-    .options = {diff_options, cli_compare_options, cli_capture_options},
+    .options = {diff_options, cli_compare_options, cli_capture_options, cli_source_options,
+                cli_frames_options},
     .run = run,
 };

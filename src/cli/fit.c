@@ -111,14 +111,14 @@ static blitref_status run(const cli_args *args, blitref_verdict *verdict, blitre
 
 const cli_command cli_fit = {
     .name = "fit",
-    .summary = "say which law a measured series follows between its keys",
+    .summary = "Say which law a measured series follows between its keys",
     .usage = "SERIES [--keys 0:0,15:255 | --scene SCENE --element NAME]",
     .details =
         "SERIES is a file of numbers, split by spaces or lines, a CSV table, or - for standard input.\n"
         "The law is linear, hold, eased or none. With no keys, the fewest that fit are proposed.",
-    .examples = "  blitref fit alphas.txt --keys 0:0,15:255,30:212,45:0\n"
-                "  blitref fit log.csv --column alpha --scene title.json --element logo_glow\n"
-                "  blitref fit alphas.txt",
+    .examples = "blitref fit alphas.txt --keys 0:0,15:255,30:212,45:0\n"
+                "blitref fit log.csv --column alpha --scene title.json --element logo_glow\n"
+                "blitref fit alphas.txt",
     .min_operands = 1,
     .max_operands = 2,
     .options = {options, cli_scene_options},

@@ -157,13 +157,13 @@ static blitref_status run(const cli_args *args, blitref_verdict *verdict, blitre
 
 const cli_command cli_motion = {
     .name = "motion",
-    .summary = "measure how much a capture or a scene moves",
+    .summary = "Measure how much a capture or a scene moves",
     .usage = "SOURCE...",
     .details = "A source is a scene, a video, a folder of numbered pictures, or - for raw frames.\n"
                "With a scene among them, it says which frozen runs are declared and which ramps lack states.",
-    .examples = "  blitref motion port.mp4\n"
-                "  blitref motion splash.json game.mkv frames/ --region 400,260,480,200\n"
-                "  ./port --dump | blitref motion - --size 1280x720 --rate 30",
+    .examples = "blitref motion port.mp4\n"
+                "blitref motion splash.json game.mkv frames/ --region 400,260,480,200\n"
+                "./port --dump | blitref motion - --size 1280x720 --rate 30",
     .min_operands = 1,
     .max_operands = MAX_SOURCES,
     .options = {options, cli_frames_options, cli_source_options, cli_scene_options},

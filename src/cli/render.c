@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 static const cli_option options[] = {
-    {"output", 'o', "OUT", "x.png, dir/%04d.png for numbered frames, or - for raw RGB"},
+    {"output", 'o', "OUT", "x.png, dir/%04d.png, x.mkv, .mp4, .webm, .gif, .apng, or - for raw RGB"},
     {"sheet", 0, NULL, "draw a contact sheet of the frames into one PNG"},
     {"cells", 0, "N", "frames on the sheet (default: 12)"},
     {0},
@@ -62,6 +62,7 @@ const cli_command cli_render = {
     .examples =
         "blitref render scene.json -t 30 -o frame.png\n"
         "blitref render scene.json -o frames/%04d.png\n"
+        "blitref render scene.json -o title.mp4\n"
         "blitref render scene.json --sheet -o timeline.png\n"
         "blitref render scene.json -o - | ffplay -f rawvideo -pixel_format rgb24 -video_size 1280x720 -",
     .min_operands = 1,

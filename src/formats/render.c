@@ -35,9 +35,13 @@ blitref_status blitref_render(const blitref_scene *scene, const char *path,
     BLITREF_TRY(blitref_render_resolve(scene, options, &resolved, err));
     if (blitref_path_has_extension(path, ".png"))
         return blitref_render_pngs(scene, path, &resolved, result ? result : &unused, err);
-    return blitref_fail(err, BLITREF_ERR_ARGUMENT,
-                        "%s: unknown kind of output; write x.png, or dir/%%04d.png for numbered frames",
-                        path);
+    if (blitref_is_video_output(path))
+        return blitref_render_video(scene, path, &resolved, result ? result : &unused, err);
+    return blitref_fail(
+        err, BLITREF_ERR_ARGUMENT,
+        "%s: unknown kind of output; write x.png, dir/%%04d.png for numbered frames, or a video: "
+        ".mkv, .mp4, .webm, .gif or .apng",
+        path);
 }
 
 blitref_status blitref_render_raw(const blitref_scene *scene, FILE *stream,

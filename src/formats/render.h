@@ -17,4 +17,10 @@ blitref_status blitref_render_pngs(const blitref_scene *scene, const char *patte
                                    const blitref_render_options *options, blitref_render_result *result,
                                    blitref_error *err);
 
+/* render_video.c, likewise. */
+bool blitref_is_video_output(const char *path);
+blitref_status blitref_render_video(const blitref_scene *scene, const char *path,
+                                    const blitref_render_options *options, blitref_render_result *result,
+                                    blitref_error *err);
+
 #endif

@@ -4,6 +4,7 @@
 
 #include "blitref/fit.h"
 #include "blitref/motion.h"
+#include "blitref/recording.h"
 #include "report/values.h"
 
 json_t *blitref_source_json(const blitref_source_info *source);
@@ -12,5 +13,7 @@ json_t *blitref_source_json(const blitref_source_info *source);
 json_t *blitref_motion_json(const blitref_motion *motion, const blitref_stretches *stretches);
 
 json_t *blitref_fit_json(const blitref_fit *fit);
+
+json_t *blitref_recording_difference_json(const blitref_recording_difference *difference);
 
 #endif

@@ -43,7 +43,4 @@ blitref_status blitref_raw_open(FILE *stream, const char *path, const blitref_so
 blitref_status blitref_playback_open(const blitref_scene *scene, const blitref_source_options *options,
                                      blitref_frame_reader **reader, blitref_error *err);
 
-/* Whether the name holds a number's place, as in %04d. */
-bool blitref_is_sequence_pattern(const char *path);
-
 #endif

@@ -1,6 +1,7 @@
 /* Numbered pictures: all of a folder, or those that a pattern such as dir/%04d.png names. */
 #include "base/array.h"
 #include "base/engine.h"
+#include "formats/numbered.h"
 #include "formats/path.h"
 #include "formats/source/reader.h"
 
@@ -25,29 +26,12 @@ typedef struct sequence {
     blitref_error errors[MAX_BATCH];
 } sequence;
 
-/* The place of a name's frame number: its last run of digits, or a pattern's %d. */
-typedef struct numbered {
-    size_t start, end;
-} numbered;
-
-static bool find_placeholder(const char *name, numbered *place) {
-    const char *percent = strrchr(name, '%');
-    const char *letter = percent ? percent + 1 + strspn(percent + 1, DIGITS) : "";
-    if (*letter != 'd')
+static bool fits_pattern(const char *name, const blitref_numbered *pattern) {
+    const size_t start = (size_t)(pattern->number - pattern->pattern);
+    if (strncmp(name, pattern->pattern, start) != 0)
         return false;
-    *place = (numbered){(size_t)(percent - name), (size_t)(letter + 1 - name)};
-    return true;
-}
-
-bool blitref_is_sequence_pattern(const char *path) {
-    return find_placeholder(blitref_path_name(path), &(numbered){0});
-}
-
-static bool fits_pattern(const char *name, const char *pattern, numbered place) {
-    if (strncmp(name, pattern, place.start) != 0)
-        return false;
-    const size_t digits = strspn(name + place.start, DIGITS);
-    return digits > 0 && strcmp(name + place.start + digits, pattern + place.end) == 0;
+    const size_t digits = strspn(name + start, DIGITS);
+    return digits > 0 && strcmp(name + start + digits, pattern->rest) == 0;
 }
 
 static bool is_jpeg(const char *name) {
@@ -86,15 +70,13 @@ static int by_number(const void *a, const void *b) {
 }
 
 static blitref_status list_folder(sequence *s, const char *pattern, blitref_error *err) {
-    numbered place = {0};
-    if (pattern)
-        find_placeholder(pattern, &place);
+    const blitref_numbered numbered = blitref_numbered_parse(pattern ? pattern : "");
     DIR *folder = opendir(*s->folder ? s->folder : ".");
     if (!folder)
         return blitref_fail(err, BLITREF_ERR_IO, "cannot open: %s", strerror(errno));
     blitref_status status = BLITREF_OK;
     for (const struct dirent *entry; status == BLITREF_OK && (entry = readdir(folder));) {
-        if (!(pattern ? fits_pattern(entry->d_name, pattern, place) : is_numbered_picture(entry->d_name)))
+        if (!(numbered.number ? fits_pattern(entry->d_name, &numbered) : is_numbered_picture(entry->d_name)))
             continue;
         status = BLITREF_RESERVE(s->names, s->capacity, s->count + 1, err);
         if (status == BLITREF_OK && !(s->names[s->count++] = strdup(entry->d_name)))

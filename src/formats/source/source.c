@@ -4,6 +4,7 @@
 #include "base/image.h"
 #include "formats/av.h"
 #include "formats/file.h"
+#include "formats/numbered.h"
 #include "formats/path.h"
 
 #include <inttypes.h>
@@ -126,6 +127,10 @@ static blitref_status resolve(const blitref_source_options *given, blitref_sourc
     return blitref_engine_resolve(given ? &given->engine : NULL, &options->engine, err);
 }
 
+static bool is_pattern(const char *path) {
+    return blitref_numbered_parse(blitref_path_name(path)).number != NULL;
+}
+
 static bool is_raw_file(const char *path) {
     return blitref_path_has_extension(path, ".rgb") || blitref_path_has_extension(path, ".raw");
 }
@@ -155,7 +160,7 @@ bool blitref_path_moves(const char *path) {
         if (blitref_path_has_extension(path, extensions[i]))
             return true;
     if (stat(path, &info) != 0)
-        return blitref_is_sequence_pattern(path);
+        return is_pattern(path);
     if (S_ISDIR(info.st_mode) || is_raw_file(path))
         return true;
     FILE *file = S_ISREG(info.st_mode) ? fopen(path, "rb") : NULL;
@@ -175,7 +180,7 @@ blitref_status blitref_source_open(const char *path, const blitref_source_option
     BLITREF_TRY(resolve(options, &resolved, err));
     struct stat info;
     const bool exists = stat(path, &info) == 0;
-    if (!exists && !blitref_is_sequence_pattern(path))
+    if (!exists && !is_pattern(path))
         return blitref_fail_errno(err, path, "open");
     blitref_frame_reader *reader = NULL;
     const blitref_av *av = NULL;

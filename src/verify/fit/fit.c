@@ -1,4 +1,5 @@
 #include "verify/fit/model.h"
+#include "verify/median.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -117,14 +118,9 @@ static void judge(blitref_fit *fit) {
         fit->verdict = BLITREF_DIFFERS;
 }
 
-static int ascending(const void *left, const void *right) {
-    const double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
 /* Sorts `values`; gives how many are different, and the most common: of equals, that nearest to `near`. */
 static int64_t tally(double *values, size_t count, double near, double *mode, int64_t *times) {
-    qsort(values, count, sizeof *values, ascending);
+    qsort(values, count, sizeof *values, blitref_ascending);
     int64_t different = 0, run = 0;
     for (size_t i = 0; i < count; i++) {
         run = i > 0 && values[i] == values[i - 1] ? run + 1 : 1;

@@ -1,0 +1,75 @@
+#include "cli/compare_options.h"
+#include "cli/recording.h"
+#include "report/time.h"
+
+#include <inttypes.h>
+
+enum { FEWEST_FRAMES = 8 };
+
+static void print_difference(const cli_args *args, const blitref_recording_difference *d) {
+    printf("%s%s%s: ", cli_color(cli_verdict_style(d->verdict)), blitref_verdict_name(d->verdict),
+           cli_color(CLI_PLAIN));
+    if (d->differing_frames)
+        printf("%" PRId64 " of %" PRId64 " frames, %" PRId64 " pixels in all\n", d->differing_frames,
+               d->pair_count, d->differing_pixels);
+    else
+        printf("%" PRId64 " frames are %s\n", d->pair_count,
+               d->max_error ? "within the tolerance" : "the same");
+    if (d->reason)
+        printf("  %s\n", d->reason);
+    printf("  offset %" PRId64 ", %" PRId64 " dropped, %" PRId64 " repeated\n", d->offset, d->dropped,
+           d->repeated);
+    const int64_t only[] = {d->reference_only, d->capture_only};
+    for (int side = 0; side < 2; side++) {
+        if (only[side])
+            cli_print(stdout, "  not compared: %" PRId64 " frames that only %s covers\n", only[side],
+                      args->operands[side]);
+        cli_print_source(args->operands[side], side ? &d->capture : &d->reference);
+    }
+    if (!d->differing_frames)
+        return;
+    printf("  worst: frame %" PRId64 " against frame %" PRId64 "\n", d->pairs[d->worst].reference,
+           d->pairs[d->worst].capture);
+    cli_print_difference(&d->worst_difference);
+    if (d->reference.lossy || d->capture.lossy)
+        printf("  one is lossy: give a --tolerance, or `verify` it against its scene\n");
+}
+
+/* Two folders are taken for sequences only if their names pair pictures that differ. */
+static bool may_be_shifted(const blitref_diff_result *folders) {
+    return folders->count >= FEWEST_FRAMES && folders->verdict == BLITREF_DIFFERS &&
+           (folders->differing_pixels > 0 || folders->compared_pixels == 0);
+}
+
+blitref_status cli_diff_recordings(const cli_args *args, const blitref_diff_options *options,
+                                   const blitref_diff_result *folders, bool *done, blitref_verdict *verdict,
+                                   blitref_error *err) {
+    *done = false;
+    if (folders && (!may_be_shifted(folders) || options->heat_map || options->undo))
+        return BLITREF_OK;
+    if (options->heat_map || options->undo || cli_flag(args, "viewport") || cli_flag(args, "resize"))
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT,
+                            "-o, --undo, --viewport and --resize are for pictures, not recordings");
+    blitref_source_options sources;
+    BLITREF_TRY(cli_read_source_options(args, NULL, &sources, err));
+    const blitref_recording_options compare = {.compare = options->compare, .progress = options->progress};
+    blitref_recording_difference d;
+    blitref_status status =
+        blitref_diff_recordings(args->operands[0], args->operands[1], &sources, &compare, &d, err);
+    cli_progress_end();
+    /* Folders that are no sequences keep their result by name. */
+    if (status != BLITREF_OK)
+        return folders && status == BLITREF_ERR_FORMAT ? BLITREF_OK : status;
+    const bool aligned = d.offset || d.dropped || d.repeated || (folders && folders->compared_pixels == 0);
+    *done = !folders ||
+            (aligned && d.pair_count >= FEWEST_FRAMES / 2 && d.differing_frames < (int64_t)folders->failed &&
+             (d.differing_pixels < folders->differing_pixels || !folders->compared_pixels));
+    if (*done)
+        *verdict = d.verdict;
+    if (*done && args->json)
+        status = cli_print_json(blitref_recording_difference_json(&d), err);
+    else if (*done)
+        print_difference(args, &d);
+    blitref_recording_difference_free(&d);
+    return status;
+}

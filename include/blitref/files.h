@@ -27,9 +27,16 @@ typedef struct blitref_load_options {
     bool at_rest;      /* for the still picture, at the time blitref_scene_describe(scene).rest */
 } blitref_load_options;
 
-/* Reads a scene and its pictures. */
+/* Reads a scene file and its pictures, or a Project Sylpheed layout: a loose one, or one in an archive, as in
+ * "GP_TITLE.pak+eng/ptscr00.prt" or "GP_TITLE.pak+12". */
 BLITREF_API blitref_status blitref_scene_load(const char *path, const blitref_load_options *options,
                                               blitref_scene **scene, blitref_error *err);
+
+/* Writes a scene file that renders the same bytes; the pictures of "x.json" go into "x.sprites/". A state
+ * that a scene file cannot say, and a path that is one of the scene's sources, are refused. `engine` may be
+ * NULL. */
+BLITREF_API blitref_status blitref_scene_save(const blitref_scene *scene, const char *path,
+                                              const blitref_engine *engine, blitref_error *err);
 
 /* The files that the scene was read from: NULL once `index` is past the last. */
 BLITREF_API const char *blitref_scene_source(const blitref_scene *scene, size_t index);

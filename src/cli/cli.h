@@ -103,13 +103,29 @@ blitref_status cli_frames(const cli_args *args, const blitref_scene *scene, blit
                           blitref_error *err);
 /* Leaves `frames` alone without --frames. */
 blitref_status cli_frame_range(const cli_args *args, blitref_frames *frames, blitref_error *err);
+
+/* caveats.c */
 /* Reports the caveats that touch those frames, as "caveats" in `result` or, if that is NULL, as lines on
  * standard error. An unknown among them makes the verdict undetermined. */
 blitref_status cli_report_caveats(const blitref_scene *scene, blitref_frames frames, json_t *result,
                                   blitref_verdict *verdict, blitref_error *err);
+/* The same for a narrower result. */
+blitref_status cli_report_caveats_in(const blitref_scene *scene, blitref_frames frames,
+                                     const blitref_caveat_scope *scope, json_t *result,
+                                     blitref_verdict *verdict, blitref_error *err);
+/* Lines on standard error: one for each unknown, and one for each assumption however many elements it
+ * touched. */
+void cli_print_caveats(const blitref_scene *scene, const blitref_caveats *caveats);
+void cli_print_assumed(const blitref_readings *assumed);
+/* Makes each problem a line on standard error, the last by failing with it. With none, `err` is left alone.
+ */
+blitref_status cli_report_problems(const blitref_problems *problems, blitref_error *err);
 /* Adds the caveats to `result`, prints it and releases it. NULL means that building it ran out of memory. */
 blitref_status cli_print_scene_json(const blitref_scene *scene, blitref_frames frames, json_t *result,
                                     blitref_verdict *verdict, blitref_error *err);
+blitref_status cli_print_scene_json_in(const blitref_scene *scene, blitref_frames frames,
+                                       const blitref_caveat_scope *scope, json_t *result,
+                                       blitref_verdict *verdict, blitref_error *err);
 /* Loads the scene that the first operand names, and runs `work` on it. */
 typedef blitref_status (*cli_scene_work)(const cli_args *args, const blitref_scene *scene,
                                          blitref_verdict *verdict, blitref_error *err);

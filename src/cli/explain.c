@@ -69,13 +69,14 @@ static blitref_status explain_list(const cli_args *args, const blitref_scene *sc
         free(text.data);
         return status;
     }
+    const blitref_caveat_scope scope = {.box = {pixel[0], pixel[1], 1, 1}};
     if (args->json)
-        return cli_print_scene_json(scene, (blitref_frames){t, 1}, json, verdict, err);
+        return cli_print_scene_json_in(scene, (blitref_frames){t, 1}, &scope, json, verdict, err);
     if (!text.failed)
         cli_print(stdout, "Pixel %d,%d at tick %.15g\n\n%s", pixel[0], pixel[1], t, text.data);
     free(text.data);
     return text.failed ? blitref_fail_memory(err)
-                       : cli_report_caveats(scene, (blitref_frames){t, 1}, NULL, verdict, err);
+                       : cli_report_caveats_in(scene, (blitref_frames){t, 1}, &scope, NULL, verdict, err);
 }
 
 static blitref_status explain_scene(const cli_args *args, const blitref_scene *scene,

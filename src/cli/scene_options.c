@@ -1,5 +1,4 @@
 #include "cli/cli.h"
-#include "report/scene.h"
 
 #include <string.h>
 #include <strings.h>
@@ -84,37 +83,6 @@ blitref_status cli_frame_range(const cli_args *args, blitref_frames *frames, bli
                             "--frames: the last frame, %d, is before the first, %d", ends[1], ends[0]);
     *frames = (blitref_frames){ends[0], ends[1] - ends[0] + 1};
     return BLITREF_OK;
-}
-
-blitref_status cli_report_caveats(const blitref_scene *scene, blitref_frames frames, json_t *result,
-                                  blitref_verdict *verdict, blitref_error *err) {
-    blitref_caveats caveats;
-    BLITREF_TRY(
-        blitref_scene_caveats(scene, frames.first, frames.first + (double)(frames.count - 1), &caveats, err));
-    if (caveats.undetermined)
-        *verdict = BLITREF_UNDETERMINED;
-    const bool stored =
-        !result || json_object_set_new(result, "caveats", blitref_caveats_json(scene, &caveats)) == 0;
-    for (size_t i = 0; !result && i < caveats.count; i++) {
-        const blitref_caveat *caveat = &caveats.items[i];
-        const blitref_element_desc *element = blitref_scene_element(scene, caveat->element);
-        cli_print(stderr, "%s %s%s%s: %s%s%s\n",
-                  caveat->kind == BLITREF_CAVEAT_UNKNOWN ? "unknown" : "assumed", caveat->name,
-                  caveat->value ? "=" : "", caveat->value ? caveat->value : "", element ? element->name : "",
-                  element ? ": " : "", caveat->text);
-    }
-    blitref_caveats_free(&caveats);
-    return stored ? BLITREF_OK : blitref_fail_memory(err);
-}
-
-blitref_status cli_print_scene_json(const blitref_scene *scene, blitref_frames frames, json_t *result,
-                                    blitref_verdict *verdict, blitref_error *err) {
-    const blitref_status status =
-        result ? cli_report_caveats(scene, frames, result, verdict, err) : BLITREF_OK;
-    if (status == BLITREF_OK)
-        return cli_print_json(result, err);
-    json_decref(result);
-    return status;
 }
 
 blitref_status cli_with_scene(const cli_args *args, cli_scene_work work, blitref_verdict *verdict,

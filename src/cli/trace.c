@@ -14,7 +14,10 @@ static blitref_status trace_scene(const cli_args *args, const blitref_scene *sce
     BLITREF_TRY(cli_frames(args, scene, &trace.frames, err));
     const blitref_status status = blitref_write_trace(scene, &trace, stdout, err);
     BLITREF_TRY(blitref_locate(err, status, "%s", args->operands[0]));
-    return cli_report_caveats(scene, trace.frames, NULL, verdict, err);
+    blitref_caveat_scope scope = {.poses = true};
+    if (trace.element)
+        BLITREF_TRY(blitref_scene_find(scene, trace.element, &scope.element, err));
+    return cli_report_caveats_in(scene, trace.frames, &scope, NULL, verdict, err);
 }
 
 static blitref_status run(const cli_args *args, blitref_verdict *verdict, blitref_error *err) {

@@ -6,6 +6,8 @@
 #include "formats/direct3d/dds.h"
 #include "formats/file.h"
 #include "formats/png.h"
+#include "formats/sylpheed/address.h"
+#include "formats/sylpheed/magic.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -37,12 +39,14 @@ bool blitref_is_picture_file(const char *path) {
     uint8_t start[16];
     const size_t size = fread(start, 1, sizeof start, stream);
     fclose(stream);
-    return format_of(start, size) != NULL;
+    return format_of(start, size) || blitref_is_bitmap(start, size);
 }
 
 blitref_status blitref_picture_decode(const uint8_t *data, size_t size, blitref_picture *picture,
                                       blitref_error *err) {
     *picture = (blitref_picture){0};
+    if (blitref_is_bitmap(data, size))
+        return blitref_bitmap_read(data, size, NULL, &(blitref_bitmap){.width = 0}, picture, err);
     const picture_format *format = format_of(data, size);
     if (!format)
         return blitref_fail(err, BLITREF_ERR_FORMAT,
@@ -56,12 +60,17 @@ blitref_status blitref_picture_decode(const uint8_t *data, size_t size, blitref_
 
 blitref_status blitref_picture_load(const char *path, blitref_picture *picture, blitref_error *err) {
     *picture = (blitref_picture){0};
-    blitref_buffer content;
-    BLITREF_TRY(blitref_file_read(path, BLITREF_MAX_FILE_BYTES, &content, err));
-    const blitref_status status =
-        blitref_picture_decode((const uint8_t *)content.data, content.size, picture, err);
-    free(content.data);
-    return blitref_locate(err, status, "%s", path);
+    blitref_address at;
+    blitref_entry content = {0};
+    blitref_status status = blitref_address_open(NULL, path, &at, err);
+    if (status == BLITREF_OK)
+        status = blitref_address_read(&at, &content, err);
+    if (status == BLITREF_OK)
+        status = blitref_address_locate(&at, blitref_picture_decode(content.data, content.size, picture, err),
+                                        err);
+    blitref_entry_free(&content);
+    blitref_address_free(&at);
+    return status;
 }
 
 blitref_status blitref_picture_save(const char *path, const blitref_picture *picture, blitref_error *err) {

@@ -1,4 +1,4 @@
-/* What a scene or a picture holds. */
+/* A scene's blends and caveats, as results name them. */
 #ifndef BLITREF_REPORT_SCENE_H
 #define BLITREF_REPORT_SCENE_H
 
@@ -11,8 +11,6 @@ typedef struct blitref_blend_label {
 } blitref_blend_label;
 blitref_blend_label blitref_blend_label_of(const blitref_blend *blend);
 
-json_t *blitref_scene_info_json(const blitref_scene *scene);
-json_t *blitref_picture_info_json(const blitref_picture *picture);
 json_t *blitref_caveats_json(const blitref_scene *scene, const blitref_caveats *caveats);
 
 #endif

@@ -2,11 +2,13 @@
 #ifndef BLITREF_FORMATS_SCENE_FILE_NAMES_H
 #define BLITREF_FORMATS_SCENE_FILE_NAMES_H
 
-#include "blitref/draw.h"
+#include "blitref/scene.h"
 
 enum { BLITREF_SCENE_FILE_VERSION = 1 };
 
 extern const char *const blitref_arithmetic_names[BLITREF_ROUND + 1];
+extern const char *const blitref_interpolation_names[BLITREF_INTERPOLATE_FLOAT + 1];
+extern const char *const blitref_counter_names[2]; /* by `on_loop_clock` */
 extern const char *const blitref_filter_names[BLITREF_FILTER_BILINEAR + 1];
 extern const char *const blitref_target_names[2]; /* without and with alpha */
 extern const char *const blitref_blend_names[BLITREF_BLEND_OTHER];

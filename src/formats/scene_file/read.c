@@ -5,8 +5,9 @@
 #include "scene/scene.h"
 
 static const char *const scene_fields[] = {
-    "blitref",  "size",    "rate", "length", "background",       "arithmetic", "sprites",
-    "elements", "$schema", "api",  "target", "background_alpha", NULL};
+    "blitref",          "size",  "rate", "length", "background", "arithmetic", "sprites", "elements",
+    "interpolation",    "clock", "hold", "assume", "caveats",    "$schema",    "api",     "target",
+    "background_alpha", NULL};
 
 /* The version is read first: a newer file's unknown fields are not the cause to report. */
 static blitref_status check_version(const blitref_node *root, blitref_error *err) {
@@ -47,9 +48,10 @@ static blitref_status read_scene(blitref_scene_reader *reader, const blitref_nod
     blitref_scene_desc desc;
     BLITREF_TRY(read_canvas(root, &desc, err));
     BLITREF_TRY(blitref_read_api(root, &desc, err));
-    desc.assume = reader->options->assume;
     desc.contract = reader->options->contract;
+    BLITREF_TRY(blitref_read_timeline(root, reader->options, &desc, err));
     BLITREF_TRY(blitref_scene_create(&desc, &reader->scene, err));
+    BLITREF_TRY(blitref_read_caveats(reader->scene, root, 0, err));
     BLITREF_TRY(blitref_scene_add_source(reader->scene, reader->path, err));
     BLITREF_TRY(blitref_read_sprites(reader, err));
     const blitref_node elements = blitref_node_field(root, "elements");

@@ -28,8 +28,9 @@ blitref_status blitref_read_blend(const blitref_node *owner, blitref_blend *blen
 /* read_direct3d.c */
 blitref_status blitref_read_api(const blitref_node *root, blitref_scene_desc *desc, blitref_error *err);
 
-/* blitref_picture_load, except that indices without a palette are let through, with a palette size of 0. */
-blitref_status blitref_sheet_load(const char *path, blitref_picture *picture, blitref_error *err);
+/* blitref_picture_decode, except that indices without a palette are let through, with a palette size of 0. */
+blitref_status blitref_sheet_decode(const uint8_t *data, size_t size, blitref_picture *picture,
+                                    blitref_error *err);
 
 /* A file's picture under a sprite's palette and format. It starts zeroed and is kept from one sprite of the
  * file to the next, which is likely to want the same. Its owner frees `variant` and `own`. */
@@ -51,5 +52,15 @@ blitref_status blitref_read_raw_key(const blitref_node *node, const blitref_pict
 blitref_status blitref_read_states(const blitref_scene_reader *reader, const blitref_node *element,
                                    blitref_d3d_states *states, blitref_element_desc *desc,
                                    blitref_error *err);
+
+/* read_layout.c: the fields that a game's layout needs. `options` override the file. */
+blitref_status blitref_read_timeline(const blitref_node *root, const blitref_load_options *options,
+                                     blitref_scene_desc *desc, blitref_error *err);
+blitref_status blitref_read_clock(const blitref_node *owner, blitref_clock *clock, blitref_error *err);
+blitref_status blitref_read_caveats(blitref_scene *scene, const blitref_node *owner, uint32_t element,
+                                    blitref_error *err);
+/* Once the elements of `array` are in the scene. */
+blitref_status blitref_read_followers(blitref_scene *scene, const blitref_node *array, uint32_t parent,
+                                      blitref_error *err);
 
 #endif

@@ -33,22 +33,19 @@ blitref_status blitref_read_api(const blitref_node *root, blitref_scene_desc *de
     return BLITREF_OK;
 }
 
-blitref_status blitref_sheet_load(const char *path, blitref_picture *picture, blitref_error *err) {
+blitref_status blitref_sheet_decode(const uint8_t *data, size_t size, blitref_picture *picture,
+                                    blitref_error *err) {
     *picture = (blitref_picture){0};
-    blitref_buffer content;
-    BLITREF_TRY(blitref_file_read(path, BLITREF_MAX_FILE_BYTES, &content, err));
-    const uint8_t *data = (const uint8_t *)content.data;
     const blitref_color black[256] = {{0}};
     blitref_texels texels;
-    const bool bare = blitref_dds_parse(data, content.size, &texels, NULL) == BLITREF_OK &&
+    const bool bare = blitref_dds_parse(data, size, &texels, NULL) == BLITREF_OK &&
                       texels.format.index_bits && !texels.palette;
     texels.palette = black;
     texels.palette_size = BLITREF_COUNT(black);
     const blitref_status status = bare ? blitref_picture_from_texels(&texels, picture, err)
-                                       : blitref_picture_decode(data, content.size, picture, err);
+                                       : blitref_picture_decode(data, size, picture, err);
     picture->palette_size = bare ? 0 : picture->palette_size;
-    free(content.data);
-    return blitref_locate(err, status, "%s", path);
+    return status;
 }
 
 static blitref_status load_palette(const blitref_scene_reader *reader, const char *written,

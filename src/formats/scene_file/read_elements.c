@@ -5,14 +5,15 @@
 
 #include <stdlib.h>
 
-static const char *const element_fields[] = {"name",        "sprite", "fill",     "children", "blend",
-                                             "premultiply", "filter", "pivot",    "loop",     "keys",
-                                             "states",      "z",      "specular", NULL};
+static const char *const element_fields[] = {
+    "name",    "sprite", "fill",  "children", "blend",   "premultiply", "filter", "pivot",    "loop", "keys",
+    "follows", "zoom",   "clock", "counter",  "caveats", "states",      "z",      "specular", NULL};
 static const char *const drawing_fields[] = {"blend", "premultiply", "filter", NULL};
-static const char *const key_fields[] = {"t", "x", "y", "scale", "rotate", "alpha", "tint", NULL};
+static const char *const key_fields[] = {"t",     "x",    "y",   "scale", "rotate",
+                                         "alpha", "tint", "yaw", "pitch", NULL};
 
-/* Far past anything that can be seen, and small enough that nested products stay finite. */
-static const double most = 1e9;
+/* Far past anything that can be seen, and past any 32-bit number that a game's file holds. */
+static const double most = 1e10;
 
 static blitref_status read_scale(const blitref_node *key, blitref_pose *pose, blitref_error *err) {
     const blitref_node node = blitref_node_field(key, "scale");
@@ -35,6 +36,8 @@ static blitref_status read_key(const blitref_node *node, blitref_key *key, blitr
     BLITREF_TRY(BLITREF_FIELD(number, node, "x", -most, most, &pose->x, err));
     BLITREF_TRY(BLITREF_FIELD(number, node, "y", -most, most, &pose->y, err));
     BLITREF_TRY(BLITREF_FIELD(number, node, "rotate", -most, most, &pose->rotate, err));
+    BLITREF_TRY(BLITREF_FIELD(number, node, "yaw", -most, most, &key->yaw, err));
+    BLITREF_TRY(BLITREF_FIELD(number, node, "pitch", -most, most, &key->pitch, err));
     BLITREF_TRY(BLITREF_FIELD(integer, node, "alpha", 0, 255, &alpha, err));
     BLITREF_TRY(BLITREF_FIELD(color, node, "tint", &pose->color, err));
     pose->color.a = (uint8_t)alpha;
@@ -96,7 +99,15 @@ static blitref_status read_state(const blitref_scene_reader *reader, const blitr
 }
 
 static blitref_status read_motion(const blitref_node *node, blitref_element_desc *desc, blitref_error *err) {
-    double pivot[2] = {0, 0};
+    double pivot[2] = {0, 0}, zoom[2] = {1, 1};
+    size_t counter = 0;
+    BLITREF_TRY(BLITREF_FIELD(numbers, node, "zoom", 2, 1 / most, most, zoom, err));
+    BLITREF_TRY(BLITREF_FIELD(choice, node, "counter", blitref_counter_names,
+                              BLITREF_COUNT(blitref_counter_names), &counter, err));
+    BLITREF_TRY(blitref_read_clock(node, &desc->clock, err));
+    desc->on_loop_clock = counter;
+    desc->zoom_x = zoom[0];
+    desc->zoom_y = zoom[1];
     BLITREF_TRY(BLITREF_FIELD(numbers, node, "pivot", 2, -most, most, pivot, err));
     desc->pivot_x = pivot[0];
     desc->pivot_y = pivot[1];
@@ -113,7 +124,7 @@ static blitref_status add_with_keys(blitref_scene *scene, const blitref_node *no
     blitref_status status = keys ? BLITREF_OK : blitref_fail_memory(err);
     for (size_t i = 0; status == BLITREF_OK && i < desc.key_count; i++) {
         const blitref_node item = blitref_node_item(&array, i);
-        keys[i].pose = i ? keys[i - 1].pose : blitref_pose_default();
+        keys[i] = i ? keys[i - 1] : (blitref_key){.pose = blitref_pose_default()};
         status = read_key(&item, &keys[i], err);
     }
     desc.keys = keys;
@@ -136,6 +147,7 @@ static blitref_status read_element(blitref_scene_reader *reader, const blitref_n
     BLITREF_TRY(blitref_read_states(reader, node, &states, &desc, err));
     BLITREF_TRY(read_motion(node, &desc, err));
     BLITREF_TRY(add_with_keys(reader->scene, node, desc, &id, err));
+    BLITREF_TRY(blitref_read_caveats(reader->scene, node, id, err));
     const blitref_node children = blitref_node_field(node, "children");
     return blitref_read_elements(reader, &children, id, err);
 }
@@ -148,5 +160,5 @@ blitref_status blitref_read_elements(blitref_scene_reader *reader, const blitref
         const blitref_node item = blitref_node_item(array, i);
         BLITREF_TRY(read_element(reader, &item, parent, err));
     }
-    return BLITREF_OK;
+    return blitref_read_followers(reader->scene, array, parent, err);
 }

@@ -3,8 +3,9 @@
 #include "base/array.h"
 #include "base/engine.h"
 #include "base/image.h"
-#include "formats/path.h"
 #include "formats/scene_file/read.h"
+#include "formats/sylpheed/address.h"
+#include "formats/sylpheed/magic.h"
 #include "scene/scene.h"
 
 #include <stdlib.h>
@@ -18,7 +19,8 @@ static const char *const sprite_fields[] = {"file",    "rect",          "blend",
 typedef struct sheet {
     const char *written;
     const json_t *sprite_names;
-    char *path;
+    blitref_address at;
+    blitref_bitmap bitmap;
     blitref_picture picture;
 } sheet;
 
@@ -36,9 +38,18 @@ static blitref_status decode_sheet(void *context, size_t index, int32_t thread, 
     (void)thread;
     batch *b = context;
     sheet *s = &b->sheets[index];
-    blitref_status status = blitref_path_resolve(b->reader->path, s->written, &s->path, err);
+    blitref_entry content = {0};
+    blitref_status status = blitref_address_open(b->reader->path, s->written, &s->at, err);
     if (status == BLITREF_OK)
-        status = blitref_sheet_load(s->path, &s->picture, err);
+        status = blitref_address_read(&s->at, &content, err);
+    if (status == BLITREF_OK) {
+        status = blitref_is_bitmap(content.data, content.size)
+                     ? blitref_bitmap_read(content.data, content.size, &b->reader->scene->desc.assume,
+                                           &s->bitmap, &s->picture, err)
+                     : blitref_sheet_decode(content.data, content.size, &s->picture, err);
+        blitref_address_locate(&s->at, status, err);
+    }
+    blitref_entry_free(&content);
     const blitref_node sprite = sprite_node(b->reader, s, 0), file = blitref_node_field(&sprite, "file");
     return blitref_node_locate(&file, status, err);
 }
@@ -102,7 +113,11 @@ static blitref_status add_sprites_of(const blitref_scene_reader *reader, const s
                                      blitref_error *err) {
     json_t *textures = json_object();
     blitref_sprite_texels texels = {0};
-    blitref_status status = blitref_scene_add_source(reader->scene, from->path, err);
+    blitref_status status = from->at.archive
+                                ? blitref_archive_add_sources(from->at.archive, reader->scene, err)
+                                : blitref_scene_add_source(reader->scene, from->at.file, err);
+    if (status == BLITREF_OK)
+        status = blitref_bitmap_add_caveats(&from->bitmap, reader->scene, 0, err);
     for (size_t i = 0; status == BLITREF_OK && i < json_array_size(from->sprite_names); i++) {
         const blitref_node node = sprite_node(reader, from, i);
         status = blitref_read_texels(reader, &node, &from->picture, &texels, err);
@@ -121,7 +136,7 @@ static blitref_status load_batch(batch *b, int32_t threads, blitref_error *err) 
         if (status == BLITREF_OK)
             status = add_sprites_of(b->reader, &b->sheets[i], err);
         blitref_picture_free(&b->sheets[i].picture);
-        free(b->sheets[i].path);
+        blitref_address_free(&b->sheets[i].at);
     }
     return status;
 }

@@ -122,8 +122,8 @@ static blitref_status note_resource(const builder *b, const blitref_resource *re
     const blitref_bitmap *bitmap = &resource->bitmap;
     BLITREF_TRY(note_if(b, bitmap->status & UNKNOWN_STATUS_BITS, BLITREF_ASSUME_STATUS_BITS, id, err));
     BLITREF_TRY(note_if(b, bitmap->placement, BLITREF_ASSUME_PLACEMENT, id, err));
-    BLITREF_TRY(note_if(b, bitmap->widened, BLITREF_ASSUME_WIDENING, id, err));
-    BLITREF_TRY(note_if(b, bitmap->variant || resource->layout.variant, BLITREF_ASSUME_VARIANTS, id, err));
+    BLITREF_TRY(blitref_bitmap_add_caveats(bitmap, b->scene, id, err));
+    BLITREF_TRY(note_if(b, resource->layout.variant, BLITREF_ASSUME_VARIANTS, id, err));
     return note_if(b, resource->wrong_checksum, BLITREF_ASSUME_CHECKSUM, id, err);
 }
 
@@ -282,12 +282,7 @@ static blitref_status add_sources(const builder *b, const blitref_archive *archi
     for (size_t i = 0; i < b->resources.count; i++)
         if (b->resources.items[i]->loose)
             BLITREF_TRY(blitref_scene_add_source(b->scene, b->resources.items[i]->place, err));
-    if (archive)
-        BLITREF_TRY(blitref_scene_add_source(b->scene, archive->path, err));
-    for (size_t i = 0; archive && i < BLITREF_MAX_PARTS; i++)
-        if (archive->parts[i])
-            BLITREF_TRY(blitref_scene_add_source(b->scene, archive->parts[i], err));
-    return BLITREF_OK;
+    return archive ? blitref_archive_add_sources(archive, b->scene, err) : BLITREF_OK;
 }
 
 static blitref_status build(builder *b, const blitref_screen_source *source,
@@ -327,10 +322,10 @@ blitref_status blitref_screen_build(const blitref_screen_source *source, const b
     const blitref_status status = build(&b, source, options, err);
     *built = (blitref_built_screen){0};
     if (status == BLITREF_OK) {
-        *built = (blitref_built_screen){b.scene, b.sprites.entries};
+        *built = (blitref_built_screen){b.scene, b.sprites.origins};
     } else {
         blitref_scene_free(b.scene);
-        free(b.sprites.entries);
+        free(b.sprites.origins);
     }
     blitref_resources_free(&b.resources);
     json_decref(b.element_names);

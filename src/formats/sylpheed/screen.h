@@ -23,13 +23,26 @@ typedef struct blitref_screen_source {
     bool outline;
 } blitref_screen_source;
 
+typedef struct blitref_origin {
+    size_t entry; /* of the archive, or BLITREF_NO_ENTRY */
+    int32_t width, height;
+} blitref_origin;
+
 typedef struct blitref_built_screen {
     blitref_scene *scene;
-    size_t *sprite_entries; /* for each sprite the archive's entry that it is, or BLITREF_NO_ENTRY */
+    blitref_origin *origins; /* one for each sprite */
 } blitref_built_screen;
 
 /* Errors name the file and the entry. The caller frees both fields of `built`. */
 blitref_status blitref_screen_build(const blitref_screen_source *source, const blitref_load_options *options,
                                     blitref_built_screen *built, blitref_error *err);
+
+/* Records the index and its parts as files that the scene was read from. */
+blitref_status blitref_archive_add_sources(const blitref_archive *archive, blitref_scene *scene,
+                                           blitref_error *err);
+
+/* Adds the assumptions that a bitmap's pixels rest on, as caveats of `element`. */
+blitref_status blitref_bitmap_add_caveats(const blitref_bitmap *bitmap, blitref_scene *scene,
+                                          uint32_t element, blitref_error *err);
 
 #endif

@@ -2,6 +2,8 @@
 
 #include "base/array.h"
 #include "formats/unique.h"
+#include "scene/assumptions.h"
+#include "scene/scene.h"
 
 #include <stdlib.h>
 
@@ -29,8 +31,9 @@ blitref_status blitref_screen_sprite(blitref_screen_sprites *sprites, blitref_re
                                      const char *name, uint32_t *id, blitref_error *err) {
     if (!resource->sprite) {
         const size_t count = blitref_scene_sprite_count(sprites->scene);
-        BLITREF_TRY(BLITREF_RESERVE(sprites->entries, sprites->capacity, count + 1, err));
-        sprites->entries[count] = resource->entry;
+        BLITREF_TRY(BLITREF_RESERVE(sprites->origins, sprites->capacity, count + 1, err));
+        sprites->origins[count] =
+            (blitref_origin){resource->entry, resource->bitmap.width, resource->bitmap.height};
         char *unique = blitref_unique_name(sprites->names, name);
         const blitref_status status =
             unique ? add_sprite(sprites, resource, unique, err) : blitref_fail_memory(err);
@@ -39,4 +42,13 @@ blitref_status blitref_screen_sprite(blitref_screen_sprites *sprites, blitref_re
     }
     *id = resource->sprite;
     return BLITREF_OK;
+}
+
+blitref_status blitref_bitmap_add_caveats(const blitref_bitmap *bitmap, blitref_scene *scene,
+                                          uint32_t element, blitref_error *err) {
+    const blitref_caveat widening = blitref_assumed(&scene->desc.assume, BLITREF_ASSUME_WIDENING, element);
+    const blitref_caveat variant = blitref_assumed(&scene->desc.assume, BLITREF_ASSUME_VARIANTS, element);
+    if (bitmap->widened)
+        BLITREF_TRY(blitref_scene_add_caveat(scene, &widening, err));
+    return bitmap->variant ? blitref_scene_add_caveat(scene, &variant, err) : BLITREF_OK;
 }

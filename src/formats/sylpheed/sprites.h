@@ -4,12 +4,12 @@
 
 #include "formats/sylpheed/resources.h"
 
-/* The owner releases `names` and `entries`. */
+/* The owner releases `names` and `origins`. */
 typedef struct blitref_screen_sprites {
     blitref_scene *scene;
     bool outline;
     json_t *names;
-    size_t *entries; /* as in blitref_built_screen */
+    blitref_origin *origins; /* as in blitref_built_screen */
     size_t capacity;
     uint32_t blank; /* a sprite of one blank texel, once there is one */
 } blitref_screen_sprites;

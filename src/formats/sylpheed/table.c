@@ -13,6 +13,7 @@ typedef struct string_pool {
     blitref_buffer text;
     uint32_t *starts; /* for each character position of the file, the offset in `text` or no_string */
     size_t length;
+    size_t named; /* bytes in all the strings that rows have pointed at */
 } string_pool;
 
 /* Units of the pool in the character that starts at `unit`. */
@@ -52,8 +53,8 @@ static blitref_status read_pool(blitref_reader *r, string_pool *pool, blitref_er
     return BLITREF_OK;
 }
 
-static blitref_status read_pointer(blitref_reader *r, const string_pool *pool, bool optional,
-                                   const char **text, blitref_error *err) {
+static blitref_status read_pointer(blitref_reader *r, string_pool *pool, bool optional, const char **text,
+                                   blitref_error *err) {
     const uint32_t pointer = blitref_read_u32(r);
     if (optional && pointer == no_string)
         return BLITREF_OK;
@@ -61,20 +62,28 @@ static blitref_status read_pointer(blitref_reader *r, const string_pool *pool, b
         return blitref_fail_at(err, r->pos - 4, "no string starts at %" PRIu32 " in a pool of %zu characters",
                                pointer, pool->length);
     *text = pool->text.data + pool->starts[pointer];
+    pool->named += strlen(*text);
+    if (pool->named > BLITREF_MAX_JSON_BYTES)
+        return blitref_fail(err, BLITREF_ERR_LIMIT,
+                            "byte %zu: the rows hold more than the limit of %d MiB of text", r->pos - 4,
+                            BLITREF_MAX_JSON_BYTES >> 20);
     return BLITREF_OK;
 }
 
-static blitref_status read_rows(blitref_reader r, const string_pool *pool, blitref_table *table,
+static blitref_status read_rows(blitref_reader r, string_pool *pool, blitref_table *table,
                                 blitref_error *err) {
+    size_t unclaimed = table->pair_count;
     for (size_t i = 0; i < table->section_count; i++) {
         blitref_table_section *section = &table->sections[i];
         blitref_take(&r, 4); /* the name's hash */
         BLITREF_TRY(read_pointer(&r, pool, false, &section->name, err));
         section->first = blitref_read_u32(&r);
         section->end = blitref_read_u32(&r);
-        if (section->first > section->end || section->end > table->pair_count)
+        if (section->first > section->end || section->end > table->pair_count ||
+            section->end - section->first > unclaimed)
             return blitref_fail_at(err, r.pos - 8, "a section has pairs %zu to %zu, of %zu", section->first,
                                    section->end, table->pair_count);
+        unclaimed -= section->end - section->first;
     }
     blitref_take(&r, 4); /* the count of pairs */
     for (size_t i = 0; i < table->pair_count; i++) {

@@ -1,0 +1,153 @@
+/* The files of a scene: its pictures, then the document that names them. */
+#include "formats/scene_file/write.h"
+
+#include "base/engine.h"
+#include "blitref/files.h"
+#include "formats/file.h"
+#include "formats/path.h"
+#include "formats/unique.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { SHORT_DIGITS = 15, ALL_DIGITS = 17, INDENT = 2 };
+
+/* Whether every number in the value reads back the same from its short form. */
+static bool short_form_holds(json_t *value) {
+    bool holds = true;
+    if (json_is_real(value)) {
+        char text[32];
+        snprintf(text, sizeof text, "%.*g", SHORT_DIGITS, json_real_value(value));
+        return strtod(text, NULL) == json_real_value(value);
+    }
+    for (size_t i = 0; holds && i < json_array_size(value); i++)
+        holds = short_form_holds(json_array_get(value, i));
+    for (void *at = json_object_iter(value); holds && at; at = json_object_iter_next(value, at))
+        holds = short_form_holds(json_object_iter_value(at));
+    return holds;
+}
+
+static bool holds_object(json_t *value) {
+    for (void *at = json_object_iter(value); at; at = json_object_iter_next(value, at))
+        if (json_is_object(json_object_iter_value(at)) || holds_object(json_object_iter_value(at)))
+            return true;
+    return json_is_object(json_array_get(value, 0));
+}
+
+static int append_text(const char *text, size_t size, void *buffer) {
+    blitref_append(buffer, text, size);
+    return 0;
+}
+
+static void append_line(blitref_buffer *text, json_t *value) {
+    const size_t digits = short_form_holds(value) ? SHORT_DIGITS : ALL_DIGITS;
+    text->failed |=
+        json_dump_callback(value, append_text, text, JSON_ENCODE_ANY | JSON_REAL_PRECISION(digits)) != 0;
+}
+
+/* A line for each key and each sprite, where Jansson would give one to each number. */
+static void append_value(blitref_buffer *text, json_t *value, int depth) {
+    if (!holds_object(value)) {
+        append_line(text, value);
+        return;
+    }
+    const bool array = json_is_array(value);
+    void *at = json_object_iter(value);
+    for (size_t i = 0; at || i < json_array_size(value); i++, at = json_object_iter_next(value, at)) {
+        blitref_appendf(text, "%c\n%*s", i ? ',' : array ? '[' : '{', (depth + 1) * INDENT, "");
+        if (!array) {
+            json_t *key = json_string(json_object_iter_key(at));
+            append_line(text, key);
+            json_decref(key);
+            blitref_appendf(text, ": ");
+        }
+        append_value(text, array ? json_array_get(value, i) : json_object_iter_value(at), depth + 1);
+    }
+    blitref_appendf(text, "\n%*s%c", depth * INDENT, "", array ? ']' : '}');
+}
+
+blitref_status blitref_document_write(const char *path, json_t *document, blitref_error *err) {
+    blitref_buffer text = {0};
+    append_value(&text, document, 0);
+    blitref_appendf(&text, "\n");
+    json_decref(document);
+    const blitref_status status =
+        text.failed ? blitref_fail_memory(err) : blitref_file_write(path, text.data, text.size, err);
+    free(text.data);
+    return status;
+}
+
+typedef struct writer {
+    const blitref_scene *scene;
+    const char **files; /* of each sprite, from the scene file's folder */
+    char **paths;       /* of each picture that is written here; else NULL */
+} writer;
+
+static blitref_status name_pictures(const writer *w, const blitref_scene_output *output, json_t *taken,
+                                    size_t *pictures, blitref_error *err) {
+    const char *path = output->path;
+    const size_t stem = strlen(path) - (blitref_path_has_extension(path, ".json") ? strlen(".json") : 0);
+    for (uint32_t i = 0; i < blitref_scene_sprite_count(w->scene); i++) {
+        const blitref_sprite_desc *sprite = blitref_scene_sprite(w->scene, i + 1);
+        w->files[i] = output->files ? output->files[i] : NULL;
+        if (!w->files[i] && sprite->same_texture_as)
+            w->files[i] = w->files[sprite->same_texture_as - 1];
+        if (w->files[i])
+            continue;
+        char *name = blitref_unique_stem(taken, sprite->name, false);
+        w->paths[i] = name ? blitref_format("%.*s.sprites/%s.png", (int)stem, path, name) : NULL;
+        free(name);
+        if (!w->paths[i])
+            return blitref_fail_memory(err);
+        w->files[i] = w->paths[i] + (blitref_path_name(path) - path);
+        BLITREF_TRY(blitref_guard_check(output->inputs, w->paths[i], err));
+        ++*pictures;
+    }
+    return blitref_guard_check(output->inputs, path, err);
+}
+
+static blitref_status write_picture(void *context, size_t index, int32_t thread, blitref_error *err) {
+    (void)thread;
+    const writer *w = context;
+    const blitref_picture *picture = blitref_scene_sprite(w->scene, (uint32_t)index + 1)->texture.picture;
+    return w->paths[index] ? blitref_picture_save(w->paths[index], picture, err) : BLITREF_OK;
+}
+
+blitref_status blitref_scene_write(const blitref_scene *scene, const blitref_scene_output *output,
+                                   size_t *pictures, blitref_error *err) {
+    const size_t count = blitref_scene_sprite_count(scene);
+    writer w = {scene, calloc(count + 1, sizeof *w.files), calloc(count + 1, sizeof *w.paths)};
+    json_t *taken = json_object(), *document = NULL;
+    *pictures = 0;
+    blitref_status status =
+        w.files && w.paths ? name_pictures(&w, output, taken, pictures, err) : blitref_fail_memory(err);
+    if (status == BLITREF_OK) {
+        status = blitref_scene_document(scene, w.files, &document, err);
+        status = blitref_locate(err, status, "%s", output->path);
+    }
+    if (status == BLITREF_OK)
+        status = blitref_parallel_for(count, output->threads, write_picture, &w, NULL, err);
+    if (status == BLITREF_OK)
+        status = blitref_document_write(output->path, json_incref(document), err);
+    for (size_t i = 0; w.paths && i < count; i++)
+        free(w.paths[i]);
+    free(w.paths);
+    free(w.files);
+    json_decref(taken);
+    json_decref(document);
+    return status;
+}
+
+blitref_status blitref_scene_save(const blitref_scene *scene, const char *path, const blitref_engine *engine,
+                                  blitref_error *err) {
+    blitref_engine resolved;
+    BLITREF_TRY(blitref_engine_resolve(engine, &resolved, err));
+    json_t *inputs = json_object();
+    size_t pictures;
+    blitref_status status = blitref_guard_add_sources(inputs, scene, err);
+    if (status == BLITREF_OK)
+        status = blitref_scene_write(scene, &(blitref_scene_output){path, NULL, inputs, resolved.threads},
+                                     &pictures, err);
+    json_decref(inputs);
+    return status;
+}

@@ -1,0 +1,227 @@
+/* A scene as the document that the reader takes. A field that has its default is left out. */
+#include "base/image.h"
+#include "formats/scene_file/names.h"
+#include "formats/scene_file/write.h"
+#include "formats/unique.h"
+#include "raster/state.h"
+#include "scene/assumptions.h"
+#include "scene/scene.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct author {
+    const blitref_scene *scene;
+    json_t **owners;     /* by element id, and 0 for the scene; each is held by the one around it */
+    char **sprite_names; /* made unique, as the keys of an object must be */
+    bool failed;         /* it sticks: memory ran out, or a name is not UTF-8 */
+} author;
+
+static void put(author *a, json_t *object, const char *field, json_t *value) {
+    a->failed |= json_object_set_new(object, field, value) != 0;
+}
+
+/* Appends to the array `field`, which is made if need be. */
+static void push(author *a, json_t *object, const char *field, json_t *item) {
+    if (!json_object_get(object, field))
+        put(a, object, field, json_array());
+    a->failed |= json_array_append_new(json_object_get(object, field), item) != 0;
+}
+
+static json_t *number(double value) {
+    return value == floor(value) && fabs(value) < 0x1p53 ? json_integer((json_int_t)value) : json_real(value);
+}
+
+static json_t *pair(double x, double y) {
+    return json_pack("[oo]", number(x), number(y));
+}
+
+static json_t *rgb(uint32_t value) {
+    return json_sprintf("#%06x", value);
+}
+
+static void put_changed(author *a, json_t *object, const char *field, double value, double otherwise) {
+    if (value != otherwise)
+        put(a, object, field, number(value));
+}
+
+static json_t *equation(blitref_equation e) {
+    return json_pack("[sss]", blitref_factor_names[e.source], blitref_factor_names[e.destination],
+                     blitref_blend_op_names[e.op]);
+}
+
+static void put_blend(author *a, json_t *owner, const blitref_blend *blend, bool state_premultiply) {
+    const blitref_blend over = blitref_blend_over(), add = blitref_blend_add();
+    const blitref_color c = blend->constant;
+    const bool named = blitref_blend_equal(blend, &over) || blitref_blend_equal(blend, &add);
+    put(a, owner, "blend",
+        named ? json_string(blitref_blend_names[blitref_blend_classify(blend)])
+              : json_pack("{so so s[iiii]}", "color", equation(blend->color), "alpha", equation(blend->alpha),
+                          "constant", c.r, c.g, c.b, c.a));
+    if (!named || state_premultiply)
+        put(a, owner, "premultiply", json_boolean(blend->premultiply));
+}
+
+static json_t *sprite_entry(author *a, const blitref_sprite_desc *desc, const char *file) {
+    json_t *sprite = json_pack("{ss}", "file", file);
+    const blitref_color_key key = desc->texture.key;
+    put_blend(a, sprite, &desc->blend, false);
+    if (key.kind != BLITREF_KEY_NONE)
+        put(a, sprite, "key", key.kind == BLITREF_KEY_INDEX ? json_integer(key.value) : rgb(key.value));
+    return sprite;
+}
+
+static json_t *key_entry(author *a, const blitref_key *key, const blitref_key *before) {
+    const blitref_pose *pose = &key->pose, *old = &before->pose;
+    json_t *entry = json_pack("{so}", "t", number(key->t));
+    put_changed(a, entry, "x", pose->x, old->x);
+    put_changed(a, entry, "y", pose->y, old->y);
+    if (pose->scale_x != old->scale_x || pose->scale_y != old->scale_y)
+        put(a, entry, "scale",
+            pose->scale_x == pose->scale_y ? number(pose->scale_x) : pair(pose->scale_x, pose->scale_y));
+    put_changed(a, entry, "rotate", pose->rotate, old->rotate);
+    put_changed(a, entry, "yaw", key->yaw, before->yaw);
+    put_changed(a, entry, "pitch", key->pitch, before->pitch);
+    put_changed(a, entry, "alpha", pose->color.a, old->color.a);
+    if (blitref_color_rgb(pose->color) != blitref_color_rgb(old->color))
+        put(a, entry, "tint", rgb(blitref_color_rgb(pose->color)));
+    return entry;
+}
+
+static void put_clock(author *a, json_t *owner, const blitref_clock *clock) {
+    if (!clock->end)
+        return;
+    json_t *entry = json_object();
+    put_changed(a, entry, "rate", clock->rate, 0);
+    put_changed(a, entry, "loop", clock->loop, 0);
+    put(a, entry, "wait", number(clock->wait));
+    put(a, entry, "end", number(clock->end));
+    if (clock->repeats)
+        put(a, entry, "repeats", json_true());
+    put(a, owner, "clock", entry);
+}
+
+static void put_drawing(author *a, json_t *element, const blitref_element_desc *desc) {
+    const blitref_sprite_desc *sprite = blitref_scene_sprite(a->scene, desc->sprite);
+    const blitref_blend inherited = sprite ? sprite->blend : blitref_blend_over();
+    put(a, element, sprite ? "sprite" : "fill",
+        sprite ? json_string(a->sprite_names[desc->sprite - 1]) : pair(desc->width, desc->height));
+    if (!blitref_blend_equal(&desc->state.blend, &inherited))
+        put_blend(a, element, &desc->state.blend, true);
+    if (sprite &&
+        (desc->state.filter == BLITREF_FILTER_NEAREST) != (sprite->texture.key.kind != BLITREF_KEY_NONE))
+        put(a, element, "filter", json_string(blitref_filter_names[desc->state.filter]));
+}
+
+static void add_element(author *a, uint32_t id) {
+    const blitref_element_desc *desc = blitref_scene_element(a->scene, id);
+    json_t *element = json_pack("{ss}", "name", desc->name);
+    if (desc->kind != BLITREF_ELEMENT_GROUP)
+        put_drawing(a, element, desc);
+    if (desc->follows)
+        put(a, element, "follows", json_string(blitref_scene_element(a->scene, desc->follows)->name));
+    if (desc->pivot_x != 0 || desc->pivot_y != 0)
+        put(a, element, "pivot", pair(desc->pivot_x, desc->pivot_y));
+    if (desc->zoom_x != 1 || desc->zoom_y != 1)
+        put(a, element, "zoom", pair(desc->zoom_x, desc->zoom_y));
+    put_changed(a, element, "loop", desc->loop, 0);
+    if (desc->on_loop_clock)
+        put(a, element, "counter", json_string(blitref_counter_names[true]));
+    const blitref_key start = {.pose = blitref_pose_default()};
+    for (size_t i = 0; i < desc->key_count; i++)
+        push(a, element, "keys", key_entry(a, &desc->keys[i], i ? &desc->keys[i - 1] : &start));
+    put_clock(a, element, &desc->clock);
+    if (desc->kind == BLITREF_ELEMENT_GROUP)
+        put(a, element, "children", json_array());
+    push(a, a->owners[desc->parent], desc->parent ? "children" : "elements", element);
+    a->owners[id] = a->failed ? NULL : element;
+}
+
+static void add_caveat(author *a, const blitref_caveat *caveat) {
+    const blitref_assumption_id id = blitref_assumption_named(caveat->name);
+    const blitref_assumption *known = blitref_assumption_at(id);
+    if (known && id >= BLITREF_ASSUME_ALPHA_PALETTE_KEY) /* Direct3D's follow from the states again */
+        return;
+    json_t *entry = json_pack("{ss ss*}", "name", caveat->name, "value", caveat->value);
+    if (caveat->kind == BLITREF_CAVEAT_UNKNOWN)
+        put(a, entry, "unknown", json_true());
+    if (!known || strcmp(caveat->text, known->text) != 0)
+        put(a, entry, "text", json_string(caveat->text));
+    push(a, a->owners[caveat->element], "caveats", entry);
+}
+
+static json_t *canvas_entry(author *a) {
+    const blitref_scene_desc *desc = &a->scene->desc;
+    json_t *root = json_pack("{si s[ii] so}", "blitref", BLITREF_SCENE_FILE_VERSION, "size", desc->width,
+                             desc->height, "rate", number(desc->rate));
+    put_changed(a, root, "length", (double)desc->length, 0);
+    if (blitref_color_rgb(desc->background))
+        put(a, root, "background", rgb(blitref_color_rgb(desc->background)));
+    if (desc->arithmetic)
+        put(a, root, "arithmetic", json_string(blitref_arithmetic_names[desc->arithmetic]));
+    if (desc->interpolation)
+        put(a, root, "interpolation", json_string(blitref_interpolation_names[desc->interpolation]));
+    put_clock(a, root, &desc->clock);
+    put_changed(a, root, "hold", desc->hold, 0);
+    for (blitref_assumption_id id = 0; id < BLITREF_ASSUMPTION_COUNT; id++) {
+        if (!desc->assume.chosen[id])
+            continue;
+        if (!json_object_get(root, "assume"))
+            put(a, root, "assume", json_object());
+        put(a, json_object_get(root, "assume"), blitref_assumption_at(id)->name,
+            json_string(blitref_reading(&desc->assume, id)));
+    }
+    return root;
+}
+
+static json_t *compose(author *a, const char *const *files) {
+    json_t *root = a->owners[0] = canvas_entry(a), *sprites = json_object(), *taken = json_object();
+    for (size_t i = 0; i < a->scene->sprite_count; i++) {
+        const blitref_sprite_desc *sprite = &a->scene->sprites[i].desc;
+        a->sprite_names[i] = blitref_unique_name(taken, sprite->name);
+        put(a, sprites, a->sprite_names[i], sprite_entry(a, sprite, files[i]));
+    }
+    json_decref(taken);
+    put(a, root, "sprites", sprites);
+    for (uint32_t id = 1; id <= a->scene->element_count; id++)
+        add_element(a, id);
+    for (size_t i = 0; i < a->scene->caveat_count; i++)
+        add_caveat(a, &a->scene->caveats[i]);
+    return root;
+}
+
+/* The library can build more than a scene file can say, and none of that may be lost quietly. */
+static blitref_status check_expressible(const blitref_scene *scene, blitref_error *err) {
+    for (size_t i = 0; i < scene->element_count; i++) {
+        const blitref_element_desc *desc = &scene->elements[i].desc;
+        const blitref_sprite *sprite = desc->sprite ? &scene->sprites[desc->sprite - 1] : NULL;
+        blitref_quad own = {.z = desc->z, .state = desc->state};
+        blitref_quad said = {.state = {.filter = desc->state.filter, .blend = desc->state.blend}};
+        blitref_state_resolve(&said.state, sprite ? sprite->texture : NULL);
+        if (scene->desc.target_alpha || scene->desc.api || !blitref_quad_equal(&own, &said) ||
+            (sprite && (sprite->desc.texture.border || sprite->desc.texture.key.kind == BLITREF_KEY_RAW)))
+            return blitref_fail(err, BLITREF_ERR_ARGUMENT,
+                                "the state of \"%s\" cannot be written in a scene file", desc->name);
+    }
+    return BLITREF_OK;
+}
+
+blitref_status blitref_scene_document(const blitref_scene *scene, const char *const *files, json_t **document,
+                                      blitref_error *err) {
+    *document = NULL;
+    BLITREF_TRY(check_expressible(scene, err));
+    author a = {scene, calloc(scene->element_count + 1, sizeof(json_t *)),
+                calloc(scene->sprite_count + 1, sizeof(char *))};
+    json_t *root = a.owners && a.sprite_names ? compose(&a, files) : NULL;
+    for (size_t i = 0; a.sprite_names && i < scene->sprite_count; i++)
+        free(a.sprite_names[i]);
+    free(a.sprite_names);
+    free(a.owners);
+    if (root && !a.failed) {
+        *document = root;
+        return BLITREF_OK;
+    }
+    json_decref(root);
+    return blitref_fail(err, BLITREF_ERR_ARGUMENT, "a name or a path is not UTF-8, or memory ran out");
+}

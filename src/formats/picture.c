@@ -5,6 +5,7 @@
 #include "formats/bmp.h"
 #include "formats/direct3d/dds.h"
 #include "formats/file.h"
+#include "formats/jpeg.h"
 #include "formats/png.h"
 #include "formats/sylpheed/address.h"
 #include "formats/sylpheed/magic.h"
@@ -21,6 +22,7 @@ static const picture_format formats[] = {
     {"\x89PNG", blitref_png_decode},
     {"DDS ", blitref_dds_decode},
     {"BM", blitref_bmp_decode},
+    {"\xff\xd8\xff", blitref_jpeg_decode},
 };
 
 static const picture_format *format_of(const uint8_t *data, size_t size) {

@@ -37,6 +37,8 @@
 
 #include "blitref/diff.h"
 
+#include "blitref/suite.h"
+
 #include "blitref/verify.h"
 
 #include "blitref/sylpheed.h"

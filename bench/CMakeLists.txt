@@ -1,0 +1,17 @@
+# Built only on request, by the benchmark that needs it. SDL 3 is not in Debian 12: `make bench` fetches it
+# and names its folder.
+set(BLITREF_SDL3_PREFIX "" CACHE PATH "Where SDL 3 is, for the drawing benchmark")
+pkg_check_modules(PIXMAN QUIET IMPORTED_TARGET pixman-1)
+
+add_executable(bench-libpng peers/libpng.c)
+target_link_libraries(bench-libpng PRIVATE blitref_static ${dependencies})
+
+if(PIXMAN_FOUND)
+  add_library(bench_drawing OBJECT peers/main.c peers/peer.c peers/peer_pixman.c)
+  target_link_libraries(bench_drawing PUBLIC blitref_static ${dependencies} PkgConfig::PIXMAN)
+endif()
+if(PIXMAN_FOUND AND EXISTS ${BLITREF_SDL3_PREFIX}/include/SDL3)
+  add_executable(bench-drawing peers/peer_sdl.c)
+  target_include_directories(bench-drawing SYSTEM PRIVATE ${BLITREF_SDL3_PREFIX}/include)
+  target_link_libraries(bench-drawing PRIVATE bench_drawing ${BLITREF_SDL3_PREFIX}/lib/libSDL3.so)
+endif()

@@ -1,0 +1,1 @@
+"""Benchmarks. Each figure is a ratio to a peer, measured side by side in one run."""

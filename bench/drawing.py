@@ -1,0 +1,125 @@
+"""Drawing beside pixman, SDL 3, Skia and memcpy, and `render` as a whole command."""
+
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from . import game_scenes
+from .timing import Command, Row, build_folder, fastest, npm_install, report, work_folder
+
+RENDERERS = ["pixman", "SDL 3", "Skia"]
+BEST = "best"
+
+# The job, its sprite, its element, its key, the peer, and the targets for the dense sprite and the logo.
+SPRITE_CASES: list[tuple[str, dict[str, Any], dict[str, Any], dict[str, Any], str, tuple[float, float]]] = [
+    ("1:1 over, alpha 255", {}, {}, {}, "memcpy", (0.65, 1)),
+    ("1:1 over, alpha 128", {}, {}, {"alpha": 128}, "memcpy", (0.6, 1)),
+    ("1:1 add, alpha 128", {"blend": "add"}, {}, {"alpha": 128}, "memcpy", (0.7, 1)),
+    ("8-bit, keyed", {"key": 0}, {}, {}, "memcpy", (0.8, 1)),
+    ("1.5x bilinear", {}, {}, {"scale": 1.5}, BEST, (3, 3)),
+    ("30 degrees, nearest", {}, {"filter": "nearest"}, {"rotate": 30}, BEST, (3, 3)),
+    ("30 degrees, bilinear", {}, {}, {"rotate": 30}, BEST, (4, 4)),
+]
+
+
+def run(command: Command, **options: Any) -> str:
+    return str(subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, **options).stdout)
+
+
+def build_peers() -> None:
+    sdl = work_folder("peers") / "sdl3"
+    if not sdl.exists():
+        if not shutil.which("micromamba"):
+            raise SystemExit(f"SDL 3 comes from conda-forge: install micromamba, or put SDL 3 in {sdl}")
+        run(["micromamba", "create", "-qy", "-p", sdl, "-c", "conda-forge", "--no-deps", "sdl3", "libiconv"])
+    run(["cmake", f"-DBLITREF_SDL3_PREFIX={sdl}", build_folder()])
+    run(["cmake", "--build", build_folder(), "-j", "2", "--target", "bench-drawing", "bench-libpng"])
+
+
+def check_pictures(folder: Path) -> None:
+    """A peer that drew something else, or nothing, would make its time meaningless."""
+    def pixels(name: str) -> Any:
+        return np.array(Image.open(folder / f"{name}-0.png").convert("RGB").reduce(8)).astype(int)
+
+    ours = pixels("blitref")
+    for name in RENDERERS:
+        if np.abs(pixels(name) - ours).sum() > 0.1 * ours.sum():
+            raise SystemExit(f"{name} drew another picture; see {folder}")
+
+
+def time_scene(scene: Path, node_folder: Path) -> dict[str, float]:
+    folder = work_folder("pictures")
+    result = run([build_folder() / "bench/bench-drawing", scene, folder])
+    seconds: dict[str, float] = json.loads(result)["seconds"]
+    seconds["Skia"] = float(run(["node", Path(__file__).parent / "peers/skia.cjs", folder], input=result,
+                                env={**os.environ, "NODE_PATH": str(node_folder / "node_modules")}))
+    check_pictures(folder)
+    return seconds
+
+
+def sprite_rows(node_folder: Path) -> list[Row]:
+    rows = []
+    for job, sprite, element, key, peer, targets in SPRITE_CASES:
+        for dense, target in zip((True, False), targets):
+            picture = game_scenes.test_sprite(dense, "key" in sprite)
+            placed = {"pivot": [256, 256 if dense else 62], **element, "keys": [{"t": 0, "x": 384, "y": 104, **key}]}
+            seconds = time_scene(game_scenes.write_scene("sprite", [({**picture, **sprite}, placed)]), node_folder)
+            name, best = f"{job}, {'dense' if dense else 'logo'}", min(RENDERERS, key=seconds.__getitem__)
+            rows.append(Row(name, seconds["blitref"], best, seconds[best], target if peer == BEST else None))
+            if peer != BEST:
+                rows.append(Row(name, seconds["blitref"], peer, seconds[peer], target))
+    return rows
+
+
+def frame_rows(seconds: dict[str, float]) -> list[Row]:
+    ours = seconds["blitref"]
+    return [
+        Row("Title frame", ours, "Skia", seconds["Skia"], 4),
+        Row("Title frame", ours, "pixman", seconds["pixman"], 7),
+        Row("Title frame", ours, "SDL 3", seconds["SDL 3"]),
+        Row("Title frame", ours, "memcpy", seconds["memcpy"]),
+        Row("Title frame, AVX2 only", seconds["AVX2"], "Skia", seconds["Skia"], 2.8),
+        Row("Title frame, two threads", seconds["two threads"], "one thread", ours, 1.6),
+    ]
+
+
+def command_rows(scrolling: Path, still: Path, pixman_frame: float) -> list[Row]:
+    """Whole commands, loading included; the times are for one frame."""
+    blitref, frames, pngs = build_folder() / "blitref", game_scenes.TITLE_FRAMES, 60
+    rows = []
+    folder = work_folder("frames")
+    for threads, label in (("1", ""), ("2", ", two threads")):
+        render: Command = [blitref, "render", "--threads", threads]
+        moving, resting = fastest([[*render, scene, "-o", "-"] for scene in (scrolling, still)], 7)
+        [encoding] = fastest([[*render, scrolling, "--frames", f"1:{pngs}", "-o", folder / "%02d.png"]], 3)
+        sample = sorted(folder.glob("*.png"))[::10]
+        libpng = json.loads(run([build_folder() / "bench/bench-libpng", *sample]))
+        rows += [
+            Row(f"Raw, every pixel moving{label}", moving / frames, "pixman's loop", pixman_frame, 5),
+            Row(f"Raw, still background{label}", resting / frames, "pixman's loop", pixman_frame, 10),
+            Row(f"PNG files{label}", encoding / pngs, "libpng, level 1", libpng["level_1_seconds"], 1.7 * int(threads)),
+        ]
+    size = sum(path.stat().st_size for path in sample) / len(sample) / libpng["default_bytes"]
+    print(f"\nThe PNG files are {size:.3f} times the size of libpng's default (target: at most 1.15).")
+    started, empty = fastest([[blitref, "--version"], ["true"]], 200)
+    return rows + [Row("Start-up", started, "an empty program", empty, 0.25)]
+
+
+def main() -> None:
+    build_peers()
+    node_folder = npm_install("@napi-rs/canvas@1.2.1")
+    report("Sprites", sprite_rows(node_folder))
+    scrolling, still = game_scenes.title(True), game_scenes.title(False)
+    seconds = time_scene(scrolling, node_folder)
+    report("Frames", frame_rows(seconds))
+    report("Render", command_rows(scrolling, still, seconds["pixman"]))
+
+
+if __name__ == "__main__":
+    main()

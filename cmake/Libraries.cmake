@@ -52,7 +52,8 @@ set(dependencies ${core_dependencies} PkgConfig::BLITREF_DEPENDENCIES ${CMAKE_DL
 
 blitref_sources(sources formats verify evidence report)
 list(FILTER sources EXCLUDE REGEX "/src/formats/libav/")
-add_library(blitref_objects OBJECT ${sources})
+include(${CMAKE_CURRENT_LIST_DIR}/Page.cmake)
+add_library(blitref_objects OBJECT ${sources} ${page_source})
 target_link_libraries(blitref_objects PRIVATE ${dependencies})
 
 set(objects blitref_core_objects blitref_objects)

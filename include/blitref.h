@@ -59,4 +59,6 @@
 
 #include "blitref/receipt.h"
 
+#include "blitref/report.h"
+
 #endif

@@ -23,6 +23,8 @@ compiled() {
 
 matching '\.[ch]$' | xargs -r clang-format --dry-run --Werror
 matching '\.sh$|^\.ci/run$' | xargs -r shellcheck
+# A Node that is not Debian's does not look in Debian's folders by itself.
+matching '\.js$' | NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs xargs -r eslint --format unix --max-warnings 0
 matching '\.py$' | xargs -r flake8
 matching '\.py$' | { grep -v '^tests/' || true; } | xargs -r mypy --strict --cache-dir "$build/mypy"
 matching '\.c$' | compiled | xargs -r -n 4 -P "$(nproc)" clang-tidy --quiet -p "$build" 2>&1 |

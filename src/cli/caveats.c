@@ -1,5 +1,5 @@
 /* Saying what a result rests on, and what was left out of it. */
-#include "cli/cli.h"
+#include "cli/evidence.h"
 #include "report/scene.h"
 #include "scene/assumptions.h"
 
@@ -72,20 +72,20 @@ blitref_status cli_report_caveats(const blitref_scene *scene, blitref_frames fra
     return cli_report_caveats_in(scene, frames, NULL, result, verdict, err);
 }
 
-blitref_status cli_print_scene_json_in(const blitref_scene *scene, blitref_frames frames,
-                                       const blitref_caveat_scope *scope, json_t *result,
-                                       blitref_verdict *verdict, blitref_error *err) {
+blitref_status cli_scene_result_in(const cli_args *args, const blitref_scene *scene, blitref_frames frames,
+                                   const blitref_caveat_scope *scope, json_t *result,
+                                   blitref_verdict *verdict, blitref_error *err) {
     const blitref_status status =
         result ? cli_report_caveats_in(scene, frames, scope, result, verdict, err) : BLITREF_OK;
     if (status == BLITREF_OK)
-        return cli_print_json(result, err);
+        return cli_result(args, result, err);
     json_decref(result);
     return status;
 }
 
-blitref_status cli_print_scene_json(const blitref_scene *scene, blitref_frames frames, json_t *result,
-                                    blitref_verdict *verdict, blitref_error *err) {
-    return cli_print_scene_json_in(scene, frames, NULL, result, verdict, err);
+blitref_status cli_scene_result(const cli_args *args, const blitref_scene *scene, blitref_frames frames,
+                                json_t *result, blitref_verdict *verdict, blitref_error *err) {
+    return cli_scene_result_in(args, scene, frames, NULL, result, verdict, err);
 }
 
 blitref_status cli_report_problems(const blitref_problems *problems, blitref_error *err) {

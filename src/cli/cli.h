@@ -7,7 +7,7 @@
 #include <blitref.h>
 #include <jansson.h>
 
-enum { CLI_EXIT_ERROR = 2, CLI_MAX_GROUPS = 8 };
+enum { CLI_EXIT_ERROR = 2, CLI_MAX_GROUPS = 12 };
 
 /* A receipt hashes what an option reads, and neither records nor repeats one that writes. */
 typedef enum cli_role { CLI_SETS, CLI_READS, CLI_WRITES } cli_role;
@@ -120,12 +120,12 @@ void cli_print_assumed(const blitref_readings *assumed);
 /* Makes each problem a line on standard error, the last by failing with it. With none, `err` is left alone.
  */
 blitref_status cli_report_problems(const blitref_problems *problems, blitref_error *err);
-/* Adds the caveats to `result`, prints it and releases it. NULL means that building it ran out of memory. */
-blitref_status cli_print_scene_json(const blitref_scene *scene, blitref_frames frames, json_t *result,
-                                    blitref_verdict *verdict, blitref_error *err);
-blitref_status cli_print_scene_json_in(const blitref_scene *scene, blitref_frames frames,
-                                       const blitref_caveat_scope *scope, json_t *result,
-                                       blitref_verdict *verdict, blitref_error *err);
+/* Adds the caveats to `result` and passes it to cli_result. NULL means that building it ran out of memory. */
+blitref_status cli_scene_result(const cli_args *args, const blitref_scene *scene, blitref_frames frames,
+                                json_t *result, blitref_verdict *verdict, blitref_error *err);
+blitref_status cli_scene_result_in(const cli_args *args, const blitref_scene *scene, blitref_frames frames,
+                                   const blitref_caveat_scope *scope, json_t *result,
+                                   blitref_verdict *verdict, blitref_error *err);
 /* Loads the scene that the first operand names, and runs `work` on it. */
 typedef blitref_status (*cli_scene_work)(const cli_args *args, const blitref_scene *scene,
                                          blitref_verdict *verdict, blitref_error *err);

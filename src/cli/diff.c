@@ -1,6 +1,7 @@
 #include "report/diff.h"
 #include "base/box.h"
 #include "cli/compare_options.h"
+#include "cli/evidence.h"
 #include "cli/recording.h"
 #include "formats/walk.h"
 
@@ -87,11 +88,13 @@ static blitref_status diff_pictures(const cli_args *args, const blitref_diff_opt
         blitref_diff_result_free(&result);
         return status;
     }
-    if (args->json)
-        status = cli_print_json(blitref_diff_json(&result), err);
-    else if (result.folders)
+    const char *page = cli_text(args, "report");
+    status = page ? blitref_report_diff(page, &result, options, err) : BLITREF_OK;
+    if (status == BLITREF_OK && cli_wants_result(args))
+        status = cli_result(args, blitref_diff_json(&result), err);
+    if (status == BLITREF_OK && !args->json && result.folders)
         print_folders(&result);
-    else
+    else if (status == BLITREF_OK && !args->json)
         print_pair(result.pairs);
     if (status == BLITREF_OK)
         status = refuse_unreadable(&result, err);
@@ -133,6 +136,6 @@ const cli_command cli_diff = {
     .min_operands = 2,
     .max_operands = 2,
     .options = {diff_options, cli_compare_options, cli_capture_options, cli_source_options,
-                cli_frames_options},
+                cli_frames_options, cli_report_options, cli_receipt_options},
     .run = run,
 };

@@ -1,6 +1,7 @@
 #include "cli/evidence.h"
 
 #include "formats/file.h"
+#include "formats/render.h"
 #include "formats/walk.h"
 
 #include <stdlib.h>
@@ -77,6 +78,12 @@ blitref_status cli_run(const cli_command *command, cli_args *args, blitref_verdi
     blitref_receipt_free(args->receipt);
     args->receipt = NULL;
     return status;
+}
+
+blitref_status cli_note_scene(const cli_args *args, const blitref_scene *scene, blitref_error *err) {
+    if (cli_flag(args, "report"))
+        BLITREF_TRY(blitref_render_check_output(scene, cli_text(args, "report"), err));
+    return args->receipt ? blitref_receipt_add_scene(args->receipt, scene, err) : BLITREF_OK;
 }
 
 static blitref_status record_result(const cli_args *args, const json_t *result, blitref_error *err) {

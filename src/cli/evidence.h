@@ -13,6 +13,9 @@ extern const cli_option cli_report_options[];
 blitref_status cli_run(const cli_command *command, cli_args *args, blitref_verdict *verdict,
                        blitref_error *err);
 
+/* Adds a scene that was read to the receipt, and refuses outputs that would replace one of its files. */
+blitref_status cli_note_scene(const cli_args *args, const blitref_scene *scene, blitref_error *err);
+
 static inline bool cli_wants_result(const cli_args *args) {
     return args->json || args->receipt;
 }

@@ -1,5 +1,5 @@
 #include "report/explain.h"
-#include "cli/cli.h"
+#include "cli/evidence.h"
 #include "report/values.h"
 
 #include <stdlib.h>
@@ -9,7 +9,8 @@ static const cli_option options[] = {
     {0},
 };
 
-/* What the pixel would be under each reading: in `json`, or if that is NULL in `text`. */
+/* What the pixel would be under each reading: in `json` unless it is NULL, and in `text` unless it is empty.
+ */
 typedef struct rivals {
     double t;
     const int32_t *pixel;
@@ -29,11 +30,11 @@ static blitref_status add_rival(void *context, const blitref_scene *scene, const
     blitref_explanation_free(&explanation);
     blitref_draw_list_free(&list);
     BLITREF_TRY(status);
-    if (!r->json)
+    if (r->text->size)
         blitref_appendf(r->text, "%-11s %3d %3d %3d  #%02x%02x%02x  if %s\n", "", c.r, c.g, c.b, c.r, c.g,
                         c.b, label);
-    else if (json_array_append_new(
-                 r->json, json_pack("{s:s, s:o}", "assume", label, "result", blitref_rgba_json(c))) != 0)
+    if (r->json && json_array_append_new(r->json, json_pack("{s:s, s:o}", "assume", label, "result",
+                                                            blitref_rgba_json(c))) != 0)
         return blitref_fail_memory(err);
     return BLITREF_OK;
 }
@@ -42,7 +43,7 @@ static blitref_status add_rivals(const cli_args *args, const blitref_scene *scen
                                  blitref_error *err) {
     blitref_load_options load;
     BLITREF_TRY(cli_load_options(args, &load, err));
-    if (args->json && json_object_set_new(result, "readings", json_array()) != 0)
+    if (result && json_object_set_new(result, "readings", json_array()) != 0)
         return blitref_fail_memory(err);
     r.json = json_object_get(result, "readings");
     return blitref_scene_each_reading(scene, &load, (blitref_frames){r.t, 1},
@@ -58,20 +59,21 @@ static blitref_status explain_list(const cli_args *args, const blitref_scene *sc
     blitref_status status = blitref_explain(list, pixel[0], pixel[1], &explanation, err);
     BLITREF_TRY(blitref_locate(err, status, "%s", args->operands[0]));
     blitref_buffer text = {0};
-    json_t *json = args->json ? blitref_explanation_json(scene, list, &explanation) : NULL;
+    json_t *json = cli_wants_result(args) ? blitref_explanation_json(scene, list, &explanation) : NULL;
     if (!args->json)
         blitref_explanation_text(scene, list, &explanation, &text);
     const bool known = blitref_explanation_known(scene, list, &explanation);
     blitref_explanation_free(&explanation);
     status = known ? BLITREF_OK : add_rivals(args, scene, (rivals){t, pixel, NULL, &text}, json, err);
-    if (status != BLITREF_OK) {
+    const blitref_caveat_scope scope = {.box = {pixel[0], pixel[1], 1, 1}};
+    if (status == BLITREF_OK && cli_wants_result(args))
+        status = cli_scene_result_in(args, scene, (blitref_frames){t, 1}, &scope, json, verdict, err);
+    else
         json_decref(json);
+    if (status != BLITREF_OK || args->json) {
         free(text.data);
         return status;
     }
-    const blitref_caveat_scope scope = {.box = {pixel[0], pixel[1], 1, 1}};
-    if (args->json)
-        return cli_print_scene_json_in(scene, (blitref_frames){t, 1}, &scope, json, verdict, err);
     if (!text.failed)
         cli_print(stdout, "Pixel %d,%d at tick %.15g\n\n%s", pixel[0], pixel[1], t, text.data);
     free(text.data);
@@ -104,6 +106,6 @@ const cli_command cli_explain = {
     .examples = "blitref explain scene.json -t 30 --pixel 320,120",
     .min_operands = 1,
     .max_operands = 1,
-    .options = {options, cli_time_options, cli_scene_options},
+    .options = {options, cli_time_options, cli_scene_options, cli_receipt_options},
     .run = run,
 };

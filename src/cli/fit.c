@@ -1,4 +1,4 @@
-#include "cli/cli.h"
+#include "cli/evidence.h"
 #include "report/time.h"
 
 #include <inttypes.h>
@@ -99,9 +99,11 @@ static blitref_status run(const cli_args *args, blitref_verdict *verdict, blitre
     if (status == BLITREF_OK)
         status = blitref_fit_series(&series, has_keys ? &keys : NULL, &fit_options, &fit, err);
     *verdict = fit.verdict;
-    if (status == BLITREF_OK && args->json)
-        status = cli_print_json(blitref_fit_json(&fit), err);
-    else if (status == BLITREF_OK)
+    if (status == BLITREF_OK && cli_flag(args, "report"))
+        status = blitref_report_fit(cli_text(args, "report"), &fit, args->operands[0], err);
+    if (status == BLITREF_OK && cli_wants_result(args))
+        status = cli_result(args, blitref_fit_json(&fit), err);
+    if (status == BLITREF_OK && !args->json)
         print_fit(&fit);
     blitref_fit_free(&fit);
     blitref_series_free(&series);
@@ -121,6 +123,6 @@ const cli_command cli_fit = {
                 "blitref fit alphas.txt",
     .min_operands = 1,
     .max_operands = 2,
-    .options = {options, cli_scene_options},
+    .options = {options, cli_scene_options, cli_report_options, cli_receipt_options},
     .run = run,
 };

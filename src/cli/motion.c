@@ -1,3 +1,4 @@
+#include "cli/evidence.h"
 #include "cli/source_options.h"
 #include "report/time.h"
 
@@ -115,31 +116,61 @@ static void print_rows(const row *rows, size_t count) {
             print_stretches(r);
 }
 
-static blitref_status report(const cli_args *args, const row *rows, blitref_verdict *verdict,
-                             blitref_error *err) {
-    json_t *list = args->json ? json_array() : NULL;
-    blitref_status status = BLITREF_OK;
-    if (!args->json)
-        print_rows(rows, args->operand_count);
-    for (const row *r = rows; r < rows + args->operand_count && status == BLITREF_OK; r++) {
-        json_t *item = NULL;
-        if (args->json) {
-            item = blitref_motion_json(&r->motion, r->compared ? &r->stretches : NULL);
-            if (!(list = blitref_json_push(list, item)) ||
-                json_object_set_new(item, "name", blitref_text_json(r->name)))
-                status = blitref_fail_memory(err);
-        }
-        if (r->scene && status == BLITREF_OK)
-            status = cli_report_caveats(r->scene,
-                                        (blitref_frames){(double)r->motion.first_index, r->motion.frames},
-                                        item, verdict, err);
+/* The scrubber goes to the first capture. */
+static blitref_status write_page(const cli_args *args, const row *rows, blitref_error *err) {
+    blitref_motion_row shown[MAX_SOURCES];
+    blitref_source_options source_options;
+    blitref_motion_report page = {shown, args->operand_count, args->operand_count - 1, &source_options};
+    const blitref_scene *reference = NULL;
+    for (size_t i = page.count; i-- > 0;) {
+        const row *r = &rows[i];
+        shown[i] = (blitref_motion_row){r->name, r->scene, &r->motion, r->compared ? &r->stretches : NULL};
+        page.shown = r->scene ? page.shown : i;
+        reference = r->scene ? r->scene : reference;
     }
-    if (args->json && status == BLITREF_OK)
-        status = cli_print_json(args->operand_count == 1 ? json_incref(json_array_get(list, 0))
-                                                         : json_pack("{sO}", "sources", list),
-                                err);
+    BLITREF_TRY(cli_read_source_options(args, reference, &source_options, err));
+    return blitref_report_motion(cli_text(args, "report"), &page, err);
+}
+
+static blitref_status report_caveats(const row *r, json_t *item, blitref_verdict *verdict,
+                                     blitref_error *err) {
+    const blitref_frames frames = {(double)r->motion.first_index, r->motion.frames};
+    return r->scene ? cli_report_caveats(r->scene, frames, item, verdict, err) : BLITREF_OK;
+}
+
+static blitref_status give_result(const cli_args *args, const row *rows, blitref_verdict *verdict,
+                                  blitref_error *err) {
+    json_t *list = json_array();
+    blitref_status status = BLITREF_OK;
+    for (const row *r = rows; r < rows + args->operand_count && status == BLITREF_OK; r++) {
+        json_t *item = blitref_motion_json(&r->motion, r->compared ? &r->stretches : NULL);
+        if (!(list = blitref_json_push(list, item)) ||
+            json_object_set_new(item, "name", blitref_text_json(r->name)))
+            status = blitref_fail_memory(err);
+        else
+            status = report_caveats(r, item, verdict, err);
+    }
+    if (status == BLITREF_OK)
+        status = cli_result(args,
+                            args->operand_count == 1 ? json_incref(json_array_get(list, 0))
+                                                     : json_pack("{sO}", "sources", list),
+                            err);
     json_decref(list);
     return status;
+}
+
+static blitref_status report(const cli_args *args, const row *rows, blitref_verdict *verdict,
+                             blitref_error *err) {
+    if (cli_flag(args, "report"))
+        BLITREF_TRY(write_page(args, rows, err));
+    if (cli_wants_result(args))
+        BLITREF_TRY(give_result(args, rows, verdict, err));
+    if (args->json)
+        return BLITREF_OK;
+    print_rows(rows, args->operand_count);
+    for (const row *r = rows; r < rows + args->operand_count; r++)
+        BLITREF_TRY(report_caveats(r, NULL, verdict, err));
+    return BLITREF_OK;
 }
 
 static blitref_status run(const cli_args *args, blitref_verdict *verdict, blitref_error *err) {
@@ -166,6 +197,7 @@ const cli_command cli_motion = {
                 "./port --dump | blitref motion - --size 1280x720 --rate 30",
     .min_operands = 1,
     .max_operands = MAX_SOURCES,
-    .options = {options, cli_frames_options, cli_source_options, cli_scene_options},
+    .options = {options, cli_frames_options, cli_source_options, cli_scene_options, cli_report_options,
+                cli_receipt_options},
     .run = run,
 };

@@ -1,4 +1,5 @@
 #include "cli/cli.h"
+#include "formats/path.h"
 #include "report/values.h"
 
 #include <inttypes.h>
@@ -6,7 +7,9 @@
 #include <unistd.h>
 
 static const cli_option options[] = {
-    {"output", 'o', "OUT", "x.png, dir/%04d.png, x.mkv, .mp4, .webm, .gif, .apng, or - for raw RGB"},
+    {"output", 'o', "OUT",
+     "x.png, dir/%04d.png, x.mkv, .mp4, .webm, .gif, .apng, x.html for a player, or - for raw RGB",
+     CLI_WRITES},
     {"sheet", 0, NULL, "draw a contact sheet of the frames into one PNG"},
     {"cells", 0, "N", "frames on the sheet (default: 12)"},
     {0},
@@ -19,6 +22,8 @@ static blitref_status write_frames(const cli_args *args, const blitref_scene *sc
     BLITREF_TRY(cli_integer(args, "cells", 1, INT32_MAX, &cells, err));
     if (cli_flag(args, "sheet") || cells)
         return blitref_render_sheet(scene, output, cells, &render, result, err);
+    if (blitref_path_has_extension(output, ".html"))
+        return blitref_render_player(scene, args->operands[0], output, &render, result, err);
     if (strcmp(output, "-") != 0)
         return blitref_render(scene, output, &render, result, err);
     if (args->json || isatty(STDOUT_FILENO))
@@ -40,11 +45,11 @@ static blitref_status render_scene(const cli_args *args, const blitref_scene *sc
     cli_progress_end();
     const blitref_scene_desc canvas = blitref_scene_describe(scene);
     if (args->json)
-        return cli_print_scene_json(scene, frames,
-                                    json_pack("{s:o, s:[ii], s:I, s:I}", "output", blitref_text_json(output),
-                                              "size", canvas.width, canvas.height, "frames",
-                                              (json_int_t)result.frames, "frozen", (json_int_t)result.frozen),
-                                    verdict, err);
+        return cli_scene_result(args, scene, frames,
+                                json_pack("{s:o, s:[ii], s:I, s:I}", "output", blitref_text_json(output),
+                                          "size", canvas.width, canvas.height, "frames",
+                                          (json_int_t)result.frames, "frozen", (json_int_t)result.frozen),
+                                verdict, err);
     if (strcmp(output, "-") != 0)
         cli_print(stdout, "%s: %" PRId64 " frame%s of %dx%d\n", output, result.frames,
                   result.frames == 1 ? "" : "s", canvas.width, canvas.height);
@@ -64,6 +69,7 @@ const cli_command cli_render = {
         "blitref render scene.json -o frames/%04d.png\n"
         "blitref render scene.json -o title.mp4\n"
         "blitref render scene.json --sheet -o timeline.png\n"
+        "blitref render scene.json -o player.html\n"
         "blitref render scene.json -o - | ffplay -f rawvideo -pixel_format rgb24 -video_size 1280x720 -",
     .min_operands = 1,
     .max_operands = 1,

@@ -1,4 +1,4 @@
-#include "cli/cli.h"
+#include "cli/evidence.h"
 
 #include <string.h>
 #include <strings.h>
@@ -45,8 +45,7 @@ blitref_status cli_load_scene(const cli_args *args, const char *path, blitref_sc
     blitref_load_options options;
     BLITREF_TRY(cli_load_options(args, &options, err));
     BLITREF_TRY(blitref_scene_load(path, &options, scene, err));
-    const blitref_status status =
-        args->receipt ? blitref_receipt_add_scene(args->receipt, *scene, err) : BLITREF_OK;
+    const blitref_status status = cli_note_scene(args, *scene, err);
     if (status != BLITREF_OK) {
         blitref_scene_free(*scene);
         *scene = NULL;

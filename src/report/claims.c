@@ -1,13 +1,5 @@
 #include "report/claims.h"
 
-/* Moves the fields of `more` into `object`. If either is NULL, releases both and gives NULL. */
-static json_t *merge(json_t *object, json_t *more) {
-    if (json_object_update_new(object, more) == 0)
-        return object;
-    json_decref(object);
-    return NULL;
-}
-
 static json_t *place_json(const blitref_claim *claim) {
     return claim ? json_pack("{so si}", "file", blitref_text_json(claim->file), "line", claim->line)
                  : json_null();
@@ -36,8 +28,9 @@ static json_t *loose_links_json(const blitref_ledger *ledger) {
     json_t *links = json_array();
     for (size_t i = 0; i < ledger->loose_link_count; i++) {
         const blitref_loose_link *link = &ledger->loose_links[i];
-        links = blitref_json_push(links, merge(place_json(&ledger->claims[link->claim]),
-                                               json_pack("{so}", "target", blitref_text_json(link->target))));
+        links = blitref_json_push(
+            links, blitref_json_merge(place_json(&ledger->claims[link->claim]),
+                                      json_pack("{so}", "target", blitref_text_json(link->target))));
     }
     return links;
 }
@@ -45,12 +38,12 @@ static json_t *loose_links_json(const blitref_ledger *ledger) {
 static json_t *counts_json(const blitref_ledger *ledger) {
     json_t *statuses = json_object(), *instruments = json_object();
     for (blitref_claim_status status = 0; status < BLITREF_CLAIM_STATUS_COUNT; status++)
-        statuses = merge(statuses, json_pack("{sI}", blitref_claim_status_name(status),
-                                             (json_int_t)ledger->by_status[status]));
+        statuses = blitref_json_merge(statuses, json_pack("{sI}", blitref_claim_status_name(status),
+                                                          (json_int_t)ledger->by_status[status]));
     for (size_t i = 0; i < ledger->instrument_count; i++) {
         json_t *name = blitref_text_json(ledger->instruments[i].name);
-        instruments = merge(instruments, json_pack("{sI}", json_string_value(name),
-                                                   (json_int_t)ledger->instruments[i].claims));
+        instruments = blitref_json_merge(instruments, json_pack("{sI}", json_string_value(name),
+                                                                (json_int_t)ledger->instruments[i].claims));
         json_decref(name);
     }
     return json_pack("{sI so so}", "files", (json_int_t)ledger->file_count, "by_status", statuses,
@@ -66,15 +59,16 @@ static json_t *summary_json(const blitref_ledger *ledger) {
         if (ledger->claims[i].renderer_alone)
             alone = blitref_json_push(alone, place_json(&ledger->claims[i]));
     }
-    return merge(counts_json(ledger), json_pack("{so so so}", "no_instrument", bare, "renderer_alone", alone,
-                                                "loose_links", loose_links_json(ledger)));
+    return blitref_json_merge(counts_json(ledger),
+                              json_pack("{so so so}", "no_instrument", bare, "renderer_alone", alone,
+                                        "loose_links", loose_links_json(ledger)));
 }
 
 json_t *blitref_ledger_json(const blitref_ledger *ledger) {
     json_t *claims = json_array();
     for (size_t i = 0; i < ledger->claim_count; i++)
         claims = blitref_json_push(claims, claim_json(&ledger->claims[i]));
-    return merge(json_pack("{so}", "claims", claims), summary_json(ledger));
+    return blitref_json_merge(json_pack("{so}", "claims", claims), summary_json(ledger));
 }
 
 json_t *blitref_stale_json(const blitref_ledger *ledger, const char *instrument,
@@ -89,7 +83,7 @@ json_t *blitref_stale_json(const blitref_ledger *ledger, const char *instrument,
         const bool linked = stale[i].staleness == BLITREF_STALE_BY_LINK;
         json_t *why = json_pack("{ss so}", "stale", names[stale[i].staleness], "through",
                                 place_json(linked ? &ledger->claims[stale[i].through] : NULL));
-        claims = blitref_json_push(claims, merge(claim_json(&ledger->claims[i]), why));
+        claims = blitref_json_push(claims, blitref_json_merge(claim_json(&ledger->claims[i]), why));
     }
     return json_pack("{so so so}", "instrument", blitref_text_json(instrument), "claims", claims,
                      "loose_links", loose_links_json(ledger));
@@ -127,12 +121,12 @@ json_t *blitref_ledger_check_json(const blitref_ledger *ledger, const blitref_le
         json_t *standing = json_pack("{ss so so}", "check", blitref_standing_name(claim->standing), "receipt",
                                      blitref_text_json(claim->audit ? claim->audit->path : NULL), "through",
                                      place_json(claim->through));
-        claims = blitref_json_push(claims, merge(claim_json(&ledger->claims[i]), standing));
+        claims = blitref_json_push(claims, blitref_json_merge(claim_json(&ledger->claims[i]), standing));
     }
     for (size_t i = 0; i < check->audit_count; i++)
         receipts = blitref_json_push(receipts, audit_json(&check->audits[i]));
     /* clang-format off */
-    return merge(json_pack("{ss sI sI sI so so}",
+    return blitref_json_merge(json_pack("{ss sI sI sI so so}",
         "verdict", blitref_verdict_name(check->verdict),
         "holds", (json_int_t)check->by_standing[BLITREF_HOLDS],
         "changed", (json_int_t)check->by_standing[BLITREF_CHANGED],

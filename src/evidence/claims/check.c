@@ -3,32 +3,29 @@
 
 #include "base/engine.h"
 #include "evidence/receipt/receipt.h"
+#include "formats/json.h"
 #include "formats/path.h"
 #include "formats/walk.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 const char *blitref_standing_name(blitref_standing standing) {
     return standing == BLITREF_HOLDS ? "holds" : standing == BLITREF_CHANGED ? "changed" : "unchecked";
 }
 
-/* Notes link to scenes and pictures too. A receipt shows its key at the start; a file that is gone or damaged
- * cannot, and is judged by its name, so that a lost receipt does not pass unseen. */
+/* Notes link to scenes and pictures too. A file that is gone or damaged cannot show that it was a receipt,
+ * and is judged by its name, so that a lost one does not pass unseen. */
 static bool is_receipt(const char *path) {
-    if (blitref_is_folder(path))
-        return false;
-    const bool is_json = blitref_path_has_extension(path, ".json");
-    if (blitref_path_has_extension(path, ".receipt") || (is_json && strcasestr(path, "receipt")))
+    if (blitref_path_has_extension(path, ".receipt") || blitref_is_receipt(path))
         return true;
-    FILE *stream = blitref_is_plain_file(path) ? fopen(path, "rb") : NULL;
-    if (!stream)
-        return is_json;
-    char head[1 << 14];
-    const size_t size = fread(head, 1, sizeof head, stream);
-    fclose(stream);
-    return (is_json && size == 0) ||
-           memmem(head, size, "\"" BLITREF_RECEIPT_KEY "\"", sizeof BLITREF_RECEIPT_KEY + 1);
+    if (!blitref_path_has_extension(path, ".json") || blitref_is_folder(path))
+        return false;
+    json_t *root = NULL;
+    const bool sound = blitref_is_plain_file(path) && blitref_json_load(path, &root, NULL) == BLITREF_OK;
+    const bool wanted = !sound || json_object_get(root, BLITREF_RECEIPT_KEY) ||
+                        strcasestr(blitref_path_name(path), "receipt");
+    json_decref(root);
+    return wanted;
 }
 
 typedef struct checker {

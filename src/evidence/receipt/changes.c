@@ -8,7 +8,8 @@
 
 /* Wording may change from one release to the next while the finding stays. */
 static bool is_prose(const char *key) {
-    static const char *const keys[] = {"sentence", "summary", "hint", "text", "reason", "message", "error"};
+    static const char *const keys[] = {"sentence", "summary", "hint",    "text", "reason",
+                                       "message",  "error",   "problem", "doubt"};
     for (size_t i = 0; i < BLITREF_COUNT(keys); i++)
         if (strcmp(key, keys[i]) == 0)
             return true;

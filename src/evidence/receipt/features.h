@@ -19,10 +19,13 @@ typedef struct blitref_usage {
 typedef struct blitref_specimen {
     blitref_scene_desc scene;
     blitref_sprite_desc sprite;
-    bool translucent; /* the sprite's texels have every alpha */
-    bool nested;      /* the element lies in a group with the same keys and loop */
+    bool translucent;    /* the sprite's texels have every alpha */
+    bool nested;         /* the element lies in a group with the same keys... */
+    blitref_clock clock; /* ...and with this clock */
+    bool followed;       /* a second element follows it */
     blitref_element_desc element;
     blitref_key keys[3];
+    blitref_d3d_states states;
 } blitref_specimen;
 
 /* Most features behave in two ways, and each way has its own fingerprint: NAME, and NAME with a suffix. */
@@ -36,9 +39,9 @@ typedef struct blitref_feature {
     int32_t cases; /* drawings in the hash; 0: one */
 } blitref_feature;
 
-/* features.c */
-extern const blitref_feature blitref_features[];
-extern const size_t blitref_feature_count;
+/* Each ends with {0}. A change to a drawing makes every receipt that names its
+ * feature stale. */
+extern const blitref_feature blitref_pose_features[], blitref_pixel_features[];
 
 /* fingerprint.c. Adds to the object `names` a null for each feature that the scene uses. */
 blitref_status blitref_features_used(const blitref_scene *scene, json_t *names, blitref_error *err);

@@ -21,13 +21,17 @@ static void name_feature(const blitref_feature *feature, bool second_way, char n
              second_way ? suffixes[feature->variant] : "");
 }
 
+/* Counts each way of each feature. */
 static const blitref_feature *feature_at(size_t index, bool *second_way) {
-    for (size_t i = 0; i < blitref_feature_count; i++) {
-        const size_t ways = blitref_features[i].variant == BLITREF_ONE_WAY ? 1 : 2;
-        *second_way = index == 1;
-        if (index < ways)
-            return &blitref_features[i];
-        index -= ways;
+    const blitref_feature *const tables[] = {blitref_pose_features, blitref_pixel_features};
+    for (size_t i = 0; i < BLITREF_COUNT(tables); i++) {
+        for (const blitref_feature *feature = tables[i]; feature->name; feature++) {
+            const size_t ways = feature->variant == BLITREF_ONE_WAY ? 1 : 2;
+            *second_way = index == 1;
+            if (index < ways)
+                return feature;
+            index -= ways;
+        }
     }
     return NULL;
 }
@@ -73,12 +77,15 @@ static blitref_status fill_scene(blitref_scene *scene, const blitref_specimen *s
         const blitref_element_desc group = {.name = "group",
                                             .kind = BLITREF_ELEMENT_GROUP,
                                             .keys = element.keys,
-                                            .key_count = element.key_count};
+                                            .key_count = element.key_count,
+                                            .clock = s->clock};
         BLITREF_TRY(blitref_scene_add_element(scene, &group, &element.parent, err));
     }
-    BLITREF_TRY(blitref_scene_add_element(scene, &element, NULL, err));
-    if (element.state.depth_test == BLITREF_COMPARE_OFF)
+    uint32_t id = 0;
+    BLITREF_TRY(blitref_scene_add_element(scene, &element, &id, err));
+    if (element.state.depth_test == BLITREF_COMPARE_OFF && !s->followed)
         return BLITREF_OK;
+    element.follows = s->followed ? id : 0;
     element.name = "second";
     element.key_count = 0;
     return blitref_scene_add_element(scene, &element, NULL, err);
@@ -174,26 +181,27 @@ static blitref_usage usage_of(const blitref_scene *scene, blitref_scene_desc des
     return usage;
 }
 
+static bool uses(const blitref_usage *usage, const blitref_feature *feature, bool second_way) {
+    if (feature->variant == BLITREF_OR_ROUND && second_way != (usage->scene.arithmetic == BLITREF_ROUND))
+        return false;
+    /* A group's children may have either filter. */
+    if (feature->variant == BLITREF_OR_NEAREST && usage->element->kind != BLITREF_ELEMENT_GROUP &&
+        second_way != (usage->element->state.filter == BLITREF_FILTER_NEAREST))
+        return false;
+    return feature->is_used(usage);
+}
+
 blitref_status blitref_features_used(const blitref_scene *scene, json_t *names, blitref_error *err) {
     const blitref_scene_desc desc = blitref_scene_describe(scene);
-    uint64_t used[2] = {1, 0}; /* for each way, a bit for each feature; even an empty scene has a canvas */
-    for (uint32_t id = 1; id <= blitref_scene_element_count(scene); id++) {
-        const blitref_usage usage = usage_of(scene, desc, id);
-        const bool nearest = usage.element->state.filter == BLITREF_FILTER_NEAREST;
-        for (size_t i = 0; i < blitref_feature_count; i++) {
-            const blitref_variant variant = blitref_features[i].variant;
-            if (!blitref_features[i].is_used(&usage))
-                continue;
-            used[variant == BLITREF_OR_ROUND ? desc.arithmetic == BLITREF_ROUND
-                                             : variant == BLITREF_OR_NEAREST && nearest] |= 1ULL << i;
-            if (variant == BLITREF_OR_NEAREST && usage.element->kind == BLITREF_ELEMENT_GROUP)
-                used[0] |= 1ULL << i, used[1] |= 1ULL << i; /* its children may have either filter */
-        }
-    }
-    for (size_t i = 0; i < 2 * blitref_feature_count; i++) {
+    const blitref_feature *feature;
+    bool second_way = false;
+    for (size_t i = 0; (feature = feature_at(i, &second_way)); i++) {
+        bool used = i == 0; /* even an empty scene has a canvas */
+        for (uint32_t id = 1; !used && id <= blitref_scene_element_count(scene); id++)
+            used = uses((const blitref_usage[]){usage_of(scene, desc, id)}, feature, second_way);
         char name[BLITREF_FEATURE_CHARS];
-        name_feature(&blitref_features[i / 2], i % 2, name);
-        if (used[i % 2] >> i / 2 & 1 && json_object_set_new(names, name, json_null()) != 0)
+        name_feature(feature, second_way, name);
+        if (used && json_object_set_new(names, name, json_null()) != 0)
             return blitref_fail_memory(err);
     }
     return BLITREF_OK;

@@ -19,10 +19,14 @@ struct blitref_receipt {
 };
 
 /* inputs.c */
+/* Whether the file shows the key of a receipt near its start. */
+bool blitref_is_receipt(const char *path);
 /* Refuses what cannot be read a second time. */
 blitref_status blitref_input_check(const char *path, blitref_error *err);
 /* Whether there is something to hash: a file, a folder or a pattern, but not a screen inside an archive. */
 bool blitref_input_exists(const char *path);
+/* An error if writing `output` would replace `input` or, in a folder or a pattern, one of its pictures. */
+blitref_status blitref_input_spared(const char *output, const char *input, blitref_error *err);
 /* Of a folder or a pattern, the hash of its files' listing in the form that sha256sum prints. */
 blitref_status blitref_input_hash(const char *path, char hash[BLITREF_HASH_CHARS], blitref_error *err);
 

@@ -50,7 +50,7 @@ blitref_status blitref_receipt_add_input(blitref_receipt *receipt, const char *p
     if (json_object_get(receipt->inputs, path))
         return BLITREF_OK;
     BLITREF_TRY(blitref_input_check(path, err));
-    BLITREF_TRY(blitref_output_check(receipt->path, path, err));
+    BLITREF_TRY(blitref_input_spared(receipt->path, path, err));
     char *way = blitref_path_relative(receipt->path, path);
     if (!way)
         return blitref_fail_memory(err);
@@ -83,7 +83,7 @@ blitref_status blitref_receipt_add_scene(blitref_receipt *receipt, const blitref
 }
 
 static bool is_path_key(const char *key) {
-    static const char *const keys[] = {"path", "file", "scene", "capture", "mask", "source", "a", "b"};
+    static const char *const keys[] = {"path", "file", "scene", "capture", "mask", "reference"};
     for (size_t i = 0; i < BLITREF_COUNT(keys); i++)
         if (strcmp(key, keys[i]) == 0)
             return true;
@@ -113,7 +113,10 @@ static bool add_assumption(const blitref_receipt *receipt, json_t *caveat, json_
 }
 
 static bool adopt(const blitref_receipt *receipt, const char *key, json_t *value, json_t *seen) {
-    bool done = !json_is_string(value) || !is_path_key(key) || relocate(receipt, value);
+    const char *text = json_string_value(value);
+    const bool is_path =
+        text && (is_path_key(key) || (strcmp(key, "name") == 0 && json_object_get(receipt->inputs, text)));
+    bool done = !is_path || relocate(receipt, value);
     for (size_t i = 0; done && i < json_array_size(value); i++)
         done = strcmp(key, "caveats") == 0 ? add_assumption(receipt, json_array_get(value, i), seen)
                                            : adopt(receipt, key, json_array_get(value, i), seen);

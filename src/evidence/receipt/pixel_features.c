@@ -1,29 +1,7 @@
-/* A change to a drawing below makes every receipt that names its feature stale. */
+/* The features that decide what colour a pixel gets. */
 #include "evidence/receipt/features.h"
 
 #include "raster/state.h"
-
-#include <math.h>
-
-static bool always(const blitref_usage *u) {
-    (void)u;
-    return true;
-}
-
-static void show_canvas(blitref_specimen *s, int32_t n) {
-    s->keys[0].pose.x = s->keys[1].pose.x = s->keys[2].pose.x = 22 * n - 5; /* over each edge in turn */
-}
-
-static bool uses_fill(const blitref_usage *u) {
-    return u->element->kind == BLITREF_ELEMENT_FILL;
-}
-
-static void show_fill(blitref_specimen *s, int32_t n) {
-    s->element.kind = BLITREF_ELEMENT_FILL;
-    s->element.sprite = 0;
-    s->element.width = 9 + 0.25 * n;
-    s->element.height = 7;
-}
 
 static bool blends(const blitref_usage *u, blitref_blend_kind kind) {
     return u->element->kind != BLITREF_ELEMENT_GROUP &&
@@ -94,90 +72,6 @@ static void show_tint(blitref_specimen *s, int32_t n) {
     s->keys[2].pose.color = (blitref_color){254, 128, 0, 255};
 }
 
-static bool uses_keys(const blitref_usage *u) {
-    return u->element->key_count > 1;
-}
-
-/* Whole pixels at each time that is drawn; the second case has two keys at one time. */
-static void show_keys(blitref_specimen *s, int32_t n) {
-    s->keys[1].pose.x += 16;
-    s->keys[2].pose.y += 12;
-    s->keys[2].t = n ? s->keys[1].t : s->keys[2].t;
-}
-
-static bool uses_loop(const blitref_usage *u) {
-    return u->element->loop > 0;
-}
-
-static void show_loop(blitref_specimen *s, int32_t n) {
-    show_keys(s, 0);
-    s->element.loop = 3 + 2.5 * n;
-}
-
-static bool uses_nesting(const blitref_usage *u) {
-    return u->element->kind == BLITREF_ELEMENT_GROUP;
-}
-
-static void show_nesting(blitref_specimen *s, int32_t n) {
-    s->nested = true;
-    s->keys[1].pose.color = (blitref_color){200, 131, 77, n ? 150 : 255};
-}
-
-static bool uses_subpixel(const blitref_usage *u) {
-    return u->low.x != u->high.x || u->low.y != u->high.y || u->low.x != floor(u->low.x) ||
-           u->low.y != floor(u->low.y);
-}
-
-static void show_subpixel(blitref_specimen *s, int32_t n) {
-    s->translucent = n;
-    s->keys[1].pose.x += 0.5;
-    s->keys[1].pose.y += 0.5;
-    s->keys[2].pose.x += 1.37;
-    s->keys[2].pose.y -= 0.71;
-}
-
-static bool uses_scale(const blitref_usage *u) {
-    return u->low.scale_x != 1 || u->high.scale_x != 1 || u->low.scale_y != 1 || u->high.scale_y != 1;
-}
-
-static void show_scale(blitref_specimen *s, int32_t n) {
-    s->element.pivot_x = s->element.pivot_y = 5.5 * n;
-    s->keys[0].pose.scale_x = s->keys[0].pose.scale_y = 0.4;
-    s->keys[1].pose.scale_x = s->keys[1].pose.scale_y = 1.5;
-    s->keys[2].pose.scale_x = 2;
-}
-
-static bool uses_mirror(const blitref_usage *u) {
-    return u->low.scale_x < 0 || u->low.scale_y < 0;
-}
-
-static void show_mirror(blitref_specimen *s, int32_t n) {
-    s->element.pivot_x = s->element.pivot_y = 8 + 0.25 * n;
-    s->keys[0].pose.scale_x = s->keys[1].pose.scale_x = -1;
-    s->keys[1].pose.scale_y = s->keys[2].pose.scale_y = -1;
-}
-
-static bool uses_rotation(const blitref_usage *u) {
-    return u->low.rotate != 0 || u->high.rotate != 0;
-}
-
-static void show_rotation(blitref_specimen *s, int32_t n) {
-    s->element.pivot_x = 8 - 3.5 * n;
-    s->element.pivot_y = 8;
-    s->keys[0].pose.rotate = -30;
-    s->keys[1].pose.rotate = 90;
-    s->keys[2].pose.rotate = 405;
-}
-
-static bool uses_wrap(const blitref_usage *u) {
-    return u->sprite && u->sprite->texture.border == BLITREF_BORDER_WRAP;
-}
-
-static void show_wrap(blitref_specimen *s, int32_t n) {
-    show_subpixel(s, n);
-    s->sprite.texture.border = BLITREF_BORDER_WRAP;
-}
-
 static bool uses_color_key(const blitref_usage *u) {
     return u->sprite && u->sprite->texture.key.kind != BLITREF_KEY_NONE;
 }
@@ -243,27 +137,45 @@ static void show_target_alpha(blitref_specimen *s, int32_t n) {
                                           .alpha = {BLITREF_FACTOR_ONE, BLITREF_FACTOR_SRC_ALPHA}};
 }
 
-const blitref_feature blitref_features[] = {
-    {"canvas", BLITREF_ONE_WAY, always, show_canvas, 2},
-    {"fill", BLITREF_ONE_WAY, uses_fill, show_fill, 4},
+static bool uses_direct3d(const blitref_usage *u) {
+    return u->scene.api != BLITREF_D3D_NONE;
+}
+
+/* Each API: with its defaults, blending, testing alpha, and keyed where it has keys. */
+enum { D3D_SETTINGS = 4, D3D_CASES = D3D_SETTINGS * (BLITREF_D3D_API_COUNT - 1) };
+
+static void show_direct3d(blitref_specimen *s, int32_t n) {
+    static const struct {
+        const char *name;
+        uint32_t value;
+    } settings[D3D_SETTINGS][3] = {{{0}},
+                                   {{"ALPHABLENDENABLE", 1}, {"SRCBLEND", 5}, {"DESTBLEND", 6}},
+                                   {{"ALPHATESTENABLE", 1}, {"ALPHAFUNC", 5}, {"ALPHAREF", 127}},
+                                   {{"COLORKEYENABLE", 1}}};
+    s->scene.api = (blitref_d3d_api)(1 + n / D3D_SETTINGS);
+    const bool keyed = n % D3D_SETTINGS == D3D_SETTINGS - 1;
+    if (keyed && s->scene.api > BLITREF_DX7)
+        return;
+    s->translucent = !keyed;
+    s->sprite.texture.key.kind = keyed ? BLITREF_KEY_INDEX : BLITREF_KEY_NONE;
+    s->keys[2].pose.color = (blitref_color){200, 131, 77, 150};
+    s->element.states = &s->states;
+    for (size_t i = 0; i < 3 && settings[n % D3D_SETTINGS][i].name; i++)
+        blitref_d3d_set(&s->states, settings[n % D3D_SETTINGS][i].name, settings[n % D3D_SETTINGS][i].value,
+                        NULL);
+}
+
+const blitref_feature blitref_pixel_features[] = {
     {"blend-over", BLITREF_OR_ROUND, uses_over, show_over, 2},
     {"blend-add", BLITREF_OR_ROUND, uses_add, show_add, 2},
     {"blend-factors", BLITREF_OR_ROUND, uses_factors, show_factors, FACTOR_CASES},
     {"alpha", BLITREF_OR_ROUND, uses_alpha, show_alpha, 2},
     {"tint", BLITREF_OR_ROUND, uses_tint, show_tint},
-    {"keys", BLITREF_ONE_WAY, uses_keys, show_keys, 2},
-    {"loop", BLITREF_ONE_WAY, uses_loop, show_loop, 2},
-    {"nesting", BLITREF_OR_ROUND, uses_nesting, show_nesting, 2},
-    {"subpixel", BLITREF_OR_NEAREST, uses_subpixel, show_subpixel, 2},
-    {"scale", BLITREF_OR_NEAREST, uses_scale, show_scale, 2},
-    {"mirror", BLITREF_OR_NEAREST, uses_mirror, show_mirror, 2},
-    {"rotation", BLITREF_OR_NEAREST, uses_rotation, show_rotation, 2},
-    {"wrap", BLITREF_ONE_WAY, uses_wrap, show_wrap},
     {"color-key", BLITREF_OR_NEAREST, uses_color_key, show_color_key, 2 * (BLITREF_KEYING_IGNORE + 1)},
     {"stages", BLITREF_OR_ROUND, uses_stages, show_stages, 2 * BLITREF_STAGE_LERP},
     {"alpha-test", BLITREF_ONE_WAY, uses_alpha_test, show_alpha_test, BLITREF_COMPARE_ALWAYS},
     {"depth-test", BLITREF_ONE_WAY, uses_depth_test, show_depth_test, 2 * BLITREF_COMPARE_ALWAYS},
     {"target-alpha", BLITREF_OR_ROUND, uses_target_alpha, show_target_alpha, 2},
+    {"direct3d", BLITREF_ONE_WAY, uses_direct3d, show_direct3d, D3D_CASES},
+    {0},
 };
-
-const size_t blitref_feature_count = BLITREF_COUNT(blitref_features);

@@ -1,0 +1,95 @@
+/* The lists beside the pictures, and the figures above them. */
+#include "report/page/page.h"
+
+#include "base/box.h"
+#include "raster/state.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static json_t *box_or_null(blitref_box box) {
+    return blitref_box_empty(box) ? json_null() : blitref_box_json(box);
+}
+
+json_t *blitref_boxes_json(const blitref_scene *scene, const blitref_draw_list *list) {
+    const uint32_t count = blitref_scene_element_count(scene);
+    blitref_box *boxes = calloc((size_t)count + 1, sizeof *boxes);
+    if (!boxes)
+        return NULL;
+    for (const blitref_quad *quad = list->quads; quad < list->quads + list->count; quad++)
+        if (!blitref_quad_invisible(quad))
+            boxes[quad->element] = blitref_quad_box(list, quad);
+    for (uint32_t id = count; id > 0; id--) {
+        const uint32_t parent = blitref_scene_element(scene, id)->parent;
+        boxes[parent] = blitref_box_union(boxes[parent], boxes[id]);
+    }
+    json_t *array = json_array();
+    for (uint32_t id = 1; id <= count; id++)
+        array = blitref_json_push(array, box_or_null(boxes[id]));
+    free(boxes);
+    return array;
+}
+
+void blitref_page_add_elements(blitref_page *page, const blitref_scene *scene) {
+    for (uint32_t id = 1; id <= blitref_scene_element_count(scene); id++) {
+        const blitref_element_desc *element = blitref_scene_element(scene, id);
+        int32_t depth = 0;
+        for (uint32_t above = element->parent; above; above = blitref_scene_element(scene, above)->parent)
+            depth++;
+        blitref_page_push(page, "elements",
+                          json_pack("{so si}", "name", blitref_text_json(element->name), "depth", depth));
+    }
+}
+
+static json_t *name_json(const blitref_scene *scene, uint32_t id) {
+    return blitref_text_json(id ? blitref_scene_element(scene, id)->name : NULL);
+}
+
+static json_t *ids_json(uint32_t id) {
+    return id ? json_pack("[I]", (json_int_t)id) : json_array();
+}
+
+void blitref_page_add_caveats(blitref_page *page, const blitref_scene *scene,
+                              const blitref_caveats *caveats) {
+    if (!caveats->count) {
+        blitref_page_set(page, "assumptions", json_array());
+        blitref_page_set(page, "assumptions_note", json_string("None touches this result."));
+    }
+    for (const blitref_caveat *caveat = caveats->items; caveat < caveats->items + caveats->count; caveat++)
+        /* clang-format off */
+        blitref_page_push(page, "assumptions", json_pack("{so so so so so}",
+            "name", blitref_text_json(caveat->name),
+            "value", blitref_text_json(caveat->kind == BLITREF_CAVEAT_UNKNOWN ? "unknown" : caveat->value),
+            "text", blitref_text_json(caveat->text),
+            "element", name_json(scene, caveat->element),
+            "ids", ids_json(caveat->element)));
+    /* clang-format on */
+}
+
+void blitref_page_add_difference(blitref_page *page, const blitref_difference *difference) {
+    blitref_page_fact(page, "Differing pixels", json_integer(difference->differing_pixels));
+    if (!difference->max_error)
+        return;
+    blitref_page_fact(page, "Largest error", json_integer(difference->max_error));
+    blitref_page_fact(page, "RMSE", blitref_phrase("%.3g", difference->rmse));
+    blitref_page_fact(page, "PSNR", blitref_phrase("%.1f dB", difference->psnr));
+    if (difference->spread != BLITREF_SPREAD_NONE)
+        blitref_page_fact(page, "Spread", json_string(blitref_spread_name(difference->spread)));
+}
+
+void blitref_page_add_traits(blitref_page *page, const blitref_capture_traits *traits) {
+    const blitref_box view = traits->viewport;
+    if (view.width != traits->width || view.height != traits->height || traits->scale != 1)
+        blitref_page_push(
+            page, "notes",
+            blitref_phrase("The capture was saved at %d×%d. It is shown as it was compared: %d×%d at %d, %d, "
+                           "brought to the reference's size (%s).",
+                           traits->width, traits->height, view.width, view.height, view.x, view.y,
+                           blitref_scaler_name(traits->scaler)));
+    if (traits->lossy)
+        blitref_page_push(
+            page, "notes",
+            blitref_phrase("The capture is a JPEG of quality %d. Its loss, %.1f levels RMS by its own "
+                           "quantisation, is allowed for on top of each pixel's allowance.",
+                           traits->quality, traits->noise));
+}

@@ -1,0 +1,200 @@
+/* The page of `motion`. */
+#include "report/page/keeper.h"
+
+#include "formats/render.h"
+#include "report/time.h"
+
+#include <inttypes.h>
+
+enum { MAX_STRETCH_ROWS = 5000 };
+
+static const char *name_of(const blitref_motion_row *row) {
+    return row->name ? row->name : "source";
+}
+
+static void add_verdict(blitref_page *page, const blitref_motion_row *row) {
+    const blitref_motion *motion = row->motion;
+    json_t *figures = blitref_phrase("`%s` moves in %.1f%% of its frames, shows %" PRId64
+                                     " distinct picture%s, and is frozen for at most %.2f s.",
+                                     name_of(row), motion->moving_percent, motion->distinct_states,
+                                     blitref_plural(motion->distinct_states), motion->longest_frozen_seconds);
+    blitref_page_set(page, row->stretches ? "detail" : "headline", figures);
+    if (!row->stretches)
+        return;
+    size_t count[2] = {0}, wrong[2] = {0};
+    for (size_t i = 0; i < row->stretches->count; i++) {
+        count[row->stretches->items[i].hold]++;
+        wrong[row->stretches->items[i].hold] += !row->stretches->items[i].right;
+    }
+    const blitref_verdict verdict = wrong[0] || wrong[1] ? BLITREF_DIFFERS
+                                    : count[0]           ? BLITREF_MATCH
+                                                         : BLITREF_UNDETERMINED;
+    blitref_page_verdict(page, verdict,
+                         blitref_phrase("%s, and %s.",
+                                        !count[1]  ? "It spans no hold"
+                                        : wrong[1] ? "A hold is not as declared"
+                                                   : "The holds are right",
+                                        !count[0]  ? "it spans no ramp"
+                                        : wrong[0] ? "the ramps lack states"
+                                                   : "the ramps have their states"));
+    if (verdict == BLITREF_MATCH)
+        blitref_page_set(page, "verdict_word", json_string("moves as declared"));
+}
+
+static double change_at(const void *motion, int64_t frame) {
+    return ((const blitref_motion *)motion)->each[frame].change;
+}
+
+static double state_at(const void *motion, int64_t frame) {
+    return ((const blitref_motion *)motion)->each[frame].state + 1.0;
+}
+
+static json_t *frozen_marks_json(blitref_page *page, const blitref_motion_row *row) {
+    const blitref_motion *motion = row->motion;
+    json_t *holds = blitref_marks_json("Declared hold", "hold"),
+           *frozen = blitref_marks_json("Frozen", "frozen");
+    size_t next = 0;
+    for (size_t i = 0; i < motion->frozen_count; i++) {
+        bool declared = row->scene && !row->stretches;
+        for (; row->stretches && next < row->stretches->count &&
+               row->stretches->items[next].frozen <= (int64_t)i;
+             next++) {
+            const blitref_stretch *stretch = &row->stretches->items[next];
+            declared |= stretch->hold && stretch->right && stretch->frozen == (int64_t)i;
+        }
+        const double first = (double)(motion->first_index + motion->frozen[i].first);
+        blitref_marks_add(page, declared ? holds : frozen, first,
+                          first + (double)(motion->frozen[i].count - 1));
+    }
+    return json_pack("[oo]", holds, frozen);
+}
+
+static json_t *states_chart_json(blitref_page *page, const blitref_motion_row *row) {
+    const blitref_motion *motion = row->motion;
+    return json_pack(
+        "{so ss sb s[o] so}", "title",
+        blitref_phrase("`%s`: the picture shown, numbered as it first appears", name_of(row)), "unit",
+        "frame", "from_zero", true, "series",
+        blitref_series_json("Picture", "line", (double)motion->first_index, motion->frames, state_at, motion),
+        "marks", frozen_marks_json(page, row));
+}
+
+static void add_timeline(blitref_page *page, const blitref_motion_row *row) {
+    const blitref_motion *motion = row->motion;
+    const int64_t first = motion->first_index;
+    json_t *changes = json_pack("{ss ss sb si s[o]}", "title", "Change from the frame before", "unit",
+                                "frame", "from_zero", true, "height", 96, "series",
+                                blitref_series_json(motion->threshold > 0 ? "Levels" : "Changed", "area",
+                                                    (double)first, motion->frames, change_at, motion));
+    blitref_page_set(page, "timeline",
+                     json_pack("{sI sI sI sf s[oo]}", "first", (json_int_t)first, "last",
+                               (json_int_t)(first + motion->frames - 1), "start",
+                               (json_int_t)(first + motion->frames / 2), "rate", motion->source.rate,
+                               "charts", states_chart_json(page, row), changes));
+}
+
+static void add_sources(blitref_page *page, const blitref_motion_report *report) {
+    json_t *rows = json_array();
+    for (const blitref_motion_row *row = report->rows; row < report->rows + report->count; row++) {
+        const blitref_motion *m = row->motion;
+        rows = blitref_json_push(
+            rows, json_pack("{s[oIoooIo]}", "cells", blitref_text_json(name_of(row)), (json_int_t)m->frames,
+                            blitref_number_json(m->seconds), blitref_number_json(m->moving_percent),
+                            blitref_number_json(m->longest_frozen_seconds), (json_int_t)m->distinct_states,
+                            blitref_number_json(m->threshold)));
+        blitref_page_add_source(page, name_of(row), &m->source);
+    }
+    blitref_page_push(page, "tables",
+                      json_pack("{ss s[sssssss] so}", "title", "Sources", "columns", "Source", "Frames",
+                                "Seconds", "Moving, %", "Longest frozen, s", "Distinct states",
+                                "Noise threshold", "rows", rows));
+}
+
+static void add_stretches(blitref_page *page, const blitref_motion_row *row) {
+    json_t *rows = json_array();
+    const size_t count = row->stretches->count;
+    for (size_t i = 0; i < count && json_array_size(rows) < MAX_STRETCH_ROWS; i++) {
+        const blitref_stretch *s = &row->stretches->items[i];
+        if (s->right && count > MAX_STRETCH_ROWS)
+            continue;
+        const char *word = s->right ? "as declared" : s->hold ? "not as declared" : "lacks states";
+        rows = blitref_json_push(
+            rows,
+            json_pack("{s[sooooo]}", "cells", s->hold ? "hold" : "ramp", blitref_number_json(s->first),
+                      blitref_number_json(s->last),
+                      s->hold ? blitref_phrase("%.2f s", s->seconds)
+                              : blitref_phrase("%" PRId64 " states", s->declared),
+                      s->hold ? blitref_phrase("%.2f s", s->shown_seconds)
+                              : blitref_phrase("%" PRId64 " states", s->shown),
+                      blitref_verdict_cell_json(s->right ? BLITREF_MATCH : BLITREF_DIFFERS, word, s->right)));
+    }
+    blitref_page_push(
+        page, "tables",
+        json_pack(
+            "{so ss? s[ssssss] so}", "title", blitref_phrase("%s against the scene", name_of(row)), "note",
+            count > MAX_STRETCH_ROWS ? "Only the first of those that are wrong are listed." : NULL, "columns",
+            "Stretch", "From tick", "To tick", "Declared", "Shown", "Verdict", "rows", rows));
+}
+
+static blitref_status make_view(const void *context, const blitref_frame *frame, json_t **view,
+                                blitref_error *err) {
+    (void)context;
+    *view = json_pack(
+        "{so}", "reference",
+        blitref_picture_json(&frame->image, blitref_keeper_window(&frame->image, (blitref_box){0}), NULL));
+    return *view ? BLITREF_OK : blitref_fail_memory(err);
+}
+
+static blitref_status add_caveats(blitref_page *page, const blitref_motion_report *report,
+                                  blitref_error *err) {
+    for (const blitref_motion_row *row = report->rows; row < report->rows + report->count; row++) {
+        if (!row->scene)
+            continue;
+        const double first = (double)row->motion->first_index;
+        blitref_caveats caveats;
+        BLITREF_TRY(blitref_scene_caveats(row->scene, first, first + (double)(row->motion->frames - 1),
+                                          &caveats, err));
+        if (caveats.count)
+            blitref_page_add_caveats(page, row->scene, &caveats);
+        blitref_caveats_free(&caveats);
+    }
+    return BLITREF_OK;
+}
+
+blitref_status blitref_report_motion(const char *path, const blitref_motion_report *report,
+                                     blitref_error *err) {
+    if (report->shown >= report->count)
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "shown: there is no row %zu", report->shown);
+    for (size_t i = 0; i < report->count; i++)
+        BLITREF_TRY(report->rows[i].scene ? blitref_render_check_output(report->rows[i].scene, path, err)
+                                          : blitref_page_spares_source(path, report->rows[i].name, err));
+    const blitref_motion_row *shown = &report->rows[report->shown];
+    const blitref_motion *motion = shown->motion;
+    blitref_page page = blitref_page_start("motion");
+    blitref_page_subject(&page, "source", shown->name);
+    blitref_page_add_result(&page, blitref_motion_json(motion, shown->stretches));
+    add_verdict(&page, shown);
+    add_timeline(&page, shown);
+    add_sources(&page, report);
+    for (const blitref_motion_row *row = report->rows; row < report->rows + report->count; row++) {
+        if (row != shown)
+            blitref_page_push(&page, "charts", states_chart_json(&page, row));
+        if (row->stretches)
+            add_stretches(&page, row);
+    }
+    blitref_page_set(&page, "size", json_pack("[ii]", motion->source.width, motion->source.height));
+    blitref_page_set(&page, "labels", json_pack("[s]", shown->scene ? "Reference" : "Capture"));
+    blitref_keeper keeper;
+    blitref_keeper_start(&keeper, &motion->source, motion->first_index, motion->frames, 0.5);
+    for (size_t i = 0; i < motion->frozen_count && !keeper.count; i++)
+        if (motion->frozen[i].seconds == motion->longest_frozen_seconds)
+            blitref_keeper_want(&keeper, motion->first_index + motion->frozen[i].first, "longest frozen");
+    blitref_status status = add_caveats(&page, report, err);
+    blitref_source *source = NULL;
+    if (status == BLITREF_OK)
+        status = shown->scene ? blitref_source_from_scene(shown->scene, report->source_options, &source, err)
+                              : blitref_source_reopen(shown->name, report->source_options, &source, err);
+    if (status == BLITREF_OK)
+        status = blitref_keeper_read(&keeper, &page, source, make_view, NULL, err);
+    return blitref_page_write(&page, status, path, err);
+}

@@ -1,0 +1,125 @@
+/* A page's data, and its way into the file. */
+#include "report/page/page.h"
+
+#include "formats/file.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Beyond the data that is counted, a file holds the scripts and the notes that are added last. */
+enum { DUMP_FLAGS = JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(12), RESERVED_BYTES = 1 << 19 };
+enum { MAX_RESULT_BYTES = 1 << 20 };
+
+blitref_page blitref_page_start(const char *kind) {
+    json_t *data = json_pack("{ss ss}", "kind", kind, "version", blitref_version());
+    return (blitref_page){data, !data};
+}
+
+void blitref_page_set(blitref_page *page, const char *key, json_t *value) {
+    page->failed |= json_object_set_new(page->data, key, value) != 0;
+}
+
+void blitref_page_push(blitref_page *page, const char *key, json_t *item) {
+    if (!json_object_get(page->data, key))
+        blitref_page_set(page, key, json_array());
+    page->failed |= json_array_append_new(json_object_get(page->data, key), item) != 0;
+}
+
+json_t *blitref_phrase(const char *format, ...) {
+    char *text = NULL;
+    va_list args;
+    va_start(args, format);
+    const int length = vasprintf(&text, format, args);
+    va_end(args);
+    if (length < 0)
+        return NULL;
+    json_t *phrase = blitref_text_json(text);
+    free(text);
+    return phrase;
+}
+
+const char *blitref_plural(int64_t count) {
+    return count == 1 ? "" : "s";
+}
+
+void blitref_page_verdict(blitref_page *page, blitref_verdict verdict, json_t *headline) {
+    const char *text = json_string_value(headline);
+    blitref_page_set(page, "verdict", json_string(blitref_verdict_name(verdict)));
+    const bool lower = text && *text >= 'a' && *text <= 'z';
+    blitref_page_set(page, "headline",
+                     lower ? blitref_phrase("%c%s", *text - 'a' + 'A', text + 1) : json_incref(headline));
+    json_decref(headline);
+}
+
+void blitref_page_fact(blitref_page *page, const char *label, json_t *value) {
+    blitref_page_push(page, "facts", json_pack("[so]", label, value));
+}
+
+void blitref_page_subject(blitref_page *page, const char *label, const char *name) {
+    if (name)
+        blitref_page_push(page, "subjects", json_pack("[so]", label, blitref_text_json(name)));
+}
+
+/* Inside a script element "</script" and "<!--" would be markup, so every '<' is written as an escape. */
+static const char escaped_bracket[] = "\\u003c";
+
+static int count_bytes(const char *text, size_t size, void *total) {
+    *(size_t *)total += size;
+    for (const char *at = text; (at = memchr(at, '<', (size_t)(text + size - at))); at++)
+        *(size_t *)total += sizeof escaped_bracket - 2;
+    return 0;
+}
+
+static int write_bytes(const char *text, size_t size, void *stream) {
+    const char *end = text + size;
+    for (const char *bracket; (bracket = memchr(text, '<', (size_t)(end - text))); text = bracket + 1) {
+        fwrite(text, 1, (size_t)(bracket - text), stream);
+        fputs(escaped_bracket, stream);
+    }
+    fwrite(text, 1, (size_t)(end - text), stream);
+    return 0;
+}
+
+size_t blitref_page_cost(const json_t *value) {
+    size_t total = 0;
+    json_dump_callback(value, count_bytes, &total, DUMP_FLAGS);
+    return total;
+}
+
+void blitref_page_add_result(blitref_page *page, json_t *result) {
+    if (!result || blitref_page_cost(result) <= MAX_RESULT_BYTES)
+        blitref_page_set(page, "result", json_incref(result));
+    json_decref(result);
+}
+
+size_t blitref_page_room(const blitref_page *page) {
+    const size_t used = blitref_page_cost(page->data) + RESERVED_BYTES;
+    return used < BLITREF_MAX_PAGE_BYTES ? BLITREF_MAX_PAGE_BYTES - used : 0;
+}
+
+blitref_status blitref_page_finish(blitref_page *page, blitref_status status, json_t **data,
+                                   blitref_error *err) {
+    if (status == BLITREF_OK && page->failed)
+        status = blitref_fail_memory(err);
+    *data = status == BLITREF_OK ? json_incref(page->data) : NULL;
+    json_decref(page->data);
+    *page = (blitref_page){0};
+    return status;
+}
+
+blitref_status blitref_page_write(blitref_page *page, blitref_status status, const char *path,
+                                  blitref_error *err) {
+    json_t *data = NULL;
+    BLITREF_TRY(blitref_page_finish(page, status, &data, err));
+    blitref_output output;
+    status = blitref_output_open(path, &output, err);
+    if (status == BLITREF_OK) {
+        fputs((const char *)blitref_page_head, output.stream);
+        const bool dumped = json_dump_callback(data, write_bytes, output.stream, DUMP_FLAGS) == 0;
+        fputs((const char *)blitref_page_tail, output.stream);
+        status = blitref_output_close(&output, dumped ? BLITREF_OK : blitref_fail_memory(err), err);
+    }
+    json_decref(data);
+    return status;
+}

@@ -1,0 +1,164 @@
+/* Building the data of a report page. The scripts in web/ only display it: every figure and picture is made
+ * here. As elsewhere in report/, a JSON value that is returned is new, and NULL without memory. */
+#ifndef BLITREF_REPORT_PAGE_PAGE_H
+#define BLITREF_REPORT_PAGE_PAGE_H
+
+#include "base/error.h"
+#include "blitref/report.h"
+#include "report/values.h"
+
+/* The page's text before and after its data, made from web/ by cmake/Embed.cmake. */
+extern const unsigned char blitref_page_head[], blitref_page_tail[];
+
+/* ---- page.c ---- */
+
+/* A failed allocation sticks in `failed`, so a builder checks once, at the end. */
+typedef struct blitref_page {
+    json_t *data;
+    bool failed;
+} blitref_page;
+
+blitref_page blitref_page_start(const char *kind);
+
+/* Both take the value. `push` makes the array if need be. */
+void blitref_page_set(blitref_page *page, const char *key, json_t *value);
+void blitref_page_push(blitref_page *page, const char *key, json_t *item);
+
+/* Text in which `name` is set as code. */
+json_t *blitref_phrase(const char *format, ...) BLITREF_PRINTF(1, 2);
+const char *blitref_plural(int64_t count);
+
+/* Takes `headline`, and starts it with a capital. */
+void blitref_page_verdict(blitref_page *page, blitref_verdict verdict, json_t *headline);
+/* Takes `value`, a number or text. */
+void blitref_page_fact(blitref_page *page, const char *label, json_t *value);
+/* A file that the page is about; NULL adds none. */
+void blitref_page_subject(blitref_page *page, const char *label, const char *name);
+
+/* Takes the JSON form of the result, and keeps it unless it is very large. */
+void blitref_page_add_result(blitref_page *page, json_t *result);
+
+/* What a value adds to the file, and how much the page may still grow within BLITREF_MAX_PAGE_BYTES. */
+size_t blitref_page_cost(const json_t *value);
+size_t blitref_page_room(const blitref_page *page);
+
+/* Both release the page, and return `status` if it is a failure. `finish` gives its data. */
+blitref_status blitref_page_finish(blitref_page *page, blitref_status status, json_t **data,
+                                   blitref_error *err);
+blitref_status blitref_page_write(blitref_page *page, blitref_status status, const char *path,
+                                  blitref_error *err);
+
+/* ---- pictures.c ---- */
+
+/* The part `box` of an image, without its alpha. With `under`, only what differs from that: {} if nothing
+ * does. */
+json_t *blitref_picture_json(const blitref_image *image, blitref_box box, const blitref_image *under);
+
+/* With `peaks`, a small picture keeps the brightest pixel of each cell, so that a small error still shows. */
+json_t *blitref_thumbnail_json(const blitref_image *image, const char *label, bool peaks);
+
+/* ---- charts.c ---- */
+
+/* Gives the value of point `index`; NaN leaves a gap. */
+typedef double (*blitref_sampler)(const void *context, int64_t index);
+
+/* Points at `start`, `start` + 1 and so on. Past a limit, each point kept is the greatest of several. */
+json_t *blitref_series_json(const char *name, const char *style, double start, int64_t count,
+                            blitref_sampler sample, const void *context);
+
+/* An empty series of scattered points, an empty set of marks, and adding to them. A failure sticks in `page`.
+ */
+json_t *blitref_points_json(const char *name, const char *style);
+void blitref_points_add(blitref_page *page, json_t *points, double x, double y);
+json_t *blitref_marks_json(const char *name, const char *kind);
+void blitref_marks_add(blitref_page *page, json_t *marks, double first, double last);
+/* The same, but a span that touches the last one, or a frame right after it, joins it. */
+void blitref_marks_extend(blitref_page *page, json_t *marks, double first, double last);
+
+/* ---- view.c ---- */
+
+/* What one frame looks like, against what it should. */
+typedef struct blitref_view_desc {
+    const blitref_image *reference, *capture;
+    const blitref_image *low, *high; /* NULL: the reference */
+    const blitref_image *judged;     /* the capture with its loss undone; NULL: the capture */
+    const blitref_compare_options *compare;
+    blitref_box window; /* the part to keep; all zeros: everything */
+} blitref_view_desc;
+
+/* `window` with its default filled in. */
+blitref_box blitref_view_window(blitref_box window, const blitref_image *image);
+
+/* Either of `view` and `thumbnails`, an array to add to, may be NULL. */
+blitref_status blitref_view_make(const blitref_view_desc *desc, json_t **view, json_t *thumbnails,
+                                 blitref_error *err);
+
+/* scene_view.c: the same for a scene at `t`, with its elements' boxes and a picture for each cause. */
+typedef struct blitref_scene_view_desc {
+    const blitref_scene *scene;
+    double t;
+    const blitref_observed *frame;
+    const blitref_verify_options *options;
+    const blitref_cause *causes;
+    size_t cause_count;
+    blitref_box window;
+} blitref_scene_view_desc;
+
+blitref_status blitref_scene_view_make(const blitref_scene_view_desc *desc, json_t **view, json_t *thumbnails,
+                                       blitref_error *err);
+
+/* What every page with such views holds: their size, their labels and the heat map's scale. */
+void blitref_page_set_up_views(blitref_page *page, int32_t width, int32_t height, const char *reference,
+                               const char *capture, const char *heat_label);
+
+/* ---- findings.c ---- */
+
+/* For each element its box in `list`, or null if it draws nothing. */
+json_t *blitref_boxes_json(const blitref_scene *scene, const blitref_draw_list *list);
+
+void blitref_page_add_elements(blitref_page *page, const blitref_scene *scene);
+void blitref_page_add_caveats(blitref_page *page, const blitref_scene *scene, const blitref_caveats *caveats);
+void blitref_page_add_blind_spots(blitref_page *page, const blitref_scene *scene,
+                                  const blitref_blind_spots *spots, blitref_verdict verdict);
+json_t *blitref_cause_entry_json(const blitref_scene *scene, const blitref_cause *cause);
+void blitref_page_add_difference(blitref_page *page, const blitref_difference *difference);
+void blitref_page_add_traits(blitref_page *page, const blitref_capture_traits *traits);
+
+/* ---- curves.c: gives each element of the page, which has them already, its charts. ---- */
+
+enum { BLITREF_CURVE_SAMPLES = 600 }; /* more frames than this are sampled */
+
+typedef struct blitref_curves_desc {
+    const blitref_scene *scene;
+    blitref_frames frames;
+    const double *ticks; /* NULL: `frames` are ticks; else they are a recording's, and show these */
+    const blitref_recovery *recovery; /* NULL, or what was measured in each of `frames` */
+} blitref_curves_desc;
+
+blitref_status blitref_page_add_curves(blitref_page *page, const blitref_curves_desc *desc,
+                                       blitref_error *err);
+
+/* ---- still.c and diff.c: the pages that a suite's rows open. `thumbnails` may be NULL. ---- */
+
+blitref_status blitref_still_page(blitref_page *page, const blitref_still_report *still, json_t *thumbnails,
+                                  blitref_error *err);
+blitref_status blitref_pair_page(blitref_page *page, const blitref_pair *pair,
+                                 const blitref_diff_options *options, json_t *thumbnails, blitref_error *err);
+
+/* ---- cases.c ---- */
+
+/* Builds the page of row `row`, and adds its thumbnails. It may be called from several threads at once. */
+typedef blitref_status (*blitref_case_builder)(const void *context, size_t row, blitref_page *page,
+                                               json_t *thumbnails, blitref_error *err);
+
+/* Adds a table of cases, and takes `columns` and `rows`. The rows come worst first, and each is an array of
+ * cells: the name, null for the thumbnails, the verdict, and any more. Pictures are added while there is
+ * room. */
+blitref_status blitref_page_add_cases(blitref_page *page, json_t *columns, json_t *rows,
+                                      blitref_case_builder build, const void *context,
+                                      const blitref_engine *engine, blitref_error *err);
+
+/* `word` may be NULL. Rows sort by `rank`, the worst first. */
+json_t *blitref_verdict_cell_json(blitref_verdict verdict, const char *word, size_t rank);
+
+#endif

@@ -1,0 +1,223 @@
+/* A scene's player: as many of its frames as fit, and each element's declared curves. */
+#include "report/page/page.h"
+
+#include "base/array.h"
+#include "base/engine.h"
+#include "base/image.h"
+#include "formats/render.h"
+#include "raster/state.h"
+
+#include <stdlib.h>
+
+enum { BATCH = 8, MAX_PICTURES = 4096, MAX_SCANNED_FRAMES = 1 << 18 };
+
+/* Frames that are drawn alike. */
+typedef struct stretch {
+    int64_t first, last;
+    int64_t view; /* -1: its picture is not kept */
+    bool chosen;
+} stretch;
+
+typedef struct player {
+    blitref_page *page;
+    const blitref_scene *scene;
+    blitref_frames frames;
+    blitref_engine engine;
+    stretch *stretches;
+    size_t count, capacity;
+    size_t *order; /* the stretches, those that matter most first */
+    size_t ordered;
+    blitref_image base; /* what the other pictures are stored against */
+    size_t batch_start;
+    json_t *batch[BATCH];
+} player;
+
+static bool same_lists(const blitref_draw_list *a, const blitref_draw_list *b) {
+    for (size_t i = 0; i < a->count; i++) {
+        const blitref_quad *left = &a->quads[i], *right = &b->quads[i];
+        if (!blitref_quad_equal(left, right) &&
+            !(blitref_quad_invisible(left) && blitref_quad_invisible(right)))
+            return false;
+    }
+    return true;
+}
+
+/* On a very long timeline only some frames are looked at, and each of those is a stretch of its own. */
+static blitref_status find_stretches(player *p, blitref_draw_list lists[2], blitref_error *err) {
+    const int64_t step = 1 + (p->frames.count - 1) / MAX_SCANNED_FRAMES;
+    for (int64_t frame = 0, n = 0; frame < p->frames.count; frame += step, n++) {
+        BLITREF_TRY(blitref_scene_draw_list(p->scene, p->frames.first + (double)frame, &lists[n % 2], err));
+        if (frame && step == 1 && same_lists(&lists[0], &lists[1])) {
+            p->stretches[p->count - 1].last = frame;
+            continue;
+        }
+        BLITREF_TRY(BLITREF_RESERVE(p->stretches, p->capacity, p->count + 1, err));
+        p->stretches[p->count++] = (stretch){frame, frame, -1};
+    }
+    return BLITREF_OK;
+}
+
+static void choose(player *p, size_t index) {
+    if (!p->stretches[index].chosen && p->ordered < MAX_PICTURES)
+        p->order[p->ordered++] = index;
+    p->stretches[index].chosen = true;
+}
+
+/* The middle, which is the base; the ends; the long holds; then the rest, ever closer together. */
+static void put_in_order(player *p) {
+    enum { LONG_HOLD_SHARE = 32 };
+    choose(p, p->count / 2);
+    choose(p, 0);
+    choose(p, p->count - 1);
+    for (size_t i = 0; i < p->count; i++)
+        if ((p->stretches[i].last - p->stretches[i].first) * LONG_HOLD_SHARE > p->frames.count)
+            choose(p, i);
+    for (size_t gap = MAX_SCANNED_FRAMES; gap; gap /= 2) {
+        /* Within one spacing, go round the timeline several times: running out of room then leaves it even.
+         */
+        static const size_t rounds[] = {0, 4, 2, 6, 1, 5, 3, 7};
+        for (size_t round = 0; round < BLITREF_COUNT(rounds); round++)
+            for (size_t i = (2 * rounds[round] + 1) * gap; i < p->count; i += 2 * BLITREF_COUNT(rounds) * gap)
+                choose(p, i);
+    }
+}
+
+static blitref_status draw_stretch(const player *p, size_t index, blitref_draw_list *list,
+                                   blitref_image *image, blitref_error *err) {
+    BLITREF_TRY(
+        blitref_scene_draw_list(p->scene, p->frames.first + (double)p->stretches[index].first, list, err));
+    BLITREF_TRY(blitref_image_create(list->width, list->height, BLITREF_RGBA, image, err));
+    return blitref_draw(list, image, &(blitref_draw_options){.engine = {p->engine.cpu, 1}}, err);
+}
+
+static blitref_status make_view(void *context, size_t index, int32_t thread, blitref_error *err) {
+    (void)thread;
+    player *p = context;
+    blitref_draw_list list = {0};
+    blitref_image image = {0};
+    blitref_status status = draw_stretch(p, p->order[p->batch_start + index], &list, &image, err);
+    if (status == BLITREF_OK) {
+        p->batch[index] = json_pack("{so so}", "reference",
+                                    blitref_picture_json(&image, blitref_image_box(&image), &p->base),
+                                    "boxes", blitref_boxes_json(p->scene, &list));
+        status = p->batch[index] ? BLITREF_OK : blitref_fail_memory(err);
+    }
+    blitref_image_free(&image);
+    blitref_draw_list_free(&list);
+    return status;
+}
+
+static blitref_status add_views(player *p, const blitref_progress *progress, size_t *kept,
+                                blitref_error *err) {
+    size_t room = blitref_page_room(p->page);
+    for (; p->batch_start < p->ordered && *kept == p->batch_start; p->batch_start += BATCH) {
+        BLITREF_TRY(blitref_progress_report(progress, (int64_t)*kept, (int64_t)p->ordered, err));
+        const size_t size = p->ordered - *kept < BATCH ? p->ordered - *kept : BATCH;
+        const blitref_status status = blitref_parallel_for(size, p->engine.threads, make_view, p, NULL, err);
+        for (size_t i = 0; i < size; i++) {
+            const size_t cost = blitref_page_cost(p->batch[i]);
+            if (status == BLITREF_OK && *kept == p->batch_start + i && (cost <= room || *kept == 0)) {
+                room -= cost <= room ? cost : room;
+                blitref_page_push(p->page, "views", json_incref(p->batch[i]));
+                p->stretches[p->order[*kept]].view = (int64_t)*kept;
+                ++*kept;
+            }
+            json_decref(p->batch[i]);
+            p->batch[i] = NULL;
+        }
+        BLITREF_TRY(status);
+    }
+    return BLITREF_OK;
+}
+
+static void add_timeline(const player *p, size_t kept_count) {
+    const double first = p->frames.first, last = first + (double)(p->frames.count - 1);
+    json_t *kept = json_array(), *holds = blitref_marks_json("Hold", "hold"),
+           *marks = blitref_marks_json("Picture kept", "kept");
+    for (const stretch *s = p->stretches; s < p->stretches + p->count; s++) {
+        const double from = first + (double)s->first, to = first + (double)s->last;
+        if (s->view >= 0)
+            kept = blitref_json_push(kept, json_pack("[ooI]", blitref_number_json(from),
+                                                     blitref_number_json(to), (json_int_t)s->view));
+        if (s->view >= 0 && kept_count < p->count)
+            blitref_marks_add(p->page, marks, from, to);
+        if (s->view >= 0 && to > from)
+            blitref_marks_add(p->page, holds, from, to);
+    }
+    json_t *note =
+        kept_count == p->count
+            ? json_null()
+            : blitref_phrase(
+                  "To keep this file small it holds %zu of the scene's %zu pictures, marked below; between "
+                  "them the nearest is shown. A shorter span, given with --frames, keeps more.",
+                  kept_count, p->count);
+    /* clang-format off */
+    blitref_page_set(p->page, "timeline", json_pack("{so so so sf so so s[{ss ss si s[] s[oo]}]}",
+        "first", blitref_number_json(first),
+        "last", blitref_number_json(last),
+        "start", blitref_number_json(first + (double)p->stretches[p->count / 2].first),
+        "rate", blitref_scene_describe(p->scene).rate,
+        "kept", kept,
+        "note", note,
+        "charts", "title", "Timeline", "unit", "tick", "height", 62, "series", "marks", holds, marks));
+    /* clang-format on */
+}
+
+static blitref_status add_summary(const player *p, const char *name, blitref_error *err) {
+    const blitref_scene_desc scene = blitref_scene_describe(p->scene);
+    blitref_page_set(p->page, "headline", blitref_text_json(name ? name : "Scene"));
+    blitref_page_fact(p->page, "Size", blitref_phrase("%d×%d", scene.width, scene.height));
+    blitref_page_fact(p->page, "Frames", json_integer(p->frames.count));
+    blitref_page_fact(p->page, "Ticks a second", blitref_number_json(scene.rate));
+    blitref_page_fact(p->page, "Length", blitref_phrase("%.2f s", (double)p->frames.count / scene.rate));
+    blitref_page_set(p->page, "size", json_pack("[ii]", scene.width, scene.height));
+    blitref_page_set(p->page, "labels", json_pack("[s]", "Reference"));
+    blitref_page_add_elements(p->page, p->scene);
+    blitref_page_set(p->page, "elements_note", json_string("Choose one to outline it and see its keys."));
+    BLITREF_TRY(blitref_page_add_curves(p->page, &(blitref_curves_desc){p->scene, p->frames}, err));
+    blitref_caveats caveats;
+    BLITREF_TRY(blitref_scene_caveats(p->scene, p->frames.first,
+                                      p->frames.first + (double)(p->frames.count - 1), &caveats, err));
+    blitref_page_add_caveats(p->page, p->scene, &caveats);
+    blitref_caveats_free(&caveats);
+    return BLITREF_OK;
+}
+
+static blitref_status build(player *p, blitref_draw_list lists[2], const char *name,
+                            const blitref_progress *progress, blitref_error *err) {
+    BLITREF_TRY(add_summary(p, name, err));
+    BLITREF_TRY(find_stretches(p, lists, err));
+    p->order = calloc(MAX_PICTURES, sizeof *p->order);
+    if (!p->order)
+        return blitref_fail_memory(err);
+    put_in_order(p);
+    BLITREF_TRY(draw_stretch(p, p->order[0], lists, &p->base, err));
+    blitref_page_set(p->page, "base", blitref_picture_json(&p->base, blitref_image_box(&p->base), NULL));
+    size_t kept = 0;
+    BLITREF_TRY(add_views(p, progress, &kept, err));
+    add_timeline(p, kept);
+    return BLITREF_OK;
+}
+
+blitref_status blitref_render_player(const blitref_scene *scene, const char *name, const char *path,
+                                     const blitref_render_options *options, blitref_render_result *result,
+                                     blitref_error *err) {
+    blitref_render_options given;
+    BLITREF_TRY(blitref_render_resolve(scene, options, &given, err));
+    BLITREF_TRY(blitref_render_check_output(scene, path, err));
+    blitref_page page = blitref_page_start("player");
+    player p = {&page, scene, given.frames, given.engine};
+    blitref_draw_list lists[2] = {{0}, {0}};
+    const blitref_status status = build(&p, lists, name, &given.progress, err);
+    if (result) {
+        *result = (blitref_render_result){.frames = p.frames.count};
+        for (size_t i = 0; i < p.count; i++)
+            result->frozen += p.stretches[i].last - p.stretches[i].first;
+    }
+    blitref_draw_list_free(&lists[0]);
+    blitref_draw_list_free(&lists[1]);
+    blitref_image_free(&p.base);
+    free(p.stretches);
+    free(p.order);
+    return blitref_page_write(&page, status, path, err);
+}

@@ -1,0 +1,98 @@
+/* The pictures of one frame: reference, capture, heat map and allowance. */
+#include "report/page/page.h"
+
+#include "verify/compare.h"
+
+/* How far each channel may go from the reference towards `bound`; 255 where the pixel is not compared. */
+static json_t *allowance_json(const blitref_view_desc *desc, const blitref_scope *scope,
+                              const blitref_image *bound, blitref_box window) {
+    blitref_image room;
+    if (blitref_image_create(scope->width, scope->height, BLITREF_RGB, &room, NULL) != BLITREF_OK)
+        return NULL;
+    for (int32_t y = window.y; y < window.y + window.height; y++) {
+        for (int32_t x = window.x; x < window.x + window.width; x++) {
+            const blitref_color from =
+                blitref_pixel_read(blitref_image_at(desc->reference, x, y), desc->reference->format);
+            const blitref_color to = blitref_pixel_read(blitref_image_at(bound, x, y), bound->format);
+            const int32_t gaps[] = {to.r - from.r, to.g - from.g, to.b - from.b};
+            const int32_t more = blitref_scope_sees(scope, x, y) ? scope->tolerance : 255;
+            uint8_t *pixel = blitref_image_at(&room, x, y);
+            for (size_t c = 0; c < 3; c++)
+                pixel[c] = (uint8_t)blitref_min(blitref_max(gaps[c], -gaps[c]) + more, 255);
+        }
+    }
+    json_t *picture = blitref_picture_json(&room, window, NULL);
+    blitref_image_free(&room);
+    return picture;
+}
+
+blitref_box blitref_view_window(blitref_box window, const blitref_image *image) {
+    return blitref_box_empty(window) ? blitref_image_box(image) : window;
+}
+
+static blitref_status add_thumbnails(const blitref_view_desc *desc, const blitref_image *heat,
+                                     json_t *thumbnails, blitref_error *err) {
+    const bool added =
+        !thumbnails ||
+        (json_array_append_new(thumbnails, blitref_thumbnail_json(desc->reference, "Reference", false)) ==
+             0 &&
+         json_array_append_new(thumbnails, blitref_thumbnail_json(desc->capture, "Capture", false)) == 0 &&
+         json_array_append_new(thumbnails, blitref_thumbnail_json(heat, "Heat map", true)) == 0);
+    return added ? BLITREF_OK : blitref_fail_memory(err);
+}
+
+blitref_status blitref_view_make(const blitref_view_desc *desc, json_t **view, json_t *thumbnails,
+                                 blitref_error *err) {
+    const blitref_image *reference = desc->reference;
+    blitref_scope scope;
+    BLITREF_TRY(blitref_scope_for_pair(reference, desc->capture, desc->compare, &scope, err));
+    const blitref_comparison comparison = {&scope, desc->low ? desc->low : reference,
+                                           desc->high ? desc->high : reference,
+                                           desc->judged ? desc->judged : desc->capture};
+    blitref_image heat = {0};
+    blitref_status status = blitref_comparison_heat_map(&comparison, &heat, err);
+    if (status == BLITREF_OK)
+        status = add_thumbnails(desc, &heat, thumbnails, err);
+    if (status == BLITREF_OK && view) {
+        const blitref_box window = blitref_view_window(desc->window, reference);
+        /* clang-format off */
+        *view = json_pack("{so so so so so}",
+            "reference", blitref_picture_json(reference, window, NULL),
+            "capture", blitref_picture_json(desc->capture, window, reference),
+            "heat", blitref_picture_json(&heat, window, NULL),
+            "below", allowance_json(desc, &scope, comparison.low, window),
+            "above", allowance_json(desc, &scope, comparison.high, window));
+        /* clang-format on */
+        status = *view ? BLITREF_OK : blitref_fail_memory(err);
+    }
+    blitref_image_free(&heat);
+    blitref_scope_free(&scope);
+    return status;
+}
+
+/* The legend is itself a heat map, of errors that double. */
+static json_t *heat_scale_json(void) {
+    enum { STOPS = 8 };
+    uint8_t right[3 * STOPS] = {0}, wrong[3 * STOPS] = {0};
+    for (size_t i = 0; i < STOPS; i++)
+        wrong[3 * i] = (uint8_t)(1 << i);
+    blitref_image map;
+    if (blitref_heat_map(&(blitref_image){right, STOPS, 1, 0, BLITREF_RGB},
+                         &(blitref_image){wrong, STOPS, 1, 0, BLITREF_RGB}, NULL, &map, NULL) != BLITREF_OK)
+        return NULL;
+    json_t *stops = json_array();
+    for (int32_t i = 0; i < STOPS; i++)
+        stops = blitref_json_push(
+            stops, json_pack("{si so}", "error", 1 << i, "color",
+                             blitref_rgb_json(blitref_pixel_read(blitref_image_at(&map, i, 0), map.format))));
+    blitref_image_free(&map);
+    return stops;
+}
+
+void blitref_page_set_up_views(blitref_page *page, int32_t width, int32_t height, const char *reference,
+                               const char *capture, const char *heat_label) {
+    blitref_page_set(page, "size", json_pack("[ii]", width, height));
+    blitref_page_set(page, "labels", json_pack("[ss]", reference, capture));
+    blitref_page_set(page, "heat_label", json_string(heat_label));
+    blitref_page_set(page, "heat_scale", heat_scale_json());
+}

@@ -1,0 +1,194 @@
+/* The canvas that pictures are shown on: one pane or two, with one sharp zoom, outlines and a pixel cursor. */
+/* global html, clamp */
+/* exported Stage */
+
+const MARGIN = 10;
+const LABEL_ROOM = 30;
+const MAX_SCALE = 64;
+
+class Stage {
+  /* `changed` is called when the zoom or the pixel cursor moves. */
+  constructor(changed) {
+    this.changed = changed;
+    this.size = [1, 1];
+    this.layers = [];
+    this.layout = "single";
+    this.outlines = [];
+    this.wipe = 0.5;
+    this.zoomed = null; /* {scale, x, y}: the picture's point at the pane's centre; null fits it */
+    this.pixel = null;
+    this.canvas = html("canvas", {});
+    this.labels = ["first", "second"].map(place => html("span", {class: `label ${place}`}));
+    this.handle = html("div", {
+      class: "handle", role: "slider", tabindex: 0, "aria-label": "Wipe position",
+      pointerdown: event => {
+        event.stopPropagation();
+        this.handle.setPointerCapture(event.pointerId);
+      },
+      pointermove: event => {
+        if (this.handle.hasPointerCapture(event.pointerId)) this.setWipe(this.place(event).x / this.width);
+      },
+      keydown: event => {
+        const step = {ArrowLeft: -0.02, ArrowRight: 0.02}[event.key];
+        if (!step) return;
+        event.preventDefault();
+        this.setWipe(this.wipe + step);
+      },
+    });
+    this.node = html("div", {
+      class: "stage", tabindex: 0, role: "application", "aria-label": "Pictures. The arrow keys move a pixel cursor.",
+      pointerdown: event => {
+        this.node.setPointerCapture(event.pointerId);
+        this.point(event);
+      },
+      pointermove: event => this.point(event),
+      dblclick: event => this.zoomBy(event.shiftKey ? 0.5 : 2, this.place(event)),
+      wheel: event => {
+        if (!event.ctrlKey && document.activeElement !== this.node) return;
+        event.preventDefault();
+        this.zoomBy(2 ** (-event.deltaY / (event.deltaMode ? 8 : 240)), this.place(event));
+      },
+      keydown: event => this.step(event),
+    }, this.canvas, this.labels, this.handle);
+    new ResizeObserver(() => requestAnimationFrame(() => this.draw())).observe(this.node);
+  }
+
+  get width() { return this.node.clientWidth; }
+  get paneWidth() { return this.layout === "pair" ? this.width / 2 : this.width; }
+
+  /* Tall enough for the picture, and taller when zoomed, but never past the window. */
+  get height() {
+    const room = Math.max(300, innerHeight - 330);
+    const fitted = (this.paneWidth - 2 * MARGIN) * this.size[1] / this.size[0] + 2 * MARGIN + LABEL_ROOM;
+    return Math.round(clamp(this.zoomed ? Math.max(fitted, 460) : fitted, 240, room));
+  }
+
+  get camera() {
+    if (this.zoomed) return this.zoomed;
+    const fit = Math.min((this.paneWidth - 2 * MARGIN) / this.size[0], (this.height - 2 * MARGIN - LABEL_ROOM) / this.size[1]);
+    const scale = clamp(fit >= 2 ? Math.floor(fit) : fit, 0.001, MAX_SCALE);
+    return {scale, x: this.size[0] / 2, y: this.size[1] / 2 - LABEL_ROOM / 2 / scale};
+  }
+
+  /* Where the picture's corner lies in a pane. */
+  get origin() {
+    const {scale, x, y} = this.camera;
+    return {x: Math.round(this.paneWidth / 2 - x * scale), y: Math.round(this.height / 2 - y * scale)};
+  }
+
+  place(event) {
+    const box = this.node.getBoundingClientRect();
+    return {x: event.clientX - box.left, y: event.clientY - box.top};
+  }
+
+  inPicture(place) {
+    const {origin, camera} = this;
+    return {x: (place.x % this.paneWidth - origin.x) / camera.scale, y: (place.y - origin.y) / camera.scale};
+  }
+
+  /* `layers` is one or two [canvas, label]; `layout` is "single", "pair" or "wipe". */
+  show(size, layout, layers) {
+    Object.assign(this, {size, layout, layers});
+    this.draw();
+  }
+
+  setWipe(wipe) {
+    this.wipe = clamp(wipe, 0, 1);
+    this.draw();
+  }
+
+  lookAt(zoomed) {
+    this.zoomed = zoomed && {
+      scale: clamp(zoomed.scale, 0.02, MAX_SCALE), x: clamp(zoomed.x, 0, this.size[0]), y: clamp(zoomed.y, 0, this.size[1]),
+    };
+    this.draw();
+  }
+
+  /* Keeps the picture's point under `place` where it is. */
+  zoomBy(factor, place) {
+    const {scale, x, y} = this.camera;
+    const next = clamp(place ? scale * factor : 2 ** Math.round(Math.log2(scale * factor)), 0.02, MAX_SCALE);
+    if (!place) return this.lookAt({scale: next, ...this.focus || {x, y}});
+    const at = this.inPicture(place);
+    return this.lookAt({scale: next, x: at.x + (x - at.x) * scale / next, y: at.y + (y - at.y) * scale / next});
+  }
+
+  /* What a zoom by key or button closes in on. */
+  get focus() {
+    if (this.pixel && document.activeElement === this.node) return {x: this.pixel.x + 0.5, y: this.pixel.y + 0.5};
+    if (this.zoomed || !this.outlines.length) return null;
+    const [x, y, width, height] = this.outlines[0].box;
+    return {x: x + width / 2, y: y + height / 2};
+  }
+
+  point(event) {
+    if (this.zoomed && this.node.hasPointerCapture(event.pointerId)) {
+      const {scale, x, y} = this.zoomed;
+      this.lookAt({scale, x: x - event.movementX / scale, y: y - event.movementY / scale});
+    }
+    const {x, y} = this.inPicture(this.place(event));
+    if (x < 0 || y < 0 || x >= this.size[0] || y >= this.size[1]) return;
+    this.pixel = {x: Math.floor(x), y: Math.floor(y)};
+    this.draw();
+  }
+
+  step(event) {
+    const way = {ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1]}[event.key];
+    if (!way || event.target !== this.node) return;
+    event.preventDefault();
+    const from = this.pixel || this.focus || this.camera;
+    const move = (axis, at) => clamp(Math.floor(at) + way[axis] * (event.shiftKey ? 10 : 1), 0, this.size[axis] - 1);
+    this.pixel = {x: move(0, from.x), y: move(1, from.y)};
+    if (!this.zoomed) return this.draw();
+    const {scale, x, y} = this.zoomed;
+    const follow = (centre, at, room) => clamp(centre, at - room * 0.4 / scale, at + room * 0.4 / scale);
+    this.lookAt({scale, x: follow(x, this.pixel.x, this.paneWidth), y: follow(y, this.pixel.y, this.height)});
+  }
+
+  draw() {
+    const {width, height, canvas} = this;
+    if (!width) return;
+    this.node.style.height = `${height}px`;
+    this.node.classList.toggle("wipe", this.layout === "wipe");
+    this.handle.hidden = this.layout !== "wipe";
+    this.handle.style.left = `${this.wipe * 100}%`;
+    this.handle.setAttribute("aria-valuenow", Math.round(this.wipe * 100));
+    this.labels.forEach((label, i) => {
+      label.hidden = !this.layers[i];
+      label.textContent = this.layers[i] ? this.layers[i][1] : "";
+    });
+    Object.assign(canvas, {width: Math.round(width * devicePixelRatio), height: Math.round(height * devicePixelRatio)});
+    const context = canvas.getContext("2d");
+    context.scale(devicePixelRatio, devicePixelRatio);
+    const split = {single: width, pair: width / 2, wipe: this.wipe * width}[this.layout];
+    const gap = this.layout === "pair" ? 1 : 0;
+    this.layers.forEach(([picture], i) => {
+      context.save();
+      context.beginPath();
+      context.rect(i ? split + gap : 0, 0, i ? width : split - gap, height);
+      context.clip();
+      context.translate(this.origin.x + (i && gap ? Math.round(split) : 0), this.origin.y);
+      this.drawPane(context, picture);
+      context.restore();
+    });
+    this.changed();
+  }
+
+  drawPane(context, picture) {
+    const {scale} = this.camera;
+    context.imageSmoothingEnabled = scale * devicePixelRatio < 1;
+    context.imageSmoothingQuality = "high";
+    context.drawImage(picture, 0, 0, this.size[0] * scale, this.size[1] * scale);
+    /* White on black shows on any picture. */
+    const outline = (box, dashes) => {
+      const [x, y, width, height] = box.map(value => Math.round(value * scale));
+      for (const [color, lineWidth] of [["#000a", 4], ["#fff", 2]]) {
+        Object.assign(context, {strokeStyle: color, lineWidth});
+        context.setLineDash(lineWidth === 2 ? dashes : []);
+        context.strokeRect(x - 2, y - 2, width + 4, height + 4);
+      }
+    };
+    for (const {box, dashed} of this.outlines) outline(box, dashed ? [5, 4] : []);
+    if (this.pixel && (scale >= 4 || this.node.matches(":focus-visible"))) outline([this.pixel.x, this.pixel.y, 1, 1], []);
+  }
+}

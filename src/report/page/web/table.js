@@ -1,0 +1,49 @@
+/* A sortable table. A cell is a number, text, {verdict, word, rank}, or {thumbnails}. */
+/* global html, prose, figure, verdictBadge, card, appendInBatches */
+/* exported tableCard */
+
+const WORDS = new Intl.Collator("en", {numeric: true});
+
+function cellContent(value) {
+  if (value && value.verdict) return verdictBadge(value.verdict, value.word);
+  if (value && value.thumbnails) {
+    return html("div", {class: "thumbnails"}, value.thumbnails.map(({png, label}) =>
+      html("img", {src: `data:image/png;base64,${png}`, alt: label, title: label})));
+  }
+  return typeof value === "string" ? prose(value) : figure(value);
+}
+
+/* Empty cells come last either way. */
+function compareCells(a, b, direction) {
+  if (a === null || b === null) return (a === null) - (b === null);
+  if (a.verdict) return direction * (a.rank - b.rank);
+  return direction * (typeof a === "number" ? a - b : WORDS.compare(a, b));
+}
+
+/* A row is {cells} and may have a `page`, with which `open` is called when the reader chooses the row. */
+function tableCard({title, columns, rows, note, sorted}, open) {
+  const body = html("tbody", {});
+  const tail = html("div", {});
+  const kindOf = column => (rows.find(row => row.cells[column] !== null) || {cells: []}).cells[column];
+  const classes = columns.map((_, column) => typeof kindOf(column) === "number" ? "number" : null);
+  const buildRow = row => html("tr", row.page ? {class: "opens", click: () => open(row.page)} : {},
+    row.cells.map((cell, column) => html("td", {class: classes[column]},
+      row.page && column === 0 ? html("button", {type: "button"}, cell) : cellContent(cell))));
+  const show = list => {
+    body.replaceChildren();
+    tail.replaceChildren(appendInBatches(body, list, buildRow));
+  };
+  const sort = column => {
+    const now = heads[column].getAttribute("aria-sort");
+    const descends = now ? now === "ascending" : classes[column] === "number";
+    for (const head of heads) head.removeAttribute("aria-sort");
+    heads[column].setAttribute("aria-sort", descends ? "descending" : "ascending");
+    show([...rows].sort((a, b) => compareCells(a.cells[column], b.cells[column], descends ? -1 : 1)));
+  };
+  const heads = columns.map((name, column) =>
+    html("th", {scope: "col", class: classes[column], "aria-sort": column === sorted ? "ascending" : null},
+      (kindOf(column) || {}).thumbnails ? name : html("button", {type: "button", click: () => sort(column)}, name)));
+  show(rows);
+  return card(title, rows.length, note && html("p", {class: "aside"}, note),
+    html("div", {class: "scroll"}, html("table", {}, html("thead", {}, html("tr", {}, heads)), body)), tail);
+}

@@ -37,7 +37,7 @@ static const cause_row causes[CAUSE_COUNT] = {
     {"hold", "", "", NULL, "each key holds until the next"},
     {"easing", "smoothstep", " smoothstep sine in out ", NULL, "in and out are quadratic"},
     {"clock", "-1", "", "TICKS", "added to the time"},
-    {"linear-light", "all", " all textures ", NULL,
+    {"linear-light", "textures", " textures all ", NULL,
      "what is decoded from sRGB; all: tints and background too"},
     {"gamma", "2.2", "", "POWER", "the frame is raised to this power"},
     {"channel-swap", "bgr", " bgr rbg grb gbr brg ", NULL, "the frame's channels"},

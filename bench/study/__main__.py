@@ -17,7 +17,7 @@ def parse() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python3 -m bench.study", description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--cases", type=int, help="how many (default: 2000, or 150 with --quick)")
-    parser.add_argument("--replay", type=int, metavar="NUMBER", help="make one case again, and show verify's words")
+    parser.add_argument("--replay", type=int, metavar="NUMBER", help="make one case again, and show it")
     parser.add_argument("--quick", action="store_true", help="few cases, and no peers")
     parser.add_argument("--no-game-art", action="store_true", help="download no art; some cases then differ")
     parser.add_argument("--hardware", action="store_true", help="draw on a GPU, not llvmpipe")
@@ -46,13 +46,14 @@ def run_case(options: argparse.Namespace, number: int) -> tuple[cases.Case, Outc
 
 def describe(number: int, outcome: Outcome) -> str:
     made = " + ".join(map(str, outcome.made)) or "nothing"
-    return (f"case {number}: {outcome.fault or 'right'}: made {made}{' (faint)' * (bool(outcome.made) > outcome.plain)}; "
-            f"said {', '.join(outcome.said) or outcome.verdict}")
+    faint = " (faint)" if outcome.made and not outcome.plain else ""
+    said = ", ".join(outcome.said) or outcome.verdict
+    return f"case {number}: {outcome.fault or 'right'}: made {made}{faint}; said {said}"
 
 
 def replay(options: argparse.Namespace) -> None:
     case, outcome, _ = run_case(options, options.replay)
-    command = [f"{options.build}/blitref", "verify", str(case.scene.path), str(case.capture), "-t", str(case.scene.t)]
+    command = programs.verify_command(options.build, case.scene.path, case.capture, case.scene.t)
     print(describe(options.replay, outcome))
     print("$", shlex.join([f"{options.build}/gles-port", *case.arguments(case.made, case.capture)]))
     print("$", shlex.join(command), flush=True)

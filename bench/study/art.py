@@ -51,7 +51,8 @@ def game_sprite(rng: random.Random, art: list[Path], stem: Path, side: int) -> S
     copy = Path(shutil.copyfile(source, stem.with_suffix(source.suffix)))
     with Image.open(copy) as picture:
         full_width, full_height = picture.size
-        sprite = Sprite(min(full_width, side), min(full_height, side), {"file": copy.name}, picture.mode == "P")
+        indexed = picture.mode == "P"
+    sprite = Sprite(min(full_width, side), min(full_height, side), {"file": copy.name}, indexed)
     if (sprite.width, sprite.height) != (full_width, full_height):
         sprite.fields["rect"] = [(full_width - sprite.width) // 2, (full_height - sprite.height) // 2,
                                  sprite.width, sprite.height]

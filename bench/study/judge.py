@@ -72,7 +72,8 @@ def names(case: Case, port: Port, cause: dict[str, Any], mistake: Mistake) -> bo
 def judge(case: Case, port: Port, result: dict[str, Any]) -> Outcome:
     causes = result.get("causes", [])
     stated = [cause for cause in causes if cause["cause"] != "unexplained"]
-    hits = [(cause, mistake) for cause in stated for mistake in case.made if names(case, port, cause, mistake)]
+    hits = [(cause, mistake) for cause in stated for mistake in case.made
+            if names(case, port, cause, mistake)]
     right_groups = {cause["group"] for cause, _ in hits}
 
     pixels = case.draw(port, case.made)

@@ -19,7 +19,8 @@ class Mistake:
         return self.switch.removeprefix("frame-")
 
     def __str__(self) -> str:
-        return self.switch + (f"={self.value}" if self.value else "") + (f"@{self.target}" if self.target else "")
+        value = f"={self.value}" if self.value else ""
+        return self.switch + value + (f"@{self.target}" if self.target else "")
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,10 @@ def scale(rng: random.Random) -> str:
     return rng.choice(["ignored", f"{factor},{factor}", f"{factor},{factor}", f"{factor},1"])
 
 
+def rotation(rng: random.Random) -> object:
+    return rng.choice(["reversed", "reversed", "ignored", "radians", rng.randint(-40, 40)])
+
+
 def tint(rng: random.Random) -> str:
     return rng.choice(["255,255,255", "swapped", ",".join(str(rng.randint(60, 255)) for _ in range(3))])
 
@@ -83,8 +88,7 @@ KINDS = {
     "tint": Kind(tint, anything, 0.15),
     "offset": Kind(offset, anything, 0.15),
     "scale": Kind(scale, anything, 0.1),
-    "rotation": Kind(lambda rng: rng.choice(["reversed", "reversed", "ignored", "radians", rng.randint(-40, 40)]),
-                     lambda element: element.declares("rotate"), 0.2),
+    "rotation": Kind(rotation, lambda element: element.declares("rotate"), 0.2),
     "pivot": Kind(one_of("ignored", "ignored", "center", "origin"),
                   lambda element: element.declares("rotate") or element.declares("scale")),
     "flip": Kind(one_of("x", "y"), pictured),
@@ -119,12 +123,9 @@ def members(scene: Scene, target: Optional[str]) -> list[Element]:
     """The elements that a mistake aimed at `target` reaches."""
     if target is None:
         return scene.elements
-    if target.startswith(":"):
-        return [element for element in scene.elements if element.blend in CLASSES[target]]
+    if target == ":add":
+        return [element for element in scene.elements if element.blend in ("add", ["SRCALPHA", "ONE"])]
     return next(element for element in scene.elements if element.name == target).family()
-
-
-CLASSES = {":add": ("add", ["SRCALPHA", "ONE"]), ":over": ("over", ["SRCALPHA", "INVSRCALPHA"])}
 
 
 def choose(rng: random.Random, scene: Scene, switch: str) -> Optional[Mistake]:

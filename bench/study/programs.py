@@ -13,9 +13,10 @@ class Port:
     """One running gles-port, so that the driver starts and compiles once."""
 
     def __init__(self, build: Path, hardware: bool) -> None:
-        self.process = subprocess.Popen([str(build / "gles-port"), "--batch", *["--hardware"] * hardware],
-                                        stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True,
-                                        env={**os.environ, "LP_NUM_THREADS": "0", "ASAN_OPTIONS": "detect_leaks=0"})
+        self.process = subprocess.Popen(
+            [str(build / "gles-port"), "--batch", *["--hardware"] * hardware],
+            stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True,
+            env={**os.environ, "LP_NUM_THREADS": "0", "ASAN_OPTIONS": "detect_leaks=0"})
         self.renderer = self.answer()
 
     def answer(self) -> str:
@@ -30,9 +31,13 @@ class Port:
         self.answer()
 
 
+def verify_command(build: Path, scene: Path, capture: Path, t: float) -> list[str]:
+    return [str(word) for word in (build / "blitref", "verify", scene, capture, "-t", t)]
+
+
 def verify(build: Path, scene: Path, capture: Path, t: float) -> dict[str, Any]:
     """A refusal or a crash has the verdict "error"."""
-    done = subprocess.run([build / "blitref", "verify", scene, capture, "-t", str(t), "--json", "--threads", "1"],
+    done = subprocess.run([*verify_command(build, scene, capture, t), "--json", "--threads", "1"],
                           stdout=subprocess.PIPE)
     result: dict[str, Any] = json.loads(done.stdout) if done.returncode in (0, 1, 3) else {"verdict": "error"}
     return result
@@ -48,10 +53,11 @@ def ask_peers(folder: Path, pairs: list[tuple[Path, Path]]) -> dict[str, list[bo
     subprocess.run(["npm", "install", "--silent", "--prefix", folder, *PEERS], check=True)
     odiff = next(folder.glob("node_modules/@odiff/*/odiff"))
     odiff_says = {0: False, 22: True}
-    counts = subprocess.run(["node", "--input-type=module", "-e", Path(__file__).with_name("pixelmatch.mjs").read_text()],
-                            input=json.dumps(pairs, default=str), cwd=folder, stdout=subprocess.PIPE, text=True,
-                            check=True).stdout
+    script = Path(__file__).with_name("pixelmatch.mjs").read_text()
+    counts = subprocess.check_output(["node", "--input-type=module", "-e", script], cwd=folder, text=True,
+                                     input=json.dumps(pairs, default=str))
     return {
-        "odiff": [odiff_says[subprocess.run([odiff, a, b], capture_output=True).returncode] for a, b in pairs],
+        "odiff": [odiff_says[subprocess.run([odiff, *pair], capture_output=True).returncode]
+                  for pair in pairs],
         "pixelmatch": [count > 0 for count in json.loads(counts)],
     }

@@ -9,7 +9,8 @@ from typing import Any, Optional
 from . import art
 
 SIZES = [(160, 120), (256, 192), (256, 224), (320, 180), (320, 240), (301, 173)]
-RARE_BLENDS = [["DESTCOLOR", "ZERO"], ["ONE", "INVSRCCOLOR"], ["SRCALPHA", "INVSRCALPHA"], ["SRCALPHA", "ONE"]]
+RARE_BLENDS = [["DESTCOLOR", "ZERO"], ["ONE", "INVSRCCOLOR"], ["SRCALPHA", "INVSRCALPHA"],
+               ["SRCALPHA", "ONE"]]
 LENGTH = 60
 
 
@@ -74,9 +75,11 @@ class Composer:
     def value(self, name: str, near: dict[str, float]) -> Any:
         rng = self.rng
         if name in near:
-            return round(near[name] + rng.uniform(-30, 30)) + rng.choice([0] * 8 + [0.5, round(rng.random(), 2)])
+            whole = round(near[name] + rng.uniform(-30, 30))
+            return whole + rng.choice([0] * 8 + [0.5, round(rng.random(), 2)])
         if name == "scale":
-            factor = rng.choice([0.5, 1, 1.5, 2, 3, round(rng.uniform(0.4, 2), 2), round(rng.uniform(0.8, 1.3), 2)])
+            factor = rng.choice([0.5, 1, 1.5, 2, 3, round(rng.uniform(0.4, 2), 2),
+                                 round(rng.uniform(0.8, 1.3), 2)])
             return rng.choice([factor] * 6 + [[factor, round(rng.uniform(0.5, 2), 2)], [-factor, factor]])
         if name == "rotate":
             return rng.choice([0, 45, 90, 180, 360, rng.randint(-180, 180), round(rng.uniform(-30, 30), 1)])
@@ -90,7 +93,8 @@ class Composer:
         used = [name for name, share in shares.items() if self.chance(share)]
         moving = rng.sample(used, rng.randint(1, min(3, len(used)))) if self.chance(0.55) else []
         times = sorted(rng.sample(range(1, LENGTH), rng.randint(1, 3))) if moving else []
-        return [{"t": t, **{name: self.value(name, near) for name in (moving if t else used)}} for t in [0, *times]]
+        return [{"t": t, **{name: self.value(name, near) for name in (moving if t else used)}}
+                for t in [0, *times]]
 
     def element(self, x: float, y: float, depth: int = 0) -> Element:
         """An element with its centre near (x, y)."""
@@ -115,7 +119,8 @@ class Composer:
             fields["blend"] = rng.choice(["add", "add", "over", *RARE_BLENDS])
         fields["keys"] = self.keys(x - width / 2, y - height / 2, kind == "fill")
         if (element.declares("scale") or element.declares("rotate")) and self.chance(0.8):
-            fields["pivot"] = rng.choice([[width / 2, height / 2]] * 3 + [[rng.randint(0, 30), rng.randint(0, 30)]])
+            center = [width / 2, height / 2]
+            fields["pivot"] = rng.choice([center] * 3 + [[rng.randint(0, 30), rng.randint(0, 30)]])
         if fields["keys"][-1]["t"] > 5 and self.chance(0.2):
             fields["loop"] = fields["keys"][-1]["t"]
         return element
@@ -130,7 +135,8 @@ def compose(rng: random.Random, folder: Path, game_art: list[Path]) -> Scene:
         shrink = rng.choice([1, 1, 1, 2, 4])
         sprite = art.backdrop(rng, folder / "backdrop", -(-width // shrink), -(-height // shrink))
         composer.sprites["backdrop"] = sprite
-        top.append(Element({"name": "backdrop", "sprite": "backdrop", "keys": [{"t": 0, "scale": shrink}]}, sprite))
+        keys = [{"t": 0, "scale": shrink}]
+        top.append(Element({"name": "backdrop", "sprite": "backdrop", "keys": keys}, sprite))
     for _ in range(rng.randint(20, 30) if composer.chance(0.05) else rng.randint(3, 11)):
         top.append(composer.element(rng.uniform(0.1, 0.9) * width, rng.uniform(0.1, 0.9) * height))
     document = {

@@ -35,7 +35,8 @@ def summary(outcomes: list[Outcome]) -> tuple[str, bool]:
          *(share(correct, lambda outcome: outcome.peers[peer]) for peer in peers)],
         ["Plain mistakes caught", targets[1], share(plain, lambda outcome: outcome.failed),
          *(share(plain, lambda outcome: outcome.peers[peer]) for peer in peers)],
-        ["Right cause first, or tied for first", targets[2], share(plain, lambda outcome: outcome.tied_first), *blank],
+        ["Right cause first, or tied for first", targets[2],
+         share(plain, lambda outcome: outcome.tied_first), *blank],
         ["The same, with ties counted against it", "", share(plain, lambda outcome: outcome.first), *blank],
         ["A wrong cause stated", targets[3], share(failed, lambda outcome: outcome.wrong), *blank],
         ["Both of two plain mistakes named", "", share(pairs, lambda outcome: outcome.all_named), *blank],
@@ -48,7 +49,8 @@ def row(title: str, outcomes: list[Outcome], peers: list[str]) -> list[object]:
     faint = [outcome for outcome in outcomes if not outcome.plain]
     return [title, len(plain), sum(outcome.failed for outcome in plain),
             *(sum(outcome.peers[peer] for outcome in plain) for peer in peers),
-            sum(outcome.tied_first for outcome in plain), len(faint), sum(outcome.failed for outcome in faint),
+            sum(outcome.tied_first for outcome in plain),
+            len(faint), sum(outcome.failed for outcome in faint),
             sum(outcome.tied_first for outcome in faint), sum(outcome.wrong for outcome in outcomes)]
 
 
@@ -56,7 +58,8 @@ def by_cause(outcomes: list[Outcome]) -> str:
     peers = list(outcomes[0].peers)
     single = [outcome for outcome in outcomes if len(outcome.made) == 1]
     rows = [row("`flip`, the frame" if switch == "frame-flip" else f"`{switch}`",
-                [outcome for outcome in single if outcome.made[0].switch == switch], peers) for switch in KINDS]
+                [outcome for outcome in single if outcome.made[0].switch == switch], peers)
+            for switch in KINDS]
     rows.append(row("Two mistakes", [outcome for outcome in outcomes if len(outcome.made) == 2], peers))
     rows.append(row("**All**", [outcome for outcome in outcomes if outcome.made], peers))
     return table(["Cause", "Plain", "Caught", *peers, "Named first", "Faint", "Caught", "Named first",

@@ -14,8 +14,9 @@ SCENE = DATA / "captures" / "scene.json"
 class GodotTest(CommandTest):
     def play(self, scene, t, code=0):
         done = subprocess.run(
-            ["xvfb-run", "-a", "godot3-runner", "--path", ROOT / "examples" / "godot", "--audio-driver", "Dummy",
-             "-s", "play.gd", f"--scene={self.dir / scene}", f"--time={t}", f"--capture={self.dir / 'godot.png'}"],
+            ["xvfb-run", "-a", "godot3-runner", "--path", ROOT / "examples" / "godot",
+             "--audio-driver", "Dummy", "-s", "play.gd",
+             f"--scene={self.dir / scene}", f"--time={t}", f"--capture={self.dir / 'godot.png'}"],
             env={**os.environ, "LIBGL_ALWAYS_SOFTWARE": "1", "HOME": str(self.dir)},
             capture_output=True, text=True, timeout=300)
         self.assertEqual(done.returncode, code, done.stderr)
@@ -47,10 +48,12 @@ class GodotTest(CommandTest):
             {"name": "keyed", "sprite": "keyed", "keys": [{"t": 0, "x": 60, "y": 50, "scale": [-2, 2]}]},
             {"name": "indexed", "sprite": "indexed", "keys": [{"t": 9, "x": 80, "y": 50, "scale": 4}]},
             {"name": "group", "pivot": [10, 4], "loop": 10, "keys": [
-                {"t": 0, "x": 30, "y": 9, "scale": [2, 1.5], "tint": "#ffc080"}, {"t": 10, "rotate": 40, "alpha": 90},
+                {"t": 0, "x": 30, "y": 9, "scale": [2, 1.5], "tint": "#ffc080"},
+                {"t": 10, "rotate": 40, "alpha": 90},
             ], "children": [
                 {"name": "part", "sprite": "part", "keys": [{"t": 0, "rotate": -25}]},
-                {"name": "bar", "fill": [30, 5], "blend": "add", "keys": [{"t": 0, "y": 6, "tint": "#2080c0"}]},
+                {"name": "bar", "fill": [30, 5], "blend": "add",
+                 "keys": [{"t": 0, "y": 6, "tint": "#2080c0"}]},
             ]},
         ])
         self.play(scene, 4.5)

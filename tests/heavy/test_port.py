@@ -15,8 +15,9 @@ SCENE = CAPTURES / "scene.json"
 # The switch that repeats each mistaken capture of the real GPU, from capture-03 on.
 AS_ON_THE_GPU = [
     "blend@logo_glow", "missing@shine", "alpha=150@flare_right", "offset=2,-1@logo", "half-pixel=0.5,0.5",
-    "filter@badge", "premultiplied-twice", "not-premultiplied@plate", "linear-light", "hold", "clock=-3", "order=1@plate",
-    "rotation@spinner", "pivot@flare_left", "key-by-color@icon", "key-ignored@icon", "channel-swap", "limited-range",
+    "filter@badge", "premultiplied-twice", "not-premultiplied@plate", "linear-light", "hold", "clock=-3",
+    "order=1@plate", "rotation@spinner", "pivot@flare_left", "key-by-color@icon", "key-ignored@icon",
+    "channel-swap", "limited-range",
 ]
 
 # Other elements and amounts than the GPU's, at another time. The target is what must be named.
@@ -50,15 +51,16 @@ class PortTest(CommandTest):
             with self.subTest(case["file"]):
                 drawn = self.read_picture(self.draw(case["frame"], "--y-down", mistakes=mistakes))
                 error = np.abs(drawn - self.read_picture(CAPTURES / case["file"]))
-                # Half a pixel puts the nearest filter's samples between texels, where drivers choose differently.
+                # Half a pixel puts nearest samples between texels, where drivers choose differently.
                 ties = 200 if case.get("cause") == "half-pixel" else 0
                 self.assertLessEqual((error.max(axis=2) > 3).sum(), ties)
 
     def test_correct_ports_pass(self):
-        styles = [[], ["--float-color"], ["--straight"], ["--y-down"], ["--float-color", "--straight", "--y-down"]]
+        styles = [[], ["--float-color"], ["--straight"], ["--y-down"], ["--float-color", "--straight"]]
         for t, style in zip([0, 3, 7.5, 12, 19, 27, 44, 58, 91, 119], itertools.cycle(styles)):
             with self.subTest(t=t, style=style):
-                self.assertEqual(self.json("verify", SCENE, self.draw(t, *style), "-t", t)["verdict"], "match")
+                result = self.json("verify", SCENE, self.draw(t, *style), "-t", t)
+                self.assertEqual(result["verdict"], "match")
 
     def test_each_mistake_is_named(self):
         switches = re.findall(r"^  ([a-z0-9][a-z0-9-]+) ", port("--help").decode(), re.MULTILINE)

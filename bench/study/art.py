@@ -9,7 +9,7 @@ from typing import Any, Callable
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image  # type: ignore[import]
 
 Plane = NDArray[np.float64]
 

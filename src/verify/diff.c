@@ -2,6 +2,7 @@
 #include "base/engine.h"
 #include "blitref/files.h"
 #include "formats/file.h"
+#include "formats/guard.h"
 #include "formats/pairing.h"
 #include "formats/path.h"
 #include "formats/walk.h"
@@ -33,11 +34,7 @@ static blitref_status save_heat_map(const blitref_diff_options *options, const b
     if (!path)
         return blitref_fail_memory(err);
     blitref_picture map = {0};
-    blitref_status status = blitref_output_check(path, pair->reference, err);
-    if (status == BLITREF_OK)
-        status = blitref_output_check(path, pair->capture, err);
-    if (status == BLITREF_OK)
-        status = blitref_heat_map(reference, capture, &options->compare, &map.image, err);
+    blitref_status status = blitref_heat_map(reference, capture, &options->compare, &map.image, err);
     if (status == BLITREF_OK)
         status = blitref_picture_save(path, &map, err);
     blitref_picture_free(&map);
@@ -125,46 +122,29 @@ static blitref_status pair_listings(const char *const folders[2], blitref_listin
     return BLITREF_OK;
 }
 
-/* The canonical path of a folder, with a slash at its end. NULL without memory. */
-static char *folder_prefix(const char *folder) {
-    char *inside = blitref_format("%s/x", folder), *prefix = inside ? blitref_path_canonical(inside) : NULL;
-    free(inside);
-    if (prefix)
-        prefix[strlen(prefix) - 1] = '\0';
-    return prefix;
-}
-
-/* Heat maps among the inputs would replace them, or be compared on the next run. */
-static blitref_status check_apart(const char *output, const char *folder, const blitref_diff_result *result,
-                                  blitref_error *err) {
-    char *maps = folder_prefix(output), *inputs = folder_prefix(folder);
-    const bool known = maps && inputs;
-    bool among = known && strncmp(maps, inputs, strlen(inputs)) == 0;
-    if (known && strncmp(maps, inputs, strlen(maps)) == 0) {
-        const char *way_in = inputs + strlen(maps);
-        for (size_t i = 0; i < result->count; i++)
-            among |= strncmp(result->pairs[i].name, way_in, strlen(way_in)) == 0;
-    }
-    free(maps);
-    free(inputs);
-    if (!known)
-        return blitref_fail_memory(err);
-    if (among)
-        return blitref_fail(err, BLITREF_ERR_ARGUMENT,
-                            "%s: heat maps there would lie among the inputs in %s; choose another folder",
-                            output, folder);
-    return BLITREF_OK;
-}
-
-static blitref_status list_folders(const char *const folders[2], const char *heat_map,
-                                   blitref_diff_result *result, blitref_error *err) {
+static blitref_status list_folders(const char *const folders[2], blitref_diff_result *result,
+                                   blitref_error *err) {
     blitref_listing listings[2] = {0};
     const blitref_status status = pair_listings(folders, listings, result, err);
     blitref_listing_free(&listings[0]);
     blitref_listing_free(&listings[1]);
-    BLITREF_TRY(status);
-    for (size_t i = 0; heat_map && i < 2; i++)
-        BLITREF_TRY(check_apart(heat_map, folders[i], result, err));
+    return status;
+}
+
+static blitref_status check_heat_maps(const char *output, const blitref_diff_result *result, json_t *inputs,
+                                      blitref_error *err) {
+    for (size_t i = 0; i < result->count; i++) {
+        BLITREF_TRY(blitref_guard_add(inputs, result->pairs[i].reference, err));
+        BLITREF_TRY(blitref_guard_add(inputs, result->pairs[i].capture, err));
+    }
+    for (size_t i = 0; i < result->count; i++) {
+        char *path = heat_map_path(output, &result->pairs[i]);
+        if (!path)
+            return blitref_fail_memory(err);
+        const blitref_status status = blitref_guard_check(inputs, path, err);
+        free(path);
+        BLITREF_TRY(status);
+    }
     return BLITREF_OK;
 }
 
@@ -178,7 +158,7 @@ static blitref_status list_pairs(const char *const paths[2], const char *heat_ma
         return blitref_fail(err, BLITREF_ERR_ARGUMENT, "%s is a folder and %s is a file; give two of a kind",
                             paths[!result->folders], paths[result->folders]);
     if (result->folders)
-        return list_folders(paths, heat_map, result, err);
+        return list_folders(paths, result, err);
     if (heat_map && strchr(blitref_path_name(heat_map), '.') && !blitref_path_has_extension(heat_map, ".png"))
         return blitref_fail(err, BLITREF_ERR_ARGUMENT, "%s: a heat map is a PNG; end its name with .png",
                             heat_map);
@@ -211,6 +191,11 @@ blitref_status blitref_diff(const char *reference, const char *capture, const bl
     blitref_engine engine;
     BLITREF_TRY(blitref_engine_resolve(&given.engine, &engine, err));
     blitref_status status = list_pairs((const char *[]){reference, capture}, given.heat_map, result, err);
+    if (status == BLITREF_OK && given.heat_map) {
+        json_t *inputs = json_object();
+        status = check_heat_maps(given.heat_map, result, inputs, err);
+        json_decref(inputs);
+    }
     diff_run run = {&given, result, result->count == 1 ? engine.threads : 1};
     if (status == BLITREF_OK)
         status = blitref_parallel_for(result->count, engine.threads, compare_pair, &run,

@@ -76,7 +76,7 @@ static blitref_status scaler_misfit(const blitref_capture *capture, const blitre
         for (int32_t y = 0; y < strip->height; y++)
             for (int32_t x = 0; x < view.width; x++)
                 *misfit +=
-                    blitref_color_distance(blitref_image_read(strip, x, y),
+                    blitref_brightness_gap(blitref_image_read(strip, x, y),
                                            blitref_image_read(&capture->saved, view.x + x, view.y + top + y));
     }
     return BLITREF_OK;

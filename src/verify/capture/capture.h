@@ -29,8 +29,13 @@ typedef struct blitref_excess {
     int16_t rgb[3];
 } blitref_excess;
 
-static inline int32_t blitref_color_distance(blitref_color a, blitref_color b) {
-    return abs(a.r - b.r) + abs(a.g - b.g) + abs(a.b - b.b);
+/* Shapes are judged by brightness, since JPEG smears colour over its neighbours. */
+static inline int32_t blitref_brightness(blitref_color color) {
+    return (77 * color.r + 150 * color.g + 29 * color.b + 128) >> 8;
+}
+
+static inline int32_t blitref_brightness_gap(blitref_color a, blitref_color b) {
+    return abs(blitref_brightness(a) - blitref_brightness(b));
 }
 
 /* framing.c: sets the viewport, the scale, `bars` and `assumed`. */

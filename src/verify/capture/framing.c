@@ -28,11 +28,6 @@ static int32_t brightest_channel(blitref_color color) {
     return blitref_max(color.r, blitref_max(color.g, color.b));
 }
 
-/* Subsampled chroma bleeds into bars at full strength; luma only rings. */
-static int32_t luma(blitref_color color) {
-    return (77 * color.r + 150 * color.g + 29 * color.b) >> 8;
-}
-
 static blitref_box box_above(const blitref_image *image, int32_t (*measure)(blitref_color), int32_t level) {
     blitref_box box = {0};
     for (int32_t y = 0; y < image->height; y++) {
@@ -56,7 +51,7 @@ static search start_search(const blitref_capture_desc *desc) {
     const double noise = spectrum ? blitref_spectrum_noise(spectrum) : desc->noise;
     const int32_t black = spectrum ? JPEG_BLACK + spectrum->planes[0].steps[0] / 8 : desc->noise;
     found.dim = box_above(found.saved, brightest_channel, black);
-    found.lit = box_above(found.saved, luma, black + (int32_t)(6 * noise));
+    found.lit = box_above(found.saved, blitref_brightness, black + (int32_t)(6 * noise));
     found.spill =
         CHROMA_BLEED + (spectrum ? blitref_max(spectrum->unit_width, spectrum->unit_height) : VIDEO_BLOCK);
     return found;
@@ -104,9 +99,9 @@ bool blitref_looks_repeated(const blitref_image *saved, blitref_box viewport, in
          y += row_step(viewport.width, viewport.height))
         for (int32_t x = 1; x < viewport.width; x++)
             *(x % scale ? &within : &between) +=
-                blitref_color_distance(blitref_image_read(saved, viewport.x + x - 1, y),
+                blitref_brightness_gap(blitref_image_read(saved, viewport.x + x - 1, y),
                                        blitref_image_read(saved, viewport.x + x, y));
-    return 3 * within < 2 * between * (scale - 1);
+    return 3 * within < between * (scale - 1);
 }
 
 static int64_t misfit(const search *in, blitref_box viewport, int32_t scale) {
@@ -114,7 +109,7 @@ static int64_t misfit(const search *in, blitref_box viewport, int32_t scale) {
     int64_t total = 0;
     for (int32_t y = 0; y < reference->height; y += row_step(reference->width, reference->height))
         for (int32_t x = 0; x < reference->width; x++)
-            total += blitref_color_distance(blitref_image_read(reference, x, y),
+            total += blitref_brightness_gap(blitref_image_read(reference, x, y),
                                             blitref_image_read(in->saved, viewport.x + x * scale + scale / 2,
                                                                viewport.y + y * scale + scale / 2));
     return total;

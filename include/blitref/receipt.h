@@ -6,7 +6,7 @@
 #define BLITREF_RECEIPT_H
 
 #include "claims.h"
-#include "scene.h"
+#include "suite.h"
 
 enum {
     BLITREF_HASH_CHARS = 65, /* SHA-256 in hexadecimal, and a NUL */
@@ -48,6 +48,11 @@ BLITREF_API blitref_status blitref_receipt_add_input(blitref_receipt *receipt, c
 /* Adds the scene's files as inputs, and the features that it uses at any time. */
 BLITREF_API blitref_status blitref_receipt_add_scene(blitref_receipt *receipt, const blitref_scene *scene,
                                                      blitref_error *err);
+
+/* For a suite: give this observer to blitref_suite_run, and then its result to blitref_receipt_add_suite. */
+BLITREF_API blitref_case_observer blitref_receipt_observer(blitref_receipt *receipt);
+BLITREF_API blitref_status blitref_receipt_add_suite(blitref_receipt *receipt,
+                                                     const blitref_suite_result *result, blitref_error *err);
 
 /* The result, as the text of a JSON object; set it last. The "caveats" in it are the assumptions used. */
 BLITREF_API blitref_status blitref_receipt_set_result(blitref_receipt *receipt, const char *json,

@@ -1,4 +1,5 @@
 #include "cli/compare_options.h"
+#include "cli/evidence.h"
 #include "cli/recording.h"
 #include "report/time.h"
 
@@ -66,9 +67,12 @@ blitref_status cli_diff_recordings(const cli_args *args, const blitref_diff_opti
              (d.differing_pixels < folders->differing_pixels || !folders->compared_pixels));
     if (*done)
         *verdict = d.verdict;
-    if (*done && args->json)
-        status = cli_print_json(blitref_recording_difference_json(&d), err);
-    else if (*done)
+    const blitref_recordings_report page = {args->operands[0], args->operands[1], &sources, &compare, &d};
+    if (*done && cli_flag(args, "report"))
+        status = blitref_report_recordings(cli_text(args, "report"), &page, err);
+    if (*done && status == BLITREF_OK && cli_wants_result(args))
+        status = cli_result(args, blitref_recording_difference_json(&d), err);
+    if (*done && status == BLITREF_OK && !args->json)
         print_difference(args, &d);
     blitref_recording_difference_free(&d);
     return status;

@@ -46,8 +46,8 @@ class ReceiptTest(CommandTest):
         self.assertEqual(receipt["arguments"], [{"path": "../turn.json"}, {"option": "frames", "value": "2:5"}])
         self.assertEqual(receipt["inputs"], [
             {"path": f"../{name}", "sha256": hashlib.sha256((self.dir / "work" / name).read_bytes()).hexdigest()}
-            for name in ["turn.json", "dot.png"]])
-        self.assertEqual(list(receipt["fingerprints"]), ["canvas", "keys", "rotation", "blend-over"])
+            for name in ["dot.png", "turn.json"]])
+        self.assertEqual(list(receipt["fingerprints"]), ["blend-over", "canvas", "keys", "rotation"])
         self.assertEqual(receipt["result"]["frames"], 4)
 
     def test_a_receipt_is_the_same_on_every_run(self):

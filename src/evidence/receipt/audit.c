@@ -112,8 +112,8 @@ static blitref_status find_stale(auditor *a, blitref_error *err) {
     const blitref_node inputs = blitref_node_field(&a->root, "inputs");
     size_t count = 0;
     BLITREF_TRY(blitref_node_array(&inputs, &count, err));
-    if (count == 0)
-        add_reason(a, "", "it records no input", "");
+    if (count == 0 || json_is_true(json_object_get(a->root.value, "inputs_unknown")))
+        add_reason(a, "", "it does not record every input", "");
     for (size_t i = 0; i < count; i++) {
         const blitref_node item = blitref_node_item(&inputs, i);
         BLITREF_TRY(check_input(a, &item, err));

@@ -6,6 +6,7 @@
 #include "blitref/receipt.h"
 
 #include <jansson.h>
+#include <omp.h>
 
 /* The key that tells a receipt from other JSON. Its value is the version of the format. */
 #define BLITREF_RECEIPT_KEY "blitref_receipt"
@@ -15,8 +16,14 @@ enum { BLITREF_RECEIPT_VERSION = 1, BLITREF_RESULT_FLAGS = JSON_COMPACT | JSON_R
 struct blitref_receipt {
     char *path;
     json_t *document;
-    json_t *inputs; /* each path as it was given: the way to it from the receipt */
+    json_t *assumptions, *features; /* by name */
+    omp_lock_t lock;                /* for the observer of a suite */
+    json_t *inputs;                 /* each path as it was given: the way to it from the receipt */
 };
+
+/* record.c. `value` may be NULL. */
+blitref_status blitref_receipt_add_assumption(blitref_receipt *receipt, const char *name, const char *value,
+                                              blitref_error *err);
 
 /* inputs.c */
 /* Whether the file shows the key of a receipt near its start. */

@@ -12,7 +12,7 @@ enum { MAX_SEGMENT_ROWS = 5000, MAX_PLOTTED = 72000 };
 static void add_verdict(blitref_page *page, const blitref_fit *fit) {
     const blitref_fit_candidate *best = fit->candidates;
     const bool rounds = strcmp(best->rounding, "none") != 0;
-    json_t *how = blitref_phrase("`%s`%s%s explains %" PRId64 " of %zu samples.", best->curve,
+    json_t *how = blitref_phrase("the law `%s`%s%s explains %" PRId64 " of %zu samples.", best->curve,
                                  !rounds                               ? ""
                                  : strcmp(best->rounding, "down") == 0 ? ", rounded down"
                                                                        : ", rounded to nearest",
@@ -34,7 +34,7 @@ static void add_verdict(blitref_page *page, const blitref_fit *fit) {
                       json_integer((json_int_t)fit->keys.count));
     blitref_page_fact(page, "Ticks skipped", json_integer(best->skipped));
     blitref_page_fact(page, "Ticks repeated", json_integer(best->repeated));
-    blitref_page_fact(page, "Clock phase", blitref_number_json(best->phase));
+    blitref_page_fact(page, "Clock phase", blitref_phrase("%.4g", best->phase));
     blitref_page_fact(page, "Evidence", blitref_phrase("%.0f bits", best->evidence));
 }
 

@@ -16,7 +16,7 @@ typedef struct blitref_keeper {
     int64_t first, frames; /* of the recording */
 } blitref_keeper;
 
-/* `bytes_per_pixel` is a low guess at what a view takes: it bounds the work, not the page. */
+/* `bytes_per_pixel` is the room to plan for each view. If they take more, fewer are kept. */
 void blitref_keeper_start(blitref_keeper *keeper, const blitref_source_info *source, int64_t first,
                           int64_t frames, double bytes_per_pixel);
 

@@ -5,6 +5,7 @@
 #include "report/time.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 enum { MAX_STRETCH_ROWS = 5000 };
 
@@ -37,8 +38,9 @@ static void add_verdict(blitref_page *page, const blitref_motion_row *row) {
                                         !count[0]  ? "it spans no ramp"
                                         : wrong[0] ? "the ramps lack states"
                                                    : "the ramps have their states"));
-    if (verdict == BLITREF_MATCH)
-        blitref_page_set(page, "verdict_word", json_string("moves as declared"));
+    if (verdict != BLITREF_UNDETERMINED)
+        blitref_page_set(page, "verdict_word",
+                         json_string(verdict == BLITREF_MATCH ? "moves as declared" : "moves otherwise"));
 }
 
 static double change_at(const void *motion, int64_t frame) {
@@ -47,6 +49,21 @@ static double change_at(const void *motion, int64_t frame) {
 
 static double state_at(const void *motion, int64_t frame) {
     return ((const blitref_motion *)motion)->each[frame].state + 1.0;
+}
+
+typedef struct overlay {
+    const blitref_motion *scene;
+    const blitref_motion_row *capture;
+} overlay;
+
+/* The scene's picture at the time of one of the capture's frames. */
+static double declared_at(const void *context, int64_t frame) {
+    const overlay *o = context;
+    const blitref_motion_frame *each = o->capture->motion->each;
+    const double tick =
+        o->capture->stretches->offset + (each[frame].seconds - each[0].seconds) * o->scene->source.rate;
+    const int64_t index = llround(tick) - o->scene->first_index;
+    return index >= 0 && index < o->scene->frames ? state_at(o->scene, index) : NAN;
 }
 
 static json_t *frozen_marks_json(blitref_page *page, const blitref_motion_row *row) {
@@ -69,17 +86,25 @@ static json_t *frozen_marks_json(blitref_page *page, const blitref_motion_row *r
     return json_pack("[oo]", holds, frozen);
 }
 
-static json_t *states_chart_json(blitref_page *page, const blitref_motion_row *row) {
+/* `scene` is what the row's stretches were found against. */
+static json_t *states_chart_json(blitref_page *page, const blitref_motion_row *row,
+                                 const blitref_motion *scene) {
     const blitref_motion *motion = row->motion;
-    return json_pack(
-        "{so ss sb s[o] so}", "title",
-        blitref_phrase("`%s`: the picture shown, numbered as it first appears", name_of(row)), "unit",
-        "frame", "from_zero", true, "series",
-        blitref_series_json("Picture", "line", (double)motion->first_index, motion->frames, state_at, motion),
+    const double first = (double)motion->first_index;
+    const bool against = row->stretches && scene;
+    json_t *declared = against ? blitref_series_json("Declared", "line", first, motion->frames, declared_at,
+                                                     &(overlay){scene, row})
+                               : blitref_points_json("Declared", "line");
+    /* clang-format off */
+    return json_pack("{so ss sb si s[oo] so}",
+        "title", blitref_phrase("Pictures of `%s`, numbered as they first appear", name_of(row)),
+        "unit", "frame", "from_zero", true, "height", 150,
+        "series", declared, blitref_series_json("Shown", against ? "dots" : "line", first, motion->frames, state_at, motion),
         "marks", frozen_marks_json(page, row));
+    /* clang-format on */
 }
 
-static void add_timeline(blitref_page *page, const blitref_motion_row *row) {
+static void add_timeline(blitref_page *page, const blitref_motion_row *row, const blitref_motion *scene) {
     const blitref_motion *motion = row->motion;
     const int64_t first = motion->first_index;
     json_t *changes = json_pack("{ss ss sb si s[o]}", "title", "Change from the frame before", "unit",
@@ -90,7 +115,7 @@ static void add_timeline(blitref_page *page, const blitref_motion_row *row) {
                      json_pack("{sI sI sI sf s[oo]}", "first", (json_int_t)first, "last",
                                (json_int_t)(first + motion->frames - 1), "start",
                                (json_int_t)(first + motion->frames / 2), "rate", motion->source.rate,
-                               "charts", states_chart_json(page, row), changes));
+                               "charts", states_chart_json(page, row, scene), changes));
 }
 
 static void add_sources(blitref_page *page, const blitref_motion_report *report) {
@@ -174,18 +199,21 @@ blitref_status blitref_report_motion(const char *path, const blitref_motion_repo
     blitref_page_subject(&page, "source", shown->name);
     blitref_page_add_result(&page, blitref_motion_json(motion, shown->stretches));
     add_verdict(&page, shown);
-    add_timeline(&page, shown);
+    const blitref_motion *scene = NULL;
+    for (size_t i = report->count; i-- > 0;)
+        scene = report->rows[i].scene ? report->rows[i].motion : scene;
+    add_timeline(&page, shown, scene);
     add_sources(&page, report);
     for (const blitref_motion_row *row = report->rows; row < report->rows + report->count; row++) {
-        if (row != shown)
-            blitref_page_push(&page, "charts", states_chart_json(&page, row));
+        if (row != shown && row->motion != scene)
+            blitref_page_push(&page, "charts", states_chart_json(&page, row, scene));
         if (row->stretches)
             add_stretches(&page, row);
     }
     blitref_page_set(&page, "size", json_pack("[ii]", motion->source.width, motion->source.height));
     blitref_page_set(&page, "labels", json_pack("[s]", shown->scene ? "Reference" : "Capture"));
     blitref_keeper keeper;
-    blitref_keeper_start(&keeper, &motion->source, motion->first_index, motion->frames, 0.5);
+    blitref_keeper_start(&keeper, &motion->source, motion->first_index, motion->frames, 3.0);
     for (size_t i = 0; i < motion->frozen_count && !keeper.count; i++)
         if (motion->frozen[i].seconds == motion->longest_frozen_seconds)
             blitref_keeper_want(&keeper, motion->first_index + motion->frozen[i].first, "longest frozen");

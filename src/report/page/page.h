@@ -138,10 +138,13 @@ typedef struct blitref_curves_desc {
 blitref_status blitref_page_add_curves(blitref_page *page, const blitref_curves_desc *desc,
                                        blitref_error *err);
 
-/* ---- still.c and diff.c: the pages that a suite's rows open. `thumbnails` may be NULL. ---- */
+/* ---- still.c, recording.c and diff.c: the pages that a suite's rows open. `thumbnails` may be NULL. ---- */
 
 blitref_status blitref_still_page(blitref_page *page, const blitref_still_report *still, json_t *thumbnails,
                                   blitref_error *err);
+/* Both of the report's options are set. */
+blitref_status blitref_recording_page(blitref_page *page, const blitref_recording_report *report,
+                                      json_t *thumbnails, blitref_error *err);
 blitref_status blitref_pair_page(blitref_page *page, const blitref_pair *pair,
                                  const blitref_diff_options *options, json_t *thumbnails, blitref_error *err);
 

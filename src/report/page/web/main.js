@@ -10,7 +10,7 @@ function hero(page) {
     page.verdict && verdictBadge(page.verdict, page.verdict_word),
     html("h1", {}, prose(page.headline)),
     page.detail && html("p", {}, prose(page.detail)),
-    html("dl", {class: "facts"}, (page.facts || []).map(([label, value]) =>
+    page.facts && html("dl", {class: "facts"}, page.facts.map(([label, value]) =>
       html("div", {}, html("dt", {}, label), html("dd", {}, figure(value))))));
 }
 

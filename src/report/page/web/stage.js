@@ -7,8 +7,9 @@ const LABEL_ROOM = 30;
 const MAX_SCALE = 64;
 
 class Stage {
-  /* `changed` is called when the zoom or the pixel cursor moves. */
-  constructor(changed) {
+  /* `room` is the height of the window to leave to the rest. `changed` is called when the zoom or the cursor moves. */
+  constructor(room, changed) {
+    this.room = room;
     this.changed = changed;
     this.size = [1, 1];
     this.layers = [];
@@ -56,18 +57,20 @@ class Stage {
   get width() { return this.node.clientWidth; }
   get paneWidth() { return this.layout === "pair" ? this.width / 2 : this.width; }
 
-  /* Tall enough for the picture, and taller when zoomed, but never past the window. */
+  get tallest() { return Math.max(320, innerHeight - this.room); }
+
+  /* A picture that fits is enlarged by a whole number of the screen's pixels, so that all of its own are alike. */
+  get fit() {
+    const scale = Math.min((this.paneWidth - 2 * MARGIN) / this.size[0], (this.tallest - 2 * MARGIN - LABEL_ROOM) / this.size[1]);
+    return clamp(Math.floor(scale * devicePixelRatio) / devicePixelRatio || scale, 0.001, MAX_SCALE);
+  }
+
   get height() {
-    const room = Math.max(300, innerHeight - 330);
-    const fitted = (this.paneWidth - 2 * MARGIN) * this.size[1] / this.size[0] + 2 * MARGIN + LABEL_ROOM;
-    return Math.round(clamp(this.zoomed ? Math.max(fitted, 460) : fitted, 240, room));
+    return Math.round(this.zoomed ? this.tallest : Math.max(this.fit * this.size[1] + 2 * MARGIN + LABEL_ROOM, 160));
   }
 
   get camera() {
-    if (this.zoomed) return this.zoomed;
-    const fit = Math.min((this.paneWidth - 2 * MARGIN) / this.size[0], (this.height - 2 * MARGIN - LABEL_ROOM) / this.size[1]);
-    const scale = clamp(fit >= 2 ? Math.floor(fit) : fit, 0.001, MAX_SCALE);
-    return {scale, x: this.size[0] / 2, y: this.size[1] / 2 - LABEL_ROOM / 2 / scale};
+    return this.zoomed || {scale: this.fit, x: this.size[0] / 2, y: this.size[1] / 2 - LABEL_ROOM / 2 / this.fit};
   }
 
   /* Where the picture's corner lies in a pane. */

@@ -20,7 +20,7 @@ class Timeline {
     this.output = html("output", {});
     this.named = this.views.filter(view => view.why);
     this.chips = this.named.map(view =>
-      html("button", {type: "button", click: () => this.jump(view.frame)}, figure(view.frame), " ", html("span", {}, view.why)));
+      html("button", {type: "button", click: () => this.jump(view.frame)}, `${view.why} · ${figure(view.frame)}`));
     this.node = html("section", {class: "card", "aria-label": "Timeline"},
       html("div", {class: "transport"}, this.toggle,
         this.entries.length > 0 && [

@@ -3,6 +3,8 @@
 /* exported Viewer */
 
 const BLINK_MILLISECONDS = 600;
+const ROOM = 340;
+const ROOM_WITH_TIMELINE = 480;
 
 const MODES = [
   {name: "Side by side", needs: "capture", layout: "pair", layers: ["reference", "capture"]},
@@ -20,7 +22,7 @@ class Viewer {
     this.blink = 0;
     this.pictures = null;
     this.requests = 0;
-    this.stage = new Stage(() => this.showValues());
+    this.stage = new Stage(page.timeline ? ROOM_WITH_TIMELINE : ROOM, () => this.showValues());
     const has = field => page.views.some(view => view[field] && view[field].length !== 0);
     this.modes = MODES.filter(mode => has(mode.needs === "mistaken" ? "mistakes" : mode.needs));
     this.tabs = this.modes.map((mode, i) =>
@@ -98,9 +100,10 @@ class Viewer {
   allowance() {
     const {below, above} = this.pictures;
     const [down, up] = [below, above].map(canvas => canvas && pixelOf(canvas, this.stage.pixel));
-    const ignored = down && up && down[0] === 255 && up[0] === 255;
-    return down && up && html("span", {}, html("span", {class: "soft"}, "Allowance"),
-      html("span", {class: "mono"}, ignored ? "not compared" : down.map((value, i) => `−${value}/+${up[i]}`).join("  ")));
+    if (!down || !up) return null;
+    const all = level => [...down, ...up].every(value => value === level);
+    const text = all(255) ? "not compared" : all(0) ? "none" : down.map((value, i) => `−${value}/+${up[i]}`).join("  ");
+    return html("span", {}, html("span", {class: "soft"}, "Allowance"), html("span", {class: "mono"}, text));
   }
 
   heatLegend() {

@@ -1,0 +1,134 @@
+/* The page of `diff` on two recordings. Its frames are the capture's. */
+#include "report/page/keeper.h"
+
+#include "report/time.h"
+
+#include <inttypes.h>
+
+static void add_summary(blitref_page *page, const blitref_recording_difference *d) {
+    blitref_page_verdict(
+        page, d->verdict,
+        d->reason ? blitref_text_json(d->reason)
+        : d->differing_frames
+            ? blitref_phrase("%" PRId64 " of %" PRId64 " frames differ%s, by up to %d level%s.",
+                             d->differing_frames, d->pair_count, d->differing_frames == 1 ? "s" : "",
+                             d->max_error, blitref_plural(d->max_error))
+            : blitref_phrase("The recordings are the same in %" PRId64 " frame%s, %s.", d->pair_count,
+                             blitref_plural(d->pair_count),
+                             d->max_error ? "within the tolerance" : "exactly"));
+    blitref_page_fact(page, "Frames compared", json_integer(d->pair_count));
+    blitref_page_fact(page, "Offset", json_integer(d->offset));
+    blitref_page_fact(page, "Dropped", json_integer(d->dropped));
+    blitref_page_fact(page, "Repeated", json_integer(d->repeated));
+    blitref_page_fact(page, "Only in the reference", json_integer(d->reference_only));
+    blitref_page_fact(page, "Only in the capture", json_integer(d->capture_only));
+    blitref_page_fact(page, "RMSE", blitref_phrase("%.3g", d->rmse));
+}
+
+/* The first pair at or after a frame of the capture; some frames may have none. */
+static const blitref_frame_pair *pair_from(const blitref_recording_difference *d, int64_t frame) {
+    int64_t low = 0, high = d->pair_count - 1;
+    while (low < high) {
+        const int64_t middle = low + (high - low) / 2;
+        if (d->pairs[middle].capture < frame)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return &d->pairs[low];
+}
+
+static double error_at(const void *difference, int64_t index) {
+    const blitref_recording_difference *d = difference;
+    return pair_from(d, d->pairs[0].capture + index)->rmse;
+}
+
+static void add_timeline(blitref_page *page, const blitref_recording_difference *d, blitref_keeper *keeper) {
+    json_t *wrong = blitref_marks_json("Differs", "fault"), *drops = blitref_marks_json("Dropped", "drop");
+    json_t *repeats = blitref_marks_json("Repeated", "repeat");
+    blitref_keeper_want(keeper, d->pairs[d->worst].capture, d->max_error ? "largest error" : NULL);
+    bool differed = false, dropped = false;
+    for (const blitref_frame_pair *pair = d->pairs; pair < d->pairs + d->pair_count; pair++) {
+        const double x = (double)pair->capture;
+        if (pair->differing_pixels)
+            blitref_marks_extend(page, wrong, x, x);
+        if (pair->dropped)
+            blitref_marks_add(page, drops, x, x);
+        if (pair->repeated)
+            blitref_marks_add(page, repeats, x, x);
+        if ((pair->differing_pixels && !differed) || (pair->dropped && !dropped))
+            blitref_keeper_want(keeper, pair->capture,
+                                pair->differing_pixels && !differed ? "first to differ" : "after a drop");
+        differed |= pair->differing_pixels != 0;
+        dropped |= pair->dropped != 0;
+    }
+    /* clang-format off */
+    blitref_page_set(page, "timeline", json_pack("{sI sI sI sf s[{ss ss sb s[o] s[ooo]}]}",
+        "first", (json_int_t)keeper->first,
+        "last", (json_int_t)(keeper->first + keeper->frames - 1),
+        "start", (json_int_t)d->pairs[d->worst].capture,
+        "rate", d->capture.rate,
+        "charts", "title", "Error in each frame", "unit", "frame", "from_zero", true,
+            "series", blitref_series_json("RMSE", "area", (double)keeper->first, keeper->frames, error_at, d),
+            "marks", wrong, drops, repeats));
+    /* clang-format on */
+}
+
+typedef struct follower {
+    const blitref_recordings_report *report;
+    blitref_source *source; /* the reference */
+    blitref_frame *frame;   /* the one that was read last */
+} follower;
+
+static blitref_status make_view(const void *context, const blitref_frame *frame, json_t **view,
+                                blitref_error *err) {
+    const follower *f = context;
+    const blitref_recording_difference *d = f->report->result;
+    const blitref_frame_pair *pair = pair_from(d, frame->index);
+    while (f->frame->image.pixels && f->frame->index < pair->reference)
+        BLITREF_TRY(blitref_source_read(f->source, f->frame, err));
+    if (pair->capture != frame->index || !f->frame->image.pixels || f->frame->index != pair->reference)
+        return BLITREF_OK;
+    const blitref_view_desc desc = {
+        &f->frame->image, &frame->image, .compare = f->report->options ? &f->report->options->compare : NULL,
+        .window = blitref_keeper_window(&frame->image, d->worst_difference.regions[0].box)};
+    return blitref_view_make(&desc, view, NULL, err);
+}
+
+static blitref_status add_frames(blitref_page *page, const blitref_recordings_report *report,
+                                 blitref_error *err) {
+    const blitref_recording_difference *d = report->result;
+    const int64_t first = d->pairs[0].capture;
+    blitref_keeper keeper;
+    blitref_keeper_start(&keeper, &d->capture, first, d->pairs[d->pair_count - 1].capture - first + 1, 2.0);
+    add_timeline(page, d, &keeper);
+    blitref_page_set_up_views(page, d->reference.width, d->reference.height, "Reference", "Capture",
+                              "Error in levels");
+    blitref_frame frame = {0};
+    follower f = {report, .frame = &frame};
+    blitref_source *capture = NULL;
+    blitref_status status = blitref_source_reopen(report->reference, report->source_options, &f.source, err);
+    if (status == BLITREF_OK && f.source)
+        status = blitref_source_read(f.source, &frame, err);
+    if (status == BLITREF_OK && f.source)
+        status = blitref_source_reopen(report->capture, report->source_options, &capture, err);
+    if (status == BLITREF_OK)
+        status = blitref_keeper_read(&keeper, page, capture, make_view, &f, err);
+    blitref_source_free(f.source);
+    return status;
+}
+
+blitref_status blitref_report_recordings(const char *path, const blitref_recordings_report *report,
+                                         blitref_error *err) {
+    const blitref_recording_difference *d = report->result;
+    BLITREF_TRY(blitref_page_spares_source(path, report->reference, err));
+    BLITREF_TRY(blitref_page_spares_source(path, report->capture, err));
+    blitref_page page = blitref_page_start("diff");
+    blitref_page_subject(&page, "reference", report->reference);
+    blitref_page_subject(&page, "capture", report->capture);
+    blitref_page_add_result(&page, blitref_recording_difference_json(d));
+    add_summary(&page, d);
+    blitref_page_add_source(&page, report->reference, &d->reference);
+    blitref_page_add_source(&page, report->capture, &d->capture);
+    return blitref_page_write(&page, d->pair_count ? add_frames(&page, report, err) : BLITREF_OK, path, err);
+}

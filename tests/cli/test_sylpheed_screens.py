@@ -109,9 +109,9 @@ class Clocks(Screen):
                           141, 127, 113, 98, 84, 70, 56, 42, 28, 14])
 
     def test_the_division_comes_first_in_floats(self):
-        # 255 / 27 rounds up as a float, so 9 steps down from 255 fall short of the exact 170.
-        self.screen(item("w.t32", key(0), key(27, alpha=0)))
-        self.assertEqual(self.column("alpha", "w.t32", "-t", 9), [169])
+        # 255 / 21 rounds up as a float, so 14 steps down from 255 fall short of the exact 85.
+        self.screen(item("w.t32", key(0), key(21, alpha=0)))
+        self.assertEqual(self.frame(14)[0, 0, 0], 84)
 
     def test_the_timeline_runs_through_and_a_hold_waits_with_the_loops_running(self):
         self.screen(item("w.t32", key(0), key(9, x=9)), item("w.t32", key(0), key(8, x=8), state=8), frame=8, wait=2, end=4)

@@ -145,6 +145,19 @@ static blitref_status offer_layouts_names(const blitref_inventory *inventory, bl
     return BLITREF_OK;
 }
 
+/* The problem may have been found while the entry still went by its number. */
+static blitref_status rename_problem(blitref_stock *stock, blitref_error *err) {
+    const char *entry = stock->problem + strnlen(stock->problem, strlen(stock->at.file) + 1);
+    const char *cause = entry + strspn(entry, "0123456789");
+    if (cause == entry || *cause != ':')
+        return BLITREF_OK;
+    blitref_error line;
+    blitref_error_set(&line, BLITREF_ERR_FORMAT, "%.500s%s", stock->item.path, cause);
+    free(stock->problem);
+    stock->problem = strdup(line.message);
+    return stock->problem ? BLITREF_OK : blitref_fail_memory(err);
+}
+
 /* An entry's name has the archive's before it only where there may be other archives. */
 static blitref_status label(const blitref_inventory *inventory, blitref_stock *stock, blitref_error *err) {
     const blitref_archive *archive = stock->at.archive;
@@ -155,6 +168,8 @@ static blitref_status label(const blitref_inventory *inventory, blitref_stock *s
     const char *entry = stock->item.path + strlen(stock->at.file) + (archive != NULL);
     const size_t stem = strlen(file) - (blitref_path_has_extension(file, ".pak") ? strlen(".pak") : 0);
     stock->item.named = archive && archive->names[stock->at.entry];
+    if (stock->item.named && stock->problem)
+        BLITREF_TRY(rename_problem(stock, err));
     stock->stored = !archive               ? strdup(file)
                     : inventory->in_folder ? blitref_format("%.*s/%s", (int)stem, file, entry)
                                            : strdup(entry);

@@ -1,18 +1,17 @@
 """Times a generated disc of real size: 40 archives, 2,000 sprites, 200 screens and a part over 100 MiB."""
 
-import argparse
 import os
 import shutil
 import statistics
-import subprocess
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 from numpy.random import Generator
 
 from tests.support.sylpheed import item, key, layout, sprite, table, write_archive, z1
+
+from .timing import Row, build_folder, fastest, report, seconds_once, work_folder
 
 SCREEN = (1280, 720)
 SCREENS_OF_ARCHIVES = [44] + [4] * 39
@@ -60,43 +59,24 @@ def write_disc(folder: Path, seed: int) -> list[str]:
     return paths
 
 
-def seconds(runs: int, *command: object) -> float:
-    times = []
-    for _ in range(runs):
-        start = time.perf_counter()
-        subprocess.run([str(word) for word in command], check=True, capture_output=True)
-        times.append(time.perf_counter() - start)
-    return min(times)
-
-
-def measure(blitref: Path, work: Path, seed: int) -> None:
-    disc = work / "dat"
-    paths = write_disc(disc, seed)
-    sizes = [part.stat().st_size >> 20 for part in disc.glob("*.p00")]
-    print(f"Disc: {len(paths)} screens, {sum(sizes)} MiB, the largest part {max(sizes)} MiB")
-    everything = seconds(2, blitref, "info", disc)
-    print(f"  {'read all (info)':46}{everything * 1000:6.1f} ms")
-    for label, command in (("info", ["info"]), ("with its pixels (trace)", ["trace", "-t", "rest"])):
-        times = [seconds(3, blitref, *command, path) for path in paths[::20]]
-        for which, taken in (("median", statistics.median(times)), ("slowest", max(times))):
-            print(f"  {f'one screen, {label}, {which}':46}{taken * 1000:6.1f} ms  "
-                  f"1/{everything / taken:.0f} of all (target: under 1/50)")
-    cores, exports = os.cpu_count() or 1, []
+def measure(work: Path) -> list[Row]:
+    blitref, disc = build_folder() / "blitref", work / "dat"
+    paths = write_disc(disc, seed=1)
+    assert max(part.stat().st_size for part in disc.glob("*.p00")) > 100 << 20
+    [everything] = fastest([[blitref, "info", disc, "--threads", "1"]], rounds=2)
+    rows = []
+    for job, words in (("info", ["info"]), ("load with pixels", ["trace", "-t", "rest"])):
+        times = fastest([[blitref, *words, path, "--threads", "1"] for path in paths[::20]], rounds=3)
+        rows += [Row(f"{job}, {which} screen", taken, "info on all", everything, 50)
+                 for which, taken in (("median", statistics.median(times)), ("slowest", max(times)))]
+    cores, exports = len(os.sched_getaffinity(0)), []
     for threads in (1, cores):
-        exports.append(seconds(1, blitref, "export", disc, "-o", work / "out", "--threads", threads))
+        exports.append(seconds_once([blitref, "export", disc, "-o", work / "out", "--threads", str(threads)]))
         shutil.rmtree(work / "out")
-    print(f"  export of all: {exports[0]:.2f} s on one thread, {exports[1]:.2f} s on {cores}: "
-          f"{exports[0] / exports[1]:.2f}x")
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(prog="python3 -m bench.disc", description=__doc__)
-    parser.add_argument("build", type=Path, nargs="?", default=Path("build"), help="holds blitref")
-    parser.add_argument("--seed", type=int, default=1)
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory(dir=options.build) as work:
-        measure(options.build / "blitref", Path(work), options.seed)
+    target = 1.6 if cores > 1 else None
+    return rows + [Row(f"export all, {cores} cores", exports[1], "one thread", exports[0], target)]
 
 
 if __name__ == "__main__":
-    main()
+    with tempfile.TemporaryDirectory(dir=work_folder("disc")) as scratch:
+        report("Disc", measure(Path(scratch)))

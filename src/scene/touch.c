@@ -47,7 +47,13 @@ blitref_status blitref_moment_set(blitref_moment *m, double t, blitref_error *er
         return blitref_fail_memory(err);
     m->t = t;
     BLITREF_TRY(blitref_scene_pose(m->scene, t, m->posed, err));
+    const blitref_draw_list spare = m->before;
+    m->before = m->list;
+    m->list = spare;
     BLITREF_TRY(blitref_scene_draw_list(m->scene, t, &m->list, err));
+    m->frozen = m->before.count == m->list.count;
+    for (size_t i = 0; m->frozen && i < m->list.count; i++)
+        m->frozen = blitref_quad_equal(&m->before.quads[i], &m->list.quads[i]);
     memset(m->marks, 0, count + 1);
     m->marks[0] = SHOWS;
     for (uint32_t id = 1; id <= count; id++) {
@@ -67,6 +73,7 @@ void blitref_moment_free(blitref_moment *m) {
     free(m->posed);
     free(m->marks);
     blitref_draw_list_free(&m->list);
+    blitref_draw_list_free(&m->before);
     blitref_draw_list_free(&m->rival);
 }
 
@@ -199,9 +206,9 @@ blitref_status blitref_touches(blitref_moment *m, blitref_assumption_id id, uint
     case BLITREF_ASSUME_CLOSING:
         return closing_shows(m, element, touches, err);
     case BLITREF_ASSUME_ORDER:
-        return pixels ? order_shows(m, touches, err) : BLITREF_OK;
+        return pixels && !m->frozen ? order_shows(m, touches, err) : BLITREF_OK;
     case BLITREF_ASSUME_ROUNDING:
-        return pixels ? rounding_shows(m, touches, err) : BLITREF_OK;
+        return pixels && !m->frozen ? rounding_shows(m, touches, err) : BLITREF_OK;
     case BLITREF_ASSUME_ROLL:
         *touches = find_element(m, is_turned, element);
         break;

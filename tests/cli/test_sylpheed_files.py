@@ -49,7 +49,8 @@ class Fixtures(CommandTest):
                 name_hash, name, loose = line.replace("\\", "/").split("\t")
                 self.assertEqual(listed[name_hash].lower(), f"{pak}+{name}".lower())
                 if loose.endswith((".t32", ".tbm")):
-                    self.assert_same_picture(f"{pak.stem}/{name[:-4]}.png", (pak.parent / loose).with_suffix(".png"))
+                    self.assert_same_picture(f"{pak.stem}/{name[:-4]}.png",
+                                             (pak.parent / loose).with_suffix(".png"))
 
     def test_embedded_sprites_and_glyphs_decode(self):
         self.blitref("export", CSHARP / "demo_screen.prt", "-o", ".")
@@ -74,7 +75,8 @@ class Fixtures(CommandTest):
             kind, absent = row.get("kind"), ()
             if kind in ("obj", "key", "keyset"):
                 got = got["objects"][int(row.get("set", row.get("index")))]
-                got = got["keys"][int(row["index"])] if kind == "key" else {**got, "numKeys": len(got["keys"])}
+                got = got["keys"][int(row["index"])] if kind == "key" else {**got,
+                                                                            "numKeys": len(got["keys"])}
             elif kind == "entry":
                 got = got["glyphs"][int(row["index"])]
             elif kind == "item":
@@ -84,14 +86,16 @@ class Fixtures(CommandTest):
                 absent = ("screen_w", "screen_h") if got["magic"] != "RATC" else ()
             else:  # the manifest says 32 bits for every sprite
                 absent = ("stdW", "stdH") * ("le" in row) + ("colorBits",) * (row["tex"] == "T32")
-                self.assertEqual(got["magic"].encode(), struct.pack("<I" if "le" in row else ">I", int(row["tag"])))
+                self.assertEqual(got["magic"].encode(),
+                                 struct.pack("<I" if "le" in row else ">I", int(row["tag"])))
             for field in set(row) & set(got) - set(absent):
                 self.assertEqual(str(got[field]), row[field], f"{name}: {field}")
                 compared += 1
         self.assertGreater(compared, 340)
 
     def test_a_scene_file_can_name_a_sprite(self):
-        want = self.write_scene("want.json", size=[64, 64], sprites={"s": {"file": str(FIXTURES / "python/glow.png")}},
+        want = self.write_scene("want.json", size=[64, 64],
+                                sprites={"s": {"file": str(FIXTURES / "python/glow.png")}},
                                 elements=[{"name": "e", "sprite": "s"}])
         for file in ("glow.t32", "demo_sprites.pak+ENG/glow.t32"):
             self.write_scene(size=[64, 64], sprites={"s": {"file": str(FIXTURES / "python" / file)}},
@@ -115,31 +119,40 @@ class Bitmaps(CommandTest):
         return self.read_picture("a.png", "RGBA").tolist()
 
     def test_the_c_variants_of_16_bits(self):
-        for magic, texel, want in ((b"T4aC", 0x8F21, [255, 34, 17, 136]), (b"T1aC", 0xFC22, [255, 8, 16, 255])):
+        for magic, texel, want in ((b"T4aC", 0x8F21, [255, 34, 17, 136]),
+                                   (b"T1aC", 0xFC22, [255, 8, 16, 255])):
             header = magic + struct.pack(">10i", 0, 0, 0, 0, 1, 1, 1, 0, 0, 0)
-            self.assertEqual(self.decode(tiled(header, ">", [(0, 0, 1, 1, struct.pack(">HH", texel, 0))])), [[want]])
+            self.assertEqual(self.decode(tiled(header, ">", [(0, 0, 1, 1, struct.pack(">HH", texel, 0))])),
+                             [[want]])
 
     def test_little_endian_bitmaps_have_unpadded_rows(self):
         for magic, words in ((b"TBM ", 1), (b"TBMB", 2)):
-            for bits, rows, want in ((16, b"\x20\xf8\x1f\x00", [255, 4, 0]), (24, b"\1\2\3\xff\0\0", [3, 2, 1])):
+            for bits, rows, want in ((16, b"\x20\xf8\x1f\x00", [255, 4, 0]),
+                                     (24, b"\1\2\3\xff\0\0", [3, 2, 1])):
                 header = magic + struct.pack("<8i", 0, 0, 0, 0, 1, 2, 1, bits) + bytes(4 * words)
                 self.assertEqual(self.decode(tiled(header, "<", [(0, 0, 1, 2, rows)])),
                                  [[want + [255]], [[0, 0, 255, 255]]])
 
     def test_tiles_are_clipped_and_gaps_stay_clear(self):
         header = b"T8aD" + struct.pack(">10i", 0, 0, 0, 0, 3, 1, 3, 0, 0, 0)
-        tiles = [(2, -1, 2, 2, bytes(range(16))), (-1, 0, 2, 1, bytes(range(20, 28))), (2 ** 31 - 1, 0, 1, 1, bytes(4))]
-        self.assertEqual(self.decode(tiled(header, ">", tiles)), [[[25, 26, 27, 24], [0, 0, 0, 0], [9, 10, 11, 8]]])
+        tiles = [(2, -1, 2, 2, bytes(range(16))), (-1, 0, 2, 1, bytes(range(20, 28))),
+                 (2 ** 31 - 1, 0, 1, 1, bytes(4))]
+        self.assertEqual(self.decode(tiled(header, ">", tiles)),
+                         [[[25, 26, 27, 24], [0, 0, 0, 0], [9, 10, 11, 8]]])
 
     def test_a_count_of_no_tiles_means_one_picture(self):
-        self.assertEqual(self.decode(b"T8aD" + struct.pack(">10i", 0, 0, 0, 0, 1, 1, 0, 0, 0, 0) + b"\4\1\2\3"),
+        self.assertEqual(self.decode(b"T8aD" + struct.pack(">10i", 0, 0, 0, 0, 1, 1, 0, 0, 0, 0)
+                                     + b"\4\1\2\3"),
                          [[[1, 2, 3, 4]]])
 
     def test_what_is_not_known_is_refused(self):
         for data, message in (
-                (b"TBMD" + struct.pack(">12i", 0, 0, 0, 0, 1, 1, 1, 8, 1, 0, 0, 0), "byte 36: the bitmap uses a palette"),
-                (b"T8aB" + struct.pack("<10i", 0, 0, 0, 0, 1, 1, 1, 0, 44, 0) + bytes(16), "byte 36: the first tile"),
-                (b"T8aD" + struct.pack(">10i", 0, 0, 0, 0, 20000, 20000, 1, 0, 0, 0), "byte 20: the picture is")):
+                (b"TBMD" + struct.pack(">12i", 0, 0, 0, 0, 1, 1, 1, 8, 1, 0, 0, 0),
+                 "byte 36: the bitmap uses a palette"),
+                (b"T8aB" + struct.pack("<10i", 0, 0, 0, 0, 1, 1, 1, 0, 44, 0) + bytes(16),
+                 "byte 36: the first tile"),
+                (b"T8aD" + struct.pack(">10i", 0, 0, 0, 0, 20000, 20000, 1, 0, 0, 0),
+                 "byte 20: the picture is")):
             (self.dir / "a.t32").write_bytes(data)
             self.assert_refused(["export", "a.t32", "-o", "a.png"], "a.t32", message)
 
@@ -149,7 +162,8 @@ class Disc(CommandTest):
         super().setUp()
         spinner = layout([item("pgloading_ring.t32", key(0), key(60, roll=360))])
         self.entries = {
-            "eng\\title.prt": z1(layout([item("logo.t32", key(0)), item("pgloading_loop5.rat", key(0, x=20))])),
+            "eng\\title.prt": z1(layout([item("logo.t32", key(0)),
+                                         item("pgloading_loop5.rat", key(0, x=20))])),
             "jpn\\title.prt": z1(layout([item("logo.t32", key(0)), item("ロゴ表.t32", key(0, x=20))])),
             "eng\\logo.t32": z1(solid(RED)),
             "jpn\\logo.t32": solid(GREEN),
@@ -185,7 +199,8 @@ class Disc(CommandTest):
             part.rename(part.with_name(part.name.swapcase()))
         for path in ("dat/GP_TITLE.pak+jpn/title.prt", "DAT\\gp_title.PAK+JPN\\Title.PRT"):
             self.assertEqual(self.corner(path), [0, 255, 0])
-        self.assert_refused(["render", "dat/GP_TITLE.pak+title.prt", "-o", "a.png"], 'did you mean "eng/title.prt"')
+        self.assert_refused(["render", "dat/GP_TITLE.pak+title.prt", "-o", "a.png"],
+                            'did you mean "eng/title.prt"')
         self.assert_refused(["render", "dat/GP_TITLE.pak+8", "-o", "a.png"], "no entry 8 among its 8")
         self.assert_refused(["render", "dat/GP_TITLE.pak+eng/logo.t32", "-t", 0, "-o", "a.png"], "a sprite")
 
@@ -206,15 +221,16 @@ class Disc(CommandTest):
         self.assert_refused(["info", "dat", "--names", "names.txt"], "names.txt", "UTF-8")
         for wide in (False, True):
             self.write_tables(wide)
-            self.assertLess({"eng/title.prt", "jpn/title.prt", "files.tbl", "eng/GP_TITLE.tbl"}, self.names("dat"))
+            self.assertLess({"eng/title.prt", "jpn/title.prt", "files.tbl", "eng/GP_TITLE.tbl"},
+                            self.names("dat"))
             self.assertIn("[画面]\n  PATH = dat\\GP_TITLE.pak+eng\\\n  7 = title.prt\n",
                           self.blitref("info", "dat/tables.pak+eng/gp_title.tbl").stdout)
 
     def test_the_census_counts(self):
         self.write_tables()
         self.assertEqual(self.json("info", "dat")["totals"], {
-            "archives": 2, "screens": 3, "sprites": 4, "fonts": 0, "tables": 2, "other": 1, "bad": 0, "elements": 6,
-            "keys": 8, "additive": 2, "rotated": 2, "not_drawable": 0, "rest_disputed": 2})
+            "archives": 2, "screens": 3, "sprites": 4, "fonts": 0, "tables": 2, "other": 1, "bad": 0,
+            "elements": 6, "keys": 8, "additive": 2, "rotated": 2, "not_drawable": 0, "rest_disputed": 2})
 
     def test_find_matches_elements_and_sprites_and_prints_the_chain(self):
         self.write_tables()
@@ -244,7 +260,8 @@ class Disc(CommandTest):
     def test_a_bad_entry_is_listed_and_the_rest_is_done(self):
         self.write_tables()
         good = solid(RED)
-        for bad, place in ((z1(good[:100]), "byte 64"), (z1(good)[:-9], "byte 10"), (b"Z1\0\0\0\7" + z1(good)[6:], "byte 2")):
+        for bad, place in ((z1(good[:100]), "byte 64"), (z1(good)[:-9], "byte 10"),
+                           (b"Z1\0\0\0\7" + z1(good)[6:], "byte 2")):
             self.entries["jpn\\ロゴ表.t32"] = bad
             self.write()
             census = self.json("info", "dat", code=2)
@@ -266,13 +283,15 @@ class Disc(CommandTest):
         stored = self.entries["eng\\logo.t32"]
         self.entries["eng\\logo.t32"] = stored[:6] + bytes(4) + stored[10:]
         self.write()
-        self.assertIn("Adler-32", self.blitref("render", "dat/GP_TITLE.pak+eng/title.prt", "-t", 0, "-o", "a.png").stderr)
+        self.assertIn("Adler-32",
+                      self.blitref("render", "dat/GP_TITLE.pak+eng/title.prt", "-t", 0, "-o", "a.png").stderr)
         self.assertIn("checksum", self.json("info", "dat")["assumptions"])
 
     def test_no_stored_name_leads_outside_the_output(self):
         names = ["..\\..\\up.t32", "\\root.t32", "C:\\nul.t32", "a\\..\\..\\b.t32", "same.t32", "SAME.tbm"]
         entries = {name: solid(RED) for name in names}
-        entries["x.prt"] = layout([item(name) for name in names + ["../../../own.t32"]], {"../../../own.t32": solid(GREEN)})
+        entries["x.prt"] = layout([item(name) for name in names + ["../../../own.t32"]],
+                                  {"../../../own.t32": solid(GREEN)})
         write_archive(self.dir / "in/evil.pak", entries)
         before = set(self.dir.rglob("*"))
         self.blitref("export", "in/evil.pak", "-o", "a/b/c/out")

@@ -51,14 +51,17 @@ class Drawing(Screen):
     def test_paint_order_is_by_priority_with_a_nested_layout_as_one(self):
         nested = layout([item("b.t32")], {"b.t32": pure(BLUE, priority=99)}, priority=5)
         self.screen(item("r.t32"), item("g.t32"), item("n.rat"), item("w.t32"),
-                    resources={"r.t32": pure(RED, priority=9), "g.t32": pure(GREEN, priority=9), "n.rat": nested})
+                    resources={"r.t32": pure(RED, priority=9), "g.t32": pure(GREEN, priority=9),
+                               "n.rat": nested})
         self.assertEqual(self.frame(0)[0, 0].tolist(), [0, 255, 0])
         self.assertEqual(self.assumed, {"order"})
         self.assertEqual(self.frame(0, "--assume", "order=file")[0, 0].tolist(), [255, 255, 255])
-        self.assert_refused(["render", "s.json", "-t", 0, "-o", "b.png", "--assume", "order=priority"], "exported with")
+        self.assert_refused(["render", "s.json", "-t", 0, "-o", "b.png", "--assume", "order=priority"],
+                            "exported with")
 
     def test_a_parent_passes_on_its_transform_alone_whatever_the_paint_order(self):
-        self.screen(item("g.t32", key(0, x=14, y=6, alpha=0, stretch=(200, 100))), item("w.t32", key(0, x=12, y=10), parent=0),
+        self.screen(item("g.t32", key(0, x=14, y=6, alpha=0, stretch=(200, 100))),
+                    item("w.t32", key(0, x=12, y=10), parent=0),
                     resources={"g.t32": pure(GREEN, priority=9, at=(10, 4))})
         self.assertEqual(self.lit(0), (18, 12, 34, 20))
         self.assertEqual(self.assumed, {"transform", "filter"})
@@ -67,12 +70,15 @@ class Drawing(Screen):
         resources = {"r.t32": pure(RED, at=(5, 7))}
         self.screen(item("r.t32"), resources=resources)
         self.assertEqual((self.lit(0), self.assumed), ((5, 7, 13, 15), set()))
-        self.screen(item("r.t32", key(0, x=30), parent=1), item("w.t32", key(0, alpha=0)), resources=resources)
+        self.screen(item("r.t32", key(0, x=30), parent=1), item("w.t32", key(0, alpha=0)),
+                    resources=resources)
         self.assertEqual((self.lit(0), self.assumed), ((5, 7, 13, 15), {"stray-parent"}))
-        self.assertEqual((self.lit(0, "--assume", "stray-parent=hidden"), self.assumed), (None, {"stray-parent"}))
+        self.assertEqual((self.lit(0, "--assume", "stray-parent=hidden"), self.assumed),
+                         (None, {"stray-parent"}))
 
     def test_colours_multiply_down_the_nesting_and_ancestors_lend_resources(self):
-        self.screen(item("n.rat", key(0, alpha=100)), resources={"n.rat": layout([item("W.T32", key(0, alpha=200))])})
+        self.screen(item("n.rat", key(0, alpha=100)),
+                    resources={"n.rat": layout([item("W.T32", key(0, alpha=200))])})
         self.assertEqual(self.frame(0)[0, 0, 0], 100 * 200 // 255)
         self.assertIn("lookup", self.assumed)
 
@@ -82,8 +88,10 @@ class Drawing(Screen):
         self.assertEqual(self.lit(0), (0, 0, 8, 8))
 
     def test_a_layout_that_includes_itself_is_refused(self):
-        write_archive(self.dir / "GP.pak", {"a.rat": layout([item("b.rat")]), "b.rat": layout([item("A.rat")])})
-        self.assert_refused(["render", "GP.pak+a.rat", "-t", 0, "-o", "a.png"], "b.rat: byte 32", "includes itself")
+        write_archive(self.dir / "GP.pak",
+                      {"a.rat": layout([item("b.rat")]), "b.rat": layout([item("A.rat")])})
+        self.assert_refused(["render", "GP.pak+a.rat", "-t", 0, "-o", "a.png"], "b.rat: byte 32",
+                            "includes itself")
         self.screen(item("s.prt"))
         self.assert_refused(["info", "s.prt"], "includes itself")
 
@@ -92,20 +100,29 @@ class Drawing(Screen):
         self.screen(item("0.rat"), resources=levels)
         self.assert_refused(["info", "s.prt"], "s.prt", "limit")
 
+    def test_sprites_past_the_limit_are_refused_before_any_is_decoded(self):
+        vast = {f"{n}.t32": WHITE[:20] + 2 * (8192).to_bytes(4, "big") + WHITE[28:] for n in range(5)}
+        self.screen(*map(item, vast), resources=vast)
+        self.assert_refused(["trace", "s.prt"], "4.t32", "screen's sprites hold more than the limit")
+
     def test_an_inconsistent_layout_names_the_byte(self):
-        for items, header, message in (([item("w.t32", key(5), key(4))], {}, "byte 140: the keys of w.t32 must ascend"),
+        for items, header, message in (([item("w.t32", key(5), key(4))], {},
+                                        "byte 140: the keys of w.t32 must ascend"),
                                        ([item("w.t32", parent=7)], {}, "byte 64: the parent"),
-                                       ([], {"rate": 0}, "byte 4: the rate"), ([], {"frame": 0}, "byte 8: the loop")):
+                                       ([], {"rate": 0}, "byte 4: the rate"),
+                                       ([], {"frame": 0}, "byte 8: the loop")):
             self.screen(*items, **header)
             self.assert_refused(["info", "s.prt"], "s.prt: " + message)
 
 
 class Clocks(Screen):
     def test_the_games_own_series_comes_out_of_updates_of_166667_units(self):
-        self.screen(item("w.t32", key(0, alpha=0), key(15), key(30, alpha=212), key(45, alpha=0)), wait=45, end=44)
+        self.screen(item("w.t32", key(0, alpha=0), key(15), key(30, alpha=212), key(45, alpha=0)), wait=45,
+                    end=44)
         updates = [2, 5, 12, 13, 14, 15, 17, 18, 19, 21, 23, 24, 25, 26, 29, 30, 31, 33, *range(35, 45)]
         self.assertEqual([self.column("alpha", "w.t32", "-t", n * 166667 / 166666)[0] for n in updates],
-                         [34, 85, 204, 221, 238, 254, 249, 246, 243, 237, 232, 229, 226, 223, 214, 211, 197, 169,
+                         [34, 85, 204, 221, 238, 254, 249, 246, 243, 237, 232, 229, 226, 223, 214, 211, 197,
+                          169,
                           141, 127, 113, 98, 84, 70, 56, 42, 28, 14])
 
     def test_the_division_comes_first_in_floats(self):
@@ -114,7 +131,8 @@ class Clocks(Screen):
         self.assertEqual(self.frame(14)[0, 0, 0], 84)
 
     def test_the_timeline_runs_through_and_a_hold_waits_with_the_loops_running(self):
-        self.screen(item("w.t32", key(0), key(9, x=9)), item("w.t32", key(0), key(8, x=8), state=8), frame=8, wait=2, end=4)
+        self.screen(item("w.t32", key(0), key(9, x=9)), item("w.t32", key(0), key(8, x=8), state=8), frame=8,
+                    wait=2, end=4)
         self.assertEqual(self.column("x", "w.t32"), [0, 1, 2, 3, 4, 5])
         self.assertEqual(self.column("x", "w.t32", "--hold", 4), [0, 1, 2, 2, 2, 2, 2, 3, 4, 5])
         self.assertEqual(self.column("x", "w.t32~2", "--hold", 4), [0, 1, 2, 3, 4, 5, 6, 7, 0, 1])
@@ -135,7 +153,8 @@ class Clocks(Screen):
         self.assertEqual(self.lit(7, "--hold", 2), (3, 0, 11, 8))
 
     def test_a_looping_nested_layout_ignores_its_wait_and_reaches_its_end(self):
-        self.screen(item("n.rat", state=8), resources={"n.rat": layout([item("w.t32", key(0), key(8, x=8))], wait=1, end=2)},
+        self.screen(item("n.rat", state=8),
+                    resources={"n.rat": layout([item("w.t32", key(0), key(8, x=8))], wait=1, end=2)},
                     wait=3, end=6)
         self.assertEqual(self.column("x", "w.t32"), [0, 1, 2, 3, 1, 2, 3, 1])
         self.assertEqual(self.lit(5), (2, 0, 10, 8))
@@ -172,26 +191,31 @@ class Assumptions(Screen):
     def test_angles_and_the_sign_of_roll(self):
         self.screen(item("w.t32", key(0, 20, 20), key(3, 20, 20, roll=270)))
         self.assertEqual((self.lit(0), self.assumed), ((20, 20, 28, 28), set()))
-        self.assertEqual((self.lit(1), self.assumed), ((12, 20, 20, 28), {"angles", "roll", "transform", "filter"}))
+        self.assertEqual((self.lit(1), self.assumed),
+                         ((12, 20, 20, 28), {"angles", "roll", "transform", "filter"}))
         self.assertEqual(self.lit(1, "--assume", "roll=counterclockwise"), (20, 12, 28, 20))
         self.assertEqual(self.column("rotate", "w.t32", "-t", 1, "--assume", "angles=shortest"), [-30])
 
     def test_filter_and_rounding(self):
-        self.screen(item("two.t32", key(0, stretch=(400, 100))), item("w.t32", key(0, x=20, alpha=100, rgb=0x646464)),
+        self.screen(item("two.t32", key(0, stretch=(400, 100))),
+                    item("w.t32", key(0, x=20, alpha=100, rgb=0x646464)),
                     resources={"two.t32": sprite([[(0, 0, 0, 255), (200, 0, 0, 255)]])})
         self.assertEqual(self.frame(0)[0, 3, 0], 75)
         self.assertEqual(self.frame(0, "--assume", "filter=nearest")[0, 3, 0], 0)
-        self.screen(item("w.t32", key(0, alpha=100, rgb=0x666666)), item("w.t32", key(0, x=20, alpha=100, rgb=0x656565)))
+        self.screen(item("w.t32", key(0, alpha=100, rgb=0x666666)),
+                    item("w.t32", key(0, x=20, alpha=100, rgb=0x656565)))
         self.assertEqual((self.frame(0)[0, 20, 0], self.assumed), (39, {"rounding"}))
         self.assertEqual(self.frame(0, "--assume", "rounding=round")[0, 20, 0], 40)
         for pixel, want in (("20,0", ["rounding"]), ("0,0", [])):
-            self.assertEqual([c["name"] for c in self.json("explain", "s.prt", "--pixel", pixel)["caveats"]], want)
+            self.assertEqual([c["name"] for c in self.json("explain", "s.prt", "--pixel", pixel)["caveats"]],
+                             want)
         self.assertEqual(self.blitref("trace", "s.prt").stderr, "")
 
     def test_a_sprite_made_for_another_screen(self):
         self.screen(item("r.t32", key(0, x=10)), resources={"r.t32": pure(RED, standard=(32, 48))})
         self.assertEqual(self.lit(0), (10, 0, 26, 8))
-        self.assertEqual((self.lit(0, "--assume", "standard-size=ignore"), self.assumed), ((10, 0, 18, 8), {"standard-size"}))
+        self.assertEqual((self.lit(0, "--assume", "standard-size=ignore"), self.assumed),
+                         ((10, 0, 18, 8), {"standard-size"}))
 
     def test_ignored_fields_are_reported_only_while_their_element_is_seen(self):
         self.screen(item("r.t32", key(0, alpha=0), key(1), key(2, x=99), button=3, master=0),
@@ -207,7 +231,8 @@ class Assumptions(Screen):
                               (item("book.pat", key(0, alpha=0), key(1)), "unreadable"),
                               (item("r.t32", key(0, x=8), key(1, x=20, yaw=60)), "tilt"),
                               (item("r.t32", key(0, x=8), key(1, x=20, pitch=5)), "tilt")):
-            self.screen(missing, item("w.t32"), resources={"fade.prm": odd, "book.pat": odd, "r.t32": pure(RED)})
+            self.screen(missing, item("w.t32"),
+                        resources={"fade.prm": odd, "book.pat": odd, "r.t32": pure(RED)})
             self.frame(0)
             self.assertEqual(self.lit(1, code=3), (0, 0, 8, 8))
             self.assertEqual([(c["kind"], c["name"]) for c in self.caveats], [("unknown", name)])

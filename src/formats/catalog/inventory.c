@@ -6,6 +6,7 @@
 #include "formats/sylpheed/namer.h"
 #include "formats/walk.h"
 
+#include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -137,12 +138,18 @@ static blitref_status offer_outside_names(const blitref_inventory *inventory, bl
 
 static blitref_status offer_layouts_names(const blitref_inventory *inventory, blitref_namer *namer,
                                           blitref_error *err) {
+    json_t *offered = json_object(); /* most names stand in many layouts */
+    blitref_status status = BLITREF_OK;
     for (size_t i = 0; i < inventory->count; i++) {
         const blitref_buffer *names = &inventory->stock[i].names;
-        for (size_t at = 0; at < names->size; at += strlen(names->data + at) + 1)
-            BLITREF_TRY(blitref_namer_offer(namer, names->data + at, err));
+        for (size_t at = 0; status == BLITREF_OK && at < names->size; at += strlen(names->data + at) + 1) {
+            if (!json_object_get(offered, names->data + at))
+                status = blitref_namer_offer(namer, names->data + at, err);
+            json_object_set_new_nocheck(offered, names->data + at, json_null());
+        }
     }
-    return BLITREF_OK;
+    json_decref(offered);
+    return status;
 }
 
 /* The problem may have been found while the entry still went by its number. */

@@ -5,9 +5,9 @@
 #include "formats/sylpheed/hash.h"
 #include "formats/sylpheed/magic.h"
 #include "formats/unique.h"
+#include "formats/walk.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
 
 static blitref_status add(blitref_resources *resources, char *place, blitref_resource **resource,
                           blitref_error *err) {
@@ -36,14 +36,20 @@ static blitref_status index_own_names(blitref_resource *resource, blitref_error 
     return stored ? BLITREF_OK : blitref_fail_memory(err);
 }
 
-static blitref_status parse(blitref_resource *resource, const uint8_t *data, size_t size,
-                            blitref_error *err) {
+static blitref_status parse(blitref_resources *resources, blitref_resource *resource, const uint8_t *data,
+                            size_t size, blitref_error *err) {
     blitref_status status = BLITREF_OK;
     resource->data = data;
     resource->size = size;
     if (blitref_is_bitmap(data, size)) {
         resource->kind = BLITREF_RESOURCE_BITMAP;
         status = blitref_bitmap_read(data, size, NULL, &resource->bitmap, NULL, err);
+        /* A few bytes can ask for a large picture, so they are counted before any is decoded. */
+        resources->texels += (int64_t)resource->bitmap.width * resource->bitmap.height;
+        if (status == BLITREF_OK && resources->texels > BLITREF_MAX_SCENE_TEXELS)
+            status = blitref_fail(err, BLITREF_ERR_LIMIT,
+                                  "the screen's sprites hold more than the limit of %d texels",
+                                  BLITREF_MAX_SCENE_TEXELS);
     } else if (blitref_is_layout(data, size)) {
         resource->kind = BLITREF_RESOURCE_LAYOUT;
         status = blitref_layout_read(data, size, &resource->layout, err);
@@ -86,7 +92,7 @@ static blitref_status load(blitref_resources *resources, blitref_resource *resou
                             "%s: the screen's files hold more than the limit of %d MiB", resource->place,
                             BLITREF_MAX_FILE_BYTES >> 20);
     resource->wrong_checksum = content->wrong_checksum;
-    return parse(resource, content->data, content->size, err);
+    return parse(resources, resource, content->data, content->size, err);
 }
 
 /* An entry or a loose file, loaded once. Takes over `place`. `name` is the entry's, where that is known. */
@@ -148,7 +154,7 @@ static blitref_status embedded(blitref_resources *resources, blitref_resource *h
                     blitref_format("%.400s: %s (from byte %zu)", holder->place, own->name, own->file.offset),
                     resource, err));
     holder->own[index] = *resource;
-    return parse(*resource, own->file.data, own->file.size, err);
+    return parse(resources, *resource, own->file.data, own->file.size, err);
 }
 
 static blitref_status find_entry(blitref_resources *resources, const char *folder, const char *name,
@@ -190,8 +196,7 @@ static blitref_status find_beside(blitref_resources *resources, const blitref_sc
             continue;
         char *path;
         BLITREF_TRY(blitref_path_resolve(s->layout->place, name, &path, err));
-        struct stat info;
-        if (stat(path, &info) == 0 && S_ISREG(info.st_mode))
+        if (blitref_is_plain_file(path))
             return outside(resources, path, BLITREF_NO_ENTRY, NULL, resource, err);
         free(path);
     }

@@ -19,7 +19,7 @@ typedef struct blitref_resource {
     size_t entry; /* the archive's entry that it is, or BLITREF_NO_ENTRY */
     bool loose;   /* it is the file at `place` */
     bool wrong_checksum;
-    const uint8_t *data; /* NULL for a sprite that was surveyed before */
+    const uint8_t *data; /* NULL for a sprite that was surveyed before, or is in the scene */
     size_t size;
     blitref_entry content; /* holds `data`, unless another does */
     blitref_bitmap bitmap;
@@ -41,6 +41,7 @@ typedef struct blitref_resources {
     size_t count, capacity;
     json_t *outside; /* the index in `items` of each entry or file, by its number or path */
     size_t bytes;
+    int64_t texels;
 } blitref_resources;
 
 typedef enum blitref_found_by {

@@ -15,6 +15,8 @@ static blitref_status add_sprite(blitref_screen_sprites *sprites, blitref_resour
     if (!blank)
         BLITREF_TRY(
             blitref_bitmap_read(resource->data, resource->size, &assume, &resource->bitmap, &decoded, err));
+    blitref_entry_free(&resource->content);
+    resource->data = NULL;
     const blitref_picture one_texel = {.image = {(uint8_t[4]){0}, 1, 1}};
     const blitref_sprite_desc desc = {name,
                                       {blank ? &one_texel : &decoded},

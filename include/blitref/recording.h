@@ -57,8 +57,10 @@ typedef struct blitref_recording {
     blitref_timing timing;
     blitref_recorded_frame *frames;
     int64_t frame_count, first_index, wrong_frames;
-    double first_tick, last_tick; /* what it covers; the rest of the timeline is a blind spot */
-    bool steady;                  /* it is judged by one clock, offset + rate * seconds, not frame by frame */
+    double first_tick, last_tick; /* what it covers */
+    double unseen[2][2];          /* the first and last tick of each span that it does not: a blind spot */
+    size_t unseen_count;
+    bool steady; /* it is judged by one clock, offset + rate * seconds, not frame by frame */
     /* Those of a still, and `clock`, `hold`, `easing` and `steps` of the whole, which have no `mistake`. */
     blitref_causes causes;
     blitref_frame_span *spans; /* one for each cause */

@@ -25,7 +25,7 @@ static void print_difference(const cli_args *args, const blitref_recording_diffe
         if (only[side])
             cli_print(stdout, "  not compared: %" PRId64 " frames that only %s covers\n", only[side],
                       args->operands[side]);
-        cli_print_source(args->operands[side], side ? &d->capture : &d->reference);
+        cli_print_source(stdout, args->operands[side], side ? &d->capture : &d->reference);
     }
     if (!d->differing_frames)
         return;

@@ -106,7 +106,7 @@ static void print_rows(const row *rows, size_t count) {
                   r->motion.frames, r->motion.seconds, r->motion.moving_percent,
                   r->motion.longest_frozen_seconds, r->motion.distinct_states);
     for (const row *r = rows; r < rows + count; r++) {
-        cli_print_source(r->name, &r->motion.source);
+        cli_print_source(stdout, r->name, &r->motion.source);
         if (r->motion.threshold > 0)
             cli_print(stdout, "  %s is lossy: a change of up to %.2f levels (%.2f at a key frame) is noise\n",
                       r->name, r->motion.threshold, r->motion.refresh_threshold);

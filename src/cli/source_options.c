@@ -37,11 +37,11 @@ blitref_status cli_open_source(const cli_args *args, const char *path, const bli
     return blitref_source_open(path, &options, source, err);
 }
 
-void cli_print_source(const char *name, const blitref_source_info *source) {
+void cli_print_source(FILE *stream, const char *name, const blitref_source_info *source) {
     if (source->rate_assumed)
-        cli_print(stdout, "  %s has no timestamps: %g frames a second assumed (--rate)\n", name,
+        cli_print(stream, "  %s has no timestamps: %g frames a second assumed (--rate)\n", name,
                   source->rate);
     if (source->cut_off)
-        cli_print(stdout, "  %s%s is cut off%s or damaged: this is the result for the frames that it has\n",
-                  cli_color(CLI_DOUBT), name, cli_color(CLI_PLAIN));
+        cli_print(stream, "  %s is cut off or damaged: this is the result for the frames that it has\n",
+                  name);
 }

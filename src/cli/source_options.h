@@ -13,6 +13,6 @@ blitref_status cli_open_source(const cli_args *args, const char *path, const bli
                                blitref_source **source, blitref_error *err);
 
 /* Indented lines for what was assumed about a source, and for one that is cut off. */
-void cli_print_source(const char *name, const blitref_source_info *source);
+void cli_print_source(FILE *stream, const char *name, const blitref_source_info *source);
 
 #endif

@@ -12,6 +12,10 @@ blitref_status blitref_render_resolve(const blitref_scene *scene, const blitref_
 /* An error if writing `path` would replace one of the scene's sources. */
 blitref_status blitref_render_check_output(const blitref_scene *scene, const char *path, blitref_error *err);
 
+/* Where one of many screens goes: `pattern` with the name for its last %s. With none it is a folder, of .mkv
+ * files or, if it ends with a video's extension, of those. The caller frees it; NULL without memory. */
+char *blitref_screen_output(const char *pattern, const char *name);
+
 /* render_png.c; `options` is resolved. */
 blitref_status blitref_render_pngs(const blitref_scene *scene, const char *pattern,
                                    const blitref_render_options *options, blitref_render_result *result,

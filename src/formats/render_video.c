@@ -17,6 +17,19 @@ bool blitref_is_video_output(const char *path) {
     return false;
 }
 
+char *blitref_screen_output(const char *pattern, const char *name) {
+    const char *place = NULL;
+    for (const char *found = pattern; (found = strstr(found, "%s")); found++)
+        place = found;
+    if (place)
+        return blitref_format("%.*s%s%s", (int)(place - pattern), pattern, name, place + 2);
+    const bool named = blitref_is_video_output(pattern) || blitref_path_has_extension(pattern, ".png");
+    const char *extension = named ? strrchr(pattern, '.') : ".mkv";
+    const int folder = (int)(named ? (size_t)(extension - pattern) : strlen(pattern));
+    return blitref_format("%.*s%s%s%s", folder, pattern, folder == 0 || pattern[folder - 1] == '/' ? "" : "/",
+                          name, extension);
+}
+
 static blitref_status encode_frames(const blitref_av *av, blitref_encoder *encoder, blitref_player *player,
                                     const char *path, const blitref_render_options *options,
                                     blitref_render_result *result, blitref_error *err) {

@@ -16,4 +16,10 @@ json_t *blitref_fit_json(const blitref_fit *fit);
 
 json_t *blitref_recording_difference_json(const blitref_recording_difference *difference);
 
+json_t *blitref_recording_json(const blitref_scene *scene, const blitref_recording *recording);
+
+/* A row for each frame and element, as CSV or as an array of objects. */
+blitref_status blitref_write_recovery(const blitref_scene *scene, const blitref_recovery *recovery, bool json,
+                                      FILE *stream, blitref_error *err);
+
 #endif

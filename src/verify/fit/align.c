@@ -6,7 +6,7 @@
 
 enum { BEAM = 6, SEGMENTS_AHEAD = 8 };
 
-static const double next_tick_bits = 0.3, same_stride_bits = 1, repeat_bits = 2.5, unexplained_bits = 3;
+static const double next_tick_bits = 0.3, same_stride_bits = 1, repeat_bits = 2.5, unexplained_bits = 6;
 
 typedef struct path {
     double bits;
@@ -169,7 +169,7 @@ blitref_status blitref_align_series(const blitref_model *model, blitref_fit_samp
         for (int8_t from = 0; from < before->count; from++) {
             path p = before->paths[from];
             (p.started ? extend : start_paths)(model, &p, from, band, &beams[i]);
-            p.bits += bits + unexplained_bits;
+            p.bits += bits + unexplained_bits * (double)(i == first ? first + 1 : 1);
             p.missed++;
             p.from = from;
             offer(&beams[i], p);

@@ -110,7 +110,12 @@ static void judge(blitref_fit *fit) {
         alone &= rival->law == best->law ||
                  rival->evidence + curve_bits(rival->law) < best->evidence + curve_bits(best->law) - 1;
     }
-    if (explains && alone && best->evidence >= enough_bits)
+    /* A key for every few samples would describe anything. */
+    const bool frugal = !fit->keys_proposed || 3 * (fit->keys.count - 1) <= fit->sample_count;
+    /* Level stretches are cheap to tell with no law, so a hold's own keys never pay for themselves. */
+    const bool staircase = fit->keys_proposed && best->law == BLITREF_FIT_HOLD && fit->keys.count > 2 &&
+                           5 * (fit->keys.count - 1) <= fit->sample_count;
+    if (explains && alone && frugal && (best->evidence >= enough_bits || staircase))
         fit->law = best->law;
     else if (best->explained == (int64_t)fit->sample_count && (!fit->keys_proposed || fit->keys.count <= 2))
         fit->verdict = BLITREF_UNDETERMINED;

@@ -34,25 +34,37 @@ static channel channel_of(const blitref_stored_frame *frame, int index, blitref_
                      ((region.y + region.height - 1) >> plane->shift_y) - top + 1};
 }
 
-static void hash_pixels(XXH3_state_t *state, const blitref_image *image) {
-    uint32_t colors, strip[STRIP];
-    memcpy(&colors, (const uint8_t[]){255, 255, 255, 0}, sizeof colors);
-    for (int32_t y = 0; y < image->height; y++) {
-        if (image->format == BLITREF_RGB) {
-            XXH3_64bits_update(state, blitref_image_at(image, 0, y), 3 * (size_t)image->width);
-            continue;
+/* A whole pixel at a time, which compilers turn into vectors. */
+void blitref_opaque_row(uint8_t *to, const uint8_t *from, size_t count, blitref_pixel_format format) {
+    uint32_t alpha, green, pixel = 0;
+    memcpy(&alpha, (const uint8_t[]){0, 0, 0, 255}, sizeof alpha);
+    memcpy(&green, (const uint8_t[]){0, 255, 0, 0}, sizeof green);
+    if (format == BLITREF_RGB) {
+        for (size_t i = 0; i + 1 < count; i++) {
+            memcpy(&pixel, from + 3 * i, sizeof pixel);
+            pixel |= alpha;
+            memcpy(to + 4 * i, &pixel, sizeof pixel);
         }
+        blitref_pixel_write(to + 4 * (count - 1), BLITREF_RGBA,
+                            blitref_pixel_read(from + 3 * (count - 1), format));
+        return;
+    }
+    const uint32_t kept = format == BLITREF_BGRA ? green : ~alpha, exchanged = ~(kept | alpha);
+    for (size_t i = 0; i < count; i++) {
+        memcpy(&pixel, from + 4 * i, sizeof pixel);
+        pixel = alpha | (pixel & kept) | ((pixel << 16 | pixel >> 16) & exchanged);
+        memcpy(to + 4 * i, &pixel, sizeof pixel);
+    }
+}
+
+static void hash_pixels(XXH3_state_t *state, const blitref_image *image) {
+    uint8_t strip[4 * STRIP];
+    for (int32_t y = 0; y < image->height; y++)
         for (int32_t x = 0; x < image->width; x += STRIP) {
             const size_t count = (size_t)blitref_min(STRIP, image->width - x);
-            const uint8_t *pixels = blitref_image_at(image, x, y);
-            for (size_t i = 0; i < count; i++) {
-                uint32_t pixel;
-                memcpy(&pixel, pixels + 4 * i, sizeof pixel);
-                strip[i] = pixel & colors;
-            }
-            XXH3_64bits_update(state, strip, count * sizeof *strip);
+            blitref_opaque_row(strip, blitref_image_at(image, x, y), count, image->format);
+            XXH3_64bits_update(state, strip, 4 * count);
         }
-    }
 }
 
 uint64_t blitref_frame_hash(const blitref_stored_frame *frame, blitref_box region) {

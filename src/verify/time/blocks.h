@@ -10,7 +10,10 @@ enum { BLITREF_BLOCK = 8 };
 /* No change below this many levels is taken for real in a noisy stream. */
 #define BLITREF_LEAST_CHANGE 0.6f
 
-/* Of the colours in `region`; alpha does not count. */
+/* Copies at least one pixel to RGBA, with an alpha of 255. */
+void blitref_opaque_row(uint8_t *to, const uint8_t *from, size_t count, blitref_pixel_format format);
+
+/* Of the colours in `region`. Neither alpha nor the order of a pixel's bytes counts. */
 uint64_t blitref_frame_hash(const blitref_stored_frame *frame, blitref_box region);
 
 /* It starts zeroed, and is released with free(means). */

@@ -108,13 +108,17 @@ void blitref_noise_judge(const blitref_noise_meter *meter, blitref_motion *motio
         const bool moved = i <= settled
                                ? change > motion->refresh_threshold
                                : change > threshold || (change > BLITREF_LEAST_CHANGE && around > threshold);
+        /* An encoder takes a frame or two to finish a large change, and may begin it a frame early. */
+        const float large =
+            fmaxf(fmaxf(change_at(motion, i - 2), change_at(motion, i - 1)), change_at(motion, i + 1));
+        const bool echo = change < large / 8 && change < 4 * threshold;
         const blitref_noisy_frame *frame = &meter->frames[i];
         const uint32_t before = motion->each[i - 1].state;
         const bool returns =
             frame->like >= 0 && frame->distance <= 6 * threshold && motion->each[frame->like].state != before;
-        motion->each[i].state = !moved    ? before
-                                : returns ? motion->each[frame->like].state
-                                          : (uint32_t)motion->distinct_states++;
+        motion->each[i].state = !moved || echo ? before
+                                : returns      ? motion->each[frame->like].state
+                                               : (uint32_t)motion->distinct_states++;
     }
 }
 

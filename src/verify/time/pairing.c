@@ -4,21 +4,23 @@
 #include "base/engine.h"
 #include "base/image.h"
 #include "formats/source/source.h"
+#include "verify/median.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* A pairing may wander by half of BAND frames from the offset at which it started. */
-enum { BAND = 255, VOTERS = 16, VOTES_EACH = 3, CHECKED = 256 };
+enum { BAND = 255, VOTERS = 16, VOTES_EACH = 3, CHECKED = 256, ROUNDS = 3 };
 
-/* Two frames cost from 0 to 1, and a drop or a repeat this. */
+/* Two frames cost 0 if they are equal and else from 1 to 2, and a drop or a repeat this. */
 static const double slip_cost = 0.2;
 
 typedef struct pairing {
     const blitref_sketches *reference, *capture;
     int64_t *due; /* for each frame of the capture, the reference's frame at its time, with no offset */
     double scale; /* the distance from a frame to the next that differs, as a rule */
+    float bias[BLITREF_SKETCH]; /* what the two differ by in every frame, as after a lossy encoder */
 } pairing;
 
 static void add_sums(const blitref_blocks *blocks, float *sums) {
@@ -42,9 +44,7 @@ static blitref_status sketch_all(blitref_source *source, const blitref_progress 
         sketches->first_index = stored.frame.index - (int64_t)sketches->count;
         const blitref_box all = blitref_image_box(&stored.frame.image);
         blitref_sketch *sketch = &sketches->frames[sketches->count++];
-        /* The hash is of bytes, whose order must not make two pictures pass for one. */
-        *sketch = (blitref_sketch){stored.frame.seconds,
-                                   blitref_frame_hash(&stored, all) + stored.frame.image.format};
+        *sketch = (blitref_sketch){stored.frame.seconds, blitref_frame_hash(&stored, all)};
         if (sketches->count > 1 && sketch[-1].hash == sketch->hash) {
             memcpy(sketch->sums, sketch[-1].sums, sizeof sketch->sums);
         } else {
@@ -64,10 +64,12 @@ blitref_status blitref_sketch_source(blitref_source *source, const blitref_progr
     return status;
 }
 
-static double distance(const blitref_sketch *a, const blitref_sketch *b) {
+static double distance(const blitref_sketch *a, const blitref_sketch *b, const float *bias) {
     float squares = 0;
-    for (int k = 0; k < BLITREF_SKETCH; k++)
-        squares += (a->sums[k] - b->sums[k]) * (a->sums[k] - b->sums[k]);
+    for (int k = 0; k < BLITREF_SKETCH; k++) {
+        const float apart = b->sums[k] - a->sums[k] - (bias ? bias[k] : 0);
+        squares += apart * apart;
+    }
     return sqrtf(squares);
 }
 
@@ -75,8 +77,8 @@ static double distance(const blitref_sketch *a, const blitref_sketch *b) {
 static double cost_of(const pairing *p, size_t frame, int64_t offset) {
     const int32_t partner = blitref_clamp(p->due[frame] + offset, 0, (int32_t)p->reference->count - 1);
     const blitref_sketch *a = &p->reference->frames[partner], *b = &p->capture->frames[frame];
-    const double apart = a->hash == b->hash ? 0 : distance(a, b) + p->scale / 100;
-    return apart / (apart + p->scale);
+    const double apart = distance(a, b, p->bias);
+    return a->hash == b->hash ? 0 : 1 + apart / (apart + p->scale);
 }
 
 static void prepare(pairing *p) {
@@ -85,7 +87,7 @@ static void prepare(pairing *p) {
     double logs = 0, changes = 0;
     for (size_t i = 1; i <= last; i++)
         if (a[i].hash != a[i - 1].hash) {
-            logs += log(1 + distance(&a[i], &a[i - 1]));
+            logs += log(1 + distance(&a[i], &a[i - 1], NULL));
             changes++;
         }
     p->scale = changes ? exp(logs / changes) : 1;
@@ -107,7 +109,7 @@ static int64_t likely_offset(const pairing *p) {
     double least = cost_throughout(p, 0);
     const blitref_sketch *frames = p->capture->frames;
     for (size_t i = 1; i < p->capture->count; i++) {
-        if (distance(&frames[i], &frames[i - 1]) < p->scale / 2)
+        if (distance(&frames[i], &frames[i - 1], NULL) < p->scale / 2)
             continue;
         double nearest = INFINITY;
         for (int pass = 0, votes = 0; pass < 2; pass++)
@@ -151,14 +153,28 @@ static void follow(const pairing *p, int64_t low, uint8_t (*from)[BAND], int64_t
         partners[i] = p->due[i] + low + k;
 }
 
+static void measure_bias(pairing *p, const int64_t *partners) {
+    for (int k = 0; k < BLITREF_SKETCH; k++) {
+        double differences[CHECKED];
+        size_t count = 0;
+        for (size_t i = 0; i < p->capture->count; i += p->capture->count / CHECKED + 1) {
+            const int32_t partner = blitref_clamp(partners[i], 0, (int32_t)p->reference->count - 1);
+            differences[count++] = p->capture->frames[i].sums[k] - p->reference->frames[partner].sums[k];
+        }
+        p->bias[k] = (float)blitref_median(differences, count);
+    }
+}
+
 blitref_status blitref_pair_frames(const blitref_sketches *reference, const blitref_sketches *capture,
                                    int64_t *partners, blitref_error *err) {
     pairing p = {reference, capture, calloc(capture->count, sizeof *p.due)};
     uint8_t(*from)[BAND] = calloc(capture->count, sizeof *from);
     const bool ready = p.due && from;
-    if (ready) {
+    if (ready)
         prepare(&p);
+    for (int round = 0; ready && round < ROUNDS; round++) {
         follow(&p, likely_offset(&p) - BAND / 2, from, partners);
+        measure_bias(&p, partners);
     }
     free(from);
     free(p.due);

@@ -175,7 +175,7 @@ static blitref_status run(const cli_args *args, blitref_verdict *verdict, blitre
 
 const cli_command cli_contract = {
     .name = "contract",
-    .summary = "the Direct3D 5 to 9 contract, and what it rests on",
+    .summary = "Show the Direct3D 5 to 9 contract, test against it, or add a driver to it",
     .usage = "[RULE | check [VECTORS] | vectors | import RECEIPT] [options]",
     .details =
         "With no argument, prints every rule: its API, case, result, status, source and limit.\n"
@@ -183,11 +183,11 @@ const cli_command cli_contract = {
         "`check` runs a vector file on blitref's pipeline or, with --results, grades another's answers.\n"
         "`import` judges a receipt of the Windows probe, and stores what it shows of that one driver.\n"
         "It exits 1 if the driver contradicts the contract, and 3 if it could not draw an alpha palette.",
-    .examples = "  blitref contract alpha-palette-key\n"
-                "  blitref contract vectors -o vectors.json\n"
-                "  blitref contract check --results mine.json\n"
-                "  blitref contract import blitref-receipt.json -o voodoo3.json\n"
-                "  blitref render scene.json -t 0 --contract voodoo3.json -o frame.png",
+    .examples = "blitref contract alpha-palette-key\n"
+                "blitref contract vectors -o vectors.json\n"
+                "blitref contract check --results mine.json\n"
+                "blitref contract import blitref-receipt.json -o voodoo3.json\n"
+                "blitref render scene.json -t 0 --contract voodoo3.json -o frame.png",
     .max_operands = 2,
     .options = {options},
     .run = run,

@@ -73,6 +73,8 @@ void cli_print_vector_report(const blitref_vector_report *report) {
     printf("%" PRId64 " passed, %" PRId64 " failed", report->passed, report->failed);
     if (report->unanswered)
         printf(", %" PRId64 " without a result", report->unanswered);
+    if (report->assumed)
+        printf("; %" PRId64 " drawn by an assumed reading", report->assumed);
     if (report->unknown)
         printf("; %" PRId64 " with no expected value, not graded", report->unknown);
     puts(report->passed || report->miss_count ? "" : "; nothing here could have failed");

@@ -127,9 +127,13 @@ static blitref_status read_canvas(const blitref_node *node, blitref_scene_desc *
 static blitref_status replay(const blitref_scene *scene, blitref_vector_run *run, blitref_error *err) {
     blitref_caveats caveats;
     BLITREF_TRY(blitref_scene_caveats(scene, 0, 0, &caveats, err));
-    for (size_t i = caveats.count; i-- > 0;)
+    for (size_t i = caveats.count; i-- > 0;) {
+        const blitref_assumption_id id = blitref_assumption_named(caveats.items[i].name);
         if (caveats.items[i].kind == BLITREF_CAVEAT_UNKNOWN)
-            run->unknown = blitref_assumption_named(caveats.items[i].name);
+            run->unknown = id;
+        else
+            run->assumed |= blitref_reading_is(&(blitref_readings){{0}}, id, "unknown");
+    }
     blitref_caveats_free(&caveats);
     if (run->unknown != BLITREF_ASSUMPTION_COUNT)
         return BLITREF_OK;

@@ -9,12 +9,16 @@ configure = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
 compile = cmake --build $(BUILD) -j $(JOBS)
 run_tests = ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --no-tests=error
 
-.PHONY: all demo tests test test-all lint bench clean
+.PHONY: all probe demo tests test test-all lint bench clean
 
 all:
 	@$(install_packages) build
 	$(configure) -DBLITREF_TESTS=OFF
 	$(compile)
+
+probe:
+	@$(install_packages) probe
+	$(MAKE) -C probe OUT=$(abspath $(BUILD))/probe
 
 demo: all
 	@examples/demo.sh $(BUILD)/blitref $(BUILD)/demo
@@ -28,7 +32,7 @@ test: tests
 	$(run_tests) -LE heavy
 
 test-all:
-	@$(install_packages) test-all
+	@$(install_packages) probe test-all
 	$(MAKE) tests
 	$(run_tests)
 

@@ -29,4 +29,7 @@ matching '\.py$' | xargs -r flake8
 matching '\.py$' | { grep -v '^tests/' || true; } | xargs -r mypy --strict --cache-dir "$build/mypy"
 matching '\.c$' | compiled | xargs -r -n 4 -P "$(nproc)" clang-tidy --quiet -p "$build" 2>&1 |
     { grep -v 'warnings\? generated' || true; }
+matching '^probe/.*\.c$' | xargs -r -I {} -P "$(nproc)" clang-tidy --quiet {} -- \
+    --target=i686-w64-mingw32 -std=c11 -ffreestanding -Isrc -isystem /usr/i686-w64-mingw32/include 2>&1 |
+    { grep -v 'warnings\? generated' || true; }
 echo "Lint is clean."

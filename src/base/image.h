@@ -77,6 +77,11 @@ void blitref_image_convert(const blitref_image *to, const blitref_image *from);
 blitref_status blitref_picture_create(int64_t width, int64_t height, bool indexed, blitref_picture *picture,
                                       blitref_error *err);
 
+/* Its indices and its palette say all there is. A8P8 also has an alpha for each pixel. */
+static inline bool blitref_picture_is_paletted(const blitref_picture *picture) {
+    return picture->indices && !picture->texel_format.masks[3];
+}
+
 /* Colours each pixel by its index. An index past the palette is an error. */
 blitref_status blitref_picture_apply_palette(blitref_picture *picture, blitref_error *err);
 

@@ -18,11 +18,14 @@ static void print_caveat(const blitref_scene *scene, const blitref_caveat *cavea
 }
 
 /* BLITREF_ASSUMPTION_COUNT for a caveat that needs a line of its own. */
-static blitref_assumption_id shared_line(const blitref_caveat *caveat) {
+static blitref_assumption_id shared_line(const blitref_caveat *caveat, const blitref_caveat *const *first) {
     const blitref_assumption_id id = blitref_assumption_named(caveat->name);
     const blitref_assumption *known = blitref_assumption_at(id);
+    const bool direct3d =
+        id >= BLITREF_ASSUME_ALPHA_PALETTE_KEY && (!first[id] || strcmp(first[id]->text, caveat->text) == 0);
     const bool shared =
-        known && caveat->kind == BLITREF_CAVEAT_ASSUMPTION && strcmp(known->text, caveat->text) == 0;
+        known &&
+        (direct3d || (caveat->kind == BLITREF_CAVEAT_ASSUMPTION && strcmp(known->text, caveat->text) == 0));
     return shared ? id : BLITREF_ASSUMPTION_COUNT;
 }
 
@@ -31,7 +34,7 @@ void cli_print_caveats(const blitref_scene *scene, const blitref_caveats *caveat
     size_t others[BLITREF_ASSUMPTION_COUNT + 1] = {0};
     fflush(stdout);
     for (const blitref_caveat *caveat = caveats->items; caveat < caveats->items + caveats->count; caveat++) {
-        const blitref_assumption_id id = shared_line(caveat);
+        const blitref_assumption_id id = shared_line(caveat, first);
         others[id] += first[id] != NULL;
         first[id] = first[id] ? first[id] : caveat;
         if (id == BLITREF_ASSUMPTION_COUNT)

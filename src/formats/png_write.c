@@ -81,7 +81,7 @@ static void filter_rows(const blitref_picture *picture, blitref_pixel_format for
                         uint8_t *spare, uint8_t *out) {
     const blitref_image *image = &picture->image;
     for (int32_t y = 0; y < image->height; y++, out += size + 1) {
-        if (picture->indices) {
+        if (blitref_picture_is_paletted(picture)) {
             out[0] = FILTER_NONE;
             memcpy(out + 1, picture->indices + y * image->width, size);
             continue;
@@ -97,8 +97,8 @@ static void filter_rows(const blitref_picture *picture, blitref_pixel_format for
 blitref_status blitref_png_encode(const blitref_picture *picture, blitref_buffer *png, blitref_error *err) {
     BLITREF_TRY(blitref_image_check(&picture->image, "picture", err));
     const blitref_pixel_format format = is_opaque(&picture->image) ? BLITREF_RGB : BLITREF_RGBA;
-    const size_t row_size =
-        (size_t)picture->image.width * (picture->indices ? 1 : blitref_pixel_bytes(format));
+    const size_t row_size = (size_t)picture->image.width *
+                            (blitref_picture_is_paletted(picture) ? 1 : blitref_pixel_bytes(format));
     const size_t filtered_size = (row_size + 1) * (size_t)picture->image.height,
                  spare_size = 2 * (LEFT_MARGIN + row_size);
     struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(LEVEL);
@@ -111,9 +111,9 @@ blitref_status blitref_png_encode(const blitref_picture *picture, blitref_buffer
         memset(spare, 0, spare_size);
         filter_rows(picture, format, row_size, spare, filtered);
         append_head(png, picture,
-                    picture->indices        ? COLOR_INDEXED
-                    : format == BLITREF_RGB ? COLOR_RGB
-                                            : COLOR_RGBA);
+                    blitref_picture_is_paletted(picture) ? COLOR_INDEXED
+                    : format == BLITREF_RGB              ? COLOR_RGB
+                                                         : COLOR_RGBA);
         append_chunk(png, "IDAT", packed,
                      libdeflate_zlib_compress(compressor, filtered, filtered_size, packed, most));
         append_chunk(png, "IEND", NULL, 0);

@@ -220,3 +220,26 @@ class Unknowns(Direct3dTest):
                          [("alpha-palette-key=drop", 0), ("alpha-palette-key=zero", 255), ("alpha-palette-key=ignore", 255)])
         other = self.json("explain", "scene.json", "--pixel", "1,0", code=3)
         self.assertEqual(other["draws"][0]["steps"][-1]["rule"]["name"], "alpha-palette-non-key")
+
+
+class Export(Direct3dTest):
+    def test_an_exported_scene_draws_the_same_and_knows_no_more(self):
+        palette = dds("P4", [[2, 5, 3]], RAMP)
+        mixed = {**KEY, **BLEND, "S0_COLOROP": "ADD", "S0_COLORARG2": "SPECULAR|COMPLEMENT", "TEXTUREFACTOR": "0x80402010"}
+        behind = {"name": "behind", "fill": [3, 1], "z": 0.5, "states": {"ZENABLE": 1}, "blend": "add"}
+        Image.new("P", (3, 1), 1).save(self.dir / "p.png")
+        (self.dir / "p.pal").write_bytes(bytes([0, 0, 0, 0, 200, 100, 50, 64]))
+        for number, (arguments, options, code, reading) in enumerate([
+            ((dds("X1R5G5B5", [[0xFC00, 0x7C00, 0x0C63]]), {"key": "0x7c00"}, {**mixed, "ZENABLE": 1}),
+             {"element": {"specular": "00f0f0f0", "z": 0.1}, "after": [behind]}, 3, "key-x-bits=compared"),
+            ((palette, {"key": 2, "palette_alpha": True}, None), {}, 3, "alpha-palette-key=ignore"),
+            ((palette, {"file": "p.png", "palette": "p.pal", "palette_alpha": True}, None, "dx5"), {}, 3,
+             "dx5-palette-alpha=alpha"),
+            ((dds("A8P8", [[0x4001, 0x8002]], RAMP), {}, None, None), {}, 0, "dither=none"),
+            ((dds("R8G8B8", [[99]]), {}, {**BLEND, "SRCBLEND": 7}), {"target": "A8R8G8B8", "background_alpha": 9}, 0,
+             "dither=none"),
+        ]):
+            scene, copy = self.scene(*arguments, **options), f"copy{number}/scene.json"
+            self.blitref("export", scene, "-o", f"copy{number}")
+            self.draw(copy, code=code)
+            self.assertEqual(self.draw(copy, "--assume", reading).tolist(), self.draw(scene, "--assume", reading).tolist())

@@ -2,9 +2,13 @@
 #include "support/check.h"
 #include "support/random.h"
 
-#include "raster/plan.h"
+#include "raster/state.h"
 
 enum { SIDE = 20, TEXELS = SIDE * SIDE };
+
+static uint32_t below(test_rng *rng, int32_t count) {
+    return (uint32_t)test_between(rng, 0, count - 1);
+}
 
 static blitref_texture *random_texture(test_rng *rng, bool opaque, bool keyed) {
     blitref_error err;
@@ -12,7 +16,7 @@ static blitref_texture *random_texture(test_rng *rng, bool opaque, bool keyed) {
     uint8_t bytes[TEXELS];
     test_fill(rng, (uint8_t *)palette, sizeof palette);
     for (size_t i = 0; i < TEXELS; i++)
-        bytes[i] = (uint8_t)test_below(rng, 4);
+        bytes[i] = (uint8_t)below(rng, 4);
     blitref_picture picture;
     blitref_texture *texture = NULL;
     assert_ok(blitref_picture_from_texels(
@@ -25,42 +29,30 @@ static blitref_texture *random_texture(test_rng *rng, bool opaque, bool keyed) {
 }
 
 static blitref_combiner random_product(test_rng *rng) {
-    blitref_combiner combiner = {(blitref_stage_op)(BLITREF_STAGE_SELECT_ARG1 + test_below(rng, 3))};
-    for (size_t i = 1; i < 3; i++)
-        combiner.args[i] = (uint8_t)((test_below(rng, 2) ? BLITREF_ARG_TEXTURE : test_below(rng, 5)) |
-                                     (test_below(rng, 4) ? 0 : test_below(rng, 4) << 4));
+    blitref_combiner combiner = {(blitref_stage_op)(BLITREF_STAGE_SELECT_ARG1 + below(rng, 3))};
+    for (size_t i = 1; i < 3; i++) {
+        combiner.args[i] = (uint8_t)(below(rng, 2) ? BLITREF_ARG_TEXTURE : below(rng, 5));
+        combiner.args[i] |= (uint8_t)(below(rng, 4) ? 0 : below(rng, 4) << 4);
+    }
     return combiner;
-}
-
-static bool takes_vector_path(const blitref_draw_list *list) {
-    blitref_error err;
-    blitref_plan plan = {0};
-    assert_ok(blitref_plan_fill(&plan, list, (blitref_box){0, 0, SIDE, SIDE}, false, &err));
-    const bool vector = plan.boxes[0].width > 0 && plan.items[0].route != BLITREF_ROUTE_PLAIN;
-    blitref_plan_free(&plan);
-    return vector;
 }
 
 TEST(folded_stages_draw_the_same) {
     blitref_error err;
     for (uint64_t seed = 0; seed < 3000; seed++) {
-        test_rng rng = test_rng_from(seed);
+        test_rng rng = {seed};
         blitref_texture *texture = seed % 5 ? random_texture(&rng, seed % 2, seed % 3 == 0) : NULL;
-        blitref_quad quad = {texture,
-                             SIDE,
-                             SIDE,
-                             {1, 0, 0.25, 0, 1, 0},
-                             .state = {(blitref_filter)test_below(&rng, 3),
-                                       (blitref_keying)test_below(&rng, 3),
-                                       {{random_product(&rng), random_product(&rng)}}}};
+        blitref_quad quad = {texture, SIDE, SIDE, {1, 0, 0.25, 0, 1, 0}};
+        quad.state.filter = below(&rng, 3);
+        quad.state.keying = below(&rng, 3);
+        quad.state.stages[0].color = random_product(&rng);
+        quad.state.stages[0].alpha = random_product(&rng);
         test_fill(&rng, (uint8_t *)&quad.color, 4);
         test_fill(&rng, (uint8_t *)&quad.state.texture_factor, 4);
         test_fill(&rng, (uint8_t *)&quad.state.specular, 4);
-        if (test_below(&rng, 2))
+        if (below(&rng, 2))
             quad.state.blend.color = (blitref_equation){BLITREF_FACTOR_ONE, BLITREF_FACTOR_ZERO};
-        const blitref_draw_list list = {
-            SIDE,  SIDE, {30, 90, 200, 77}, test_below(&rng, 2), (blitref_arithmetic)test_below(&rng, 2),
-            &quad, 1};
+        const blitref_draw_list list = {SIDE, SIDE, {30, 90, 200, 77}, seed % 7 < 3, seed % 11 < 5, &quad, 1};
         uint8_t pixels[2][4 * TEXELS];
         for (size_t i = 0; i < 2; i++)
             assert_ok(blitref_draw(&list, &(blitref_image){pixels[i], SIDE, SIDE},
@@ -72,9 +64,9 @@ TEST(folded_stages_draw_the_same) {
     }
 }
 
-TEST(keyed_palettes_with_default_stages_take_the_vector_path) {
+TEST(default_stages_fold) {
     blitref_error err;
-    test_rng rng = test_rng_from(1);
+    test_rng rng = {1};
     blitref_texture *texture = random_texture(&rng, true, true);
     for (blitref_d3d_api api = BLITREF_DX5; api <= BLITREF_DX7; api++) {
         blitref_d3d_states states = {0};
@@ -89,7 +81,8 @@ TEST(keyed_palettes_with_default_stages_take_the_vector_path) {
         assert_ok(blitref_scene_add_element(scene, &(blitref_element_desc){.sprite = 1, .states = &states},
                                             NULL, &err));
         assert_ok(blitref_scene_draw_list(scene, 0, &list, &err));
-        assert_true(takes_vector_path(&list));
+        blitref_quad_fold_stages(&list.quads[0]);
+        assert_true(blitref_state_modulates(&list.quads[0].state));
         blitref_draw_list_free(&list);
         blitref_scene_free(scene);
     }
@@ -97,8 +90,7 @@ TEST(keyed_palettes_with_default_stages_take_the_vector_path) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(folded_stages_draw_the_same),
-        cmocka_unit_test(keyed_palettes_with_default_stages_take_the_vector_path)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(folded_stages_draw_the_same),
+                                       cmocka_unit_test(default_stages_fold)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

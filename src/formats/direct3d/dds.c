@@ -180,18 +180,23 @@ static void append_uint(blitref_buffer *file, uint32_t value, size_t bytes) {
     blitref_append(file, little, bytes);
 }
 
-static void append_row(blitref_buffer *file, const uint32_t *raw, uint32_t width, uint32_t bits) {
+static uint32_t raw_at(const blitref_picture *picture, size_t at) {
+    return picture->raw ? picture->raw[at] : picture->indices[at];
+}
+
+static void append_row(blitref_buffer *file, const blitref_picture *picture, uint32_t y, uint32_t bits) {
+    const uint32_t width = (uint32_t)picture->image.width;
     const uint32_t group = bits < 8 ? 8 / bits : 1;
     for (uint32_t x = 0; x < width; x += group) {
-        uint32_t value = raw[x];
+        uint32_t value = raw_at(picture, y * width + x);
         for (uint32_t i = 1; i < group; i++)
-            value = value << bits | (x + i < width ? raw[x + i] : 0);
+            value = value << bits | (x + i < width ? raw_at(picture, y * width + x + i) : 0);
         append_uint(file, value, (bits + 7) / 8);
     }
 }
 
 blitref_status blitref_dds_write(const char *path, const blitref_picture *picture, blitref_error *err) {
-    const blitref_texel_format *format = &picture->texel_format;
+    const blitref_texel_format p8 = {8, 8}, *format = picture->raw ? &picture->texel_format : &p8;
     const uint32_t width = (uint32_t)picture->image.width, height = (uint32_t)picture->image.height;
     uint32_t header[HEADER_WORDS] = {DDS_MAGIC,
                                      4 * (HEADER_WORDS - 1),
@@ -214,7 +219,7 @@ blitref_status blitref_dds_write(const char *path, const blitref_picture *pictur
         blitref_append(&file, &entry, sizeof entry);
     }
     for (uint32_t y = 0; y < height; y++)
-        append_row(&file, picture->raw + (size_t)y * width, width, format->bits);
+        append_row(&file, picture, y, format->bits);
     const blitref_status status =
         file.failed ? blitref_fail_memory(err) : blitref_file_write(path, file.data, file.size, err);
     free(file.data);

@@ -13,7 +13,7 @@ blitref_status blitref_dds_parse(const uint8_t *data, size_t size, blitref_texel
 blitref_status blitref_dds_decode(const uint8_t *data, size_t size, blitref_picture *picture,
                                   blitref_error *err);
 
-/* For a picture with raw texels. */
+/* For a picture with raw texels or indices. */
 blitref_status blitref_dds_write(const char *path, const blitref_picture *picture, blitref_error *err);
 
 #endif

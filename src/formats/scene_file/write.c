@@ -2,7 +2,9 @@
 #include "formats/scene_file/write.h"
 
 #include "base/engine.h"
+#include "base/image.h"
 #include "blitref/files.h"
+#include "formats/direct3d/dds.h"
 #include "formats/file.h"
 #include "formats/path.h"
 #include "formats/unique.h"
@@ -83,6 +85,13 @@ typedef struct writer {
     char **paths;       /* of each picture that is written here; else NULL */
 } writer;
 
+/* A PNG holds neither raw texels nor a fourth byte that the rules of an API may yet make alpha. */
+static bool needs_dds(const blitref_scene *scene, const blitref_picture *picture) {
+    if (blitref_picture_is_paletted(picture))
+        return blitref_scene_describe(scene).api && (picture->raw || picture->raw_palette);
+    return picture->raw != NULL;
+}
+
 static blitref_status name_pictures(const writer *w, const blitref_scene_output *output, json_t *taken,
                                     size_t *pictures, blitref_error *err) {
     const char *path = output->path;
@@ -95,7 +104,9 @@ static blitref_status name_pictures(const writer *w, const blitref_scene_output 
         if (w->files[i])
             continue;
         char *name = blitref_unique_stem(taken, sprite->name, false);
-        w->paths[i] = name ? blitref_format("%.*s.sprites/%s.png", (int)stem, path, name) : NULL;
+        w->paths[i] = name ? blitref_format("%.*s.sprites/%s.%s", (int)stem, path, name,
+                                            needs_dds(w->scene, sprite->texture.picture) ? "dds" : "png")
+                           : NULL;
         free(name);
         if (!w->paths[i])
             return blitref_fail_memory(err);
@@ -110,7 +121,10 @@ static blitref_status write_picture(void *context, size_t index, int32_t thread,
     (void)thread;
     const writer *w = context;
     const blitref_picture *picture = blitref_scene_sprite(w->scene, (uint32_t)index + 1)->texture.picture;
-    return w->paths[index] ? blitref_picture_save(w->paths[index], picture, err) : BLITREF_OK;
+    if (!w->paths[index])
+        return BLITREF_OK;
+    return (needs_dds(w->scene, picture) ? blitref_dds_write : blitref_picture_save)(w->paths[index], picture,
+                                                                                     err);
 }
 
 blitref_status blitref_scene_write(const blitref_scene *scene, const blitref_scene_output *output,

@@ -1,10 +1,12 @@
 /* A scene as the document that the reader takes. A field that has its default is left out. */
 #include "base/image.h"
+#include "formats/direct3d/states_json.h"
 #include "formats/scene_file/names.h"
 #include "formats/scene_file/write.h"
 #include "formats/unique.h"
 #include "raster/state.h"
 #include "scene/assumptions.h"
+#include "scene/direct3d/states.h"
 #include "scene/scene.h"
 
 #include <math.h>
@@ -63,12 +65,18 @@ static void put_blend(author *a, json_t *owner, const blitref_blend *blend, bool
         put(a, owner, "premultiply", json_boolean(blend->premultiply));
 }
 
-static json_t *sprite_entry(author *a, const blitref_sprite_desc *desc, const char *file) {
+static json_t *sprite_entry(author *a, const blitref_sprite *declared, const char *file) {
+    const blitref_sprite_desc *desc = &declared->desc;
     json_t *sprite = json_pack("{ss}", "file", file);
     const blitref_color_key key = desc->texture.key;
     put_blend(a, sprite, &desc->blend, false);
     if (key.kind != BLITREF_KEY_NONE)
-        put(a, sprite, "key", key.kind == BLITREF_KEY_INDEX ? json_integer(key.value) : rgb(key.value));
+        put(a, sprite, "key",
+            key.kind == BLITREF_KEY_INDEX ? json_integer(key.value)
+            : key.kind == BLITREF_KEY_RAW ? json_sprintf("0x%x", key.value)
+                                          : rgb(key.value));
+    if (declared->direct3d.alpha_palette)
+        put(a, sprite, "palette_alpha", json_true());
     return sprite;
 }
 
@@ -102,11 +110,27 @@ static void put_clock(author *a, json_t *owner, const blitref_clock *clock) {
     put(a, owner, "clock", entry);
 }
 
+static void put_states(author *a, json_t *element, const blitref_element_desc *desc) {
+    const blitref_color specular = desc->state.specular;
+    put(a, element, "states", blitref_d3d_states_json(desc->states, true));
+    put_changed(a, element, "z", desc->z, 0);
+    if (!blitref_color_equal(specular, (blitref_color){0}))
+        put(a, element, "specular", json_sprintf("%02x%06x", specular.a, blitref_color_rgb(specular)));
+    if (!blitref_d3d_given(desc->states, BLITREF_RS_ALPHABLENDENABLE))
+        put_blend(a, element, &desc->state.blend, true);
+    if (desc->state.filter != BLITREF_FILTER_NEAREST)
+        put(a, element, "filter", json_string(blitref_filter_names[desc->state.filter]));
+}
+
 static void put_drawing(author *a, json_t *element, const blitref_element_desc *desc) {
     const blitref_sprite_desc *sprite = blitref_scene_sprite(a->scene, desc->sprite);
     const blitref_blend inherited = sprite ? sprite->blend : blitref_blend_over();
     put(a, element, sprite ? "sprite" : "fill",
         sprite ? json_string(a->sprite_names[desc->sprite - 1]) : pair(desc->width, desc->height));
+    if (desc->states) {
+        put_states(a, element, desc);
+        return;
+    }
     if (!blitref_blend_equal(&desc->state.blend, &inherited))
         put_blend(a, element, &desc->state.blend, true);
     if (sprite &&
@@ -158,6 +182,12 @@ static json_t *canvas_entry(author *a) {
     put_changed(a, root, "length", (double)desc->length, 0);
     if (blitref_color_rgb(desc->background))
         put(a, root, "background", rgb(blitref_color_rgb(desc->background)));
+    if (desc->api)
+        put(a, root, "api", json_string(blitref_d3d_api_name(desc->api)));
+    if (desc->target_alpha) {
+        put(a, root, "target", json_string(blitref_target_names[true]));
+        put(a, root, "background_alpha", json_integer(desc->background.a));
+    }
     if (desc->arithmetic)
         put(a, root, "arithmetic", json_string(blitref_arithmetic_names[desc->arithmetic]));
     if (desc->interpolation)
@@ -180,7 +210,7 @@ static json_t *compose(author *a, const char *const *files) {
     for (size_t i = 0; i < a->scene->sprite_count; i++) {
         const blitref_sprite_desc *sprite = &a->scene->sprites[i].desc;
         a->sprite_names[i] = blitref_unique_name(taken, sprite->name);
-        put(a, sprites, a->sprite_names[i], sprite_entry(a, sprite, files[i]));
+        put(a, sprites, a->sprite_names[i], sprite_entry(a, &a->scene->sprites[i], files[i]));
     }
     json_decref(taken);
     put(a, root, "sprites", sprites);
@@ -199,8 +229,9 @@ static blitref_status check_expressible(const blitref_scene *scene, blitref_erro
         blitref_quad own = {.z = desc->z, .state = desc->state};
         blitref_quad said = {.state = {.filter = desc->state.filter, .blend = desc->state.blend}};
         blitref_state_resolve(&said.state, sprite ? sprite->texture : NULL);
-        if (scene->desc.target_alpha || scene->desc.api || !blitref_quad_equal(&own, &said) ||
-            (sprite && (sprite->desc.texture.border || sprite->desc.texture.key.kind == BLITREF_KEY_RAW)))
+        if (sprite && sprite->direct3d.alpha_palette)
+            said.state.keying = own.state.keying; /* it follows from the reading */
+        if ((!desc->states && !blitref_quad_equal(&own, &said)) || (sprite && sprite->desc.texture.border))
             return blitref_fail(err, BLITREF_ERR_ARGUMENT,
                                 "the state of \"%s\" cannot be written in a scene file", desc->name);
     }

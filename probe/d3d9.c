@@ -78,7 +78,7 @@ static bool create_device(HWND window, D3DFORMAT format) {
 
 static bool open_device(HMODULE library, HWND window, bool hardware, device_facts *facts) {
     typedef IDirect3D9 *(WINAPI * create_function)(UINT);
-    const create_function create = FIND_FUNCTION(create_function, library, "Direct3DCreate9");
+    create_function create = FIND_FUNCTION(create_function, library, "Direct3DCreate9");
     d3d = hardware && create ? create(D3D_SDK_VERSION) : NULL;
     D3DDISPLAYMODE mode;
     if (!d3d || !write_identity(facts) || !CALL(d3d, GetAdapterDisplayMode, D3DADAPTER_DEFAULT, &mode))

@@ -18,7 +18,7 @@ static bool create_device(void) {
 
 static bool create_ddraw(HMODULE library) {
     typedef HRESULT(WINAPI * create_function)(GUID *, IDirectDraw **, IUnknown *);
-    const create_function create = FIND_FUNCTION(create_function, library, "DirectDrawCreate");
+    create_function create = FIND_FUNCTION(create_function, library, "DirectDrawCreate");
     IDirectDraw *first = NULL;
     const bool ok = create && receipt_call("DirectDrawCreate", create(NULL, &first, NULL)) &&
                     CALL(first, QueryInterface, &IID_IDirectDraw4, (void **)&dd.ddraw);

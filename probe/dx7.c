@@ -14,7 +14,7 @@ static bool create_device(void) {
 
 static bool open_device(HMODULE library, HWND window, bool hardware, device_facts *facts) {
     typedef HRESULT(WINAPI * create_function)(GUID *, void **, REFIID, IUnknown *);
-    const create_function create = FIND_FUNCTION(create_function, library, "DirectDrawCreateEx");
+    create_function create = FIND_FUNCTION(create_function, library, "DirectDrawCreateEx");
     D3DVIEWPORT7 view = {0, 0, TARGET_SIDE, TARGET_SIDE, 0, 1};
     D3DDEVICEDESC7 caps;
     if (!create ||

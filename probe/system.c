@@ -57,8 +57,7 @@ void write_driver_identity(const char *description, const char *file, LARGE_INTE
 /* GetVersionEx stops counting at Windows 8; RtlGetVersion tells the truth but came with Windows 2000. */
 static void write_windows_version(HMODULE ntdll) {
     typedef LONG(WINAPI * version_function)(OSVERSIONINFOW *);
-    const version_function true_version =
-        ntdll ? FIND_FUNCTION(version_function, ntdll, "RtlGetVersion") : NULL;
+    version_function true_version = ntdll ? FIND_FUNCTION(version_function, ntdll, "RtlGetVersion") : NULL;
     OSVERSIONINFOA old = {.dwOSVersionInfoSize = sizeof old};
     OSVERSIONINFOW real = {.dwOSVersionInfoSize = sizeof real};
     GetVersionExA(&old);
@@ -75,7 +74,7 @@ static void write_windows_version(HMODULE ntdll) {
 void write_system(void) {
     typedef const char *(*wine_function)(void);
     HMODULE ntdll = GetModuleHandleA("ntdll.dll");
-    const wine_function wine = ntdll ? FIND_FUNCTION(wine_function, ntdll, "wine_get_version") : NULL;
+    wine_function wine = ntdll ? FIND_FUNCTION(wine_function, ntdll, "wine_get_version") : NULL;
     receipt_open("system", '{');
     receipt_text("origin", wine ? "wine" : "native");
     receipt_text("wine", wine ? wine() : NULL);

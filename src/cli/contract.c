@@ -21,7 +21,7 @@ static const cli_option options[] = {
 };
 
 static blitref_status show_rules(const cli_args *args, blitref_verdict *verdict, blitref_error *err) {
-    (void)verdict;
+    *verdict = BLITREF_MATCH;
     if (cli_flag(args, "markdown")) {
         blitref_buffer text = {0};
         blitref_d3d_rules_markdown(&text);
@@ -75,7 +75,7 @@ static blitref_status check(const cli_args *args, blitref_verdict *verdict, blit
 }
 
 static blitref_status write_vectors(const cli_args *args, blitref_verdict *verdict, blitref_error *err) {
-    (void)verdict;
+    *verdict = BLITREF_MATCH;
     const char *path = cli_text(args, "output");
     char *text = NULL;
     BLITREF_TRY(blitref_vectors_create(&text, err));

@@ -7,7 +7,7 @@ static const cli_option options[] = {
 };
 
 static void print_result(const char *output, const blitref_export_result *result) {
-    cli_print(stdout, "%s: %zu scene%s and %zu PNG%s", output, result->scenes, result->scenes == 1 ? "" : "s",
+    cli_print(stdout, "%s: %zu scene%s and %zu picture%s", output, result->scenes, result->scenes == 1 ? "" : "s",
               result->pictures, result->pictures == 1 ? "" : "s");
     if (result->fonts)
         printf(", %zu of them a font's sheet", result->fonts);

@@ -42,8 +42,27 @@ def dds(name, rows, palette=(), pad=1, mipmaps=0, extra=b""):
             line = b"".join(int(texel).to_bytes(bits // 8, "little") for texel in row)
         lines.append(line + b"\xee" * (-len(line) % pad))
     entries = b"".join(map(bytes, palette)).ljust(4 << min(bits, 8) if palette else 0, b"\0")
-    header = struct.pack("<4s7I44x8I5I", b"DDS ", 124, 0x100F, len(rows), len(rows[0]), len(lines[0]), 0, mipmaps,
-                         32, flags, 0, bits, *masks, 0x1000, 0, 0, 0, 0)
+    header = struct.pack(
+        "<4s7I44x8I5I",
+        b"DDS ",
+        124,
+        0x100F,
+        len(rows),
+        len(rows[0]),
+        len(lines[0]),
+        0,
+        mipmaps,
+        32,
+        flags,
+        0,
+        bits,
+        *masks,
+        0x1000,
+        0,
+        0,
+        0,
+        0,
+    )
     return header + entries + b"".join(lines) + extra
 
 
@@ -70,8 +89,14 @@ def sample(draw, raw):
 def legacy(mode, t, v, has_alpha):
     bit = round(t[3] * 255) & 1
     rgb, alpha = {
-        1: (t, t), 2: (t * v, t if has_alpha else v), 3: (v * (1 - t[3]) + t * t[3], v), 4: (t * v, t * v),
-        5: (t if bit else v, v), 6: (t * v if bit else v, v), 7: (t, t), 8: (t + v, v),
+        1: (t, t),
+        2: (t * v, t if has_alpha else v),
+        3: (v * (1 - t[3]) + t * t[3], v),
+        4: (t * v, t * v),
+        5: (t if bit else v, v),
+        6: (t * v if bit else v, v),
+        7: (t, t),
+        8: (t + v, v),
     }[mode]
     return np.clip([*rgb[:3], alpha[3]], 0, 1)
 
@@ -88,12 +113,35 @@ def combine(states, prefix, sources):
 
     c, a, b = map(argument, range(3))
     diffuse, current, texel, factor = sources
-    return np.clip({
-        1: current, 2: a, 3: b, 4: a * b, 5: 2 * a * b, 6: 4 * a * b, 7: a + b, 8: a + b - .5, 9: 2 * (a + b - .5),
-        10: a - b, 11: a + b - a * b, 12: mix(diffuse[3]), 13: mix(texel[3]), 14: mix(factor[3]),
-        15: a + b * (1 - texel[3]), 16: mix(current[3]), 18: a + a[3] * b, 19: a * b + a[3], 20: a + (1 - a[3]) * b,
-        21: (1 - a) * b + a[3], 24: np.full(4, 4 * ((a - .5) * (b - .5))[:3].sum()), 25: c + a * b, 26: mix(c),
-    }[states[prefix + "OP"]], 0, 1)
+    return np.clip(
+        {
+            1: current,
+            2: a,
+            3: b,
+            4: a * b,
+            5: 2 * a * b,
+            6: 4 * a * b,
+            7: a + b,
+            8: a + b - 0.5,
+            9: 2 * (a + b - 0.5),
+            10: a - b,
+            11: a + b - a * b,
+            12: mix(diffuse[3]),
+            13: mix(texel[3]),
+            14: mix(factor[3]),
+            15: a + b * (1 - texel[3]),
+            16: mix(current[3]),
+            18: a + a[3] * b,
+            19: a * b + a[3],
+            20: a + (1 - a[3]) * b,
+            21: (1 - a) * b + a[3],
+            24: np.full(4, 4 * ((a - 0.5) * (b - 0.5))[:3].sum()),
+            25: c + a * b,
+            26: mix(c),
+        }[states[prefix + "OP"]],
+        0,
+        1,
+    )
 
 
 def shade(api, draw, states, texel):
@@ -107,22 +155,41 @@ def shade(api, draw, states, texel):
             break
         sources = [vertex, current, vertex if texel is None else texel, color(states["TEXTUREFACTOR"])]
         rgb = combine(states, stage + "COLOR", sources)
-        alpha = rgb if api == "d3d9" and states[stage + "COLOROP"] == 24 else combine(states, stage + "ALPHA", sources)
+        alpha = (
+            rgb
+            if api == "d3d9" and states[stage + "COLOROP"] == 24
+            else combine(states, stage + "ALPHA", sources)
+        )
         current = np.array([*rgb[:3], alpha[3]])
     return current
 
 
 def blend(states, s, d):
     constant = color(states.get("BLENDFACTOR", "ffffffff"))
-    factors = {1: 0, 2: 1, 3: s, 4: 1 - s, 5: s[3], 6: 1 - s[3], 7: d[3], 8: 1 - d[3], 9: d, 10: 1 - d,
-               11: np.array([min(s[3], 1 - d[3])] * 3 + [1]), 14: constant, 15: 1 - constant}
+    factors = {
+        1: 0,
+        2: 1,
+        3: s,
+        4: 1 - s,
+        5: s[3],
+        6: 1 - s[3],
+        7: d[3],
+        8: 1 - d[3],
+        9: d,
+        10: 1 - d,
+        11: np.array([min(s[3], 1 - d[3])] * 3 + [1]),
+        14: constant,
+        15: 1 - constant,
+    }
     pair = {12: (5, 6), 13: (6, 5)}.get(states["SRCBLEND"], (states["SRCBLEND"], states["DESTBLEND"]))
     a, b = s * factors[pair[0]], d * factors[pair[1]]
-    return np.clip([a + b, a - b, b - a, np.minimum(s, d), np.maximum(s, d)][states.get("BLENDOP", 1) - 1], 0, 1)
+    return np.clip(
+        [a + b, a - b, b - a, np.minimum(s, d), np.maximum(s, d)][states.get("BLENDOP", 1) - 1], 0, 1
+    )
 
 
 def run_case(case, defaults, reading="drop", mistake=None):
-    """The result of one vector. The mistakes are two that emulators make: "half-alpha" and "key-by-colour"."""
+    """The result of one vector. `mistake` is one that emulators make: half-alpha or key-by-colour."""
     pixel, depth, written = color(case["background"]), 1.0, []
     for draw in case["draws"]:
         states = {**defaults, **draw["states"]}
@@ -133,19 +200,25 @@ def run_case(case, defaults, reading="drop", mistake=None):
         if mistake == "key-by-colour" and states["COLORKEYENABLE"] and draw["key"]:
             member = (sample(draw, int(draw["key"], 16)) == texel).all()
         action = (reading if draw["palette_alpha"] else "drop") if member else "ignore"
-        if action == "drop" or (mistake == "half-alpha" and texel is not None and texel[3] < .5):
+        if action == "drop" or (mistake == "half-alpha" and texel is not None and texel[3] < 0.5):
             continue
         if action == "zero":
             texel[3] = 0
         source = shade(case["api"], draw, states, texel)
-        if states["ALPHATESTENABLE"] and not passes(states["ALPHAFUNC"], round(source[3] * 255), states["ALPHAREF"] & 255):
+        if states["ALPHATESTENABLE"] and not passes(
+            states["ALPHAFUNC"], round(source[3] * 255), states["ALPHAREF"] & 255
+        ):
             continue
         if states["ZENABLE"] and not passes(states["ZFUNC"], draw["z"], depth):
             continue
         if states["ZENABLE"] and states["ZWRITEENABLE"]:
             depth, written[-1] = draw["z"], True
         pixel = blend(states, source, pixel) if states["ALPHABLENDENABLE"] else source
-    return {"id": case["id"], "rgb": "".join(f"{round(x * 255):02x}" for x in pixel[:3]), "depth_written": written[0]}
+    return {
+        "id": case["id"],
+        "rgb": "".join(f"{round(x * 255):02x}" for x in pixel[:3]),
+        "depth_written": written[0],
+    }
 
 
 # Key, alpha test (function, reference), stage alpha forced, blending, depth write: the probe's order.
@@ -153,11 +226,31 @@ SETTINGS = list(itertools.product([0, 1], [None, (8, 0), (5, 0), (5, 127)], [0, 
 
 
 def states_read_back():
-    fixed = {"ZENABLE": 1, "ZFUNC": 4, "SRCBLEND": 5, "DESTBLEND": 6, "DITHERENABLE": 0, "S0_COLOROP": 2,
-             "S0_COLORARG1": 2, "S0_ALPHAARG1": 2, "S0_ALPHAARG2": 0, "S1_COLOROP": 1}
-    rows = [{"COLORKEYENABLE": key, "ALPHATESTENABLE": int(bool(test)), "ALPHAFUNC": (test or (8, 0))[0],
-             "ALPHAREF": (test or (8, 0))[1], "S0_ALPHAOP": 2 + forced, "ALPHABLENDENABLE": blending,
-             "ZWRITEENABLE": write, **fixed} for key, test, forced, blending, write in SETTINGS]
+    fixed = {
+        "ZENABLE": 1,
+        "ZFUNC": 4,
+        "SRCBLEND": 5,
+        "DESTBLEND": 6,
+        "DITHERENABLE": 0,
+        "S0_COLOROP": 2,
+        "S0_COLORARG1": 2,
+        "S0_ALPHAARG1": 2,
+        "S0_ALPHAARG2": 0,
+        "S1_COLOROP": 1,
+    }
+    rows = [
+        {
+            "COLORKEYENABLE": key,
+            "ALPHATESTENABLE": int(bool(test)),
+            "ALPHAFUNC": (test or (8, 0))[0],
+            "ALPHAREF": (test or (8, 0))[1],
+            "S0_ALPHAOP": 2 + forced,
+            "ALPHABLENDENABLE": blending,
+            "ZWRITEENABLE": write,
+            **fixed,
+        }
+        for key, test, forced, blending, write in SETTINGS
+    ]
     return {name: [row[name] for row in rows] for name in rows[0]}
 
 
@@ -175,7 +268,9 @@ def cells(rgb, alpha, on_key, target):
         a = 255 if forced else 0 if action == "zero" else alpha
         drawn = action != "drop" and (not test or passes(test[0], a, test[1]))
         share = 0 if not drawn else a / 255 if blending else 1
-        text += cell_text([round(s * share + d * (1 - share)) for s, d in zip(rgb, (0, 255, 0))], drawn and write, target)
+        text += cell_text(
+            [round(s * share + d * (1 - share)) for s, d in zip(rgb, (0, 255, 0))], drawn and write, target
+        )
     return text
 
 
@@ -187,27 +282,43 @@ def sweeps(sheet, reading, target):
         actions = ["drop", "drop" if not indexed and pair[0] == pair[1] else "ignore", "ignore"]
         if sheet == "alpha palette":
             hidden_test = reading == "hidden test"
-            actions[:2] = "drop" if hidden_test else reading, "drop" if hidden_test and pair[1] < 128 else "ignore"
+            actions[:2] = (
+                "drop" if hidden_test else reading,
+                "drop" if hidden_test and pair[1] < 128 else "ignore",
+            )
         key = "00000007" if indexed else argb[0]
         flags = "00000444" if sheet == "alpha palette" else "00000044"
         yield {
             **({"palette_flags": flags, "palette": argb} if indexed else {}),
-            "key_low": key, "key_high": key,
-            "controls": "".join(cell_text(*control, target)
-                                for control in [((0, 255, 0), False), ((255, 0, 0), False), ((255, 0, 0), True)]),
-            "cells": [cells(rgb, 255 if sheet == "ordinary palette" else a, action, target)
-                      for rgb, a, action in zip(colors, stored, actions)],
+            "key_low": key,
+            "key_high": key,
+            "controls": "".join(
+                cell_text(*control, target)
+                for control in [((0, 255, 0), False), ((255, 0, 0), False), ((255, 0, 0), True)]
+            ),
+            "cells": [
+                cells(rgb, 255 if sheet == "ordinary palette" else a, action, target)
+                for rgb, a, action in zip(colors, stored, actions)
+            ],
         }
 
 
 def device(reading, api="dx7", kind="hal", target="X8R8G8B8"):
     return {
-        "api": api, "device": kind, "runtime": {"file": "ddraw.dll", "version": "0.0.0.0"},
+        "api": api,
+        "device": kind,
+        "runtime": {"file": "ddraw.dll", "version": "0.0.0.0"},
         "driver": {"description": "Model card", "file": "model.drv", "version": "1.0.0.0"},
-        "target": target, "caps": {"texture": "00000080"}, "formats": [{"name": "A8R8G8B8"}, {"name": "P8"}],
-        "sheets": {sheet: {"sweeps": list(sweeps(sheet, reading, target)), "limitation": None}
-                   for sheet in ("A8R8G8B8", "ordinary palette", "alpha palette")},
-        "states": states_read_back(), "states_misread": 0, "limitation": None,
+        "target": target,
+        "caps": {"texture": "00000080"},
+        "formats": [{"name": "A8R8G8B8"}, {"name": "P8"}],
+        "sheets": {
+            sheet: {"sweeps": list(sweeps(sheet, reading, target)), "limitation": None}
+            for sheet in ("A8R8G8B8", "ordinary palette", "alpha palette")
+        },
+        "states": states_read_back(),
+        "states_misread": 0,
+        "limitation": None,
     }
 
 

@@ -41,21 +41,21 @@ typedef enum blitref_sheet_id {
 
 typedef struct blitref_sheet {
     const char *name, *format;
-    uint32_t bytes; /* of a texel */
-    bool indexed;
+    uint32_t bytes;                    /* of a texel */
     uint32_t alpha_shift, shared_bits; /* a true-colour texel is alpha << alpha_shift | shared_bits */
     uint32_t alpha_count;
     uint8_t alphas[6]; /* as stored, in ascending order */
+    bool indexed;
 } blitref_sheet;
 
 static inline blitref_sheet blitref_matrix_sheet(blitref_sheet_id id) {
     static const blitref_sheet sheets[BLITREF_SHEET_COUNT] = {
-        {"A8R8G8B8", "A8R8G8B8", 4, false, 24, 0xff00ff, 6, {0, 1, 64, 127, 128, 255}},
-        {"A4R4G4B4", "A4R4G4B4", 2, false, 12, 0x0f0f, 6, {0, 1, 4, 7, 8, 15}},
-        {"A1R5G5B5", "A1R5G5B5", 2, false, 15, 0x7c1f, 2, {0, 1}},
-        {"ordinary palette", "P8", 1, true, 0, 0, 6, {0, 1, 64, 127, 128, 255}},
-        {"alpha palette", "P8", 1, true, 0, 0, 6, {0, 1, 64, 127, 128, 255}},
-        {"A8P8", "A8P8", 2, true, 0, 0, 6, {0, 1, 64, 127, 128, 255}},
+        {"A8R8G8B8", "A8R8G8B8", 4, 24, 0xff00ff, 6, {0, 1, 64, 127, 128, 255}, false},
+        {"A4R4G4B4", "A4R4G4B4", 2, 12, 0x0f0f, 6, {0, 1, 4, 7, 8, 15}, false},
+        {"A1R5G5B5", "A1R5G5B5", 2, 15, 0x7c1f, 2, {0, 1}, false},
+        {"ordinary palette", "P8", 1, 0, 0, 6, {0, 1, 64, 127, 128, 255}, true},
+        {"alpha palette", "P8", 1, 0, 0, 6, {0, 1, 64, 127, 128, 255}, true},
+        {"A8P8", "A8P8", 2, 0, 0, 6, {0, 1, 64, 127, 128, 255}, true},
     };
     return sheets[id];
 }

@@ -132,7 +132,7 @@ static blitref_status allocate_raw(blitref_picture *picture, const blitref_texel
                                    blitref_error *err) {
     free(picture->raw);
     picture->texel_format = *format;
-    picture->raw = malloc(texel_count(picture) * sizeof *picture->raw);
+    picture->raw = calloc(texel_count(picture), sizeof *picture->raw);
     return picture->raw ? BLITREF_OK : blitref_fail_memory(err);
 }
 

@@ -56,7 +56,7 @@ static json_t *screen_json(const blitref_item *item) {
         elements = blitref_json_push(elements, element_json(item, &item->elements[i]));
     return json_pack("{s[ii] so sI so so ss so so so}", "size", desc->width, desc->height, "rate",
                      blitref_number_json(desc->rate), "length", (json_int_t)desc->length, "rest",
-                     desc->clock.end ? blitref_number_json(desc->rest) : json_null(), "background",
+                     desc->clock.end > 0 ? blitref_number_json(desc->rest) : json_null(), "background",
                      blitref_rgb_json(desc->background), "arithmetic",
                      blitref_arithmetic_names[desc->arithmetic], "counts", counts_json(&item->counts),
                      "sprites", sprites, "elements", elements);

@@ -75,7 +75,7 @@ static void append_screen(blitref_buffer *text, const blitref_item *item) {
     const blitref_scene_desc *desc = &item->scene;
     blitref_appendf(text, ", %dx%d, %" PRId64 " frames at %g a second", desc->width, desc->height,
                     desc->length, desc->rate);
-    if (desc->clock.end)
+    if (desc->clock.end > 0)
         blitref_appendf(text, ", waits at %g", desc->rest);
     append_count(text, ", ", item->sprite_count, "sprite");
     blitref_appendf(text, ", %s arithmetic\n", blitref_arithmetic_names[desc->arithmetic]);

@@ -18,7 +18,7 @@ blitref_status blitref_clock_check(const blitref_clock *clock, blitref_error *er
 
 blitref_status blitref_timeline_check(const blitref_scene_desc *scene, blitref_error *err) {
     BLITREF_TRY(blitref_clock_check(&scene->clock, err));
-    if (!scene->clock.end && (scene->hold || scene->at_rest))
+    if (scene->clock.end == 0 && (scene->hold || scene->at_rest))
         return blitref_fail(err, BLITREF_ERR_ARGUMENT, "the scene has no clock, so no %s",
                             scene->hold ? "place to hold" : "rest; give a time");
     if (scene->hold < 0 || scene->clock.end + scene->hold >= BLITREF_MAX_TICK)
@@ -28,7 +28,7 @@ blitref_status blitref_timeline_check(const blitref_scene_desc *scene, blitref_e
 }
 
 const blitref_clock *blitref_clock_around(const blitref_scene *scene, uint32_t group) {
-    while (group && !scene->elements[group - 1].desc.clock.end)
+    while (group && scene->elements[group - 1].desc.clock.end == 0)
         group = scene->elements[group - 1].desc.parent;
     return group ? &scene->elements[group - 1].desc.clock : &scene->desc.clock;
 }
@@ -47,7 +47,7 @@ static double own_ticks(const blitref_scene_desc *scene, const blitref_clock *cl
 
 double blitref_clock_read(const blitref_scene_desc *scene, const blitref_clock *clock, bool loop,
                           double elapsed) {
-    if (!clock->end)
+    if (clock->end == 0)
         return elapsed;
     const double ticks = own_ticks(scene, clock, elapsed);
     if (loop)
@@ -57,7 +57,8 @@ double blitref_clock_read(const blitref_scene_desc *scene, const blitref_clock *
         return within == 0 && ticks > 0 ? clock->end : within;
     }
     /* A scene with no clock of its own never closes. */
-    const double closing = scene->clock.end ? elapsed - (blitref_clock_wait(&scene->clock) + scene->hold) : 0;
+    const double closing =
+        scene->clock.end > 0 ? elapsed - (blitref_clock_wait(&scene->clock) + scene->hold) : 0;
     if (closing <= 0)
         return fmin(fmax(ticks, 0), blitref_clock_wait(clock));
     return fmin(clock->wait + own_ticks(scene, clock, closing), clock->end);

@@ -62,7 +62,7 @@ static blitref_key key_now(const walk *w, uint32_t id, const level *parent, leve
         way.law = edit->law && (!edit->element || edit->element == id) ? edit->law : way.law;
     }
     own->elapsed = desc->loop > 0 ? blitref_wrap(t, desc->loop) : t;
-    own->clock = desc->clock.end ? &desc->clock : parent->clock;
+    own->clock = desc->clock.end > 0 ? &desc->clock : parent->clock;
     own->posed.t = blitref_clock_read(&w->scene->desc, parent->clock, desc->on_loop_clock, own->elapsed);
     way.period = desc->on_loop_clock ? blitref_clock_period(parent->clock) : 0;
     const blitref_key key = blitref_key_at(desc->keys, desc->key_count, own->posed.t, &way);

@@ -34,6 +34,6 @@ blitref_key blitref_resting_key(const blitref_scene *scene, uint32_t id, blitref
 /* The reading "nothing" differs from any pose that can be seen, and agrees with any that cannot. */
 bool blitref_scene_rest_disputed(const blitref_scene *scene, uint32_t id, const blitref_posed *posed) {
     const blitref_element_desc *desc = blitref_scene_element(scene, id);
-    return desc && scene->desc.clock.end && !has_held_stretch(scene, desc) &&
+    return desc && scene->desc.clock.end > 0 && !has_held_stretch(scene, desc) &&
            (posed->pose.color.a > 0 || desc->keys[desc->key_count - 1].pose.color.a > 0);
 }

@@ -188,12 +188,13 @@ static blitref_status check_element(const blitref_scene *scene, const blitref_el
         return blitref_fail(
             err, BLITREF_ERR_ARGUMENT,
             "the size, the loop and the pivot must be finite, and the first two not negative");
-    if (!isfinite(desc->zoom_x + desc->zoom_y) || (desc->clock.end && desc->kind != BLITREF_ELEMENT_GROUP))
+    if (!isfinite(desc->zoom_x + desc->zoom_y) ||
+        (desc->clock.end > 0 && desc->kind != BLITREF_ELEMENT_GROUP))
         return blitref_fail(err, BLITREF_ERR_ARGUMENT,
                             "the zoom must be finite, and only a group has a clock");
     BLITREF_TRY(blitref_clock_check(&desc->clock, err));
     BLITREF_TRY(check_parent(scene, desc->parent, err));
-    if (desc->on_loop_clock && !blitref_clock_around(scene, desc->parent)->end)
+    if (desc->on_loop_clock && blitref_clock_around(scene, desc->parent)->end == 0)
         return blitref_fail(err, BLITREF_ERR_ARGUMENT,
                             "it is on the loop clock, but there is no clock around it");
     if (desc->follows)
@@ -226,8 +227,8 @@ blitref_status blitref_scene_add_element(blitref_scene *scene, const blitref_ele
     BLITREF_TRY(BLITREF_RESERVE(scene->elements, scene->element_capacity, scene->element_count + 1, err));
     blitref_element *element = &scene->elements[scene->element_count++];
     *element = (blitref_element){given, given.parent ? scene->elements[given.parent - 1].depth + 1 : 1};
-    element->desc.zoom_x = given.zoom_x ? given.zoom_x : 1;
-    element->desc.zoom_y = given.zoom_y ? given.zoom_y : 1;
+    element->desc.zoom_x = given.zoom_x != 0 ? given.zoom_x : 1;
+    element->desc.zoom_y = given.zoom_y != 0 ? given.zoom_y : 1;
     for (size_t i = 0; i < given.key_count; i++)
         element->tilts |= given.keys[i].yaw != 0 || given.keys[i].pitch != 0;
     const blitref_sprite *sprite = given.sprite ? &scene->sprites[given.sprite - 1] : NULL;
@@ -264,7 +265,7 @@ blitref_status blitref_scene_add_source(blitref_scene *scene, const char *path, 
 
 blitref_scene_desc blitref_scene_describe(const blitref_scene *scene) {
     blitref_scene_desc desc = scene->desc;
-    const double last = desc.clock.end ? desc.clock.end + desc.hold : scene->last_key;
+    const double last = desc.clock.end > 0 ? desc.clock.end + desc.hold : scene->last_key;
     desc.length = desc.length ? desc.length : (int64_t)ceil(last) + 1;
     desc.rest = blitref_clock_wait(&desc.clock);
     return desc;

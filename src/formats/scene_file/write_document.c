@@ -98,7 +98,7 @@ static json_t *key_entry(author *a, const blitref_key *key, const blitref_key *b
 }
 
 static void put_clock(author *a, json_t *owner, const blitref_clock *clock) {
-    if (!clock->end)
+    if (clock->end == 0)
         return;
     json_t *entry = json_object();
     put_changed(a, entry, "rate", clock->rate, 0);

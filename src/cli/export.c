@@ -7,10 +7,10 @@ static const cli_option options[] = {
 };
 
 static void print_result(const char *output, const blitref_export_result *result) {
-    cli_print(stdout, "%s: %zu scene%s and %zu picture%s", output, result->scenes, result->scenes == 1 ? "" : "s",
-              result->pictures, result->pictures == 1 ? "" : "s");
+    cli_print(stdout, "%s: %zu scene%s and %zu picture%s", output, result->scenes,
+              result->scenes == 1 ? "" : "s", result->pictures, result->pictures == 1 ? "" : "s");
     if (result->fonts)
-        printf(", %zu of them a font's sheet", result->fonts);
+        printf(", %zu of them for %s", result->fonts, result->fonts == 1 ? "a font" : "fonts");
     if (result->skipped)
         printf("; %zu of other kinds left out", result->skipped);
     putchar('\n');

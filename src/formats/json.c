@@ -4,6 +4,7 @@
 #include "base/image.h"
 #include "base/names.h"
 #include "formats/file.h"
+#include "formats/path.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -21,6 +22,13 @@ blitref_status blitref_json_parse(const char *text, size_t size, json_t **root, 
     return blitref_fail(err, BLITREF_ERR_FORMAT, "line %d, column %d: not valid JSON: %s%s", error.line,
                         error.column, error.text,
                         json_error_code(&error) == json_error_invalid_utf8 ? "; save the file as UTF-8" : "");
+}
+
+bool blitref_meant_as_json(const char *path, const uint8_t *data, size_t size) {
+    size_t start = 0;
+    while (start < size && data[start] && strchr(" \t\r\n\xef\xbb\xbf", data[start]))
+        start++;
+    return blitref_path_has_extension(path, ".json") || (start < size && data[start] == '{');
 }
 
 blitref_status blitref_json_load(const char *path, json_t **root, blitref_error *err) {

@@ -10,7 +10,11 @@
 /* A byte-order mark is skipped, and a key that stands twice is an error. The caller releases `root`. */
 blitref_status blitref_json_parse(const char *text, size_t size, json_t **root, blitref_error *err);
 
-/* The same for a file, whose path the error names. */
+/* The file was meant as a JSON object, by its name or by its start, so the parser's error is the one to give.
+ */
+bool blitref_meant_as_json(const char *path, const uint8_t *data, size_t size);
+
+/* blitref_json_parse for a file, whose path the error names. */
 blitref_status blitref_json_load(const char *path, json_t **root, blitref_error *err);
 
 /* A value and the way to it. The root is (blitref_node){.value = root}. */

@@ -1,5 +1,4 @@
 /* A path to a scene: a scene file or a layout, known by its content. */
-#include "formats/path.h"
 #include "formats/scene_file/read.h"
 #include "formats/sylpheed/address.h"
 #include "formats/sylpheed/magic.h"
@@ -27,11 +26,9 @@ static const char *why_no_scene(const blitref_address *at, const uint8_t *data, 
         return "this is a sprite, not a screen; `blitref export` writes it as a PNG";
     if (blitref_is_font(data, size))
         return "this is a font, not a screen; `blitref export` writes it as a sheet";
-    size_t start = 0;
-    while (start < size && data[start] && strchr(" \t\r\n\xef\xbb\xbf", data[start]))
-        start++;
-    const bool json = blitref_path_has_extension(at->file, ".json") || (start < size && data[start] == '{');
-    return json && !at->archive ? NULL : "byte 0: this starts neither as a scene file nor as a layout";
+    if (at->archive || !blitref_meant_as_json(at->file, data, size))
+        return "byte 0: this starts neither as a scene file nor as a layout";
+    return NULL;
 }
 
 static blitref_status load_scene_file(const blitref_address *at, const blitref_entry *content,

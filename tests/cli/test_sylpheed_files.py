@@ -147,6 +147,7 @@ class Bitmaps(CommandTest):
 
     def test_what_is_not_known_is_refused(self):
         for data, message in (
+                (b"T8a", "byte 0: this is not the magic"),
                 (b"TBMD" + struct.pack(">12i", 0, 0, 0, 0, 1, 1, 1, 8, 1, 0, 0, 0),
                  "byte 36: the bitmap uses a palette"),
                 (b"T8aB" + struct.pack("<10i", 0, 0, 0, 0, 1, 1, 1, 0, 44, 0) + bytes(16),

@@ -9,6 +9,7 @@
 #include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 typedef enum file_kind { UNRELATED, INDEX, CONTENT } file_kind;
 
@@ -91,6 +92,9 @@ static blitref_status add_path(blitref_inventory *inventory, blitref_address *at
             strcmp(at->file, ".") == 0 ? 0 : strlen(at->file) + (*blitref_path_name(at->file) != 0);
         return blitref_walk(at->file, add_found, inventory, err);
     }
+    if (access(at->file, F_OK) == 0 && !blitref_is_plain_file(at->file))
+        return blitref_fail(err, BLITREF_ERR_IO, "%s: not a plain file, and it has to be read twice",
+                            at->file);
     inventory->root_length = (size_t)(blitref_path_name(at->file) - at->file);
     inventory->single = at->archive || kind_of_file(at->file) != INDEX;
     if (inventory->single && !at->archive)

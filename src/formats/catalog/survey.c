@@ -59,6 +59,18 @@ static blitref_status survey_picture(blitref_item *item, const blitref_entry *co
     return BLITREF_OK;
 }
 
+/* In a folder, what is not known is passed over; a file that was asked for by name is not. */
+static blitref_status survey_other_file(blitref_stock *stock, bool single, const blitref_entry *content,
+                                        blitref_error *err) {
+    if (single && blitref_is_picture_file(stock->at.file))
+        return survey_picture(&stock->item, content, err);
+    if (single && !blitref_meant_as_json(stock->at.file, content->data, content->size))
+        return blitref_fail_magic(
+            err, "an archive, a layout, a sprite, a font, a table, a picture or a scene file");
+    stock->item.kind = single || is_scene_file(content) ? BLITREF_ITEM_SCENE : BLITREF_ITEM_OTHER;
+    return BLITREF_OK;
+}
+
 static blitref_status survey_content(blitref_stock *stock, bool single, const blitref_entry *content,
                                      blitref_error *err) {
     blitref_item *item = &stock->item;
@@ -84,11 +96,8 @@ static blitref_status survey_content(blitref_stock *stock, bool single, const bl
         item->kind = BLITREF_ITEM_TABLE;
         item->rows = table.pair_count;
         blitref_table_free(&table);
-    } else if (!stock->at.archive &&
-               (single ? !blitref_is_picture_file(stock->at.file) : is_scene_file(content))) {
-        item->kind = BLITREF_ITEM_SCENE;
-    } else if (!stock->at.archive && single) {
-        return survey_picture(item, content, err);
+    } else if (!stock->at.archive) {
+        return survey_other_file(stock, single, content, err);
     }
     return BLITREF_OK;
 }

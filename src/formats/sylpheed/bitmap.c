@@ -177,7 +177,7 @@ static blitref_status read_header(decoder *d, const bitmap_kind *kind, blitref_b
     d->padded_rows = kind->big_endian || !tbm;
     bitmap->additive = bitmap->status & ADDITIVE_BIT;
     bitmap->widened = d->format == ARGB_1555 || d->format == RGB_565;
-    bitmap->variant = kind->magic[3] != 'D' || d->format == RGB_565;
+    bitmap->variant = kind->magic[3] != 'D' || d->format == RGB_565 || bitmap->tiles == 0;
     const blitref_status status = blitref_size_check(bitmap->width, bitmap->height, "picture", err);
     if (status == BLITREF_ERR_ARGUMENT)
         return blitref_fail_at(err, AT_WIDTH, "the picture is %" PRId32 "x%" PRId32, bitmap->width,

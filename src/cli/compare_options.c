@@ -128,7 +128,7 @@ void cli_print_capture_traits(const blitref_capture_traits *traits) {
         printf("  assumed  the screen's edges are black, so its place between the bars is a guess; "
                "--viewport sets it\n");
     if (traits->lossy)
-        printf(
-            "  lossy    JPEG, quality %d, %s; allowance of %.1f levels RMS, measured from its quantisation\n",
-            traits->quality, chroma_name(traits), traits->noise);
+        printf("  lossy    JPEG, quality %s%d, %s; allowance of %.1f levels RMS, measured from its "
+               "quantisation\n",
+               traits->plain_encoder ? "" : "about ", traits->quality, chroma_name(traits), traits->noise);
 }

@@ -11,13 +11,11 @@
 
 #include <jerror.h>
 
-enum {
-    MAX_SCANS = 256,           /* encoders write about ten, and each is a pass over the whole picture */
-    STANDARD_STEP_TOTAL = 3688 /* of the luminance table in the standard's annex K, which is quality 50 */
-};
+enum { MAX_SCANS = 256 }; /* encoders write about ten, and each is a pass over the whole picture */
 
 typedef struct jpeg_reader {
     struct jpeg_decompress_struct info;
+    struct jpeg_compress_struct tables; /* only to ask for each quality's table */
     struct jpeg_error_mgr errors;
     jmp_buf on_error;
 } jpeg_reader;
@@ -33,14 +31,19 @@ static void refuse_damage(j_common_ptr info, int level) {
         jump_out(info);
 }
 
-static int32_t quality_of(const uint16_t steps[BLITREF_BLOCK_SIZE]) {
-    int32_t total = 0;
-    for (size_t i = 0; i < BLITREF_BLOCK_SIZE; i++)
-        total += steps[i];
-    if (total <= BLITREF_BLOCK_SIZE)
-        return 100;
-    const double percent = 100.0 * total / STANDARD_STEP_TOTAL;
-    return blitref_clamp((int64_t)(0.5 + (percent <= 100 ? 100 - percent / 2 : 5000 / percent)), 1, 100);
+static void find_quality(j_compress_ptr tables, blitref_spectrum *spectrum) {
+    int32_t least = INT32_MAX;
+    for (int32_t quality = 100; quality > 0 && least; quality--) {
+        jpeg_set_quality(tables, quality, TRUE);
+        int32_t distance = 0;
+        for (size_t i = 0; i < BLITREF_BLOCK_SIZE; i++)
+            distance += abs(tables->quant_tbl_ptrs[0]->quantval[i] - spectrum->planes[0].steps[i]);
+        if (distance < least) {
+            least = distance;
+            spectrum->quality = quality;
+        }
+    }
+    spectrum->standard_tables = least == 0;
 }
 
 static blitref_spectrum_plane plane_shape(const struct jpeg_decompress_struct *info, int32_t index) {
@@ -72,7 +75,6 @@ static blitref_status read_spectrum(j_decompress_ptr info, blitref_picture *pict
         shape.planes[c] = plane_shape(info, c);
         count += row_length(&shape.planes[c]) * (size_t)shape.planes[c].down;
     }
-    shape.quality = quality_of(shape.planes[0].steps);
     picture->lossy = calloc(1, sizeof shape + count * sizeof(int16_t));
     if (!picture->lossy)
         return blitref_fail_memory(err);
@@ -121,19 +123,23 @@ static blitref_status read_guarded(jpeg_reader *reader, const uint8_t *data, siz
     }
     jpeg_create_decompress(&reader->info);
     jpeg_mem_src(&reader->info, data, size);
-    return read_picture(&reader->info, picture, err);
+    BLITREF_TRY(read_picture(&reader->info, picture, err));
+    jpeg_create_compress(&reader->tables);
+    find_quality(&reader->tables, picture->lossy);
+    return BLITREF_OK;
 }
 
 blitref_status blitref_jpeg_decode(const uint8_t *data, size_t size, blitref_picture *picture,
                                    blitref_error *err) {
     *picture = (blitref_picture){0};
     jpeg_reader reader = {0};
-    reader.info.err = jpeg_std_error(&reader.errors);
-    reader.info.client_data = &reader;
+    reader.info.err = reader.tables.err = jpeg_std_error(&reader.errors);
+    reader.info.client_data = reader.tables.client_data = &reader;
     reader.errors.error_exit = jump_out;
     reader.errors.emit_message = refuse_damage;
     const blitref_status status = read_guarded(&reader, data, size, picture, err);
     jpeg_destroy_decompress(&reader.info);
+    jpeg_destroy_compress(&reader.tables);
     if (status != BLITREF_OK)
         blitref_picture_free(picture);
     return status;

@@ -17,7 +17,8 @@ typedef struct blitref_spectrum_plane {
 typedef struct blitref_spectrum {
     bool ycbcr;                      /* otherwise the planes are R, G and B */
     int32_t unit_width, unit_height; /* pixels that hold whole blocks of every plane */
-    int32_t quality; /* of libjpeg's scale, 1 to 100, whose table is nearest to the first plane's */
+    int32_t quality;      /* of libjpeg's scale, 1 to 100, whose table is nearest to the first plane's */
+    bool standard_tables; /* that table is just the first plane's */
     blitref_spectrum_plane planes[3];
 } blitref_spectrum;
 

@@ -63,45 +63,56 @@ static bool only_repeated(const blitref_capture *capture) {
     return true;
 }
 
-/* The distance between the capture and the reference scaled that way, in strips spread over the viewport. */
+/* Twice the distance from the range's middle; for `nearest`, whose ends are both exact, from the range. */
+static int32_t gap(blitref_scaler scaler, blitref_color low, blitref_color high, blitref_color saved) {
+    const int32_t least = blitref_brightness(low), most = blitref_brightness(high);
+    const int32_t from_middle = abs(2 * blitref_brightness(saved) - least - most);
+    return scaler == BLITREF_SCALER_NEAREST ? blitref_max(from_middle - (most - least), 0) : from_middle;
+}
+
+/* The distance between the capture and the reference scaled that way, in strips spread over the viewport.
+ * `strips` has room for two. */
 static blitref_status scaler_misfit(const blitref_capture *capture, const blitref_image *reference,
-                                    blitref_scaler scaler, const blitref_image *strip, int64_t *misfit,
+                                    blitref_scaler scaler, const blitref_image *strips, int64_t *misfit,
                                     blitref_error *err) {
     const blitref_box view = capture->traits.viewport;
+    const int32_t rows = strips->height / 2, step = blitref_max(view.height / SCALER_SAMPLES, rows);
+    const blitref_image low = blitref_image_part(strips, (blitref_box){0, 0, view.width, rows});
+    const blitref_image high = blitref_image_part(strips, (blitref_box){0, rows, view.width, rows});
     *misfit = 0;
-    for (int32_t top = 0; top + strip->height <= view.height;
-         top += blitref_max(view.height / SCALER_SAMPLES, strip->height)) {
-        const blitref_scaling scaling = {scaler, view.width, view.height, .y = top};
-        BLITREF_TRY(blitref_scale(reference, &scaling, strip, err));
-        for (int32_t y = 0; y < strip->height; y++)
+    for (int32_t top = 0; top + rows <= view.height; top += step) {
+        blitref_scaling scaling = {scaler, view.width, view.height, 0, top, BLITREF_END_LOW};
+        BLITREF_TRY(blitref_scale(reference, &scaling, &low, err));
+        scaling.end = BLITREF_END_HIGH;
+        BLITREF_TRY(blitref_scale(reference, &scaling, &high, err));
+        for (int32_t y = 0; y < rows; y++)
             for (int32_t x = 0; x < view.width; x++)
-                *misfit +=
-                    blitref_brightness_gap(blitref_image_read(strip, x, y),
-                                           blitref_image_read(&capture->saved, view.x + x, view.y + top + y));
+                *misfit += gap(scaler, blitref_image_read(&low, x, y), blitref_image_read(&high, x, y),
+                               blitref_image_read(&capture->saved, view.x + x, view.y + top + y));
     }
     return BLITREF_OK;
 }
 
 static blitref_status fit_scaler(blitref_capture *capture, const blitref_image *given, blitref_error *err) {
     const blitref_box view = capture->traits.viewport;
-    blitref_image reference = {0}, strip = {0};
+    blitref_image reference = {0}, strips = {0};
     blitref_status status = blitref_image_create(given->width, given->height, BLITREF_RGBA, &reference, err);
     if (status == BLITREF_OK) {
         blitref_image_convert(&reference, given);
-        status = blitref_image_create(view.width, blitref_min(view.height, SCALER_SAMPLE_ROWS), BLITREF_RGBA,
-                                      &strip, err);
+        status = blitref_image_create(view.width, 2 * blitref_min(view.height, SCALER_SAMPLE_ROWS),
+                                      BLITREF_RGBA, &strips, err);
     }
     int64_t least = INT64_MAX;
     for (blitref_scaler scaler = 0; status == BLITREF_OK && scaler <= BLITREF_SCALER_AREA; scaler++) {
         int64_t misfit;
-        status = scaler_misfit(capture, &reference, scaler, &strip, &misfit, err);
+        status = scaler_misfit(capture, &reference, scaler, &strips, &misfit, err);
         if (misfit < least) {
             least = misfit;
             capture->traits.scaler = scaler;
         }
     }
     blitref_image_free(&reference);
-    blitref_image_free(&strip);
+    blitref_image_free(&strips);
     return status;
 }
 
@@ -132,6 +143,7 @@ static void note_loss(blitref_capture *capture) {
     const blitref_spectrum *spectrum = capture->spectrum;
     capture->exact = false;
     capture->traits.lossy = true;
+    capture->traits.plain_encoder = spectrum->standard_tables;
     capture->traits.quality = spectrum->quality;
     capture->traits.chroma_x = spectrum->planes[1].sample_width;
     capture->traits.chroma_y = spectrum->planes[1].sample_height;

@@ -57,14 +57,18 @@ blitref_box blitref_box_rescale(blitref_box box, int32_t from_width, int32_t fro
 /* How many pixels to each side of those that it overlaps a scaled pixel is made from. */
 int32_t blitref_scaler_reach(blitref_scaler scaler, int32_t from, int32_t to);
 
-/* Where a pixel's centre falls on the line between two, `nearest` may take either. */
-typedef enum blitref_tie { BLITREF_TIE_LOWER, BLITREF_TIE_HIGHER } blitref_tie;
+/* Levels by which programs with one smooth filter differ, as they round and clip between the two passes. */
+int32_t blitref_scaler_slack(blitref_scaler scaler);
+
+/* Programs differ within one filter: `nearest` may take either pixel where a centre falls between two, and
+ * the sharpening filters come in several strengths. So a scaled pixel is a range, with these two ends. */
+typedef enum blitref_end { BLITREF_END_LOW, BLITREF_END_HIGH } blitref_end;
 
 typedef struct blitref_scaling {
     blitref_scaler scaler;
     int32_t width, height; /* of the whole result */
     int32_t x, y;          /* of the part that is wanted */
-    blitref_tie tie;
+    blitref_end end;
 } blitref_scaling;
 
 /* Writes that part of the scaled image into `part`. Both images have four bytes a pixel, in one order. */

@@ -3,11 +3,7 @@
 #include "verify/capture/capture.h"
 
 #include <stdlib.h>
-
-enum {
-    SCALER_ROUNDING = 2,   /* levels by which two programs with one filter differ */
-    SURROUNDING_NOISE = 32 /* levels by which JPEG may have changed what lies around a cropped screen */
-};
+#include <string.h>
 
 static blitref_box moved(blitref_box box, int32_t x, int32_t y) {
     return (blitref_box){box.x + x, box.y + y, box.width, box.height};
@@ -62,27 +58,23 @@ static void widen(const blitref_image *low, const blitref_image *high, int32_t l
     }
 }
 
-/* The range's images start black, as bars are. */
+/* The range's images start black, as bars are. Around a screen that was cropped out anything may lie. */
 static blitref_status predict(const blitref_capture *capture, const blitref_image *low,
                               const blitref_image *high, const blitref_range *range, blitref_error *err) {
     const blitref_capture_traits *traits = &capture->traits;
     const blitref_box view = traits->viewport, shown = blitref_box_intersect(range->box, view);
-    if (!traits->bars && !blitref_box_contains(view, range->box)) {
-        const blitref_image around = blitref_image_part(&capture->saved, range->box);
-        blitref_image_convert(&range->low, &around);
-        blitref_image_convert(&range->high, &around);
-        widen(&range->low, &range->high, SURROUNDING_NOISE);
-    }
+    if (!traits->bars && !blitref_box_contains(view, range->box))
+        memset(range->high.pixels, 255, 4 * (size_t)blitref_box_area(range->box));
     const blitref_box inside = moved(shown, -range->box.x, -range->box.y);
     const blitref_image low_part = blitref_image_part(&range->low, inside);
     const blitref_image high_part = blitref_image_part(&range->high, inside);
     blitref_scaling scaling = {traits->scaler,   view.width,       view.height,
-                               shown.x - view.x, shown.y - view.y, BLITREF_TIE_LOWER};
+                               shown.x - view.x, shown.y - view.y, BLITREF_END_LOW};
     BLITREF_TRY(blitref_scale(low, &scaling, &low_part, err));
-    scaling.tie = BLITREF_TIE_HIGHER;
+    scaling.end = BLITREF_END_HIGH;
     BLITREF_TRY(blitref_scale(high, &scaling, &high_part, err));
     if (traits->scaler != BLITREF_SCALER_NEAREST)
-        widen(&low_part, &high_part, SCALER_ROUNDING);
+        widen(&low_part, &high_part, blitref_scaler_slack(traits->scaler));
     return BLITREF_OK;
 }
 

@@ -11,6 +11,17 @@ enum { SIDE = BLITREF_BLOCK_SIDE, SIZE = BLITREF_BLOCK_SIZE };
  * after averaging chroma, can move the first by 4 each time; in the others it mostly cancels. */
 static const float FIRST_SLACK = 4, OTHER_SLACK = 2;
 
+/* Of the contrast at an edge, the share that reaches a coefficient when a wider filter shrinks chroma. */
+static const float FILTER_SHARE = 0.3F;
+static const float MAX_OVERSHOOT = 32;
+
+/* More steps by which a coefficient may miss 0: an encoder drops a lone one that would cost many bits. */
+static const float DROPPED_STEPS = 1.5F;
+
+/* libjpeg's fast transform multiplies by constants of 8 bits, so this share of the largest coefficient leaks
+ * into the others; and it rounds its steps, more coarsely at each higher frequency. */
+static const float FAST_SHARE = 1.0F / 128;
+
 static const float to_ycbcr[3][3] = {
     {0.299F, 0.587F, 0.114F}, {-0.168736F, -0.331264F, 0.5F}, {0.5F, -0.418688F, -0.081312F}};
 static const float from_ycbcr[3][3] = {{1, 1, 1}, {0, -0.344136F, 1.772F}, {1.402F, -0.714136F, 0}};
@@ -76,6 +87,9 @@ typedef struct plane_view {
     const blitref_range *range;
     const float *weights, *to_rgb;
     float offset;
+    float allowed[SIZE]; /* distance from each stored coefficient */
+    bool shrunk;
+    bool unknown_encoder;
 } plane_view;
 
 static interval weigh(const plane_view *view, const int32_t low[3], const int32_t high[3], int32_t pixels) {
@@ -136,22 +150,57 @@ static void gather(const plane_view *view, int32_t column, int32_t row, block *m
     }
 }
 
-/* Replaces each expected coefficient by the way from its interval to the stored one. False if all meet. */
-static bool find_gaps(const blitref_spectrum_plane *plane, const int16_t *stored, const block *radius,
-                      block *values) {
-    const bool averaged = plane->sample_width * plane->sample_height > 1;
-    bool any = false;
-    for (int32_t i = 0; i < SIZE; i++) {
-        const float step = plane->steps[i], slack = i          ? OTHER_SLACK
-                                                    : averaged ? 2 * FIRST_SLACK
-                                                               : FIRST_SLACK;
-        const float allowed = step / 2 + slack + radius->at[i / SIDE][i % SIDE];
-        float *value = &values->at[i / SIDE][i % SIDE];
-        const float off = (float)stored[i] * step - *value;
-        *value = off > allowed ? off - allowed : off < -allowed ? off + allowed : 0;
-        any |= *value != 0;
+/* mozjpeg raises white above 255, where a decoder clips it, to keep ringing out of sight. */
+static void allow_overshoot(block *middle, block *radius) {
+    for (int32_t y = 0; y < SIDE; y++) {
+        for (int32_t x = 0; x < SIDE; x++) {
+            const float half = middle->at[y][x] + radius->at[y][x] > 126 ? MAX_OVERSHOOT / 2 : 0;
+            middle->at[y][x] += half;
+            radius->at[y][x] += half;
+        }
     }
-    return any;
+}
+
+static const int16_t *stored_block(const blitref_spectrum_plane *plane, int32_t column, int32_t row) {
+    return plane->blocks + ((size_t)row * (size_t)plane->across + (size_t)column) * SIZE;
+}
+
+/* The contrast in a block and towards its neighbours. */
+static float contrast_at(const blitref_spectrum_plane *plane, int32_t column, int32_t row,
+                         const block *samples) {
+    float least = INFINITY, most = -INFINITY;
+    for (int32_t i = 0; i < SIZE; i++) {
+        least = fminf(least, samples->at[i / SIDE][i % SIDE]);
+        most = fmaxf(most, samples->at[i / SIDE][i % SIDE]);
+    }
+    for (int32_t y = blitref_max(row - 1, 0); y < blitref_min(row + 2, plane->down); y++) {
+        for (int32_t x = blitref_max(column - 1, 0); x < blitref_min(column + 2, plane->across); x++) {
+            const float mean = (float)stored_block(plane, x, y)[0] * (float)plane->steps[0] / SIDE;
+            least = fminf(least, mean);
+            most = fmaxf(most, mean);
+        }
+    }
+    return most - least;
+}
+
+/* Replaces each expected coefficient by the way from its interval to the stored one. False if all meet. */
+static bool find_gaps(const plane_view *view, const int16_t *stored, float filter_slack, const block *radius,
+                      block *values) {
+    float *value = (float *)values, largest = 0;
+    for (int32_t i = 1; i < SIZE; i++)
+        largest = fabsf(value[i]) > largest ? fabsf(value[i]) : largest;
+    int32_t gaps = 0;
+    for (int32_t i = 0; i < SIZE; i++) {
+        const float step = view->plane->steps[i], off = (float)stored[i] * step - value[i];
+        const float dropped = view->unknown_encoder && i && !stored[i] ? DROPPED_STEPS * step : 0;
+        const int32_t frequency = i / SIDE + i % SIDE;
+        const float fast = FAST_SHARE * (largest + (float)frequency * fabsf(value[i]));
+        const float allowed = view->allowed[i] + filter_slack + dropped + fast + ((const float *)radius)[i];
+        const float near = off > allowed ? allowed : off;
+        value[i] = off - (near < -allowed ? -allowed : near);
+        gaps += value[i] != 0;
+    }
+    return gaps;
 }
 
 static void spread(const plane_view *view, int32_t column, int32_t row, const block *change,
@@ -177,13 +226,16 @@ static void plane_excess(const plane_view *view, const transforms *dct, blitref_
     const int32_t width = SIDE * plane->sample_width, height = SIDE * plane->sample_height;
     for (int32_t row = 0; row * height < box.height; row++) {
         for (int32_t column = 0; column * width < box.width; column++) {
-            const size_t index =
-                (size_t)(box.y / height + row) * (size_t)plane->across + (size_t)(box.x / width + column);
+            const int32_t x = box.x / width + column, y = box.y / height + row;
             block values, radius;
             gather(view, column, row, &values, &radius);
+            if (view->unknown_encoder)
+                allow_overshoot(&values, &radius);
+            const float filter_slack =
+                view->unknown_encoder && view->shrunk ? FILTER_SHARE * contrast_at(plane, x, y, &values) : 0;
             apply(&dct->forward, &values);
             apply(&dct->worst, &radius);
-            if (!find_gaps(plane, plane->blocks + index * SIZE, &radius, &values))
+            if (!find_gaps(view, stored_block(plane, x, y), filter_slack, &radius, &values))
                 continue;
             apply(&dct->inverse, &values);
             spread(view, column, row, &values, excess);
@@ -191,13 +243,28 @@ static void plane_excess(const plane_view *view, const transforms *dct, blitref_
     }
 }
 
+/* libjpeg rounds to the nearest step. Encoders with tables of their own may give up more, to save bits. */
+static float steps_allowed(const blitref_spectrum *spectrum) {
+    return spectrum->standard_tables ? 0.5F : 1;
+}
+
 void blitref_spectrum_excess(const blitref_spectrum *spectrum, const blitref_range *range,
                              blitref_excess *excess) {
     const transforms dct = make_transforms();
     for (int32_t c = 0; c < 3; c++) {
-        const plane_view view = {&spectrum->planes[c], range, spectrum->ycbcr ? to_ycbcr[c] : identity[c],
-                                 spectrum->ycbcr ? from_ycbcr[c] : identity[c],
-                                 spectrum->ycbcr && c ? 0 : 128};
+        const blitref_spectrum_plane *plane = &spectrum->planes[c];
+        const bool shrunk = plane->sample_width * plane->sample_height > 1;
+        plane_view view = {.plane = plane,
+                           .range = range,
+                           .weights = spectrum->ycbcr ? to_ycbcr[c] : identity[c],
+                           .to_rgb = spectrum->ycbcr ? from_ycbcr[c] : identity[c],
+                           .offset = spectrum->ycbcr && c ? 0 : 128,
+                           .shrunk = shrunk,
+                           .unknown_encoder = !spectrum->standard_tables};
+        for (int32_t i = 0; i < SIZE; i++)
+            view.allowed[i] = steps_allowed(spectrum) * (float)plane->steps[i] + (i        ? OTHER_SLACK
+                                                                                  : shrunk ? 2 * FIRST_SLACK
+                                                                                           : FIRST_SLACK);
         plane_excess(&view, &dct, excess);
     }
 }
@@ -207,5 +274,5 @@ double blitref_spectrum_noise(const blitref_spectrum *spectrum) {
     double total = 0;
     for (int32_t i = 0; i < SIZE; i++)
         total += (double)spectrum->planes[0].steps[i] * spectrum->planes[0].steps[i];
-    return sqrt(total / SIZE / 12);
+    return 2 * steps_allowed(spectrum) * sqrt(total / SIZE / 12);
 }

@@ -54,16 +54,21 @@ int32_t blitref_scaler_reach(blitref_scaler scaler, int32_t from, int32_t to) {
     return filters[scaler].radius * scale_up(1, to, from);
 }
 
+int32_t blitref_scaler_slack(blitref_scaler scaler) {
+    return 2 * blitref_max(filters[scaler].radius, 1);
+}
+
 /* The source pixels of one scaled pixel, along one axis. */
 typedef struct taps {
     int32_t first, count;
     float *weights; /* NULL for `nearest` */
+    float doubt;    /* the share of the contrast among them by which programs differ */
 } taps;
 
 static taps nearest_taps(int32_t at, int32_t from, int32_t to) {
     const int64_t centre = (2 * (int64_t)at + 1) * from, unit = 2 * (int64_t)to;
     const bool tie = centre % unit == 0;
-    return (taps){(int32_t)(centre / unit) - tie, 1 + tie, NULL};
+    return (taps){(int32_t)(centre / unit) - tie, 1 + tie, NULL, 0};
 }
 
 static taps weighted_taps(blitref_scaler scaler, int32_t at, int32_t from, int32_t to, float *weights) {
@@ -82,7 +87,7 @@ static taps weighted_taps(blitref_scaler scaler, int32_t at, int32_t from, int32
     }
     for (int32_t i = 0; i < count; i++)
         weights[i] /= total;
-    return (taps){first, count, weights};
+    return (taps){first, count, weights, filters[scaler].radius > 1 ? 0.1F : 0};
 }
 
 /* For `count` scaled pixels from `first` on, in one allocation. NULL without memory. */
@@ -99,26 +104,31 @@ static taps *axis_taps(blitref_scaler scaler, int32_t first, int32_t count, int3
 }
 
 /* `first` is the first tap's pixel, and `pitch` the bytes from one to the next. */
-static inline void mix(const uint8_t *first, ptrdiff_t pitch, const taps *source, blitref_tie tie,
+static inline void mix(const uint8_t *first, ptrdiff_t pitch, const taps *source, blitref_end end,
                        uint8_t *out) {
     if (source->count == 1) {
         memcpy(out, first, 4);
     } else if (!source->weights) {
         for (int32_t c = 0; c < 4; c++)
-            out[c] =
-                (first[c] < first[pitch + c]) == (tie == BLITREF_TIE_LOWER) ? first[c] : first[pitch + c];
+            out[c] = (first[c] < first[pitch + c]) == (end == BLITREF_END_LOW) ? first[c] : first[pitch + c];
     } else {
-        float sums[4] = {0.5F, 0.5F, 0.5F, 0.5F};
-        for (int32_t i = 0; i < source->count; i++)
-            for (int32_t c = 0; c < 4; c++)
-                sums[c] += source->weights[i] * (float)first[i * pitch + c];
+        float sums[4] = {0.5F, 0.5F, 0.5F, 0.5F}, least[4] = {255, 255, 255, 255}, most[4] = {0};
+        for (int32_t i = 0; i < source->count; i++) {
+            for (int32_t c = 0; c < 4; c++) {
+                const float value = first[i * pitch + c];
+                sums[c] += source->weights[i] * value;
+                least[c] = value < least[c] ? value : least[c];
+                most[c] = value > most[c] ? value : most[c];
+            }
+        }
+        const float doubt = end == BLITREF_END_LOW ? -source->doubt : source->doubt;
         for (int32_t c = 0; c < 4; c++)
-            out[c] = (uint8_t)blitref_clamp((int32_t)sums[c], 0, 255);
+            out[c] = (uint8_t)blitref_clamp((int32_t)(sums[c] + doubt * (most[c] - least[c])), 0, 255);
     }
 }
 
 static blitref_status scale_twice(const blitref_image *image, const taps *columns, const taps *rows,
-                                  blitref_tie tie, const blitref_image *part, blitref_error *err) {
+                                  blitref_end end, const blitref_image *part, blitref_error *err) {
     const int32_t top = rows[0].first, bottom = rows[part->height - 1].first + rows[part->height - 1].count;
     const ptrdiff_t pitch = 4 * (ptrdiff_t)part->width;
     uint8_t *wide = malloc((size_t)pitch * (size_t)(bottom - top));
@@ -127,7 +137,7 @@ static blitref_status scale_twice(const blitref_image *image, const taps *column
     for (int32_t y = top; y < bottom; y++) {
         const uint8_t *in = blitref_image_at(image, 0, y);
         for (int32_t x = 0; x < part->width; x++)
-            mix(in + 4 * columns[x].first, 4, &columns[x], tie, wide + (y - top) * pitch + 4 * x);
+            mix(in + 4 * columns[x].first, 4, &columns[x], end, wide + (y - top) * pitch + 4 * x);
     }
     for (int32_t y = 0; y < part->height; y++) {
         const uint8_t *in = wide + (rows[y].first - top) * pitch;
@@ -136,7 +146,7 @@ static blitref_status scale_twice(const blitref_image *image, const taps *column
             memcpy(out, in, (size_t)pitch);
         else
             for (int32_t x = 0; x < part->width; x++)
-                mix(in + 4 * x, pitch, &rows[y], tie, out + 4 * x);
+                mix(in + 4 * x, pitch, &rows[y], end, out + 4 * x);
     }
     free(wide);
     return BLITREF_OK;
@@ -154,7 +164,7 @@ blitref_status blitref_scale(const blitref_image *image, const blitref_scaling *
     taps *rows = axis_taps(scaling->scaler, scaling->y, part->height, image->height, scaling->height);
     blitref_status status = BLITREF_ERR_MEMORY;
     if (columns && rows)
-        status = scale_twice(image, columns, rows, scaling->tie, part, err);
+        status = scale_twice(image, columns, rows, scaling->end, part, err);
     else
         (void)blitref_fail_memory(err);
     free(columns);

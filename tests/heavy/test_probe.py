@@ -83,7 +83,7 @@ class Probe(CommandTest):
         )
         lines = [line.strip() for line in listing.splitlines() if line.startswith("\t")]
         # The linker ends the section with two empty tables of constructors, 0xffffffff then 0.
-        code = [re.sub(r"^(j\w+|call)\s+0x\w+$", r"\1 .", line) for line in lines[: lines.index("(bad)")]]
+        code = [re.sub(r"^(j\w+|call)$", r"\1 .", line) for line in lines[: lines.index("(bad)")]]
         self.assertGreater(len(code), len(lines) - 20)
         done = self.assembles_for_a_486(code)
         self.assertEqual(done.returncode, 0, done.stderr)

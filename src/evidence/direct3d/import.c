@@ -76,7 +76,9 @@ static blitref_status read_device(const blitref_node *node, const char *only, bl
             return blitref_node_fail(node, err, "%s stands twice", name);
     const json_t *driver = json_object_get(node->value, "driver"),
                  *runtime = json_object_get(node->value, "runtime");
-    if (device.hardware)
+    if (device.hardware ? !driver : !runtime)
+        snprintf(device.driver, sizeof device.driver, "an unnamed driver");
+    else if (device.hardware)
         snprintf(device.driver, sizeof device.driver, "%.80s (%.40s %.24s)",
                  blitref_receipt_text(driver, "description"), blitref_receipt_text(driver, "file"),
                  blitref_receipt_text(driver, "version"));
@@ -96,11 +98,15 @@ static void describe_bound(blitref_d3d_contract *contract, const char *origin, c
 }
 
 /* The hardware and the software device are two drivers; the contract takes the hardware if that answered. */
+static int32_t rank(const blitref_probe_device *device) {
+    return 4 * (device->open_cells > 0) + 2 * !device->limitation[0] + device->hardware;
+}
+
 static const blitref_probe_device *bound_device(const blitref_probe_report *report) {
     const blitref_probe_device *best = &report->devices[0];
     for (size_t i = 1; i < report->device_count; i++) {
         const blitref_probe_device *other = &report->devices[i];
-        if (2 * (other->open_cells > 0) + other->hardware > 2 * (best->open_cells > 0) + best->hardware)
+        if (rank(other) > rank(best))
             best = other;
     }
     return best;

@@ -141,7 +141,7 @@ static bool describe(const subject *s, blitref_d3d_step step, blitref_buffer *te
     if (step > last_step(s) || (!rule_of(s, step) && step != BLITREF_D3D_STAGES))
         return false;
     if (blitref_quad_withheld(s->scene, s->quad) && step == last_step(s))
-        blitref_appendf(text, "no expected value");
+        blitref_appendf(text, "no expected value; what follows leaves this draw out");
     else
         describers[step](s, text);
     return true;

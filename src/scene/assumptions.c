@@ -112,6 +112,12 @@ blitref_status blitref_readings_choose(blitref_readings *readings, const char *n
 
 blitref_status blitref_readings_parse(blitref_readings *readings, const char *text, blitref_error *err) {
     const char *equals = strchr(text, '=');
+    size_t reading = 0;
+    const blitref_assumption *key = &assumptions[BLITREF_ASSUME_ALPHA_PALETTE_KEY];
+    if (!equals &&
+        blitref_name_lookup(text, key->readings, BLITREF_MAX_READINGS, "", &reading, NULL) == BLITREF_OK)
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "expected NAME=VALUE, such as %s=%s", key->name,
+                            key->readings[reading]);
     if (!equals)
         return blitref_fail(err, BLITREF_ERR_ARGUMENT, "expected NAME=VALUE, found \"%.200s\"", text);
     char name[64];

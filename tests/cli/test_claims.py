@@ -74,7 +74,13 @@ class ClaimsTest(CommandTest):
         self.assertEqual(texts[0], "How the glow is blended")
         self.assertEqual(texts[2], "🟡 It pulses twice, over two lines ⟨disc⟩ ⟨Our-Renderer⟩")
         self.assertEqual(texts[6], "✅ | Keys are linear ⟨capture, disc⟩")
-        self.assertEqual(result["by_status"], {"settled": 4, "open": 2, "unknown": 1, "flagged": 1, "refuted": 1})
+        self.assertEqual(result["by_status"], {
+            "settled": 4,
+            "open": 2,
+            "unknown": 1,
+            "flagged": 1,
+            "refuted": 1
+        })
         self.assertEqual(result["by_instrument"]["capture"], 3)
         self.assertEqual((self.dir / "blends.md").read_text(), BLENDS)
 
@@ -96,25 +102,30 @@ class ClaimsTest(CommandTest):
         self.assertEqual(outline(latin), [(1, "open", ["disc"], False)])
 
     def test_several_marks_in_one_claim(self):
-        self.note("a.md", "- 🔴 REFUTED: x\n- ✅ x, later REFUTED\n- 🟡 again, once REFUTED\n- 🔴 and 🟡\n- ~~✅ x~~\n")
+        self.note("a.md",
+                  "- 🔴 REFUTED: x\n- ✅ x, later REFUTED\n- 🟡 again, once REFUTED\n- 🔴 and 🟡\n- ~~✅ x~~\n")
         claims = self.json("claims", "a.md")["claims"]
         self.assertEqual([c["status"] for c in claims], ["refuted", "refuted", "open", "flagged", "settled"])
         self.assertEqual(claims[2]["marks"], ["open", "refuted"])
 
     def test_an_item_takes_in_its_paragraphs_and_unmarked_items(self):
-        self.note("a.md", "- A finding\n\n  that is ✅\n\n  - seen in ⟨capture⟩\n  - 🟡 apart ⟨disc⟩\n\n- other ⟨x⟩\n")
-        self.assertEqual(outline(self.json("claims", "a.md")),
-                         [(1, "settled", ["capture"], False), (6, "open", ["disc"], False)])
+        self.note("a.md",
+                  "- A finding\n\n  that is ✅\n\n  - seen in ⟨capture⟩\n  - 🟡 apart ⟨disc⟩\n\n- other ⟨x⟩\n")
+        self.assertEqual(outline(self.json("claims", "a.md")), [(1, "settled", ["capture"], False),
+                                                                (6, "open", ["disc"], False)])
 
     def test_a_status_under_a_subheading_speaks_for_its_section_only(self):
-        self.note("a.md", "# Page\n## One\nStatus: ✅\n\nInstrument: ⟨disc⟩\n\n- 🟡 a\n\n"
-                          "## Two\nStatus: 🟡 Instrument: ⟨capture⟩\n\n- 🟡 b\n## Three\n- 🟡 c\n")
-        self.assertEqual([(c["text"], c["instruments"]) for c in self.json("claims", "a.md")["claims"]], [
-            ("One", ["disc"]), ("🟡 a", ["disc"]), ("Two", ["capture"]), ("🟡 b", ["capture"]), ("🟡 c", [])])
+        self.note(
+            "a.md", "# Page\n## One\nStatus: ✅\n\nInstrument: ⟨disc⟩\n\n- 🟡 a\n\n"
+            "## Two\nStatus: 🟡 Instrument: ⟨capture⟩\n\n- 🟡 b\n## Three\n- 🟡 c\n")
+        self.assertEqual([(c["text"], c["instruments"]) for c in self.json("claims", "a.md")["claims"]],
+                         [("One", ["disc"]), ("🟡 a", ["disc"]), ("Two", ["capture"]), ("🟡 b", ["capture"]),
+                          ("🟡 c", [])])
 
     def test_weak_findings_are_listed(self):
-        self.note("a.md", "- ✅ bare\n- ✅ ⟨our-renderer⟩ ⟨render-vs-capture⟩\n- ✅ ⟨our-renderer⟩ ⟨disc⟩\n"
-                          "- ✅ ours truncates ⟨our-renderer⟩ [about: renderer]\n- ✅ ⟨port⟩\n")
+        self.note(
+            "a.md", "- ✅ bare\n- ✅ ⟨our-renderer⟩ ⟨render-vs-capture⟩\n- ✅ ⟨our-renderer⟩ ⟨disc⟩\n"
+            "- ✅ ours truncates ⟨our-renderer⟩ [about: renderer]\n- ✅ ⟨port⟩\n")
         result = self.json("claims", "a.md")
         self.assertEqual(result["no_instrument"], [{"file": "a.md", "line": 1}])
         self.assertEqual(result["renderer_alone"], [{"file": "a.md", "line": 2}])
@@ -123,7 +134,11 @@ class ClaimsTest(CommandTest):
 
     def test_stale_tells_one_leg_from_two(self):
         self.note("b.md", BLENDS)
-        self.assertEqual(self.stale("⟨Capture⟩"), {"b.md:3": "alone", "b.md:12": "alone", "b.md:17": "another-leg"})
+        self.assertEqual(self.stale("⟨Capture⟩"), {
+            "b.md:3": "alone",
+            "b.md:12": "alone",
+            "b.md:17": "another-leg"
+        })
         self.assertEqual(self.stale("render-vs-capture"), {"b.md:8": "alone"})
         whole = {"b.md:8": "alone", "b.md:9": "another-leg", "b.md:13": "alone", "b.md:20": "alone"}
         self.assertEqual(self.stale("our-renderer"), whole)
@@ -131,15 +146,24 @@ class ClaimsTest(CommandTest):
         self.assert_refused(["claims", "stale", "captrue", "."], '"captrue"', 'did you mean "capture"')
 
     def test_staleness_spreads_along_links_and_no_further(self):
-        self.note("re/a b.md", "# A\nStatus: ✅ Instrument: ⟨disc⟩\n\n## The `add` bit ✅ ⟨probe⟩\n\n## Keys\n"
-                               '- ✅ sound ⟨disc⟩\n- <a id="k2"></a>✅ ⟨probe⟩\n## Keys\n- ✅ ⟨disc⟩\n')
-        self.note("b.md", "".join(f"- ✅ [x]({target}) ⟨disc⟩\n" for target in [
-            "re/a%20b.md#the-add-bit--probe", "re/a%20b.md#keys", "re/a%20b.md#k2", "re/A%20B.md#L8", "c.md",
-            "re/a%20b.md", "re/a%20b.md#keys-1", "re/a%20b.md#L7", "https://example.org/c.md", "gone.md", "c.md#gone"]))
+        self.note(
+            "re/a b.md", "# A\nStatus: ✅ Instrument: ⟨disc⟩\n\n## The `add` bit ✅ ⟨probe⟩\n\n## Keys\n"
+            '- ✅ sound ⟨disc⟩\n- <a id="k2"></a>✅ ⟨probe⟩\n## Keys\n- ✅ ⟨disc⟩\n')
+        self.note(
+            "b.md", "".join(f"- ✅ [x]({target}) ⟨disc⟩\n" for target in [
+                "re/a%20b.md#the-add-bit--probe", "re/a%20b.md#keys", "re/a%20b.md#k2", "re/A%20B.md#L8",
+                "c.md", "re/a%20b.md", "re/a%20b.md#keys-1", "re/a%20b.md#L7", "https://example.org/c.md",
+                "gone.md", "c.md#gone"
+            ]))
         self.note("c.md", "# C\nStatus: 🟡 as [that][r] and [this](#c). Instrument: ⟨disc⟩\n\n[r]: b.md#L1\n")
-        self.assertEqual(self.stale("probe"), {
-            "re/a b.md:4": "alone", "re/a b.md:8": "alone", "c.md:2": "by-link",
-            **{f"b.md:{line}": "by-link" for line in range(1, 6)}})
+        self.assertEqual(
+            self.stale("probe"), {
+                "re/a b.md:4": "alone",
+                "re/a b.md:8": "alone",
+                "c.md:2": "by-link",
+                **{f"b.md:{line}": "by-link"
+                   for line in range(1, 6)}
+            })
         result = self.json("claims", "stale", "probe", ".")
         self.assertEqual(result["claims"][4]["through"], {"file": "c.md", "line": 2})
         self.assertEqual([link["target"] for link in result["loose_links"]], ["gone.md", "c.md#gone"])
@@ -157,7 +181,8 @@ class ClaimsTest(CommandTest):
         self.assert_refused(["claims", "gone.md"], "gone.md")
         self.assert_refused(["claims", "stale", "capture"], "usage")
         self.assert_refused(["claims", "check"], "usage")
-        self.assert_refused(["claims", self.note("a.md", "✅" + "".join(f"⟨i{n}⟩" for n in range(65)))], "a.md: line 1")
+        self.assert_refused(
+            ["claims", self.note("a.md", "✅" + "".join(f"⟨i{n}⟩" for n in range(65)))], "a.md: line 1")
 
     def test_many_links_to_a_long_page(self):
         self.note("long.md", "- ✅ ⟨disc⟩\n" * 20000 + "- ✅ ⟨probe⟩\n")

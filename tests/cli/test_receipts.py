@@ -21,8 +21,19 @@ class ReceiptTest(CommandTest):
         self.write_picture("work/a.png", [[[10, 10, 10]] * 4] * 4)
         self.write_picture("work/b.png", [[[12, 10, 10]] * 4] * 4)
         for name, last in [("turn", {"rotate": 90}), ("fade", {"alpha": 0})]:
-            self.write_scene(f"work/{name}.json", sprites={"dot": {"file": "dot.png"}},
-                             elements=[{"name": "dot", "sprite": "dot", "keys": [{"t": 0}, {"t": 9, **last}]}])
+            self.write_scene(
+                f"work/{name}.json", sprites={"dot": {
+                    "file": "dot.png"
+                }}, elements=[{
+                    "name": "dot",
+                    "sprite": "dot",
+                    "keys": [{
+                        "t": 0
+                    }, {
+                        "t": 9,
+                        **last
+                    }]
+                }])
 
     def record(self, name, *args, code=0):
         """Measures with a receipt, and adds a claim that links to it."""
@@ -43,16 +54,24 @@ class ReceiptTest(CommandTest):
     def test_it_records_arguments_hashes_fingerprints_and_the_result(self):
         receipt = self.record("r", "motion", self.dir / "work/turn.json", "--frames", "2:5", "--threads", "1")
         self.assertEqual(receipt["command"], "motion")
-        self.assertEqual(receipt["arguments"], [{"path": "../turn.json"}, {"option": "frames", "value": "2:5"}])
-        self.assertEqual(receipt["inputs"], [
-            {"path": f"../{name}", "sha256": hashlib.sha256((self.dir / "work" / name).read_bytes()).hexdigest()}
-            for name in ["dot.png", "turn.json"]])
+        self.assertEqual(receipt["arguments"], [{
+            "path": "../turn.json"
+        }, {
+            "option": "frames",
+            "value": "2:5"
+        }])
+        self.assertEqual(receipt["inputs"],
+                         [{
+                             "path": f"../{name}",
+                             "sha256": hashlib.sha256((self.dir / "work" / name).read_bytes()).hexdigest()
+                         } for name in ["dot.png", "turn.json"]])
         self.assertEqual(list(receipt["fingerprints"]), ["blend-over", "canvas", "keys", "rotation"])
         self.assertEqual(receipt["result"]["frames"], 4)
 
     def test_a_receipt_is_the_same_on_every_run(self):
         first = self.record("r", "motion", "work/turn.json")
-        self.blitref("motion", "./work//turn.json", "--receipt", "work/notes/r.json", "--json", env={"BLITREF_CPU": "scalar"})
+        self.blitref("motion", "./work//turn.json", "--receipt", "work/notes/r.json", "--json",
+                     env={"BLITREF_CPU": "scalar"})
         self.assertEqual(self.receipt("r"), first)
 
     def test_every_measuring_command_repeats_from_another_folder_and_writes_nothing(self):
@@ -67,8 +86,10 @@ class ReceiptTest(CommandTest):
         self.record("explain", "explain", "work/fade.json", "-t", "3", "--pixel", "1,1")
         shutil.move(self.dir / "work", self.dir / "moved")
         before = tree(self.dir)
-        self.assertEqual({(r["check"], r["repeated"]) for r in self.check(folder="moved")}, {("holds", False)})
-        self.assertEqual({(r["check"], r["repeated"]) for r in self.check("--all", folder="moved")}, {("holds", True)})
+        self.assertEqual({(r["check"], r["repeated"])
+                          for r in self.check(folder="moved")}, {("holds", False)})
+        self.assertEqual({(r["check"], r["repeated"])
+                          for r in self.check("--all", folder="moved")}, {("holds", True)})
         self.assertEqual(tree(self.dir), before)
 
     def test_a_changed_input_gives_the_old_and_the_new_result(self):
@@ -95,8 +116,10 @@ class ReceiptTest(CommandTest):
     def test_a_change_to_rotation_makes_stale_only_what_used_rotation(self):
         for name in ["turn", "fade"]:
             prints = self.record(name, "motion", f"work/{name}.json")["fingerprints"]
-            self.receipt(name, written_by="blitref 0.0.1",
-                         fingerprints={key: "0" * 64 if key == "rotation" else value for key, value in prints.items()})
+            self.receipt(
+                name, written_by="blitref 0.0.1",
+                fingerprints={key: "0" * 64 if key == "rotation" else value
+                              for key, value in prints.items()})
         self.assertEqual([(r["stale"], r["repeated"]) for r in self.check()],
                          [("the renderer's rotation changed", True), (None, False)])
 
@@ -105,7 +128,8 @@ class ReceiptTest(CommandTest):
         path = self.dir / "work/notes/r.json"
         whole = path.read_text()
         for text, problem in [(whole[:200], "not valid JSON"), ("", "not valid JSON"),
-                              (whole.replace('"blitref_receipt": 1', '"blitref_receipt": 2'), "blitref_receipt"),
+                              (whole.replace('"blitref_receipt": 1',
+                                             '"blitref_receipt": 2'), "blitref_receipt"),
                               (whole.replace("a.png", "gone.png"), "gone.png"), (None, "cannot open")]:
             with self.subTest(problem):
                 path.unlink() if text is None else path.write_text(text)
@@ -120,18 +144,41 @@ class ReceiptTest(CommandTest):
     def test_a_receipt_cannot_write_or_wait(self):
         operands = self.record("r", "diff", "work/a.png", "work/b.png", code=1)["arguments"]
         os.mkfifo(self.dir / "work/notes/pipe")
-        for command, arguments, problem in [
-                ("diff", operands + [{"option": "output", "value": "x.png"}], "may not hold --output"),
-                ("diff", operands + [{"option": "rep", "value": "x.html"}], "may not hold --report"),
-                ("diff", operands + [{"option": "receipt=x.json"}], "may not hold --receipt"),
-                ("diff", [{"value": "-ox.png"}, *operands], "too many"),
-                ("render", [{"path": "../turn.json"}, {"option": "output", "value": "%d.png"}], "not a measuring"),
-                ("claims", [{"value": "check"}, {"path": "."}], "not a measuring"),
-                ("touch x", [], "unknown command"),
-                ("motion", [{"value": "-"}], "not a stream"),
-                ("fit", [{"path": "pipe"}], "not a stream")]:
+        for command, arguments, problem in [("diff", operands + [{
+                "option": "output",
+                "value": "x.png"
+        }], "may not hold --output"),
+                                            ("diff", operands + [{
+                                                "option": "rep",
+                                                "value": "x.html"
+                                            }], "may not hold --report"),
+                                            ("diff", operands + [{
+                                                "option": "receipt=x.json"
+                                            }], "may not hold --receipt"),
+                                            ("diff", [{
+                                                "value": "-ox.png"
+                                            }, *operands], "too many"),
+                                            ("render", [{
+                                                "path": "../turn.json"
+                                            }, {
+                                                "option": "output",
+                                                "value": "%d.png"
+                                            }], "not a measuring"),
+                                            ("claims", [{
+                                                "value": "check"
+                                            }, {
+                                                "path": "."
+                                            }], "not a measuring"), ("touch x", [], "unknown command"),
+                                            ("motion", [{
+                                                "value": "-"
+                                            }], "not a stream"), ("fit", [{
+                                                "path": "pipe"
+                                            }], "not a stream")]:
             with self.subTest(problem):
-                self.receipt("r", command=command, arguments=arguments, inputs=[{"path": "pipe", "sha256": ""}])
+                self.receipt("r", command=command, arguments=arguments, inputs=[{
+                    "path": "pipe",
+                    "sha256": ""
+                }])
                 before = tree(self.dir)
                 self.assertIn(problem, self.check(code=3)[0]["problem"])
                 self.assertEqual(tree(self.dir), before)
@@ -139,14 +186,19 @@ class ReceiptTest(CommandTest):
     def test_no_option_that_writes_can_be_repeated(self):
         """Guards the roles in the commands' option tables, by what each option's help says."""
         self.record("r", "diff", "work/a.png", "work/a.png")
-        commands = re.findall(r"^  ([a-z]+) ", self.blitref("--help").stdout.split("Commands")[1].split("\n\n")[0], re.M)
+        commands = re.findall(r"^  ([a-z]+) ",
+                              self.blitref("--help").stdout.split("Commands")[1].split("\n\n")[0], re.M)
         tried = 0
         for command in commands:
             text = self.blitref(command, "--help").stdout
-            writers = re.findall(r"--([a-z-]+) \S+ +(?:also )?(?:write|record|save)", text) if "--receipt" in text else []
+            writers = re.findall(r"--([a-z-]+) \S+ +(?:also )?(?:write|record|save)",
+                                 text) if "--receipt" in text else []
             for option in writers:
                 operands = [{"path": "../a.png"}] * (2 if command in ("diff", "verify") else 1)
-                self.receipt("r", command=command, inputs=[], arguments=[{"option": option, "value": "x"}, *operands])
+                self.receipt("r", command=command, inputs=[], arguments=[{
+                    "option": option,
+                    "value": "x"
+                }, *operands])
                 self.assertIn(f"may not hold --{option}", self.check(code=3)[0]["problem"])
                 tried += 1
         self.assertGreater(tried, 6)
@@ -157,8 +209,10 @@ class ReceiptTest(CommandTest):
         for option in ["--receipt", "--report"]:
             self.assert_refused(["motion", "work/turn.json", option, "work/dot.png"], "is an input")
             self.assert_refused(["motion", "work/frames", option, "work/frames/03.png"], "is an input")
-            self.assert_refused(["diff", "work/frames", "work/frames", option, "work/frames/03.png"], "is an input")
+            self.assert_refused(["diff", "work/frames", "work/frames", option, "work/frames/03.png"],
+                                "is an input")
             self.assert_refused(["diff", "work/a.png", "work/b.png", option, "work/b.png"], "is an input")
-        self.assert_refused(["motion", "work/turn.json", "--receipt", "x", "--report", "./x"], "the same file")
+        self.assert_refused(["motion", "work/turn.json", "--receipt", "x", "--report", "./x"],
+                            "the same file")
         self.assert_refused(["fit", "-", "--receipt", "r.json"], "not a stream", stdin=b"1 2 3")
         self.assertEqual(tree(self.dir), before)

@@ -133,11 +133,13 @@ static blitref_status start(const blitref_ledger_options *options, blitref_ledge
     (*ledger)->index = index;
     index->instruments = json_object();
     index->notes = json_object();
+    index->targets = json_object();
     const char *renderer =
         options && options->renderer ? options->renderer : "our-renderer,render-vs-capture";
     blitref_tags_split(renderer, strlen(renderer), &index->renderer);
-    return index->instruments && index->notes && !index->renderer.failed ? BLITREF_OK
-                                                                         : blitref_fail_memory(err);
+    return index->instruments && index->notes && index->targets && !index->renderer.failed
+               ? BLITREF_OK
+               : blitref_fail_memory(err);
 }
 
 static blitref_status finish(blitref_ledger **ledger, blitref_status status, blitref_error *err) {
@@ -180,6 +182,7 @@ void blitref_ledger_free(blitref_ledger *ledger) {
         free(index->renderer.data);
         json_decref(index->instruments);
         json_decref(index->notes);
+        json_decref(index->targets);
     }
     free(index);
     free(ledger->claims);

@@ -25,6 +25,7 @@ typedef struct blitref_ledger_index {
     json_t *instruments; /* name: its index */
     /* A note's canonical path: {"": the page's span, ANCHOR: its span, "#claims": [first, count]}. */
     json_t *notes;
+    json_t *targets; /* a link's folder and path as written: [the path or null, that note's entry or null] */
     blitref_buffer renderer; /* strings: the renderer's instruments */
     void **owned;            /* every block that the claims point to */
     size_t owned_count, owned_capacity;

@@ -85,6 +85,24 @@ static blitref_status add_loose(blitref_ledger *ledger, const blitref_claim_link
     return BLITREF_OK;
 }
 
+/* Asks the file system once for each target. One that could be either of two files has no path. */
+static const json_t *find_target(const blitref_ledger_index *index, const char *from, const char *target) {
+    char *written = blitref_format("%.*s\n%s", (int)(blitref_path_name(from) - from), from, target),
+         *path = NULL;
+    json_t *found = json_object_get(index->targets, written);
+    if (written && !found && blitref_path_resolve(from, target, &path, NULL) != BLITREF_ERR_MEMORY) {
+        char *key = path ? blitref_path_canonical(path) : NULL;
+        found = json_pack("[oO?]", path ? json_string_nocheck(path) : json_null(),
+                          json_object_get(index->notes, key));
+        if (json_object_set_new_nocheck(index->targets, written, found) != 0 || (path && !key))
+            found = NULL;
+        free(key);
+    }
+    free(path);
+    free(written);
+    return found;
+}
+
 /* `target` is a copy of the link's, to be cut up. */
 static blitref_status resolve(blitref_ledger *ledger, blitref_claim_link *link, char *target,
                               blitref_error *err) {
@@ -95,19 +113,14 @@ static blitref_status resolve(blitref_ledger *ledger, blitref_claim_link *link, 
     decode_percents(target);
     decode_percents(fragment);
     const char *from = ledger->claims[link->claim].file;
-    char *path = NULL;
-    const blitref_status status =
-        blitref_path_resolve(from, *target ? target : blitref_path_name(from), &path, err);
-    if (status != BLITREF_OK)
-        return status == BLITREF_ERR_MEMORY ? status : add_loose(ledger, link, err);
-    char *key = blitref_ledger_own(ledger, path) ? blitref_path_canonical(path) : NULL;
-    if (!key)
+    const json_t *found = find_target(ledger->index, from, *target ? target : blitref_path_name(from));
+    if (!found)
         return blitref_fail_memory(err);
-    const json_t *anchors = json_object_get(ledger->index->notes, key);
-    free(key);
-    if (!anchors && !blitref_is_note_name(path))
+    const char *path = json_string_value(json_array_get(found, 0));
+    const json_t *anchors = json_array_get(found, 1);
+    if (path && json_is_null(anchors) && !blitref_is_note_name(path))
         link->file = path;
-    else if (!anchors || !find_span(ledger, anchors, fragment, &link->span))
+    else if (json_is_null(anchors) || !find_span(ledger, anchors, fragment, &link->span))
         return add_loose(ledger, link, err);
     return BLITREF_OK;
 }

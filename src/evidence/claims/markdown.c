@@ -7,7 +7,7 @@
 
 typedef struct reader {
     blitref_passages *passages;
-    const char *start, *end;
+    const char *end;
     const char *counted; /* `line` is the line of this byte */
     int32_t line;
     size_t open;            /* 1 + the index of the passage that text goes to, or 0 */
@@ -35,7 +35,8 @@ static void note_line(reader *r, blitref_passage *passage, const char *text) {
 static void write_text(blitref_buffer *out, const char *text, size_t size) {
     for (size_t at = 0; at < size;) {
         size_t word = at;
-        while (word < size && (uint8_t)text[word] > ' ')
+        while (word < size &&
+               ((uint8_t)text[word] > ' ' || (text[word] == ' ' && word > at && text[word - 1] != ' ')))
             word++;
         blitref_append(out, text + at, word - at);
         if (word < size && out->size && (uint8_t)out->data[out->size - 1] > ' ')
@@ -175,15 +176,22 @@ blitref_status blitref_passages_read(const blitref_note *note, blitref_passages 
     if (memchr(note->text, '\0', note->size))
         return blitref_fail(err, BLITREF_ERR_FORMAT,
                             "holds a zero byte, so it is not UTF-8 text; if it is UTF-16, save it as UTF-8");
-    const char *start = note->text + (note->size >= 3 && memcmp(note->text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
-    reader r = {passages, start, note->text + note->size, start, .line = 1, .err = err};
+    const size_t mark = note->size >= 3 && memcmp(note->text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    /* md4c 0.4.8 reads past a text that ends inside a link, so it gets one that ends with a line break. */
+    char *text = calloc(note->size + 2, 1);
+    if (!text)
+        return blitref_fail_memory(err);
+    memcpy(text, note->text + mark, note->size - mark);
+    text[note->size - mark] = '\n';
+    reader r = {passages, text + note->size - mark + 1, text, .line = 1, .err = err};
     const MD_PARSER parser = {.flags = MD_FLAG_TABLES | MD_FLAG_STRIKETHROUGH | MD_FLAG_TASKLISTS,
                               .enter_block = on_enter_block,
                               .leave_block = on_leave_block,
                               .enter_span = on_enter_span,
                               .leave_span = on_leave_span,
                               .text = on_text};
-    bool whole = md_parse(r.start, (MD_SIZE)(r.end - r.start), &parser, &r) == 0;
+    bool whole = md_parse(text, (MD_SIZE)(r.end - text), &parser, &r) == 0;
+    free(text);
     free(r.anchors.data);
     BLITREF_TRY(r.status);
     for (size_t i = 0; whole && i < passages->count; i++)

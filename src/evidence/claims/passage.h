@@ -8,9 +8,11 @@
 #include <string.h>
 
 /* Several strings in one buffer, each ended by a NUL. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `string` is declared */
 #define BLITREF_EACH_STRING(string, buffer)                                                        \
     for (const char *string = (buffer).data; (string) && (string) < (buffer).data + (buffer).size; \
          (string) += strlen(string) + 1)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 typedef enum blitref_passage_kind {
     BLITREF_PASSAGE_PARAGRAPH,

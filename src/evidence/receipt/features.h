@@ -33,9 +33,9 @@ typedef enum blitref_variant { BLITREF_ONE_WAY, BLITREF_OR_ROUND, BLITREF_OR_NEA
 
 typedef struct blitref_feature {
     const char *name;
-    blitref_variant variant;
     bool (*is_used)(const blitref_usage *usage);
     void (*show)(blitref_specimen *specimen, int32_t case_number);
+    blitref_variant variant;
     int32_t cases; /* drawings in the hash; 0: one */
 } blitref_feature;
 

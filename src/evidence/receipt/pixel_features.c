@@ -166,16 +166,16 @@ static void show_direct3d(blitref_specimen *s, int32_t n) {
 }
 
 const blitref_feature blitref_pixel_features[] = {
-    {"blend-over", BLITREF_OR_ROUND, uses_over, show_over, 2},
-    {"blend-add", BLITREF_OR_ROUND, uses_add, show_add, 2},
-    {"blend-factors", BLITREF_OR_ROUND, uses_factors, show_factors, FACTOR_CASES},
-    {"alpha", BLITREF_OR_ROUND, uses_alpha, show_alpha, 2},
-    {"tint", BLITREF_OR_ROUND, uses_tint, show_tint},
-    {"color-key", BLITREF_OR_NEAREST, uses_color_key, show_color_key, 2 * (BLITREF_KEYING_IGNORE + 1)},
-    {"stages", BLITREF_OR_ROUND, uses_stages, show_stages, 2 * BLITREF_STAGE_LERP},
-    {"alpha-test", BLITREF_ONE_WAY, uses_alpha_test, show_alpha_test, BLITREF_COMPARE_ALWAYS},
-    {"depth-test", BLITREF_ONE_WAY, uses_depth_test, show_depth_test, 2 * BLITREF_COMPARE_ALWAYS},
-    {"target-alpha", BLITREF_OR_ROUND, uses_target_alpha, show_target_alpha, 2},
-    {"direct3d", BLITREF_ONE_WAY, uses_direct3d, show_direct3d, D3D_CASES},
+    {"blend-over", uses_over, show_over, BLITREF_OR_ROUND, 2},
+    {"blend-add", uses_add, show_add, BLITREF_OR_ROUND, 2},
+    {"blend-factors", uses_factors, show_factors, BLITREF_OR_ROUND, FACTOR_CASES},
+    {"alpha", uses_alpha, show_alpha, BLITREF_OR_ROUND, 2},
+    {"tint", uses_tint, show_tint, BLITREF_OR_ROUND},
+    {"color-key", uses_color_key, show_color_key, BLITREF_OR_NEAREST, 2 * (BLITREF_KEYING_IGNORE + 1)},
+    {"stages", uses_stages, show_stages, BLITREF_OR_ROUND, 2 * BLITREF_STAGE_LERP},
+    {"alpha-test", uses_alpha_test, show_alpha_test, BLITREF_ONE_WAY, BLITREF_COMPARE_ALWAYS},
+    {"depth-test", uses_depth_test, show_depth_test, BLITREF_ONE_WAY, 2 * BLITREF_COMPARE_ALWAYS},
+    {"target-alpha", uses_target_alpha, show_target_alpha, BLITREF_OR_ROUND, 2},
+    {"direct3d", uses_direct3d, show_direct3d, BLITREF_ONE_WAY, D3D_CASES},
     {0},
 };

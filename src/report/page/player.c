@@ -47,7 +47,7 @@ static blitref_status find_stretches(player *p, blitref_draw_list lists[2], blit
     const int64_t step = 1 + (p->frames.count - 1) / MAX_SCANNED_FRAMES;
     for (int64_t frame = 0, n = 0; frame < p->frames.count; frame += step, n++) {
         BLITREF_TRY(blitref_scene_draw_list(p->scene, p->frames.first + (double)frame, &lists[n % 2], err));
-        if (frame && step == 1 && same_lists(&lists[0], &lists[1])) {
+        if (p->count && step == 1 && same_lists(&lists[0], &lists[1])) {
             p->stretches[p->count - 1].last = frame;
             continue;
         }
@@ -155,7 +155,7 @@ static void add_timeline(const player *p, size_t kept_count) {
     blitref_page_set(p->page, "timeline", json_pack("{so so so sf so so s[{ss ss si s[] s[oo]}]}",
         "first", blitref_number_json(first),
         "last", blitref_number_json(last),
-        "start", blitref_number_json(first + (double)p->stretches[p->count / 2].first),
+        "start", blitref_number_json(first + (double)p->stretches[p->order[0]].first),
         "rate", blitref_scene_describe(p->scene).rate,
         "kept", kept,
         "note", note,

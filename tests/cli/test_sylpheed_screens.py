@@ -2,6 +2,7 @@
 
 import csv
 import io
+import random
 
 from support.command import CommandTest
 from support.sylpheed import item, key, layout, solid, sprite, write_archive, z1
@@ -246,3 +247,38 @@ class Assumptions(Screen):
         self.screen(item("w.t32", key(0, x=20, yaw=60), center=(4, 4)))
         self.assertEqual(self.lit(0, "--assume", "tilt=flat"), (22, 0, 26, 8))
         self.assertIn("tilt", self.assumed)
+
+
+class RandomScreens(Screen):
+    def random_layout(self, rng, names):
+        def random_key(pos):
+            turn = rng.choice([0, 0, rng.randint(-400, 400)])
+            return key(pos, rng.randint(-9, 50), rng.randint(-9, 40), rng.randrange(256), rng.getrandbits(24),
+                       yaw=rng.choice([0] * 20 + [40]), roll=turn,
+                       stretch=rng.choices([100, 100, -70, 133], k=2))
+
+        return [item(rng.choice(names),
+                     *map(random_key, sorted(rng.choices(range(-3, 40), k=rng.randrange(5)))),
+                     parent=rng.choice([-1, -1, rng.randrange(6)]), state=rng.choice([0, 8]),
+                     center=(rng.randrange(9), rng.randrange(9))) for _ in range(6)]
+
+    def test_an_export_renders_the_same_bytes_with_the_same_caveats(self):
+        for seed in range(25):
+            rng = random.Random(seed)
+            resources = {f"{n}.t32": solid(rng.choices(range(256), k=4), status=n & 2, at=(n, 2 * n),
+                                           priority=rng.randrange(3), standard=(64 - 7 * (n == 3), 48))
+                         for n in range(4)}
+            for name in ("inner.rat", "outer.rat"):
+                resources[name] = layout(self.random_layout(rng, list(resources)),
+                                         rate=rng.choice([24, 60, 77]),
+                                         frame=rng.randint(1, 30), wait=rng.randrange(30),
+                                         end=rng.randrange(30))
+            self.screen(*self.random_layout(rng, [*resources, "x.prm"]), resources=resources, wait=9, end=20)
+            options = ["--hold", seed % 3, "--assume", "prm=quad", "--assume", "tilt=flat", "--assume",
+                       rng.choice(["angles=shortest", "green-blue=hold", "order=descending",
+                                   "rounding=round"])]
+            self.blitref("export", "s.prt", "-o", "s.json", *options)
+            source = self.blitref("render", "s.prt", "-o", "-", *options, binary=True)
+            copy = self.blitref("render", "s.json", "-o", "-", binary=True)
+            self.assertTrue(source.stdout == copy.stdout, f"seed {seed}")
+            self.assertCountEqual(source.stderr.splitlines(), copy.stderr.splitlines(), f"seed {seed}")

@@ -1,8 +1,11 @@
-/* Stages that only multiply the texel by a constant are the plain "texel times vertex colour" with another
- * vertex colour. Direct3D's defaults and most legacy modes are such, and so reach the vector kernels. */
+/* Finding where Direct3D's states come to something simpler, which the vector kernels can draw. Stages that
+ * only multiply the texel by a constant, as its defaults and most legacy modes do, are "texel times vertex
+ * colour" with another vertex colour. A depth test that cannot fail is none. */
+#include "raster/fragment.h"
 #include "raster/state.h"
 #include "raster/texture.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { ALPHA = 3 };
@@ -63,4 +66,22 @@ void blitref_quad_fold_stages(blitref_quad *quad) {
     memcpy(&quad->color, color, sizeof color);
     stages[0] = (blitref_stage){0};
     blitref_state_resolve(&quad->state, quad->texture);
+}
+
+bool blitref_depth_may_reject(const blitref_draw_list *list) {
+    float nearest = 1, farthest = 1; /* every stored depth lies between them */
+    for (size_t i = 0; i < list->count; i++) {
+        const blitref_quad *quad = &list->quads[i];
+        const blitref_compare test = quad->state.depth_test;
+        if (!test)
+            continue;
+        if (isnan(quad->z) || test == BLITREF_COMPARE_NOT_EQUAL || !blitref_passes(test, quad->z, nearest) ||
+            !blitref_passes(test, quad->z, farthest))
+            return true;
+        if (quad->state.depth_write) {
+            nearest = fminf(nearest, quad->z);
+            farthest = fmaxf(farthest, quad->z);
+        }
+    }
+    return false;
 }

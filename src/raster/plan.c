@@ -31,7 +31,7 @@ static bool reads_whole_texels(const blitref_item *item, const blitref_ramp *ram
 static blitref_route texture_route(const blitref_item *item) {
     const blitref_ramp *u = &item->placement.u, *v = &item->placement.v;
     const blitref_plane *plane = &item->surface->plane;
-    if (!fits_lanes(u) || !fits_lanes(v) || (item->drops_members && item->quad.texture->clear_members))
+    if (!fits_lanes(u) || !fits_lanes(v))
         return BLITREF_ROUTE_PLAIN;
     if (!item->placement.upright || u->per_y != 0 || v->per_x != 0)
         return BLITREF_ROUTE_AFFINE;
@@ -69,7 +69,7 @@ static void choose_route(const blitref_draw_list *list, blitref_item *item) {
 }
 
 static blitref_status plan_quad(blitref_plan *plan, size_t i, const blitref_quad *quad, blitref_box area,
-                                bool plain, blitref_error *err) {
+                                bool plain, bool needs_depth, blitref_error *err) {
     blitref_item *item = &plan->items[i];
     plan->boxes[i] = (blitref_box){0};
     BLITREF_TRY(blitref_state_check(&quad->state, err));
@@ -81,10 +81,12 @@ static blitref_status plan_quad(blitref_plan *plan, size_t i, const blitref_quad
     item->route = BLITREF_ROUTE_PLAIN;
     item->replaces = false;
     blitref_state_resolve(&item->quad.state, quad->texture);
+    if (!needs_depth)
+        item->quad.state.depth_test = BLITREF_COMPARE_OFF;
     if (!plain)
         choose_route(&plan->list, item);
     plan->boxes[i] = blitref_visible_box(item);
-    plan->uses_depth |= quad->state.depth_test != BLITREF_COMPARE_OFF;
+    plan->uses_depth |= item->quad.state.depth_test != BLITREF_COMPARE_OFF;
     return BLITREF_OK;
 }
 
@@ -104,8 +106,9 @@ blitref_status blitref_plan_fill(blitref_plan *plan, const blitref_draw_list *li
     plan->list.quads = NULL;
     plan->list.count = plan->list.capacity = 0;
     plan->uses_depth = false;
+    const bool needs_depth = plain || blitref_depth_may_reject(list);
     for (size_t i = 0; i < list->count; i++) {
-        const blitref_status status = plan_quad(plan, i, &list->quads[i], area, plain, err);
+        const blitref_status status = plan_quad(plan, i, &list->quads[i], area, plain, needs_depth, err);
         BLITREF_TRY(blitref_locate(err, status, "quad %zu (element %u)", i, list->quads[i].element));
     }
     plan->count = list->count;

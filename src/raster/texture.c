@@ -73,26 +73,41 @@ static bool matches_key(const blitref_texture *texture, blitref_color texel, siz
     return ((stored ^ texture->key.value) & ~texture->key.ignored) == 0;
 }
 
-static blitref_status apply_key(blitref_texture *texture, blitref_error *err) {
+/* Makes `surface` a copy of the plain texels in which each member has `alpha`. */
+static blitref_status mark_members(const blitref_texture *texture, uint8_t alpha, blitref_surface *surface,
+                                   blitref_error *err) {
     const blitref_plane *plain = &texture->plain.plane;
-    blitref_image keyed;
-    BLITREF_TRY(blitref_surface_create(plain->width, plain->height, &texture->keyed, &keyed, err));
-    texture->members = malloc((size_t)plain->width * (size_t)plain->height);
-    if (!texture->members)
-        return blitref_fail_memory(err);
-    size_t at = 0;
+    blitref_image image;
+    BLITREF_TRY(blitref_surface_create(plain->width, plain->height, surface, &image, err));
+    const uint8_t *member = texture->members;
     for (int32_t y = 0; y < plain->height; y++) {
-        blitref_color *row = (blitref_color *)blitref_image_at(&keyed, 0, y);
-        for (int32_t x = 0; x < plain->width; x++, at++) {
+        blitref_color *row = (blitref_color *)blitref_image_at(&image, 0, y);
+        for (int32_t x = 0; x < plain->width; x++, member++) {
             row[x] = plain->origin[y * plain->stride + x];
-            texture->members[at] = matches_key(texture, row[x], at);
-            if (!texture->members[at])
-                continue;
-            texture->clear_members |= row[x].a == 0;
-            row[x].a = 0;
+            row[x].a = *member ? alpha : row[x].a;
         }
     }
-    return blitref_surface_finish(&texture->keyed, &keyed, texture->border, err);
+    return blitref_surface_finish(surface, &image, texture->border, err);
+}
+
+static blitref_status apply_key(blitref_texture *texture, blitref_error *err) {
+    const blitref_plane *plain = &texture->plain.plane;
+    texture->members = calloc((size_t)plain->width, (size_t)plain->height);
+    if (!texture->members)
+        return blitref_fail_memory(err);
+    bool clear_members = false;
+    size_t at = 0;
+    for (int32_t y = 0; y < plain->height; y++) {
+        for (int32_t x = 0; x < plain->width; x++, at++) {
+            const blitref_color texel = plain->origin[y * plain->stride + x];
+            texture->members[at] = matches_key(texture, texel, at);
+            clear_members |= texture->members[at] && texel.a == 0;
+        }
+    }
+    texture->unkeyed = clear_members ? &texture->marked : &texture->plain;
+    if (clear_members)
+        BLITREF_TRY(mark_members(texture, 255, &texture->marked, err));
+    return mark_members(texture, 0, &texture->keyed, err);
 }
 
 blitref_status blitref_texture_create(const blitref_texture_desc *desc, blitref_texture **texture,
@@ -120,6 +135,7 @@ void blitref_texture_free(blitref_texture *texture) {
         return;
     blitref_surface_free(&texture->plain);
     blitref_surface_free(&texture->keyed);
+    blitref_surface_free(&texture->marked);
     free(texture->picture.indices);
     free(texture->picture.raw);
     free(texture->members);

@@ -36,7 +36,10 @@ struct blitref_texture {
     blitref_surface plain;
     uint8_t *members;      /* NULL without a key; else 1 for each texel that matches it, in packed rows */
     blitref_surface keyed; /* with a key: `plain` with the members' alpha at 0, for the vector path */
-    bool clear_members;    /* some member has alpha 0 in `plain` too, so the two planes agree on it */
+    /* With a key: differs from `keyed` just at the members. That is `plain`, unless a member has alpha 0
+     * there. */
+    const blitref_surface *unkeyed;
+    blitref_surface marked; /* in that case: `plain` with the members' alpha at 255 */
 };
 
 /* surface.c: allocates the plane, for the caller to fill through the returned image. */

@@ -37,8 +37,18 @@ static blitref_combiner random_product(test_rng *rng) {
     return combiner;
 }
 
-TEST(folded_stages_draw_the_same) {
+static void assert_same_as_plain(const blitref_draw_list *list, uint64_t seed) {
     blitref_error err;
+    uint8_t pixels[2][4 * TEXELS];
+    for (size_t i = 0; i < 2; i++)
+        assert_ok(blitref_draw(list, &(blitref_image){pixels[i], SIDE, SIDE},
+                               &(blitref_draw_options){{i ? BLITREF_CPU_AUTO : BLITREF_CPU_SCALAR, 1}},
+                               &err));
+    if (memcmp(pixels[0], pixels[1], sizeof pixels[0]) != 0)
+        test_fail("seed %d", (int)seed);
+}
+
+TEST(folded_stages_draw_the_same) {
     for (uint64_t seed = 0; seed < 3000; seed++) {
         test_rng rng = {seed};
         blitref_texture *texture = seed % 5 ? random_texture(&rng, seed % 2, seed % 3 == 0) : NULL;
@@ -53,15 +63,28 @@ TEST(folded_stages_draw_the_same) {
         if (below(&rng, 2))
             quad.state.blend.color = (blitref_equation){BLITREF_FACTOR_ONE, BLITREF_FACTOR_ZERO};
         const blitref_draw_list list = {SIDE, SIDE, {30, 90, 200, 77}, seed % 7 < 3, seed % 11 < 5, &quad, 1};
-        uint8_t pixels[2][4 * TEXELS];
-        for (size_t i = 0; i < 2; i++)
-            assert_ok(blitref_draw(&list, &(blitref_image){pixels[i], SIDE, SIDE},
-                                   &(blitref_draw_options){{i ? BLITREF_CPU_AUTO : BLITREF_CPU_SCALAR, 1}},
-                                   &err));
-        if (memcmp(pixels[0], pixels[1], sizeof pixels[0]) != 0)
-            test_fail("seed %d", (int)seed);
+        assert_same_as_plain(&list, seed);
         blitref_texture_free(texture);
     }
+}
+
+TEST(a_depth_test_is_left_out_only_if_it_cannot_fail) {
+    int32_t left_out = 0;
+    for (uint64_t seed = 0; seed < 3000; seed++) {
+        test_rng rng = {seed};
+        blitref_quad quads[4];
+        for (size_t i = 0; i < 4; i++) {
+            quads[i] =
+                (blitref_quad){NULL, 2, 1, {1, 0, below(&rng, 4), 0, 1, 0}, {(uint8_t)(60 * i), 9, 9, 128}};
+            quads[i].z = (float)below(&rng, 3) / 2;
+            quads[i].state.depth_test = below(&rng, 2) ? BLITREF_COMPARE_ALWAYS : below(&rng, 9);
+            quads[i].state.depth_write = below(&rng, 2);
+        }
+        const blitref_draw_list list = {SIDE, SIDE, .quads = quads, .count = 4};
+        assert_same_as_plain(&list, seed);
+        left_out += !blitref_depth_may_reject(&list);
+    }
+    assert_in_range(left_out, 300, 2700);
 }
 
 TEST(default_stages_fold) {
@@ -91,6 +114,7 @@ TEST(default_stages_fold) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(folded_stages_draw_the_same),
+                                       cmocka_unit_test(a_depth_test_is_left_out_only_if_it_cannot_fail),
                                        cmocka_unit_test(default_stages_fold)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -22,7 +22,8 @@ INLINE bool copies_opaque(variant v) {
 INLINE void draw_direct(const blitref_item *item, const blitref_tile *tile, blitref_box box,
                         const combiner *c, variant v) {
     const blitref_surface *surface = item->surface;
-    const blitref_color *unkeyed = (item->drops_members ? &item->quad.texture->plain : surface)->plane.origin;
+    const blitref_color *unkeyed =
+        (item->drops_members ? item->quad.texture->unkeyed : surface)->plane.origin;
     const int32_t left = (int32_t)(blitref_ramp_at(&item->placement.u, box.x, box.y) >> BLITREF_TEXEL_BITS),
                   right = left + box.width;
     for (int32_t y = box.y; y < box.y + box.height; y++) {
@@ -67,7 +68,8 @@ static blitref_span sample_row(const blitref_item *item, const blitref_tile *til
         span = blitref_visible_span(item, y, span);
     sample_affine(item, &item->surface->plane, tile, y, span, scratch_row(tile, ROW_TEXELS));
     if (item->drops_members)
-        sample_affine(item, &item->quad.texture->plain.plane, tile, y, span, scratch_row(tile, ROW_UNKEYED));
+        sample_affine(item, &item->quad.texture->unkeyed->plane, tile, y, span,
+                      scratch_row(tile, ROW_UNKEYED));
     return span;
 }
 

@@ -182,7 +182,7 @@ static void sample_upright(upright *rows, int32_t y) {
         const int32_t start = rows->cached[0] * item->surface->plane.stride;
         pick_row(rows, item->surface->plane.origin + start, out);
         if (item->drops_members)
-            pick_row(rows, item->quad.texture->plain.plane.origin + start,
+            pick_row(rows, item->quad.texture->unkeyed->plane.origin + start,
                      scratch_row(rows->tile, ROW_UNKEYED));
         return;
     }

@@ -9,7 +9,7 @@ configure = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
 compile = cmake --build $(BUILD) -j $(JOBS)
 run_tests = ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --no-tests=error
 
-.PHONY: all probe demo tests test test-all lint bench clean
+.PHONY: all probe demo tests test test-all lint bench study clean
 
 all:
 	@$(install_packages) build
@@ -44,6 +44,12 @@ lint:
 bench: all
 	@$(install_packages) test bench
 	bench/run.sh $(BUILD) $(ONLY)
+
+study:
+	@$(install_packages) build test bench
+	$(configure)
+	$(compile) --target blitref gles-port
+	/usr/bin/python3 -B -m bench.study --build $(BUILD) $(OPTIONS)
 
 clean:
 	rm -rf $(BUILD)

@@ -6,11 +6,12 @@ lists=$(dirname "$0")/packages
 # Elsewhere the user installs them, and CMake names what it cannot find.
 command -v apt-get >/dev/null || exit 0
 
+# A package that another provides counts: NodeSource's nodejs provides npm, and conflicts with Debian's.
+installed=$(dpkg-query -W -f '${db:Status-Status} ${Package}, ${Provides}\n' | sed -n 's/^installed //p' | tr ', ' '\n')
 missing=
 for list in "$@"; do
     while read -r package; do
-        [ "$(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | head -n 1)" = installed ] ||
-            missing="$missing $package"
+        echo "$installed" | grep -xF "$package" >/dev/null || missing="$missing $package"
     done <"$lists/$list.txt"
 done
 [ -n "$missing" ] || exit 0

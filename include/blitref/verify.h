@@ -11,12 +11,28 @@
 #include "compare.h"
 #include "scene.h"
 
+/* Judges a lossy frame by what its encoder could have done. All zeros: the frame is lossless. */
+typedef struct blitref_loss {
+    /* Writes `box` of `nearest`: `expected` where the loss accounts for the difference from the frame, and
+     * elsewhere something nearer to the frame. Both are RGBA, of the canvas's size. */
+    void (*nearest)(void *context, const blitref_image *expected, blitref_box box,
+                    const blitref_image *nearest);
+    /* NULL, or the same for an expectation that is a range, which is asked where the first leaves doubt. */
+    void (*nearest_within)(void *context, const blitref_image *low, const blitref_image *high,
+                           blitref_box box, const blitref_image *nearest);
+    /* NULL, or grows a box by the pixels that were mixed with it; `expected` is read that far. */
+    blitref_box (*reach)(void *context, blitref_box box);
+    void *context;
+    int32_t block;   /* boxes are aligned to this many pixels; 0: 1 */
+    int32_t typical; /* levels by which the loss moves most pixels at most; it guides the search only */
+} blitref_loss;
+
 /* A frame of the canvas's size, in any pixel format, and what is known about its loss. */
 typedef struct blitref_observed {
     blitref_image image;
-    int32_t noise;                  /* levels that any channel may be off, beyond the bounds */
-    const uint8_t *noise_map;       /* NULL, or more of the same for each pixel, in packed rows */
-    const blitref_capture *capture; /* NULL, or the capture whose image this is: its loss is allowed for */
+    int32_t noise;            /* levels that any channel may be off, beyond the bounds */
+    const uint8_t *noise_map; /* NULL, or more of the same for each pixel, in packed rows */
+    blitref_loss loss;
 } blitref_observed;
 
 typedef struct blitref_verify_options {
@@ -57,6 +73,7 @@ typedef enum blitref_cause_kind {
     BLITREF_CAUSE_16_BIT,
     BLITREF_CAUSE_LINEAR_LIGHT,
     BLITREF_CAUSE_GAMMA,
+    BLITREF_CAUSE_STEPS, /* of a recording only */
     BLITREF_CAUSE_UNEXPLAINED,
     BLITREF_CAUSE_KINDS,
 } blitref_cause_kind;
@@ -74,8 +91,9 @@ typedef struct blitref_cause {
     uint32_t element;   /* 0: a class of elements, or the whole frame */
     uint32_t *elements; /* the class, or what lies under an unexplained region */
     size_t element_count;
-    /* What the port uses. alpha: its value; tint: r, g, b; offset: x, y in pixels; scale: its x and y;
-     * rotation: its degrees; clock: ticks ahead; alpha-test: the reference; gamma: the exponent. */
+    /* What the port does. alpha: its value; tint: r, g, b; offset, half-pixel: x, y in pixels; scale:
+     * factors; rotation: degrees added; clock: ticks ahead; alpha-test: the reference; gamma: the exponent.
+     */
     double amounts[BLITREF_MAX_AMOUNTS];
     int32_t amount_count;
     int32_t group;    /* from 0; causes of one group give the same pixels, and the likelier is first */
@@ -83,7 +101,7 @@ typedef struct blitref_cause {
     blitref_box box;  /* around the pixels that it accounts for */
     char *sentence;
     const char *hint;         /* how to fix it */
-    blitref_mistake *mistake; /* NULL for BLITREF_CAUSE_UNEXPLAINED */
+    blitref_mistake *mistake; /* NULL where there is none to draw */
 } blitref_cause;
 
 typedef struct blitref_causes {
@@ -152,14 +170,14 @@ BLITREF_API blitref_status blitref_check_causes(blitref_checker *checker, const 
 BLITREF_API blitref_status blitref_find_blind_spots(blitref_checker *checker, const blitref_observed *frame,
                                                     double t, blitref_blind_spots *spots, blitref_error *err);
 
-typedef struct blitref_moment {
+typedef struct blitref_instant {
     double t;
     double first, last; /* the run of ticks around `t` that the scene draws alike */
-} blitref_moment;
+} blitref_instant;
 
 /* The time on the scene's timeline that fits the frame best, whether or not it passes there. */
 BLITREF_API blitref_status blitref_find_time(blitref_checker *checker, const blitref_observed *frame,
-                                             blitref_moment *moment, blitref_error *err);
+                                             blitref_instant *moment, blitref_error *err);
 
 /* ---- Pictures of a result. Each target has the canvas's size. ---- */
 
@@ -177,7 +195,7 @@ BLITREF_API blitref_status blitref_draw_causes(const blitref_scene *scene, doubl
 typedef struct blitref_verification {
     blitref_verdict verdict;
     const char *doubt; /* why it is undetermined, and what would settle it; else NULL */
-    blitref_moment moment;
+    blitref_instant moment;
     bool time_found; /* the time was not given */
     blitref_check check;
     blitref_difference difference; /* from the reference itself, with no allowance for rounding */

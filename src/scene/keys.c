@@ -41,8 +41,7 @@ static uint8_t channel_between(uint8_t a, uint8_t b, progress p) {
     return (uint8_t)blitref_clamp((int64_t)(between(a, b, p) + 1e-9), 0, 255);
 }
 
-/* How many keys lie at or before `t`. */
-static size_t keys_reached(const blitref_key *keys, size_t count, double t) {
+size_t blitref_keys_reached(const blitref_key *keys, size_t count, double t) {
     size_t low = 0, high = count;
     while (low < high) {
         const size_t middle = low + (high - low) / 2;
@@ -76,7 +75,7 @@ blitref_key blitref_key_at(const blitref_key *keys, size_t count, double t, cons
     if (count == 0)
         return (blitref_key){.pose = blitref_pose_default()};
     t = way->floats ? (float)t : t;
-    const size_t reached = keys_reached(keys, count, t);
+    const size_t reached = blitref_keys_reached(keys, count, t);
     const bool before = reached == 0, after = reached == count;
     if ((before || after) && !(way->period > 0))
         return keys[before ? 0 : count - 1];

@@ -7,6 +7,9 @@
 /* Maps the share of the time between two keys, from 0 up to 1, to the share of the way. */
 typedef double (*blitref_law)(double share);
 
+/* How many keys lie at or before `t`. */
+size_t blitref_keys_reached(const blitref_key *keys, size_t count, double t);
+
 /* `law` is NULL for the scene's own: a straight line. */
 blitref_pose blitref_keys_at(const blitref_key *keys, size_t count, double t, blitref_law law);
 

@@ -119,6 +119,47 @@ blitref_status blitref_scene_pose_edited(const blitref_scene *scene, double t, c
     return BLITREF_OK;
 }
 
+static blitref_quad quad_of(const blitref_scene *scene, uint32_t id, const blitref_posed *posed) {
+    const blitref_element_desc *desc = &scene->elements[id - 1].desc;
+    blitref_quad quad = {
+        .texture = desc->sprite ? scene->sprites[desc->sprite - 1].texture : NULL,
+        .width = desc->width,
+        .height = desc->height,
+        .transform = posed->transform,
+        .color = posed->color,
+        .z = desc->z,
+        .element = id,
+        .state = desc->state,
+    };
+    if (scene->elements[id - 1].withheld)
+        quad.state.alpha_test = BLITREF_COMPARE_NEVER;
+    if (posed->tilted && blitref_reading_is(&scene->desc.assume, BLITREF_ASSUME_TILT, "skip"))
+        quad.transform = (blitref_transform){0};
+    return quad;
+}
+
+static void pose_ancestors(walk *w, uint32_t id) {
+    const uint32_t parent = w->scene->elements[id - 1].desc.parent;
+    if (parent) {
+        pose_ancestors(w, parent);
+        pose_next(w, parent);
+    }
+}
+
+blitref_status blitref_scene_visit(const blitref_scene *scene, double t, const blitref_edit *edits,
+                                   size_t edit_count, const blitref_visitor *visitor, blitref_error *err) {
+    walk w;
+    BLITREF_TRY(start_walk(&w, scene, t, edits, edit_count, err));
+    for (uint32_t id = visitor->first; id < visitor->end; id++) {
+        if (id == visitor->first)
+            pose_ancestors(&w, id);
+        const blitref_posed *posed = pose_next(&w, id);
+        const blitref_quad quad = quad_of(scene, id, posed);
+        visitor->visit(visitor->context, posed, &quad);
+    }
+    return BLITREF_OK;
+}
+
 blitref_status blitref_scene_draw_list_edited(const blitref_scene *scene, double t, const blitref_edit *edits,
                                               size_t edit_count, blitref_draw_list *list,
                                               blitref_error *err) {
@@ -134,24 +175,9 @@ blitref_status blitref_scene_draw_list_edited(const blitref_scene *scene, double
     list->arithmetic = scene->desc.arithmetic;
     for (uint32_t id = 1; id <= scene->element_count; id++) {
         const blitref_posed *posed = pose_next(&w, id);
-        const blitref_element_desc *desc = &scene->elements[id - 1].desc;
-        if (desc->kind == BLITREF_ELEMENT_GROUP)
-            continue;
-        list->quads[list->count++] = (blitref_quad){
-            /* NOLINT(clang-analyzer-core.NullDereference): reserved above */
-            .texture = desc->sprite ? scene->sprites[desc->sprite - 1].texture : NULL,
-            .width = desc->width,
-            .height = desc->height,
-            .transform = posed->transform,
-            .color = posed->color,
-            .z = desc->z,
-            .element = id,
-            .state = desc->state,
-        };
-        if (scene->elements[id - 1].withheld)
-            list->quads[list->count - 1].state.alpha_test = BLITREF_COMPARE_NEVER;
-        if (posed->tilted && blitref_reading_is(&scene->desc.assume, BLITREF_ASSUME_TILT, "skip"))
-            list->quads[list->count - 1].transform = (blitref_transform){0};
+        if (scene->elements[id - 1].desc.kind != BLITREF_ELEMENT_GROUP)
+            list->quads[list->count++] =
+                quad_of(scene, id, posed); /* NOLINT(clang-analyzer-core.NullDereference) */
     }
     return BLITREF_OK;
 }

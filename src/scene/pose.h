@@ -19,4 +19,15 @@ blitref_status blitref_scene_pose_edited(const blitref_scene *scene, double t, c
 blitref_status blitref_scene_draw_list_edited(const blitref_scene *scene, double t, const blitref_edit *edits,
                                               size_t edit_count, blitref_draw_list *list, blitref_error *err);
 
+/* Is shown the elements from `first` to before `end`, in order. A group's quad has no size. */
+typedef struct blitref_visitor {
+    uint32_t first, end;
+    void (*visit)(void *context, const blitref_posed *posed, const blitref_quad *quad);
+    void *context;
+} blitref_visitor;
+
+/* Poses those elements alone, in time that does not grow with the rest of the scene. */
+blitref_status blitref_scene_visit(const blitref_scene *scene, double t, const blitref_edit *edits,
+                                   size_t edit_count, const blitref_visitor *visitor, blitref_error *err);
+
 #endif

@@ -1,0 +1,89 @@
+#include "raster/bounds/bounds.h"
+
+static const float PER_LEVEL = 1.0F / 255;
+
+blitref_range blitref_modulate_range(blitref_range texel, blitref_range color) {
+    return (blitref_range){blitref_lanes_floor(texel.low * color.low * PER_LEVEL),
+                           blitref_lanes_ceil(texel.high * color.high * PER_LEVEL)};
+}
+
+/* The blend in real numbers, at one alpha. */
+static blitref_range blend_at(const blitref_layer *layer, blitref_range source, float alpha,
+                              blitref_range canvas) {
+    const float cover = alpha * PER_LEVEL;
+    const float gives = layer->power == 0 ? 1 : layer->power == 1 ? cover : cover * cover;
+    const float keeps = layer->keeps == BLITREF_KEEPS_REST ? 1 - cover : layer->keeps == BLITREF_KEEPS_ALL;
+    return (blitref_range){source.low * gives + canvas.low * keeps,
+                           source.high * gives + canvas.high * keeps};
+}
+
+static blitref_range blend_exactly(const blitref_layer *layer, blitref_range source, blitref_range canvas) {
+    const blitref_range thin = blend_at(layer, source, source.low[BLITREF_ALPHA_LANE], canvas);
+    const blitref_range thick = blend_at(layer, source, source.high[BLITREF_ALPHA_LANE], canvas);
+    return blitref_range_hull(thin, thick);
+}
+
+static blitref_range opaque(blitref_range range) {
+    range.low[BLITREF_ALPHA_LANE] = 255;
+    range.high[BLITREF_ALPHA_LANE] = 255;
+    return range;
+}
+
+blitref_range blitref_blend_range(const blitref_layer *layer, blitref_range texel, blitref_range canvas) {
+    const blitref_range source = blitref_modulate_range(texel, layer->color);
+    const float thinnest = source.low[BLITREF_ALPHA_LANE];
+    const float thickest = source.high[BLITREF_ALPHA_LANE];
+    blitref_range sum = blend_exactly(layer, source, canvas);
+    if (thickest > 0 && thinnest < 255) {
+        /* Each product that is rounded by itself can lose a level more than the rounded sum does. */
+        if (layer->power == 2)
+            sum.low -= 1;
+        if (layer->keeps == BLITREF_KEEPS_REST) {
+            sum.low -= blitref_lanes_min(canvas.low, blitref_lanes_all(1));
+            /* The shader may multiply by an alpha that the blender then sees rounded. */
+            if (thinnest < thickest)
+                sum.high += canvas.high * (PER_LEVEL / 2);
+        }
+    }
+    return opaque((blitref_range){blitref_lanes_floor(blitref_lanes_saturate(sum.low)),
+                                  blitref_lanes_ceil(blitref_lanes_saturate(sum.high))});
+}
+
+blitref_lanes blitref_decode_light(const float *curve, blitref_lanes stored) {
+    const blitref_color color = blitref_lanes_color(stored);
+    return (blitref_lanes){curve[color.r], curve[color.g], curve[color.b], stored[BLITREF_ALPHA_LANE]};
+}
+
+static blitref_range decode_range(const float *curve, blitref_range stored) {
+    return (blitref_range){blitref_decode_light(curve, stored.low), blitref_decode_light(curve, stored.high)};
+}
+
+/* The last stored value whose light is no more than this. */
+static float stored_below(const float *curve, float light) {
+    int32_t stored = 0;
+    for (int32_t step = 128; step > 0; step /= 2)
+        stored += curve[stored + step] <= light ? step : 0;
+    return (float)stored;
+}
+
+blitref_range blitref_encode_light(const float *curve, blitref_range light) {
+    blitref_range stored = light;
+    for (int32_t lane = 0; lane < BLITREF_ALPHA_LANE; lane++) {
+        stored.low[lane] = stored_below(curve, light.low[lane]);
+        stored.high[lane] = stored_below(curve, light.high[lane]);
+    }
+    /* GPUs approximate the curve. */
+    return opaque(blitref_range_widen(stored, blitref_lanes_all(1)));
+}
+
+blitref_range blitref_blend_range_in_light(const blitref_layer *layer, const blitref_light *light,
+                                           blitref_range texel, blitref_range canvas) {
+    if (light->decodes_samples)
+        texel = decode_range(light->curve, texel);
+    const blitref_range color = light->decodes_tint ? decode_range(light->curve, layer->color) : layer->color;
+    const blitref_range source = {texel.low * color.low * PER_LEVEL, texel.high * color.high * PER_LEVEL};
+    if (source.high[BLITREF_ALPHA_LANE] == 0 && layer->power > 0 && layer->keeps != BLITREF_KEEPS_NONE)
+        return canvas;
+    return blitref_encode_light(light->curve,
+                                blend_exactly(layer, source, decode_range(light->curve, canvas)));
+}

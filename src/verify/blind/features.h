@@ -1,0 +1,19 @@
+/* The features that an element can declare, each with the mistake of getting it wrong. */
+#ifndef BLITREF_VERIFY_FEATURES_H
+#define BLITREF_VERIFY_FEATURES_H
+
+#include "verify/experiment/draft.h"
+
+typedef struct blitref_feature {
+    blitref_cause_kind kind;
+    bool (*declared)(const blitref_draft *draft, uint32_t id);
+    blitref_form form; /* its sentence is the blind spot's text */
+    bool implied;      /* by the scene's defaults, so that hiding it everywhere leaves the verdict alone */
+} blitref_feature;
+
+enum { BLITREF_FEATURES = 19 };
+
+/* Those of one kind are side by side. */
+extern const blitref_feature blitref_features[BLITREF_FEATURES];
+
+#endif

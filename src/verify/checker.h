@@ -1,0 +1,21 @@
+/* What is inside a checker. */
+#ifndef BLITREF_VERIFY_CHECKER_H
+#define BLITREF_VERIFY_CHECKER_H
+
+#include "verify/experiment/scan.h"
+
+struct blitref_checker {
+    const blitref_scene *scene;
+    bool exact;
+    blitref_scope scope;
+    blitref_wardrobe wardrobe;
+    blitref_draft draft;
+    blitref_scanner scanner;
+    blitref_stack point; /* for one pixel at a time */
+};
+
+/* Checks the frame, and gives a scan of all of it against the checker's draft. */
+blitref_status blitref_checker_scan(const blitref_checker *checker, const blitref_observed *frame,
+                                    blitref_scan *scan, blitref_error *err);
+
+#endif

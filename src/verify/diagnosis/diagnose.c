@@ -1,0 +1,190 @@
+/* From a frame that fails to its list of causes. */
+#include "base/array.h"
+
+#include "verify/diagnosis/sentence.h"
+#include "verify/diagnosis/theory.h"
+#include "verify/regions.h"
+
+#include <stdlib.h>
+
+enum { MOST_UNEXPLAINED = 3 };
+
+typedef struct diagnosis {
+    blitref_inquiry inquiry;
+    blitref_theory theory;
+    blitref_candidates rivals[BLITREF_MAX_MISTAKES];
+    blitref_effect effects[BLITREF_MAX_MISTAKES];
+    blitref_causes *causes;
+    size_t capacity;
+} diagnosis;
+
+void blitref_causes_free(blitref_causes *causes) {
+    if (!causes)
+        return;
+    for (size_t i = 0; i < causes->count; i++) {
+        free(causes->items[i].elements);
+        free(causes->items[i].sentence);
+        free(causes->items[i].mistake);
+    }
+    free(causes->items);
+    *causes = (blitref_causes){0};
+}
+
+static blitref_status new_cause(diagnosis *d, size_t group, double explained, blitref_box box,
+                                blitref_cause **cause) {
+    blitref_causes *causes = d->causes;
+    BLITREF_TRY(BLITREF_RESERVE(causes->items, d->capacity, causes->count + 1, d->inquiry.err));
+    *cause = &causes->items[causes->count++];
+    **cause = (blitref_cause){.group = (int32_t)group, .explained = explained, .box = box};
+    return BLITREF_OK;
+}
+
+/* With the others known, each mistake gives way to the likeliest of those that do as well. rivals[0] comes
+ * with the candidates for a lone mistake. */
+static void settle_rivals(diagnosis *d) {
+    blitref_theory *theory = &d->theory;
+    for (size_t i = 0; i < theory->count;) {
+        blitref_candidates *rivals = &d->rivals[i];
+        blitref_theory_assume(&d->inquiry, theory, i);
+        const bool at_hand = i == 0 && theory->count == 1 && rivals->count > 0 &&
+                             rivals->items[0].trial.gain == d->inquiry.tally.cost - theory->cost;
+        if (!at_hand)
+            blitref_search(&d->inquiry, &theory->mistakes[i], false, rivals);
+        blitref_keep_rivals(&d->inquiry, rivals);
+        if (rivals->count > 0)
+            theory->mistakes[i++] = rivals->items[0].mistake;
+        else
+            blitref_theory_drop(theory, i);
+    }
+}
+
+static const blitref_candidates *rivals_of(const diagnosis *d, const blitref_mistake *mistake) {
+    const blitref_candidates *rivals = d->rivals;
+    while (rivals->count == 0 || rivals->items[0].mistake.form != mistake->form ||
+           !blitref_subject_equal(rivals->items[0].mistake.subject, mistake->subject))
+        rivals++;
+    return rivals;
+}
+
+/* The theory is vetted, and `explained` is the share of the error that all of it takes away. */
+static blitref_status add_mistakes(diagnosis *d, double explained) {
+    const size_t count = d->theory.count;
+    size_t order[BLITREF_MAX_MISTAKES] = {0};
+    double total = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t place = i;
+        for (; place > 0 && d->effects[order[place - 1]].squared < d->effects[i].squared; place--)
+            order[place] = order[place - 1];
+        order[place] = i;
+        total += fmax((double)d->effects[i].squared, 1);
+    }
+    blitref_draft *draft = d->inquiry.draft;
+    BLITREF_TRY(blitref_draft_set(draft, d->inquiry.t, NULL, 0, d->inquiry.err));
+    for (size_t step = 0; step < 2 * count; step++) {
+        const size_t group = step % count;
+        const blitref_effect *effect = &d->effects[order[group]];
+        const blitref_candidates *rivals = rivals_of(d, &d->theory.mistakes[order[group]]);
+        for (size_t k = step < count ? 0 : 1; k < (step < count ? 1 : rivals->count); k++) {
+            blitref_cause *cause = NULL;
+            BLITREF_TRY(new_cause(d, group, explained * fmax((double)effect->squared, 1) / total, effect->box,
+                                  &cause));
+            BLITREF_TRY(blitref_describe_mistake(draft, &rivals->items[k].mistake, cause, d->inquiry.err));
+        }
+    }
+    return BLITREF_OK;
+}
+
+/* The regions of what the inquiry still finds wrong. */
+static blitref_status find_regions(const blitref_inquiry *inquiry, blitref_difference *difference) {
+    const blitref_box box = inquiry->tally.box;
+    blitref_cells cells = {.across = box.width / BLITREF_CELL_SIDE + 1,
+                           .down = box.height / BLITREF_CELL_SIDE + 1,
+                           .x = box.x,
+                           .y = box.y};
+    cells.items = calloc((size_t)cells.across * (size_t)cells.down, sizeof *cells.items);
+    if (!cells.items)
+        return blitref_fail_memory(inquiry->err);
+    for (int32_t y = 0; y < box.height; y++)
+        for (int32_t x = 0; x < box.width; x++) {
+            const uint8_t miss =
+                inquiry->misses[(ptrdiff_t)(box.y + y) * inquiry->scan.scope->width + box.x + x];
+            blitref_cell *cell = &cells.items[y / BLITREF_CELL_SIDE * cells.across + x / BLITREF_CELL_SIDE];
+            if (!miss)
+                continue;
+            cell->pixels++;
+            cell->squared_error += (uint32_t)miss * miss;
+            cell->columns |= (uint8_t)(1 << x % BLITREF_CELL_SIDE);
+            cell->rows |= (uint8_t)(1 << y % BLITREF_CELL_SIDE);
+        }
+    const blitref_status status = blitref_regions_find(&cells, difference, inquiry->err);
+    free(cells.items);
+    return status;
+}
+
+/* The worst regions each have a cause; the last of them takes in the rest. */
+static blitref_status add_unexplained(diagnosis *d, const blitref_difference *regions) {
+    blitref_region rest = {d->inquiry.tally.box, d->inquiry.tally.wrong,
+                           .squared_error = d->inquiry.tally.squared};
+    for (size_t i = 0; i < regions->region_count && i < MOST_UNEXPLAINED; i++) {
+        const bool last = i + 1 == MOST_UNEXPLAINED && regions->total_regions > MOST_UNEXPLAINED;
+        const blitref_region region = last ? rest : regions->regions[i];
+        rest.pixels -= region.pixels;
+        rest.squared_error -= region.squared_error;
+        blitref_cause *cause = NULL;
+        const double share = (double)region.squared_error / (double)d->inquiry.first_tally.squared;
+        BLITREF_TRY(new_cause(d, d->theory.count + i, fmin(share, 1), region.box, &cause));
+        BLITREF_TRY(
+            blitref_describe_unexplained(d->inquiry.draft, region.box, region.pixels, cause, d->inquiry.err));
+    }
+    return BLITREF_OK;
+}
+
+/* Under `exact`, a frame can fail with nothing outside its bounds. */
+static blitref_status add_rounding(diagnosis *d) {
+    blitref_check check;
+    blitref_cause *cause = NULL;
+    BLITREF_TRY(
+        blitref_check_frame(d->inquiry.checker, d->inquiry.scan.frame, d->inquiry.t, &check, d->inquiry.err));
+    if (check.passed)
+        return BLITREF_OK;
+    BLITREF_TRY(new_cause(d, 0, 1, check.box, &cause));
+    cause->kind = BLITREF_CAUSE_UNEXPLAINED;
+    cause->hint = "Round as the scene's `arithmetic` says, or check without `--exact`.";
+    cause->sentence =
+        blitref_format("The frame is within a GPU's rounding, but it is not the reference's bytes.");
+    return cause->sentence ? BLITREF_OK : blitref_fail_memory(d->inquiry.err);
+}
+
+static blitref_status run(diagnosis *d) {
+    blitref_inquiry *inquiry = &d->inquiry;
+    const int64_t outliers = inquiry->scan.scope->outliers;
+    blitref_theory_build(inquiry, &d->theory, &d->rivals[0]);
+    BLITREF_TRY(inquiry->status);
+    if (inquiry->first_tally.wrong <= outliers)
+        return inquiry->checker->exact ? add_rounding(d) : BLITREF_OK;
+    settle_rivals(d);
+    blitref_theory_vet(inquiry, &d->theory, d->effects);
+    BLITREF_TRY(inquiry->status);
+    blitref_difference regions = {0};
+    if (inquiry->tally.wrong > outliers)
+        BLITREF_TRY(find_regions(inquiry, &regions));
+    BLITREF_TRY(
+        add_mistakes(d, fmax(0, 1 - (double)inquiry->tally.squared / (double)inquiry->first_tally.squared)));
+    return add_unexplained(d, &regions);
+}
+
+blitref_status blitref_diagnose(blitref_checker *checker, const blitref_observed *frame, double t,
+                                blitref_causes *causes, blitref_error *err) {
+    *causes = (blitref_causes){0};
+    diagnosis *d = calloc(1, sizeof *d);
+    if (!d)
+        return blitref_fail_memory(err);
+    d->causes = causes;
+    if (blitref_inquiry_open(&d->inquiry, checker, frame, t, err) == BLITREF_OK)
+        d->inquiry.status = run(d);
+    const blitref_status status = blitref_inquiry_close(&d->inquiry);
+    free(d);
+    if (status != BLITREF_OK)
+        blitref_causes_free(causes);
+    return status;
+}

@@ -1,0 +1,35 @@
+/* Finding the amounts of a mistake. */
+#ifndef BLITREF_VERIFY_FITTING_H
+#define BLITREF_VERIFY_FITTING_H
+
+#include "verify/diagnosis/inquiry.h"
+
+typedef enum blitref_effort {
+    BLITREF_EFFORT_REFINE, /* start from the mistake's own amounts alone */
+    BLITREF_EFFORT_USUAL,
+    BLITREF_EFFORT_WIDE,
+} blitref_effort;
+
+/* Sets the amounts that suit the samples best, in the roundest numbers that do as well. */
+blitref_score blitref_fit_amounts(blitref_inquiry *inquiry, const blitref_samples *samples,
+                                  blitref_mistake *mistake, blitref_effort effort);
+
+/* Where the bounds admit several round amounts, moves to those whose drawing is nearest to the frame. */
+void blitref_polish_amounts(blitref_inquiry *inquiry, blitref_mistake *mistake, blitref_trial *trial);
+
+/* How much the amounts were free to bend to the frame: 0 for none, more for a less likely coincidence. */
+int32_t blitref_mistake_freedom(const blitref_mistake *mistake);
+
+/* seeds.c: calls `offer` with each start that is worth a look. */
+typedef struct blitref_sower {
+    void (*offer)(void *context, double first, double second, double third);
+    void *context;
+} blitref_sower;
+
+void blitref_sow(const blitref_inquiry *inquiry, const blitref_mistake *mistake, bool wide,
+                 const blitref_sower *sower);
+
+/* palette.c: sets the palette that an element's pixels show. False if it has none. */
+bool blitref_fit_palette(blitref_inquiry *inquiry, blitref_mistake *mistake);
+
+#endif

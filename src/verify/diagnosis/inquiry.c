@@ -1,0 +1,129 @@
+#include "verify/diagnosis/inquiry.h"
+
+#include <stdlib.h>
+
+blitref_status blitref_inquiry_open(blitref_inquiry *inquiry, blitref_checker *checker,
+                                    const blitref_observed *frame, double t, blitref_error *err) {
+    const size_t pixels = (size_t)checker->scope.width * (size_t)checker->scope.height;
+    *inquiry = (blitref_inquiry){.checker = checker,
+                                 .draft = &checker->draft,
+                                 .t = t,
+                                 .first_misses = calloc(pixels, 1),
+                                 .later_misses = calloc(pixels, 1),
+                                 .err = err};
+    inquiry->status = inquiry->first_misses && inquiry->later_misses
+                          ? blitref_checker_scan(checker, frame, &inquiry->scan, err)
+                          : blitref_fail_memory(err);
+    inquiry->scan.exact = false;
+    return inquiry->status;
+}
+
+blitref_status blitref_inquiry_close(blitref_inquiry *inquiry) {
+    blitref_wardrobe *wardrobe = &inquiry->checker->wardrobe;
+    if (inquiry->status == BLITREF_OK && wardrobe->failed)
+        inquiry->status = blitref_fail_memory(inquiry->err);
+    blitref_wardrobe_free(wardrobe);
+    free(inquiry->first_misses);
+    free(inquiry->later_misses);
+    return inquiry->status;
+}
+
+static blitref_tally run(blitref_inquiry *inquiry, const blitref_scan *scan) {
+    blitref_tally tally = {0};
+    if (inquiry->status == BLITREF_OK)
+        inquiry->status = blitref_scan_run(&inquiry->checker->scanner, scan, &tally, inquiry->err);
+    return tally;
+}
+
+static const uint8_t *row_of(const blitref_inquiry *inquiry, int32_t y) {
+    return inquiry->misses + (ptrdiff_t)y * inquiry->scan.scope->width;
+}
+
+/* One pixel from each of equal shares of the wrong ones. */
+static void fill_pool(blitref_inquiry *inquiry) {
+    const blitref_box box = inquiry->tally.box;
+    const int32_t share = (int32_t)((inquiry->tally.wrong + BLITREF_POOL_SIZE - 1) / BLITREF_POOL_SIZE);
+    uint32_t count = 0;
+    int32_t serial = 0;
+    int32_t wanted = 0;
+    for (int32_t y = box.y; y < box.y + box.height; y++) {
+        const uint8_t *row = row_of(inquiry, y);
+        for (int32_t x = box.x; x < box.x + box.width && count < BLITREF_POOL_SIZE; x++) {
+            serial += row[x] != 0;
+            if (serial <= wanted)
+                continue;
+            const blitref_point lot = blitref_scatter((blitref_box){0, 0, (int32_t)count + 1, share}, count);
+            inquiry->pool[count++] = inquiry->pool[lot.x];
+            inquiry->pool[lot.x] = (blitref_point){x, y};
+            wanted = (int32_t)count * share + lot.y;
+        }
+    }
+    inquiry->pool_count = count;
+}
+
+void blitref_inquiry_assume(blitref_inquiry *inquiry, const blitref_mistake *const *mistakes, size_t count) {
+    if (inquiry->status == BLITREF_OK)
+        inquiry->status = blitref_draft_set(inquiry->draft, inquiry->t, mistakes, count, inquiry->err);
+    blitref_scan scan = inquiry->scan;
+    scan.misses = count > 0 ? inquiry->later_misses : inquiry->first_misses;
+    if (count == 0 && !inquiry->has_first)
+        inquiry->first_tally = run(inquiry, &scan);
+    inquiry->has_first |= count == 0;
+    inquiry->tally = count > 0 ? run(inquiry, &scan) : inquiry->first_tally;
+    inquiry->misses = scan.misses;
+    fill_pool(inquiry);
+}
+
+void blitref_inquiry_move(blitref_inquiry *inquiry, double t) {
+    inquiry->t = t;
+    inquiry->has_first = false;
+    blitref_inquiry_assume(inquiry, NULL, 0);
+}
+
+static int64_t cost_within(const blitref_inquiry *inquiry, blitref_box box) {
+    if (blitref_box_contains(box, inquiry->tally.box))
+        return inquiry->tally.cost;
+    box = blitref_box_intersect(box, inquiry->tally.box);
+    int64_t counts[256] = {0};
+    for (int32_t y = box.y; y < box.y + box.height; y++) {
+        const uint8_t *row = row_of(inquiry, y);
+        for (int32_t x = box.x; x < box.x + box.width; x++)
+            if (row[x])
+                counts[row[x]]++;
+    }
+    int64_t cost = 0;
+    for (int32_t levels = 1; levels < 256; levels++)
+        cost += counts[levels] * blitref_miss_cost(levels);
+    return cost;
+}
+
+blitref_trial blitref_inquiry_try(blitref_inquiry *inquiry, const blitref_mistake *mistake,
+                                  int64_t least_gain) {
+    blitref_draft *draft = inquiry->draft;
+    blitref_scan scan = inquiry->scan;
+    scan.box = blitref_scan_reach(&scan, blitref_draft_try(draft, mistake));
+    blitref_trial trial = {.touched = scan.box, .before = cost_within(inquiry, scan.box)};
+    for (uint32_t id = draft->tried.first; id < draft->tried.end; id++)
+        trial.changed += blitref_draft_changed(draft, id);
+    scan.cost_limit = trial.before - least_gain + 1;
+    if (scan.cost_limit > 0) {
+        trial.tally = run(inquiry, &scan);
+        if (trial.tally.cost < scan.cost_limit && inquiry->status == BLITREF_OK)
+            trial.gain = trial.before - trial.tally.cost;
+    }
+    blitref_draft_undo(draft);
+    return trial;
+}
+
+int64_t blitref_inquiry_distance(blitref_inquiry *inquiry, const blitref_mistake *mistake, blitref_box box) {
+    blitref_scan scan = inquiry->scan;
+    scan.box = box;
+    int64_t distance = 0;
+    if (mistake)
+        blitref_draft_try(inquiry->draft, mistake);
+    if (inquiry->status == BLITREF_OK)
+        inquiry->status = blitref_scan_distance(&inquiry->checker->scanner, &scan, &distance, inquiry->err);
+    if (mistake)
+        blitref_draft_undo(inquiry->draft);
+    return distance;
+}

@@ -1,0 +1,82 @@
+/* Choosing among causes whose bounds all hold the frame. */
+#include "verify/diagnosis/fitting.h"
+#include "verify/diagnosis/theory.h"
+
+enum { MOST_RIVALS = 5 };
+
+static void remove_at(blitref_candidates *candidates, size_t index) {
+    candidates->count--;
+    for (size_t i = index; i < candidates->count; i++)
+        candidates->items[i] = candidates->items[i + 1];
+}
+
+static void sort(const blitref_draft *draft, blitref_candidates *candidates) {
+    for (size_t i = 1; i < candidates->count; i++) {
+        const blitref_candidate moved = candidates->items[i];
+        size_t place = i;
+        for (; place > 0 && blitref_candidate_order(draft, &moved, &candidates->items[place - 1]) < 0;
+             place--)
+            candidates->items[place] = candidates->items[place - 1];
+        candidates->items[place] = moved;
+    }
+}
+
+/* Whether `later` only says again what `earlier` says. */
+static bool repeats(const blitref_candidate *earlier, const blitref_candidate *later) {
+    const blitref_mistake *first = &earlier->mistake, *second = &later->mistake;
+    const bool single = second->subject.reach == BLITREF_REACH_ELEMENT;
+    if (first->kind == second->kind) {
+        if (first->subject.reach != BLITREF_REACH_ELEMENT)
+            return !single;
+        if (single)
+            return first->subject.id == second->subject.id;
+        return second->subject.reach != BLITREF_REACH_ALL || later->trial.changed <= earlier->trial.changed;
+    }
+    /* There are many ways to fit an element out of sight, and a palette can mimic any colour. */
+    const blitref_unknown unknown = second->form->unknown;
+    return unknown == BLITREF_UNKNOWN_PALETTE ||
+           (first->kind == BLITREF_CAUSE_MISSING && !second->form->time && unknown != BLITREF_UNKNOWN_NONE);
+}
+
+/* Bounds are wider than what one GPU does, so a drawing that is twice as far from the frame as another, and
+ * more than by chance, does not give the same pixels. */
+static void drop_the_far(blitref_inquiry *inquiry, blitref_candidates *candidates) {
+    blitref_box box = {0};
+    for (size_t i = 0; i < candidates->count; i++)
+        box = blitref_box_union(box, candidates->items[i].trial.touched);
+    int64_t distances[BLITREF_MAX_CANDIDATES] = {0};
+    size_t nearest = 0;
+    for (size_t i = 0; i < candidates->count; i++) {
+        distances[i] = blitref_inquiry_distance(inquiry, &candidates->items[i].mistake, box);
+        nearest = distances[i] < distances[nearest] ? i : nearest;
+    }
+    const blitref_candidate *best = &candidates->items[nearest];
+    const int64_t own = blitref_inquiry_distance(
+        inquiry, &best->mistake, blitref_box_intersect(best->trial.touched, inquiry->tally.box));
+    const int64_t limit = distances[nearest] + own + (own > 0 ? 32 : 0);
+    for (size_t i = candidates->count; i-- > 0;)
+        if (distances[i] > limit)
+            remove_at(candidates, i);
+}
+
+void blitref_keep_rivals(blitref_inquiry *inquiry, blitref_candidates *candidates) {
+    if (candidates->count == 0)
+        return;
+    const int64_t best = candidates->items[0].trial.gain;
+    const blitref_observed *frame = inquiry->scan.frame;
+    const bool noisy = frame->loss.nearest || best < inquiry->tally.cost;
+    while (candidates->items[candidates->count - 1].trial.gain < best - (noisy ? best / 100 : 0))
+        candidates->count--;
+    for (size_t i = 0; i < candidates->count; i++)
+        blitref_polish_amounts(inquiry, &candidates->items[i].mistake, &candidates->items[i].trial);
+    if (candidates->count > 1)
+        drop_the_far(inquiry, candidates);
+    sort(inquiry->draft, candidates);
+    for (size_t later = candidates->count; later-- > 1;)
+        for (size_t earlier = 0; earlier < later; earlier++)
+            if (repeats(&candidates->items[earlier], &candidates->items[later])) {
+                remove_at(candidates, later);
+                break;
+            }
+    candidates->count = candidates->count < MOST_RIVALS ? candidates->count : MOST_RIVALS;
+}

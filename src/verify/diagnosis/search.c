@@ -1,0 +1,275 @@
+#include "verify/diagnosis/search.h"
+
+#include "verify/diagnosis/fitting.h"
+#include "verify/diagnosis/suspects.h"
+
+#include <string.h>
+
+enum { USUAL_SUSPECTS = 12, WIDE_SUSPECTS = 6, MOST_LEADS = 16, MOST_REFITS = 4, GENERALISED = 3 };
+
+/* A mistake that has been scored on samples alone. */
+typedef struct lead {
+    blitref_mistake mistake;
+    blitref_score score;
+    const blitref_suspect *suspect;
+} lead;
+
+typedef struct search {
+    blitref_inquiry *inquiry;
+    blitref_candidates *found;
+    blitref_suspects suspects;
+    blitref_samples samples;
+    const blitref_suspect *sampled; /* whose they are */
+    lead leads[MOST_LEADS];         /* the most promising first */
+    size_t lead_count;
+} search;
+
+/* An element before its group, and that before a class. But a clock that only one element shows is more often
+ * the whole scene's. */
+static int64_t breadth(const blitref_draft *draft, const blitref_candidate *candidate) {
+    const blitref_subject subject = candidate->mistake.subject;
+    if (subject.reach == BLITREF_REACH_ELEMENT)
+        return draft->family_ends[subject.id] - subject.id;
+    const bool whole = candidate->mistake.form->frame ||
+                       (candidate->mistake.kind == BLITREF_CAUSE_CLOCK && draft->moving_count == 1);
+    return whole ? 0 : BLITREF_MAX_ELEMENTS + (int64_t)subject.reach;
+}
+
+int blitref_candidate_order(const blitref_draft *draft, const blitref_candidate *a,
+                            const blitref_candidate *b) {
+    const blitref_mistake *first = &a->mistake, *second = &b->mistake;
+    const int64_t differences[] = {
+        blitref_mistake_freedom(first) - blitref_mistake_freedom(second),
+        (int64_t)first->kind - (int64_t)second->kind,
+        breadth(draft, a) - breadth(draft, b),
+        first->kind == second->kind ? first->form - second->form : 0,
+        (int64_t)second->subject.id - (int64_t)first->subject.id,
+    };
+    for (size_t i = 0; i < BLITREF_COUNT(differences); i++)
+        if (differences[i] != 0)
+            return differences[i] < 0 ? -1 : 1;
+    return 0;
+}
+
+static int64_t best_gain(const search *s) {
+    return s->found->count > 0 ? s->found->items[0].trial.gain : 0;
+}
+
+static bool outranks(const search *s, const blitref_candidate *a, const blitref_candidate *b) {
+    if (a->trial.gain != b->trial.gain)
+        return a->trial.gain > b->trial.gain;
+    return blitref_candidate_order(s->inquiry->draft, a, b) < 0;
+}
+
+/* Of one form for one subject only the best is kept. */
+static void keep(search *s, const blitref_candidate *candidate) {
+    blitref_candidates *found = s->found;
+    size_t place = 0;
+    while (place < found->count &&
+           (found->items[place].mistake.form != candidate->mistake.form ||
+            !blitref_subject_equal(found->items[place].mistake.subject, candidate->mistake.subject)))
+        place++;
+    place -= place == BLITREF_MAX_CANDIDATES;
+    if (candidate->trial.gain == 0 || (place < found->count && !outranks(s, candidate, &found->items[place])))
+        return;
+    found->count += place == found->count;
+    for (; place > 0 && outranks(s, candidate, &found->items[place - 1]); place--)
+        found->items[place] = found->items[place - 1];
+    found->items[place] = *candidate;
+}
+
+static void sample(search *s, const blitref_suspect *suspect) {
+    if (s->sampled != suspect)
+        blitref_samples_draw(&s->samples, s->inquiry, suspect->box);
+    s->sampled = suspect;
+}
+
+/* Samples can miss the few pixels that pin an amount down. What a trial leaves wrong shows them. */
+static void refit(search *s, const blitref_suspect *suspect, blitref_candidate *candidate) {
+    for (size_t round = 0; round < MOST_REFITS && candidate->trial.tally.wrong > 0; round++) {
+        sample(s, suspect);
+        s->sampled = round + 1 < MOST_REFITS ? suspect : NULL;
+        for (size_t i = 0; i < candidate->trial.tally.example_count; i++)
+            blitref_samples_add(&s->samples, s->inquiry, candidate->trial.tally.examples[i], 0);
+        blitref_candidate next = *candidate;
+        blitref_fit_amounts(s->inquiry, &s->samples, &next.mistake,
+                            round == 1 ? BLITREF_EFFORT_USUAL : BLITREF_EFFORT_REFINE);
+        const bool same =
+            memcmp(next.mistake.amounts, candidate->mistake.amounts, sizeof next.mistake.amounts) == 0;
+        next.trial.gain = 0;
+        if (!same)
+            next.trial = blitref_inquiry_try(s->inquiry, &next.mistake, candidate->trial.gain + 1);
+        if (next.trial.gain > 0)
+            *candidate = next;
+        else if (round > 0)
+            break;
+    }
+    s->sampled = NULL;
+}
+
+/* A trial stops as soon as it cannot come near the best, the sooner the more the best has explained. */
+static int64_t least_gain(const search *s) {
+    const int64_t best = best_gain(s);
+    const int64_t left = s->inquiry->tally.cost - best;
+    const int64_t within = best / 16 + 4 * left;
+    return 1 + (within < best * 2 / 3 ? best - within : best / 3);
+}
+
+static void follow_leads(search *s) {
+    for (const lead *l = s->leads; l < s->leads + s->lead_count; l++) {
+        /* An estimate is rough, but a mistake that leaves none of the samples wrong is always worth a trial.
+         */
+        if (l->score.cost > 0 && l->score.gain < 0.75F * (float)least_gain(s))
+            continue;
+        if (l->score.cost > 0 && best_gain(s) == s->inquiry->tally.cost &&
+            !s->inquiry->scan.frame->loss.nearest)
+            continue;
+        blitref_candidate candidate = {l->mistake,
+                                       blitref_inquiry_try(s->inquiry, &l->mistake, least_gain(s))};
+        const blitref_unknown unknown = l->mistake.form->unknown;
+        if (candidate.trial.gain > best_gain(s) * 3 / 4 && unknown != BLITREF_UNKNOWN_NONE &&
+            unknown != BLITREF_UNKNOWN_PALETTE)
+            refit(s, l->suspect, &candidate);
+        keep(s, &candidate);
+    }
+    s->lead_count = 0;
+}
+
+static bool assumed(const blitref_draft *draft, const blitref_mistake *mistake) {
+    for (size_t i = 0; i < draft->mistake_count; i++)
+        if (draft->mistakes[i]->kind == mistake->kind &&
+            blitref_subject_equal(draft->mistakes[i]->subject, mistake->subject))
+            return true;
+    return false;
+}
+
+static void sound_out(search *s, const blitref_suspect *suspect, blitref_mistake mistake,
+                      blitref_effort effort) {
+    if (assumed(s->inquiry->draft, &mistake))
+        return;
+    sample(s, suspect);
+    const blitref_score score = blitref_fit_amounts(s->inquiry, &s->samples, &mistake, effort);
+    if (score.gain <= 0)
+        return;
+    if (s->lead_count == MOST_LEADS)
+        follow_leads(s);
+    size_t place = s->lead_count++;
+    for (; place > 0 && s->leads[place - 1].score.gain < score.gain; place--)
+        s->leads[place] = s->leads[place - 1];
+    s->leads[place] = (lead){mistake, score, suspect};
+}
+
+static bool befalls(const blitref_draft *draft, const blitref_form *form, blitref_subject subject) {
+    const bool single = subject.reach == BLITREF_REACH_ELEMENT;
+    if (form->time && !blitref_draft_moves(draft, single ? subject.id : 0))
+        return false;
+    if (form->frame || form->flags & BLITREF_ONLY_ALL)
+        return subject.reach == BLITREF_REACH_ALL;
+    if (form->flags & BLITREF_ONLY_SINGLY)
+        return single;
+    return single || subject.reach == BLITREF_REACH_ALL || !(form->time || form->flags & BLITREF_NO_CLASS);
+}
+
+enum { PLAIN_FORMS = 1, FITTED_FORMS = 2, RARE_FORMS = 4, FITTED_FOR_CLASSES = 8 };
+
+static uint32_t tier_of(const blitref_form *form, blitref_subject subject) {
+    if (form->flags & BLITREF_RARE)
+        return RARE_FORMS;
+    if (form->unknown < BLITREF_UNKNOWN_LEVEL)
+        return PLAIN_FORMS;
+    /* Other amounts of a class are first found for one of its members, which is cheaper. */
+    return subject.reach == BLITREF_REACH_ELEMENT || form->time || form->frame ? FITTED_FORMS
+                                                                               : FITTED_FOR_CLASSES;
+}
+
+static void question(search *s, const blitref_suspect *suspect, uint32_t tiers, blitref_effort effort) {
+    for (blitref_cause_kind kind = 0; kind < BLITREF_CAUSE_KINDS; kind++)
+        for (const blitref_form *form = blitref_cause_row_of(kind)->forms; form->sentence; form++)
+            if (tier_of(form, suspect->subject) & tiers && befalls(s->inquiry->draft, form, suspect->subject))
+                sound_out(s, suspect, blitref_mistake_make(kind, form, suspect->subject), effort);
+}
+
+/* An element that has moved may hold only half of the pixels that it makes wrong. */
+static bool could_rival(const search *s, const blitref_suspect *suspect) {
+    return suspect->share * (double)s->inquiry->tally.cost * 3 >= (double)best_gain(s);
+}
+
+/* What was fitted to one element may hold for its group or its class. */
+static void generalise(search *s) {
+    const blitref_draft *draft = s->inquiry->draft;
+    for (size_t i = 0, taken = 0; i < s->found->count && taken < GENERALISED; i++) {
+        blitref_mistake mistake = s->found->items[i].mistake;
+        const blitref_subject own = mistake.subject;
+        if (own.reach != BLITREF_REACH_ELEMENT || mistake.form->unknown < BLITREF_UNKNOWN_LEVEL)
+            continue;
+        taken++;
+        for (size_t k = 0; k < s->suspects.class_count + s->suspects.element_count; k++) {
+            const size_t classes = s->suspects.class_count;
+            const blitref_suspect *wider =
+                k < classes ? &s->suspects.classes[k] : &s->suspects.elements[k - classes];
+            mistake.subject = wider->subject;
+            if (!blitref_subject_equal(own, wider->subject) &&
+                blitref_subject_holds(draft, wider->subject, own.id) &&
+                befalls(draft, mistake.form, wider->subject))
+                sound_out(s, wider, mistake, BLITREF_EFFORT_REFINE);
+        }
+    }
+    follow_leads(s);
+}
+
+/* The best leaves next to nothing wrong in the box that it touches. */
+static bool settled(const search *s) {
+    return s->found->count > 0 && s->found->items[0].trial.tally.cost <= s->found->items[0].trial.before / 16;
+}
+
+static void search_usual(search *s) {
+    const blitref_suspects *suspects = &s->suspects;
+    for (size_t i = 0; i < suspects->class_count; i++)
+        question(s, &suspects->classes[i], i == 0 ? PLAIN_FORMS | FITTED_FORMS : PLAIN_FORMS,
+                 BLITREF_EFFORT_USUAL);
+    for (size_t i = 0; i < suspects->element_count && i < USUAL_SUSPECTS; i++)
+        question(s, &suspects->elements[i], PLAIN_FORMS, BLITREF_EFFORT_USUAL);
+    follow_leads(s);
+    for (size_t i = 0; i < suspects->element_count && i < USUAL_SUSPECTS; i++) {
+        if (suspects->elements[i].share > 0 && could_rival(s, &suspects->elements[i]))
+            question(s, &suspects->elements[i], FITTED_FORMS, BLITREF_EFFORT_USUAL);
+        follow_leads(s);
+    }
+    generalise(s);
+}
+
+static void search_thoroughly(search *s) {
+    const blitref_suspects *suspects = &s->suspects;
+    for (size_t i = 0; i < suspects->class_count; i++)
+        question(s, &suspects->classes[i], RARE_FORMS | FITTED_FORMS | FITTED_FOR_CLASSES,
+                 BLITREF_EFFORT_WIDE);
+    follow_leads(s);
+    for (size_t i = 0; i < suspects->element_count; i++) {
+        const blitref_suspect *suspect = &suspects->elements[i];
+        const bool all_clear = best_gain(s) == s->inquiry->tally.cost;
+        if (!could_rival(s, suspect) && (all_clear || suspect->share > 0))
+            continue;
+        const bool wide = i < WIDE_SUSPECTS && !all_clear;
+        const bool fresh = i >= USUAL_SUSPECTS || suspect->share == 0;
+        question(s, suspect, RARE_FORMS | (fresh ? PLAIN_FORMS : 0) | (wide || fresh ? FITTED_FORMS : 0),
+                 wide ? BLITREF_EFFORT_WIDE : BLITREF_EFFORT_USUAL);
+        follow_leads(s);
+    }
+    generalise(s);
+}
+
+void blitref_search(blitref_inquiry *inquiry, const blitref_mistake *known, bool thorough,
+                    blitref_candidates *candidates) {
+    candidates->count = 0;
+    candidates->thorough = false;
+    if (inquiry->pool_count == 0 || inquiry->status != BLITREF_OK)
+        return;
+    search s = {inquiry, candidates};
+    blitref_find_suspects(inquiry, &s.suspects);
+    if (known)
+        keep(&s, &(blitref_candidate){*known, blitref_inquiry_try(inquiry, known, 1)});
+    search_usual(&s);
+    candidates->thorough = best_gain(&s) < inquiry->tally.cost && (thorough || (!known && !settled(&s)));
+    if (candidates->thorough)
+        search_thoroughly(&s);
+}

@@ -1,0 +1,119 @@
+/* Mistakes are added one at a time, the one that gains most first. Where they overlap, a wrong one can gain
+ * more than the right one, so each is sought again once the others are known, and if something is still left
+ * the search starts over from the runners-up. */
+#include "verify/diagnosis/theory.h"
+
+enum { MOST_SEARCHES = 16, MOST_STARTS = 3 };
+
+typedef struct builder {
+    blitref_inquiry *inquiry;
+    blitref_candidates candidates;
+    size_t searches;
+} builder;
+
+void blitref_theory_assume(blitref_inquiry *inquiry, const blitref_theory *theory, size_t left_out) {
+    const blitref_mistake *mistakes[BLITREF_MAX_MISTAKES] = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < theory->count; i++)
+        if (i != left_out)
+            mistakes[count++] = &theory->mistakes[i];
+    blitref_inquiry_assume(inquiry, mistakes, count);
+}
+
+void blitref_theory_drop(blitref_theory *theory, size_t index) {
+    theory->count--;
+    for (size_t i = index; i < theory->count; i++)
+        theory->mistakes[i] = theory->mistakes[i + 1];
+}
+
+static bool complete(const builder *b, const blitref_theory *theory) {
+    return theory->cost == 0 || theory->wrong <= b->inquiry->scan.scope->outliers;
+}
+
+static bool spent(const builder *b) {
+    return b->searches >= MOST_SEARCHES || b->inquiry->status != BLITREF_OK;
+}
+
+static bool promising(const blitref_candidate *candidate) {
+    return candidate->trial.gain >= candidate->trial.before / 12;
+}
+
+static void measure(builder *b, blitref_theory *theory) {
+    blitref_theory_assume(b->inquiry, theory, theory->count);
+    theory->cost = b->inquiry->tally.cost;
+    theory->wrong = b->inquiry->tally.wrong;
+}
+
+/* The theory is assumed, before and after. */
+static bool add(builder *b, blitref_theory *theory) {
+    if (theory->count == BLITREF_MAX_MISTAKES || spent(b))
+        return false;
+    b->searches++;
+    blitref_search(b->inquiry, NULL, false, &b->candidates);
+    for (size_t i = 0; i < b->candidates.count; i++)
+        if (promising(&b->candidates.items[i])) {
+            theory->mistakes[theory->count++] = b->candidates.items[i].mistake;
+            measure(b, theory);
+            return true;
+        }
+    return false;
+}
+
+/* Likewise. Seeks each of the first `count` mistakes again. */
+static bool revise(builder *b, blitref_theory *theory, size_t count, bool thorough) {
+    const int64_t cost = theory->cost;
+    for (size_t i = count; i-- > 0 && theory->cost > 0 && !spent(b);) {
+        b->searches++;
+        blitref_theory_assume(b->inquiry, theory, i);
+        blitref_search(b->inquiry, &theory->mistakes[i], thorough, &b->candidates);
+        theory->cost = b->inquiry->tally.cost - (b->candidates.count ? b->candidates.items[0].trial.gain : 0);
+        if (b->candidates.count > 0)
+            theory->mistakes[i] = b->candidates.items[0].mistake;
+        else
+            blitref_theory_drop(theory, i);
+    }
+    measure(b, theory);
+    return theory->cost < cost - cost / 16;
+}
+
+static void grow(builder *b, blitref_theory *theory, bool first_was_thorough) {
+    measure(b, theory);
+    while (!complete(b, theory) && !spent(b)) {
+        if (add(b, theory)) {
+            if (!complete(b, theory))
+                revise(b, theory, theory->count - 1, false);
+        } else if ((theory->count == 1 && first_was_thorough) || !revise(b, theory, theory->count, true)) {
+            break;
+        }
+    }
+}
+
+static bool same_start(const blitref_candidate *a, const blitref_candidate *b) {
+    return a->trial.gain == b->trial.gain || (a->mistake.kind == b->mistake.kind &&
+                                              blitref_subject_equal(a->mistake.subject, b->mistake.subject));
+}
+
+void blitref_theory_build(blitref_inquiry *inquiry, blitref_theory *theory, blitref_candidates *first) {
+    builder b = {inquiry};
+    theory->count = 0;
+    measure(&b, theory);
+    first->count = 0;
+    if (!complete(&b, theory))
+        blitref_search(inquiry, NULL, false, first);
+    const blitref_candidate *last = NULL;
+    size_t starts = 0;
+    for (size_t i = 0; i < first->count && starts < MOST_STARTS && !spent(&b); i++) {
+        const blitref_candidate *start = &first->items[i];
+        if (!promising(start) || (last && same_start(last, start)))
+            continue;
+        blitref_theory other = {{start->mistake}, 1};
+        grow(&b, &other, first->thorough);
+        /* A further mistake must earn its place. */
+        if (other.cost < theory->cost || (other.cost == theory->cost && other.count < theory->count))
+            *theory = other;
+        if (complete(&b, theory))
+            break;
+        last = start;
+        starts++;
+    }
+}

@@ -1,0 +1,106 @@
+/* A confident wrong cause is the worst answer. So a mistake is stated only if nearly every pixel that it
+ * changes is then right, if enough of them were wrong before, and if it comes nearer to the frame and has not
+ * just widened the bounds. */
+#include "verify/diagnosis/fitting.h"
+#include "verify/diagnosis/theory.h"
+#include "verify/experiment/sieve.h"
+
+#include <string.h>
+
+enum { CHANGE_LEVELS = 2, FEWEST_FIXED = 4, FEWEST_FIXED_IN_DOUBT = 12 };
+
+typedef struct vetting {
+    blitref_inquiry *inquiry;
+    blitref_theory *theory;
+    uint8_t *final_misses; /* under the whole theory */
+    blitref_tally final_tally;
+    blitref_image without, with;
+} vetting;
+
+static void draw(const vetting *v, blitref_box box, const blitref_image *target) {
+    blitref_inquiry *inquiry = v->inquiry;
+    if (inquiry->status == BLITREF_OK && !blitref_box_empty(box))
+        inquiry->status =
+            blitref_scanner_draw(&inquiry->checker->scanner, inquiry->draft, box, target, inquiry->err);
+}
+
+/* The others are assumed. */
+static blitref_effect effect_of(const vetting *v, const blitref_mistake *mistake) {
+    const blitref_inquiry *inquiry = v->inquiry;
+    const blitref_box touched = blitref_draft_try(inquiry->draft, mistake);
+    const blitref_box doubt =
+        mistake->form->frame ? (blitref_box){0} : blitref_box_intersect(touched, v->final_tally.box);
+    draw(v, doubt, &v->with);
+    blitref_draft_undo(inquiry->draft);
+    draw(v, doubt, &v->without);
+
+    blitref_effect effect = {.left = mistake->form->frame ? v->final_tally.wrong : 0,
+                             .squared = inquiry->tally.squared - v->final_tally.squared};
+    const blitref_box box = blitref_box_intersect(blitref_scan_reach(&inquiry->scan, touched),
+                                                  blitref_box_union(inquiry->tally.box, v->final_tally.box));
+    for (int32_t y = box.y; y < box.y + box.height; y++) {
+        const ptrdiff_t row = (ptrdiff_t)y * inquiry->scan.scope->width;
+        int32_t first = INT32_MAX, last = 0;
+        for (int32_t x = box.x; x < box.x + box.width; x++) {
+            if (v->final_misses[row + x]) {
+                effect.left += blitref_box_contains(doubt, (blitref_box){x, y, 1, 1}) &&
+                               blitref_pixel_distance(blitref_image_at(&v->with, x, y),
+                                                      blitref_image_at(&v->without, x, y)) > CHANGE_LEVELS;
+            } else if (inquiry->misses[row + x]) {
+                effect.fixed++;
+                first = blitref_min(first, x);
+                last = x;
+            }
+        }
+        effect.box = blitref_box_union(effect.box, blitref_box_between(first, y, last + 1, y + 1));
+    }
+    return effect;
+}
+
+static bool borne_out(const vetting *v, const blitref_mistake *mistake, const blitref_effect *effect) {
+    const bool all_clear = v->final_tally.wrong <= v->inquiry->scan.scope->outliers;
+    const int32_t freedom = blitref_mistake_freedom(mistake);
+    const int64_t fewest = !all_clear    ? FEWEST_FIXED_IN_DOUBT + 4 * freedom
+                           : freedom > 0 ? FEWEST_FIXED + freedom
+                                         : 1;
+    if (effect->fixed < fewest || effect->left > effect->fixed / 10)
+        return false;
+    return blitref_inquiry_distance(v->inquiry, mistake, effect->box) <
+               blitref_inquiry_distance(v->inquiry, NULL, effect->box) ||
+           mistake->kind == BLITREF_CAUSE_16_BIT;
+}
+
+/* False if it dropped one. */
+static bool vet_once(vetting *v, blitref_effect *effects) {
+    blitref_inquiry *inquiry = v->inquiry;
+    blitref_theory *theory = v->theory;
+    blitref_theory_assume(inquiry, theory, theory->count);
+    v->final_tally = inquiry->tally;
+    memcpy(v->final_misses, inquiry->misses, (size_t)v->with.width * (size_t)v->with.height);
+    for (size_t i = theory->count; i-- > 0 && inquiry->status == BLITREF_OK;) {
+        blitref_theory_assume(inquiry, theory, i);
+        effects[i] = effect_of(v, &theory->mistakes[i]);
+        if (!borne_out(v, &theory->mistakes[i], &effects[i])) {
+            blitref_theory_drop(theory, i);
+            return false;
+        }
+    }
+    return true;
+}
+
+void blitref_theory_vet(blitref_inquiry *inquiry, blitref_theory *theory,
+                        blitref_effect effects[BLITREF_MAX_MISTAKES]) {
+    const int32_t width = inquiry->scan.scope->width, height = inquiry->scan.scope->height;
+    vetting v = {inquiry, theory, malloc((size_t)width * (size_t)height)};
+    if (v.final_misses && blitref_image_create(width, height, BLITREF_RGBA, &v.with, NULL) == BLITREF_OK &&
+        blitref_image_create(width, height, BLITREF_RGBA, &v.without, NULL) == BLITREF_OK) {
+        while (!vet_once(&v, effects))
+            ;
+        blitref_theory_assume(inquiry, theory, theory->count);
+    } else {
+        inquiry->status = blitref_fail_memory(inquiry->err);
+    }
+    free(v.final_misses);
+    blitref_image_free(&v.with);
+    blitref_image_free(&v.without);
+}

@@ -1,0 +1,37 @@
+/* The quick pass over a band: which pixels differ from a drawing by more than their slack? */
+#ifndef BLITREF_VERIFY_SIEVE_H
+#define BLITREF_VERIFY_SIEVE_H
+
+#include "verify/experiment/scan.h"
+
+#include <stdlib.h>
+
+typedef struct blitref_sieve {
+    const blitref_scan *scan;
+    blitref_box band;
+    blitref_image seen, drawn; /* of the band's size, in one format of four bytes a pixel */
+    uint32_t *doubtful;        /* room for every pixel of the band; row by row */
+    size_t count;
+} blitref_sieve;
+
+/* Lists the checked pixels that differ so. True if any checked pixel differs at all. */
+bool blitref_sieve_fill(blitref_sieve *sieve);
+
+/* After `drawn` has changed: keeps those that differ from it too. */
+void blitref_sieve_again(blitref_sieve *sieve);
+
+/* Squared differences of the checked pixels, each held to a few levels so that a stray one cannot decide. */
+int64_t blitref_sieve_distance(const blitref_sieve *sieve);
+
+/* Within the band. */
+static inline blitref_point blitref_sieve_point(const blitref_sieve *sieve, size_t index) {
+    return (blitref_point){(int32_t)(sieve->doubtful[index] & 0xffff),
+                           (int32_t)(sieve->doubtful[index] >> 16)};
+}
+
+/* In the worst channel of colour, between pixels of one format. */
+static inline int32_t blitref_pixel_distance(const uint8_t *a, const uint8_t *b) {
+    return blitref_max(blitref_max(abs(a[0] - b[0]), abs(a[1] - b[1])), abs(a[2] - b[2]));
+}
+
+#endif

@@ -1,0 +1,120 @@
+#include "verify/experiment/stack.h"
+
+#include "base/image.h"
+#include "scene/scene.h"
+
+#include <stdlib.h>
+
+blitref_status blitref_stack_create(blitref_stack *stack, const blitref_scene *scene, blitref_error *err) {
+    const size_t most = scene->quad_count + 1;
+    *stack = (blitref_stack){.actors = calloc(most, sizeof(blitref_actor *)),
+                             .quads = calloc(most, sizeof *stack->quads)};
+    return stack->actors && stack->quads ? BLITREF_OK : blitref_fail_memory(err);
+}
+
+void blitref_stack_free(blitref_stack *stack) {
+    free(stack->actors);
+    free(stack->quads);
+}
+
+static bool overlap(blitref_box a, blitref_box b) {
+    return (a.x < b.x + b.width) & (b.x < a.x + a.width) & (a.y < b.y + b.height) & (b.y < a.y + a.height);
+}
+
+static int by_rank(const void *a, const void *b) {
+    const double first = (*(const blitref_actor *const *)a)->rank;
+    const double second = (*(const blitref_actor *const *)b)->rank;
+    return (first > second) - (first < second);
+}
+
+void blitref_stack_gather(blitref_stack *stack, const blitref_draft *draft, blitref_box box) {
+    box = blitref_draft_shown(draft, box);
+    size_t count = 0;
+    bool in_order = true;
+    for (uint32_t id = 1; id < draft->end; id++) {
+        if (!overlap(draft->boxes[id], box))
+            continue;
+        in_order &= count == 0 || stack->actors[count - 1]->rank <= draft->actors[id].rank;
+        stack->actors[count++] = &draft->actors[id];
+    }
+    stack->draft = draft;
+    stack->count = count;
+    if (!in_order)
+        qsort(stack->actors, count, sizeof(blitref_actor *), by_rank);
+}
+
+void blitref_stack_narrow(blitref_stack *stack, const blitref_stack *from, blitref_box box) {
+    box = blitref_draft_shown(from->draft, box);
+    stack->draft = from->draft;
+    stack->count = 0;
+    for (size_t i = 0; i < from->count; i++)
+        if (overlap(from->actors[i]->layer.box, box))
+            stack->actors[stack->count++] = from->actors[i];
+}
+
+static void bounds_of_drawn(const blitref_stack *stack, blitref_box pixel, blitref_bounds *bounds) {
+    const blitref_display *display = &stack->draft->display;
+    const blitref_surface_model model = {&stack->draft->canvas, display->in_light ? &display->light : NULL,
+                                         display->coarseness};
+    blitref_bounds_start(bounds, &model);
+    for (size_t i = 0; i < stack->count; i++)
+        if (overlap(stack->actors[i]->layer.box, pixel))
+            blitref_bounds_apply(bounds, &model, &stack->actors[i]->layer, pixel.x, pixel.y);
+}
+
+void blitref_stack_bounds(const blitref_stack *stack, int32_t x, int32_t y, blitref_bounds *bounds) {
+    bounds_of_drawn(stack, blitref_draft_shown(stack->draft, (blitref_box){x, y, 1, 1}), bounds);
+}
+
+blitref_miss blitref_stack_miss(const blitref_stack *stack, int32_t x, int32_t y, blitref_color shown) {
+    blitref_bounds bounds;
+    blitref_stack_bounds(stack, x, y, &bounds);
+    return blitref_display_miss(&stack->draft->display, &bounds, shown);
+}
+
+void blitref_stack_draw_bounds(blitref_stack *stack, const blitref_draft *draft, blitref_box box,
+                               const blitref_image *low, const blitref_image *high) {
+    const int32_t run = 64;
+    for (int32_t y = box.y; y < box.y + box.height; y++)
+        for (int32_t x = box.x; x < box.x + box.width; x++) {
+            if ((x - box.x) % run == 0)
+                blitref_stack_gather(stack, draft, (blitref_box){x, y, run, 1});
+            blitref_bounds bounds;
+            blitref_stack_bounds(stack, x, y, &bounds);
+            const blitref_range hull = blitref_display_range(&draft->display, blitref_bounds_hull(&bounds));
+            blitref_pixel_write(blitref_image_at(low, x, y), low->format, blitref_lanes_color(hull.low));
+            blitref_pixel_write(blitref_image_at(high, x, y), high->format, blitref_lanes_color(hull.high));
+        }
+}
+
+/* For the mistakes that no draw list can make. */
+static void draw_middle_of_bounds(const blitref_stack *stack, blitref_box box, const blitref_image *target) {
+    for (int32_t y = 0; y < box.height; y++)
+        for (int32_t x = 0; x < box.width; x++) {
+            blitref_bounds bounds;
+            bounds_of_drawn(stack, (blitref_box){box.x + x, box.y + y, 1, 1}, &bounds);
+            const blitref_lanes middle = (bounds.ranges[0].low + bounds.ranges[0].high + 1) * 0.5F;
+            blitref_pixel_write(blitref_image_at(target, x, y), target->format, blitref_lanes_color(middle));
+        }
+}
+
+blitref_status blitref_stack_draw(blitref_stack *stack, blitref_box box, blitref_arithmetic arithmetic,
+                                  blitref_cpu cpu, const blitref_image *target, blitref_error *err) {
+    const blitref_draft *draft = stack->draft;
+    box = blitref_draft_shown(draft, box);
+    blitref_draw_list list = draft->canvas;
+    list.arithmetic = arithmetic;
+    list.quads = stack->quads;
+    list.count = stack->count;
+    bool drawable = !draft->display.in_light;
+    for (size_t i = 0; i < stack->count; i++) {
+        list.quads[i] = stack->actors[i]->layer.quad;
+        drawable &= stack->actors[i]->layer.tap_shift == 0;
+    }
+    if (drawable)
+        BLITREF_TRY(blitref_draw(&list, target, &(blitref_draw_options){{cpu, 1}, box.x, box.y}, err));
+    else
+        draw_middle_of_bounds(stack, box, target);
+    blitref_display_show(&draft->display, target);
+    return BLITREF_OK;
+}

@@ -1,0 +1,37 @@
+/* The layers of a draft that reach some box, to draw it or to find the bounds of its pixels.
+ * Boxes and pixels here are those of the shown frame. */
+#ifndef BLITREF_VERIFY_STACK_H
+#define BLITREF_VERIFY_STACK_H
+
+#include "verify/experiment/draft.h"
+
+typedef struct blitref_stack {
+    const blitref_draft *draft;
+    const blitref_actor **actors; /* back to front */
+    size_t count;
+    blitref_quad *quads; /* room to draw them from */
+} blitref_stack;
+
+/* With room for any box of any draft of the scene. Release it after a failure too. */
+blitref_status blitref_stack_create(blitref_stack *stack, const blitref_scene *scene, blitref_error *err);
+void blitref_stack_free(blitref_stack *stack);
+
+void blitref_stack_gather(blitref_stack *stack, const blitref_draft *draft, blitref_box box);
+
+/* Gathers from a stack whose box holds this one. */
+void blitref_stack_narrow(blitref_stack *stack, const blitref_stack *from, blitref_box box);
+
+/* The bounds are of what is drawn, before the display. */
+void blitref_stack_bounds(const blitref_stack *stack, int32_t x, int32_t y, blitref_bounds *bounds);
+blitref_miss blitref_stack_miss(const blitref_stack *stack, int32_t x, int32_t y, blitref_color shown);
+
+/* Gathers for itself, and writes the least and the greatest that may be shown into `box` of two images of the
+ * canvas's size. */
+void blitref_stack_draw_bounds(blitref_stack *stack, const blitref_draft *draft, blitref_box box,
+                               const blitref_image *low, const blitref_image *high);
+
+/* Draws `box` into `target`, which has its size and four bytes a pixel. The result lies within the bounds. */
+blitref_status blitref_stack_draw(blitref_stack *stack, blitref_box box, blitref_arithmetic arithmetic,
+                                  blitref_cpu cpu, const blitref_image *target, blitref_error *err);
+
+#endif

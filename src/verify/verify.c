@@ -1,0 +1,183 @@
+/* One still, from the picture as it was saved to the verdict. */
+#include "scene/scene.h"
+#include "verify/checker.h"
+#include "verify/compare.h"
+
+typedef struct still {
+    const blitref_scene *scene;
+    const blitref_picture *picture;
+    blitref_verify_options options;
+    blitref_checker *checker;
+    blitref_capture *capture;
+    blitref_observed frame;
+    blitref_draw_list list;
+    blitref_image reference, nearest;
+    blitref_status loss_status; /* the hooks below cannot return it */
+    blitref_error *err;
+} still;
+
+static void nearest(void *context, const blitref_image *expected, blitref_box box, const blitref_image *out) {
+    still *s = context;
+    if (s->loss_status == BLITREF_OK)
+        s->loss_status = blitref_capture_nearest(s->capture, expected, box, out, s->err);
+}
+
+static void nearest_within(void *context, const blitref_image *low, const blitref_image *high,
+                           blitref_box box, const blitref_image *out) {
+    still *s = context;
+    if (s->loss_status == BLITREF_OK)
+        s->loss_status = blitref_capture_nearest_within(s->capture, low, high, box, out, s->err);
+}
+
+static blitref_box reach(void *context, blitref_box box) {
+    return blitref_capture_reach(((const still *)context)->capture, box);
+}
+
+static blitref_status draw_reference(still *s, double t) {
+    BLITREF_TRY(blitref_scene_draw_list(s->scene, t, &s->list, s->err));
+    return blitref_draw(&s->list, &s->reference, &(blitref_draw_options){s->options.engine}, s->err);
+}
+
+/* `reference` may be NULL. */
+static blitref_status open_capture(still *s, const blitref_image *reference) {
+    const blitref_capture_desc desc = {s->picture, s->reference.width, s->reference.height, reference,
+                                       s->options.capture};
+    blitref_capture_free(s->capture);
+    s->capture = NULL;
+    BLITREF_TRY(blitref_capture_open(&desc, &s->capture, s->err));
+    s->frame = (blitref_observed){*blitref_capture_image(s->capture)};
+    if (!blitref_capture_exact(s->capture)) {
+        const int32_t typical = 1 + (int32_t)blitref_capture_describe(s->capture).noise;
+        s->frame.loss = (blitref_loss){nearest, nearest_within, reach, s, .typical = typical};
+    }
+    return BLITREF_OK;
+}
+
+static blitref_status check_at(still *s, blitref_verification *result) {
+    const double t = result->moment.t;
+    BLITREF_TRY(draw_reference(s, t));
+    BLITREF_TRY(open_capture(s, &s->reference));
+    BLITREF_TRY(blitref_check_frame(s->checker, &s->frame, t, &result->check, s->err));
+    blitref_causes_free(&result->causes);
+    return result->check.passed ? BLITREF_OK
+                                : blitref_diagnose(s->checker, &s->frame, t, &result->causes, s->err);
+}
+
+/* With no time given, a clock that is off for everything only means that another time fits better: one
+ * between two ticks, or one that another mistake had obscured. */
+static double clock_error(const blitref_causes *causes) {
+    for (const blitref_cause *cause = causes->items; cause && cause < causes->items + causes->count; cause++)
+        if (cause->kind == BLITREF_CAUSE_CLOCK && cause->element == 0)
+            return cause->amounts[0];
+    return 0;
+}
+
+static blitref_status find_time_and_check(still *s, blitref_verification *result) {
+    BLITREF_TRY(open_capture(s, NULL));
+    BLITREF_TRY(blitref_find_time(s->checker, &s->frame, &result->moment, s->err));
+    BLITREF_TRY(check_at(s, result));
+    const double t = result->moment.t + clock_error(&result->causes);
+    if (t == result->moment.t || fabs(t) > BLITREF_MAX_TICK)
+        return BLITREF_OK;
+    result->moment = (blitref_instant){t, t, t};
+    return check_at(s, result);
+}
+
+static blitref_status measure(still *s, blitref_verification *result) {
+    const blitref_scope *scope = &s->checker->scope;
+    const blitref_image *capture = &s->frame.image;
+    if (s->frame.loss.nearest) {
+        BLITREF_TRY(blitref_image_create(scope->width, scope->height, BLITREF_RGBA, &s->nearest, s->err));
+        nearest(s, &s->reference, blitref_image_box(capture), &s->nearest);
+        capture = &s->nearest;
+    }
+    result->traits = blitref_capture_describe(s->capture);
+    const blitref_comparison comparison = {scope, &s->reference, &s->reference, capture};
+    return blitref_comparison_measure(&comparison, &result->difference, s->err);
+}
+
+/* Some mistake was found in a part of the screen that the reference can draw. */
+static bool has_sure_cause(const blitref_verification *result) {
+    for (size_t i = 0; i < result->causes.count; i++) {
+        const blitref_cause *cause = &result->causes.items[i];
+        bool sure = cause->mistake && (i == 0 || cause->group > cause[-1].group);
+        for (size_t k = 0; k < result->caveats.count; k++)
+            sure &= result->caveats.items[k].kind != BLITREF_CAVEAT_UNKNOWN || cause->element_count != 1 ||
+                    cause->elements[0] != result->caveats.items[k].element;
+        if (sure)
+            return true;
+    }
+    return false;
+}
+
+static bool shows_nothing(const still *s, const blitref_blind_spots *spots) {
+    size_t unseen = 0;
+    bool seen_later = false;
+    for (size_t i = 0; i < spots->count; i++) {
+        unseen += spots->items[i].kind == BLITREF_CAUSE_MISSING;
+        seen_later |= spots->items[i].kind == BLITREF_CAUSE_MISSING && spots->items[i].has_time;
+    }
+    return unseen == s->scene->quad_count && seen_later;
+}
+
+static const char *doubt_about(const still *s, const blitref_verification *result) {
+    const blitref_scope *scope = &s->checker->scope;
+    if (result->caveats.undetermined && !has_sure_cause(result))
+        return "the reference could not draw part of the screen; the caveats say what would settle it";
+    if (!result->check.passed)
+        return NULL;
+    if (scope->pixels <= scope->outliers || scope->tolerance == 255)
+        return "no capture could have failed; narrow the tolerance, the outliers or the mask";
+    if (result->blind_spots.silenced)
+        return "the tolerance, the outliers or the mask hide every instance of a declared feature; narrow "
+               "them";
+    if (result->time_found && shows_nothing(s, &result->blind_spots))
+        return "the capture is blank, as that of a port that draws nothing would be; give its time with -t";
+    return NULL;
+}
+
+static blitref_status run(still *s, const double *t, blitref_verification *result) {
+    BLITREF_TRY(blitref_checker_create(s->scene, &s->options, &s->checker, s->err));
+    BLITREF_TRY(blitref_image_create(s->scene->desc.width, s->scene->desc.height, BLITREF_RGBA, &s->reference,
+                                     s->err));
+    result->time_found = !t;
+    if (t)
+        result->moment = (blitref_instant){*t, *t, *t};
+    BLITREF_TRY(t ? check_at(s, result) : find_time_and_check(s, result));
+    BLITREF_TRY(measure(s, result));
+    BLITREF_TRY(s->loss_status);
+    const double time = result->moment.t;
+    if (result->check.passed)
+        BLITREF_TRY(blitref_find_blind_spots(s->checker, &s->frame, time, &result->blind_spots, s->err));
+    BLITREF_TRY(blitref_scene_caveats(s->scene, time, time, &result->caveats, s->err));
+    result->doubt = doubt_about(s, result);
+    result->verdict = result->doubt          ? BLITREF_UNDETERMINED
+                      : result->check.passed ? BLITREF_MATCH
+                                             : BLITREF_DIFFERS;
+    return BLITREF_OK;
+}
+
+blitref_status blitref_verify(const blitref_scene *scene, const blitref_picture *picture, const double *t,
+                              const blitref_verify_options *options, blitref_verification *result,
+                              blitref_error *err) {
+    *result = (blitref_verification){0};
+    still s = {scene, picture, options ? *options : (blitref_verify_options){0}, .err = err};
+    const blitref_status status = run(&s, t, result);
+    blitref_checker_free(s.checker);
+    blitref_capture_free(s.capture);
+    blitref_draw_list_free(&s.list);
+    blitref_image_free(&s.reference);
+    blitref_image_free(&s.nearest);
+    if (status != BLITREF_OK)
+        blitref_verification_free(result);
+    return status;
+}
+
+void blitref_verification_free(blitref_verification *result) {
+    if (!result)
+        return;
+    blitref_causes_free(&result->causes);
+    blitref_blind_spots_free(&result->blind_spots);
+    blitref_caveats_free(&result->caveats);
+    *result = (blitref_verification){0};
+}

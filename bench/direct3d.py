@@ -17,7 +17,8 @@ CASES = [
     ("P8, keyed, blending off", "P8", KEY),
     ("P8, keyed, one depth", "P8", {**KEY, **BLEND, "ZENABLE": 1}),
     ("A1R5G5B5, key 0, alpha test", "A1R5G5B5", {**KEY, "ALPHATESTENABLE": 1, "ALPHAFUNC": "GREATER"}),
-    ("P8, stage ADD (plain pipeline)", "P8", {**KEY, **BLEND, "S0_COLOROP": "ADD"}),
+    ("P8, keyed, depth test", "P8", {**KEY, **BLEND, "ZENABLE": 1, "ZFUNC": "LESS"}),
+    ("P8, stage ADD", "P8", {**KEY, **BLEND, "S0_COLOROP": "ADD"}),
 ]
 
 

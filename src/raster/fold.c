@@ -1,4 +1,4 @@
-/* Finding where Direct3D's states come to something simpler, which the vector kernels can draw. Stages that
+/* Finding where Direct3D's states come to something simpler, which the tuned kernels can draw. Stages that
  * only multiply the texel by a constant, as its defaults and most legacy modes do, are "texel times vertex
  * colour" with another vertex colour. A depth test that cannot fail is none. */
 #include "raster/fragment.h"

@@ -16,6 +16,8 @@ void blitref_sample(const blitref_quad *quad, int64_t u, int64_t v, blitref_frag
 /* stages.c: from the fragment's texel, sets its stages. */
 void blitref_run_stages(const blitref_quad *quad, blitref_arithmetic arithmetic, blitref_fragment *fragment);
 
+bool blitref_reads_texture(const blitref_combiner *combiner);
+
 /* blend.c: from the fragment's stages[1] and before, sets its factors and after. */
 void blitref_run_blender(const blitref_blend *blend, blitref_arithmetic arithmetic,
                          blitref_fragment *fragment);

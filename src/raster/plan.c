@@ -56,10 +56,9 @@ static void choose_route(const blitref_draw_list *list, blitref_item *item) {
     const blitref_state *state = &item->quad.state;
     const blitref_texture *texture = item->quad.texture;
     blitref_quad_fold_stages(&item->quad);
-    if (state->depth_test || !blitref_state_modulates(state))
-        return;
+    item->staged = state->depth_test || !blitref_state_modulates(state);
     const bool keyed = texture && texture->members && state->keying != BLITREF_KEYING_IGNORE;
-    item->kind = tuned_kind(list, state);
+    item->kind = item->staged ? BLITREF_BLEND_OTHER : tuned_kind(list, state);
     item->surface = !texture ? NULL : keyed ? &texture->keyed : &texture->plain;
     item->drops_members = keyed && item->kind == BLITREF_BLEND_OTHER &&
                           state->keying == BLITREF_KEYING_DROP && state->filter == BLITREF_FILTER_NEAREST;

@@ -21,8 +21,9 @@ typedef struct blitref_item {
     /* The rest is for the routes other than PLAIN. */
     blitref_blend_kind kind;        /* OTHER also for `over` or `add` with an alpha test */
     const blitref_surface *surface; /* NULL for SOLID */
-    bool drops_members;             /* key members must be left out, since alpha 0 would show */
-    bool replaces;                  /* every covered pixel's result is its source colour */
+    bool staged;        /* it has a depth test, or stages that do more than modulate; its kind is OTHER */
+    bool drops_members; /* key members must be left out, since alpha 0 would show */
+    bool replaces;      /* every covered pixel's result is its source colour */
 } blitref_item;
 
 /* Starts zeroed; can be filled again and again. */

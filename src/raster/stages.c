@@ -95,7 +95,7 @@ static int32_t operate(const stage_inputs *inputs, const blitref_combiner *combi
     }
 }
 
-static bool reads_texture(const blitref_combiner *combiner) {
+bool blitref_reads_texture(const blitref_combiner *combiner) {
     const bool uses[3] = {combiner->op == BLITREF_STAGE_MULTIPLY_ADD || combiner->op == BLITREF_STAGE_LERP,
                           combiner->op != BLITREF_STAGE_SELECT_ARG2,
                           combiner->op != BLITREF_STAGE_SELECT_ARG1};
@@ -110,7 +110,7 @@ static void run_stage(const blitref_stage *stage, blitref_arithmetic arithmetic,
     for (size_t channel = 0; channel < 4; channel++) {
         const blitref_combiner *combiner = channel == ALPHA ? &stage->alpha : &stage->color;
         result[channel] = inputs->sources[BLITREF_ARG_CURRENT][channel];
-        if (inputs->has_texture || !reads_texture(combiner))
+        if (inputs->has_texture || !blitref_reads_texture(combiner))
             result[channel] = (uint8_t)blitref_div255(
                 blitref_clamp(operate(inputs, combiner, channel), 0, ONE * ONE), arithmetic);
     }

@@ -1,6 +1,7 @@
 /* The kernels of one instruction set, as KERNELS: a quad's rows, each sampled by its route and then
  * combined by its variant. */
 #include "base/image.h"
+#include "raster/fragment.h"
 #include "raster/visible.h"
 
 #include <stdlib.h>
@@ -9,6 +10,8 @@
 
 #include "raster/vector/combine_tmpl.h"
 #include "raster/vector/sample_tmpl.h"
+
+#include "raster/vector/stages_tmpl.h"
 
 INLINE uint8_t *canvas_at(const blitref_tile *tile, int32_t x, int32_t y) {
     return tile->image.pixels + (y - tile->box.y) * tile->image.stride + (ptrdiff_t)4 * (x - tile->box.x);
@@ -137,7 +140,9 @@ INLINE void draw_rounded(const blitref_draw_list *list, const blitref_item *item
 
 static void draw(const blitref_draw_list *list, const blitref_item *item, const blitref_tile *tile,
                  blitref_box box) {
-    if (list->arithmetic == BLITREF_ROUND)
+    if (item->staged)
+        draw_staged(list, item, tile, box);
+    else if (list->arithmetic == BLITREF_ROUND)
         draw_rounded(list, item, tile, box, true);
     else
         draw_rounded(list, item, tile, box, false);

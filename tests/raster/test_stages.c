@@ -1,4 +1,4 @@
-/* Stages that are respelt for the vector kernels draw what the plain pipeline draws. */
+/* Stages and depth tests, respelt or not, draw on the vector kernels what the plain pipeline draws. */
 #include "support/check.h"
 #include "support/random.h"
 
@@ -40,12 +40,15 @@ static blitref_combiner random_product(test_rng *rng) {
 static void assert_same_as_plain(const blitref_draw_list *list, uint64_t seed) {
     blitref_error err;
     uint8_t pixels[2][4 * TEXELS];
-    for (size_t i = 0; i < 2; i++)
-        assert_ok(blitref_draw(list, &(blitref_image){pixels[i], SIDE, SIDE},
-                               &(blitref_draw_options){{i ? BLITREF_CPU_AUTO : BLITREF_CPU_SCALAR, 1}},
-                               &err));
-    if (memcmp(pixels[0], pixels[1], sizeof pixels[0]) != 0)
-        test_fail("seed %d", (int)seed);
+    for (blitref_cpu cpu = BLITREF_CPU_SCALAR; cpu <= BLITREF_CPU_NEON; cpu++) {
+        if (!blitref_cpu_available(cpu))
+            continue;
+        const bool vector = cpu != BLITREF_CPU_SCALAR;
+        assert_ok(blitref_draw(list, &(blitref_image){pixels[vector], SIDE, SIDE},
+                               &(blitref_draw_options){{cpu, 1}}, &err));
+        if (vector && memcmp(pixels[0], pixels[1], sizeof pixels[0]) != 0)
+            test_fail("%s, seed %d", blitref_cpu_name(cpu), (int)seed);
+    }
 }
 
 TEST(folded_stages_draw_the_same) {
@@ -64,6 +67,44 @@ TEST(folded_stages_draw_the_same) {
             quad.state.blend.color = (blitref_equation){BLITREF_FACTOR_ONE, BLITREF_FACTOR_ZERO};
         const blitref_draw_list list = {SIDE, SIDE, {30, 90, 200, 77}, seed % 7 < 3, seed % 11 < 5, &quad, 1};
         assert_same_as_plain(&list, seed);
+        blitref_texture_free(texture);
+    }
+}
+
+static blitref_combiner random_combiner(test_rng *rng) {
+    blitref_combiner combiner = random_product(rng);
+    combiner.args[0] = (uint8_t)below(rng, 5);
+    combiner.op = 1 + below(rng, BLITREF_STAGE_MODULATE_MASK);
+    const bool unnamed = combiner.op == 17 || combiner.op == 22 || combiner.op == 23;
+    combiner.op = unnamed ? BLITREF_STAGE_DISABLE : combiner.op;
+    return combiner;
+}
+
+TEST(any_stages_and_depth_draw_the_same) {
+    for (uint64_t seed = 0; seed < 2000; seed++) {
+        test_rng rng = {seed};
+        blitref_texture *texture = random_texture(&rng, seed % 2, seed % 3);
+        blitref_quad quads[3];
+        for (blitref_quad *quad = quads; quad < quads + 3; quad++) {
+            *quad = (blitref_quad){below(&rng, 5) ? texture : NULL, SIDE, 9, {1, 0, 0, 0, 1, 0}};
+            quad->transform.x = below(&rng, 12) / 2.0;
+            quad->transform.xy = below(&rng, 3) ? 0 : 0.4;
+            quad->z = (float)below(&rng, 3) / 2;
+            test_fill(&rng, (uint8_t *)&quad->color, 4);
+            test_fill(&rng, (uint8_t *)&quad->state.texture_factor, 4);
+            quad->state.filter = below(&rng, 3);
+            quad->state.keying = below(&rng, 3);
+            quad->state.alpha_test = below(&rng, 2) ? BLITREF_COMPARE_OFF : below(&rng, 9);
+            quad->state.alpha_reference = test_byte(&rng);
+            quad->state.depth_test = below(&rng, 9);
+            quad->state.depth_write = below(&rng, 3);
+            for (uint32_t i = 0, count = 1 + below(&rng, 2); i < count; i++) {
+                quad->state.stages[i].color = random_combiner(&rng);
+                quad->state.stages[i].alpha = random_combiner(&rng);
+            }
+        }
+        assert_same_as_plain(
+            &(blitref_draw_list){SIDE, SIDE, {30, 90, 200, 77}, seed % 7 < 3, seed % 11 < 5, quads, 3}, seed);
         blitref_texture_free(texture);
     }
 }
@@ -115,6 +156,7 @@ TEST(default_stages_fold) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(folded_stages_draw_the_same),
                                        cmocka_unit_test(a_depth_test_is_left_out_only_if_it_cannot_fail),
+                                       cmocka_unit_test(any_stages_and_depth_draw_the_same),
                                        cmocka_unit_test(default_stages_fold)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -36,9 +36,13 @@ static void print_difference(const cli_args *args, const blitref_recording_diffe
         printf("  one is lossy: give a --tolerance, or `verify` it against its scene\n");
 }
 
-/* Two folders are taken for sequences only if their names pair pictures that differ. */
+/* Two folders are taken for sequences only if their names pair pictures that differ. Aligning decodes them
+ * all, so it needs the mark of a shift: a frame with no partner, or a good part of the pairs wrong. */
 static bool may_be_shifted(const blitref_diff_result *folders) {
-    return folders->count >= FEWEST_FRAMES && folders->verdict == BLITREF_DIFFERS &&
+    bool marked = 4 * folders->failed >= folders->count;
+    for (size_t i = 0; i < folders->count; i++)
+        marked |= folders->pairs[i].state == BLITREF_PAIR_MISSING;
+    return marked && folders->count >= FEWEST_FRAMES && folders->verdict == BLITREF_DIFFERS &&
            (folders->differing_pixels > 0 || folders->compared_pixels == 0);
 }
 

@@ -77,6 +77,8 @@ static blitref_status read_guarded(png_structp png, png_infop info, blitref_pict
 
 blitref_status blitref_png_decode(const uint8_t *data, size_t size, blitref_picture *picture,
                                   blitref_error *err) {
+    if (blitref_png_decode_quickly(data, size, picture))
+        return BLITREF_OK;
     blitref_reader reader = {.data = data, .size = size};
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, err, on_error, on_warning);
     png_infop info = png_create_info_struct(png);

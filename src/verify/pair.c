@@ -3,7 +3,7 @@
 #include "base/engine.h"
 #include "blitref/files.h"
 #include "formats/file.h"
-#include "formats/png_check.h"
+#include "formats/png_chunks.h"
 #include "verify/scope.h"
 
 #include <math.h>
@@ -54,8 +54,10 @@ static bool undoes(const blitref_diff_options *options) {
     return options->undo || options->capture.resize || blitref_box_given(options->capture.viewport);
 }
 
-static blitref_status judge_copies(blitref_pair *pair, const blitref_compare_options *options,
-                                   blitref_error *err) {
+static blitref_status judge_copies(blitref_pair *pair, const blitref_png_outline *outline,
+                                   const blitref_compare_options *options, blitref_error *err) {
+    pair->width = outline->width;
+    pair->height = outline->height;
     blitref_scope scope;
     const blitref_status status = blitref_scope_create(options, pair->width, pair->height, &scope, err);
     pair->traits = untouched(pair->width, pair->height);
@@ -120,9 +122,10 @@ static blitref_status compare_files(blitref_pair *pair, size_t index, picture_fi
         first.size == files[1].bytes.size && memcmp(first.data, files[1].bytes.data, first.size) == 0;
     const bool needs_pixels =
         always_decode || undoes(options) || options->compare.tolerance >= BLIND_TOLERANCE;
+    blitref_png_outline outline;
     if (pair->same_bytes && !needs_pixels &&
-        blitref_png_intact((const uint8_t *)first.data, first.size, &pair->width, &pair->height))
-        return judge_copies(pair, &options->compare, err);
+        blitref_png_intact((const uint8_t *)first.data, first.size, &outline, NULL))
+        return judge_copies(pair, &outline, &options->compare, err);
 
     BLITREF_TRY(blitref_parallel_for(pair->same_bytes ? 1 : 2, threads, decode, files, NULL, err));
     const blitref_image *reference = &files[0].picture.image;

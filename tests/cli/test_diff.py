@@ -166,3 +166,22 @@ class FoldersTest(CommandTest):
         self.assert_refused(["diff", "empty", "empty"], "no pictures")
         self.assert_refused(["diff", "a", "b/f2.png"], "a is a folder")
         self.assert_refused(["diff", "a", "absent"], "absent")
+
+
+class DecodingTest(CommandTest):
+    def test_every_png_filter_reads_as_pillow_reads_it(self):
+        def chunk(kind, body):
+            return len(body).to_bytes(4, "big") + kind + body + zlib.crc32(kind + body).to_bytes(4, "big")
+
+        rng = np.random.default_rng(5)
+        for width, channels, color_type in (1, 3, 2), (1, 4, 6), (333, 3, 2), (333, 4, 6):
+            for first in range(5):
+                rows = rng.choice([0, 1, 2, 3, 127, 128, 254, 255], (40, 1 + width * channels)).astype(np.uint8)
+                rows[:, 0] = [first, *rng.integers(0, 5, 39)]
+                packed = zlib.compress(rows.tobytes())
+                header = width.to_bytes(4, "big") + (40).to_bytes(4, "big") + bytes([8, color_type, 0, 0, 0])
+                (self.dir / "a.png").write_bytes(b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header)
+                                                 + chunk(b"IDAT", packed[:9]) + chunk(b"IDAT", packed[9:])
+                                                 + chunk(b"IEND", b""))
+                self.blitref("diff", "a.png", self.write_picture("b.png", self.read_picture("a.png", "RGBA")), "--alpha")
+                self.blitref("diff", "a.png", self.write_picture("b.bmp", self.read_picture("a.png")))

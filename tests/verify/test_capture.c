@@ -74,7 +74,7 @@ static blitref_picture through_jpeg(test_rng *rng, const blitref_image *image) {
     jpeg_set_defaults(&info);
     const int32_t quality = test_between(rng, 30, 100);
     jpeg_set_quality(&info, quality, TRUE);
-    info.dct_method = quality <= 95 && test_one_in(rng, 3) ? JDCT_IFAST : JDCT_ISLOW;
+    info.dct_method = quality <= 90 && test_one_in(rng, 3) ? JDCT_IFAST : JDCT_ISLOW;
     info.comp_info[0].h_samp_factor = 1 << test_between(rng, 0, 2);
     info.comp_info[0].v_samp_factor = test_between(rng, 1, 2);
     if (test_one_in(rng, 8))

@@ -19,8 +19,8 @@ static const float MAX_OVERSHOOT = 32;
 static const float DROPPED_STEPS = 1.5F;
 
 /* libjpeg's fast transform multiplies by constants of 8 bits, so this share of the largest coefficient leaks
- * into the others; and it rounds its steps, more coarsely at each higher frequency. */
-static const float FAST_SHARE = 1.0F / 128;
+ * into the others; and it rounds its steps and its sums, more coarsely at each higher frequency. */
+static const float FAST_SHARE = 1.0F / 128, FAST_FLOOR = 48;
 
 static const float to_ycbcr[3][3] = {
     {0.299F, 0.587F, 0.114F}, {-0.168736F, -0.331264F, 0.5F}, {0.5F, -0.418688F, -0.081312F}};
@@ -194,7 +194,7 @@ static bool find_gaps(const plane_view *view, const int16_t *stored, float filte
         const float step = view->plane->steps[i], off = (float)stored[i] * step - value[i];
         const float dropped = view->unknown_encoder && i && !stored[i] ? DROPPED_STEPS * step : 0;
         const int32_t frequency = i / SIDE + i % SIDE;
-        const float fast = FAST_SHARE * (largest + (float)frequency * fabsf(value[i]));
+        const float fast = FAST_SHARE * (largest + (float)frequency * (fabsf(value[i]) + FAST_FLOOR));
         const float allowed = view->allowed[i] + filter_slack + dropped + fast + ((const float *)radius)[i];
         const float near = off > allowed ? allowed : off;
         value[i] = off - (near < -allowed ? -allowed : near);

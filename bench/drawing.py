@@ -45,7 +45,7 @@ def build_peers() -> None:
 def check_pictures(folder: Path) -> None:
     """A peer that drew something else, or nothing, would make its time meaningless."""
     def pixels(name: str) -> Any:
-        return np.array(Image.open(folder / f"{name}-0.png").convert("RGB").reduce(8)).astype(int)
+        return np.array(Image.open(folder / f"{name}-0.png").convert("F").reduce(40))
 
     ours = pixels("blitref")
     for name in RENDERERS:
@@ -68,7 +68,8 @@ def sprite_rows(node_folder: Path) -> list[Row]:
     for job, sprite, element, key, peer, targets in SPRITE_CASES:
         for dense, target in zip((True, False), targets):
             picture = game_scenes.test_sprite(dense, "key" in sprite)
-            placed = {"pivot": [256, 256 if dense else 62], **element, "keys": [{"t": 0, "x": 384, "y": 104, **key}]}
+            x, y = (256, 256) if dense else (208, 62)
+            placed = {"pivot": [x, y], **element, "keys": [{"t": 0, "x": 640 - x, "y": 360 - y, **key}]}
             seconds = time_scene(game_scenes.write_scene("sprite", [({**picture, **sprite}, placed)]), node_folder)
             name, best = f"{job}, {'dense' if dense else 'logo'}", min(RENDERERS, key=seconds.__getitem__)
             rows.append(Row(name, seconds["blitref"], best, seconds[best], target if peer == BEST else None))

@@ -52,8 +52,9 @@ def moving(start: Fields, end: Fields, **element: Any) -> Fields:
 
 def title(scrolling: bool) -> Path:
     """Thirteen sprites, most of them moving. A scrolling background changes every pixel of every frame."""
-    background = work_folder("scenes") / "background.png"
-    Image.open(art("Splash.bmp")).convert("RGB").resize((1280 + TITLE_FRAMES, 720), Image.BICUBIC).save(background)
+    background = work_folder("scenes") / f"background-{scrolling}.png"
+    size = (1280 + TITLE_FRAMES * scrolling, 720)
+    Image.open(art("Splash.bmp")).convert("RGB").resize(size, Image.BICUBIC).save(background)
 
     def over(name: str) -> Fields:
         return {"file": art(name)}

@@ -7,8 +7,8 @@
 
 static blitref_status draw_area(const blitref_plan *plan, const blitref_image *target,
                                 const blitref_draw_options *options, blitref_box area, blitref_error *err) {
-    blitref_box tiles[BLITREF_MAX_SIDE / 16];
-    const int32_t rows = blitref_tile_rows(area.width);
+    blitref_box tiles[BLITREF_MAX_SIDE / BLITREF_LEAST_TILE_ROWS];
+    const int32_t rows = blitref_tile_rows(target, options->engine.threads);
     size_t count = 0;
     for (int32_t y = 0; y < area.height; y += rows)
         tiles[count++] = (blitref_box){area.x, area.y + y, area.width, blitref_min(rows, area.height - y)};

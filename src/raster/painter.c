@@ -9,18 +9,23 @@
 #include "raster/tiles.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-enum { COLUMNS = 64 };
+enum { COLUMNS = 64, CELL_HEIGHT = BLITREF_LEAST_TILE_ROWS };
 
 struct blitref_painter {
     blitref_image target;
     blitref_draw_options options;
     blitref_plan shown, next; /* `shown` has a width of 0 until the first frame */
-    int32_t cell_width, cell_height;
+    int32_t cell_width;
     uint64_t *stale; /* for each row of cells, a bit for each column */
     blitref_box *tiles;
     size_t tile_count, tile_capacity;
 };
+
+static int32_t cell_rows(const blitref_image *target) {
+    return (target->height - 1) / CELL_HEIGHT + 1;
+}
 
 blitref_status blitref_painter_create(const blitref_image *target, const blitref_engine *engine,
                                       blitref_painter **painter, blitref_error *err) {
@@ -28,9 +33,8 @@ blitref_status blitref_painter_create(const blitref_image *target, const blitref
     blitref_engine resolved;
     BLITREF_TRY(blitref_engine_resolve(engine, &resolved, err));
     BLITREF_TRY(blitref_image_check(target, "target", err));
-    const int32_t cell_height = blitref_tile_rows(target->width);
     blitref_painter *made = malloc(sizeof *made);
-    uint64_t *stale = calloc((size_t)(target->height / cell_height) + 1, sizeof *stale);
+    uint64_t *stale = calloc((size_t)cell_rows(target), sizeof *stale);
     if (!made || !stale) {
         free(made);
         free(stale);
@@ -40,7 +44,6 @@ blitref_status blitref_painter_create(const blitref_image *target, const blitref
         .target = *target,
         .options.engine = resolved,
         .cell_width = ((target->width - 1) / (COLUMNS * BLITREF_WIDEST_VECTOR) + 1) * BLITREF_WIDEST_VECTOR,
-        .cell_height = cell_height,
         .stale = stale,
     };
     *painter = made;
@@ -62,7 +65,7 @@ static void mark_stale(blitref_painter *painter, blitref_box box) {
         return;
     const int32_t first = box.x / painter->cell_width, last = (box.x + box.width - 1) / painter->cell_width;
     const uint64_t columns = (UINT64_MAX << first) & (UINT64_MAX >> (COLUMNS - 1 - last));
-    for (int32_t row = box.y / painter->cell_height; row * painter->cell_height < box.y + box.height; row++)
+    for (int32_t row = box.y / CELL_HEIGHT; row * CELL_HEIGHT < box.y + box.height; row++)
         painter->stale[row] |= columns;
 }
 
@@ -86,15 +89,19 @@ static void mark_changes(blitref_painter *painter) {
     }
 }
 
-/* Makes a tile of each run of stale cells in a row. */
+/* Makes a tile of each run of stale cells in a row, and in the rows below that have the same runs. */
 static blitref_status collect_tiles(blitref_painter *painter, blitref_error *err) {
+    const int32_t most = blitref_tile_rows(&painter->target, painter->options.engine.threads) / CELL_HEIGHT;
+    const int32_t end = cell_rows(&painter->target);
     painter->tile_count = 0;
-    for (int32_t row = 0; row * painter->cell_height < painter->target.height; row++) {
+    for (int32_t row = 0, rows; row < end; row += rows) {
+        for (rows = 1; rows < most && row + rows < end && painter->stale[row + rows] == painter->stale[row];)
+            rows++;
         for (uint64_t stale = painter->stale[row]; stale;) {
             const uint64_t rest = stale & (stale + (stale & -stale)); /* without the lowest run of ones */
-            const blitref_box cells = {
-                __builtin_ctzll(stale) * painter->cell_width, row * painter->cell_height,
-                __builtin_popcountll(stale ^ rest) * painter->cell_width, painter->cell_height};
+            const blitref_box cells = {__builtin_ctzll(stale) * painter->cell_width, row * CELL_HEIGHT,
+                                       __builtin_popcountll(stale ^ rest) * painter->cell_width,
+                                       rows * CELL_HEIGHT};
             BLITREF_TRY(
                 BLITREF_RESERVE(painter->tiles, painter->tile_capacity, painter->tile_count + 1, err));
             painter->tiles[painter->tile_count++] =
@@ -122,11 +129,10 @@ blitref_status blitref_paint(blitref_painter *painter, const blitref_draw_list *
     const blitref_plan drawn = painter->next;
     painter->next = painter->shown;
     painter->shown = drawn;
+    memset(painter->stale, 0, (size_t)cell_rows(&painter->target) * sizeof *painter->stale);
     blitref_box around = {0};
-    for (size_t i = 0; i < painter->tile_count; i++) {
-        painter->stale[painter->tiles[i].y / painter->cell_height] = 0;
+    for (size_t i = 0; i < painter->tile_count; i++)
         around = blitref_box_union(around, painter->tiles[i]);
-    }
     if (redrawn)
         *redrawn = around;
     return BLITREF_OK;

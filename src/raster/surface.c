@@ -8,9 +8,9 @@
 
 enum {
     LINE_TEXELS = 16, /* a cache line, and the widest vector */
-    /* A shorter stretch of clear or of opaque texels costs more to single out than to blend. */
-    SHORTEST_GAP = 24,
-    SHORTEST_OPAQUE = 64,
+    /* Starting a run costs about as much as blending this many texels. */
+    SHORTEST_GAP = 4,
+    SHORTEST_RUN = 4 * LINE_TEXELS,
 };
 
 blitref_status blitref_surface_create(int32_t width, int32_t height, blitref_surface *surface,
@@ -73,31 +73,58 @@ typedef struct run_list {
     size_t count, capacity;
 } run_list;
 
-static blitref_status add_run(run_list *list, int32_t start, int32_t end, bool opaque, blitref_error *err) {
-    if (start == end)
-        return BLITREF_OK;
-    BLITREF_TRY(BLITREF_RESERVE(list->runs, list->capacity, list->count + 1, err));
-    list->runs[list->count++] = (blitref_run){(uint16_t)start, (uint16_t)end, opaque};
+static blitref_run_kind kind_of(const blitref_color *texels, int32_t count) {
+    uint8_t all = 255, between = 0;
+    for (int32_t i = 0; i < count; i++) {
+        all &= texels[i].a;
+        between |= (uint8_t)(texels[i].a + 1) >> 1;
+    }
+    return all == 255 ? BLITREF_RUN_OPAQUE : between ? BLITREF_RUN_MIXED : BLITREF_RUN_CUTOUT;
+}
+
+/* Covers the texels that are not clear with vectors, left to right, and joins those of one kind. */
+static blitref_run next_run(const blitref_color *row, int32_t width, int32_t from) {
+    blitref_run run = {0};
+    for (int32_t x = from; x < width; x = run.end) {
+        int32_t first = x;
+        while (first < width && row[first].a == 0)
+            first++;
+        if (first == width || (run.end && first - x >= SHORTEST_GAP))
+            break;
+        x = first - x >= SHORTEST_GAP ? first : x;
+        const int32_t end = blitref_min(x + LINE_TEXELS, width);
+        const blitref_run_kind kind = kind_of(row + x, end - x);
+        if (run.end && kind != run.kind)
+            break;
+        run = (blitref_run){run.end ? run.start : (uint16_t)x, (uint16_t)end, kind};
+    }
+    return run;
+}
+
+/* A short run goes in as single vectors, which are drawn with no branch to mispredict. */
+static blitref_status add_run(run_list *list, blitref_run run, blitref_error *err) {
+    const int32_t length = run.end - run.start;
+    const int32_t piece = length < SHORTEST_RUN && run.kind != BLITREF_RUN_OPAQUE ? LINE_TEXELS : length;
+    for (int32_t x = run.start; x < run.end; x += piece) {
+        BLITREF_TRY(BLITREF_RESERVE(list->runs, list->capacity, list->count + 1, err));
+        list->runs[list->count++] =
+            (blitref_run){(uint16_t)x, (uint16_t)blitref_min(x + piece, run.end), run.kind};
+    }
     return BLITREF_OK;
 }
 
 static blitref_status find_row_runs(const blitref_color *row, int32_t width, run_list *list,
                                     blitref_error *err) {
-    int32_t mixed_from = 0;
-    for (int32_t start = 0, end; start < width; start = end) {
-        const uint8_t alpha = row[start].a;
-        for (end = start + 1; end < width && row[end].a == alpha;)
-            end++;
-        const int32_t length = end - start;
-        const bool gap = alpha == 0 && (length >= SHORTEST_GAP || start == 0 || end == width);
-        const bool opaque = alpha == 255 && (length >= SHORTEST_OPAQUE || length == width);
-        if (!gap && !opaque)
-            continue;
-        BLITREF_TRY(add_run(list, mixed_from, start, false, err));
-        BLITREF_TRY(add_run(list, start, opaque ? end : start, true, err));
-        mixed_from = end;
+    for (blitref_run run = next_run(row, width, 0), next; run.end; run = next) {
+        next = next_run(row, width, run.end);
+        /* Neighbours join unless the simpler of them is long enough to pay for being apart. */
+        const blitref_run simpler = run.kind < next.kind ? run : next;
+        if (next.start == run.end && (run.kind == next.kind || simpler.end - simpler.start < SHORTEST_RUN))
+            next = (blitref_run){run.start, next.end, run.kind < next.kind ? next.kind : run.kind};
+        else
+            BLITREF_TRY(add_run(list, run, err));
     }
-    return add_run(list, mixed_from, width, false, err);
+    return BLITREF_OK;
 }
 
 blitref_status blitref_surface_finish(blitref_surface *surface, const blitref_image *texels,
@@ -116,7 +143,8 @@ blitref_status blitref_surface_finish(blitref_surface *surface, const blitref_im
     surface->runs = list.runs;
     surface->opaque = list.count == (size_t)texels->height;
     for (size_t i = 0; i < list.count; i++)
-        surface->opaque &= list.runs[i].opaque && list.runs[i].end - list.runs[i].start == texels->width;
+        surface->opaque &=
+            list.runs[i].kind == BLITREF_RUN_OPAQUE && list.runs[i].end - list.runs[i].start == texels->width;
     return status;
 }
 

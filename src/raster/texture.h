@@ -12,10 +12,17 @@ typedef struct blitref_plane {
     int32_t stride; /* in texels */
 } blitref_plane;
 
-/* Texels [start, end) of one row. */
+/* Each kind takes in those before it. */
+typedef enum blitref_run_kind {
+    BLITREF_RUN_OPAQUE,
+    BLITREF_RUN_CUTOUT, /* every alpha is 0 or 255 */
+    BLITREF_RUN_MIXED,
+} blitref_run_kind;
+
+/* Texels [start, end) of one row: whole vectors, but for the row's last. */
 typedef struct blitref_run {
     uint16_t start, end;
-    bool opaque;
+    blitref_run_kind kind;
 } blitref_run;
 
 /* A plane, and where in it there is something to draw. This changes speed only. */

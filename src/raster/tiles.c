@@ -8,7 +8,9 @@
 #include <stdlib.h>
 
 enum {
-    TILE_PIXELS = 20480,
+    TILE_PIXELS = 1 << 17, /* half a megabyte, which stays in the second-level cache */
+    MOST_TILE_ROWS = 64,
+    TILES_PER_THREAD = 4,
     PIXELS_PER_THREAD = 1 << 16, /* less than this is drawn before another thread has woken */
     VECTOR_BYTES = 4 * BLITREF_WIDEST_VECTOR,
 };
@@ -23,8 +25,11 @@ typedef struct tile_job {
     size_t row_words, pixel_words, workspace_words;
 } tile_job;
 
-int32_t blitref_tile_rows(int32_t width) {
-    return blitref_clamp(TILE_PIXELS / width, 16, 64);
+int32_t blitref_tile_rows(const blitref_image *target, int32_t threads) {
+    const int32_t shared_out = threads > 1 ? target->height / (TILES_PER_THREAD * threads) : MOST_TILE_ROWS;
+    const int32_t rows = blitref_clamp(blitref_min(TILE_PIXELS / target->width, shared_out),
+                                       BLITREF_LEAST_TILE_ROWS, MOST_TILE_ROWS);
+    return rows - rows % BLITREF_LEAST_TILE_ROWS;
 }
 
 static void draw_plain(const blitref_draw_list *list, const blitref_item *item, const blitref_tile *tile,

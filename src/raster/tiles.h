@@ -5,8 +5,10 @@
 
 #include "raster/plan.h"
 
-/* Rows in a tile, for a target of this width. */
-int32_t blitref_tile_rows(int32_t width);
+enum { BLITREF_LEAST_TILE_ROWS = 16 };
+
+/* The most rows for a tile of this target: a multiple of the least. */
+int32_t blitref_tile_rows(const blitref_image *target, int32_t threads);
 
 /* Draws `tiles`, boxes of the canvas that lie in the target and do not overlap. `options` has its engine
  * resolved. After a failure the target is untouched. */

@@ -23,16 +23,18 @@ static double margin_of(const blitref_item *item) {
     return 3.5 + (fabs(step_x(u)) + fabs(step_y(u)) + fabs(step_x(v)) + fabs(step_y(v))) / BLITREF_SUBPIXELS;
 }
 
+static blitref_span narrow(blitref_span span, double from, double to) {
+    return (blitref_span){blitref_clamp((int64_t)from - 1, span.start, span.end),
+                          blitref_clamp((int64_t)to + 1, span.start, span.end)};
+}
+
 /* Narrows `span` to the i at which start + i * step may lie from `low` to `high`. */
 static blitref_span clip(blitref_span span, double start, double step, double low, double high) {
     if (low > high || (step == 0 && (start < low || start > high)))
         return (blitref_span){span.start, span.start};
     if (step == 0)
         return span;
-    const double from = ((step > 0 ? low : high) - start) / step,
-                 to = ((step > 0 ? high : low) - start) / step;
-    return (blitref_span){blitref_clamp((int64_t)from - 1, span.start, span.end),
-                          blitref_clamp((int64_t)to + 1, span.start, span.end)};
+    return narrow(span, ((step > 0 ? low : high) - start) / step, ((step > 0 ? high : low) - start) / step);
 }
 
 static blitref_span clip_to_hull(const blitref_surface *surface, size_t axis, double margin,
@@ -54,14 +56,30 @@ blitref_box blitref_visible_box(const blitref_item *item) {
     return blitref_box_between(xs.start, ys.start, xs.end, ys.end);
 }
 
-blitref_span blitref_visible_span(const blitref_item *item, int32_t y, blitref_span span) {
+blitref_hull_sides blitref_visible_sides(const blitref_item *item) {
+    const blitref_surface *surface = item->surface;
     const blitref_ramp *u = &item->placement.u, *v = &item->placement.v;
-    const double u0 = texels(blitref_ramp_at(u, 0, y)), du = step_x(u), v0 = texels(blitref_ramp_at(v, 0, y)),
-                 dv = step_x(v);
-    const double starts[4] = {u0, v0, u0 + v0, u0 - v0}, steps[4] = {du, dv, du + dv, du - dv},
-                 margin = margin_of(item);
-    for (size_t axis = 0; axis < 4; axis++)
-        span = clip_to_hull(item->surface, axis, margin, span, starts[axis], steps[axis]);
+    const int32_t width = surface->plane.width, height = surface->plane.height;
+    const int32_t lowest[4] = {0, 0, 0, -height}, highest[4] = {width, height, width + height, width};
+    const double of_u[4] = {1, 0, 1, 1}, of_v[4] = {0, 1, 1, -1}, margin = margin_of(item);
+    blitref_hull_sides sides = {0};
+    for (size_t axis = 0; axis < 4; axis++) {
+        const double low = surface->hull_low[axis] - margin, high = surface->hull_high[axis] + margin;
+        const double start =
+            of_u[axis] * texels(blitref_ramp_at(u, 0, 0)) + of_v[axis] * texels(blitref_ramp_at(v, 0, 0));
+        const double step = of_u[axis] * step_x(u) + of_v[axis] * step_x(v);
+        if (step == 0 || (low <= lowest[axis] && high >= highest[axis]))
+            continue;
+        sides.from[sides.count] = ((step > 0 ? low : high) - start) / step;
+        sides.to[sides.count] = ((step > 0 ? high : low) - start) / step;
+        sides.per_row[sides.count++] = -(of_u[axis] * step_y(u) + of_v[axis] * step_y(v)) / step;
+    }
+    return sides;
+}
+
+blitref_span blitref_visible_span(const blitref_hull_sides *sides, int32_t y, blitref_span span) {
+    for (size_t i = 0; i < sides->count; i++)
+        span = narrow(span, sides->from[i] + y * sides->per_row[i], sides->to[i] + y * sides->per_row[i]);
     return span;
 }
 

@@ -57,9 +57,14 @@ INLINE void gather_pairs(const blitref_color *base, const int32_t *index, vec32 
 }
 
 INLINE vec32 gather(const blitref_color *base, const int32_t *index) {
-    vec32 first, second;
-    gather_pairs(base, index, &first, &second);
-    return first;
+    __m512i halves[2] = {_mm512_setzero_si512(), _mm512_setzero_si512()};
+#pragma GCC unroll 16
+    for (int32_t lane = 0; lane < LANES; lane++) {
+        int32_t texel;
+        memcpy(&texel, base + index[lane], sizeof texel);
+        halves[lane % 2] = _mm512_mask_set1_epi32(halves[lane % 2], (__mmask16)(3 << (lane & ~1)), texel);
+    }
+    return (vec32)_mm512_mask_blend_epi32(0xaaaa, halves[0], halves[1]);
 }
 
 INLINE void store_rgb(uint8_t *to, vec32 pixels) {

@@ -2,9 +2,12 @@
 
 typedef enum modulation { UNMODULATED, ALPHA_ONLY, ALPHA_AND_TINT } modulation;
 
+/* COPY and CUT_OUT are what `over` comes to where the source's alpha is always 255, or always 0 or 255. */
+typedef enum operation { COPY, CUT_OUT, OVER, ADD, ANY_BLEND } operation;
+
 /* Constant wherever it is passed, so that each of its values gets a loop of its own. */
 typedef struct variant {
-    blitref_blend_kind kind;
+    operation operation;
     modulation modulation;
     bool round;
 } variant;
@@ -26,7 +29,7 @@ INLINE vec32 blend_tuned(vec32 texels, vec32 canvas, channels color, variant v) 
         spread_seconds(v.modulation == ALPHA_ONLY ? div255(source.ga * color.ga, v.round) : source.ga);
     /* Alpha's own source factor is ONE: 255 * alpha. */
     source.ga |= (vec16)((vec32){0} + 0xff0000);
-    if (v.kind == BLITREF_BLEND_ADD)
+    if (v.operation == ADD)
         return add_bytes_saturating(
             canvas, join((channels){div255(source.rb * alpha, v.round), div255(source.ga * alpha, v.round)}));
     const channels below = split(canvas);
@@ -130,6 +133,7 @@ typedef struct combiner {
     blitref_blend blend;
     alpha_window passing;
     bool target_alpha;
+    ptrdiff_t to_next_row; /* of the canvas: rows are too short for the CPU to fetch ahead by itself */
 } combiner;
 
 /* Any blend. `kept` has all bits in the lanes that the key has not dropped. */
@@ -158,7 +162,11 @@ INLINE vec32 blend_any(vec32 texels, vec32 kept, vec32 canvas, const combiner *c
 INLINE vec32 combine(const blitref_color *texels, const blitref_color *unkeyed, vec32 canvas,
                      const combiner *c, variant v) {
     const vec32 source = load(texels);
-    if (v.kind == BLITREF_BLEND_OTHER)
+    if (v.operation == COPY)
+        return source;
+    if (v.operation == CUT_OUT)
+        return (vec32)choose((vec16)((veci32)source >> 31), (vec16)source, (vec16)canvas);
+    if (v.operation == ANY_BLEND)
         return blend_any(source, (vec32)(source == load(unkeyed)), canvas, c, v.round);
     return blend_tuned(source, canvas, c->color, v);
 }
@@ -167,18 +175,12 @@ INLINE vec32 combine(const blitref_color *texels, const blitref_color *unkeyed, 
 INLINE void combine_row(uint8_t *canvas, const blitref_color *texels, const blitref_color *unkeyed,
                         int32_t count, const combiner *c, variant v) {
     ptrdiff_t i = 0;
-    for (; i + LANES <= count; i += LANES)
+    for (; i + LANES <= count; i += LANES) {
+        __builtin_prefetch(canvas + 4 * i + c->to_next_row, 1);
         store(canvas + 4 * i, combine(texels + i, unkeyed + i, load(canvas + 4 * i), c, v));
+    }
     const int32_t rest = count - (int32_t)i;
     if (rest)
         store_part(canvas + 4 * i, combine(texels + i, unkeyed + i, load_part(canvas + 4 * i, rest), c, v),
                    rest);
-}
-
-INLINE void copy_row(uint8_t *canvas, const blitref_color *texels, int32_t count) {
-    ptrdiff_t i = 0;
-    for (; i + LANES <= count; i += LANES)
-        store(canvas + 4 * i, load(texels + i));
-    if (i < count)
-        store_part(canvas + 4 * i, load(texels + i), count - (int32_t)i);
 }

@@ -18,7 +18,17 @@ INLINE uint8_t *canvas_at(const blitref_tile *tile, int32_t x, int32_t y) {
 }
 
 INLINE bool copies_opaque(variant v) {
-    return v.kind == BLITREF_BLEND_OVER && v.modulation == UNMODULATED;
+    return v.operation == OVER && v.modulation == UNMODULATED;
+}
+
+INLINE void combine_run(uint8_t *canvas, const blitref_color *texels, int32_t count, blitref_run_kind kind,
+                        const combiner *c, variant v) {
+    if (!copies_opaque(v) || kind == BLITREF_RUN_MIXED)
+        combine_row(canvas, texels, texels, count, c, v);
+    else if (kind == BLITREF_RUN_CUTOUT)
+        combine_row(canvas, texels, texels, count, c, (variant){CUT_OUT});
+    else
+        combine_row(canvas, texels, texels, count, c, (variant){COPY});
 }
 
 /* Straight from the texture, a run at a time. */
@@ -33,17 +43,18 @@ INLINE void draw_direct(const blitref_item *item, const blitref_tile *tile, blit
         const int32_t row = row_position(item, y) >> 16, row_start = row * surface->plane.stride;
         const blitref_color *texels = surface->plane.origin + row_start;
         uint8_t *canvas = canvas_at(tile, box.x, y);
-        if (v.kind == BLITREF_BLEND_OTHER) {
+        if (v.operation == ANY_BLEND) {
             combine_row(canvas, texels + left, unkeyed + row_start + left, box.width, c, v);
             continue;
         }
         for (uint32_t i = surface->first_run[row], last = surface->first_run[row + 1]; i < last; i++) {
             const blitref_run run = surface->runs[i];
             const int32_t start = blitref_max(run.start, left), count = blitref_min(run.end, right) - start;
-            if (count > 0 && copies_opaque(v) && run.opaque)
-                copy_row(canvas + 4 * (start - left), texels + start, count);
+            uint8_t *to = canvas + 4 * (start - left);
+            if (count == BLITREF_WIDEST_VECTOR) /* sparse art is all such runs, and they need no loop */
+                combine_run(to, texels + start, BLITREF_WIDEST_VECTOR, run.kind, c, v);
             else if (count > 0)
-                combine_row(canvas + 4 * (start - left), texels + start, texels + start, count, c, v);
+                combine_run(to, texels + start, count, run.kind, c, v);
         }
     }
 }
@@ -58,7 +69,7 @@ static void fill_row(uint8_t *row, int32_t count, blitref_color color) {
 
 /* Samples row `y` into the scratch rows, and gives the pixels that they stand for. */
 static blitref_span sample_row(const blitref_item *item, const blitref_tile *tile, upright *rows,
-                               blitref_span within, int32_t y) {
+                               const blitref_hull_sides *sides, blitref_span within, int32_t y) {
     if (item->route == BLITREF_ROUTE_UPRIGHT) {
         sample_upright(rows, y);
         return within;
@@ -67,8 +78,7 @@ static blitref_span sample_row(const blitref_item *item, const blitref_tile *til
     span = (blitref_span){blitref_max(span.start, within.start), blitref_min(span.end, within.end)};
     if (item->route == BLITREF_ROUTE_SOLID || span.end <= span.start)
         return span;
-    if (item->kind != BLITREF_BLEND_OTHER)
-        span = blitref_visible_span(item, y, span);
+    span = blitref_visible_span(sides, y, span);
     sample_affine(item, &item->surface->plane, tile, y, span, scratch_row(tile, ROW_TEXELS));
     if (item->drops_members)
         sample_affine(item, &item->quad.texture->unkeyed->plane, tile, y, span,
@@ -84,18 +94,22 @@ INLINE void draw_sampled(const blitref_item *item, const blitref_tile *tile, bli
         item->drops_members ? (const blitref_color *)scratch_row(tile, ROW_UNKEYED) : texels;
     blitref_span within = {box.x, box.x + box.width};
     upright rows = {0};
+    blitref_hull_sides sides = {0};
     if (item->route == BLITREF_ROUTE_SOLID) {
         fill_row((uint8_t *)scratch_row(tile, ROW_TEXELS), box.width + LANES, item->quad.color);
     } else if (item->route == BLITREF_ROUTE_UPRIGHT) {
-        within = v.kind == BLITREF_BLEND_OTHER ? within : blitref_visible_columns(item, box);
+        within = v.operation == ANY_BLEND ? within : blitref_visible_columns(item, box);
         if (within.end <= within.start)
             return;
         rows = start_upright(item, tile, box.y, within);
+    } else if (v.operation != ANY_BLEND) {
+        sides = blitref_visible_sides(item);
     }
     for (int32_t y = box.y; y < box.y + box.height; y++) {
-        const blitref_span span = sample_row(item, tile, &rows, within, y);
+        const blitref_span span = sample_row(item, tile, &rows, &sides, within, y);
         if (span.end > span.start && copies_opaque(v) && item->replaces)
-            copy_row(canvas_at(tile, span.start, y), texels, span.end - span.start);
+            combine_row(canvas_at(tile, span.start, y), texels, texels, span.end - span.start, c,
+                        (variant){COPY});
         else if (span.end > span.start)
             combine_row(canvas_at(tile, span.start, y), texels, unkeyed, span.end - span.start, c, v);
     }
@@ -109,8 +123,9 @@ INLINE blitref_color modulating_color(const blitref_item *item) {
 INLINE void draw_variant(const blitref_draw_list *list, const blitref_item *item, const blitref_tile *tile,
                          blitref_box box, variant v) {
     combiner c = {.color = split(every_pixel(modulating_color(item)))};
-    if (v.kind == BLITREF_BLEND_OTHER)
+    if (v.operation == ANY_BLEND)
         c = (combiner){c.color, item->quad.state.blend, window_of(&item->quad.state), list->target_alpha};
+    c.to_next_row = tile->image.stride;
     if (item->route == BLITREF_ROUTE_DIRECT)
         draw_direct(item, tile, box, &c, v);
     else
@@ -118,24 +133,24 @@ INLINE void draw_variant(const blitref_draw_list *list, const blitref_item *item
 }
 
 INLINE void draw_tuned(const blitref_draw_list *list, const blitref_item *item, const blitref_tile *tile,
-                       blitref_box box, blitref_blend_kind kind, bool round) {
+                       blitref_box box, operation op, bool round) {
     const blitref_color color = modulating_color(item);
     if (blitref_color_rgb(color) != 0xffffff)
-        draw_variant(list, item, tile, box, (variant){kind, ALPHA_AND_TINT, round});
+        draw_variant(list, item, tile, box, (variant){op, ALPHA_AND_TINT, round});
     else if (color.a != 255)
-        draw_variant(list, item, tile, box, (variant){kind, ALPHA_ONLY, round});
+        draw_variant(list, item, tile, box, (variant){op, ALPHA_ONLY, round});
     else
-        draw_variant(list, item, tile, box, (variant){kind, UNMODULATED, round});
+        draw_variant(list, item, tile, box, (variant){op, UNMODULATED, round});
 }
 
 INLINE void draw_rounded(const blitref_draw_list *list, const blitref_item *item, const blitref_tile *tile,
                          blitref_box box, bool round) {
     if (item->kind == BLITREF_BLEND_OVER)
-        draw_tuned(list, item, tile, box, BLITREF_BLEND_OVER, round);
+        draw_tuned(list, item, tile, box, OVER, round);
     else if (item->kind == BLITREF_BLEND_ADD)
-        draw_tuned(list, item, tile, box, BLITREF_BLEND_ADD, round);
+        draw_tuned(list, item, tile, box, ADD, round);
     else
-        draw_variant(list, item, tile, box, (variant){BLITREF_BLEND_OTHER, ALPHA_AND_TINT, round});
+        draw_variant(list, item, tile, box, (variant){ANY_BLEND, ALPHA_AND_TINT, round});
 }
 
 static void draw(const blitref_draw_list *list, const blitref_item *item, const blitref_tile *tile,

@@ -84,6 +84,8 @@ static void sample_affine(const blitref_item *item, const blitref_plane *plane, 
     for (ptrdiff_t i = 0; i < count; i += LANES) {
         vec32 taps[4];
         gather_pairs(origin, indices + i, &taps[0], &taps[1]);
+        /* Loading the indices again is faster than the spills by which the compiler would keep them. */
+        __asm__ volatile("" ::: "memory");
         gather_pairs(origin + stride, indices + i, &taps[2], &taps[3]);
         const vec16 both = spread_seconds((vec16)load(weights + i)), across = both & 255;
         store(out + i, mix_down(mix_across(taps[0], taps[1], across), mix_across(taps[2], taps[3], across),

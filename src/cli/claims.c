@@ -53,11 +53,20 @@ static void print_place(listing *list, const blitref_claim *claim) {
     cli_print(stdout, "  %s:%d%*s  ", claim->file, claim->line, gap > 0 ? gap : 0, "");
 }
 
+static bool shows_its_tags(const blitref_claim *claim) {
+    bool shows = !claim->inherited && strlen(claim->text) <= TEXT_BYTES;
+    for (size_t i = 0; shows && i < claim->instrument_count; i++)
+        shows = strstr(claim->text, "⟨") && strstr(claim->text, claim->instruments[i]);
+    return shows;
+}
+
 /* Leaves the line open. */
 static void print_claim(listing *list, const blitref_claim *claim) {
     print_place(list, claim);
     printf("%-8s ", blitref_claim_status_name(claim->status));
     print_cut(claim->text, TEXT_BYTES);
+    if (shows_its_tags(claim))
+        return;
     for (size_t i = 0; i < claim->instrument_count; i++)
         cli_print(stdout, "%s%s", i ? ", " : "  [", claim->instruments[i]);
     if (claim->instrument_count)

@@ -1,6 +1,7 @@
 #include "report/verify.h"
 #include "base/engine.h"
 #include "cli/compare_options.h"
+#include "cli/evidence.h"
 #include "cli/findings.h"
 
 #include <inttypes.h>
@@ -89,9 +90,13 @@ static blitref_status verify_still(inputs *in, const blitref_verify_options *opt
         blitref_verify(in->scene, &in->capture, cli_flag(args, "time") ? &t : NULL, options, &result, err);
     BLITREF_TRY(status == BLITREF_ERR_FORMAT ? blitref_locate(err, status, "%s", args->operands[1]) : status);
     *verdict = result.verdict;
-    if (args->json)
-        status = cli_print_json(blitref_verification_json(in->scene, &result), err);
-    else
+    const blitref_still_report page = {in->scene, &in->capture,      options,
+                                       &result,   args->operands[0], args->operands[1]};
+    if (cli_flag(args, "report"))
+        status = blitref_report_still(cli_text(args, "report"), &page, err);
+    if (status == BLITREF_OK && cli_wants_result(args))
+        status = cli_result(args, blitref_verification_json(in->scene, &result), err);
+    if (status == BLITREF_OK && !args->json)
         print_result(in->scene, &result, options);
     blitref_verification_free(&result);
     return status;
@@ -117,11 +122,11 @@ const cli_command cli_verify = {
         "A correct GPU passes with no options. A capture that fails gets its causes, each with a fix;\n"
         "one that passes gets its blind spots. Without -t the time that fits best is found.",
     .examples = "blitref verify title.json capture.png -t 30\n"
-                "blitref verify title.json screenshot.jpg\n"
+                "blitref verify title.json screenshot.jpg --report page.html\n"
                 "blitref verify title.json capture.png -t 30 --mask fps-counter.png --json",
     .min_operands = 2,
     .max_operands = 2,
-    .options = {cli_time_options, verify_options, cli_compare_options, cli_capture_options,
-                cli_scene_options},
+    .options = {cli_time_options, verify_options, cli_compare_options, cli_capture_options, cli_scene_options,
+                cli_report_options, cli_receipt_options},
     .run = run,
 };

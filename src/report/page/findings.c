@@ -66,6 +66,66 @@ void blitref_page_add_caveats(blitref_page *page, const blitref_scene *scene,
     /* clang-format on */
 }
 
+void blitref_page_add_blind_spots(blitref_page *page, const blitref_scene *scene,
+                                  const blitref_blind_spots *spots, blitref_verdict verdict) {
+    blitref_page_set(page, "blind_spots", json_array());
+    blitref_page_set(page, "blind_spots_note",
+                     json_string(spots->count ? "Mistakes that would have passed this check."
+                                 : verdict != BLITREF_MATCH
+                                     ? "They are looked for once the capture matches."
+                                     : "None: a mistake in any declared feature would have failed."));
+    for (const blitref_blind_spot *spot = spots->items; spot < spots->items + spots->count; spot++)
+        /* clang-format off */
+        blitref_page_push(page, "blind_spots", json_pack("{ss so so so so so}",
+            "cause", blitref_cause_name(spot->kind),
+            "element", name_json(scene, spot->element),
+            "text", blitref_phrase("%s%s", spot->text, spot->by_options ? "; hidden by the options" : ""),
+            "when", spot->has_time ? blitref_phrase("shows at t = %g", spot->time) : json_null(),
+            "ids", ids_json(spot->element),
+            "box", box_or_null(spot->box)));
+    /* clang-format on */
+}
+
+/* `twin` is an earlier cause that gives the same pixels, or NULL. */
+static json_t *cause_json(const blitref_scene *scene, const blitref_cause *cause, const blitref_cause *twin) {
+    json_t *ids = ids_json(cause->element);
+    for (size_t i = 0; cause->mistake && !cause->element && i < cause->element_count; i++)
+        ids = blitref_json_push(ids, json_integer(cause->elements[i]));
+    /* Rounded down, so that 100% is said only of all of it. */
+    const double percent = floor(cause->explained * 1000) / 10;
+    /* clang-format off */
+    return json_pack("{ss so so so so so so}",
+        "cause", blitref_cause_name(cause->kind),
+        "element", name_json(scene, cause->element),
+        "sentence", blitref_text_json(cause->sentence),
+        "detail", blitref_text_json(cause->hint),
+        "share", twin ? blitref_phrase("the same pixels as %s", blitref_cause_name(twin->kind))
+                      : blitref_phrase("%g%% of the error", percent),
+        "ids", ids,
+        "box", box_or_null(cause->box));
+    /* clang-format on */
+}
+
+void blitref_page_add_causes(blitref_page *page, const blitref_scene *scene, const blitref_causes *causes) {
+    int64_t others = -1;
+    for (const blitref_cause *cause = causes->items; cause && cause < causes->items + causes->count;
+         cause++) {
+        const blitref_cause *twin = causes->items;
+        while (twin->group != cause->group)
+            twin++;
+        const bool rival = twin != cause && cause->kind != BLITREF_CAUSE_UNEXPLAINED;
+        others += !rival;
+        blitref_page_push(page, "causes", cause_json(scene, cause, rival ? twin : NULL));
+    }
+    if (!causes->count || json_object_get(page->data, "verdict"))
+        return;
+    blitref_page_verdict(page, BLITREF_DIFFERS, blitref_text_json(causes->items->sentence));
+    blitref_page_set(
+        page, "detail",
+        others ? blitref_phrase("%s This is the first of %d causes.", causes->items->hint, (int)others + 1)
+               : blitref_text_json(causes->items->hint));
+}
+
 void blitref_page_add_difference(blitref_page *page, const blitref_difference *difference) {
     blitref_page_fact(page, "Differing pixels", json_integer(difference->differing_pixels));
     if (!difference->max_error)

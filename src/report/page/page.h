@@ -97,7 +97,8 @@ blitref_status blitref_view_make(const blitref_view_desc *desc, json_t **view, j
 typedef struct blitref_scene_view_desc {
     const blitref_scene *scene;
     double t;
-    const blitref_observed *frame;
+    const blitref_capture *capture;
+    int32_t noise; /* levels that widen the bounds */
     const blitref_verify_options *options;
     const blitref_cause *causes;
     size_t cause_count;
@@ -120,7 +121,8 @@ void blitref_page_add_elements(blitref_page *page, const blitref_scene *scene);
 void blitref_page_add_caveats(blitref_page *page, const blitref_scene *scene, const blitref_caveats *caveats);
 void blitref_page_add_blind_spots(blitref_page *page, const blitref_scene *scene,
                                   const blitref_blind_spots *spots, blitref_verdict verdict);
-json_t *blitref_cause_entry_json(const blitref_scene *scene, const blitref_cause *cause);
+/* Also makes the first cause the page's verdict, unless it has one. */
+void blitref_page_add_causes(blitref_page *page, const blitref_scene *scene, const blitref_causes *causes);
 void blitref_page_add_difference(blitref_page *page, const blitref_difference *difference);
 void blitref_page_add_traits(blitref_page *page, const blitref_capture_traits *traits);
 

@@ -6,7 +6,7 @@ const main = document.getElementById("main");
 let shown = null;
 
 function hero(page) {
-  return html("header", {class: "hero"},
+  return html("header", {class: `hero ${page.verdict || ""}`},
     page.verdict && verdictBadge(page.verdict, page.verdict_word),
     html("h1", {}, prose(page.headline)),
     page.detail && html("p", {}, prose(page.detail)),
@@ -35,7 +35,8 @@ function build(page) {
     page !== report && html("nav", {}, html("button", {class: "quiet", type: "button", click: closeCase}, "← All cases")),
     hero(page),
     ...(page.notes || []).map(note => html("p", {class: "note"}, prose(note))),
-    findings.cards.length ? html("div", {class: "columns"}, body, html("div", {class: "stack"}, findings.cards)) : body,
+    html("div", {class: timeline && findings.cards.length ? "columns" : "stack"},
+      body, findings.cards.length > 0 && html("div", {class: "findings"}, findings.cards)),
   ].filter(Boolean);
   if (timeline) timeline.setCharts(findings.charts);
   if (timeline) timeline.seek(page.timeline.start);

@@ -3,7 +3,7 @@
 /* exported Viewer */
 
 const BLINK_MILLISECONDS = 600;
-const ROOM = 340;
+const ROOM = 440;
 const ROOM_WITH_TIMELINE = 480;
 
 const MODES = [

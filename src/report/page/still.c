@@ -1,0 +1,88 @@
+/* The page of `verify` on a still. */
+#include "report/page/page.h"
+
+#include "formats/render.h"
+#include "report/verify.h"
+
+static void add_verdict(blitref_page *page, const blitref_verification *result) {
+
+    const int64_t spots = (int64_t)result->blind_spots.count;
+    if (result->verdict == BLITREF_UNDETERMINED) {
+        blitref_page_verdict(page, result->verdict, blitref_text_json(result->doubt));
+    } else if (result->verdict == BLITREF_MATCH) {
+        const char *how = result->check.exact          ? "exactly"
+                          : result->check.wrong_pixels ? "but for the outliers allowed"
+                                                       : "within the allowance";
+        blitref_page_verdict(page, result->verdict,
+                             blitref_phrase("The capture is what the scene declares, %s.", how));
+        if (spots)
+            blitref_page_set(
+                page, "detail",
+                blitref_phrase("This check has %d blind spot%s.", (int)spots, blitref_plural(spots)));
+    }
+}
+
+static void add_findings(blitref_page *page, const blitref_scene *scene, const blitref_verification *result) {
+    const blitref_instant *moment = &result->moment;
+    if (!result->time_found)
+        blitref_page_fact(page, "Tick", blitref_number_json(moment->t));
+    else if (moment->first == moment->last)
+        blitref_page_fact(page, "Tick, as found", blitref_number_json(moment->t));
+    else
+        blitref_page_fact(page, "Ticks that fit", blitref_phrase("%g to %g", moment->first, moment->last));
+    blitref_page_fact(page, "Outside the allowance", json_integer(result->check.wrong_pixels));
+    blitref_page_add_difference(page, &result->difference);
+    blitref_page_add_traits(page, &result->traits);
+    blitref_page_add_causes(page, scene, &result->causes);
+    blitref_page_add_blind_spots(page, scene, &result->blind_spots, result->verdict);
+    blitref_page_add_caveats(page, scene, &result->caveats);
+    blitref_page_add_elements(page, scene);
+}
+
+/* The capture is opened again as the check opened it: with the reference, which settles its bars and scaler.
+ */
+static blitref_status open_capture(const blitref_still_report *still, const blitref_verify_options *options,
+                                   blitref_capture **capture, blitref_error *err) {
+    const blitref_scene_desc scene = blitref_scene_describe(still->scene);
+    blitref_image reference;
+    BLITREF_TRY(blitref_image_create(scene.width, scene.height, BLITREF_RGBA, &reference, err));
+    const blitref_capture_desc desc = {still->picture, scene.width, scene.height, &reference,
+                                       options->capture};
+
+    blitref_status status =
+        blitref_draw_causes(still->scene, still->result->moment.t, NULL, 0, &reference, err);
+    if (status == BLITREF_OK)
+        status = blitref_capture_open(&desc, capture, err);
+    blitref_image_free(&reference);
+    return status;
+}
+
+blitref_status blitref_still_page(blitref_page *page, const blitref_still_report *still, json_t *thumbnails,
+                                  blitref_error *err) {
+    const blitref_verify_options defaults = {.exact = false};
+    const blitref_verify_options *options = still->options ? still->options : &defaults;
+    const blitref_verification *result = still->result;
+    blitref_page_subject(page, "scene", still->scene_name);
+    blitref_page_subject(page, "capture", still->capture_name);
+    add_verdict(page, result);
+    add_findings(page, still->scene, result);
+    blitref_capture *capture = NULL;
+    BLITREF_TRY(open_capture(still, options, &capture, err));
+    const blitref_image *image = blitref_capture_image(capture);
+    const blitref_scene_view_desc desc = {still->scene,         result->moment.t,    capture, 0, options,
+                                          result->causes.items, result->causes.count};
+    json_t *view = NULL;
+    const blitref_status status = blitref_scene_view_make(&desc, &view, thumbnails, err);
+    blitref_page_push(page, "views", view);
+    blitref_page_set_up_views(page, image->width, image->height, "Reference", "Capture",
+                              "Levels beyond the allowance");
+    blitref_capture_free(capture);
+    return status;
+}
+
+blitref_status blitref_report_still(const char *path, const blitref_still_report *still, blitref_error *err) {
+    BLITREF_TRY(blitref_render_check_output(still->scene, path, err));
+    blitref_page page = blitref_page_start("verify");
+    blitref_page_add_result(&page, blitref_verification_json(still->scene, still->result));
+    return blitref_page_write(&page, blitref_still_page(&page, still, NULL, err), path, err);
+}

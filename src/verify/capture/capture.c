@@ -63,11 +63,9 @@ static bool only_repeated(const blitref_capture *capture) {
     return true;
 }
 
-/* Twice the distance from the range's middle; for `nearest`, whose ends are both exact, from the range. */
-static int32_t gap(blitref_scaler scaler, blitref_color low, blitref_color high, blitref_color saved) {
-    const int32_t least = blitref_brightness(low), most = blitref_brightness(high);
-    const int32_t from_middle = abs(2 * blitref_brightness(saved) - least - most);
-    return scaler == BLITREF_SCALER_NEAREST ? blitref_max(from_middle - (most - least), 0) : from_middle;
+static int32_t gap(blitref_color low, blitref_color high, blitref_color saved) {
+    const int32_t value = blitref_brightness(saved);
+    return abs(value - blitref_clamp(value, blitref_brightness(low), blitref_brightness(high)));
 }
 
 /* The distance between the capture and the reference scaled that way, in strips spread over the viewport.
@@ -77,17 +75,21 @@ static blitref_status scaler_misfit(const blitref_capture *capture, const blitre
                                     blitref_error *err) {
     const blitref_box view = capture->traits.viewport;
     const int32_t rows = strips->height / 2, step = blitref_max(view.height / SCALER_SAMPLES, rows);
+    const bool ties = scaler == BLITREF_SCALER_NEAREST;
     const blitref_image low = blitref_image_part(strips, (blitref_box){0, 0, view.width, rows});
-    const blitref_image high = blitref_image_part(strips, (blitref_box){0, rows, view.width, rows});
+    const blitref_image high =
+        blitref_image_part(strips, (blitref_box){0, ties ? rows : 0, view.width, rows});
     *misfit = 0;
     for (int32_t top = 0; top + rows <= view.height; top += step) {
-        blitref_scaling scaling = {scaler, view.width, view.height, 0, top, BLITREF_END_LOW};
+        blitref_scaling scaling = {scaler, view.width, view.height,
+                                   0,      top,        ties ? BLITREF_END_LOW : BLITREF_END_NEITHER};
         BLITREF_TRY(blitref_scale(reference, &scaling, &low, err));
         scaling.end = BLITREF_END_HIGH;
-        BLITREF_TRY(blitref_scale(reference, &scaling, &high, err));
+        if (ties)
+            BLITREF_TRY(blitref_scale(reference, &scaling, &high, err));
         for (int32_t y = 0; y < rows; y++)
             for (int32_t x = 0; x < view.width; x++)
-                *misfit += gap(scaler, blitref_image_read(&low, x, y), blitref_image_read(&high, x, y),
+                *misfit += gap(blitref_image_read(&low, x, y), blitref_image_read(&high, x, y),
                                blitref_image_read(&capture->saved, view.x + x, view.y + top + y));
     }
     return BLITREF_OK;

@@ -62,7 +62,7 @@ int32_t blitref_scaler_slack(blitref_scaler scaler);
 
 /* Programs differ within one filter: `nearest` may take either pixel where a centre falls between two, and
  * the sharpening filters come in several strengths. So a scaled pixel is a range, with these two ends. */
-typedef enum blitref_end { BLITREF_END_LOW, BLITREF_END_HIGH } blitref_end;
+typedef enum blitref_end { BLITREF_END_LOW = -1, BLITREF_END_NEITHER, BLITREF_END_HIGH } blitref_end;
 
 typedef struct blitref_scaling {
     blitref_scaler scaler;

@@ -121,7 +121,7 @@ static inline void mix(const uint8_t *first, ptrdiff_t pitch, const taps *source
                 most[c] = value > most[c] ? value : most[c];
             }
         }
-        const float doubt = end == BLITREF_END_LOW ? -source->doubt : source->doubt;
+        const float doubt = (float)end * source->doubt;
         for (int32_t c = 0; c < 4; c++)
             out[c] = (uint8_t)blitref_clamp((int32_t)(sums[c] + doubt * (most[c] - least[c])), 0, 255);
     }

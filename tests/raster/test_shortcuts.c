@@ -1,0 +1,89 @@
+/* The work that is skipped. Skipping changes no byte, so these tests look at what is left untouched. */
+#include "base/image.h"
+#include "raster/plan.h"
+#include "support/check.h"
+
+#include <math.h>
+
+enum { WIDTH = 320, HEIGHT = 200 };
+
+static blitref_error err;
+static blitref_color pixels[HEIGHT][WIDTH];
+static const blitref_image target = {(uint8_t *)pixels, WIDTH, HEIGHT};
+
+static blitref_quad square(double x, double y, uint8_t alpha) {
+    return (blitref_quad){NULL, 10, 10, {1, 0, x, 0, 1, y}, {255, 255, 255, alpha}};
+}
+
+TEST(the_painter_draws_only_what_changed) {
+    blitref_quad quads[] = {square(10, 10, 255), square(300, 180, 255), square(150, 100, 0)};
+    const blitref_draw_list list = {WIDTH, HEIGHT, .quads = quads, .count = 3};
+    blitref_painter *painter;
+    blitref_box redrawn;
+    assert_ok(blitref_painter_create(&target, NULL, &painter, &err));
+    assert_ok(blitref_paint(painter, &list, &redrawn, &err));
+    assert_int_equal(blitref_box_area(redrawn), WIDTH * HEIGHT);
+
+    pixels[100][150].r = 77;
+    quads[2].transform.x++; /* it moves, but cannot be seen */
+    assert_ok(blitref_paint(painter, &list, &redrawn, &err));
+    assert_true(blitref_box_empty(redrawn));
+
+    quads[0].color.a = quads[1].color.a = 100;
+    assert_ok(blitref_paint(painter, &list, &redrawn, &err));
+    assert_int_equal(pixels[10][10].r, 100);
+    assert_int_equal(pixels[185][305].r, 100);
+    assert_int_equal(pixels[100][150].r, 77);
+    blitref_painter_free(painter);
+}
+
+TEST(each_pose_takes_its_route) {
+    static blitref_color texels[64][64];
+    texels[30][30].a = 255;
+    blitref_texture *texture;
+    assert_ok(blitref_texture_create(&(blitref_texture_desc){&(blitref_picture){{(uint8_t *)texels, 64, 64}}},
+                                     &texture, &err));
+    const blitref_transform poses[] = {
+        {1, 0, 3, 0, 1, 4}, {1, 0, 3.5, 0, 1, 4}, {-2, 0, 200, 0, 2, 4}, {0.8, -0.6, 50, 0.6, 0.8, 4}};
+    const blitref_route routes[] = {BLITREF_ROUTE_DIRECT, BLITREF_ROUTE_UPRIGHT, BLITREF_ROUTE_UPRIGHT,
+                                    BLITREF_ROUTE_AFFINE};
+    blitref_plan plan = {0};
+    for (size_t i = 0; i < BLITREF_COUNT(poses); i++) {
+        blitref_quad quad = {texture, .transform = poses[i], .color = {255, 255, 255, 255}};
+        assert_ok(blitref_plan_fill(&plan, &(blitref_draw_list){WIDTH, HEIGHT, .quads = &quad, .count = 1},
+                                    blitref_image_box(&target), false, &err));
+        assert_int_equal(plan.items[0].route, routes[i]);
+        if (routes[i] != BLITREF_ROUTE_AFFINE)
+            assert_in_range(plan.boxes[0].width, 1, 20); /* the clear margins are left out */
+    }
+    blitref_plan_free(&plan);
+    blitref_texture_free(texture);
+}
+
+TEST(a_bad_call_leaves_the_target_alone) {
+    memset(pixels, 7, sizeof pixels);
+    blitref_quad quads[] = {square(0, 0, 255), square(0, 0, 255)};
+    const blitref_draw_list list = {WIDTH, HEIGHT, .quads = quads, .count = 2};
+    quads[1].transform.xx = NAN;
+    assert_fails(blitref_draw(&list, &target, NULL, &err), BLITREF_ERR_LIMIT, "quad 1");
+    quads[1].transform.xx = 1e9;
+    assert_fails(blitref_draw(&list, &target, NULL, &err), BLITREF_ERR_LIMIT, "limit");
+    quads[1].transform.xx = 1;
+    quads[1].state.blend.color.source = BLITREF_FACTOR_ONE;
+    assert_fails(blitref_draw(&list, &target, NULL, &err), BLITREF_ERR_ARGUMENT, "destination factor");
+    assert_fails(blitref_draw(&list, &target, &(blitref_draw_options){.x = 1}, &err), BLITREF_ERR_ARGUMENT,
+                 "inside");
+    assert_fails(blitref_draw(&list, &(blitref_image){target.pixels, WIDTH, HEIGHT, WIDTH}, NULL, &err),
+                 BLITREF_ERR_ARGUMENT, "stride");
+    assert_int_equal(blitref_draw(&list, &(blitref_image){0}, NULL, NULL), BLITREF_ERR_ARGUMENT);
+    assert_int_equal(pixels[0][0].r, 7);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_painter_draws_only_what_changed),
+        cmocka_unit_test(each_pose_takes_its_route),
+        cmocka_unit_test(a_bad_call_leaves_the_target_alone),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -75,7 +75,7 @@ typedef struct blitref_counts {
     size_t elements, keys, additive, rotated, not_drawable, rest_disputed;
 } blitref_counts;
 
-typedef struct blitref_item {
+typedef struct blitref_census_item {
     blitref_item_kind kind;
     char *path;
     int64_t entry; /* its number in its archive, or -1 */
@@ -91,10 +91,10 @@ typedef struct blitref_item {
     size_t sprite_count;
     blitref_census_element *elements; /* in paint order; counts.elements of them */
     blitref_counts counts;
-} blitref_item;
+} blitref_census_item;
 
 typedef struct blitref_census {
-    blitref_item *items; /* files by name, and an archive's entries by number */
+    blitref_census_item *items; /* files by name, and an archive's entries by number */
     size_t count;
     size_t archives, kinds[BLITREF_ITEM_KINDS];
     blitref_counts totals;
@@ -111,7 +111,7 @@ BLITREF_API blitref_status blitref_census_take(const char *path, const blitref_l
 BLITREF_API void blitref_census_free(blitref_census *census);
 
 typedef struct blitref_hit {
-    const blitref_item *item;
+    const blitref_census_item *item;
     const blitref_census_element *element; /* the end of a chain; NULL where the item's own name matched */
 } blitref_hit;
 

@@ -28,11 +28,11 @@ static json_t *sprite_json(const blitref_census_sprite *sprite) {
                      blitref_blend_label_of(&sprite->blend).text, "key", key_json(sprite->key));
 }
 
-static json_t *name_json(const blitref_item *item, uint32_t id) {
+static json_t *name_json(const blitref_census_item *item, uint32_t id) {
     return blitref_text_json(id ? item->elements[id - 1].name : NULL);
 }
 
-static json_t *element_json(const blitref_item *item, const blitref_census_element *element) {
+static json_t *element_json(const blitref_census_item *item, const blitref_census_element *element) {
     static const char *const kinds[] = {"sprite", "fill", "group"};
     const blitref_blend_label blend = blitref_blend_label_of(&element->blend);
     return json_pack("{so ss so so so ss? ss? so so sb so sb}", "name", blitref_text_json(element->name),
@@ -47,7 +47,7 @@ static json_t *element_json(const blitref_item *item, const blitref_census_eleme
                      element->rest_disputed);
 }
 
-static json_t *screen_json(const blitref_item *item) {
+static json_t *screen_json(const blitref_census_item *item) {
     const blitref_scene_desc *desc = &item->scene;
     json_t *sprites = json_array(), *elements = json_array();
     for (size_t i = 0; i < item->sprite_count; i++)
@@ -62,7 +62,7 @@ static json_t *screen_json(const blitref_item *item) {
                      "sprites", sprites, "elements", elements);
 }
 
-static json_t *content_json(const blitref_item *item) {
+static json_t *content_json(const blitref_census_item *item) {
     const blitref_bitmap *bitmap = &item->bitmap;
     switch (item->kind) {
     case BLITREF_ITEM_LAYOUT:
@@ -85,7 +85,7 @@ static json_t *content_json(const blitref_item *item) {
     }
 }
 
-static json_t *item_json(const blitref_census *census, const blitref_item *item) {
+static json_t *item_json(const blitref_census *census, const blitref_census_item *item) {
     json_t *json = json_pack("{so ss so}", "file", blitref_text_json(item->path), "kind",
                              blitref_item_kind_name(item->kind), "bytes", count_json(item->size));
     json_t *fields = blitref_census_fields_json(census);
@@ -101,14 +101,14 @@ static json_t *item_json(const blitref_census *census, const blitref_item *item)
     return stored ? json : NULL;
 }
 
-static json_t *chain_json(const blitref_item *item, const blitref_census_element *element) {
+static json_t *chain_json(const blitref_census_item *item, const blitref_census_element *element) {
     return blitref_json_push(element->parent ? chain_json(item, &item->elements[element->parent - 1])
                                              : json_array(),
                              blitref_text_json(element->name));
 }
 
 static json_t *hit_json(const blitref_hit *hit) {
-    const blitref_item *item = hit->item;
+    const blitref_census_item *item = hit->item;
     return json_pack("{so ss so so}", "file", blitref_text_json(item->path), "kind",
                      blitref_item_kind_name(item->kind), "chain",
                      hit->element ? chain_json(item, hit->element) : json_array(), "element",

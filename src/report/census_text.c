@@ -21,11 +21,11 @@ static void append_counts(blitref_buffer *text, const blitref_counts *counts) {
                     counts->rotated, counts->not_drawable);
 }
 
-static int32_t indent_of(const blitref_item *item, const blitref_census_element *element) {
+static int32_t indent_of(const blitref_census_item *item, const blitref_census_element *element) {
     return element->parent ? 2 + indent_of(item, &item->elements[element->parent - 1]) : 0;
 }
 
-static void append_notes(blitref_buffer *text, const blitref_item *item,
+static void append_notes(blitref_buffer *text, const blitref_census_item *item,
                          const blitref_census_element *element) {
     const blitref_color_key key = element->sprite ? element->sprite->key : (blitref_color_key){0};
     if (key.kind != BLITREF_KEY_NONE)
@@ -43,7 +43,7 @@ static void append_notes(blitref_buffer *text, const blitref_item *item,
     blitref_appendf(text, "\n");
 }
 
-static void append_elements(blitref_buffer *text, const blitref_item *item) {
+static void append_elements(blitref_buffer *text, const blitref_census_item *item) {
     const blitref_census_element *const end = item->elements + item->counts.elements;
     int32_t names = LEAST_COLUMN, sprites = LEAST_COLUMN;
     for (const blitref_census_element *e = item->elements; e < end; e++) {
@@ -71,7 +71,7 @@ static void append_elements(blitref_buffer *text, const blitref_item *item) {
     }
 }
 
-static void append_screen(blitref_buffer *text, const blitref_item *item) {
+static void append_screen(blitref_buffer *text, const blitref_census_item *item) {
     const blitref_scene_desc *desc = &item->scene;
     blitref_appendf(text, ", %dx%d, %" PRId64 " frames at %g a second", desc->width, desc->height,
                     desc->length, desc->rate);
@@ -92,17 +92,17 @@ static void append_screen(blitref_buffer *text, const blitref_item *item) {
     blitref_appendf(text, "%s", item->counts.rest_disputed ? "\n" : "");
 }
 
-static bool is_screen(const blitref_item *item) {
+static bool is_screen(const blitref_census_item *item) {
     return item->kind == BLITREF_ITEM_LAYOUT || item->kind == BLITREF_ITEM_SCENE;
 }
 
-static void append_title(blitref_buffer *text, const blitref_item *item) {
+static void append_title(blitref_buffer *text, const blitref_census_item *item) {
     blitref_appendf(text, item->named ? "%s (entry %" PRId64 ")" : "%s", item->path, item->entry);
     blitref_appendf(text, ": %s", blitref_item_kind_name(item->kind));
 }
 
 /* All but a screen's. */
-static void append_summary(blitref_buffer *text, const blitref_item *item) {
+static void append_summary(blitref_buffer *text, const blitref_census_item *item) {
     const blitref_bitmap *bitmap = &item->bitmap;
     if (item->kind == BLITREF_ITEM_SPRITE)
         blitref_appendf(text, ", %dx%d, %s, priority %" PRIu32 ", at %d,%d, \"%s\"", bitmap->width,
@@ -138,14 +138,14 @@ static void append_rows(blitref_buffer *text, const blitref_font *font, const bl
 }
 
 void blitref_census_text(const blitref_census *census, blitref_buffer *text) {
-    const blitref_item *const end = census->items + census->count;
-    for (const blitref_item *item = census->items; item < end; item++) {
+    const blitref_census_item *const end = census->items + census->count;
+    for (const blitref_census_item *item = census->items; item < end; item++) {
         if (is_screen(item))
             continue;
         append_title(text, item);
         append_summary(text, item);
     }
-    for (const blitref_item *item = census->items; item < end; item++) {
+    for (const blitref_census_item *item = census->items; item < end; item++) {
         if (!is_screen(item))
             continue;
         blitref_appendf(text, "%s", text->size ? "\n" : "");
@@ -166,7 +166,7 @@ void blitref_census_text(const blitref_census *census, blitref_buffer *text) {
     append_counts(text, &census->totals);
 }
 
-static void append_chain(blitref_buffer *text, const blitref_item *item,
+static void append_chain(blitref_buffer *text, const blitref_census_item *item,
                          const blitref_census_element *element) {
     if (element->parent)
         append_chain(text, item, &item->elements[element->parent - 1]);

@@ -14,7 +14,7 @@ static bool is_rotated(const blitref_element_desc *desc) {
     return false;
 }
 
-static blitref_status describe_sprites(const blitref_built_screen *screen, blitref_item *item,
+static blitref_status describe_sprites(const blitref_built_screen *screen, blitref_census_item *item,
                                        blitref_error *err) {
     const uint32_t count = blitref_scene_sprite_count(screen->scene);
     item->sprites = calloc(count + 1, sizeof *item->sprites);
@@ -37,7 +37,7 @@ static blitref_status describe_sprites(const blitref_built_screen *screen, blitr
 }
 
 static blitref_status describe_element(const blitref_scene *scene, uint32_t id, const blitref_posed *at_rest,
-                                       blitref_item *item, blitref_error *err) {
+                                       blitref_census_item *item, blitref_error *err) {
     const blitref_element_desc *desc = blitref_scene_element(scene, id);
     const blitref_census_sprite *sprite = desc->sprite ? &item->sprites[desc->sprite - 1] : NULL;
     blitref_census_element *element = &item->elements[item->counts.elements++];
@@ -67,7 +67,7 @@ static blitref_status describe_element(const blitref_scene *scene, uint32_t id, 
 
 static blitref_status note_caveats(const blitref_inventory *inventory, size_t index,
                                    const blitref_scene *scene, blitref_error *err) {
-    blitref_item *item = &inventory->stock[index].item;
+    blitref_census_item *item = &inventory->stock[index].item;
     blitref_caveats caveats;
     BLITREF_TRY(blitref_scene_all_caveats(scene, &caveats, err));
     bool stored = true;
@@ -87,7 +87,7 @@ static blitref_status note_caveats(const blitref_inventory *inventory, size_t in
 
 static blitref_status describe_screen(const blitref_inventory *inventory, size_t index,
                                       const blitref_scene *scene, blitref_error *err) {
-    blitref_item *item = &inventory->stock[index].item;
+    blitref_census_item *item = &inventory->stock[index].item;
     const uint32_t count = blitref_scene_element_count(scene);
     item->scene = blitref_scene_describe(scene);
     item->elements = calloc(count + 1, sizeof *item->elements);
@@ -104,7 +104,7 @@ static blitref_status describe_screen(const blitref_inventory *inventory, size_t
 static blitref_status describe_one(void *context, size_t index, int32_t thread, blitref_error *err) {
     (void)thread;
     const blitref_inventory *inventory = context;
-    const blitref_item *item = &inventory->stock[index].item;
+    const blitref_census_item *item = &inventory->stock[index].item;
     if (item->bitmap.variant)
         blitref_stock_assume(inventory, index, BLITREF_ASSUME_VARIANTS);
     if (item->kind != BLITREF_ITEM_LAYOUT && item->kind != BLITREF_ITEM_SCENE)
@@ -148,8 +148,8 @@ static blitref_status take(blitref_inventory *inventory, blitref_census *census,
     if (!census->items)
         return blitref_fail_memory(err);
     for (; census->count < inventory->count; census->count++) {
-        const blitref_item item = census->items[census->count] = inventory->stock[census->count].item;
-        inventory->stock[census->count].item = (blitref_item){0};
+        const blitref_census_item item = census->items[census->count] = inventory->stock[census->count].item;
+        inventory->stock[census->count].item = (blitref_census_item){0};
         census->kinds[item.kind]++;
         census->totals.elements += item.counts.elements;
         census->totals.keys += item.counts.keys;
@@ -178,7 +178,7 @@ void blitref_census_free(blitref_census *census) {
     if (!census)
         return;
     for (size_t i = 0; i < census->count; i++)
-        blitref_item_free(&census->items[i]);
+        blitref_census_item_free(&census->items[i]);
     free(census->items);
     blitref_problems_free(&census->problems);
     blitref_layout_free(&census->layout);
@@ -187,13 +187,14 @@ void blitref_census_free(blitref_census *census) {
     *census = (blitref_census){0};
 }
 
-static bool chain_holds(const blitref_item *item, const blitref_census_element *element, const char *text) {
+static bool chain_holds(const blitref_census_item *item, const blitref_census_element *element,
+                        const char *text) {
     return strcasestr(element->name, text) || (element->sprite && strcasestr(element->sprite->name, text)) ||
            (element->parent && chain_holds(item, &item->elements[element->parent - 1], text));
 }
 
 /* The archive's own name does not count, or a search for "title" would give all of GP_TITLE.pak. */
-static bool name_holds(const blitref_item *item, const char *text) {
+static bool name_holds(const blitref_census_item *item, const char *text) {
     const char *name = blitref_path_name(item->path), *plus = item->entry >= 0 ? strchr(name, '+') : NULL;
     return strcasestr(plus ? plus + 1 : name, text) != NULL;
 }
@@ -203,7 +204,7 @@ blitref_status blitref_census_find(const blitref_census *census, const char *tex
     *hits = (blitref_hits){calloc(census->count + census->totals.elements + 1, sizeof *hits->items)};
     if (!hits->items)
         return blitref_fail_memory(err);
-    for (const blitref_item *item = census->items; item < census->items + census->count; item++) {
+    for (const blitref_census_item *item = census->items; item < census->items + census->count; item++) {
         if (name_holds(item, text))
             hits->items[hits->count++] = (blitref_hit){item, NULL};
         for (size_t i = 0; i < item->counts.elements; i++) {

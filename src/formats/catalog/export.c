@@ -43,7 +43,7 @@ static blitref_status name_target(const char *folder, json_t *taken, const char 
 }
 
 static blitref_status aim_at_file(exporter *e, const char *output, bool picture, blitref_error *err) {
-    const blitref_item *item = &e->inventory.stock->item;
+    const blitref_census_item *item = &e->inventory.stock->item;
     if (!e->inventory.single || (picture ? !has_picture(item->kind) : has_picture(item->kind)))
         return blitref_fail(
             err, BLITREF_ERR_ARGUMENT, "%s: only one %s can go to such a file; name a folder%s", output,

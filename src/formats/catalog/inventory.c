@@ -223,7 +223,7 @@ blitref_status blitref_inventory_take(const char *path, const blitref_load_optio
 void blitref_inventory_free(blitref_inventory *inventory) {
     for (size_t i = 0; i < inventory->count; i++) {
         blitref_stock *stock = &inventory->stock[i];
-        blitref_item_free(&stock->item);
+        blitref_census_item_free(&stock->item);
         free(stock->at.file);
         free(stock->stored);
         free(stock->problem);

@@ -8,7 +8,7 @@
 #include "scene/assumptions.h"
 
 typedef struct blitref_stock {
-    blitref_item item;
+    blitref_census_item item;
     blitref_address at;   /* it owns `file`; the inventory owns `archive` */
     char *stored;         /* its name from the listed path on, as the files and the archives have it */
     char *problem;        /* of a bad one */
@@ -52,7 +52,7 @@ void blitref_stock_assume(const blitref_inventory *inventory, size_t index, blit
 blitref_status blitref_inventory_close(blitref_inventory *inventory, blitref_problems *problems,
                                        blitref_readings *assumed, blitref_error *err);
 
-void blitref_item_free(blitref_item *item);
+void blitref_census_item_free(blitref_census_item *item);
 void blitref_problems_free(blitref_problems *problems);
 
 #endif

@@ -57,7 +57,7 @@ blitref_status blitref_inventory_close(blitref_inventory *inventory, blitref_pro
     return BLITREF_OK;
 }
 
-void blitref_item_free(blitref_item *item) {
+void blitref_census_item_free(blitref_census_item *item) {
     for (size_t i = 0; item->elements && i < item->counts.elements; i++) {
         free(item->elements[i].name);
         free(item->elements[i].missing);
@@ -67,7 +67,7 @@ void blitref_item_free(blitref_item *item) {
     free(item->sprites);
     free(item->elements);
     free(item->path);
-    *item = (blitref_item){0};
+    *item = (blitref_census_item){0};
 }
 
 void blitref_problems_free(blitref_problems *problems) {

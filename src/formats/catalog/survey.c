@@ -41,7 +41,8 @@ static bool is_scene_file(const blitref_entry *content) {
     return is_scene;
 }
 
-static blitref_status survey_picture(blitref_item *item, const blitref_entry *content, blitref_error *err) {
+static blitref_status survey_picture(blitref_census_item *item, const blitref_entry *content,
+                                     blitref_error *err) {
     blitref_picture picture;
     BLITREF_TRY(blitref_picture_decode(content->data, content->size, &picture, err));
     item->kind = BLITREF_ITEM_PICTURE;
@@ -73,7 +74,7 @@ static blitref_status survey_other_file(blitref_stock *stock, bool single, const
 
 static blitref_status survey_content(blitref_stock *stock, bool single, const blitref_entry *content,
                                      blitref_error *err) {
-    blitref_item *item = &stock->item;
+    blitref_census_item *item = &stock->item;
     const uint8_t *data = content->data;
     const size_t size = item->size = content->size;
     if (blitref_is_bitmap(data, size)) {

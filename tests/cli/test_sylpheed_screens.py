@@ -238,6 +238,9 @@ class Assumptions(Screen):
             self.assertEqual(self.lit(1, code=3), (0, 0, 8, 8))
             self.assertEqual([(c["kind"], c["name"]) for c in self.caveats], [("unknown", name)])
             self.assertIn("not drawn", self.blitref("render", "s.prt", "-t", 1, "-o", "a.png", code=3).stderr)
+            for scene in ("s.prt", "s.json"):
+                self.assertEqual(self.json("verify", scene, "a.png", "-t", 1, code=3)["verdict"],
+                                 "undetermined")
             counts = self.json("info", "s.prt")["totals"]
             self.assertEqual((counts["not_drawable"], counts["additive"]), (1, 0))
 

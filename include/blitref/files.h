@@ -53,11 +53,9 @@ typedef struct blitref_reading_visitor {
     void *context;
 } blitref_reading_visitor;
 
-/* For a scene that was loaded with `options`: loads it again, and visits it, for each way to settle the
- * unknown Direct3D cells that touch `frames`. With no such cell there is no visit. */
-BLITREF_API blitref_status blitref_scene_each_reading(const blitref_scene *scene,
-                                                      const blitref_load_options *options,
-                                                      blitref_frames frames,
+/* Reads the scene's file again, and visits it, for each way to settle the unknown Direct3D cells that touch
+ * `frames`. With no such cell, or for a scene that was built in memory, there is no visit. */
+BLITREF_API blitref_status blitref_scene_each_reading(const blitref_scene *scene, blitref_frames frames,
                                                       const blitref_reading_visitor *visitor,
                                                       blitref_error *err);
 

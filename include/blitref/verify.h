@@ -192,6 +192,17 @@ BLITREF_API blitref_status blitref_draw_causes(const blitref_scene *scene, doubl
 
 /* ---- One still, in one call ---- */
 
+/* The verdict under one way to settle a scene's unknown Direct3D cells (see blitref_scene_each_reading). */
+typedef struct blitref_reading_verdict {
+    char assume[256]; /* as in "alpha-palette-key=drop" */
+    blitref_verdict verdict;
+} blitref_reading_verdict;
+
+typedef struct blitref_reading_verdicts {
+    blitref_reading_verdict *items;
+    size_t count;
+} blitref_reading_verdicts;
+
 typedef struct blitref_verification {
     blitref_verdict verdict;
     const char *doubt; /* why it is undetermined, and what would settle it; else NULL */
@@ -203,6 +214,7 @@ typedef struct blitref_verification {
     blitref_causes causes;           /* if it differs */
     blitref_blind_spots blind_spots; /* if it does not */
     blitref_caveats caveats;
+    blitref_reading_verdicts readings;
 } blitref_verification;
 
 /* The picture is a capture as people save them (see capture.h); for pixels in memory only its `image` need be

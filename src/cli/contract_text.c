@@ -1,5 +1,6 @@
 #include "cli/contract.h"
 
+#include "cli/compare_options.h"
 #include "report/contract.h"
 #include "scene/assumptions.h"
 
@@ -44,10 +45,8 @@ void cli_print_rules(void) {
 }
 
 static void print_verdict(blitref_verdict verdict) {
-    const cli_style style = verdict == BLITREF_MATCH     ? CLI_GOOD
-                            : verdict == BLITREF_DIFFERS ? CLI_BAD
-                                                         : CLI_DOUBT;
-    printf("%s%s%s: ", cli_color(style), blitref_verdict_name(verdict), cli_color(CLI_PLAIN));
+    printf("%s%s%s: ", cli_color(cli_verdict_style(verdict)), blitref_verdict_name(verdict),
+           cli_color(CLI_PLAIN));
 }
 
 static const char *depth_text(blitref_pixel_result result) {

@@ -39,14 +39,11 @@ static blitref_status add_rival(void *context, const blitref_scene *scene, const
     return BLITREF_OK;
 }
 
-static blitref_status add_rivals(const cli_args *args, const blitref_scene *scene, rivals r, json_t *result,
-                                 blitref_error *err) {
-    blitref_load_options load;
-    BLITREF_TRY(cli_load_options(args, &load, err));
+static blitref_status add_rivals(const blitref_scene *scene, rivals r, json_t *result, blitref_error *err) {
     if (result && json_object_set_new(result, "readings", json_array()) != 0)
         return blitref_fail_memory(err);
     r.json = json_object_get(result, "readings");
-    return blitref_scene_each_reading(scene, &load, (blitref_frames){r.t, 1},
+    return blitref_scene_each_reading(scene, (blitref_frames){r.t, 1},
                                       &(blitref_reading_visitor){add_rival, &r}, err);
 }
 
@@ -64,7 +61,7 @@ static blitref_status explain_list(const cli_args *args, const blitref_scene *sc
         blitref_explanation_text(scene, list, &explanation, &text);
     const bool known = blitref_explanation_known(scene, list, &explanation);
     blitref_explanation_free(&explanation);
-    status = known ? BLITREF_OK : add_rivals(args, scene, (rivals){t, pixel, NULL, &text}, json, err);
+    status = known ? BLITREF_OK : add_rivals(scene, (rivals){t, pixel, NULL, &text}, json, err);
     const blitref_caveat_scope scope = {.box = {pixel[0], pixel[1], 1, 1}};
     if (status == BLITREF_OK && cli_wants_result(args))
         status = cli_scene_result_in(args, scene, (blitref_frames){t, 1}, &scope, json, verdict, err);

@@ -1,5 +1,7 @@
 #include "cli/findings.h"
 
+#include "cli/compare_options.h"
+
 #include <math.h>
 
 enum { ELEMENTS_SHOWN = 8 };
@@ -68,4 +70,13 @@ void cli_print_blind_spots(const blitref_scene *scene, const blitref_blind_spots
     }
     if (elements > ELEMENTS_SHOWN)
         printf("  %-9sand in %zu more elements; --json lists them all\n", "", elements - ELEMENTS_SHOWN);
+}
+
+void cli_print_readings(const blitref_reading_verdicts *readings) {
+    for (size_t i = 0; i < readings->count; i++) {
+        const blitref_verdict verdict = readings->items[i].verdict;
+        printf("  %-9s%s%-13s%s%s\n", i ? "" : "readings", cli_color(cli_verdict_style(verdict)),
+               verdict == BLITREF_MATCH ? "agrees" : blitref_verdict_name(verdict), cli_color(CLI_PLAIN),
+               readings->items[i].assume);
+    }
 }

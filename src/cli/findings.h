@@ -8,4 +8,6 @@
 void cli_print_causes(const blitref_causes *causes);
 void cli_print_blind_spots(const blitref_scene *scene, const blitref_blind_spots *spots);
 
+void cli_print_readings(const blitref_reading_verdicts *readings);
+
 #endif

@@ -46,6 +46,7 @@ static void print_result(const blitref_scene *scene, const blitref_verification 
         cli_print(stdout, "  %-9s%s: for `%s`, %s would have passed\n", "hidden",
                   blitref_cause_name(silenced->kind), blitref_scene_element(scene, silenced->element)->name,
                   silenced->text);
+    cli_print_readings(&result->readings);
     cli_print_causes(&result->causes);
     if (result->time_found) {
         printf("  %-9st=%.10g fits best", "time", result->moment.t);

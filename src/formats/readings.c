@@ -52,11 +52,13 @@ static blitref_status explore(const search *s, const blitref_scene *scene, blitr
     return status;
 }
 
-blitref_status blitref_scene_each_reading(const blitref_scene *scene, const blitref_load_options *options,
-                                          blitref_frames frames, const blitref_reading_visitor *visitor,
-                                          blitref_error *err) {
+blitref_status blitref_scene_each_reading(const blitref_scene *scene, blitref_frames frames,
+                                          const blitref_reading_visitor *visitor, blitref_error *err) {
     const search s = {blitref_scene_source(scene, 0), frames, visitor};
-    if (!s.path || !blitref_scene_describe(scene).api)
+    const blitref_scene_desc desc = blitref_scene_describe(scene);
+    if (!s.path || !desc.api)
         return BLITREF_OK;
-    return explore(&s, scene, options ? *options : (blitref_load_options){0}, "", err);
+    const blitref_load_options options = {
+        .assume = desc.assume, .contract = desc.contract, .hold = desc.hold, .at_rest = desc.at_rest};
+    return explore(&s, scene, options, "", err);
 }

@@ -73,10 +73,18 @@ json_t *blitref_blind_spots_json(const blitref_scene *scene, const blitref_blind
     return array;
 }
 
+json_t *blitref_reading_verdicts_json(const blitref_reading_verdicts *readings) {
+    json_t *items = json_array();
+    for (size_t i = 0; i < readings->count; i++)
+        items = blitref_json_push(items, json_pack("{ss ss}", "assume", readings->items[i].assume, "verdict",
+                                                   blitref_verdict_name(readings->items[i].verdict)));
+    return items;
+}
+
 json_t *blitref_verification_json(const blitref_scene *scene, const blitref_verification *result) {
     const blitref_instant *moment = &result->moment;
     /* clang-format off */
-    json_t *object = json_pack("{ss sb so so sb s[oo] so so sI si so so}",
+    json_t *object = json_pack("{ss sb so so sb s[oo] so so sI si so so so}",
         "verdict", blitref_verdict_name(result->verdict),
         "exact", result->check.exact,
         "doubt", blitref_text_json(result->doubt),
@@ -88,6 +96,7 @@ json_t *blitref_verification_json(const blitref_scene *scene, const blitref_veri
         "wrong_pixels", (json_int_t)result->check.wrong_pixels,
         "worst_miss", result->check.worst,
         "capture", blitref_capture_traits_json(&result->traits),
+        "readings", blitref_reading_verdicts_json(&result->readings),
         "caveats", blitref_caveats_json(scene, &result->caveats));
     /* clang-format on */
     json_t *difference = blitref_difference_json(&result->difference);

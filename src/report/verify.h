@@ -6,6 +6,7 @@
 #include "report/values.h"
 
 json_t *blitref_causes_json(const blitref_scene *scene, const blitref_causes *causes);
+json_t *blitref_reading_verdicts_json(const blitref_reading_verdicts *readings);
 json_t *blitref_blind_spots_json(const blitref_scene *scene, const blitref_blind_spots *spots);
 json_t *blitref_verification_json(const blitref_scene *scene, const blitref_verification *result);
 

@@ -2,6 +2,9 @@
 #include "scene/scene.h"
 #include "verify/checker.h"
 #include "verify/compare.h"
+#include "verify/readings.h"
+
+#include <stdlib.h>
 
 typedef struct still {
     const blitref_scene *scene;
@@ -14,6 +17,7 @@ typedef struct still {
     blitref_image reference, nearest;
     blitref_status loss_status; /* the hooks below cannot return it */
     blitref_error *err;
+    const double *given_time;
 } still;
 
 static void nearest(void *context, const blitref_image *expected, blitref_box box, const blitref_image *out) {
@@ -157,12 +161,27 @@ static blitref_status run(still *s, const double *t, blitref_verification *resul
     return BLITREF_OK;
 }
 
+static blitref_status judge_reading(void *context, const blitref_scene *scene, blitref_verdict *verdict,
+                                    blitref_error *err) {
+    const still *s = context;
+    blitref_verification result;
+    BLITREF_TRY(blitref_verify(scene, s->picture, s->given_time, &s->options, &result, err));
+    *verdict = result.verdict;
+    blitref_verification_free(&result);
+    return BLITREF_OK;
+}
+
 blitref_status blitref_verify(const blitref_scene *scene, const blitref_picture *picture, const double *t,
                               const blitref_verify_options *options, blitref_verification *result,
                               blitref_error *err) {
     *result = (blitref_verification){0};
-    still s = {scene, picture, options ? *options : (blitref_verify_options){0}, .err = err};
-    const blitref_status status = run(&s, t, result);
+    still s = {scene, picture, options ? *options : (blitref_verify_options){0}, .err = err, .given_time = t};
+    blitref_status status = run(&s, t, result);
+    if (status == BLITREF_OK)
+        status = blitref_judge_readings(
+            scene, t ? (blitref_frames){*t, 1} : (blitref_frames){0},
+            (blitref_reading_judge){judge_reading, &s},
+            (blitref_judged){&result->verdict, &result->doubt, &result->causes, &result->readings}, err);
     blitref_checker_free(s.checker);
     blitref_capture_free(s.capture);
     blitref_draw_list_free(&s.list);
@@ -179,5 +198,6 @@ void blitref_verification_free(blitref_verification *result) {
     blitref_causes_free(&result->causes);
     blitref_blind_spots_free(&result->blind_spots);
     blitref_caveats_free(&result->caveats);
+    free(result->readings.items);
     *result = (blitref_verification){0};
 }

@@ -313,6 +313,22 @@ class Unknowns(Direct3dTest):
         other = self.json("explain", "scene.json", "--pixel", "1,0", code=3)
         self.assertEqual(other["draws"][0]["steps"][-1]["rule"]["name"], "alpha-palette-non-key")
 
+    def test_verify_says_which_readings_a_capture_agrees_with(self):
+        def agreeing(capture, *args):
+            report = self.json("verify", "scene.json", capture, *args, code=3)
+            self.assertEqual(len(report["readings"]), 3)
+            self.assertLessEqual({cause["cause"] for cause in report["causes"]}, {"unexplained"})
+            return [r["assume"].split("=")[1] for r in report["readings"] if r["verdict"] == "match"]
+
+        self.keyed((2, 5, 4) * 4, {**KEY, **BLEND}, element={"keys": [{"t": 0, "x": 20}, {"t": 5, "x": 0}]})
+        for reading, expected in [("zero", ["drop", "zero"]), ("ignore", ["ignore"])]:
+            assume = ("--assume", f"alpha-palette-key={reading}")
+            self.blitref("render", "scene.json", "-t", 5, "-o", "capture.png", *assume)
+            self.assertEqual(agreeing("capture.png", "-t", 5), expected)
+            self.assertEqual(agreeing("capture.png"), expected)
+            self.blitref("verify", "scene.json", "capture.png", "-t", 5, *assume)
+        self.assertEqual(agreeing(self.write_picture("none.png", [[[255] * 3] * 12]), "-t", 5), [])
+
 
 class Export(Direct3dTest):
     def test_an_exported_scene_draws_the_same_and_knows_no_more(self):

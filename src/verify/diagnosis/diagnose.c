@@ -1,6 +1,7 @@
 /* From a frame that fails to its list of causes. */
 #include "base/array.h"
 
+#include "scene/scene.h"
 #include "verify/diagnosis/sentence.h"
 #include "verify/diagnosis/theory.h"
 #include "verify/regions.h"
@@ -18,16 +19,35 @@ typedef struct diagnosis {
     size_t capacity;
 } diagnosis;
 
+static void release_cause(const blitref_cause *cause) {
+    free(cause->elements);
+    free(cause->sentence);
+    free(cause->mistake);
+}
+
 void blitref_causes_free(blitref_causes *causes) {
     if (!causes)
         return;
-    for (size_t i = 0; i < causes->count; i++) {
-        free(causes->items[i].elements);
-        free(causes->items[i].sentence);
-        free(causes->items[i].mistake);
-    }
+    for (size_t i = 0; i < causes->count; i++)
+        release_cause(&causes->items[i]);
     free(causes->items);
     *causes = (blitref_causes){0};
+}
+
+/* An element that reaches an unknown cell is left out of the reference, and drawing it is no mistake. */
+static void drop_causes_of_withheld(const blitref_scene *scene, blitref_causes *causes) {
+    size_t kept = 0;
+    for (size_t i = 0; i < causes->count; i++) {
+        const blitref_cause *cause = &causes->items[i];
+        bool withheld = cause->element && scene->elements[cause->element - 1].withheld;
+        for (size_t k = 0; k < cause->element_count; k++)
+            withheld |= scene->elements[cause->elements[k] - 1].withheld;
+        if (withheld && cause->mistake)
+            release_cause(cause);
+        else
+            causes->items[kept++] = *cause;
+    }
+    causes->count = kept;
 }
 
 static blitref_status new_cause(diagnosis *d, size_t group, double explained, blitref_box box,
@@ -184,6 +204,7 @@ blitref_status blitref_diagnose(blitref_checker *checker, const blitref_observed
         d->inquiry.status = run(d);
     const blitref_status status = blitref_inquiry_close(&d->inquiry);
     free(d);
+    drop_causes_of_withheld(checker->scene, causes);
     if (status != BLITREF_OK)
         blitref_causes_free(causes);
     return status;

@@ -41,6 +41,10 @@ lint:
 	$(configure) -DBLITREF_TESTS=ON
 	BUILD=$(BUILD) scripts/lint.sh $(FILES)
 
+fuzz: tests
+	@$(install_packages) lint
+	BUILD=$(BUILD) scripts/fuzz.sh $(or $(SECONDS),900) $(ONLY)
+
 bench: all
 	@$(install_packages) test bench
 	bench/run.sh $(BUILD) $(ONLY)

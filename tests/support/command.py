@@ -1,5 +1,6 @@
 """Runs the blitref command in a scratch folder, as a user would."""
 
+import hashlib
 import json
 import os
 import subprocess
@@ -20,6 +21,15 @@ class CommandTest(unittest.TestCase):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         self.dir = Path(folder.name)
+        if "BLITREF_SEEDS" in os.environ:
+            self.addCleanup(self.keep_small_files, Path(os.environ["BLITREF_SEEDS"]))
+
+    def keep_small_files(self, folder):
+        """What the tests write is the fuzzers' starting point."""
+        for path in self.dir.rglob("*"):
+            if path.is_file() and path.stat().st_size < 16384:
+                content = path.read_bytes()
+                (folder / hashlib.sha1(content).hexdigest()).write_bytes(content)
 
     def blitref(self, *args, code=0, env=None, stdin=b"", binary=False):
         """Runs the command and checks its exit code. Its output is text unless `binary`."""

@@ -20,8 +20,9 @@ class PlatformTest(unittest.TestCase):
 
     def test_neon_under_qemu(self):
         program = self.build("arm64", "-DCMAKE_SYSTEM_NAME=Linux", "-DCMAKE_SYSTEM_PROCESSOR=aarch64",
-                             "-DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc", "-DCMAKE_EXE_LINKER_FLAGS=-static")
-        self.assertEqual(self.paths("qemu-aarch64", program), ["scalar same", "neon same"])
+                             "-DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc")
+        self.assertEqual(self.paths("qemu-aarch64", "-L", "/usr/aarch64-linux-gnu", program),
+                         ["scalar same", "neon same"])
 
     @unittest.skipUnless(platform.machine() == "x86_64", "needs an x86-64 compiler")
     def test_clang_and_a_cpu_with_nothing_past_sse2(self):

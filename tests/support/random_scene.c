@@ -92,8 +92,8 @@ static blitref_state random_state(test_rng *rng) {
 /* Whole pixels, halves and quarters, where the ties are, or anything. */
 static double random_place(test_rng *rng, int32_t size) {
     const int32_t kind = test_between(rng, 0, 3);
-    return kind == 3 ? test_real(rng, -20, size)
-                     : test_between(rng, -20, size) + (kind == 2 ? test_between(rng, 0, 3) / 4.0 : 0);
+    const double place = kind == 3 ? test_real(rng, -20, size) : test_between(rng, -20, size);
+    return kind == 2 ? place + test_between(rng, 0, 3) / 4.0 : place;
 }
 
 static double random_scale(test_rng *rng) {

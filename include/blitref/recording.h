@@ -68,7 +68,8 @@ typedef struct blitref_recording {
     blitref_caveats caveats;
 } blitref_recording;
 
-/* Reads the source to its end, once. */
+/* Reads the source to its end, once. Only a video with no colour tags that fails as BT.601 is read again, as
+ * BT.709, and the result is the one that fits better. */
 BLITREF_API blitref_status blitref_verify_recording(const blitref_scene *scene, blitref_source *source,
                                                     const blitref_recording_options *options,
                                                     blitref_recording *recording, blitref_error *err);

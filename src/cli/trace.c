@@ -1,14 +1,19 @@
 #include "report/trace.h"
-#include "cli/cli.h"
+#include "cli/compare_options.h"
+#include "cli/recording.h"
 
 static const cli_option options[] = {
     {"element", 'e', "NAME", "this element only"},
     {"effective", 0, NULL, "give alpha and tint as drawn, multiplied by the parents'"},
+    {"from", 0, "CAPTURE", "recover alpha and position from a recording, beside the declared values",
+     CLI_READS},
     {0},
 };
 
 static blitref_status trace_scene(const cli_args *args, const blitref_scene *scene, blitref_verdict *verdict,
                                   blitref_error *err) {
+    if (cli_flag(args, "from"))
+        return cli_trace_from(args, scene, verdict, err);
     blitref_trace_options trace = {
         .element = cli_text(args, "element"), .effective = cli_flag(args, "effective"), .json = args->json};
     BLITREF_TRY(cli_frames(args, scene, &trace.frames, err));
@@ -31,9 +36,11 @@ const cli_command cli_trace = {
     .details =
         "The columns are frame,element,x,y,scale_x,scale_y,rotate,alpha,tint: what each element's own\n"
         "keys give, inside its parent.",
-    .examples = "blitref trace scene.json --element logo_glow --frames 35:44",
+    .examples = "blitref trace scene.json --element logo_glow --frames 35:44\n"
+                "blitref trace scene.json --element logo_glow --from port.mkv",
     .min_operands = 1,
     .max_operands = 1,
-    .options = {options, cli_time_options, cli_frames_options, cli_scene_options},
+    .options = {options, cli_time_options, cli_frames_options, cli_scene_options, cli_source_options,
+                cli_capture_options},
     .run = run,
 };

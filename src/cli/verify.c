@@ -3,6 +3,7 @@
 #include "cli/compare_options.h"
 #include "cli/evidence.h"
 #include "cli/findings.h"
+#include "cli/recording.h"
 
 #include <inttypes.h>
 
@@ -104,6 +105,8 @@ static blitref_status verify_still(inputs *in, const blitref_verify_options *opt
 }
 
 static blitref_status run(const cli_args *args, blitref_verdict *verdict, blitref_error *err) {
+    if (blitref_path_moves(args->operands[1]))
+        return cli_with_scene(args, cli_verify_recording, verdict, err);
     blitref_verify_options options = {.exact = cli_flag(args, "exact"), .engine = args->engine};
     BLITREF_TRY(cli_read_capture_options(args, &options.capture, err));
     BLITREF_TRY(cli_read_compare_options(args, &options.compare, err));
@@ -121,13 +124,16 @@ const cli_command cli_verify = {
     .usage = "SCENE CAPTURE [-t T]",
     .details =
         "A correct GPU passes with no options. A capture that fails gets its causes, each with a fix;\n"
-        "one that passes gets its blind spots. Without -t the time that fits best is found.",
+        "one that passes gets its blind spots. Without -t the time that fits best is found.\n"
+        "A video, a folder of numbered frames or - (raw frames) is placed on the timeline and checked whole.",
     .examples = "blitref verify title.json capture.png -t 30\n"
                 "blitref verify title.json screenshot.jpg --report page.html\n"
+                "blitref verify title.json recording.mp4\n"
                 "blitref verify title.json capture.png -t 30 --mask fps-counter.png --json",
     .min_operands = 2,
     .max_operands = 2,
-    .options = {cli_time_options, verify_options, cli_compare_options, cli_capture_options, cli_scene_options,
-                cli_report_options, cli_receipt_options},
+    .options = {cli_time_options, verify_options, cli_compare_options, cli_capture_options,
+                cli_source_options, cli_frames_options, cli_scene_options, cli_report_options,
+                cli_receipt_options},
     .run = run,
 };

@@ -59,16 +59,18 @@ static int decode(video *v) {
     }
 }
 
-/* Negative if the stream does not say; 0 for the lossless modes of H.264 and VP9. */
+/* The coarsest step in the frame. Negative if the stream does not say; 0 for the lossless modes of H.264 and
+ * VP9. */
 static float quantizer_of(const AVFrame *frame) {
     const AVFrameSideData *side = av_frame_get_side_data(frame, AV_FRAME_DATA_VIDEO_ENC_PARAMS);
     if (!side)
         return -1;
     AVVideoEncParams *params = (AVVideoEncParams *)(void *)side->data;
-    double qp = params->qp;
+    int32_t most = params->qp + (params->nb_blocks ? av_video_enc_params_block(params, 0)->delta_qp : 0);
     for (unsigned i = 0; i < params->nb_blocks; i++)
-        qp += av_video_enc_params_block(params, i)->delta_qp / (double)params->nb_blocks;
-    if (qp < 0.01)
+        most = FFMAX(most, params->qp + av_video_enc_params_block(params, i)->delta_qp);
+    const double qp = most;
+    if (most == 0)
         return 0;
     switch (params->type) {
     case AV_VIDEO_ENC_PARAMS_H264:

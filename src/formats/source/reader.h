@@ -16,7 +16,7 @@ typedef struct blitref_plane {
 typedef struct blitref_stored_frame {
     blitref_frame frame;     /* its image has a size, but no pixels if they are in `planes` alone */
     blitref_plane planes[3]; /* of a planar video; otherwise zero */
-    float quantizer;         /* the encoder's typical step, in levels; 0 if the stream does not say */
+    float quantizer;         /* the encoder's coarsest step, in levels; 0 if the stream does not say */
     bool refresh;            /* a key frame */
     bool unchanged;          /* known to be the same as the one before */
 } blitref_stored_frame;

@@ -6,6 +6,7 @@
 #include "formats/file.h"
 #include "formats/numbered.h"
 #include "formats/path.h"
+#include "formats/walk.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -16,6 +17,7 @@
 struct blitref_source {
     blitref_frame_reader *reader;
     char *name;
+    blitref_source_options options;
     blitref_stored_frame first; /* read at the start, to learn the size */
     bool first_waits, ended;
     int64_t index, end;
@@ -88,7 +90,7 @@ static blitref_status read_first(blitref_source *source, const blitref_source_op
 static blitref_status adopt(blitref_frame_reader *reader, const char *name,
                             const blitref_source_options *options, blitref_source **result,
                             blitref_error *err) {
-    blitref_source source = {.reader = reader};
+    blitref_source source = {.reader = reader, .options = *options};
     BLITREF_TRY(read_first(&source, options, err));
     source.name = strdup(name);
     *result = source.name ? malloc(sizeof source) : NULL;
@@ -275,9 +277,17 @@ blitref_source_info blitref_source_describe(const blitref_source *source) {
     return source->reader->info;
 }
 
-void blitref_source_assume(blitref_source *source, int32_t matrix, bool full_range) {
+bool blitref_source_restart(blitref_source *source, int32_t matrix) {
+    blitref_source *again = NULL;
+    if (source->reader->info.kind != BLITREF_SOURCE_VIDEO || !blitref_is_plain_file(source->name) ||
+        blitref_source_open(source->name, &source->options, &again, NULL) != BLITREF_OK)
+        return false;
+    const blitref_source spent = *source;
+    *source = *again;
+    *again = spent;
+    blitref_source_free(again);
     source->reader->info.matrix = matrix;
-    source->reader->info.full_range = full_range;
+    return true;
 }
 
 const char *blitref_source_name(const blitref_source *source) {

@@ -11,8 +11,9 @@ blitref_status blitref_source_next(blitref_source *source, blitref_stored_frame 
 blitref_status blitref_source_pixels(blitref_source *source, blitref_stored_frame *stored,
                                      blitref_error *err);
 
-/* Reads an untagged stream by this matrix and range from now on. */
-void blitref_source_assume(blitref_source *source, int32_t matrix, bool full_range);
+/* Starts a video file again, to be read by another matrix. False, with nothing changed, if that cannot be
+ * done. */
+bool blitref_source_restart(blitref_source *source, int32_t matrix);
 
 /* For messages. */
 const char *blitref_source_name(const blitref_source *source);

@@ -1,0 +1,198 @@
+/* The one pass over a recording. Its first few pictures are held back until they have been placed. */
+#include "base/array.h"
+#include "base/engine.h"
+#include "formats/source/source.h"
+#include "verify/recording/inquiry.h"
+#include "verify/recording/place.h"
+#include "verify/time/blocks.h"
+
+#include <stdlib.h>
+
+enum { MOST_HELD = 16, FEWEST_HELD = 4, HELD_BYTES = 48 << 20, LOSSY_BLACK = 24 };
+
+/* A stream that does not say how coarse it is is taken for H.264 at about CRF 23. */
+static const double usual_quantizer = 25;
+/* While frames are held back, a noisy one within this many levels of the last is taken for the same. */
+static const float held_noise = 1.5f;
+
+typedef struct held {
+    blitref_image image;
+    int64_t first; /* it stands for the frames from this one to the next that is held */
+    double quantizer;
+} held;
+
+typedef struct follower {
+    blitref_inquiry *inquiry;
+    blitref_source *source;
+    blitref_source_info info;
+    size_t capacity;
+    uint64_t hash;
+    blitref_blocks blocks, held_blocks;
+    held held[MOST_HELD];
+    blitref_landmark landmarks[MOST_HELD];
+    size_t held_count;
+    blitref_image screen; /* a frame without its bars and its upscale */
+} follower;
+
+/* Reads a frame and records its time. `same` says that it has the bytes of the one before. */
+static blitref_status take(follower *f, blitref_stored_frame *stored, bool *same, blitref_error *err) {
+    blitref_recording *result = f->inquiry->result;
+    BLITREF_TRY(blitref_source_next(f->source, stored, err));
+    if (!stored->frame.image.width)
+        return BLITREF_OK;
+    BLITREF_TRY(BLITREF_RESERVE(result->frames, f->capacity, (size_t)result->frame_count + 1, err));
+    result->first_index = stored->frame.index - result->frame_count;
+    result->frames[result->frame_count++] = (blitref_recorded_frame){stored->frame.seconds};
+    const uint64_t hash = blitref_frame_hash(stored, blitref_image_box(&stored->frame.image));
+    *same = result->frame_count > 1 && hash == f->hash;
+    f->hash = hash;
+    if (f->info.noisy ? stored->quantizer == 0 : f->info.lossy && !f->info.matrix)
+        stored->quantizer = (float)usual_quantizer;
+    f->inquiry->quantizer += (stored->quantizer - f->inquiry->quantizer) / (double)result->frame_count;
+    return blitref_progress_report(&f->inquiry->options.progress, result->frame_count,
+                                   f->info.expected_frames, err);
+}
+
+static blitref_status convert(follower *f, blitref_stored_frame *stored, blitref_error *err) {
+    BLITREF_TRY(blitref_source_pixels(f->source, stored, err));
+    blitref_restore_luma(stored, &f->info);
+    return BLITREF_OK;
+}
+
+static blitref_status hold_back(follower *f, bool *ended, blitref_error *err) {
+    const size_t most = (size_t)blitref_clamp(HELD_BYTES / (4 * (int64_t)f->info.width * f->info.height),
+                                              FEWEST_HELD, MOST_HELD);
+    while (f->held_count < most) {
+        blitref_stored_frame stored;
+        bool same = false;
+        BLITREF_TRY(take(f, &stored, &same, err));
+        if ((*ended = !stored.frame.image.width))
+            break;
+        if (!same && f->info.noisy) {
+            BLITREF_TRY(
+                blitref_blocks_measure(&f->blocks, &stored, blitref_image_box(&stored.frame.image), err));
+            same = f->held_blocks.count == f->blocks.count &&
+                   blitref_blocks_change(&f->blocks, &f->held_blocks) < held_noise;
+        }
+        if (same)
+            continue;
+        const blitref_blocks reused = f->held_blocks;
+        f->held_blocks = f->blocks;
+        f->blocks = reused;
+        held *h = &f->held[f->held_count++];
+        *h = (held){.first = f->inquiry->result->frame_count - 1, .quantizer = stored.quantizer};
+        BLITREF_TRY(convert(f, &stored, err));
+        BLITREF_TRY(blitref_sample_frame(&h->image, &stored.frame.image, 1, err));
+    }
+    return f->held_count ? BLITREF_OK
+                         : blitref_fail(err, BLITREF_ERR_ARGUMENT, "the source has been read to its end");
+}
+
+/* Bars show only beside something bright, so they are looked for in the brightest of all that is held. */
+static blitref_status find_screen(follower *f, blitref_error *err) {
+    const blitref_scene_desc *desc = &f->inquiry->tracker.desc;
+    const blitref_capture_options *options = &f->inquiry->options.capture;
+    blitref_capture_traits *traits = &f->inquiry->result->traits;
+    *traits = (blitref_capture_traits){desc->width, desc->height, {0, 0, desc->width, desc->height}, 1};
+    if (f->info.width == desc->width && f->info.height == desc->height && !options->viewport.width)
+        return BLITREF_OK;
+    BLITREF_TRY(blitref_image_create(desc->width, desc->height, BLITREF_RGBA, &f->screen, err));
+    blitref_picture brightest = {0};
+    BLITREF_TRY(blitref_sample_frame(&brightest.image, &f->held[0].image, 1, err));
+    for (size_t h = 1; h < f->held_count; h++)
+        for (size_t i = 0; i < 4 * (size_t)(f->info.width * f->info.height); i++)
+            brightest.image.pixels[i] =
+                (uint8_t)blitref_max(brightest.image.pixels[i], f->held[h].image.pixels[i]);
+    blitref_capture *capture = NULL;
+    const blitref_status status = blitref_capture_open(
+        &(blitref_capture_desc){&brightest, desc->width, desc->height, .options = *options,
+                                .noise = f->info.lossy ? LOSSY_BLACK : 0},
+        &capture, err);
+    if (status == BLITREF_OK)
+        *traits = blitref_capture_describe(capture);
+    blitref_capture_free(capture);
+    blitref_image_free(&brightest.image);
+    /* Averaging does not undo a smooth scaler, so what that lost is allowed for as an encoder's loss is. */
+    f->inquiry->tracker.lossy |= traits->scaler != BLITREF_SCALER_NEAREST || traits->scale == 0;
+    return blitref_locate(err, status, "%s", blitref_source_name(f->source));
+}
+
+static blitref_status screen_of(follower *f, const blitref_image **image, blitref_error *err) {
+    if (!*image || !f->screen.pixels)
+        return BLITREF_OK;
+    BLITREF_TRY(blitref_capture_undo(&f->inquiry->result->traits, *image, &f->screen, err));
+    *image = &f->screen;
+    return BLITREF_OK;
+}
+
+static blitref_status place_held(follower *f, blitref_error *err) {
+    blitref_view *probe = &f->inquiry->tracker.probe;
+    for (size_t i = 0; i < f->held_count; i++) {
+        const blitref_image *image = &f->held[i].image;
+        BLITREF_TRY(screen_of(f, &image, err));
+        BLITREF_TRY(blitref_sample_frame(&f->landmarks[i].probe, image, probe->pitch, err));
+        f->landmarks[i].ticks = blitref_elapsed(f->inquiry, f->held[i].first);
+    }
+    return blitref_place_landmarks(probe, f->landmarks, f->held_count, err);
+}
+
+static blitref_status track(follower *f, int64_t index, const blitref_image *image, double quantizer,
+                            double hint, blitref_error *err) {
+    blitref_inquiry *inquiry = f->inquiry;
+    blitref_tracker *tracker = &inquiry->tracker;
+    BLITREF_TRY(screen_of(f, &image, err));
+    /* A fine frame may still show what a coarse one left, and the other way round. */
+    const bool scaled = inquiry->result->traits.scaler != BLITREF_SCALER_NEAREST;
+    tracker->loss.quantizer =
+        fmax(fmax(quantizer, 0.995 * tracker->loss.quantizer), scaled ? usual_quantizer : 0);
+    BLITREF_TRY(blitref_track(tracker, image, hint, &inquiry->result->frames[index], err));
+    const bool slipped =
+        index > 0 && fabs(blitref_offset_at(inquiry, index) - blitref_offset_at(inquiry, index - 1)) > 0.1;
+    BLITREF_TRY(blitref_samples_offer(&inquiry->samples, tracker, index, slipped, err));
+    const blitref_frame_watcher *watcher = &inquiry->watcher;
+    return watcher->see ? watcher->see(watcher->context, tracker, !image, err) : BLITREF_OK;
+}
+
+static blitref_status follow(follower *f, blitref_error *err) {
+    blitref_recording *result = f->inquiry->result;
+    bool ended = false;
+    BLITREF_TRY(hold_back(f, &ended, err));
+    BLITREF_TRY(find_screen(f, err));
+    BLITREF_TRY(place_held(f, err));
+    for (size_t i = 0; i < f->held_count; i++) {
+        held *h = &f->held[i];
+        BLITREF_TRY(track(f, h->first, &h->image, h->quantizer, f->landmarks[i].t, err));
+        blitref_image_free(&h->image);
+        for (int64_t index = h->first + 1; index < (i + 1 < f->held_count ? h[1].first : result->frame_count);
+             index++)
+            BLITREF_TRY(track(f, index, NULL, h->quantizer, NAN, err));
+    }
+    while (!ended) {
+        blitref_stored_frame stored;
+        bool same = false;
+        BLITREF_TRY(take(f, &stored, &same, err));
+        if (!stored.frame.image.width)
+            break;
+        if (!same)
+            BLITREF_TRY(convert(f, &stored, err));
+        BLITREF_TRY(
+            track(f, result->frame_count - 1, same ? NULL : &stored.frame.image, stored.quantizer, NAN, err));
+    }
+    result->source = blitref_source_describe(f->source);
+    return BLITREF_OK;
+}
+
+blitref_status blitref_follow(blitref_inquiry *inquiry, blitref_source *source, blitref_error *err) {
+    follower f = {inquiry, source, blitref_source_describe(source)};
+    inquiry->tracker.lossy = f.info.lossy && !inquiry->options.exact;
+    inquiry->tracker.loss.matrix = f.info.matrix;
+    const blitref_status status = follow(&f, err);
+    for (size_t i = 0; i < f.held_count; i++) {
+        blitref_image_free(&f.held[i].image);
+        blitref_image_free(&f.landmarks[i].probe);
+    }
+    blitref_image_free(&f.screen);
+    free(f.blocks.means);
+    free(f.held_blocks.means);
+    return status;
+}

@@ -1,0 +1,361 @@
+/* Would the samples fit better, or with a steadier clock, had the port moved otherwise between the keys? Each
+ * hypothesis is one edit: a hold, an easing, or one element's clock shifted. */
+#include "base/array.h"
+#include "verify/median.h"
+#include "verify/recording/inquiry.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_OFFSETS = 64,
+    SPARE_OFFSETS = 4,
+    MAX_SUSPECTS = 8,
+    FARTHEST_SHIFT = 60,
+    SHIFT_SAMPLES = 8,
+    SCREENED_CURVES = 5
+};
+
+typedef struct trial {
+    blitref_edit edit;
+    const blitref_curve *curve;
+    double offsets[BLITREF_MAX_SAMPLES], times[BLITREF_MAX_SAMPLES];
+    double cost; /* of the pixels, and of each slip of the clock */
+    int32_t slips;
+} trial;
+
+typedef struct lab {
+    blitref_inquiry *inquiry;
+    const blitref_kept *const *samples;
+    size_t count;
+    double usual_offset;
+    bool whole_ticks; /* the port draws only those */
+    double slip_price;
+    double bound; /* a trial that costs more is given up */
+    trial tracked, best;
+    blitref_edit rival; /* another shift that does as well as the best */
+} lab;
+
+/* A leap is less like a capture's doing than a step is. */
+static int32_t slip_weight(double ticks) {
+    return (fabs(ticks) > 0.1) + (fabs(ticks) >= 4);
+}
+
+static double time_of(const lab *l, size_t sample, double offset) {
+    const double t = offset + blitref_elapsed(l->inquiry, l->samples[sample]->frame);
+    return l->whole_ticks ? floor(t + 1e-6) : t;
+}
+
+static blitref_status weigh(const lab *l, size_t sample, double t, const blitref_edit *edit, double *cost,
+                            blitref_error *err) {
+    blitref_view *probe = &l->inquiry->tracker.probe;
+    BLITREF_TRY(blitref_view_paint(probe, t, edit, err));
+    *cost = (double)blitref_apart(&probe->image, &l->samples[sample]->probe);
+    return BLITREF_OK;
+}
+
+/* The reading to beat: no edit, and each sample at the time that the tracker gave it. A slip is priced at a
+ * part of what it costs a sample to be a tick off. */
+static blitref_status weigh_tracked(lab *l, blitref_error *err) {
+    double steps[BLITREF_MAX_SAMPLES];
+    size_t moving = 0, whole = 0;
+    for (size_t i = 0; i < l->count; i++) {
+        const double t = l->tracked.times[i] = l->samples[i]->shown;
+        double cost, later;
+        BLITREF_TRY(weigh(l, i, t, NULL, &cost, err));
+        BLITREF_TRY(weigh(l, i, t + 1, NULL, &later, err));
+        if (later != cost)
+            steps[moving++] = fabs(later - cost);
+        whole += t == floor(t);
+        l->tracked.cost += cost;
+        l->tracked.offsets[i] = blitref_offset_at(l->inquiry, l->samples[i]->frame);
+        l->tracked.slips += i > 0 ? slip_weight(l->tracked.offsets[i] - l->tracked.offsets[i - 1]) : 0;
+    }
+    l->whole_ticks = whole == l->count;
+    l->slip_price = moving ? blitref_median(steps, moving) / (l->inquiry->tracker.lossy ? 2 : 4) : 1;
+    l->bound = l->tracked.cost += l->slip_price * l->tracked.slips;
+    return BLITREF_OK;
+}
+
+/* Gives each sample an offset near the tracker's, plus `moved`, with as few slips as their pixels allow. */
+static blitref_status run_trial(lab *l, blitref_edit edit, const blitref_curve *curve, double moved,
+                                blitref_error *err) {
+    double low = l->usual_offset, high = low;
+    for (size_t i = 0; i < l->count; i++) {
+        low = fmin(low, l->tracked.offsets[i]);
+        high = fmax(high, l->tracked.offsets[i]);
+    }
+    low = round(fmax(low - SPARE_OFFSETS,
+                     fmin(l->usual_offset - MAX_OFFSETS / 2.0, high + SPARE_OFFSETS - MAX_OFFSETS)));
+    const int offsets = (int)fmin(MAX_OFFSETS, high + SPARE_OFFSETS - low + 1);
+    double totals[MAX_OFFSETS] = {0}, least = 0;
+    int8_t from[BLITREF_MAX_SAMPLES][MAX_OFFSETS];
+    int best = 0;
+    for (size_t i = 0; i < l->count; i++) {
+        const double slipped = least + l->slip_price;
+        const int best_before = best;
+        least = INFINITY;
+        for (int o = 0; o < offsets; o++) {
+            from[i][o] = (int8_t)(totals[o] <= slipped ? o : best_before);
+            double cost = INFINITY;
+            if ((totals[o] = fmin(totals[o], slipped)) < l->bound)
+                BLITREF_TRY(weigh(l, i, time_of(l, i, low + moved + o), &edit, &cost, err));
+            if ((totals[o] += cost) < least) {
+                least = totals[o];
+                best = o;
+            }
+        }
+        if (least >= l->bound)
+            return BLITREF_OK;
+    }
+    l->best = (trial){edit, curve, .cost = least};
+    for (size_t i = l->count; i-- > 0; best = from[i][best]) {
+        l->best.offsets[i] = low + moved + best;
+        l->best.times[i] = time_of(l, i, l->best.offsets[i]);
+        l->best.slips += i > 0 ? slip_weight(from[i][best] - best) : 0;
+    }
+    /* A later hypothesis, which is a less likely one, must be clearly better. */
+    l->bound = least - l->slip_price / 2;
+    return BLITREF_OK;
+}
+
+static blitref_status try_curves(lab *l, uint32_t element, size_t first, size_t end, blitref_error *err) {
+    for (size_t c = first; c < end; c++)
+        BLITREF_TRY(run_trial(l, (blitref_edit){element, .law = blitref_curves[c].shape}, &blitref_curves[c],
+                              0, err));
+    return BLITREF_OK;
+}
+
+/* The tracker has followed either the element or the rest. With `followed` it is the rest that is moved. */
+static blitref_status likely_shift(const lab *l, uint32_t element, bool followed, double *best,
+                                   blitref_error *err) {
+    double least = INFINITY;
+    const size_t stride = (l->count + SHIFT_SAMPLES - 1) / SHIFT_SAMPLES;
+    for (int step = 1; step <= 2 * FARTHEST_SHIFT; step++) {
+        const int shift = step % 2 ? -(step + 1) / 2 : step / 2;
+        double total = 0, cost;
+        for (size_t i = stride / 2; i < l->count && total < least; i += stride, total += cost)
+            BLITREF_TRY(weigh(l, i, time_of(l, i, l->usual_offset) - (followed ? shift : 0),
+                              &(blitref_edit){element, shift}, &cost, err));
+        if (total < least) {
+            least = total;
+            *best = shift;
+        }
+    }
+    return BLITREF_OK;
+}
+
+/* With two elements, one being late looks like the other being early. Then the reading under which the
+ * recording starts nearer to tick 0 wins, since each trial must beat those before it. */
+static blitref_status try_shifts(lab *l, const uint32_t *suspects, size_t count, blitref_error *err) {
+    for (size_t i = 0; i < 2 * count; i++) {
+        double shift = 0;
+        const bool followed = i % 2;
+        BLITREF_TRY(likely_shift(l, suspects[i / 2], followed, &shift, err));
+        const trial before = l->best;
+        const double bound = l->bound;
+        if (before.edit.clock_shift != 0)
+            l->bound = before.cost + l->slip_price / 2;
+        BLITREF_TRY(run_trial(l, (blitref_edit){suspects[i / 2], shift}, NULL, followed ? -shift : 0, err));
+        const bool tie = l->best.cost >= bound, nearer = fabs(l->best.offsets[0]) < fabs(before.offsets[0]);
+        if (l->best.edit.element != before.edit.element)
+            l->rival = !tie ? (blitref_edit){0} : nearer ? before.edit : l->best.edit;
+        if (tie && !nearer) {
+            l->best = before;
+            l->bound = bound;
+        }
+    }
+    return BLITREF_OK;
+}
+
+/* How much nearer to the samples an element can bring the picture by itself, if it moves at all. */
+static blitref_status promise_of(const lab *l, uint32_t element, double *promise, blitref_error *err) {
+    const blitref_edit edits[] = {{element, -2}, {element, 2}, {element, .law = blitref_curves[1].shape}};
+    *promise = 0;
+    for (size_t i = 0; i < l->count; i += (l->count + SHIFT_SAMPLES - 1) / SHIFT_SAMPLES) {
+        const double t = time_of(l, i, l->usual_offset);
+        double plain, cost, gain = 0;
+        BLITREF_TRY(weigh(l, i, t, NULL, &plain, err));
+        for (size_t e = 0; e < BLITREF_COUNT(edits); e++) {
+            BLITREF_TRY(weigh(l, i, t, &edits[e], &cost, err));
+            gain = fmax(gain, cost < plain ? plain - cost : (cost - plain) / 1000);
+        }
+        *promise += gain;
+    }
+    return BLITREF_OK;
+}
+
+static blitref_status find_suspects(const lab *l, uint32_t suspects[MAX_SUSPECTS + 1], size_t *count,
+                                    blitref_error *err) {
+    double promises[MAX_SUSPECTS + 1];
+    for (uint32_t id = 1; id <= blitref_scene_element_count(l->inquiry->scene); id++) {
+        const blitref_element_desc *element = blitref_scene_element(l->inquiry->scene, id);
+        double promise = 0;
+        if (element->key_count > 1 || element->kind == BLITREF_ELEMENT_GROUP)
+            BLITREF_TRY(promise_of(l, id, &promise, err));
+        if (promise == 0)
+            continue;
+        size_t at = *count;
+        /* Of equals the later comes first: a child before the group that only holds it. */
+        for (; at > 0 && promises[at - 1] <= promise; at--) {
+            promises[at] = promises[at - 1];
+            suspects[at] = suspects[at - 1];
+        }
+        promises[at] = promise;
+        suspects[at] = id;
+        *count += *count < MAX_SUSPECTS;
+    }
+    return BLITREF_OK;
+}
+
+static blitref_status experiment(lab *l, blitref_error *err) {
+    uint32_t suspects[MAX_SUSPECTS + 1];
+    size_t count = 0;
+    BLITREF_TRY(find_suspects(l, suspects, &count, err));
+    /* Noise makes the tracker waver, and no edit should get the credit for steadying it. */
+    const double bound = l->bound;
+    BLITREF_TRY(run_trial(l, (blitref_edit){0}, NULL, 0, err));
+    if (l->bound < bound)
+        l->tracked = l->best;
+    if (count > 1)
+        BLITREF_TRY(try_curves(l, 0, 1, SCREENED_CURVES, err));
+    /* If one element does as well as all of them, it is the one. */
+    if (l->best.curve)
+        l->bound = l->best.cost + 1;
+    for (size_t i = 0; i < count; i++)
+        BLITREF_TRY(try_curves(l, suspects[i], 1, SCREENED_CURVES, err));
+    if (count > 1)
+        BLITREF_TRY(try_shifts(l, suspects, count, err));
+    const trial shifted = l->best;
+    for (int more = -1; more <= 1 && shifted.edit.clock_shift != 0; more += 2)
+        if (shifted.edit.clock_shift + more != 0)
+            BLITREF_TRY(run_trial(l, (blitref_edit){shifted.edit.element, shifted.edit.clock_shift + more},
+                                  NULL, shifted.offsets[l->count / 2] - l->usual_offset, err));
+    if (l->best.curve || !l->best.edit.element)
+        BLITREF_TRY(try_curves(l, l->best.edit.element, SCREENED_CURVES, BLITREF_CURVES, err));
+    return BLITREF_OK;
+}
+
+/* Blocks of the samples that are wrong: as tracked, and by the best trial. Those kept whole count in full. */
+static blitref_status count_wrong(const lab *l, int64_t wrong[2], blitref_error *err) {
+    blitref_tracker *tracker = &l->inquiry->tracker;
+    for (size_t i = 0; i < l->count; i++)
+        for (int edited = 0; edited < 2 && l->samples[i]->whole.pixels; edited++) {
+            const blitref_kept *kept = l->samples[i];
+            blitref_video_loss loss = tracker->loss;
+            loss.frame = &kept->whole;
+            loss.quantizer = kept->quantizer;
+            BLITREF_TRY(blitref_view_paint(&tracker->whole, edited ? l->best.times[i] : kept->shown,
+                                           edited ? &l->best.edit : NULL, err));
+            wrong[edited] += blitref_loss_wrong_blocks(&loss, &tracker->whole.image);
+        }
+    return BLITREF_OK;
+}
+
+/* Channels of the probes that the best trial brings clearly nearer, and those that it takes clearly further.
+ */
+static blitref_status count_moved(const lab *l, int64_t *nearer, int64_t *further, blitref_error *err) {
+    blitref_tracker *tracker = &l->inquiry->tracker;
+    blitref_image *before = &tracker->frame_probe;
+    const int clearly = tracker->lossy ? (int)blitref_loss_allowance(&tracker->loss) : 3;
+    for (size_t i = 0; i < l->count; i++) {
+        BLITREF_TRY(blitref_view_paint(&tracker->probe, l->tracked.times[i], NULL, err));
+        BLITREF_TRY(blitref_sample_frame(before, &tracker->probe.image, 1, err));
+        BLITREF_TRY(blitref_view_paint(&tracker->probe, l->best.times[i], &l->best.edit, err));
+        const uint8_t *seen = l->samples[i]->probe.pixels, *after = tracker->probe.image.pixels;
+        for (size_t at = 0; at < 4 * (size_t)(before->width * before->height); at++) {
+            const int gain = abs(seen[at] - before->pixels[at]) - abs(seen[at] - after[at]);
+            *nearer += gain >= clearly;
+            *further += gain <= -clearly;
+        }
+    }
+    return BLITREF_OK;
+}
+
+blitref_status blitref_find_law(blitref_inquiry *inquiry, const blitref_clock_reading *reading,
+                                blitref_law_found *law, blitref_error *err) {
+    lab l = {inquiry, inquiry->samples.all, inquiry->samples.count, round(reading->usual_offset)};
+    *law = (blitref_law_found){.offset = NAN};
+    BLITREF_TRY(weigh_tracked(&l, err));
+    if (l.count > 2)
+        BLITREF_TRY(experiment(&l, err));
+    if (!l.best.curve && !l.best.edit.element)
+        return BLITREF_OK;
+    int64_t nearer = 0, further = 0, wrong[2] = {0};
+    BLITREF_TRY(count_moved(&l, &nearer, &further, err));
+    BLITREF_TRY(count_wrong(&l, wrong, err));
+    const int32_t saved = l.tracked.slips - l.best.slips;
+    const bool truer = nearer >= 24 && further <= nearer / 8 && saved >= -1;
+    const bool steadier =
+        further <= nearer + 8 &&
+        (l.best.curve ? saved >= 3 && l.best.slips <= saved
+                      : fabs(l.best.edit.clock_shift) >= 3 && saved >= (reading->fault_ticks != 0 ? 1 : 2));
+    if (!truer && !steadier)
+        return BLITREF_OK;
+    const double explained = wrong[0] ? fmax(0, 1 - (double)wrong[1] / (double)wrong[0]) : 1;
+    const bool complete =
+        wrong[0] ? explained >= 0.95
+                 : wrong[1] == 0 && (inquiry->tracker.lossy || !inquiry->result->wrong_frames || truer);
+    *law =
+        (blitref_law_found){true, complete, l.best.edit, l.rival, l.best.curve, l.best.offsets[0], explained};
+    return BLITREF_OK;
+}
+
+static blitref_status shows_at(blitref_inquiry *inquiry, const blitref_law_found *law, int64_t frame,
+                               bool *shows, blitref_error *err) {
+    const double t = law->offset + blitref_elapsed(inquiry, frame);
+    BLITREF_TRY(blitref_view_paint(&inquiry->tracker.probe, t, NULL, err));
+    BLITREF_TRY(blitref_view_paint(&inquiry->tracker.probe, t, &law->edit, err));
+    *shows = !blitref_box_empty(inquiry->tracker.probe.redrawn);
+    return BLITREF_OK;
+}
+
+static blitref_cause shift_cause(const blitref_inquiry *inquiry, const blitref_edit *edit, double explained) {
+    const double ticks = fabs(edit->clock_shift);
+    return (blitref_cause){
+        BLITREF_CAUSE_CLOCK,
+        edit->element,
+        .amounts = {edit->clock_shift},
+        .amount_count = 1,
+        .explained = explained,
+        .sentence = blitref_format("`%s` runs %g tick%s %s.",
+                                   blitref_scene_element(inquiry->scene, edit->element)->name, ticks,
+                                   ticks == 1 ? "" : "s", edit->clock_shift > 0 ? "early" : "late"),
+        .hint = "Start its clock together with the others'."};
+}
+
+blitref_status blitref_blame_law(blitref_inquiry *inquiry, const blitref_law_found *law, blitref_error *err) {
+    blitref_frame_span span = {0, inquiry->result->frame_count - 1};
+    for (bool shows = false; !shows && span.first < span.last; span.first += !shows)
+        BLITREF_TRY(shows_at(inquiry, law, span.first, &shows, err));
+    for (bool shows = false; !shows && span.first < span.last; span.last -= !shows)
+        BLITREF_TRY(shows_at(inquiry, law, span.last, &shows, err));
+    const blitref_element_desc *element = blitref_scene_element(inquiry->scene, law->edit.element);
+    const char *name = element ? element->name : "Every element", *quote = element ? "`" : "";
+    blitref_cause cause = {.element = law->edit.element, .explained = law->explained};
+    if (!law->curve) {
+        BLITREF_TRY(
+            blitref_inquiry_blame(inquiry, shift_cause(inquiry, &law->edit, law->explained), span, err));
+        if (law->rival.clock_shift * law->edit.clock_shift >= 0)
+            return BLITREF_OK;
+        BLITREF_TRY(
+            blitref_inquiry_blame(inquiry, shift_cause(inquiry, &law->rival, law->explained), span, err));
+        blitref_cause *added = &inquiry->result->causes.items[inquiry->result->causes.count - 1];
+        added->group = added[-1].group;
+        return BLITREF_OK;
+    }
+    if (law->curve->law == BLITREF_FIT_HOLD) {
+        cause.kind = BLITREF_CAUSE_HOLD;
+        cause.sentence =
+            blitref_format("%s%s%s stays at each key until the next; the scene declares a straight line.",
+                           quote, name, quote);
+        cause.hint = "Interpolate between the two keys around the time.";
+    } else {
+        cause.kind = BLITREF_CAUSE_EASING;
+        cause.sentence =
+            blitref_format("%s%s%s is eased between its keys (%s); the scene declares a straight line.",
+                           quote, name, quote, law->curve->name);
+        cause.hint = "Set the transition to linear.";
+    }
+    return blitref_inquiry_blame(inquiry, cause, span, err);
+}

@@ -1,0 +1,235 @@
+/* The causes of a still, in a recording. One frame is diagnosed, and what it suggests is tried on the others
+ * that were kept: a frame alone cannot tell a wrong alpha from a wrong time, but several can. */
+#include "base/array.h"
+#include "verify/recording/inquiry.h"
+
+#include <stdlib.h>
+
+enum { CLOCKS = 5, ALTERNATIVES = 4, SLACK = 2 /* ticks */ };
+
+typedef struct bench {
+    blitref_inquiry *inquiry;
+    const blitref_kept *kept[BLITREF_WHOLE_POOL + 1]; /* the worst first */
+    size_t count;
+    blitref_video_loss loss;
+} bench;
+
+typedef struct score {
+    size_t passed;
+    int64_t wrong_pixels;
+    size_t mistakes;
+    size_t moved; /* frames that pass only at a tick beside their own */
+} score;
+
+/* The time of a frame by one clock or, with an offset of NaN, its own. */
+static double time_of(const blitref_inquiry *inquiry, const blitref_kept *kept, double offset) {
+    return isnan(offset) ? kept->shown : offset + blitref_elapsed(inquiry, kept->frame);
+}
+
+static blitref_observed observe(bench *b, const blitref_kept *kept) {
+    b->loss.frame = &kept->whole;
+    b->loss.quantizer = kept->quantizer;
+    return b->inquiry->tracker.lossy ? blitref_loss_observed(&b->loss) : (blitref_observed){kept->whole};
+}
+
+static size_t group_count(const blitref_causes *causes) {
+    size_t count = 0;
+    while (count < causes->count && count < BLITREF_MAX_MISTAKES && causes->items[count].mistake) {
+        for (size_t earlier = 0; earlier < count; earlier++)
+            if (causes->items[earlier].group == causes->items[count].group)
+                return count;
+        count++;
+    }
+    return count;
+}
+
+static blitref_status try_causes(bench *b, const blitref_causes *causes, double offset, score *result,
+                                 blitref_error *err) {
+    *result = (score){.mistakes = group_count(causes)};
+    for (size_t i = 0; i < b->count; i++) {
+        const blitref_observed observed = observe(b, b->kept[i]);
+        /* A wrong element drags a frame's time, and a drop moves it from the one clock. */
+        const double t = time_of(b->inquiry, b->kept[i], offset);
+        blitref_check check = {0};
+        int64_t least = INT64_MAX;
+        for (int step = 0; step <= 2 * SLACK + 1 && !check.passed; step++) {
+            const double tried = step == 0 ? t : round(t) + (step % 2 ? -(step / 2) : step / 2);
+            if (step > 0 && tried == t)
+                continue;
+            BLITREF_TRY(
+                blitref_check_causes(b->inquiry->tracker.checker, &observed, tried, causes, &check, err));
+            least = check.wrong_pixels < least ? check.wrong_pixels : least;
+            result->moved += check.passed && step > 0;
+        }
+        result->passed += check.passed;
+        result->wrong_pixels += least;
+    }
+    return BLITREF_OK;
+}
+
+static bool better(score a, score b) {
+    if (a.passed != b.passed)
+        return a.passed > b.passed;
+    if (a.wrong_pixels || b.wrong_pixels)
+        return 10 * a.wrong_pixels < 9 * b.wrong_pixels;
+    return a.mistakes != b.mistakes ? a.mistakes < b.mistakes : a.moved < b.moved;
+}
+
+static void exchange(blitref_cause *a, blitref_cause *b) {
+    const blitref_cause moved = *a;
+    *a = *b;
+    *b = moved;
+}
+
+/* Of causes that gave the same pixels in one frame, puts first the one that does best in all. */
+static blitref_status choose_among_equals(bench *b, blitref_causes *causes, double offset, score *best,
+                                          blitref_error *err) {
+    BLITREF_TRY(try_causes(b, causes, offset, best, err));
+    for (size_t i = 1, tried = 0;
+         i < causes->count && tried < ALTERNATIVES && (best->passed < b->count || best->moved); i++) {
+        size_t first = 0;
+        while (causes->items[first].group != causes->items[i].group)
+            first++;
+        if (first == i || !causes->items[i].mistake)
+            continue;
+        tried++;
+        score other;
+        exchange(&causes->items[first], &causes->items[i]);
+        BLITREF_TRY(try_causes(b, causes, offset, &other, err));
+        if (better(other, *best))
+            *best = other;
+        else
+            exchange(&causes->items[first], &causes->items[i]);
+    }
+    return BLITREF_OK;
+}
+
+/* Frames that pass as they are must not be put wrong: a stall at some alpha is not that alpha throughout. */
+static blitref_status spares_the_rest(const bench *b, const blitref_causes *causes, double offset,
+                                      bool *spares, blitref_error *err) {
+    blitref_tracker *tracker = &b->inquiry->tracker;
+    const blitref_samples *samples = &b->inquiry->samples;
+    *spares = true;
+    for (size_t i = 0; *spares && i < samples->count; i++) {
+        const blitref_kept *kept = samples->all[i];
+        BLITREF_TRY(blitref_draw_causes(b->inquiry->scene, time_of(b->inquiry, kept, offset), causes->items,
+                                        group_count(causes), &tracker->frame, err));
+        BLITREF_TRY(blitref_sample_frame(&tracker->frame_probe, &tracker->frame, tracker->probe.pitch, err));
+        const blitref_video_loss loss = {&kept->probe, kept->quantizer, tracker->loss.matrix};
+        *spares = blitref_loss_wrong_blocks(&loss, &tracker->frame_probe) == 0;
+    }
+    return BLITREF_OK;
+}
+
+static blitref_status diagnose(bench *b, const blitref_kept *kept, const double *offsets, size_t by,
+                               blitref_stills_found *found, score *best, blitref_error *err) {
+    const blitref_observed observed = observe(b, kept);
+    blitref_causes causes;
+    BLITREF_TRY(blitref_diagnose(b->inquiry->tracker.checker, &observed,
+                                 time_of(b->inquiry, kept, offsets[by]), &causes, err));
+    score result = {0};
+    bool usable = causes.count > 0;
+    /* That the whole frame is early or late says only that its time was guessed wrong. */
+    for (size_t i = 0; i < group_count(&causes); i++)
+        usable &= causes.items[i].kind != BLITREF_CAUSE_CLOCK || causes.items[i].element;
+    blitref_status status = usable ? choose_among_equals(b, &causes, offsets[by], &result, err) : BLITREF_OK;
+    usable &= !found->causes.count || better(result, *best);
+    if (status == BLITREF_OK && usable && !b->inquiry->result->wrong_frames)
+        status = spares_the_rest(b, &causes, offsets[by], &usable, err);
+    if (status == BLITREF_OK && usable) {
+        blitref_causes_free(&found->causes);
+        *found = (blitref_stills_found){causes, result.passed == b->count, offsets[by], true};
+        *best = result;
+    } else {
+        blitref_causes_free(&causes);
+    }
+    return status;
+}
+
+static bool tried_already(const bench *b, const double *offsets, size_t by) {
+    bool tried = by > 0 && isnan(offsets[by]);
+    for (size_t earlier = 0; earlier < by && !tried; earlier++) {
+        tried = true;
+        for (size_t i = 0; i < b->count; i++)
+            tried &= time_of(b->inquiry, b->kept[i], offsets[earlier]) ==
+                     time_of(b->inquiry, b->kept[i], offsets[by]);
+    }
+    return tried;
+}
+
+blitref_status blitref_find_stills(blitref_inquiry *inquiry, const blitref_clock_reading *reading,
+                                   double offset, blitref_stills_found *found, blitref_error *err) {
+    bench b = {inquiry, .loss = inquiry->tracker.loss};
+    for (size_t i = 0; i < inquiry->samples.count; i++) {
+        const blitref_kept *kept = inquiry->samples.all[i];
+        if (!kept->whole.pixels)
+            continue;
+        b.kept[b.count++] = b.kept[0];
+        b.kept[kept == &inquiry->samples.worst || b.count == 1 ? 0 : b.count - 1] = kept;
+    }
+    /* A wrong picture can drag each frame's own time with it, so a few steady clocks are tried as well. */
+    const double offsets[CLOCKS] = {NAN, round(reading->usual_offset), offset,
+                                    round(inquiry->result->timing.offset), 0};
+    score best = {0};
+    found->tried = true;
+    for (size_t round = 0; round < 2 && round < b.count; round++)
+        for (size_t by = 0;
+             by < CLOCKS && !(found->complete && (round > 0 || (best.mistakes == 1 && !best.moved))); by++)
+            if (!tried_already(&b, offsets, by))
+                BLITREF_TRY(
+                    diagnose(&b, b.kept[round ? (b.count + 1) / 2 : 0], offsets, by, found, &best, err));
+    /* If the slips are many and one clock does as well, they were the mistake's doing. */
+    if (found->causes.count && isnan(found->offset) && reading->uneven && !reading->lacks_states &&
+        !reading->wrong_speed && !tried_already(&b, offsets, 1)) {
+        score steady;
+        BLITREF_TRY(try_causes(&b, &found->causes, offsets[1], &steady, err));
+        found->offset = better(best, steady) ? NAN : offsets[1];
+    }
+    return BLITREF_OK;
+}
+
+static blitref_status shows_at(blitref_inquiry *inquiry, const blitref_cause *cause, int64_t frame,
+                               bool *shows, blitref_error *err) {
+    const blitref_recording *result = inquiry->result;
+    blitref_tracker *tracker = &inquiry->tracker;
+    *shows =
+        !result->frames[frame].outside && (result->frames[frame].wrong || (result->steady && cause->mistake));
+    if (!*shows || !cause->mistake)
+        return BLITREF_OK;
+    const double t = blitref_recording_due(result, frame);
+    BLITREF_TRY(blitref_view_paint(&tracker->whole, t, NULL, err));
+    BLITREF_TRY(blitref_draw_causes(inquiry->scene, t, cause, 1, &tracker->frame, err));
+    *shows = blitref_apart(&tracker->frame, &tracker->whole.image) > 0;
+    return BLITREF_OK;
+}
+
+blitref_status blitref_blame_stills(blitref_inquiry *inquiry, blitref_stills_found *found,
+                                    blitref_error *err) {
+    blitref_recording *result = inquiry->result;
+    result->causes = found->causes;
+    found->causes = (blitref_causes){0};
+    result->spans = calloc(result->causes.count + 1, sizeof *result->spans);
+    if (!result->spans)
+        return blitref_fail_memory(err);
+    for (size_t i = 0; i < result->causes.count; i++) {
+        blitref_frame_span *span = &result->spans[i];
+        *span = (blitref_frame_span){0, result->frame_count - 1};
+        for (bool shows = false; !shows && span->first < span->last; span->first += !shows)
+            BLITREF_TRY(shows_at(inquiry, &result->causes.items[i], span->first, &shows, err));
+        for (bool shows = false; !shows && span->first < span->last; span->last -= !shows)
+            BLITREF_TRY(shows_at(inquiry, &result->causes.items[i], span->last, &shows, err));
+    }
+    if (found->complete && (result->causes.count || !result->wrong_frames))
+        return BLITREF_OK;
+    for (size_t i = 0; i < result->causes.count; i++)
+        if (result->causes.items[i].kind == BLITREF_CAUSE_UNEXPLAINED)
+            return BLITREF_OK;
+    blitref_cause rest = {BLITREF_CAUSE_UNEXPLAINED, .hint = "Verify one of those frames as a still."};
+    blitref_frame_span span = {0, result->frame_count - 1};
+    while (span.first < span.last && !result->frames[span.first].wrong)
+        span.first++;
+    while (span.first < span.last && !result->frames[span.last].wrong)
+        span.last--;
+    rest.sentence = blitref_format("Some frames are wrong in a way that no known cause explains.");
+    return blitref_inquiry_blame(inquiry, rest, span, err);
+}

@@ -1,0 +1,316 @@
+/* What the frames' times say about the port's clock, and about the capture. */
+#include "base/array.h"
+#include "verify/median.h"
+#include "verify/recording/inquiry.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A capture may stall or leap for this long; a hold may be off by this many frames, or this share. */
+static const double longest_hiccup_seconds = 0.5, hold_frames = 6, hold_share = 0.08;
+
+typedef struct reader {
+    blitref_inquiry *inquiry;
+    blitref_recorded_frame *frames;
+    int64_t first, end; /* the frames that are judged */
+    double turn;        /* ticks from one frame to the next, as a rule */
+    double unit;        /* the same, but at least one tick */
+    /* Slips that are too small for drops: their sum, that of their sizes, and the ticks that they came in. */
+    double creep, wobble, crept;
+    blitref_clock_reading *reading;
+} reader;
+
+static double slip_at(const reader *r, int64_t from, int64_t to) {
+    return blitref_offset_at(r->inquiry, to) - blitref_offset_at(r->inquiry, from);
+}
+
+/* Wrong frames before the scene's start or after its end show something else, and so do blank ones before
+ * a late start. */
+static void find_outside(reader *r) {
+    const int64_t count = r->end;
+    int64_t first = 0, last = count - 1;
+    while (first < count && r->frames[first].wrong)
+        first++;
+    while (last > first && r->frames[last].wrong)
+        last--;
+    if (first < count && r->frames[first].t < r->unit && 2 * first < count)
+        r->first = first;
+    while (r->first < count - 1 && r->frames[r->first].blank)
+        r->first++;
+    if (first < count && r->frames[last].t > (double)r->inquiry->tracker.desc.length - 1 - r->unit)
+        r->end = last + 1;
+    for (int64_t i = 0; i < count; i++)
+        if (i < r->first || i >= r->end)
+            r->frames[i] =
+                (blitref_recorded_frame){r->frames[i].seconds, .error = r->frames[i].error, .outside = true};
+    r->frames[r->first].changed = r->frames[r->first].repeated = false;
+    r->inquiry->result->timing.leading = r->first;
+    r->inquiry->result->timing.trailing = count - r->end;
+}
+
+static blitref_status fits_shifted(const reader *r, int64_t end, double shift, bool *fits,
+                                   blitref_error *err) {
+    blitref_view *probe = &r->inquiry->tracker.probe;
+    const blitref_samples *samples = &r->inquiry->samples;
+    *fits = true;
+    for (size_t i = 0; *fits && i < samples->count && samples->all[i]->frame < end; i++) {
+        const blitref_kept *kept = samples->all[i];
+        BLITREF_TRY(blitref_view_paint(probe, kept->shown, NULL, err));
+        const int64_t cost = blitref_apart(&probe->image, &kept->probe);
+        BLITREF_TRY(blitref_view_paint(probe, kept->shown + shift, NULL, err));
+        *fits = blitref_apart(&probe->image, &kept->probe) <= cost;
+    }
+    return BLITREF_OK;
+}
+
+/* The first frames of a loop fit each of its turns. Only what comes later says which it was. */
+static blitref_status place_again(const reader *r, blitref_error *err) {
+    int64_t leap = r->reading->first_change + 1;
+    while (leap < r->end && fabs(slip_at(r, leap - 1, leap)) < 4 * r->unit)
+        leap++;
+    if (leap >= r->end)
+        return BLITREF_OK;
+    const double shift = slip_at(r, leap - 1, leap);
+    bool fits = false;
+    BLITREF_TRY(fits_shifted(r, leap, shift, &fits, err));
+    for (int64_t i = r->first; fits && i < leap; i++)
+        r->frames[i].t += shift;
+    return BLITREF_OK;
+}
+
+/* The first picture may have stood for any time before the recording's first change, and the scene's last
+ * may stand for any time after it. Neither is a repeat. */
+static void settle_ends(const reader *r) {
+    blitref_recording *result = r->inquiry->result;
+    const int64_t change = r->reading->first_change, anchor = change < 0 ? r->first : change;
+    for (int64_t i = 0; i < result->frame_count; i++) {
+        const bool ended = r->frames[i].t >= (double)r->inquiry->tracker.desc.length - 1;
+        r->frames[i].repeated &= change >= 0 && i > change && !ended;
+        if (i < anchor || i >= r->end)
+            r->frames[i].t = blitref_offset_at(r->inquiry, i < anchor ? anchor : r->end - 1) +
+                             blitref_elapsed(r->inquiry, i);
+    }
+    result->timing.offset = r->frames[0].t;
+    result->first_tick = INFINITY;
+    result->last_tick = -INFINITY;
+    for (int64_t i = r->first; i < r->end; i++) {
+        result->first_tick = fmin(result->first_tick, fmax(r->frames[i].t, 0));
+        result->last_tick =
+            fmax(result->last_tick, fmin(r->frames[i].t, (double)r->inquiry->tracker.desc.length - 1));
+        result->wrong_frames += r->frames[i].wrong;
+    }
+    const double end = (double)r->inquiry->tracker.desc.length - 1;
+    result->first_tick = fmin(result->first_tick, end);
+    result->last_tick = fmax(result->last_tick, result->first_tick);
+    const double unseen[2][2] = {{0, ceil(result->first_tick) - 1}, {floor(result->last_tick) + 1, end}};
+    for (int side = 0; side < 2; side++)
+        if (unseen[side][1] - unseen[side][0] + 1 >= r->unit)
+            memcpy(result->unseen[result->unseen_count++], unseen[side], sizeof unseen[side]);
+}
+
+static void note_fault(const reader *r, int64_t from, int64_t to, bool in_hold) {
+    const double ticks = slip_at(r, from, to);
+    if (fabs(ticks) > fabs(r->reading->fault_ticks)) {
+        r->reading->fault = (blitref_frame_span){from, to};
+        r->reading->fault_ticks = ticks;
+        r->reading->fault_in_hold = in_hold;
+    }
+}
+
+/* From one change of picture to the next, or to the last frame. */
+static void judge_interval(reader *r, int64_t from, int64_t to) {
+    const blitref_scene_desc *desc = &r->inquiry->tracker.desc;
+    blitref_timing *timing = &r->inquiry->result->timing;
+    int64_t repeats = 0;
+    for (int64_t i = from + 1; i <= to; i++)
+        repeats += r->frames[i].repeated;
+    const double slip = slip_at(r, from, to), declared = r->frames[to].t - r->frames[from].t;
+    const bool hold = r->frames[to].changed && (to - from - repeats > 3 || r->frames[to].rested);
+    /* A port may start the scene again once it has ended. */
+    const bool replays = declared < 0 && r->frames[to - 1].t >= (double)desc->length - 1 - 2 * r->unit;
+    if (replays || (!r->frames[to].changed && !repeats))
+        return;
+    if (!hold && r->frames[to].changed && fabs(slip) < 0.75 * r->unit) {
+        r->creep += slip;
+        r->wobble += fabs(slip);
+        r->crept += declared - slip;
+    }
+    r->reading->slips += fabs(slip) > 0.02;
+    r->reading->uneven |= fabs(slip) >= 3 * r->unit || repeats >= 3;
+    const bool wrong =
+        hold ? fabs(slip) > fmax(hold_frames * r->unit, hold_share * declared)
+             : fabs(slip) > fmax(longest_hiccup_seconds * desc->rate, 4 * r->unit) || declared < -3 * r->unit;
+    timing->holds += hold;
+    timing->wrong_holds += hold && wrong;
+    if (wrong)
+        note_fault(r, from, to, hold);
+}
+
+static blitref_status count_frames(reader *r, blitref_error *err) {
+    blitref_timing *timing = &r->inquiry->result->timing;
+    blitref_view *probe = &r->inquiry->tracker.probe;
+    for (int64_t i = r->reading->first_change, change = i, in_step = i; i < r->end; i++) {
+        blitref_recorded_frame *frame = &r->frames[i];
+        const double missing =
+            (fmin(frame->t, (double)r->inquiry->tracker.desc.length) - frame[-1].t - r->turn) / r->unit;
+        if (missing > 0.75 && !frame->rested)
+            timing->dropped += frame->dropped = (uint16_t)fmin(missing + 0.25, UINT16_MAX);
+        timing->repeated += frame->repeated;
+        timing->states_shown += frame->changed;
+        timing->states_declared += frame->changed;
+        if (frame->repeated) {
+            const double offset = blitref_offset_at(r->inquiry, in_step);
+            BLITREF_TRY(blitref_view_paint(probe, offset + blitref_elapsed(r->inquiry, i - 1), NULL, err));
+            BLITREF_TRY(blitref_view_paint(probe, offset + blitref_elapsed(r->inquiry, i), NULL, err));
+            timing->states_declared += !blitref_box_empty(probe->redrawn);
+        } else {
+            in_step = i;
+        }
+        if (i > change && (frame->changed || i + 1 == r->end)) {
+            judge_interval(r, change, i);
+            change = i;
+        }
+    }
+    return BLITREF_OK;
+}
+
+/* A wrong speed keeps to a straight line, where scattered drops wander from it. */
+static void measure_speed(const reader *r) {
+    double n = 0, mean_x = 0, mean_y = 0, xx = 0, xy = 0, yy = 0, span = 0;
+    for (int64_t i = r->reading->first_change; i < r->end; i++) {
+        if (!r->frames[i].changed || r->frames[i].t > (double)r->inquiry->tracker.desc.length - 1)
+            continue;
+        const double x = blitref_elapsed(r->inquiry, i), y = blitref_offset_at(r->inquiry, i);
+        const double dx = x - mean_x, dy = y - mean_y;
+        mean_x += dx / ++n;
+        mean_y += dy / n;
+        xx += dx * (x - mean_x);
+        xy += dx * (y - mean_y);
+        yy += dy * (y - mean_y);
+        span = x - blitref_elapsed(r->inquiry, r->reading->first_change);
+    }
+    if (n < 5 || xx == 0)
+        return;
+    const double gain = xy / xx, drift = fabs(gain) * span / r->unit,
+                 wander = sqrt(fmax(0, yy - gain * xy) / n) / r->unit;
+    const int64_t slips = r->reading->slips;
+    const bool smooth = wander < 0.2 && slips >= 6 && drift >= 1.5 && fabs(gain) >= 0.005;
+    const bool regular = wander < 0.36 && ((slips >= 8 && fabs(gain) >= 0.035) ||
+                                           (slips >= 3 && r->reading->fault_ticks != 0));
+    const bool far = fabs(gain) >= 0.12 && slips >= 6 && drift >= 6 && wander < drift / 16;
+    const bool creeps =
+        slips >= 6 && fabs(r->creep) >= 0.7 * r->wobble &&
+        fabs(r->creep) >= fmax(2 * r->unit, (r->inquiry->tracker.lossy ? 0.03 : 0.005) * r->crept);
+    blitref_recording *result = r->inquiry->result;
+    r->reading->wrong_speed = smooth || regular || far || creeps;
+    if (!r->reading->wrong_speed)
+        return;
+    r->reading->straight = smooth || regular;
+    const bool straight = smooth || regular || !creeps;
+    result->timing.speed = 1 + (straight ? gain : r->creep / r->crept);
+    if (straight)
+        result->timing.offset = round((mean_y - gain * mean_x) * 100) / 100 + 0.0;
+    blitref_forget_slips(result);
+}
+
+void blitref_forget_slips(blitref_recording *recording) {
+    recording->timing.dropped = recording->timing.repeated = 0;
+    for (int64_t i = 0; i < recording->frame_count; i++) {
+        recording->frames[i].dropped = 0;
+        recording->frames[i].repeated = false;
+    }
+}
+
+static blitref_status find_medians(reader *r, blitref_error *err) {
+    double *values = malloc((size_t)r->end * sizeof *values);
+    if (!values)
+        return blitref_fail_memory(err);
+    size_t count = 0;
+    for (int64_t i = 1; i < r->end; i++)
+        values[count++] = blitref_elapsed(r->inquiry, i) - blitref_elapsed(r->inquiry, i - 1);
+    r->turn = count ? blitref_median(values, count) : 1;
+    r->unit = fmax(r->turn, 1);
+    count = 0;
+    for (int64_t i = 0; i < r->end; i++)
+        if (r->frames[i].changed)
+            values[count++] = blitref_offset_at(r->inquiry, i);
+    r->reading->usual_offset = count ? blitref_median(values, count) : r->frames[0].t;
+    free(values);
+    return BLITREF_OK;
+}
+
+blitref_status blitref_measure_clock(blitref_inquiry *inquiry, blitref_clock_reading *reading,
+                                     blitref_error *err) {
+    blitref_recording *result = inquiry->result;
+    reader r = {inquiry, result->frames, 0, result->frame_count, .reading = reading};
+    *reading = (blitref_clock_reading){.first_change = -1};
+    BLITREF_TRY(find_medians(&r, err));
+    find_outside(&r);
+    blitref_samples_gather(&inquiry->samples, result);
+    for (int64_t i = r.end; i-- > r.first;)
+        reading->first_change = r.frames[i].changed ? i : reading->first_change;
+    if (reading->first_change >= 0)
+        BLITREF_TRY(place_again(&r, err));
+    settle_ends(&r);
+    blitref_timing *timing = &result->timing;
+    timing->speed = 1;
+    if (reading->first_change >= 0) {
+        BLITREF_TRY(count_frames(&r, err));
+        measure_speed(&r);
+    }
+    timing->rate = timing->speed * inquiry->tracker.desc.rate;
+    reading->uneven |= reading->slips >= 3;
+    /* The last step of each ramp may be cut short, so a port at half the rate gets the benefit of one. */
+    const double due = (double)timing->states_declared * fmin(fabs(timing->speed), 1);
+    reading->lacks_states = (double)(2 * (timing->states_shown + timing->holds + 1)) <= due;
+    return BLITREF_OK;
+}
+
+static char *describe_fault(const blitref_inquiry *inquiry, const blitref_clock_reading *reading) {
+    const blitref_recorded_frame *from = &inquiry->result->frames[reading->fault.first];
+    const blitref_recorded_frame *to = &inquiry->result->frames[reading->fault.last];
+    const double shown = to->seconds - from->seconds;
+    if (reading->fault_in_hold)
+        return blitref_format("The hold from tick %.6g lasts %.2f s; the scene declares %.2f s.", from->t,
+                              shown, (to->t - from->t) / inquiry->tracker.desc.rate);
+    return blitref_format("The clock takes %.2f s to go from tick %.6g to tick %.6g.", shown, from->t, to->t);
+}
+
+blitref_status blitref_blame_clock(blitref_inquiry *inquiry, const blitref_clock_reading *reading,
+                                   blitref_error *err) {
+    blitref_recording *result = inquiry->result;
+    blitref_timing *timing = &result->timing;
+    blitref_frame_span moving = {reading->first_change, result->frame_count - 1};
+    while (moving.last > 0 && !result->frames[moving.last].changed && !result->frames[moving.last].repeated)
+        moving.last--;
+    blitref_cause cause = {BLITREF_CAUSE_CLOCK, .amount_count = 1, .explained = 1};
+    if (reading->wrong_speed) {
+        cause.amounts[0] = (timing->speed - 1) * blitref_elapsed(inquiry, moving.last);
+        cause.sentence =
+            blitref_format("The clock runs at %.3g times the declared speed: %.4g ticks a second, not %g.",
+                           timing->speed, timing->rate, inquiry->tracker.desc.rate);
+        cause.hint = result->source.rate_assumed
+                         ? "If the capture's rate is not the one assumed, give --rate. Otherwise advance the "
+                           "clock by elapsed time."
+                         : "Advance the clock by elapsed time, not by a tick for each frame.";
+        BLITREF_TRY(blitref_inquiry_blame(inquiry, cause, moving, err));
+    } else if (reading->fault_ticks != 0) {
+        cause.amounts[0] = reading->fault_ticks;
+        cause.sentence = describe_fault(inquiry, reading);
+        cause.hint = "Check the keys' times, and what stops or sets the clock there. A capture's own hiccups "
+                     "are shorter.";
+        BLITREF_TRY(blitref_inquiry_blame(inquiry, cause, reading->fault, err));
+    }
+    if (!reading->lacks_states)
+        return BLITREF_OK;
+    const char *holds = timing->wrong_holds || reading->wrong_speed || !timing->holds ? ""
+                        : timing->holds == 1                                          ? " The hold is right."
+                                             : " The holds are right.";
+    cause = (blitref_cause){BLITREF_CAUSE_STEPS, .explained = 1,
+                            .hint = "Evaluate the keys afresh on every frame."};
+    cause.sentence =
+        blitref_format("The ramps lack states: %" PRId64 " are shown where the scene declares %" PRId64 ".%s",
+                       timing->states_shown, timing->states_declared, holds);
+    return blitref_inquiry_blame(inquiry, cause, moving, err);
+}

@@ -1,0 +1,38 @@
+/* Follows a recording along the timeline: finds the time that each frame shows, and checks it there. */
+#ifndef BLITREF_VERIFY_RECORDING_TRACK_H
+#define BLITREF_VERIFY_RECORDING_TRACK_H
+
+#include "blitref/recording.h"
+#include "verify/recording/loss.h"
+
+typedef struct blitref_tracker {
+    blitref_scene_desc desc;
+    blitref_checker *checker; /* borrowed */
+    bool lossy, exact;
+    blitref_video_loss loss;
+    blitref_view whole, probe;
+    blitref_image frame, frame_probe; /* the one being tracked */
+    blitref_image scratch;
+    int64_t *row_costs; /* the frame against `whole`... */
+    bool costs_known;   /* ...if this is set */
+    bool started;
+    blitref_recorded_frame last, in_step; /* the last frame, and the last that was no repeat */
+    double shown;                         /* the last frame's time as it was drawn: a port may round down */
+    int64_t cost;                         /* of the last frame */
+    double stride;                        /* ticks that the last change took for each that was due */
+    int64_t lost;                         /* wrong frames in a row */
+    int64_t strays;                       /* lossy frames in a row that are past the usual allowance */
+    int64_t credit;                       /* probes that searches of the whole timeline may still draw */
+} blitref_tracker;
+
+/* Close it after a failure too. */
+blitref_status blitref_tracker_open(blitref_tracker *tracker, const blitref_scene *scene,
+                                    const blitref_engine *engine, blitref_error *err);
+void blitref_tracker_close(blitref_tracker *tracker);
+
+/* Tracks the next frame, whose `seconds` are set; `image` is NULL if it is the same as the one before.
+ * `hint` is where it is thought to be, or NaN; the first frame needs one. */
+blitref_status blitref_track(blitref_tracker *tracker, const blitref_image *image, double hint,
+                             blitref_recorded_frame *frame, blitref_error *err);
+
+#endif

@@ -1,0 +1,82 @@
+#include "verify/recording/view.h"
+
+#include "verify/time/blocks.h"
+
+#include <stdlib.h>
+
+enum { PROBE_PIXELS = 20000 };
+
+/* Odd, so that the centre of a probe's pixel is the centre of one of the canvas's. */
+int32_t blitref_probe_pitch(const blitref_scene *scene) {
+    const blitref_scene_desc desc = blitref_scene_describe(scene);
+    int32_t pitch = 1;
+    while ((desc.width / pitch) * (desc.height / pitch) > PROBE_PIXELS &&
+           pitch + 2 <= blitref_min(desc.width, desc.height))
+        pitch += 2;
+    return pitch;
+}
+
+blitref_status blitref_view_open(blitref_view *view, const blitref_scene *scene, int32_t pitch,
+                                 const blitref_engine *engine, blitref_error *err) {
+    const blitref_scene_desc desc = blitref_scene_describe(scene);
+    *view = (blitref_view){scene, pitch};
+    BLITREF_TRY(
+        blitref_image_create(desc.width / pitch, desc.height / pitch, BLITREF_RGBA, &view->image, err));
+    return blitref_painter_create(&view->image, &(blitref_engine){engine->cpu, 1}, &view->painter, err);
+}
+
+void blitref_view_close(blitref_view *view) {
+    blitref_painter_free(view->painter);
+    blitref_draw_list_free(&view->list);
+    blitref_image_free(&view->image);
+}
+
+blitref_status blitref_view_paint(blitref_view *view, double t, const blitref_edit *edit,
+                                  blitref_error *err) {
+    blitref_draw_list *list = &view->list;
+    BLITREF_TRY(blitref_scene_draw_list_edited(view->scene, t, edit, edit != NULL, list, err));
+    list->width = view->image.width;
+    list->height = view->image.height;
+    const double pitch = view->pitch;
+    for (size_t i = 0; i < list->count && pitch > 1; i++) {
+        blitref_transform *m = &list->quads[i].transform;
+        *m = (blitref_transform){m->xx / pitch, m->xy / pitch, m->x / pitch,
+                                 m->yx / pitch, m->yy / pitch, m->y / pitch};
+    }
+    return blitref_paint(view->painter, list, &view->redrawn, err);
+}
+
+blitref_status blitref_sample_frame(blitref_image *to, const blitref_image *frame, int32_t pitch,
+                                    blitref_error *err) {
+    if (!to->pixels)
+        BLITREF_TRY(blitref_image_create(frame->width / pitch, frame->height / pitch, BLITREF_RGBA, to, err));
+    const blitref_pixel_format format = frame->format;
+    const size_t width = (size_t)to->width, step = (size_t)pitch * blitref_pixel_bytes(format);
+    for (int32_t y = 0; y < to->height; y++) {
+        uint8_t *out = blitref_image_at(to, 0, y);
+        const uint8_t *in = blitref_image_at(frame, pitch / 2, y * pitch + pitch / 2);
+        if (pitch == 1) {
+            blitref_opaque_row(out, in, width, format);
+            continue;
+        }
+        for (size_t x = 0; x < width; x++) {
+            blitref_color color = blitref_pixel_read(in + x * step, format);
+            color.a = 255;
+            blitref_pixel_write(out + 4 * x, BLITREF_RGBA, color);
+        }
+    }
+    return BLITREF_OK;
+}
+
+int64_t blitref_rows_apart(const blitref_image *a, const blitref_image *b, int32_t top, int32_t rows) {
+    int64_t sum = 0;
+    const int32_t bytes = 4 * a->width;
+    for (int32_t y = top; y < top + rows; y++) {
+        const uint8_t *p = blitref_image_at(a, 0, y), *q = blitref_image_at(b, 0, y);
+        int32_t row = 0;
+        for (int32_t i = 0; i < bytes; i++)
+            row += abs(p[i] - q[i]);
+        sum += row;
+    }
+    return sum;
+}

@@ -1,0 +1,41 @@
+/* The scene as a recording would show it: whole, or as a probe, which is one pixel in every `pitch` each way.
+ * Searches over time run on probes, which cost the same for any canvas. */
+#ifndef BLITREF_VERIFY_RECORDING_VIEW_H
+#define BLITREF_VERIFY_RECORDING_VIEW_H
+
+#include "base/image.h"
+#include "scene/pose.h"
+
+/* Every image here is packed RGBA, and opaque. */
+typedef struct blitref_view {
+    const blitref_scene *scene;
+    int32_t pitch;
+    blitref_image image;
+    blitref_painter *painter;
+    blitref_draw_list list;
+    blitref_box redrawn; /* by the last call */
+} blitref_view;
+
+int32_t blitref_probe_pitch(const blitref_scene *scene);
+
+/* Close it after a failure too. */
+blitref_status blitref_view_open(blitref_view *view, const blitref_scene *scene, int32_t pitch,
+                                 const blitref_engine *engine, blitref_error *err);
+void blitref_view_close(blitref_view *view);
+
+/* `edit` may be NULL. */
+blitref_status blitref_view_paint(blitref_view *view, double t, const blitref_edit *edit, blitref_error *err);
+
+/* Copies the pixels of `frame` that a view of this pitch has. `to` is allocated if it has no pixels. */
+blitref_status blitref_sample_frame(blitref_image *to, const blitref_image *frame, int32_t pitch,
+                                    blitref_error *err);
+
+/* The sum of absolute differences, of some rows or of all. Unlike a sum of squares it is not drawn far off
+ * by one wrong element. */
+int64_t blitref_rows_apart(const blitref_image *a, const blitref_image *b, int32_t top, int32_t rows);
+
+static inline int64_t blitref_apart(const blitref_image *a, const blitref_image *b) {
+    return blitref_rows_apart(a, b, 0, a->height);
+}
+
+#endif

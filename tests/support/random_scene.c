@@ -121,7 +121,7 @@ static blitref_pose random_pose(test_rng *rng, int32_t width, int32_t height) {
 
 static uint32_t add_element(test_rng *rng, blitref_scene *scene, uint32_t parent, bool group) {
     const blitref_scene_desc canvas = blitref_scene_describe(scene);
-    blitref_key keys[MOST_KEYS];
+    blitref_key keys[MOST_KEYS] = {{0}};
     blitref_element_desc desc = {.parent = parent, .keys = keys, .state = random_state(rng)};
     desc.kind = group                 ? BLITREF_ELEMENT_GROUP
                 : test_one_in(rng, 6) ? BLITREF_ELEMENT_FILL

@@ -5,7 +5,7 @@
 #include <blitref.h>
 
 enum { TEST_SCENE_TICKS = 12, TEST_CHECKSUM_SCENES = 4000 };
-#define TEST_CHECKSUM UINT64_C(0xa3f0b8fcdfcbc333)
+#define TEST_CHECKSUM UINT64_C(0x90c57a282cab5e5c)
 
 /* The same scene for a seed on every platform. It uses the renderer core alone, and aborts on failure. */
 blitref_scene *test_random_scene(uint64_t seed);

@@ -3,6 +3,9 @@
 set(BLITREF_SDL3_PREFIX "" CACHE PATH "Where SDL 3 is, for the drawing benchmark")
 pkg_check_modules(PIXMAN QUIET IMPORTED_TARGET pixman-1)
 
+add_executable(bench-check check_frames.c)
+target_link_libraries(bench-check PRIVATE blitref_static ${dependencies})
+
 add_executable(bench-libpng peers/libpng.c)
 target_link_libraries(bench-libpng PRIVATE blitref_static ${dependencies})
 

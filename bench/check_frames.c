@@ -17,7 +17,8 @@ typedef struct setting {
 
 static blitref_status render(setting *s) {
     const blitref_status status = blitref_scene_draw_list(s->scene, s->t, &s->list, &s->err);
-    return status ? status : blitref_draw(&s->list, &s->target, &(blitref_draw_options){{.threads = 1}}, &s->err);
+    return status ? status
+                  : blitref_draw(&s->list, &s->target, &(blitref_draw_options){{.threads = 1}}, &s->err);
 }
 
 static blitref_status check(setting *s) {
@@ -27,7 +28,8 @@ static blitref_status check(setting *s) {
 
 static blitref_status diagnose(setting *s) {
     blitref_causes causes;
-    const blitref_status status = blitref_diagnose(s->checker, &(blitref_observed){s->capture.image}, s->t, &causes, &s->err);
+    const blitref_status status =
+        blitref_diagnose(s->checker, &(blitref_observed){s->capture.image}, s->t, &causes, &s->err);
     blitref_causes_free(&causes);
     return status;
 }
@@ -63,8 +65,10 @@ int main(int argc, char **argv) {
     setting s = {.t = strtod(argv[3], NULL)};
     require(&s, blitref_scene_load(argv[1], NULL, &s.scene, &s.err));
     require(&s, blitref_picture_load(argv[2], &s.capture, &s.err));
-    require(&s, blitref_image_create(s.capture.image.width, s.capture.image.height, BLITREF_RGBA, &s.target, &s.err));
-    require(&s, blitref_checker_create(s.scene, &(blitref_verify_options){.engine.threads = 1}, &s.checker, &s.err));
+    require(&s, blitref_image_create(s.capture.image.width, s.capture.image.height, BLITREF_RGBA, &s.target,
+                                     &s.err));
+    require(&s, blitref_checker_create(s.scene, &(blitref_verify_options){.engine.threads = 1}, &s.checker,
+                                       &s.err));
     printf("{\"render\": %g, ", fastest(&s, render));
     printf("\"check\": %g, ", fastest(&s, check));
     printf("\"diagnose\": %g, ", fastest(&s, diagnose));

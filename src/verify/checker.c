@@ -3,6 +3,7 @@
 
 #include "base/engine.h"
 #include "scene/scene.h"
+#include "verify/experiment/sieve.h"
 
 #include <stdlib.h>
 
@@ -107,13 +108,46 @@ blitref_status blitref_check_frame(blitref_checker *checker, const blitref_obser
     return blitref_check_causes(checker, frame, t, &(blitref_causes){0}, check, err);
 }
 
+/* Widens one row of the bounds as a scan does. `rows` is scratch for two. */
+static blitref_status admit_rounding(blitref_checker *checker, int32_t y, const blitref_image *rows,
+                                     const blitref_image *low, const blitref_image *high,
+                                     blitref_error *err) {
+    const blitref_box row = {0, y, low->width, 1};
+    const blitref_image drawn = blitref_image_part(rows, (blitref_box){0, 0, row.width, 1});
+    const blitref_image rounded = blitref_image_part(rows, (blitref_box){0, 1, row.width, 1});
+    const blitref_cpu cpu = checker->scanner.engine.cpu;
+    blitref_stack_gather(&checker->point, &checker->draft, row);
+    BLITREF_TRY(blitref_stack_draw(&checker->point, row, BLITREF_ROUND, cpu, &drawn, err));
+    BLITREF_TRY(blitref_stack_mark_rounding(&checker->point, row, cpu, &rounded, err));
+    for (int32_t x = 0; x < row.width; x++) {
+        if (blitref_pixel_black(blitref_image_at(&rounded, x, 0)))
+            continue;
+        uint8_t *least = blitref_image_at(low, x, y), *most = blitref_image_at(high, x, y);
+        const blitref_range bounds = {blitref_lanes_of(blitref_pixel_read(least, low->format)),
+                                      blitref_lanes_of(blitref_pixel_read(most, high->format))};
+        const blitref_range near =
+            blitref_range_of(blitref_pixel_read(blitref_image_at(&drawn, x, 0), drawn.format));
+        const blitref_range hull =
+            blitref_range_hull(bounds, blitref_range_widen(near, (blitref_lanes){1, 1, 1, 0}));
+        blitref_pixel_write(least, low->format, blitref_lanes_color(hull.low));
+        blitref_pixel_write(most, high->format, blitref_lanes_color(hull.high));
+    }
+    return BLITREF_OK;
+}
+
 static blitref_status draw_bounds(blitref_checker *checker, double t, const blitref_image *low,
                                   const blitref_image *high, blitref_error *err) {
     BLITREF_TRY(check_size(checker, low, "low image", err));
     BLITREF_TRY(check_size(checker, high, "high image", err));
     BLITREF_TRY(put_in(checker, t, NULL, 0, false, err));
     blitref_stack_draw_bounds(&checker->point, &checker->draft, blitref_image_box(low), low, high);
-    return BLITREF_OK;
+    blitref_image rows;
+    BLITREF_TRY(blitref_image_create(low->width, 2, BLITREF_RGBA, &rows, err));
+    blitref_status status = BLITREF_OK;
+    for (int32_t y = 0; y < low->height && status == BLITREF_OK; y++)
+        status = admit_rounding(checker, y, &rows, low, high, err);
+    blitref_image_free(&rows);
+    return status;
 }
 
 blitref_status blitref_draw_bounds(const blitref_scene *scene, double t, const blitref_image *low,

@@ -1,6 +1,7 @@
 #include "raster/bounds/bounds.h"
 
 static const float PER_LEVEL = 1.0F / 255;
+static const float STEPS_A_LEVEL = BLITREF_LIGHT_STEPS / 256.0F;
 
 blitref_range blitref_modulate_range(blitref_range texel, blitref_range color) {
     return (blitref_range){blitref_lanes_floor(texel.low * color.low * PER_LEVEL),
@@ -17,22 +18,24 @@ static blitref_range blend_at(const blitref_layer *layer, blitref_range source, 
                            source.high * gives + canvas.high * keeps};
 }
 
-static blitref_range blend_exactly(const blitref_layer *layer, blitref_range source, blitref_range canvas) {
+static inline blitref_range blend_exactly(const blitref_layer *layer, blitref_range source,
+                                          blitref_range canvas) {
     const blitref_range thin = blend_at(layer, source, source.low[BLITREF_ALPHA_LANE], canvas);
     const blitref_range thick = blend_at(layer, source, source.high[BLITREF_ALPHA_LANE], canvas);
     return blitref_range_hull(thin, thick);
 }
 
 static blitref_range opaque(blitref_range range) {
-    range.low[BLITREF_ALPHA_LANE] = 255;
-    range.high[BLITREF_ALPHA_LANE] = 255;
-    return range;
+    const blitref_lanes least = {0, 0, 0, 255};
+    return (blitref_range){blitref_lanes_max(range.low, least), blitref_lanes_max(range.high, least)};
 }
 
 blitref_range blitref_blend_range(const blitref_layer *layer, blitref_range texel, blitref_range canvas) {
     const blitref_range source = blitref_modulate_range(texel, layer->color);
     const float thinnest = source.low[BLITREF_ALPHA_LANE];
     const float thickest = source.high[BLITREF_ALPHA_LANE];
+    if (thinnest == 255 && layer->keeps != BLITREF_KEEPS_ALL)
+        return source;
     blitref_range sum = blend_exactly(layer, source, canvas);
     if (thickest > 0 && thinnest < 255) {
         /* Each product that is rounded by itself can lose a level more than the rounded sum does. */
@@ -58,22 +61,25 @@ static blitref_range decode_range(const float *curve, blitref_range stored) {
     return (blitref_range){blitref_decode_light(curve, stored.low), blitref_decode_light(curve, stored.high)};
 }
 
-/* The last stored value whose light is no more than this. */
-static float stored_below(const float *curve, float light) {
-    int32_t stored = 0;
-    for (int32_t step = 128; step > 0; step /= 2)
-        stored += curve[stored + step] <= light ? step : 0;
-    return (float)stored;
+void blitref_light_finish(blitref_light *light) {
+    uint8_t stored = 0;
+    for (int32_t step = 0; step < BLITREF_LIGHT_STEPS; step++) {
+        while (stored < 255 && light->curve[stored + 1] * STEPS_A_LEVEL <= (float)step)
+            stored++;
+        light->stored_below[step] = stored;
+    }
 }
 
-blitref_range blitref_encode_light(const float *curve, blitref_range light) {
-    blitref_range stored = light;
-    for (int32_t lane = 0; lane < BLITREF_ALPHA_LANE; lane++) {
-        stored.low[lane] = stored_below(curve, light.low[lane]);
-        stored.high[lane] = stored_below(curve, light.high[lane]);
-    }
-    /* GPUs approximate the curve. */
-    return opaque(blitref_range_widen(stored, blitref_lanes_all(1)));
+blitref_range blitref_encode_light(const blitref_light *light, blitref_range range) {
+    const blitref_whole_lanes low =
+        __builtin_convertvector(blitref_lanes_saturate(range.low) * STEPS_A_LEVEL, blitref_whole_lanes);
+    const blitref_whole_lanes high =
+        __builtin_convertvector(blitref_lanes_saturate(range.high) * STEPS_A_LEVEL, blitref_whole_lanes) + 1;
+    const uint8_t *below = light->stored_below;
+    /* GPUs approximate the curve, by up to a level. */
+    return (blitref_range){
+        blitref_lanes_saturate((blitref_lanes){below[low[0]], below[low[1]], below[low[2]], 256} - 1),
+        blitref_lanes_saturate((blitref_lanes){below[high[0]], below[high[1]], below[high[2]], 255} + 2)};
 }
 
 blitref_range blitref_blend_range_in_light(const blitref_layer *layer, const blitref_light *light,
@@ -84,6 +90,5 @@ blitref_range blitref_blend_range_in_light(const blitref_layer *layer, const bli
     const blitref_range source = {texel.low * color.low * PER_LEVEL, texel.high * color.high * PER_LEVEL};
     if (source.high[BLITREF_ALPHA_LANE] == 0 && layer->power > 0 && layer->keeps != BLITREF_KEEPS_NONE)
         return canvas;
-    return blitref_encode_light(light->curve,
-                                blend_exactly(layer, source, decode_range(light->curve, canvas)));
+    return blitref_encode_light(light, blend_exactly(layer, source, decode_range(light->curve, canvas)));
 }

@@ -4,7 +4,7 @@
 void blitref_bounds_start(blitref_bounds *bounds, const blitref_surface_model *model) {
     const blitref_range background = blitref_range_of(blitref_clear_color(model->list));
     const bool taken_for_light = model->light && !model->light->decodes_background;
-    bounds->ranges[0] = taken_for_light ? blitref_encode_light(model->light->curve, background) : background;
+    bounds->ranges[0] = taken_for_light ? blitref_encode_light(model->light, background) : background;
     bounds->depths[0] = 1;
     bounds->count = 1;
 }

@@ -40,11 +40,23 @@ typedef struct blitref_layer {
  * BLITREF_MAX_COORDINATE; its box is then empty. */
 bool blitref_layer_prepare(blitref_layer *layer, const blitref_draw_list *list);
 
+typedef enum blitref_marking { BLITREF_LEAVES, BLITREF_HIDES, BLITREF_MARKS } blitref_marking;
+
+/* Makes a quad that paints colour where the layer rounds, and black where it hides what lies below. Drawn on
+ * black by the fast renderer, such quads show where a GPU can be a level off. */
+blitref_marking blitref_layer_marker(const blitref_layer *layer, blitref_quad *marker);
+
+enum { BLITREF_LIGHT_STEPS = 4096 };
+
 /* Ways to blend in linear light, which a mistaken port does. */
 typedef struct blitref_light {
-    float curve[256]; /* from a stored value to light, both 0 to 255 */
+    float curve[256];                          /* from a stored value to light, both 0 to 255 */
+    uint8_t stored_below[BLITREF_LIGHT_STEPS]; /* and back */
     bool decodes_taps, decodes_samples, decodes_tint, decodes_background;
 } blitref_light;
+
+/* Fills `stored_below` from the curve. */
+void blitref_light_finish(blitref_light *light);
 
 typedef struct blitref_surface_model {
     const blitref_draw_list *list; /* for all but its quads */
@@ -83,7 +95,7 @@ blitref_range blitref_blend_range_in_light(const blitref_layer *layer, const bli
                                            blitref_range texel, blitref_range canvas);
 blitref_range blitref_modulate_range(blitref_range texel, blitref_range color);
 blitref_lanes blitref_decode_light(const float *curve, blitref_lanes stored);
-blitref_range blitref_encode_light(const float *curve, blitref_range light);
+blitref_range blitref_encode_light(const blitref_light *light, blitref_range range);
 
 /* pipeline.c: the same for any state, by running the plain pipeline at the ends of the ranges. */
 typedef struct blitref_outcomes {

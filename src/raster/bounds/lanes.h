@@ -4,6 +4,9 @@
 
 #include "blitref/base.h"
 
+#include <string.h>
+
+typedef uint16_t blitref_short_lanes __attribute__((vector_size(8)));
 typedef float blitref_lanes __attribute__((vector_size(16)));
 typedef int32_t blitref_whole_lanes __attribute__((vector_size(16)));
 
@@ -17,8 +20,12 @@ static inline blitref_lanes blitref_lanes_all(float value) {
     return (blitref_lanes){value, value, value, value};
 }
 
+/* In two steps, each of which is one instruction. */
 static inline blitref_lanes blitref_lanes_of(blitref_color color) {
-    return __builtin_convertvector((blitref_whole_lanes){color.r, color.g, color.b, color.a}, blitref_lanes);
+    uint8_t bytes __attribute__((vector_size(4)));
+    memcpy(&bytes, &color, sizeof bytes);
+    const blitref_short_lanes shorts = __builtin_convertvector(bytes, blitref_short_lanes);
+    return __builtin_convertvector(__builtin_convertvector(shorts, blitref_whole_lanes), blitref_lanes);
 }
 
 static inline blitref_color blitref_lanes_color(blitref_lanes lanes) {
@@ -33,11 +40,19 @@ static inline blitref_lanes blitref_lanes_pick(blitref_whole_lanes held, blitref
 }
 
 static inline blitref_lanes blitref_lanes_min(blitref_lanes a, blitref_lanes b) {
+#ifdef __SSE__
+    return __builtin_ia32_minps(a, b);
+#else
     return blitref_lanes_pick(a < b, a, b);
+#endif
 }
 
 static inline blitref_lanes blitref_lanes_max(blitref_lanes a, blitref_lanes b) {
+#ifdef __SSE__
+    return __builtin_ia32_maxps(a, b);
+#else
     return blitref_lanes_pick(a > b, a, b);
+#endif
 }
 
 static inline blitref_lanes blitref_lanes_abs(blitref_lanes a) {

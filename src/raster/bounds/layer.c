@@ -76,3 +76,29 @@ bool blitref_layer_prepare(blitref_layer *layer, const blitref_draw_list *list) 
     classify(layer, list);
     return place(layer, list);
 }
+
+blitref_marking blitref_layer_marker(const blitref_layer *layer, blitref_quad *marker) {
+    const blitref_texture *texture = layer->quad.texture;
+    *marker = layer->quad;
+    if (!layer->usual || layer->power != 1 || layer->keeps == BLITREF_KEEPS_NONE) {
+        *marker = (blitref_quad){NULL, layer->u.size, layer->v.size, marker->transform, {0, 0, 0, 255}};
+        return BLITREF_HIDES;
+    }
+    const bool filters = texture && marker->state.filter == BLITREF_FILTER_BILINEAR &&
+                         (layer->u.tap_play > 0 || layer->v.tap_play > 0);
+    const bool solid = !texture || texture->plain.opaque;
+    if (filters || marker->color.a < 255 || (!solid && layer->keeps == BLITREF_KEEPS_ALL)) {
+        marker->color = (blitref_color){255, 255, 255, marker->color.a};
+        return BLITREF_MARKS;
+    }
+    if (layer->keeps == BLITREF_KEEPS_ALL)
+        return BLITREF_LEAVES;
+    if (solid) {
+        marker->color = (blitref_color){0, 0, 0, 255};
+        return BLITREF_HIDES;
+    }
+    /* Colour times alpha times its complement is black for a clear texel and for an opaque one. */
+    marker->state.blend.premultiply = true;
+    marker->state.blend.color.source = BLITREF_FACTOR_INV_SRC_ALPHA;
+    return BLITREF_MARKS;
+}

@@ -22,7 +22,7 @@ static stretch sampled_stretch(const blitref_axis *axis, double at, double tap_s
                      within(at + tap_shift + play, 0, axis->size)};
 }
 
-static blitref_lanes tap(const blitref_plane *plane, int32_t x, int32_t y, const float *curve) {
+static inline blitref_lanes tap(const blitref_plane *plane, int32_t x, int32_t y, const float *curve) {
     const blitref_lanes stored = blitref_lanes_of(plane->origin[(ptrdiff_t)y * plane->stride + x]);
     return curve ? blitref_decode_light(curve, stored) : stored;
 }
@@ -66,14 +66,14 @@ static blitref_range bilinear(const blitref_plane *plane, stretch u, stretch v, 
 
 static void nearest(const blitref_quad *quad, const blitref_plane *plane, stretch u, stretch v,
                     const float *curve, blitref_choices *texels) {
-    const uint8_t *dropped = quad->state.keying == BLITREF_KEYING_DROP ? quad->texture->members : NULL;
-    const bool on_centre = u.from == u.to && v.from == v.to;
-    const bool keys_drop = dropped && (!on_centre || quad->state.filter == BLITREF_FILTER_NEAREST);
+    const bool drops =
+        quad->state.keying == BLITREF_KEYING_DROP && quad->state.filter == BLITREF_FILTER_NEAREST;
+    const uint8_t *dropped = drops ? quad->texture->members : NULL;
     const int32_t last_x = blitref_min(cell_of(u.to), plane->width - 1);
     const int32_t last_y = blitref_min(cell_of(v.to), plane->height - 1);
     for (int32_t y = blitref_min(cell_of(v.from), last_y); y <= last_y; y++)
         for (int32_t x = blitref_min(cell_of(u.from), last_x); x <= last_x; x++) {
-            if (keys_drop && dropped[(size_t)y * (size_t)plane->width + (size_t)x]) {
+            if (dropped && dropped[(size_t)y * (size_t)plane->width + (size_t)x]) {
                 texels->may_miss = true;
                 continue;
             }
@@ -88,14 +88,19 @@ static void sample(const blitref_layer *layer, double u, double v, const float *
     const blitref_texture *texture = quad->texture;
     const bool keyed = texture->members && quad->state.keying != BLITREF_KEYING_IGNORE;
     const blitref_plane *plane = keyed ? &texture->keyed.plane : &texture->plain.plane;
+    const bool on_centres = layer->u.tap_play == 0 && layer->v.tap_play == 0 && layer->tap_shift == 0;
+    if (on_centres && !keyed) {
+        const blitref_lanes texel = tap(plane, (int32_t)u, (int32_t)v, curve);
+        texels->ranges[texels->count++] = (blitref_range){texel, texel};
+        return;
+    }
     const stretch across = sampled_stretch(&layer->u, u, layer->tap_shift);
     const stretch down = sampled_stretch(&layer->v, v, layer->tap_shift);
     if (layer->u.tap_play >= 0.5 || layer->v.tap_play >= 0.5) {
         /* Shrunk a hundred times or more, so that no two GPUs need agree on the texel. */
         texels->ranges[texels->count++] = (blitref_range){blitref_lanes_all(0), blitref_lanes_all(255)};
         texels->may_miss = true;
-    } else if (quad->state.filter == BLITREF_FILTER_NEAREST ||
-               (layer->u.tap_play == 0 && layer->v.tap_play == 0 && layer->tap_shift == 0)) {
+    } else if (quad->state.filter == BLITREF_FILTER_NEAREST || on_centres) {
         nearest(quad, plane, across, down, curve, texels);
     } else {
         texels->ranges[texels->count++] = bilinear(plane, across, down, curve);

@@ -8,11 +8,19 @@
 
 enum {
     BAND_ROWS = 8,
-    GLANCE_SIDE = 8,
+    GLANCE_WIDTH = 32,
     BANDS_AT_OTHER_TIMES = 6,
     MOST_TIMES = 40,
     SPREAD_TIMES = 8,
+    LOOKS_IN_ALL = 400, /* at other times, shared among the blind spots */
+    FEWEST_LOOKS = 3,
 };
+
+/* What goes with a blind spot while a time for it is sought. */
+typedef struct pending {
+    const blitref_feature *feature;
+    size_t looks; /* that drew something and saw nothing */
+} pending;
 
 typedef struct survey {
     blitref_checker *checker;
@@ -21,8 +29,9 @@ typedef struct survey {
     blitref_scope everything;
     bool seen[BLITREF_FEATURES]; /* in some element */
     blitref_blind_spots *spots;
-    const blitref_feature **features; /* of each spot */
-    size_t spot_capacity, feature_capacity;
+    pending *pendings; /* one for each spot */
+    size_t drawings;
+    size_t spot_capacity, pending_capacity;
     blitref_error *err;
 } survey;
 
@@ -34,29 +43,40 @@ static blitref_status count_wrong(survey *s, const blitref_scope *scope, blitref
     BLITREF_TRY(blitref_scanner_draw(scanner, &s->wrong, box, &s->drawn.image, s->err));
     BLITREF_TRY(blitref_scan_run(scanner, &scan, &tally, s->err));
     *wrong += tally.wrong;
+    s->drawings++;
     return BLITREF_OK;
 }
 
-/* A glance at the middle settles most. Then bands are taken from all over the box, at most `most_bands`. */
-static blitref_status would_fail(survey *s, const blitref_scope *scope, blitref_box box, int32_t most_bands,
-                                 bool *fails) {
-    box = blitref_box_intersect(box, scope->box);
-    *fails = false;
-    if (blitref_box_empty(box))
-        return BLITREF_OK;
-    int64_t wrong = 0;
-    const blitref_box middle = {box.x + (box.width - GLANCE_SIDE) / 2, box.y + (box.height - GLANCE_SIDE) / 2,
-                                GLANCE_SIDE, GLANCE_SIDE};
-    if (scope->outliers == 0)
-        BLITREF_TRY(count_wrong(s, scope, blitref_box_intersect(box, middle), &wrong));
+/* Takes bands from all over the box, at most `most_bands`, until the check has failed. */
+static blitref_status count_in_bands(survey *s, const blitref_scope *scope, blitref_box box,
+                                     int32_t most_bands, int64_t *wrong) {
     const int32_t bands = (box.height + BAND_ROWS - 1) / BAND_ROWS;
     const int32_t prime_stride = 7919;
-    for (int32_t i = 0; i < bands && i < most_bands && wrong <= scope->outliers; i++) {
+    for (int32_t i = 0; i < bands && i < most_bands && *wrong <= scope->outliers; i++) {
         const int32_t y = box.y + (bands / 2 + i * prime_stride) % bands * BAND_ROWS;
         BLITREF_TRY(count_wrong(
-            s, scope, blitref_box_intersect(box, (blitref_box){box.x, y, box.width, BAND_ROWS}), &wrong));
+            s, scope, blitref_box_intersect(box, (blitref_box){box.x, y, box.width, BAND_ROWS}), wrong));
     }
-    *fails = wrong > scope->outliers;
+    return BLITREF_OK;
+}
+
+/* Most mistakes show in a narrow strip through the element, and those that move it show in its own box. The
+ * rest of what is touched is looked at last. */
+static blitref_status would_fail(survey *s, const blitref_scope *scope, blitref_box own, blitref_box touched,
+                                 int32_t most_bands, bool *fails) {
+    touched = blitref_box_intersect(touched, scope->box);
+    own = blitref_box_intersect(own, touched);
+    const blitref_box strip = {own.x + (own.width - GLANCE_WIDTH) / 2, own.y + own.height / 3, GLANCE_WIDTH,
+                               2};
+    const bool far_smaller = 2 * blitref_box_area(own) < blitref_box_area(touched);
+    const blitref_box boxes[] = {blitref_box_intersect(strip, own), far_smaller ? own : (blitref_box){0},
+                                 touched};
+    *fails = false;
+    for (size_t i = 0; i < BLITREF_COUNT(boxes) && !*fails; i++) {
+        int64_t wrong = 0;
+        BLITREF_TRY(count_in_bands(s, scope, boxes[i], most_bands, &wrong));
+        *fails = wrong > scope->outliers;
+    }
     return BLITREF_OK;
 }
 
@@ -64,8 +84,9 @@ static blitref_status probe(survey *s, const blitref_feature *feature, uint32_t 
                             const blitref_scope *scope, int32_t most_bands, bool *fails) {
     const blitref_mistake mistake =
         blitref_mistake_make(feature->kind, &feature->form, (blitref_subject){BLITREF_REACH_ELEMENT, id});
+    const blitref_box own = blitref_draft_outline(&s->wrong, id);
     const blitref_status status =
-        would_fail(s, scope, blitref_draft_try(&s->wrong, &mistake), most_bands, fails);
+        would_fail(s, scope, own, blitref_draft_try(&s->wrong, &mistake), most_bands, fails);
     blitref_draft_undo(&s->wrong);
     return status;
 }
@@ -90,8 +111,8 @@ static blitref_status examine(survey *s, size_t index, uint32_t id) {
         spots->items[spots->count - 1].kind == feature->kind)
         return BLITREF_OK;
     BLITREF_TRY(BLITREF_RESERVE(spots->items, s->spot_capacity, spots->count + 1, s->err));
-    BLITREF_TRY(BLITREF_RESERVE(s->features, s->feature_capacity, spots->count + 1, s->err));
-    s->features[spots->count] = feature;
+    BLITREF_TRY(BLITREF_RESERVE(s->pendings, s->pending_capacity, spots->count + 1, s->err));
+    s->pendings[spots->count] = (pending){feature};
     spots->items[spots->count++] =
         (blitref_blind_spot){feature->kind, id, by_options, .box = blitref_draft_outline(&s->wrong, id),
                              .text = feature->form.sentence};
@@ -103,10 +124,12 @@ static blitref_status look_at(survey *s, double t, size_t *unseen) {
     BLITREF_TRY(go_to(s, t));
     for (size_t i = 0; i < s->spots->count; i++) {
         blitref_blind_spot *spot = &s->spots->items[i];
-        if (spot->has_time)
+        if (spot->has_time || s->pendings[i].looks >= FEWEST_LOOKS + LOOKS_IN_ALL / s->spots->count)
             continue;
-        BLITREF_TRY(probe(s, s->features[i], spot->element, &s->checker->scope, BANDS_AT_OTHER_TIMES,
+        const size_t drawings = s->drawings;
+        BLITREF_TRY(probe(s, s->pendings[i].feature, spot->element, &s->checker->scope, BANDS_AT_OTHER_TIMES,
                           &spot->has_time));
+        s->pendings[i].looks += s->drawings > drawings;
         spot->time = spot->has_time ? t : 0;
         *unseen -= spot->has_time;
     }
@@ -149,8 +172,8 @@ static void draw_up(const survey *s, timetable *table) {
 
 static void find_silenced(const survey *s) {
     for (size_t i = 0; i < s->spots->count && !s->spots->silenced; i++) {
-        const ptrdiff_t index = s->features[i] - blitref_features;
-        if (s->spots->items[i].by_options && !s->seen[index] && !s->features[i]->implied)
+        const ptrdiff_t index = s->pendings[i].feature - blitref_features;
+        if (s->spots->items[i].by_options && !s->seen[index] && !s->pendings[i].feature->implied)
             s->spots->silenced = &s->spots->items[i];
     }
 }
@@ -186,7 +209,7 @@ blitref_status blitref_find_blind_spots(blitref_checker *checker, const blitref_
     blitref_image_free(&s.drawn.image);
     blitref_draft_free(&s.wrong);
     blitref_wardrobe_free(&checker->wardrobe);
-    free(s.features);
+    free(s.pendings);
     if (status != BLITREF_OK)
         blitref_blind_spots_free(spots);
     return status;

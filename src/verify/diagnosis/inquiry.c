@@ -1,6 +1,7 @@
 #include "verify/diagnosis/inquiry.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 blitref_status blitref_inquiry_open(blitref_inquiry *inquiry, blitref_checker *checker,
                                     const blitref_observed *frame, double t, blitref_error *err) {
@@ -61,22 +62,53 @@ static void fill_pool(blitref_inquiry *inquiry) {
     inquiry->pool_count = count;
 }
 
+static void remember(blitref_memo *memo, const blitref_draft *draft) {
+    for (memo->count = 0; memo->count < draft->mistake_count; memo->count++)
+        memo->mistakes[memo->count] = *draft->mistakes[memo->count];
+}
+
+static bool recalls(const blitref_memo *memo, const blitref_draft *draft) {
+    size_t known = 0;
+    for (size_t i = 0; i < draft->mistake_count; i++)
+        for (size_t k = 0; k < memo->count; k++)
+            known += blitref_mistake_equal(draft->mistakes[i], &memo->mistakes[k]);
+    return known == memo->count && known == draft->mistake_count;
+}
+
+static void scan_later(blitref_inquiry *inquiry) {
+    if (recalls(&inquiry->later, inquiry->draft))
+        return;
+    remember(&inquiry->later, inquiry->draft);
+    blitref_scan scan = inquiry->scan;
+    scan.misses = inquiry->later_misses;
+    if (recalls(&inquiry->clearing, inquiry->draft)) {
+        memset(scan.misses, 0, (size_t)scan.scope->width * (size_t)scan.scope->height);
+        inquiry->later_tally = (blitref_tally){0};
+    } else {
+        inquiry->later_tally = run(inquiry, &scan);
+    }
+}
+
 void blitref_inquiry_assume(blitref_inquiry *inquiry, const blitref_mistake *const *mistakes, size_t count) {
     if (inquiry->status == BLITREF_OK)
         inquiry->status = blitref_draft_set(inquiry->draft, inquiry->t, mistakes, count, inquiry->err);
-    blitref_scan scan = inquiry->scan;
-    scan.misses = count > 0 ? inquiry->later_misses : inquiry->first_misses;
-    if (count == 0 && !inquiry->has_first)
+    if (count > 0) {
+        scan_later(inquiry);
+    } else if (!inquiry->has_first) {
+        blitref_scan scan = inquiry->scan;
+        scan.misses = inquiry->first_misses;
         inquiry->first_tally = run(inquiry, &scan);
-    inquiry->has_first |= count == 0;
-    inquiry->tally = count > 0 ? run(inquiry, &scan) : inquiry->first_tally;
-    inquiry->misses = scan.misses;
+        inquiry->has_first = true;
+    }
+    inquiry->tally = count > 0 ? inquiry->later_tally : inquiry->first_tally;
+    inquiry->misses = count > 0 ? inquiry->later_misses : inquiry->first_misses;
     fill_pool(inquiry);
 }
 
 void blitref_inquiry_move(blitref_inquiry *inquiry, double t) {
     inquiry->t = t;
     inquiry->has_first = false;
+    inquiry->later.count = inquiry->clearing.count = 0;
     blitref_inquiry_assume(inquiry, NULL, 0);
 }
 
@@ -111,6 +143,8 @@ blitref_trial blitref_inquiry_try(blitref_inquiry *inquiry, const blitref_mistak
         if (trial.tally.cost < scan.cost_limit && inquiry->status == BLITREF_OK)
             trial.gain = trial.before - trial.tally.cost;
     }
+    if (trial.gain == inquiry->tally.cost)
+        remember(&inquiry->clearing, draft);
     blitref_draft_undo(draft);
     return trial;
 }

@@ -7,6 +7,12 @@
 
 enum { BLITREF_POOL_SIZE = 1024, BLITREF_MAX_SAMPLES = 160 };
 
+/* Copies of some mistakes, to know them again. */
+typedef struct blitref_memo {
+    blitref_mistake mistakes[BLITREF_MAX_MISTAKES + 1];
+    size_t count;
+} blitref_memo;
+
 typedef struct blitref_inquiry {
     blitref_checker *checker;
     blitref_draft *draft;
@@ -16,7 +22,9 @@ typedef struct blitref_inquiry {
     const uint8_t *misses; /* how far each pixel is wrong: one of the two below */
     uint8_t *first_misses; /* under no mistake */
     uint8_t *later_misses;
-    blitref_tally first_tally;
+    blitref_tally first_tally, later_tally;
+    blitref_memo later;    /* what the later ones were found under */
+    blitref_memo clearing; /* the last that a trial showed to leave nothing wrong */
     bool has_first;
     blitref_point pool[BLITREF_POOL_SIZE]; /* wrong pixels, evenly drawn and shuffled */
     size_t pool_count;

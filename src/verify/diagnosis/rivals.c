@@ -35,7 +35,7 @@ static bool repeats(const blitref_candidate *earlier, const blitref_candidate *l
     /* There are many ways to fit an element out of sight, and a palette can mimic any colour. */
     const blitref_unknown unknown = second->form->unknown;
     return unknown == BLITREF_UNKNOWN_PALETTE ||
-           (first->kind == BLITREF_CAUSE_MISSING && !second->form->time && unknown != BLITREF_UNKNOWN_NONE);
+           (first->kind == BLITREF_CAUSE_MISSING && !second->form->time && unknown >= BLITREF_UNKNOWN_LEVEL);
 }
 
 /* Bounds are wider than what one GPU does, so a drawing that is twice as far from the frame as another, and

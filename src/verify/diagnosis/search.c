@@ -3,8 +3,6 @@
 #include "verify/diagnosis/fitting.h"
 #include "verify/diagnosis/suspects.h"
 
-#include <string.h>
-
 enum { USUAL_SUSPECTS = 12, WIDE_SUSPECTS = 6, MOST_LEADS = 16, MOST_REFITS = 4, GENERALISED = 3 };
 
 /* A mistake that has been scored on samples alone. */
@@ -94,10 +92,8 @@ static void refit(search *s, const blitref_suspect *suspect, blitref_candidate *
         blitref_candidate next = *candidate;
         blitref_fit_amounts(s->inquiry, &s->samples, &next.mistake,
                             round == 1 ? BLITREF_EFFORT_USUAL : BLITREF_EFFORT_REFINE);
-        const bool same =
-            memcmp(next.mistake.amounts, candidate->mistake.amounts, sizeof next.mistake.amounts) == 0;
         next.trial.gain = 0;
-        if (!same)
+        if (!blitref_mistake_equal(&next.mistake, &candidate->mistake))
             next.trial = blitref_inquiry_try(s->inquiry, &next.mistake, candidate->trial.gain + 1);
         if (next.trial.gain > 0)
             *candidate = next;
@@ -115,14 +111,20 @@ static int64_t least_gain(const search *s) {
     return 1 + (within < best * 2 / 3 ? best - within : best / 3);
 }
 
+static bool worth_a_trial(const search *s, const lead *l) {
+    const bool all_clear = best_gain(s) == s->inquiry->tally.cost;
+    /* Forms of one cause of the whole frame are dear to try, and would not be told apart. */
+    if (all_clear && l->mistake.form->frame && l->mistake.kind == s->found->items[0].mistake.kind)
+        return false;
+    if (l->score.cost == 0)
+        return true;
+    return l->score.gain >= 0.75F * (float)least_gain(s) &&
+           (!all_clear || s->inquiry->scan.frame->loss.nearest);
+}
+
 static void follow_leads(search *s) {
     for (const lead *l = s->leads; l < s->leads + s->lead_count; l++) {
-        /* An estimate is rough, but a mistake that leaves none of the samples wrong is always worth a trial.
-         */
-        if (l->score.cost > 0 && l->score.gain < 0.75F * (float)least_gain(s))
-            continue;
-        if (l->score.cost > 0 && best_gain(s) == s->inquiry->tally.cost &&
-            !s->inquiry->scan.frame->loss.nearest)
+        if (!worth_a_trial(s, l))
             continue;
         blitref_candidate candidate = {l->mistake,
                                        blitref_inquiry_try(s->inquiry, &l->mistake, least_gain(s))};
@@ -238,12 +240,15 @@ static void search_usual(search *s) {
     generalise(s);
 }
 
-static void search_thoroughly(search *s) {
-    const blitref_suspects *suspects = &s->suspects;
-    for (size_t i = 0; i < suspects->class_count; i++)
-        question(s, &suspects->classes[i], RARE_FORMS | FITTED_FORMS | FITTED_FOR_CLASSES,
+static void search_classes(search *s) {
+    for (size_t i = 0; i < s->suspects.class_count; i++)
+        question(s, &s->suspects.classes[i], RARE_FORMS | FITTED_FORMS | FITTED_FOR_CLASSES,
                  BLITREF_EFFORT_WIDE);
     follow_leads(s);
+}
+
+static void search_thoroughly(search *s) {
+    const blitref_suspects *suspects = &s->suspects;
     for (size_t i = 0; i < suspects->element_count; i++) {
         const blitref_suspect *suspect = &suspects->elements[i];
         const bool all_clear = best_gain(s) == s->inquiry->tally.cost;
@@ -269,6 +274,9 @@ void blitref_search(blitref_inquiry *inquiry, const blitref_mistake *known, bool
     if (known)
         keep(&s, &(blitref_candidate){*known, blitref_inquiry_try(inquiry, known, 1)});
     search_usual(&s);
+    /* One element may be only a part of what a class explains. */
+    if (best_gain(&s) < inquiry->tally.cost && (thorough || !known))
+        search_classes(&s);
     candidates->thorough = best_gain(&s) < inquiry->tally.cost && (thorough || (!known && !settled(&s)));
     if (candidates->thorough)
         search_thoroughly(&s);

@@ -27,8 +27,4 @@ void blitref_search(blitref_inquiry *inquiry, const blitref_mistake *known, bool
 int blitref_candidate_order(const blitref_draft *draft, const blitref_candidate *a,
                             const blitref_candidate *b);
 
-static inline bool blitref_subject_equal(blitref_subject a, blitref_subject b) {
-    return a.reach == b.reach && a.id == b.id;
-}
-
 #endif

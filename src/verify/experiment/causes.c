@@ -220,3 +220,11 @@ blitref_mistake blitref_mistake_make(blitref_cause_kind kind, const blitref_form
     memcpy(mistake.amounts, form->given, sizeof mistake.amounts);
     return mistake;
 }
+
+bool blitref_mistake_equal(const blitref_mistake *a, const blitref_mistake *b) {
+    for (size_t i = 0; i < BLITREF_MAX_AMOUNTS; i++)
+        if (a->amounts[i] != b->amounts[i])
+            return false;
+    return a->form == b->form && blitref_subject_equal(a->subject, b->subject) &&
+           memcmp(a->palette, b->palette, sizeof a->palette) == 0;
+}

@@ -20,9 +20,10 @@ blitref_status blitref_draft_create(blitref_draft *draft, const blitref_scene *s
         .family_ends = calloc(end, sizeof *draft->family_ends),
         .actors = calloc(end, sizeof *draft->actors),
         .boxes = calloc(end, sizeof *draft->boxes),
+        .keys = calloc(end, sizeof *draft->keys),
         .saved = calloc(end, sizeof *draft->saved),
     };
-    if (!draft->family_ends || !draft->actors || !draft->boxes || !draft->saved)
+    if (!draft->family_ends || !draft->actors || !draft->boxes || !draft->keys || !draft->saved)
         return blitref_fail_memory(err);
     draft->actors[0].passed_color = blitref_range_of((blitref_color){255, 255, 255, 255});
     uint32_t *ends = draft->family_ends;
@@ -30,6 +31,7 @@ blitref_status blitref_draft_create(blitref_draft *draft, const blitref_scene *s
         const blitref_element_desc *element = &scene->elements[id - 1].desc;
         ends[id] = ends[id] ? ends[id] : id + 1;
         ends[element->parent] = ends[element->parent] ? ends[element->parent] : ends[id];
+        draft->keys[id] = blitref_box_key((blitref_box){0});
         draft->moving_count += element->key_count > 1;
         draft->has_followers |= element->follows != 0;
     }
@@ -40,6 +42,7 @@ void blitref_draft_free(blitref_draft *draft) {
     free(draft->family_ends);
     free(draft->actors);
     free(draft->boxes);
+    free(draft->keys);
     free(draft->saved);
 }
 
@@ -89,6 +92,11 @@ static blitref_range own_color(const blitref_element_desc *element, const blitre
                            blitref_lanes_pick(whole, color.high, blitref_lanes_saturate(color.high + moves))};
 }
 
+static void index_actor(blitref_draft *draft, uint32_t id) {
+    draft->boxes[id] = draft->actors[id].layer.box;
+    draft->keys[id] = blitref_box_key(draft->boxes[id]);
+}
+
 static void place_actor(void *context, const blitref_posed *posed, const blitref_quad *quad) {
     blitref_draft *draft = context;
     const uint32_t id = quad->element;
@@ -116,7 +124,7 @@ static void place_actor(void *context, const blitref_posed *posed, const blitref
         layer->color = blitref_range_widen(blitref_range_of(layer->quad.color), play + 1);
     }
     draft->unplaceable |= !blitref_layer_prepare(layer, &draft->canvas);
-    draft->boxes[id] = layer->box;
+    index_actor(draft, id);
 }
 
 typedef struct pose_edit {
@@ -224,7 +232,7 @@ void blitref_draft_undo(blitref_draft *draft) {
         set_display(draft);
     for (uint32_t id = draft->tried.first; id < draft->tried.end; id++) {
         draft->actors[id] = draft->saved[id];
-        draft->boxes[id] = draft->actors[id].layer.box;
+        index_actor(draft, id);
     }
     draft->tried = (blitref_family){0};
 }

@@ -90,6 +90,7 @@ void blitref_edit_light(const blitref_mistake *mistake, blitref_display *display
         const double value = (double)stored / 255;
         light->curve[stored] = (float)(255 * (exponent > 0 ? pow(value, exponent) : srgb(value, -1)));
     }
+    blitref_light_finish(light);
     light->decodes_taps = decodes & BLITREF_DECODES_TAPS;
     light->decodes_samples = decodes & BLITREF_DECODES_SAMPLES;
     light->decodes_tint = decodes & BLITREF_DECODES_TINT;

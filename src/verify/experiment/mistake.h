@@ -21,6 +21,10 @@ typedef struct blitref_subject {
     uint32_t id; /* of the element or the sprite */
 } blitref_subject;
 
+static inline bool blitref_subject_equal(blitref_subject a, blitref_subject b) {
+    return a.reach == b.reach && a.id == b.id;
+}
+
 /* An element's own pose, before its parent's is applied. */
 typedef struct blitref_posing {
     blitref_pose *pose;
@@ -96,5 +100,7 @@ const blitref_cause_row *blitref_cause_row_of(blitref_cause_kind kind);
 /* With the amounts that the form gives. */
 blitref_mistake blitref_mistake_make(blitref_cause_kind kind, const blitref_form *form,
                                      blitref_subject subject);
+
+bool blitref_mistake_equal(const blitref_mistake *a, const blitref_mistake *b);
 
 #endif

@@ -27,6 +27,7 @@ static void clear_bench(blitref_bench *bench) {
     blitref_stack_free(&bench->patch);
     free(bench->drawn);
     free(bench->seen);
+    free(bench->rounded);
     free(bench->doubtful);
     *bench = (blitref_bench){0};
 }
@@ -44,17 +45,14 @@ static blitref_status furnish(blitref_bench *bench, const blitref_scene *scene, 
         return BLITREF_OK;
     bench->drawn = malloc((size_t)4 * BAND_PIXELS);
     bench->seen = malloc((size_t)4 * BAND_PIXELS);
+    bench->rounded = malloc((size_t)4 * BAND_PIXELS);
     bench->doubtful = malloc(BAND_PIXELS * sizeof *bench->doubtful);
-    if (bench->drawn && bench->seen && bench->doubtful &&
+    if (bench->drawn && bench->seen && bench->rounded && bench->doubtful &&
         blitref_stack_create(&bench->band, scene, err) == BLITREF_OK &&
         blitref_stack_create(&bench->patch, scene, err) == BLITREF_OK)
         return BLITREF_OK;
     clear_bench(bench);
     return blitref_fail_memory(err);
-}
-
-static blitref_arithmetic other_than(blitref_arithmetic arithmetic) {
-    return arithmetic == BLITREF_ROUND ? BLITREF_TRUNCATE : BLITREF_ROUND;
 }
 
 static blitref_box band_of(blitref_box box, int32_t rows, size_t index) {
@@ -119,6 +117,35 @@ static void settle(blitref_bench *bench, const blitref_scan *scan, const blitref
     }
 }
 
+/* Lists the pixels that are neither what an arithmetic draws nor a GPU's rounding of that. */
+static blitref_status sift(blitref_bench *bench, blitref_sieve *sieve, blitref_cpu cpu, blitref_error *err) {
+    const blitref_scan *scan = sieve->scan;
+    blitref_stack *stack = &bench->band;
+    /* Only the scene's own arithmetic can show that the match is exact. */
+    const blitref_arithmetic first =
+        scan->exact || !bench->tally.inexact ? scan->draft->canvas.arithmetic : bench->likelier;
+    BLITREF_TRY(blitref_stack_draw(stack, sieve->band, first, cpu, &sieve->drawn, err));
+    const size_t first_runs = blitref_sieve_trim(sieve);
+    bench->tally.inexact |= first_runs > 0;
+    if (first_runs == 0 || scan->exact) {
+        blitref_sieve_fill(sieve, NULL);
+        return BLITREF_OK;
+    }
+    if (first != BLITREF_ROUND)
+        BLITREF_TRY(blitref_stack_draw(stack, sieve->band, BLITREF_ROUND, cpu, &sieve->drawn, err));
+    const blitref_image rounded = {bench->rounded, sieve->band.width, sieve->band.height};
+    const bool as_drawn = !scan->draft->display.altered;
+    if (as_drawn)
+        BLITREF_TRY(blitref_stack_mark_rounding(stack, sieve->band, cpu, &rounded, err));
+    const size_t runs = blitref_sieve_fill(sieve, as_drawn ? &rounded : NULL);
+    bench->likelier = runs < first_runs ? BLITREF_ROUND : first;
+    if ((int64_t)sieve->count > blitref_box_area(sieve->band) / 64) {
+        BLITREF_TRY(blitref_stack_draw(stack, sieve->band, BLITREF_TRUNCATE, cpu, &sieve->drawn, err));
+        blitref_sieve_again(sieve);
+    }
+    return BLITREF_OK;
+}
+
 static blitref_status scan_band(const blitref_scanner *scanner, blitref_bench *bench,
                                 const blitref_scan *scan, const blitref_image *frame, blitref_box band,
                                 blitref_error *err) {
@@ -126,19 +153,11 @@ static blitref_status scan_band(const blitref_scanner *scanner, blitref_bench *b
         memset(scan->misses + (ptrdiff_t)y * scan->scope->width + band.x, 0, (size_t)band.width);
     blitref_sieve sieve = {scan, band, view(bench, frame, band), .doubtful = bench->doubtful};
     sieve.drawn = (blitref_image){bench->drawn, band.width, band.height, .format = sieve.seen.format};
-    /* Only the scene's own arithmetic can show that the match is exact. */
-    const blitref_arithmetic first =
-        scan->exact || !bench->tally.inexact ? scan->draft->canvas.arithmetic : bench->likelier;
     blitref_stack_gather(&bench->band, scan->draft, band);
-    BLITREF_TRY(blitref_stack_draw(&bench->band, band, first, scanner->engine.cpu, &sieve.drawn, err));
-    bench->tally.inexact |= blitref_sieve_fill(&sieve);
-    const size_t doubted = sieve.count;
-    if (!scan->exact && !scan->draft->display.in_light && (int64_t)doubted > blitref_box_area(band) / 64) {
-        BLITREF_TRY(blitref_stack_draw(&bench->band, band, other_than(first), scanner->engine.cpu,
-                                       &sieve.drawn, err));
-        blitref_sieve_again(&sieve);
-        bench->likelier = sieve.count < doubted / 3 ? other_than(first) : first;
-    }
+    if (scan->exact || blitref_stack_drawable(&bench->band))
+        BLITREF_TRY(sift(bench, &sieve, scanner->engine.cpu, err));
+    else
+        blitref_sieve_list_all(&sieve);
     settle(bench, scan, &sieve);
     return BLITREF_OK;
 }
@@ -255,8 +274,10 @@ blitref_status blitref_scan_run(blitref_scanner *scanner, const blitref_scan *sc
     const bool alone =
         lossy || scan->cost_limit > 0 || scan->wrong_limit > 0 || blitref_box_area(box) < PIXELS_FOR_THREADS;
     const int32_t threads = alone ? 1 : scanner->engine.threads;
-    for (int32_t i = 0; i < threads; i++)
+    for (int32_t i = 0; i < threads; i++) {
         scanner->benches[i].tally = (blitref_tally){.inexact = lossy || scan->draft->mistake_count > 0};
+        scanner->benches[i].likelier = scan->draft->canvas.arithmetic;
+    }
     if (threads > 1)
         BLITREF_TRY(blitref_parallel_for(bands, threads, run_band, &j, NULL, err));
     for (size_t i = 0; threads == 1 && i < bands && !at_limit(scan, &scanner->benches->tally); i++)

@@ -1,5 +1,5 @@
-/* Holding a frame against a draft. Most pixels equal what the fast renderer draws under one arithmetic or the
- * other, and both lie within the bounds; only the rest have their bounds worked out. */
+/* Holding a frame against a draft. Nearly every pixel of a correct frame is what the fast renderer draws, or
+ * a level from that where a GPU rounds; only the rest have their bounds worked out. */
 #ifndef BLITREF_VERIFY_SCAN_H
 #define BLITREF_VERIFY_SCAN_H
 
@@ -33,7 +33,7 @@ static inline int32_t blitref_miss_cost(int32_t levels) {
 /* What a thread scans with. */
 typedef struct blitref_bench {
     blitref_stack band, patch;
-    uint8_t *drawn, *seen;
+    uint8_t *drawn, *seen, *rounded;
     uint32_t *doubtful;
     blitref_arithmetic likelier;
     blitref_tally tally;

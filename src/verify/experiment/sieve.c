@@ -4,7 +4,9 @@
 
 typedef uint8_t four_pixels __attribute__((vector_size(16)));
 
-enum { DISTANCE_CAP = 12 };
+typedef uint32_t four_words __attribute__((vector_size(16)));
+
+enum { RUN = 16, DISTANCE_CAP = 12 };
 
 static four_pixels load(const uint8_t *bytes) {
     four_pixels pixels;
@@ -20,7 +22,7 @@ static bool any(four_pixels bytes) {
 
 static const four_pixels COLORS = {255, 255, 255, 0, 255, 255, 255, 0, 255, 255, 255, 0, 255, 255, 255, 0};
 
-static bool sixteen_equal(const uint8_t *a, const uint8_t *b) {
+static inline bool sixteen_equal(const uint8_t *a, const uint8_t *b) {
     return !any(((load(a) ^ load(b)) | (load(a + 16) ^ load(b + 16)) | (load(a + 32) ^ load(b + 32)) |
                  (load(a + 48) ^ load(b + 48))) &
                 COLORS);
@@ -35,28 +37,92 @@ static int32_t slack(const blitref_sieve *sieve, int32_t x, int32_t y) {
     return blitref_scan_slack(sieve->scan, sieve->band.x + x, sieve->band.y + y);
 }
 
-bool blitref_sieve_fill(blitref_sieve *sieve) {
+static bool some_seen_differs(const blitref_sieve *sieve, const uint8_t *seen, const uint8_t *drawn,
+                              int32_t start, int32_t y) {
+    const int32_t end = blitref_min(start + RUN, sieve->band.width);
+    for (int32_t x = start; x < end; x++)
+        if (blitref_pixel_distance(seen + 4 * x, drawn + 4 * x) > 0 && sees(sieve, x, y))
+            return true;
+    return false;
+}
+
+static inline bool run_differs(const blitref_sieve *sieve, const uint8_t *seen, const uint8_t *drawn,
+                               int32_t start, int32_t y) {
+    const bool whole = start + RUN <= sieve->band.width;
+    if (whole && sixteen_equal(seen + 4 * start, drawn + 4 * start))
+        return false;
+    return (whole && !sieve->scan->scope->seen) || some_seen_differs(sieve, seen, drawn, start, y);
+}
+
+size_t blitref_sieve_trim(blitref_sieve *sieve) {
     const int32_t width = sieve->band.width;
-    bool differs = false;
-    size_t count = 0;
+    int32_t left = width, right = 0;
+    size_t runs = 0;
     for (int32_t y = 0; y < sieve->band.height; y++) {
         const uint8_t *seen = blitref_image_at(&sieve->seen, 0, y);
         const uint8_t *drawn = blitref_image_at(&sieve->drawn, 0, y);
-        for (int32_t start = 0; start < width; start += 16) {
-            const int32_t end = blitref_min(start + 16, width);
-            if (end == start + 16 && sixteen_equal(seen + 4 * start, drawn + 4 * start))
+        for (int32_t start = 0; start < width; start += RUN)
+            if (run_differs(sieve, seen, drawn, start, y)) {
+                runs++;
+                left = blitref_min(left, start);
+                right = blitref_max(right, start + RUN);
+            }
+    }
+    const blitref_box kept = blitref_box_between(left, 0, blitref_min(right, width), sieve->band.height);
+    sieve->seen = blitref_image_part(&sieve->seen, kept);
+    sieve->drawn = blitref_image_part(&sieve->drawn, kept);
+    sieve->band = (blitref_box){sieve->band.x + kept.x, sieve->band.y, kept.width, kept.height};
+    return runs;
+}
+
+/* A bit for each of 16 pixels that differs by more than `flat`, and by one more where it is rounded. */
+static uint32_t sixteen_beyond(const uint8_t *seen, const uint8_t *drawn, const uint8_t *rounded,
+                               uint8_t flat) {
+    four_words bits = {0};
+    for (int32_t i = 0; i < RUN; i += 4) {
+        const four_pixels a = load(seen + 4 * i), b = load(drawn + 4 * i);
+        const four_pixels below = (four_pixels)(a < b);
+        const four_pixels apart = (((a - b) ^ below) - below) & COLORS;
+        const four_pixels extra =
+            rounded ? (four_pixels)((four_words)(load(rounded + 4 * i) & COLORS) != 0) : (four_pixels){0};
+        bits |= (four_words)((four_words)(apart > flat - extra) != 0) & (four_words){1, 2, 4, 8} << i;
+    }
+    return bits[0] | bits[1] | bits[2] | bits[3];
+}
+
+size_t blitref_sieve_fill(blitref_sieve *sieve, const blitref_image *rounded) {
+    const int32_t width = sieve->band.width;
+    const uint8_t flat = (uint8_t)blitref_min(sieve->scan->scope->tolerance + sieve->scan->frame->noise, 254);
+    size_t runs = 0, count = 0;
+    for (int32_t y = 0; y < sieve->band.height; y++) {
+        const uint8_t *seen = blitref_image_at(&sieve->seen, 0, y);
+        const uint8_t *drawn = blitref_image_at(&sieve->drawn, 0, y);
+        const uint8_t *marks = rounded ? blitref_image_at(rounded, 0, y) : NULL;
+        for (int32_t start = 0; start < width; start += RUN) {
+            if (!run_differs(sieve, seen, drawn, start, y))
                 continue;
-            for (int32_t x = start; x < end; x++) {
-                const int32_t levels =
-                    sees(sieve, x, y) ? blitref_pixel_distance(seen + 4 * x, drawn + 4 * x) : 0;
-                differs |= levels > 0;
+            runs++;
+            uint32_t bits = start + RUN > width ? (1U << (width - start)) - 1
+                                                : sixteen_beyond(seen + 4 * start, drawn + 4 * start,
+                                                                 marks ? marks + 4 * start : NULL, flat);
+            for (; bits; bits &= bits - 1) {
+                const int32_t x = start + __builtin_ctz(bits);
+                const int32_t allowed = slack(sieve, x, y) + (marks && !blitref_pixel_black(marks + 4 * x));
                 sieve->doubtful[count] = (uint32_t)y << 16 | (uint32_t)x;
-                count += levels > slack(sieve, x, y);
+                count += blitref_pixel_distance(seen + 4 * x, drawn + 4 * x) > allowed && sees(sieve, x, y);
             }
         }
     }
     sieve->count = count;
-    return differs;
+    return runs;
+}
+
+void blitref_sieve_list_all(blitref_sieve *sieve) {
+    sieve->count = 0;
+    for (int32_t y = 0; y < sieve->band.height; y++)
+        for (int32_t x = 0; x < sieve->band.width; x++)
+            if (sees(sieve, x, y))
+                sieve->doubtful[sieve->count++] = (uint32_t)y << 16 | (uint32_t)x;
 }
 
 void blitref_sieve_again(blitref_sieve *sieve) {

@@ -14,8 +14,16 @@ typedef struct blitref_sieve {
     size_t count;
 } blitref_sieve;
 
-/* Lists the checked pixels that differ so. True if any checked pixel differs at all. */
-bool blitref_sieve_fill(blitref_sieve *sieve);
+/* Cuts the band down to the columns in which a checked pixel differs at all; it is empty if none does. Gives
+ * the number of runs of 16 pixels that hold one. */
+size_t blitref_sieve_trim(blitref_sieve *sieve);
+
+/* Lists the checked pixels that differ by more than their slack, and by a level more where `rounded`, if it
+ * is not NULL, is not black. Gives the number of runs, as above. */
+size_t blitref_sieve_fill(blitref_sieve *sieve, const blitref_image *rounded);
+
+/* With no drawing to go by. */
+void blitref_sieve_list_all(blitref_sieve *sieve);
 
 /* After `drawn` has changed: keeps those that differ from it too. */
 void blitref_sieve_again(blitref_sieve *sieve);
@@ -32,6 +40,10 @@ static inline blitref_point blitref_sieve_point(const blitref_sieve *sieve, size
 /* In the worst channel of colour, between pixels of one format. */
 static inline int32_t blitref_pixel_distance(const uint8_t *a, const uint8_t *b) {
     return blitref_max(blitref_max(abs(a[0] - b[0]), abs(a[1] - b[1])), abs(a[2] - b[2]));
+}
+
+static inline bool blitref_pixel_black(const uint8_t *pixel) {
+    return (pixel[0] | pixel[1] | pixel[2]) == 0;
 }
 
 #endif

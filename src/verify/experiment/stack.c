@@ -28,11 +28,19 @@ static int by_rank(const void *a, const void *b) {
 }
 
 void blitref_stack_gather(blitref_stack *stack, const blitref_draft *draft, blitref_box box) {
-    box = blitref_draft_shown(draft, box);
+    box = blitref_box_intersect(blitref_draft_shown(draft, box), blitref_draft_frame(draft));
+    /* A box overlaps if it starts before this one ends and ends after it starts: no field may borrow. */
+    const uint64_t borrows = UINT64_C(0x8000800080008000);
+    const uint64_t most = borrows | (uint64_t)blitref_max(box.x + box.width - 1, 0) |
+                          (uint64_t)blitref_max(box.y + box.height - 1, 0) << 16 |
+                          (uint64_t)(BLITREF_MAX_SIDE - 1 - box.x) << 32 |
+                          (uint64_t)(BLITREF_MAX_SIDE - 1 - box.y) << 48;
+    const uint64_t *keys = draft->keys;
+    const uint32_t end = draft->end;
     size_t count = 0;
     bool in_order = true;
-    for (uint32_t id = 1; id < draft->end; id++) {
-        if (!overlap(draft->boxes[id], box))
+    for (uint32_t id = 1; id < end; id++) {
+        if (((most - keys[id]) & borrows) != borrows)
             continue;
         in_order &= count == 0 || stack->actors[count - 1]->rank <= draft->actors[id].rank;
         stack->actors[count++] = &draft->actors[id];
@@ -87,7 +95,6 @@ void blitref_stack_draw_bounds(blitref_stack *stack, const blitref_draft *draft,
         }
 }
 
-/* For the mistakes that no draw list can make. */
 static void draw_middle_of_bounds(const blitref_stack *stack, blitref_box box, const blitref_image *target) {
     for (int32_t y = 0; y < box.height; y++)
         for (int32_t x = 0; x < box.width; x++) {
@@ -98,23 +105,46 @@ static void draw_middle_of_bounds(const blitref_stack *stack, blitref_box box, c
         }
 }
 
-blitref_status blitref_stack_draw(blitref_stack *stack, blitref_box box, blitref_arithmetic arithmetic,
-                                  blitref_cpu cpu, const blitref_image *target, blitref_error *err) {
-    const blitref_draft *draft = stack->draft;
-    box = blitref_draft_shown(draft, box);
-    blitref_draw_list list = draft->canvas;
+bool blitref_stack_drawable(const blitref_stack *stack) {
+    for (size_t i = 0; i < stack->count; i++)
+        if (stack->actors[i]->layer.tap_shift != 0)
+            return false;
+    return !stack->draft->display.in_light;
+}
+
+static blitref_draw_list list_of(const blitref_stack *stack, blitref_arithmetic arithmetic) {
+    blitref_draw_list list = stack->draft->canvas;
     list.arithmetic = arithmetic;
     list.quads = stack->quads;
     list.count = stack->count;
-    bool drawable = !draft->display.in_light;
-    for (size_t i = 0; i < stack->count; i++) {
+    return list;
+}
+
+blitref_status blitref_stack_draw(blitref_stack *stack, blitref_box box, blitref_arithmetic arithmetic,
+                                  blitref_cpu cpu, const blitref_image *target, blitref_error *err) {
+    box = blitref_draft_shown(stack->draft, box);
+    const blitref_draw_list list = list_of(stack, arithmetic);
+    for (size_t i = 0; i < stack->count; i++)
         list.quads[i] = stack->actors[i]->layer.quad;
-        drawable &= stack->actors[i]->layer.tap_shift == 0;
-    }
-    if (drawable)
+    if (blitref_stack_drawable(stack))
         BLITREF_TRY(blitref_draw(&list, target, &(blitref_draw_options){{cpu, 1}, box.x, box.y}, err));
     else
         draw_middle_of_bounds(stack, box, target);
-    blitref_display_show(&draft->display, target);
+    blitref_display_show(&stack->draft->display, target);
     return BLITREF_OK;
+}
+
+blitref_status blitref_stack_mark_rounding(blitref_stack *stack, blitref_box box, blitref_cpu cpu,
+                                           const blitref_image *target, blitref_error *err) {
+    blitref_draw_list list = list_of(stack, BLITREF_ROUND);
+    list.background = (blitref_color){0, 0, 0, 255};
+    list.count = 0;
+    bool marked = false;
+    for (size_t i = 0; i < stack->count; i++) {
+        const blitref_marking marking =
+            blitref_layer_marker(&stack->actors[i]->layer, &list.quads[list.count]);
+        marked |= marking == BLITREF_MARKS;
+        list.count += marked && marking != BLITREF_LEAVES;
+    }
+    return blitref_draw(&list, target, &(blitref_draw_options){{cpu, 1}, box.x, box.y}, err);
 }

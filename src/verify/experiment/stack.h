@@ -30,8 +30,16 @@ blitref_miss blitref_stack_miss(const blitref_stack *stack, int32_t x, int32_t y
 void blitref_stack_draw_bounds(blitref_stack *stack, const blitref_draft *draft, blitref_box box,
                                const blitref_image *low, const blitref_image *high);
 
+/* False under a mistake that no draw list can make; drawing is then as slow as finding the bounds. */
+bool blitref_stack_drawable(const blitref_stack *stack);
+
 /* Draws `box` into `target`, which has its size and four bytes a pixel. The result lies within the bounds. */
 blitref_status blitref_stack_draw(blitref_stack *stack, blitref_box box, blitref_arithmetic arithmetic,
                                   blitref_cpu cpu, const blitref_image *target, blitref_error *err);
+
+/* Likewise, for a draft that is shown as drawn: black, but for the pixels that some layer rounds. There a
+ * level either way from what BLITREF_ROUND draws counts as within the bounds. */
+blitref_status blitref_stack_mark_rounding(blitref_stack *stack, blitref_box box, blitref_cpu cpu,
+                                           const blitref_image *target, blitref_error *err);
 
 #endif

@@ -236,6 +236,29 @@ static blitref_status experiment(lab *l, blitref_error *err) {
     return BLITREF_OK;
 }
 
+/* A drop between two samples may not have been worth a slip, but it must not count against the pixels. */
+static blitref_status polish(lab *l, blitref_error *err) {
+    for (size_t i = 0; i < l->count; i++) {
+        const double t = l->best.times[i];
+        double least = INFINITY, cost;
+        for (int step = 1; step <= 5; step++) {
+            const int ticks = step % 2 ? step / 2 : -step / 2;
+            BLITREF_TRY(weigh(l, i, t + ticks, &l->best.edit, &cost, err));
+            l->best.times[i] = cost < least ? t + ticks : l->best.times[i];
+            least = fmin(least, cost);
+        }
+    }
+    return BLITREF_OK;
+}
+
+/* That of the first sample, unless it lies in a hold and could be anywhere. */
+static double starting_offset(const lab *l) {
+    size_t i = 0;
+    while (fabs(l->best.offsets[i] - l->best.offsets[l->count / 2]) > 2 * SPARE_OFFSETS)
+        i++;
+    return l->best.offsets[i];
+}
+
 /* Blocks of the samples that are wrong: as tracked, and by the best trial. Those kept whole count in full. */
 static blitref_status count_wrong(const lab *l, int64_t wrong[2], blitref_error *err) {
     blitref_tracker *tracker = &l->inquiry->tracker;
@@ -257,17 +280,15 @@ static blitref_status count_wrong(const lab *l, int64_t wrong[2], blitref_error 
 static blitref_status count_moved(const lab *l, int64_t *nearer, int64_t *further, blitref_error *err) {
     blitref_tracker *tracker = &l->inquiry->tracker;
     blitref_image *before = &tracker->frame_probe;
-    const int clearly = tracker->lossy ? (int)blitref_loss_allowance(&tracker->loss) : 3;
+    const int clearly = tracker->lossy ? (int)(0.7 * blitref_loss_allowance(&tracker->loss)) : 3;
     for (size_t i = 0; i < l->count; i++) {
         BLITREF_TRY(blitref_view_paint(&tracker->probe, l->tracked.times[i], NULL, err));
         BLITREF_TRY(blitref_sample_frame(before, &tracker->probe.image, 1, err));
         BLITREF_TRY(blitref_view_paint(&tracker->probe, l->best.times[i], &l->best.edit, err));
-        const uint8_t *seen = l->samples[i]->probe.pixels, *after = tracker->probe.image.pixels;
-        for (size_t at = 0; at < 4 * (size_t)(before->width * before->height); at++) {
-            const int gain = abs(seen[at] - before->pixels[at]) - abs(seen[at] - after[at]);
-            *nearer += gain >= clearly;
-            *further += gain <= -clearly;
-        }
+        const blitref_votes votes =
+            blitref_vote(&l->samples[i]->probe, before, &tracker->probe.image, clearly);
+        *further += votes.first;
+        *nearer += votes.second;
     }
     return BLITREF_OK;
 }
@@ -282,6 +303,7 @@ blitref_status blitref_find_law(blitref_inquiry *inquiry, const blitref_clock_re
     if (!l.best.curve && !l.best.edit.element)
         return BLITREF_OK;
     int64_t nearer = 0, further = 0, wrong[2] = {0};
+    BLITREF_TRY(polish(&l, err));
     BLITREF_TRY(count_moved(&l, &nearer, &further, err));
     BLITREF_TRY(count_wrong(&l, wrong, err));
     const int32_t saved = l.tracked.slips - l.best.slips;
@@ -296,8 +318,8 @@ blitref_status blitref_find_law(blitref_inquiry *inquiry, const blitref_clock_re
     const bool complete =
         wrong[0] ? explained >= 0.95
                  : wrong[1] == 0 && (inquiry->tracker.lossy || !inquiry->result->wrong_frames || truer);
-    *law =
-        (blitref_law_found){true, complete, l.best.edit, l.rival, l.best.curve, l.best.offsets[0], explained};
+    *law = (blitref_law_found){true,     complete, l.best.edit, l.rival, l.best.curve, starting_offset(&l),
+                               explained};
     return BLITREF_OK;
 }
 

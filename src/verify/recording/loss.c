@@ -112,10 +112,33 @@ static bool within(residual r, double mean, double chroma, double rms) {
     return fabs(r.mean[0]) <= mean && fmax(fabs(r.mean[1]), fabs(r.mean[2])) <= chroma && r.rms <= rms;
 }
 
+/* The most by which a channel lies outside its range, in a whole block. This settles most blocks quickly. */
+static int32_t farthest(const blitref_image *frame, const blitref_image *low, const blitref_image *high,
+                        blitref_box block) {
+    uint8_t most[4 * BLOCK] = {0}, result = 0;
+    for (int32_t y = block.y; y < block.y + block.height; y++) {
+        const uint8_t *seen = blitref_image_at(frame, block.x, y);
+        const uint8_t *floor = blitref_image_at(low, block.x, y),
+                      *ceiling = blitref_image_at(high, block.x, y);
+#pragma omp simd
+        for (int i = 0; i < 4 * BLOCK; i++) {
+            const uint8_t raised = seen[i] > floor[i] ? seen[i] : floor[i],
+                          lowered = seen[i] < ceiling[i] ? seen[i] : ceiling[i];
+            const uint8_t off = (uint8_t)(raised - lowered);
+            most[i] = off > most[i] ? off : most[i];
+        }
+    }
+    for (int i = 0; i < 4 * BLOCK; i++)
+        result = most[i] > result ? most[i] : result;
+    return result;
+}
+
 static bool accounts_for(const blitref_video_loss *loss, const blitref_image *low, const blitref_image *high,
                          blitref_box block) {
-    const residual r = residual_of(loss, loss->frame, low, high, block);
     const double flat = blitref_loss_allowance(loss), q = loss->quantizer;
+    if (block.width == BLOCK && farthest(loss->frame, low, high, block) <= flat)
+        return true;
+    const residual r = residual_of(loss, loss->frame, low, high, block);
     if (within(r, flat, flat, flat))
         return true;
     /* An encoder spends its noise on edges, and colour bleeds over them. */
@@ -165,16 +188,4 @@ blitref_observed blitref_loss_observed(blitref_video_loss *loss) {
     return (blitref_observed){*loss->frame,
                               .loss = {nearest_to, nearest_within, .context = loss, .block = BLOCK,
                                        .typical = (int32_t)blitref_loss_allowance(loss)}};
-}
-
-bool blitref_loss_confuses(const blitref_video_loss *loss, const blitref_image *a, const blitref_image *b) {
-    const double mean = blitref_loss_allowance(&(blitref_video_loss){.quantizer = loss->quantizer}) * 0.4;
-    for (int32_t y = 0; y < a->height; y += BLOCK) {
-        if (blitref_rows_apart(a, b, y, blitref_min(BLOCK, a->height - y)) == 0)
-            continue;
-        for (int32_t x = 0; x < a->width; x += BLOCK)
-            if (!within(residual_of(loss, a, b, b, block_at(a, x, y)), mean, mean, 3 * mean))
-                return false;
-    }
-    return true;
 }

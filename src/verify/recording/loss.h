@@ -28,7 +28,4 @@ int64_t blitref_loss_wrong_blocks(const blitref_video_loss *loss, const blitref_
 /* The frame as the checker takes it. It borrows `loss`. */
 blitref_observed blitref_loss_observed(blitref_video_loss *loss);
 
-/* Whether two clean pictures are so alike that the loss could turn one into the other. */
-bool blitref_loss_confuses(const blitref_video_loss *loss, const blitref_image *a, const blitref_image *b);
-
 #endif

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { CLOCKS = 5, ALTERNATIVES = 4, SLACK = 2 /* ticks */ };
+enum { CLOCKS = 7, ALTERNATIVES = 4, SLACK = 2 /* ticks */ };
 
 typedef struct bench {
     blitref_inquiry *inquiry;
@@ -168,13 +168,20 @@ blitref_status blitref_find_stills(blitref_inquiry *inquiry, const blitref_clock
         b.kept[kept == &inquiry->samples.worst || b.count == 1 ? 0 : b.count - 1] = kept;
     }
     /* A wrong picture can drag each frame's own time with it, so a few steady clocks are tried as well. */
-    const double offsets[CLOCKS] = {NAN, round(reading->usual_offset), offset,
-                                    round(inquiry->result->timing.offset), 0};
+    const double offsets[CLOCKS] = {NAN,
+                                    round(reading->usual_offset),
+                                    offset,
+                                    round(inquiry->result->timing.offset),
+                                    0,
+                                    round(reading->usual_offset) + 1,
+                                    round(reading->usual_offset) - 1};
     score best = {0};
     found->tried = true;
     for (size_t round = 0; round < 2 && round < b.count; round++)
         for (size_t by = 0;
-             by < CLOCKS && !(found->complete && (round > 0 || (best.mistakes == 1 && !best.moved))); by++)
+             by < (round ? 2 : CLOCKS) &&
+             !(found->complete && (round > 0 || (best.mistakes == 1 && (!best.moved || by > 1))));
+             by++)
             if (!tried_already(&b, offsets, by))
                 BLITREF_TRY(
                     diagnose(&b, b.kept[round ? (b.count + 1) / 2 : 0], offsets, by, found, &best, err));

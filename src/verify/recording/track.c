@@ -12,10 +12,9 @@ enum {
     FINEST = 512,
     FINEST_LOSSY = 8,
     CREDIT_A_FRAME = 16,
-    LONGEST_BLIP = 2
+    LONGEST_BLIP = 2,
+    GIVES_UP = 4 /* wrong frames in a row, after which the fine search is spared */
 };
-
-static const double nudges[] = {1.0 / 64, -1.0 / 64, 1.0 / 16, -1.0 / 16, 0.15, -0.15};
 
 /* A time to try: the port's clock, and what it draws then. */
 typedef struct guess {
@@ -74,7 +73,7 @@ static blitref_status offer(blitref_tracker *k, double clock, double t, guess *b
 
 static blitref_status passes(blitref_tracker *k, guess g, bool *passed, blitref_error *err) {
     *passed = g.cost == 0;
-    if (*passed)
+    if (*passed || g.t == k->failed_at)
         return BLITREF_OK;
     if (k->lossy) {
         BLITREF_TRY(weigh(k, &g, err));
@@ -89,6 +88,7 @@ static blitref_status passes(blitref_tracker *k, guess g, bool *passed, blitref_
     blitref_check check;
     BLITREF_TRY(blitref_check_frame(k->checker, &observed, g.t, &check, err));
     *passed = check.passed;
+    k->failed_at = *passed ? k->failed_at : g.t;
     return BLITREF_OK;
 }
 
@@ -128,7 +128,8 @@ static blitref_status settle(blitref_tracker *k, guess *best, bool *passed, blit
     BLITREF_TRY(climb(k, best, err));
     if (!k->lossy)
         BLITREF_TRY(passes(k, *best, passed, err));
-    for (int32_t share = 2; share <= (k->lossy ? FINEST_LOSSY : FINEST) && (k->lossy || !*passed);
+    for (int32_t share = 2;
+         share <= (k->lossy || k->lost >= GIVES_UP ? FINEST_LOSSY : FINEST) && (k->lossy || !*passed);
          share *= 2) {
         const guess before = *best;
         BLITREF_TRY(offer(k, before.t + 1.0 / share, before.t + 1.0 / share, best, err));
@@ -138,9 +139,12 @@ static blitref_status settle(blitref_tracker *k, guess *best, bool *passed, blit
         BLITREF_TRY(passes(k, *best, passed, err));
     /* Rounding can put the best fit just beside the true time. */
     const guess fitted = *best;
-    for (size_t i = 0; i < BLITREF_COUNT(nudges) && !*passed && fitted.t != floor(fitted.t) && k->lost < 4;
-         i++) {
-        guess nudged = {fitted.t + nudges[i], fitted.t + nudges[i]};
+    const double t = fitted.t;
+    const double beside[] = {ceil(t) - 1,  floor(t) + 1, round(2 * t) / 2, round(10 * t) / 10,
+                             t - 1.0 / 32, t + 1.0 / 32, t - 0.125,        t + 0.125};
+    const size_t count = k->lossy || k->lost >= GIVES_UP ? 0 : t == floor(t) ? 2 : BLITREF_COUNT(beside);
+    for (size_t i = 0; i < count && !*passed; i++) {
+        guess nudged = {beside[i], beside[i]};
         BLITREF_TRY(weigh(k, &nudged, err));
         BLITREF_TRY(passes(k, nudged, passed, err));
         *best = *passed ? nudged : fitted;
@@ -200,8 +204,9 @@ static blitref_status no_better(blitref_tracker *k, guess other, guess expected,
     BLITREF_TRY(weigh(k, &other, err));
     BLITREF_TRY(blitref_sample_frame(&k->scratch, &k->whole.image, 1, err));
     BLITREF_TRY(weigh(k, &expected, err));
-    const int64_t gain = expected.cost - other.cost, apart = blitref_apart(&k->scratch, &k->whole.image);
-    *result = gain < apart / 2 || (k->lossy && blitref_loss_confuses(&k->loss, &k->scratch, &k->whole.image));
+    const int clearly = k->lossy ? (int)(0.7 * blitref_loss_allowance(&k->loss)) : 3;
+    const blitref_votes votes = blitref_vote(&k->frame, &k->whole.image, &k->scratch, clearly);
+    *result = votes.second <= 3 * votes.first;
     return BLITREF_OK;
 }
 
@@ -290,6 +295,7 @@ static blitref_status excuse_blip(blitref_tracker *k, guess best, bool *passed, 
     k->strays = *passed ? 0 : k->strays + 1;
     if (*passed || k->strays > LONGEST_BLIP)
         return BLITREF_OK;
+    k->failed_at = NAN;
     const int32_t tolerance = k->loss.tolerance;
     k->loss.tolerance = (int32_t)blitref_loss_allowance(&k->loss);
     const blitref_status status = passes(k, best, passed, err);
@@ -341,6 +347,7 @@ blitref_status blitref_track(blitref_tracker *tracker, const blitref_image *imag
         BLITREF_TRY(blitref_sample_frame(&tracker->frame_probe, &tracker->frame, tracker->probe.pitch, err));
         tracker->costs_known = false;
     }
+    tracker->failed_at = NAN;
     guess best;
     bool passed = false;
     BLITREF_TRY(locate(tracker, frame->seconds, hint, !image, &best, &passed, err));

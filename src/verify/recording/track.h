@@ -15,6 +15,7 @@ typedef struct blitref_tracker {
     blitref_image scratch;
     int64_t *row_costs; /* the frame against `whole`... */
     bool costs_known;   /* ...if this is set */
+    double failed_at;   /* the last time at which this frame failed its check, or NaN */
     bool started;
     blitref_recorded_frame last, in_step; /* the last frame, and the last that was no repeat */
     double shown;                         /* the last frame's time as it was drawn: a port may round down */

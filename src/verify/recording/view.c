@@ -80,3 +80,16 @@ int64_t blitref_rows_apart(const blitref_image *a, const blitref_image *b, int32
     }
     return sum;
 }
+
+blitref_votes blitref_vote(const blitref_image *frame, const blitref_image *first,
+                           const blitref_image *second, int clearly) {
+    int32_t for_first = 0, for_second = 0;
+    const uint8_t *seen = frame->pixels, *a = first->pixels, *b = second->pixels;
+    const int32_t bytes = 4 * frame->width * frame->height;
+    for (int32_t i = 0; i < bytes; i++) {
+        const int16_t lead = (int16_t)(abs(seen[i] - b[i]) - abs(seen[i] - a[i]));
+        for_first += lead >= clearly;
+        for_second += lead <= -clearly;
+    }
+    return (blitref_votes){for_first, for_second};
+}

@@ -38,4 +38,13 @@ static inline int64_t blitref_apart(const blitref_image *a, const blitref_image 
     return blitref_rows_apart(a, b, 0, a->height);
 }
 
+/* Channels in which a frame is nearer to the first of two pictures by `clearly` levels or more, and to the
+ * second. Noise and rounding, which swamp a sum of small differences, cast no vote. */
+typedef struct blitref_votes {
+    int64_t first, second;
+} blitref_votes;
+
+blitref_votes blitref_vote(const blitref_image *frame, const blitref_image *first,
+                           const blitref_image *second, int clearly);
+
 #endif

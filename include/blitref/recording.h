@@ -66,6 +66,7 @@ typedef struct blitref_recording {
     blitref_frame_span *spans; /* one for each cause */
     blitref_blind_spots blind_spots;
     blitref_caveats caveats;
+    blitref_reading_verdicts readings; /* from blitref_verify_recording_readings */
 } blitref_recording;
 
 /* Reads the source to its end, once. Only a video with no colour tags that fails as BT.601 is read again, as
@@ -74,6 +75,14 @@ BLITREF_API blitref_status blitref_verify_recording(const blitref_scene *scene, 
                                                     const blitref_recording_options *options,
                                                     blitref_recording *recording, blitref_error *err);
 BLITREF_API void blitref_recording_free(blitref_recording *recording);
+
+/* For a recording that did not match a scene with unknown Direct3D cells: opens `path` again for each
+ * reading, and adds their verdicts to the result. A pipe cannot be read again, and gets none. */
+BLITREF_API blitref_status blitref_verify_recording_readings(const blitref_scene *scene, const char *path,
+                                                             const blitref_source_options *source_options,
+                                                             const blitref_recording_options *options,
+                                                             blitref_recording *recording,
+                                                             blitref_error *err);
 
 /* The tick that a frame should show: its `t`, or that of the one clock if the recording is `steady`. */
 BLITREF_API double blitref_recording_due(const blitref_recording *recording, int64_t frame);

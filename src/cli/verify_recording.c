@@ -63,6 +63,7 @@ static blitref_status report(const cli_args *args, const blitref_scene *scene, c
     if (args->json)
         return BLITREF_OK;
     print_verdict(r);
+    cli_print_readings(&r->readings);
     print_causes(r);
     print_timing(r);
     cli_print_capture_traits(&r->traits);
@@ -92,6 +93,9 @@ blitref_status cli_verify_recording(const cli_args *args, const blitref_scene *s
     if (status == BLITREF_OK)
         status = blitref_verify_recording(scene, source, &options, &recording, err);
     blitref_source_free(source);
+    if (status == BLITREF_OK)
+        status = blitref_verify_recording_readings(scene, args->operands[1], &source_options, &options,
+                                                   &recording, err);
     cli_progress_end();
     *verdict = recording.verdict;
     if (status == BLITREF_OK)

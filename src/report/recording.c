@@ -53,7 +53,7 @@ static json_t *blind_spots_json(const blitref_scene *scene, const blitref_record
 }
 
 json_t *blitref_recording_json(const blitref_scene *scene, const blitref_recording *recording) {
-    return json_pack("{ss ss? sb so so so sI sI s[oo] so sb so so so}", "verdict",
+    return json_pack("{ss ss? sb so so so sI sI s[oo] so sb so so so so}", "verdict",
                      blitref_verdict_name(recording->verdict), "doubt", recording->doubt, "exact",
                      recording->exact, "causes", causes_json(scene, recording), "blind_spots",
                      blind_spots_json(scene, recording), "timing", timing_json(recording), "frames",
@@ -62,5 +62,6 @@ json_t *blitref_recording_json(const blitref_scene *scene, const blitref_recordi
                      "allowance", blitref_number_json(recording->allowance), "cut_off",
                      recording->source.cut_off, "source", blitref_source_json(&recording->source), "capture",
                      blitref_capture_traits_json(&recording->traits), "caveats",
-                     blitref_caveats_json(scene, &recording->caveats));
+                     blitref_caveats_json(scene, &recording->caveats), "readings",
+                     blitref_reading_verdicts_json(&recording->readings));
 }

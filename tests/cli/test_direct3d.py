@@ -327,6 +327,8 @@ class Unknowns(Direct3dTest):
             self.assertEqual(agreeing("capture.png", "-t", 5), expected)
             self.assertEqual(agreeing("capture.png"), expected)
             self.blitref("verify", "scene.json", "capture.png", "-t", 5, *assume)
+            self.blitref("render", "scene.json", "-o", "frames/%d.png", *assume)
+            self.assertEqual(agreeing("frames"), expected)
         self.assertEqual(agreeing(self.write_picture("none.png", [[[255] * 3] * 12]), "-t", 5), [])
 
 

@@ -96,6 +96,7 @@ class Probe(CommandTest):
             **os.environ,
             "WINEPREFIX": str(self.dir / "prefix"),
             "WINEDEBUG": "-all",
+            "WINE_D3D_CONFIG": "csmt=0",  # its second thread spins, which is very slow on a busy machine
             "PROBE": str(program),
             "LIBGL_ALWAYS_SOFTWARE": "1",
             "WINEDLLOVERRIDES": "mscoree=;mshtml=;winemenubuilder.exe=",

@@ -215,6 +215,7 @@ void blitref_recording_free(blitref_recording *recording) {
         return;
     free(recording->frames);
     free(recording->spans);
+    free(recording->readings.items);
     blitref_causes_free(&recording->causes);
     blitref_blind_spots_free(&recording->blind_spots);
     blitref_caveats_free(&recording->caveats);

@@ -101,10 +101,12 @@ typedef struct blitref_probe_report {
 BLITREF_API blitref_status blitref_probe_import(const blitref_document *receipt, const char *only,
                                                 blitref_probe_report *report, blitref_error *err);
 
-/* Stores the report's contract, and reads it back for blitref_load_options. */
+/* Stores the report's contract, and reads it back, from a file or from memory, for blitref_load_options. */
 BLITREF_API blitref_status blitref_contract_save(const char *path, const blitref_probe_report *report,
                                                  blitref_error *err);
 BLITREF_API blitref_status blitref_contract_load(const char *path, blitref_d3d_contract *contract,
                                                  blitref_error *err);
+BLITREF_API blitref_status blitref_contract_read(const blitref_document *document,
+                                                 blitref_d3d_contract *contract, blitref_error *err);
 
 #endif

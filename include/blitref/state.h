@@ -144,7 +144,7 @@ BLITREF_API blitref_blend blitref_blend_over(void);
 BLITREF_API blitref_blend blitref_blend_add(void);
 
 /* Decodes an Xbox 360 RB_BLENDCONTROL word. `premultiply` is set for the two words above and no other.
- * A field with no known meaning is BLITREF_ERR_ARGUMENT. */
+ * The six unused bits do not count. A field with no known meaning is BLITREF_ERR_ARGUMENT. */
 BLITREF_API blitref_status blitref_blend_from_word(uint32_t word, blitref_blend *blend, blitref_error *err);
 
 typedef enum blitref_blend_kind {

@@ -50,12 +50,12 @@ static bool decode_equation(uint32_t bits, blitref_equation *equation) {
 }
 
 blitref_status blitref_blend_from_word(uint32_t word, blitref_blend *blend, blitref_error *err) {
-    blitref_blend decoded = {.premultiply = word == WORD_OVER || word == WORD_ADD};
-    if ((word & ~(uint32_t)WORD_USED_BITS) || !decode_equation(word, &decoded.color) ||
-        !decode_equation(word >> 16, &decoded.alpha))
+    const uint32_t used = word & WORD_USED_BITS;
+    blitref_blend decoded = {.premultiply = used == WORD_OVER || used == WORD_ADD};
+    if (!decode_equation(word, &decoded.color) || !decode_equation(word >> 16, &decoded.alpha))
         return blitref_fail(
             err, BLITREF_ERR_ARGUMENT,
-            "the blend word 0x%08" PRIx32 " has a factor, an operation or a bit with no known meaning", word);
+            "the blend word 0x%08" PRIx32 " has a factor or an operation with no known meaning", word);
     *blend = decoded;
     return BLITREF_OK;
 }

@@ -1,12 +1,13 @@
 """Scenes that name a Direct3D API: formats, palettes, keys, states and unknown cells."""
 
+import itertools
 import struct
 
 import numpy as np
 from PIL import Image
 
 from support.command import CommandTest
-from support.direct3d import ALPHAS, INDEXED_FORMATS, RGB_FORMATS, dds, unpack
+from support.direct3d import ALPHAS, INDEXED_FORMATS, RGB_FORMATS, blend, color, dds, unpack
 
 BLEND = {"ALPHABLENDENABLE": 1, "SRCBLEND": "SRCALPHA", "DESTBLEND": "INVSRCALPHA"}
 KEY = {"COLORKEYENABLE": 1}
@@ -202,6 +203,31 @@ class Rules(Direct3dTest):
         for sprite, states, red in [({}, {}, 255), ({"blend": "add"}, {}, 67), ({"blend": "add"}, BLEND, 63)]:
             self.assertEqual(self.reds(self.scene(texture, sprite, states, background="#100000")), [red])
         self.refused(self.scene(texture, {}, BLEND, element={"blend": "add"}), "keep one")
+
+    def test_every_xbox_360_factor_and_operation(self):
+        factors = {0: 1, 1: 2, 4: 3, 5: 4, 6: 5, 7: 6, 8: 9, 9: 10, 10: 7, 11: 8, 16: 11}
+        cases = list(itertools.product(factors, enumerate([1, 2, 4, 5, 3]), factors))
+        elements = [
+            {
+                "name": "e",
+                "fill": [1, 1],
+                "premultiply": False,
+                "keys": [{"t": 0, "x": x, "tint": "#c83264", "alpha": 176}],
+                "blend": hex((source | op << 5 | destination << 8 | x % 8 << 13) * 0x10001),
+            }
+            for x, (source, (op, _), destination) in enumerate(cases)
+        ]
+        scene = self.write_scene(
+            size=[len(cases), 1],
+            target="A8R8G8B8",
+            background="#209ad0",
+            background_alpha=96,
+            elements=elements,
+        )
+        for found, (source, (_, op), destination) in zip(self.draw(scene)[0], cases):
+            states = {"SRCBLEND": factors[source], "DESTBLEND": factors[destination], "BLENDOP": op}
+            exact = blend(states, color("b0c83264"), color("60209ad0"))[:3] * 255
+            self.assertLess(abs(found - exact).max(), 1.001, states)
 
     def test_target_alpha(self):
         states = {**BLEND, "SRCBLEND": "DESTALPHA"}

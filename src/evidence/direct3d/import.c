@@ -224,11 +224,21 @@ static blitref_status read_contract(const blitref_node *root, blitref_d3d_contra
     return BLITREF_OK;
 }
 
-blitref_status blitref_contract_load(const char *path, blitref_d3d_contract *contract, blitref_error *err) {
+blitref_status blitref_contract_read(const blitref_document *document, blitref_d3d_contract *contract,
+                                     blitref_error *err) {
     *contract = (blitref_d3d_contract){0};
     json_t *root = NULL;
-    BLITREF_TRY(blitref_json_load(path, &root, err));
+    BLITREF_TRY(blitref_document_parse(document, &root, err));
     const blitref_status status = read_contract(&(blitref_node){.value = root}, contract, err);
     json_decref(root);
-    return blitref_locate(err, status, "%s", path);
+    return blitref_locate(err, status, "%s", document->name);
+}
+
+blitref_status blitref_contract_load(const char *path, blitref_d3d_contract *contract, blitref_error *err) {
+    blitref_buffer text;
+    BLITREF_TRY(blitref_file_read(path, BLITREF_MAX_JSON_BYTES, &text, err));
+    const blitref_status status =
+        blitref_contract_read(&(blitref_document){path, text.data, text.size}, contract, err);
+    free(text.data);
+    return status;
 }

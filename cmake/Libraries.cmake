@@ -63,6 +63,10 @@ set_target_properties(blitref_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVER
 
 blitref_sources(cli_sources cli)
 add_executable(blitref ${cli_sources})
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  target_compile_definitions(blitref PRIVATE BLITREF_STATIC_GOMP) # see src/cli/main.c
+  target_link_libraries(blitref PRIVATE -Wl,--as-needed blitref_static -l:libgomp.a)
+endif()
 target_link_libraries(blitref PRIVATE blitref_static ${dependencies})
 
 include(${CMAKE_CURRENT_LIST_DIR}/Video.cmake)

@@ -57,6 +57,15 @@ static blitref_status dispatch(int argc, char **argv, blitref_verdict *verdict, 
     return BLITREF_OK;
 }
 
+#ifdef BLITREF_STATIC_GOMP
+/* GNU OpenMP's threads spin for milliseconds while they wait, which makes checks that share a machine
+ * several times slower. It reads this as it starts, so it is linked in, and this runs before it. */
+__attribute__((constructor(101))) static void limit_spinning(void) {
+    if (!getenv("OMP_WAIT_POLICY"))
+        setenv("GOMP_SPINCOUNT", "5000", 0);
+}
+#endif
+
 int main(int argc, char **argv) {
     blitref_error err = {0};
     blitref_verdict verdict = BLITREF_MATCH;

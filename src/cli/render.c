@@ -4,6 +4,7 @@
 #include "formats/path.h"
 #include "report/values.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,6 +33,9 @@ static blitref_status write_frames(const cli_args *args, const blitref_scene *sc
     if (args->json || isatty(STDOUT_FILENO))
         return blitref_fail(err, BLITREF_ERR_ARGUMENT,
                             "-o - writes raw pixels: send them to a pipe or a file, without --json");
+#ifdef F_SETPIPE_SZ
+    fcntl(STDOUT_FILENO, F_SETPIPE_SZ, 1 << 20); /* the default pipe holds a fortieth of a 720p frame */
+#endif
     return blitref_render_raw(scene, stdout, &render, result, err);
 }
 

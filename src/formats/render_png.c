@@ -2,6 +2,7 @@
 #include "base/box.h"
 #include "base/engine.h"
 #include "formats/file.h"
+#include "formats/guard.h"
 #include "formats/numbered.h"
 #include "formats/png.h"
 #include "formats/render.h"
@@ -47,14 +48,27 @@ static blitref_status repeats_last(const png_job *job, worker *w, int64_t frame,
     return BLITREF_OK;
 }
 
-/* Checks the frame's path and, given `png`, writes it. */
+static char *path_of(const png_job *job, int64_t frame) {
+    return blitref_numbered_path(&job->names, (int64_t)floor(job->frames.first) + frame);
+}
+
+static blitref_status check_paths(const png_job *job, blitref_error *err) {
+    json_t *inputs = json_object();
+    blitref_status status = blitref_guard_add_sources(inputs, job->scene, err);
+    for (int64_t frame = 0; status == BLITREF_OK && frame < job->frames.count; frame++) {
+        char *path = path_of(job, frame);
+        status = path ? blitref_guard_check(inputs, path, err) : blitref_fail_memory(err);
+        free(path);
+    }
+    json_decref(inputs);
+    return status;
+}
+
 static blitref_status write_frame(const png_job *job, int64_t frame, const blitref_buffer *png,
                                   blitref_error *err) {
-    char *path = blitref_numbered_path(&job->names, (int64_t)floor(job->frames.first) + frame);
-    if (!path)
-        return blitref_fail_memory(err);
-    const blitref_status status = png ? blitref_file_write(path, png->data, png->size, err)
-                                      : blitref_render_check_output(job->scene, path, err);
+    char *path = path_of(job, frame);
+    const blitref_status status =
+        path ? blitref_file_write(path, png->data, png->size, err) : blitref_fail_memory(err);
     free(path);
     return status;
 }
@@ -90,8 +104,7 @@ blitref_status blitref_render_pngs(const blitref_scene *scene, const char *patte
             "%s: one file cannot hold %" PRId64
             " frames; choose one with -t, number them as in frames/%%04d.png, or ask for a --sheet",
             pattern, job.frames.count);
-    for (int64_t frame = 0; frame < job.frames.count; frame++)
-        BLITREF_TRY(write_frame(&job, frame, NULL, err));
+    BLITREF_TRY(check_paths(&job, err));
     const int32_t threads = options->engine.threads;
     job.engine.threads = job.frames.count == 1 ? threads : 1;
     job.workers = calloc((size_t)threads, sizeof *job.workers);

@@ -94,6 +94,9 @@ static blitref_status collect_tiles(blitref_painter *painter, blitref_error *err
     const int32_t most = blitref_tile_rows(&painter->target, painter->options.engine.threads) / CELL_HEIGHT;
     const int32_t end = cell_rows(&painter->target);
     painter->tile_count = 0;
+    /* A lone fresh cell is cheaper to draw again than to split a tile around. */
+    for (int32_t row = 0; row < end; row++)
+        painter->stale[row] |= painter->stale[row] << 1 & painter->stale[row] >> 1;
     for (int32_t row = 0, rows; row < end; row += rows) {
         for (rows = 1; rows < most && row + rows < end && painter->stale[row + rows] == painter->stale[row];)
             rows++;

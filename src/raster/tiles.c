@@ -3,6 +3,7 @@
 #include "base/image.h"
 #include "raster/fragment.h"
 #include "raster/kernels.h"
+#include "raster/visible.h"
 
 #include <omp.h>
 #include <stdlib.h>
@@ -15,15 +16,23 @@ enum {
     VECTOR_BYTES = 4 * BLITREF_WIDEST_VECTOR,
 };
 
-/* What the tiles of one call share. Each thread has a workspace: scratch rows, then pixels, then depth. */
+/* What the tiles of one call share. Each thread has a workspace: scratch rows, pixels, depth, and the
+ * indices of its band. */
 typedef struct tile_job {
     const blitref_plan *plan;
     const blitref_image *target;
     const blitref_draw_options *options;
     const blitref_kernels *kernels;
     uint32_t *workspaces;
-    size_t row_words, pixel_words, workspace_words;
+    size_t row_words, pixel_words, depth_words, workspace_words;
 } tile_job;
+
+/* The items that reach into some rows. Tiles side by side share it, so that each looks at few. */
+typedef struct band {
+    int32_t y, height;
+    uint32_t *indices;
+    size_t count;
+} band;
 
 int32_t blitref_tile_rows(const blitref_image *target, int32_t threads) {
     const int32_t shared_out = threads > 1 ? target->height / (TILES_PER_THREAD * threads) : MOST_TILE_ROWS;
@@ -51,19 +60,34 @@ static void draw_plain(const blitref_draw_list *list, const blitref_item *item, 
     }
 }
 
-/* Finds the last item that hides all before it in `box`. Hidden quads still count if they wrote depth. */
-static bool find_cover(const blitref_plan *plan, blitref_box box, size_t *cover) {
-    for (size_t i = plan->count; i-- > 0 && !plan->uses_depth;) {
-        if (blitref_box_contains(plan->boxes[i], box) && plan->items[i].replaces &&
-            plan->items[i].placement.upright) {
-            *cover = i;
+static void find_band(const blitref_plan *plan, blitref_box box, uint32_t *indices, band *found) {
+    if (found->y == box.y && found->height == box.height)
+        return;
+    size_t count = 0;
+    for (size_t i = 0; i < plan->count; i++) {
+        const blitref_box other = plan->boxes[i];
+        indices[count] = (uint32_t)i;
+        count += (size_t)((other.y < box.y + box.height) & (other.y + other.height > box.y));
+    }
+    *found = (band){box.y, box.height, indices, count};
+}
+
+/* Finds the last item of the band that hides all before it in `box`. Hidden quads count if they write depth.
+ */
+static bool find_cover(const blitref_plan *plan, const band *items, blitref_box box, size_t *cover) {
+    for (size_t at = items->count; at-- > 0 && !plan->uses_depth;) {
+        const uint32_t i = items->indices[at];
+        const blitref_box other = plan->boxes[i];
+        if (other.width >= box.width && blitref_box_contains(other, box) &&
+            blitref_hides(&plan->items[i], box)) {
+            *cover = at;
             return true;
         }
     }
     return false;
 }
 
-static void draw_tile(const tile_job *job, blitref_box box, int32_t thread) {
+static void draw_tile(const tile_job *job, blitref_box box, int32_t thread, band *items) {
     const blitref_plan *plan = job->plan;
     const blitref_image target = blitref_image_part(
         job->target, (blitref_box){box.x - job->options->x, box.y - job->options->y, box.width, box.height});
@@ -82,14 +106,16 @@ static void draw_tile(const tile_job *job, blitref_box box, int32_t thread) {
     for (int64_t i = 0; tile.depth && i < blitref_box_area(box); i++)
         tile.depth[i] = 1;
 
+    find_band(plan, box, pixels + job->pixel_words + job->depth_words, items);
     size_t first = 0;
-    const bool covered = find_cover(plan, box, &first);
+    const bool covered = find_cover(plan, items, box, &first);
     if (!covered && !job->options->keep)
         job->kernels->fill(&tile.image, blitref_clear_color(&plan->list));
     else if (!covered && !in_place)
         blitref_image_convert(&tile.image, &target);
 
-    for (size_t i = first; i < plan->count; i++) {
+    for (size_t at = first; at < items->count; at++) {
+        const uint32_t i = items->indices[at];
         const blitref_box part = blitref_box_intersect(plan->boxes[i], box);
         if (blitref_box_empty(part))
             continue;
@@ -99,6 +125,11 @@ static void draw_tile(const tile_job *job, blitref_box box, int32_t thread) {
     }
     if (!in_place)
         job->kernels->convert(&target, &tile.image);
+}
+
+/* Always more than `words`. */
+static size_t whole_vectors(size_t words) {
+    return (words / BLITREF_WIDEST_VECTOR + 1) * BLITREF_WIDEST_VECTOR;
 }
 
 blitref_status blitref_draw_tiles(const blitref_plan *plan, const blitref_image *target,
@@ -112,23 +143,25 @@ blitref_status blitref_draw_tiles(const blitref_plan *plan, const blitref_image 
     }
     const int32_t threads = blitref_clamp(area / PIXELS_PER_THREAD, 1, options->engine.threads);
     tile_job job = {plan, target, options, blitref_kernels_for(options->engine.cpu)};
-    job.row_words = ((size_t)target->width / BLITREF_WIDEST_VECTOR + 2) * BLITREF_WIDEST_VECTOR;
+    job.row_words = whole_vectors((size_t)target->width) + BLITREF_WIDEST_VECTOR;
     job.pixel_words = target->format == BLITREF_RGBA ? 0 : job.row_words * (size_t)rows;
+    job.depth_words = plan->uses_depth ? job.row_words * (size_t)rows : 0;
     job.workspace_words =
-        job.row_words * (BLITREF_SCRATCH_ROWS + (plan->uses_depth ? (size_t)rows : 0)) + job.pixel_words;
+        BLITREF_SCRATCH_ROWS * job.row_words + job.pixel_words + job.depth_words + whole_vectors(plan->count);
     uint8_t *allocation =
         malloc((size_t)threads * job.workspace_words * sizeof *job.workspaces + VECTOR_BYTES);
     if (!allocation)
         return blitref_fail_memory(err);
     job.workspaces = (uint32_t *)(allocation + -(uintptr_t)allocation % VECTOR_BYTES);
 
+    band items = {0};
     if (threads == 1) { /* even a team of one costs as much as drawing a glyph */
         for (size_t i = 0; i < count; i++)
-            draw_tile(&job, tiles[i], 0);
+            draw_tile(&job, tiles[i], 0, &items);
     } else {
-#pragma omp parallel for schedule(dynamic) num_threads(threads)
+#pragma omp parallel for schedule(dynamic) num_threads(threads) firstprivate(items)
         for (size_t i = 0; i < count; i++)
-            draw_tile(&job, tiles[i], omp_get_thread_num());
+            draw_tile(&job, tiles[i], omp_get_thread_num(), &items);
     }
     free(allocation);
     return BLITREF_OK;

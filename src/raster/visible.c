@@ -103,3 +103,25 @@ blitref_span blitref_visible_columns(const blitref_item *item, blitref_box box) 
     const double margin = margin_of(item);
     return clip(columns, texels(blitref_ramp_at(u, 0, 0)), step_x(u), low - margin, high + margin);
 }
+
+static bool row_is_opaque(const blitref_surface *surface, int32_t row, int32_t start, int32_t end) {
+    for (uint32_t i = surface->first_run[row]; i < surface->first_run[row + 1]; i++)
+        if (surface->runs[i].end > start)
+            return surface->runs[i].kind == BLITREF_RUN_OPAQUE && surface->runs[i].start <= start &&
+                   surface->runs[i].end >= end;
+    return false;
+}
+
+bool blitref_hides(const blitref_item *item, blitref_box box) {
+    if (item->replaces)
+        return item->placement.upright;
+    if (item->route != BLITREF_ROUTE_DIRECT || item->kind != BLITREF_BLEND_OVER || item->quad.color.a != 255)
+        return false;
+    const int32_t start = (int32_t)(blitref_ramp_at(&item->placement.u, box.x, box.y) >> BLITREF_TEXEL_BITS);
+    for (int32_t y = box.y; y < box.y + box.height; y++)
+        if (!row_is_opaque(item->surface,
+                           (int32_t)(blitref_ramp_at(&item->placement.v, box.x, y) >> BLITREF_TEXEL_BITS),
+                           start, start + box.width))
+            return false;
+    return true;
+}

@@ -1,4 +1,4 @@
-/* Leaving out the pixels that can sample only clear texels, where those change nothing. Each answer errs
+/* Leaving out the pixels that can sample only clear texels, or that opaque ones hide. Each answer errs
  * on the side of drawing, so floating point here cannot change a byte. */
 #ifndef BLITREF_RASTER_VISIBLE_H
 #define BLITREF_RASTER_VISIBLE_H
@@ -20,5 +20,8 @@ blitref_span blitref_visible_span(const blitref_hull_sides *sides, int32_t y, bl
 
 /* For a tuned UPRIGHT item: the columns of `box`, taking all its rows together. */
 blitref_span blitref_visible_columns(const blitref_item *item, blitref_box box);
+
+/* Nothing that lies under the item shows anywhere in `box`, a part of its own. */
+bool blitref_hides(const blitref_item *item, blitref_box box);
 
 #endif

@@ -1,6 +1,6 @@
 /* The work that is skipped. Skipping changes no byte, so these tests look at what is left untouched. */
 #include "base/image.h"
-#include "raster/plan.h"
+#include "raster/visible.h"
 #include "support/check.h"
 
 #include <math.h>
@@ -60,6 +60,24 @@ TEST(each_pose_takes_its_route) {
     blitref_texture_free(texture);
 }
 
+TEST(an_opaque_part_of_a_sprite_hides_what_lies_under_it) {
+    static blitref_color texels[HEIGHT][WIDTH];
+    memset(texels, 255, sizeof texels);
+    texels[20][200].a = 254;
+    blitref_texture *texture;
+    assert_ok(blitref_texture_create(
+        &(blitref_texture_desc){&(blitref_picture){{(uint8_t *)texels, WIDTH, HEIGHT}}}, &texture, &err));
+    blitref_quad quad = {texture, .transform = {.xx = 1, .yy = 1}, .color = {255, 255, 255, 255}};
+    blitref_plan plan = {0};
+    assert_ok(blitref_plan_fill(&plan, &(blitref_draw_list){WIDTH, HEIGHT, .quads = &quad, .count = 1},
+                                blitref_image_box(&target), false, &err));
+    assert_true(blitref_hides(&plan.items[0], (blitref_box){0, 21, WIDTH, 64}));
+    assert_true(blitref_hides(&plan.items[0], (blitref_box){0, 0, 128, 64}));
+    assert_false(blitref_hides(&plan.items[0], (blitref_box){0, 0, 201, 21}));
+    blitref_plan_free(&plan);
+    blitref_texture_free(texture);
+}
+
 TEST(a_bad_call_leaves_the_target_alone) {
     memset(pixels, 7, sizeof pixels);
     blitref_quad quads[] = {square(0, 0, 255), square(0, 0, 255)};
@@ -83,6 +101,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_painter_draws_only_what_changed),
         cmocka_unit_test(each_pose_takes_its_route),
+        cmocka_unit_test(an_opaque_part_of_a_sprite_hides_what_lies_under_it),
         cmocka_unit_test(a_bad_call_leaves_the_target_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

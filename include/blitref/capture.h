@@ -57,7 +57,9 @@ BLITREF_API void blitref_capture_free(blitref_capture *capture);
 
 BLITREF_API blitref_capture_traits blitref_capture_describe(const blitref_capture *capture);
 
-/* The screen at the scene's size, as RGBA whose alpha is the picture's. It lives as long as the capture. */
+/* The screen at the scene's size, as RGBA whose alpha is the picture's. It lives as long as the capture. Of a
+ * capture that is not exact it is the best guess, with no ringing or blur in what it shares with the
+ * reference. */
 BLITREF_API const blitref_image *blitref_capture_image(const blitref_capture *capture);
 
 /* Whether that image is all there is to know. It is not after JPEG or a smoothing scaler, which many screens

@@ -95,44 +95,51 @@ static blitref_status scaler_misfit(const blitref_capture *capture, const blitre
     return BLITREF_OK;
 }
 
-static blitref_status fit_scaler(blitref_capture *capture, const blitref_image *given, blitref_error *err) {
+static blitref_status fit_scaler(blitref_capture *capture, const blitref_image *reference,
+                                 blitref_error *err) {
     const blitref_box view = capture->traits.viewport;
-    blitref_image reference = {0}, strips = {0};
-    blitref_status status = blitref_image_create(given->width, given->height, BLITREF_RGBA, &reference, err);
-    if (status == BLITREF_OK) {
-        blitref_image_convert(&reference, given);
-        status = blitref_image_create(view.width, 2 * blitref_min(view.height, SCALER_SAMPLE_ROWS),
-                                      BLITREF_RGBA, &strips, err);
-    }
+    blitref_image strips;
+    blitref_status status = blitref_image_create(view.width, 2 * blitref_min(view.height, SCALER_SAMPLE_ROWS),
+                                                 BLITREF_RGBA, &strips, err);
     int64_t least = INT64_MAX;
     for (blitref_scaler scaler = 0; status == BLITREF_OK && scaler <= BLITREF_SCALER_AREA; scaler++) {
         int64_t misfit;
-        status = scaler_misfit(capture, &reference, scaler, &strips, &misfit, err);
+        status = scaler_misfit(capture, reference, scaler, &strips, &misfit, err);
         if (misfit < least) {
             least = misfit;
             capture->traits.scaler = scaler;
         }
     }
-    blitref_image_free(&reference);
     blitref_image_free(&strips);
     return status;
 }
 
 /* Repeated pixels are taken at their word: fitting a smooth filter to them could excuse a port's own blur. */
-static blitref_status find_scaler(blitref_capture *capture, const blitref_capture_desc *desc,
-                                  blitref_error *err) {
+static bool was_smoothed(const blitref_capture *capture) {
     const blitref_capture_traits *traits = &capture->traits;
-    capture->exact = traits->scale == 1 || (traits->scale && only_repeated(capture));
-    if (capture->exact ||
-        (traits->scale && blitref_looks_repeated(&capture->saved, traits->viewport, traits->scale)))
-        return BLITREF_OK;
-    capture->traits.scaler = BLITREF_SCALER_BILINEAR;
-    return desc->reference ? fit_scaler(capture, desc->reference, err) : BLITREF_OK;
+    return !capture->exact &&
+           !(traits->scale && blitref_looks_repeated(&capture->saved, traits->viewport, traits->scale));
+}
+
+static blitref_status use_reference(blitref_capture *capture, const blitref_image *given,
+                                    blitref_error *err) {
+    blitref_image reference = *given, copy = {0};
+    if (given->format != BLITREF_RGBA) {
+        BLITREF_TRY(blitref_image_create(given->width, given->height, BLITREF_RGBA, &copy, err));
+        blitref_image_convert(&copy, given);
+        reference = copy;
+    }
+    blitref_status status =
+        capture->traits.scaler == BLITREF_SCALER_NEAREST ? BLITREF_OK : fit_scaler(capture, &reference, err);
+    if (status == BLITREF_OK)
+        status = blitref_capture_restore(capture, &reference, err);
+    blitref_image_free(&copy);
+    return status;
 }
 
 static blitref_status make_screen(blitref_capture *capture, int32_t width, int32_t height,
                                   blitref_error *err) {
-    if (capture->traits.scale == 1 && capture->saved.format == BLITREF_RGBA) {
+    if (capture->traits.scale == 1 && capture->saved.format == BLITREF_RGBA && !capture->spectrum) {
         capture->screen = blitref_image_part(&capture->saved, capture->traits.viewport);
         return BLITREF_OK;
     }
@@ -170,10 +177,12 @@ static blitref_status examine(const blitref_capture_desc *desc, blitref_capture 
     capture->spectrum = desc->picture->lossy;
     BLITREF_TRY(blitref_framing_find(desc, &capture->traits, err));
     BLITREF_TRY(make_screen(capture, desc->width, desc->height, err));
-    BLITREF_TRY(find_scaler(capture, desc, err));
+    capture->exact = capture->traits.scale == 1 || (capture->traits.scale && only_repeated(capture));
+    if (was_smoothed(capture))
+        capture->traits.scaler = BLITREF_SCALER_BILINEAR;
     if (capture->spectrum)
         note_loss(capture);
-    return BLITREF_OK;
+    return desc->reference && !capture->exact ? use_reference(capture, desc->reference, err) : BLITREF_OK;
 }
 
 blitref_status blitref_capture_open(const blitref_capture_desc *desc, blitref_capture **capture,

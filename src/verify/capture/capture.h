@@ -75,10 +75,18 @@ typedef struct blitref_scaling {
 blitref_status blitref_scale(const blitref_image *image, const blitref_scaling *scaling,
                              const blitref_image *part, blitref_error *err);
 
-/* quantiser.c: the least change that would make pixels inside the range give the stored coefficients. The
- * range's box holds whole units of the spectrum, cut only by the picture's edges. `excess` has an item for
- * each of its pixels, and starts zeroed. */
-void blitref_spectrum_excess(const blitref_spectrum *spectrum, const blitref_range *range,
+/* What an excess leads to: the nearest screen that fits the saved picture, or the likeliest. */
+typedef enum blitref_aim { BLITREF_AIM_NEAREST, BLITREF_AIM_LIKELIEST } blitref_aim;
+
+/* nearest.c: redraws the screen of a capture that is not exact as the RGBA `reference`, changed by what the
+ * saved picture says against it. What the two share then has no ringing or blur. */
+blitref_status blitref_capture_restore(const blitref_capture *capture, const blitref_image *reference,
+                                       blitref_error *err);
+
+/* quantiser.c: the change that would make pixels inside the range give the stored coefficients. The range's
+ * box holds whole units of the spectrum, cut only by the picture's edges. `excess` has an item for each of
+ * its pixels, and starts zeroed. */
+void blitref_spectrum_excess(const blitref_spectrum *spectrum, const blitref_range *range, blitref_aim aim,
                              blitref_excess *excess);
 
 /* The RMS error, in levels, that the first plane's steps allow. */

@@ -108,7 +108,28 @@ static blitref_excess worst_in(const blitref_excess *excess, int32_t width, blit
 typedef struct query {
     const blitref_image *low, *high, *nearest;
     blitref_box box;
+    blitref_aim aim;
 } query;
+
+static blitref_excess mean_in(const blitref_excess *excess, int32_t width, blitref_box box) {
+    blitref_excess mean;
+    for (int32_t c = 0; c < 3; c++) {
+        int64_t sum = 0;
+        for (int32_t y = box.y; y < box.y + box.height; y++)
+            for (int32_t x = box.x; x < box.x + box.width; x++)
+                sum += excess[(size_t)y * (size_t)width + (size_t)x].rgb[c];
+        mean.rgb[c] = (int16_t)(sum / blitref_max(box.width * box.height, 1));
+    }
+    return mean;
+}
+
+/* Writes the colour, and leaves alpha. */
+static inline void move_out(const uint8_t *low, const uint8_t *high, blitref_excess by, uint8_t *out) {
+    for (int32_t c = 0; c < 3; c++) {
+        const int32_t from = by.rgb[c] > 0 ? high[c] : low[c];
+        out[c] = (uint8_t)blitref_min(blitref_max(from + by.rgb[c], 0), 255);
+    }
+}
 
 static void bring_back(const blitref_capture *capture, const query *asked, blitref_box saved,
                        const blitref_excess *excess) {
@@ -117,20 +138,21 @@ static void bring_back(const blitref_capture *capture, const query *asked, blitr
     for (int32_t y = box.y; y < box.y + box.height; y++) {
         const uint8_t *low = blitref_image_at(asked->low, box.x, y),
                       *high = blitref_image_at(asked->high, box.x, y);
-        const uint8_t *screen = blitref_image_at(&capture->screen, box.x, y);
         uint8_t *out = blitref_image_at(asked->nearest, box.x, y);
-        const blitref_box first = footprint(capture, (blitref_box){box.x, y, 1, 1});
-        for (int32_t x = 0; x < box.width; x++, low += 4, high += 4, screen += 4, out += 4) {
+        memmove(out, blitref_image_at(&capture->screen, box.x, y), 4 * (size_t)box.width);
+        const blitref_box first =
+            moved(footprint(capture, (blitref_box){box.x, y, 1, 1}), -saved.x, -saved.y);
+        for (int32_t x = 0; scale == 1 && x < box.width; x++)
+            move_out(low + 4 * x, high + 4 * x, excess[(ptrdiff_t)first.y * saved.width + first.x + x],
+                     out + 4 * x);
+        for (int32_t x = 0; scale != 1 && x < box.width; x++) {
             const blitref_box copies =
-                scale ? moved(first, x * scale, 0) : footprint(capture, (blitref_box){box.x + x, y, 1, 1});
-            const blitref_excess worst = worst_in(excess, saved.width, moved(copies, -saved.x, -saved.y));
-            for (int32_t c = 0; c < 3; c++) {
-                const int32_t by = worst.rgb[c], from = by > 0   ? high[c]
-                                                        : by < 0 ? low[c]
-                                                                 : (low[c] + high[c]) / 2;
-                out[c] = (uint8_t)blitref_clamp(from + by, 0, 255);
-            }
-            out[3] = screen[3];
+                scale ? moved(first, x * scale, 0)
+                      : moved(footprint(capture, (blitref_box){box.x + x, y, 1, 1}), -saved.x, -saved.y);
+            move_out(low + 4 * x, high + 4 * x,
+                     asked->aim == BLITREF_AIM_NEAREST ? worst_in(excess, saved.width, copies)
+                                                       : mean_in(excess, saved.width, copies),
+                     out + 4 * x);
         }
     }
 }
@@ -146,13 +168,21 @@ static blitref_status answer(const blitref_capture *capture, const query *asked,
     const blitref_status status = predict(capture, asked->low, asked->high, &range, err);
     if (status == BLITREF_OK) {
         if (capture->spectrum)
-            blitref_spectrum_excess(capture->spectrum, &range, excess);
+            blitref_spectrum_excess(capture->spectrum, &range, asked->aim, excess);
         else
             pixel_excess(&capture->saved, &range, excess);
         bring_back(capture, asked, range.box, excess);
     }
     free(excess);
     return status;
+}
+
+blitref_status blitref_capture_restore(const blitref_capture *capture, const blitref_image *reference,
+                                       blitref_error *err) {
+    return answer(
+        capture,
+        &(query){reference, reference, &capture->screen, blitref_image_box(reference), BLITREF_AIM_LIKELIEST},
+        err);
 }
 
 static blitref_status check_image(const blitref_capture *capture, const blitref_image *image,
@@ -175,7 +205,7 @@ blitref_status blitref_capture_nearest_within(const blitref_capture *capture, co
         return BLITREF_OK;
     BLITREF_TRY(blitref_box_check(box, "box", nearest->width, nearest->height, "screen", err));
     if (!capture->exact)
-        return answer(capture, &(query){low, high, nearest, box}, err);
+        return answer(capture, &(query){low, high, nearest, box, BLITREF_AIM_NEAREST}, err);
     const blitref_image to = blitref_image_part(nearest, box),
                         from = blitref_image_part(&capture->screen, box);
     blitref_image_convert(&to, &from);

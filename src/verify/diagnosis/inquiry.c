@@ -40,17 +40,34 @@ static const uint8_t *row_of(const blitref_inquiry *inquiry, int32_t y) {
     return inquiry->misses + (ptrdiff_t)y * inquiry->scan.scope->width;
 }
 
+/* A loss smears an error over its block, so there only the stronger misses show where it lies. Gives their
+ * count. */
+static int64_t choose_misses(const blitref_inquiry *inquiry, int32_t *least) {
+    const blitref_tally *tally = &inquiry->tally;
+    *least = 1;
+    if (!inquiry->scan.frame->loss.nearest_within || tally->wrong == 0)
+        return tally->wrong;
+    *least = (int32_t)sqrt((double)tally->squared / (double)tally->wrong);
+    int64_t count = 0;
+    for (int32_t y = tally->box.y; y < tally->box.y + tally->box.height; y++)
+        for (int32_t x = tally->box.x; x < tally->box.x + tally->box.width; x++)
+            count += row_of(inquiry, y)[x] >= *least;
+    return count;
+}
+
 /* One pixel from each of equal shares of the wrong ones. */
 static void fill_pool(blitref_inquiry *inquiry) {
     const blitref_box box = inquiry->tally.box;
-    const int32_t share = (int32_t)((inquiry->tally.wrong + BLITREF_POOL_SIZE - 1) / BLITREF_POOL_SIZE);
+    int32_t least;
+    const int32_t share =
+        (int32_t)((choose_misses(inquiry, &least) + BLITREF_POOL_SIZE - 1) / BLITREF_POOL_SIZE);
     uint32_t count = 0;
     int32_t serial = 0;
     int32_t wanted = 0;
     for (int32_t y = box.y; y < box.y + box.height; y++) {
         const uint8_t *row = row_of(inquiry, y);
         for (int32_t x = box.x; x < box.x + box.width && count < BLITREF_POOL_SIZE; x++) {
-            serial += row[x] != 0;
+            serial += row[x] >= least;
             if (serial <= wanted)
                 continue;
             const blitref_point lot = blitref_scatter((blitref_box){0, 0, (int32_t)count + 1, share}, count);
@@ -129,6 +146,16 @@ static int64_t cost_within(const blitref_inquiry *inquiry, blitref_box box) {
     return cost;
 }
 
+/* Under a loss, wider bounds excuse a whole block. So the drawing itself must come nearer too, by at least
+ * half of the share that the trial claims. */
+static bool comes_nearer(blitref_inquiry *inquiry, const blitref_mistake *mistake,
+                         const blitref_trial *trial) {
+    const blitref_box box = blitref_box_intersect(trial->touched, inquiry->tally.box);
+    const double before = (double)blitref_inquiry_residue(inquiry, NULL, box);
+    const double after = (double)blitref_inquiry_residue(inquiry, mistake, box);
+    return 2 * (before - after) * (double)trial->before > before * (double)trial->gain;
+}
+
 blitref_trial blitref_inquiry_try(blitref_inquiry *inquiry, const blitref_mistake *mistake,
                                   int64_t least_gain) {
     blitref_draft *draft = inquiry->draft;
@@ -146,18 +173,33 @@ blitref_trial blitref_inquiry_try(blitref_inquiry *inquiry, const blitref_mistak
     if (trial.gain == inquiry->tally.cost)
         remember(&inquiry->clearing, draft);
     blitref_draft_undo(draft);
+    if (trial.gain > 0 && scan.frame->loss.nearest_within && !comes_nearer(inquiry, mistake, &trial))
+        trial.gain = 0;
     return trial;
 }
 
-int64_t blitref_inquiry_distance(blitref_inquiry *inquiry, const blitref_mistake *mistake, blitref_box box) {
+typedef blitref_status (*scan_measure)(blitref_scanner *, const blitref_scan *, int64_t *, blitref_error *);
+
+static int64_t measure_with(blitref_inquiry *inquiry, scan_measure measure, const blitref_mistake *mistake,
+                            blitref_box box) {
     blitref_scan scan = inquiry->scan;
     scan.box = box;
     int64_t distance = 0;
     if (mistake)
         blitref_draft_try(inquiry->draft, mistake);
     if (inquiry->status == BLITREF_OK)
-        inquiry->status = blitref_scan_distance(&inquiry->checker->scanner, &scan, &distance, inquiry->err);
+        inquiry->status = measure(&inquiry->checker->scanner, &scan, &distance, inquiry->err);
     if (mistake)
         blitref_draft_undo(inquiry->draft);
     return distance;
+}
+
+int64_t blitref_inquiry_distance(blitref_inquiry *inquiry, const blitref_mistake *mistake, blitref_box box) {
+    return measure_with(inquiry, blitref_scan_distance, mistake, box);
+}
+
+int64_t blitref_inquiry_residue(blitref_inquiry *inquiry, const blitref_mistake *mistake, blitref_box box) {
+    return measure_with(
+        inquiry, inquiry->scan.frame->loss.nearest_within ? blitref_scan_residue : blitref_scan_distance,
+        mistake, box);
 }

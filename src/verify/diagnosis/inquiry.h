@@ -57,6 +57,9 @@ blitref_trial blitref_inquiry_try(blitref_inquiry *inquiry, const blitref_mistak
 /* blitref_scan_distance over `box`, with `mistake` put in unless it is NULL. */
 int64_t blitref_inquiry_distance(blitref_inquiry *inquiry, const blitref_mistake *mistake, blitref_box box);
 
+/* The same, but without what the loss of a saved capture accounts for. */
+int64_t blitref_inquiry_residue(blitref_inquiry *inquiry, const blitref_mistake *mistake, blitref_box box);
+
 /* samples.c */
 typedef struct blitref_sample_pixel {
     blitref_point at;

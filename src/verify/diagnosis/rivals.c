@@ -47,13 +47,14 @@ static void drop_the_far(blitref_inquiry *inquiry, blitref_candidates *candidate
     int64_t distances[BLITREF_MAX_CANDIDATES] = {0};
     size_t nearest = 0;
     for (size_t i = 0; i < candidates->count; i++) {
-        distances[i] = blitref_inquiry_distance(inquiry, &candidates->items[i].mistake, box);
+        distances[i] = blitref_inquiry_residue(inquiry, &candidates->items[i].mistake, box);
         nearest = distances[i] < distances[nearest] ? i : nearest;
     }
     const blitref_candidate *best = &candidates->items[nearest];
-    const int64_t own = blitref_inquiry_distance(
+    const int64_t own = blitref_inquiry_residue(
         inquiry, &best->mistake, blitref_box_intersect(best->trial.touched, inquiry->tally.box));
-    const int64_t limit = distances[nearest] + own + (own > 0 ? 32 : 0);
+    const int64_t limit =
+        distances[nearest] + own + (own > 0 || inquiry->scan.frame->loss.nearest_within ? 32 : 0);
     for (size_t i = candidates->count; i-- > 0;)
         if (distances[i] > limit)
             remove_at(candidates, i);

@@ -20,6 +20,7 @@ typedef struct search {
     const blitref_suspect *sampled; /* whose they are */
     lead leads[MOST_LEADS];         /* the most promising first */
     size_t lead_count;
+    float best_estimate; /* of the leads that a trial bore out */
 } search;
 
 /* An element before its group, and that before a class. But a clock that only one element shows is more often
@@ -118,6 +119,10 @@ static bool worth_a_trial(const search *s, const lead *l) {
         return false;
     if (l->score.cost == 0)
         return true;
+    /* In a saved capture a sample's cost is noisy and unlike a scan's: a lead is held only against other
+     * leads. */
+    if (s->inquiry->scan.frame->loss.nearest_within)
+        return l->score.gain >= s->best_estimate / 4;
     return l->score.gain >= 0.75F * (float)least_gain(s) &&
            (!all_clear || s->inquiry->scan.frame->loss.nearest);
 }
@@ -133,6 +138,8 @@ static void follow_leads(search *s) {
             unknown != BLITREF_UNKNOWN_PALETTE)
             refit(s, l->suspect, &candidate);
         keep(s, &candidate);
+        if (candidate.trial.gain > 0)
+            s->best_estimate = fmaxf(s->best_estimate, l->score.gain);
     }
     s->lead_count = 0;
 }

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { CHANGE_LEVELS = 2, FEWEST_FIXED = 4, FEWEST_FIXED_IN_DOUBT = 12 };
+enum { CHANGE_LEVELS = 2, FEWEST_FIXED = 4, FEWEST_FIXED_IN_DOUBT = 12, LEAST_FALL = 4 };
 
 typedef struct vetting {
     blitref_inquiry *inquiry;
@@ -65,6 +65,10 @@ static bool borne_out(const vetting *v, const blitref_mistake *mistake, const bl
                                          : 1;
     if (effect->fixed < fewest || effect->left > effect->fixed / 10)
         return false;
+    /* Under a loss, wider bounds excuse a whole block, so there the drawing itself must fit. */
+    if (v->inquiry->scan.frame->loss.nearest_within)
+        return LEAST_FALL * blitref_inquiry_residue(v->inquiry, mistake, effect->box) <
+               blitref_inquiry_residue(v->inquiry, NULL, effect->box);
     return blitref_inquiry_distance(v->inquiry, mistake, effect->box) <
                blitref_inquiry_distance(v->inquiry, NULL, effect->box) ||
            mistake->kind == BLITREF_CAUSE_16_BIT;

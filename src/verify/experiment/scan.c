@@ -310,3 +310,26 @@ blitref_status blitref_scan_distance(blitref_scanner *scanner, const blitref_sca
     *distance = sums[0] < sums[1] ? sums[0] : sums[1];
     return BLITREF_OK;
 }
+
+blitref_status blitref_scan_residue(blitref_scanner *scanner, const blitref_scan *scan, int64_t *distance,
+                                    blitref_error *err) {
+    const blitref_loss *loss = &scan->frame->loss;
+    const blitref_box box = blitref_box_intersect(scan->box, scan->scope->box);
+    *distance = 0;
+    if (blitref_box_empty(box))
+        return BLITREF_OK;
+    const blitref_image *drawn = &scanner->lossy[LOW], *nearest = &scanner->lossy[NEAREST];
+    const blitref_box reach = blitref_scan_reach(scan, box);
+    const blitref_image part = blitref_image_part(drawn, reach);
+    const blitref_sieve sieve = {scan, box, blitref_image_part(nearest, box), blitref_image_part(drawn, box)};
+    blitref_stack_gather(&scanner->benches->band, scan->draft, reach);
+    *distance = INT64_MAX;
+    for (blitref_arithmetic arithmetic = BLITREF_TRUNCATE; arithmetic <= BLITREF_ROUND; arithmetic++) {
+        BLITREF_TRY(
+            blitref_stack_draw(&scanner->benches->band, reach, arithmetic, scanner->engine.cpu, &part, err));
+        loss->nearest(loss->context, drawn, loss_box(scan, box), nearest);
+        const int64_t sum = blitref_sieve_distance(&sieve);
+        *distance = sum < *distance ? sum : *distance;
+    }
+    return BLITREF_OK;
+}

@@ -70,6 +70,10 @@ blitref_status blitref_scan_run(blitref_scanner *scanner, const blitref_scan *sc
 blitref_status blitref_scan_distance(blitref_scanner *scanner, const blitref_scan *scan, int64_t *distance,
                                      blitref_error *err);
 
+/* The same for a frame with a loss: only what the loss cannot account for counts, which is far less noisy. */
+blitref_status blitref_scan_residue(blitref_scanner *scanner, const blitref_scan *scan, int64_t *distance,
+                                    blitref_error *err);
+
 /* Draws that box of `target`, which has the canvas's size and four bytes a pixel. */
 blitref_status blitref_scanner_draw(blitref_scanner *scanner, const blitref_draft *draft, blitref_box box,
                                     const blitref_image *target, blitref_error *err);

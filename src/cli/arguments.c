@@ -138,7 +138,7 @@ blitref_status cli_integers(const cli_args *args, const char *name, size_t count
     for (size_t i = 0; given && i < count; i++) {
         char *end;
         const long long value = strtoll(text, &end, 10);
-        const bool ends_well = i + 1 == count ? *end == '\0' : *end && strchr(",:xX", *end);
+        const bool ends_well = i + 1 == count ? *end == '\0' : *end && strchr(",:xX/", *end);
         if (end == text || !ends_well || value < low || value > high)
             return blitref_fail(err, BLITREF_ERR_ARGUMENT,
                                 "--%s: expected %s, %s from %d to %d, found \"%s\"", name,

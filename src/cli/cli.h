@@ -66,7 +66,7 @@ blitref_status cli_number(const cli_args *args, const char *name, double low, do
                           blitref_error *err);
 blitref_status cli_integer(const cli_args *args, const char *name, int32_t low, int32_t high,
                            int32_t *integer, blitref_error *err);
-/* Exactly `count` whole numbers, split by ',', ':' or 'x'. */
+/* Exactly `count` whole numbers, split by ',', ':', 'x' or '/'. */
 blitref_status cli_integers(const cli_args *args, const char *name, size_t count, int32_t low, int32_t high,
                             int32_t *integers, blitref_error *err);
 

@@ -1,0 +1,10 @@
+/* The JSON form of `suite`. */
+#ifndef BLITREF_REPORT_SUITE_H
+#define BLITREF_REPORT_SUITE_H
+
+#include "blitref/suite.h"
+#include "report/values.h"
+
+json_t *blitref_suite_json(const blitref_suite_result *result);
+
+#endif

@@ -11,7 +11,7 @@
 blitref_status blitref_listing_add(blitref_listing *listing, const char *name, size_t stem, const char *path,
                                    blitref_error *err) {
     BLITREF_TRY(BLITREF_RESERVE(listing->items, listing->capacity, listing->count + 1, err));
-    const blitref_entry entry = {strdup(name), strdup(path), stem, NULL};
+    const blitref_named_file entry = {strdup(name), strdup(path), stem, NULL};
     listing->items[listing->count++] = entry;
     if (!entry.name || !entry.path)
         return blitref_fail_memory(err);
@@ -58,20 +58,20 @@ blitref_status blitref_listing_add_pictures(blitref_listing *listing, const char
     return blitref_walk(folder, add_if_picture, &search, err);
 }
 
-int blitref_stem_order(const blitref_entry *a, const blitref_entry *b) {
+int blitref_stem_order(const blitref_named_file *a, const blitref_named_file *b) {
     const int order = strncasecmp(a->name, b->name, a->stem < b->stem ? a->stem : b->stem);
     return order ? order : (a->stem > b->stem) - (a->stem < b->stem);
 }
 
 static int by_stem_then_name(const void *left, const void *right) {
-    const blitref_entry *a = left, *b = right;
+    const blitref_named_file *a = left, *b = right;
     const int order = blitref_stem_order(a, b);
     return order ? order : strcmp(a->name, b->name);
 }
 
 /* Entries of one stem. */
 typedef struct stem_run {
-    blitref_entry *items;
+    blitref_named_file *items;
     size_t count;
 } stem_run;
 
@@ -82,8 +82,8 @@ static stem_run run_from(const blitref_listing *listing, size_t first) {
     return run;
 }
 
-static blitref_entry *only_one_left(stem_run run) {
-    blitref_entry *left = NULL;
+static blitref_named_file *only_one_left(stem_run run) {
+    blitref_named_file *left = NULL;
     for (size_t i = 0; i < run.count; i++) {
         if (run.items[i].partner)
             continue;
@@ -94,7 +94,7 @@ static blitref_entry *only_one_left(stem_run run) {
     return left;
 }
 
-static void join(blitref_entry *a, blitref_entry *b) {
+static void join(blitref_named_file *a, blitref_named_file *b) {
     if (a && b) {
         a->partner = b;
         b->partner = a;

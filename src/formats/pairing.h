@@ -4,15 +4,15 @@
 
 #include "base/error.h"
 
-typedef struct blitref_entry {
+typedef struct blitref_named_file {
     char *name, *path;
     size_t stem; /* the length of the name without its extension */
-    const struct blitref_entry *partner;
-} blitref_entry;
+    const struct blitref_named_file *partner;
+} blitref_named_file;
 
 /* It starts zeroed. */
 typedef struct blitref_listing {
-    blitref_entry *items;
+    blitref_named_file *items;
     size_t count, capacity;
 } blitref_listing;
 
@@ -30,6 +30,6 @@ blitref_status blitref_listing_add_pictures(blitref_listing *listing, const char
 void blitref_listings_pair(blitref_listing *a, blitref_listing *b);
 
 /* The order of those lists: letter case does not count. */
-int blitref_stem_order(const blitref_entry *a, const blitref_entry *b);
+int blitref_stem_order(const blitref_named_file *a, const blitref_named_file *b);
 
 #endif

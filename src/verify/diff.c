@@ -109,12 +109,12 @@ static blitref_status pair_listings(const char *const folders[2], blitref_listin
     blitref_listings_pair(&listings[0], &listings[1]);
     BLITREF_TRY(make_room(result, listings[0].count + listings[1].count, err));
     for (size_t i = 0; i < listings[0].count; i++) {
-        const blitref_entry *entry = &listings[0].items[i];
+        const blitref_named_file *entry = &listings[0].items[i];
         BLITREF_TRY(
             add_pair(result, entry->name, entry->path, entry->partner ? entry->partner->path : NULL, err));
     }
     for (size_t i = 0; i < listings[1].count; i++) {
-        const blitref_entry *entry = &listings[1].items[i];
+        const blitref_named_file *entry = &listings[1].items[i];
         if (!entry->partner)
             BLITREF_TRY(add_pair(result, entry->name, NULL, entry->path, err));
     }

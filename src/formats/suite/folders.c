@@ -11,7 +11,7 @@
 
 /* A name that a screen goes by: its whole name, or the end of it from a slash on. */
 typedef struct alias {
-    blitref_entry entry; /* borrows its name; first, so that blitref_stem_order sorts these */
+    blitref_named_file entry; /* borrows its name; first, so that blitref_stem_order sorts these */
     size_t screen;
     bool whole;
 } alias;
@@ -51,8 +51,8 @@ static blitref_status list_aliases(matching *match, blitref_error *err) {
 }
 
 /* The screen that the first `length` characters of a capture's name mean; NULL if none does, or several. */
-static const alias *find_screen(const matching *match, const blitref_entry *capture, size_t length) {
-    const blitref_entry key = {.name = capture->name, .stem = length};
+static const alias *find_screen(const matching *match, const blitref_named_file *capture, size_t length) {
+    const blitref_named_file key = {.name = capture->name, .stem = length};
     const alias *found =
         match->alias_count ? bsearch(&key, match->aliases, match->alias_count, sizeof *found, by_stem) : NULL;
     while (found && found > match->aliases && by_stem(found - 1, &key) == 0)
@@ -64,7 +64,7 @@ static const alias *find_screen(const matching *match, const blitref_entry *capt
 
 /* The case's name and its capture's path are those of `capture`, each without its last `cut` characters. */
 static blitref_status add_case(matching *match, blitref_case item, size_t screen,
-                               const blitref_entry *capture, size_t cut, blitref_error *err) {
+                               const blitref_named_file *capture, size_t cut, blitref_error *err) {
     blitref_suite *suite = match->suite;
     BLITREF_TRY(blitref_suite_keep(suite, strdup(match->screens.items[screen].path), &item.scene, err));
     const char *name = capture ? capture->name : match->screens.items[screen].name;
@@ -79,7 +79,7 @@ static blitref_status add_case(matching *match, blitref_case item, size_t screen
 }
 
 /* The screen of a capture called NAME@TICK. */
-static const alias *find_timed(const matching *match, const blitref_entry *capture, double *time) {
+static const alias *find_timed(const matching *match, const blitref_named_file *capture, double *time) {
     const char *at = strrchr(capture->name, '@');
     char tick[32];
     if (!at || at > capture->name + capture->stem)
@@ -91,7 +91,7 @@ static const alias *find_timed(const matching *match, const blitref_entry *captu
                : NULL;
 }
 
-static blitref_status place_capture(matching *match, const blitref_entry *capture, blitref_error *err) {
+static blitref_status place_capture(matching *match, const blitref_named_file *capture, blitref_error *err) {
     blitref_case item = match->defaults;
     const alias *found = find_screen(match, capture, capture->stem);
     if (found)

@@ -25,7 +25,8 @@ typedef struct pending {
 typedef struct survey {
     blitref_checker *checker;
     blitref_draft wrong;
-    blitref_observed drawn; /* what `wrong` gives, with the real frame's noise */
+    blitref_observed drawn;        /* what `wrong` gives, with the real frame's noise */
+    const blitref_observed *saved; /* NULL, or a frame with a loss: what fits it as well would have passed */
     blitref_scope everything;
     bool seen[BLITREF_FEATURES]; /* in some element */
     blitref_blind_spots *spots;
@@ -37,10 +38,15 @@ typedef struct survey {
 
 static blitref_status count_wrong(survey *s, const blitref_scope *scope, blitref_box box, int64_t *wrong) {
     blitref_scanner *scanner = &s->checker->scanner;
-    const blitref_scan scan = {&s->checker->draft, &s->drawn, scope,
-                               s->checker->exact,  box,       .wrong_limit = scope->outliers + 1};
+    const blitref_scan scan = {s->saved ? &s->wrong : &s->checker->draft,
+                               s->saved ? s->saved : &s->drawn,
+                               scope,
+                               s->checker->exact,
+                               box,
+                               .wrong_limit = scope->outliers + 1};
     blitref_tally tally;
-    BLITREF_TRY(blitref_scanner_draw(scanner, &s->wrong, box, &s->drawn.image, s->err));
+    if (!s->saved)
+        BLITREF_TRY(blitref_scanner_draw(scanner, &s->wrong, box, &s->drawn.image, s->err));
     BLITREF_TRY(blitref_scan_run(scanner, &scan, &tally, s->err));
     *wrong += tally.wrong;
     s->drawings++;
@@ -189,6 +195,7 @@ static blitref_status run(survey *s, double t) {
             if (blitref_features[index].declared(&s->wrong, id))
                 BLITREF_TRY(examine(s, index, id));
     find_silenced(s);
+    s->saved = NULL;
     timetable table = {.now = t,
                        .last = fmax((double)blitref_scene_describe(s->checker->scene).length - 1, 0)};
     if (s->wrong.moving_count > 0)
@@ -205,6 +212,7 @@ blitref_status blitref_find_blind_spots(blitref_checker *checker, const blitref_
     /* A mistake that clears the bounds by a single level is not one that any GPU would be sure to show. */
     s.drawn.noise = !checker->exact + (frame ? frame->noise + frame->loss.typical : 0);
     s.drawn.noise_map = frame ? frame->noise_map : NULL;
+    s.saved = frame && frame->loss.nearest_within && checker->scope.outliers == 0 ? frame : NULL;
     const blitref_status status = run(&s, t);
     blitref_image_free(&s.drawn.image);
     blitref_draft_free(&s.wrong);

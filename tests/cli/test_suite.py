@@ -110,7 +110,8 @@ class FileTest(SuiteTest):
         screen = f"{archive}+eng/demo_screen.prt"
         self.blitref("render", screen, "-t", "rest", "-o", "shots/demo_screen.png")
         self.blitref("suite", self.suite([{"scene": screen, "capture": "shots/demo_screen.png", "t": "rest"}]))
-        result = json.loads(self.blitref("suite", archive, "shots", "-t", "rest", "--json", code=1).stdout)
+        (self.dir / "names.txt").write_text("eng/demo_screen.prt\n")
+        result = self.json("suite", archive, "shots", "-t", "rest", "--names", "names.txt", code=1)
         self.assertEqual([case["name"] for case in result["cases"] if case["outcome"] == "passed"], ["demo_screen"])
 
 

@@ -3,16 +3,16 @@
 import json
 import struct
 from pathlib import Path
-from typing import Mapping
 
 import numpy as np
 
 from bench.timing import Row, build_folder, fastest, report, work_folder
 
 WIDTH, HEIGHT, FRAMES = 640, 480, 60
-KEY = {"COLORKEYENABLE": 1}
-BLEND = {"ALPHABLENDENABLE": 1, "SRCBLEND": "SRCALPHA", "DESTBLEND": "INVSRCALPHA"}
-CASES = [
+States = dict[str, object]
+KEY: States = {"COLORKEYENABLE": 1}
+BLEND: States = {"ALPHABLENDENABLE": 1, "SRCBLEND": "SRCALPHA", "DESTBLEND": "INVSRCALPHA"}
+CASES: list[tuple[str, str, States]] = [
     ("P8, keyed, blended", "P8", {**KEY, **BLEND}),
     ("P8, keyed, blending off", "P8", KEY),
     ("P8, keyed, one depth", "P8", {**KEY, **BLEND, "ZENABLE": 1}),
@@ -33,10 +33,15 @@ def write_texture(folder: Path, name: str) -> None:
     (folder / f"{name}.dds").write_bytes(header + palette + texels.astype(f"<u{bits // 8}").tobytes())
 
 
-def write_scene(path: Path, texture: str, states: Mapping[str, object]) -> Path:
+def write_scene(path: Path, texture: str, states: States) -> Path:
     """Four layers of the canvas's size, each moving in every frame."""
     keys = [{"t": 0}, {"t": FRAMES - 1, "x": FRAMES - 1}]
-    layer = {"name": "layer", "sprite": "t", "keys": keys, **({"states": states} if states else {})}
+    layer: dict[str, object] = {
+        "name": "layer",
+        "sprite": "t",
+        "keys": keys,
+        **({"states": states} if states else {}),
+    }
     path.write_text(
         json.dumps(
             {

@@ -13,6 +13,7 @@ enum { CLI_EXIT_ERROR = 2, CLI_MAX_GROUPS = 12 };
 typedef enum cli_role { CLI_SETS, CLI_READS, CLI_WRITES } cli_role;
 
 /* A group of options is an array of these that ends with {0}. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the fields are in the order of the help */
 typedef struct cli_option {
     const char *name;
     char letter;       /* 0: none */

@@ -204,8 +204,9 @@ blitref_status blitref_diagnose(blitref_checker *checker, const blitref_observed
         d->inquiry.status = run(d);
     const blitref_status status = blitref_inquiry_close(&d->inquiry);
     free(d);
-    drop_causes_of_withheld(checker->scene, causes);
-    if (status != BLITREF_OK)
+    if (status == BLITREF_OK)
+        drop_causes_of_withheld(checker->scene, causes);
+    else
         blitref_causes_free(causes);
     return status;
 }

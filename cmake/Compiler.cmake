@@ -8,6 +8,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
 
+# A project that embeds blitref may have turned this on for itself.
+if(NOT top_level)
+  add_compile_options(-fno-fast-math)
+endif()
 # A fused multiply-add rounds once where two operations round twice, and x87 keeps extra bits.
 add_compile_options(-ffp-contract=off)
 if(CMAKE_SIZEOF_VOID_P EQUAL 4 AND CMAKE_SYSTEM_PROCESSOR MATCHES "86|AMD64")

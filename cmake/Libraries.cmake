@@ -25,29 +25,25 @@ set(core_dependencies OpenMP::OpenMP_C m)
 add_library(blitref_core_objects OBJECT ${core_sources})
 target_link_libraries(blitref_core_objects PRIVATE ${core_dependencies})
 
-function(blitref_add_library target kind file_name)
+# Users link it as blitref::`public_name`, installed or not.
+function(blitref_add_library target public_name kind file_name)
   cmake_parse_arguments(PARSE_ARGV 3 arg "" "" "OBJECTS;DEPENDENCIES")
   list(TRANSFORM arg_OBJECTS REPLACE ".+" "$<TARGET_OBJECTS:\\0>")
   add_library(${target} ${kind} ${arg_OBJECTS})
-  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${file_name})
+  add_library(blitref::${public_name} ALIAS ${target})
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${file_name} EXPORT_NAME ${public_name})
   target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
   target_link_libraries(${target} PRIVATE ${arg_DEPENDENCIES})
 endfunction()
 
-blitref_add_library(blitref_core STATIC blitref-core OBJECTS blitref_core_objects DEPENDENCIES ${core_dependencies})
+blitref_add_library(blitref_core core STATIC blitref-core OBJECTS blitref_core_objects DEPENDENCIES ${core_dependencies})
 if(BLITREF_CORE_ONLY)
   return()
 endif()
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(BLITREF_DEPENDENCIES REQUIRED IMPORTED_TARGET
-  jansson
-  libdeflate
-  libmd
-  libjpeg
-  libpng
-  md4c
-)
+set(modules jansson libdeflate libmd libjpeg libpng md4c)
+pkg_check_modules(BLITREF_DEPENDENCIES REQUIRED IMPORTED_TARGET ${modules})
 set(dependencies ${core_dependencies} PkgConfig::BLITREF_DEPENDENCIES ${CMAKE_DL_LIBS})
 
 blitref_sources(sources formats verify evidence report)
@@ -57,8 +53,8 @@ add_library(blitref_objects OBJECT ${sources} ${page_source})
 target_link_libraries(blitref_objects PRIVATE ${dependencies})
 
 set(objects blitref_core_objects blitref_objects)
-blitref_add_library(blitref_static STATIC blitref OBJECTS ${objects} DEPENDENCIES ${dependencies})
-blitref_add_library(blitref_shared SHARED blitref OBJECTS ${objects} DEPENDENCIES ${dependencies})
+blitref_add_library(blitref_static static STATIC blitref OBJECTS ${objects} DEPENDENCIES ${dependencies})
+blitref_add_library(blitref_shared blitref SHARED blitref OBJECTS ${objects} DEPENDENCIES ${dependencies})
 set_target_properties(blitref_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
 blitref_sources(cli_sources cli)
@@ -68,5 +64,9 @@ if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
   target_link_libraries(blitref PRIVATE -Wl,--as-needed blitref_static -l:libgomp.a)
 endif()
 target_link_libraries(blitref PRIVATE blitref_static ${dependencies})
+add_executable(blitref::command ALIAS blitref)
+set_target_properties(blitref PROPERTIES EXPORT_NAME command)
 
-include(${CMAKE_CURRENT_LIST_DIR}/Video.cmake)
+if(BLITREF_VIDEO)
+  include(${CMAKE_CURRENT_LIST_DIR}/Video.cmake)
+endif()

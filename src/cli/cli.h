@@ -71,10 +71,6 @@ blitref_status cli_integer(const cli_args *args, const char *name, int32_t low, 
 blitref_status cli_integers(const cli_args *args, const char *name, size_t count, int32_t low, int32_t high,
                             int32_t *integers, blitref_error *err);
 
-/* help.c */
-void cli_print_overview(const cli_command *const *commands, size_t count);
-void cli_print_help(const cli_command *command);
-
 /* terminal.c */
 typedef enum cli_style { CLI_PLAIN, CLI_BOLD, CLI_GOOD, CLI_BAD, CLI_DOUBT } cli_style;
 /* The escape code of a style: empty unless standard output is a terminal and NO_COLOR is unset. */

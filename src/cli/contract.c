@@ -176,7 +176,7 @@ static blitref_status run(const cli_args *args, blitref_verdict *verdict, blitre
 const cli_command cli_contract = {
     .name = "contract",
     .summary = "Show the Direct3D 5 to 9 contract, test against it, or add a driver to it",
-    .usage = "[RULE | check [VECTORS] | vectors | import RECEIPT] [options]",
+    .usage = "[RULE | check [VECTORS] | vectors | import RECEIPT]",
     .details =
         "With no argument, prints every rule: its API, case, result, status, source and limit.\n"
         "`vectors` writes single-pixel cases for other implementations; an unknown result is null.\n"

@@ -1,5 +1,6 @@
 #include "base/names.h"
 #include "cli/evidence.h"
+#include "cli/help.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -43,6 +44,12 @@ static blitref_status dispatch(int argc, char **argv, blitref_verdict *verdict, 
         printf("blitref %s\n", blitref_version());
         return BLITREF_OK;
     }
+    if (strcmp(argv[1], "--manual") == 0) {
+        cli_print_manual(commands, BLITREF_COUNT(commands));
+        return BLITREF_OK;
+    }
+    if (strcmp(argv[1], "--completions") == 0)
+        return cli_print_completions(argc > 2 ? argv[2] : "", commands, BLITREF_COUNT(commands), err);
     const bool help =
         strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0 || strcmp(argv[1], "help") == 0;
     if (help && argc == 2) {

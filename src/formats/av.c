@@ -3,6 +3,8 @@
 #include "base/array.h"
 #include "formats/path.h"
 
+#ifdef BLITREF_AV_FILE
+
 #include <dlfcn.h>
 #include <link.h>
 #include <stdlib.h>
@@ -50,3 +52,13 @@ blitref_status blitref_av_load(const blitref_av **av, blitref_error *err) {
                             (*av)->version);
     return BLITREF_OK;
 }
+
+#else
+
+blitref_status blitref_av_load(const blitref_av **av, blitref_error *err) {
+    *av = NULL;
+    return blitref_fail(err, BLITREF_ERR_IO,
+                        "this build has no video; use numbered PNGs, or raw frames piped to or from ffmpeg");
+}
+
+#endif

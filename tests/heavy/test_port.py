@@ -23,7 +23,7 @@ AS_ON_THE_GPU = [
 # Other elements and amounts than the GPU's, at another time. The target is what must be named.
 MISTAKES = [
     "blend@spinner", "missing@badge", "alpha=90@bar", "tint@flare_right", "offset=-5,3@badge",
-    "scale=1.2,1.2@logo", "rotation=ignored@spinner", "pivot@spinner", "flip=x@logo", "order=front@logo_glow",
+    "scale=1.2,1.2@logo", "rotation=7@badge", "pivot@spinner", "flip=x@logo", "order=front@logo_glow",
     "filter@icon", "wrap@badge", "half-pixel", "premultiplied-twice@logo", "not-premultiplied@logo",
     "alpha-128", "alpha-test=100@logo_glow", "key-ignored@icon", "key-by-color@icon", "palette@icon",
     "hold@flare_left", "easing=in@flare_left", "clock=4", "linear-light", "gamma=1.2", "channel-swap=gbr",

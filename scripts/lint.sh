@@ -21,6 +21,7 @@ compiled() {
     done
 }
 
+scripts/check-layers.sh
 matching '\.[ch]$' | xargs -r clang-format --dry-run --Werror
 matching '\.sh$|^\.ci/run$' | xargs -r shellcheck
 # A Node that is not Debian's does not look in Debian's folders by itself.

@@ -55,8 +55,12 @@ static void drop_the_far(blitref_inquiry *inquiry, blitref_candidates *candidate
         inquiry, &best->mistake, blitref_box_intersect(best->trial.touched, inquiry->tally.box));
     const int64_t limit =
         distances[nearest] + own + (own > 0 || inquiry->scan.frame->loss.nearest_within ? 32 : 0);
+    /* A fitted number follows a video encoder's error too, and so comes nearer than the truth. */
+    const bool in_blocks = inquiry->scan.frame->loss.block > 1;
     for (size_t i = candidates->count; i-- > 0;)
-        if (distances[i] > limit)
+        if (distances[i] > limit &&
+            !(in_blocks && blitref_mistake_freedom(&candidates->items[i].mistake) == 0 &&
+              blitref_mistake_freedom(&best->mistake) > 0))
             remove_at(candidates, i);
 }
 

@@ -52,6 +52,7 @@ static inline double blitref_offset_at(const blitref_inquiry *inquiry, int64_t f
 /* timing.c */
 typedef struct blitref_clock_reading {
     int64_t first_change; /* -1: the picture never changes */
+    double unit;          /* ticks from one frame to the next, as a rule, but at least one */
     double usual_offset;  /* the median over the frames that change */
     int64_t slips;        /* frames that the clock did not lead to */
     bool uneven;          /* it slips often or far: worth trying other laws */
@@ -63,12 +64,14 @@ typedef struct blitref_clock_reading {
     bool fault_in_hold;
 } blitref_clock_reading;
 
-/* Also marks the frames that are outside, and fills in the result's timing and the span that it covers. */
+/* Also marks the frames that are outside, and fills in the result's timing. */
 blitref_status blitref_measure_clock(blitref_inquiry *inquiry, blitref_clock_reading *reading,
                                      blitref_error *err);
 blitref_status blitref_blame_clock(blitref_inquiry *inquiry, const blitref_clock_reading *reading,
                                    blitref_error *err);
 
+/* Fills in the ticks that the result covers, and those that it does not. */
+void blitref_note_coverage(blitref_inquiry *inquiry, const blitref_clock_reading *reading);
 /* For drops and repeats that a cause has shown to be its own doing. */
 void blitref_forget_slips(blitref_recording *recording);
 

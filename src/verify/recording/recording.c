@@ -109,8 +109,8 @@ static blitref_status blame(blitref_inquiry *inquiry, const blitref_clock_readin
         result->doubt = not_placed;
         return BLITREF_OK;
     }
-    if (!isnan(stills->offset))
-        use_one_clock(inquiry, stills->offset);
+    if (!isnan(stills->offset) || (reading->wrong_speed && !reading->straight && stills->complete))
+        use_one_clock(inquiry, isnan(stills->offset) ? round(reading->usual_offset) : stills->offset);
     BLITREF_TRY(blitref_blame_stills(inquiry, stills, err));
     /* Wrong pictures may have misled the tracker, but not into a straight line or into seeing no change. */
     blitref_clock_reading trusted = *reading;
@@ -139,6 +139,7 @@ static blitref_status judge(blitref_inquiry *inquiry, blitref_error *err) {
     blitref_causes_free(&stills.causes);
     BLITREF_TRY(status);
 
+    blitref_note_coverage(inquiry, &reading);
     result->exact = tracker->exact && !result->wrong_frames;
     const blitref_video_loss usual = {.quantizer = inquiry->quantizer};
     result->allowance = tracker->lossy ? round(10 * blitref_loss_allowance(&usual)) / 10 : 0;

@@ -102,6 +102,14 @@ static blitref_status find_position(recoverer *r, pose_guess *best, blitref_erro
                                            from.dy + step * (int)(way / 3 - 1), alpha, best, err));
         step /= best->dx == from.dx && best->dy == from.dy ? 2 : 1;
     }
+    /* An unfiltered edge gives the same pixels over a whole pixel's width: then the whole number is meant. */
+    pose_guess whole = {.alpha = NAN};
+    const double x = floor(r->declared.x + best->dx) - r->declared.x,
+                 y = floor(r->declared.y + best->dy) - r->declared.y;
+    for (int down = 0; down < 2; down++)
+        for (int right = 0; right < 2; right++)
+            BLITREF_TRY(offer_position(r, x + right, y + down, alpha, &whole, err));
+    *best = whole.gain >= best->gain * (1 - 1e-6) && !isnan(whole.alpha) ? whole : *best;
     return BLITREF_OK;
 }
 

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { CLOCKS = 7, ALTERNATIVES = 4, SLACK = 2 /* ticks */ };
+enum { CLOCKS = 7, ALTERNATIVES = 4, FARTHEST_DRAG = 4, SLACK = 2 /* ticks */ };
 
 typedef struct bench {
     blitref_inquiry *inquiry;
@@ -17,13 +17,19 @@ typedef struct bench {
 typedef struct score {
     size_t passed;
     int64_t wrong_pixels;
-    size_t mistakes;
-    size_t moved; /* frames that pass only at a tick beside their own */
+    size_t freedoms; /* two for each mistake, and one more if it has fitted numbers */
+    size_t moved;    /* frames that pass only at a tick beside their own */
 } score;
 
 /* The time of a frame by one clock or, with an offset of NaN, its own. */
 static double time_of(const blitref_inquiry *inquiry, const blitref_kept *kept, double offset) {
     return isnan(offset) ? kept->shown : offset + blitref_elapsed(inquiry, kept->frame);
+}
+
+/* `t` itself, then the whole ticks around it, the nearest first. */
+static double beside(double t, int step) {
+    const int ticks = step % 2 ? -(step / 2) : step / 2;
+    return step == 0 ? t : round(t) + ticks;
 }
 
 static blitref_observed observe(bench *b, const blitref_kept *kept) {
@@ -45,7 +51,9 @@ static size_t group_count(const blitref_causes *causes) {
 
 static blitref_status try_causes(bench *b, const blitref_causes *causes, double offset, score *result,
                                  blitref_error *err) {
-    *result = (score){.mistakes = group_count(causes)};
+    *result = (score){0};
+    for (size_t i = 0; i < group_count(causes); i++)
+        result->freedoms += causes->items[i].amount_count ? 3 : 2;
     for (size_t i = 0; i < b->count; i++) {
         const blitref_observed observed = observe(b, b->kept[i]);
         /* A wrong element drags a frame's time, and a drop moves it from the one clock. */
@@ -53,7 +61,7 @@ static blitref_status try_causes(bench *b, const blitref_causes *causes, double 
         blitref_check check = {0};
         int64_t least = INT64_MAX;
         for (int step = 0; step <= 2 * SLACK + 1 && !check.passed; step++) {
-            const double tried = step == 0 ? t : round(t) + (step % 2 ? -(step / 2) : step / 2);
+            const double tried = beside(t, step);
             if (step > 0 && tried == t)
                 continue;
             BLITREF_TRY(
@@ -72,7 +80,7 @@ static bool better(score a, score b) {
         return a.passed > b.passed;
     if (a.wrong_pixels || b.wrong_pixels)
         return 10 * a.wrong_pixels < 9 * b.wrong_pixels;
-    return a.mistakes != b.mistakes ? a.mistakes < b.mistakes : a.moved < b.moved;
+    return a.freedoms != b.freedoms ? a.freedoms < b.freedoms : a.moved < b.moved;
 }
 
 static void exchange(blitref_cause *a, blitref_cause *b) {
@@ -121,12 +129,37 @@ static blitref_status spares_the_rest(const bench *b, const blitref_causes *caus
     return BLITREF_OK;
 }
 
+/* A mistake drags a frame's time, and what then seems late is blamed as well. So with several causes the
+ * time is found again with each alone, and the frame is diagnosed there. */
+static blitref_status diagnose_in_time(bench *b, const blitref_kept *kept, double t, blitref_causes *causes,
+                                       blitref_error *err) {
+    const blitref_observed observed = observe(b, kept);
+    blitref_checker *checker = b->inquiry->tracker.checker;
+    BLITREF_TRY(blitref_diagnose(checker, &observed, t, causes, err));
+    const size_t groups = group_count(causes);
+    if (groups == 0 || (groups == 1 && causes->items[causes->count - 1].mistake))
+        return BLITREF_OK;
+    double best = t;
+    int64_t least = INT64_MAX;
+    blitref_status status = BLITREF_OK;
+    for (size_t i = 0; i < groups; i++)
+        for (int step = 0; step <= 2 * FARTHEST_DRAG + 1 && status == BLITREF_OK && least > 0; step++) {
+            blitref_check check = {0};
+            status = blitref_check_causes(checker, &observed, beside(t, step),
+                                          &(blitref_causes){&causes->items[i], 1}, &check, err);
+            best = check.wrong_pixels < least ? beside(t, step) : best;
+            least = check.wrong_pixels < least ? check.wrong_pixels : least;
+        }
+    if (status == BLITREF_OK && best == t)
+        return BLITREF_OK;
+    blitref_causes_free(causes);
+    return status == BLITREF_OK ? blitref_diagnose(checker, &observed, best, causes, err) : status;
+}
+
 static blitref_status diagnose(bench *b, const blitref_kept *kept, const double *offsets, size_t by,
                                blitref_stills_found *found, score *best, blitref_error *err) {
-    const blitref_observed observed = observe(b, kept);
     blitref_causes causes;
-    BLITREF_TRY(blitref_diagnose(b->inquiry->tracker.checker, &observed,
-                                 time_of(b->inquiry, kept, offsets[by]), &causes, err));
+    BLITREF_TRY(diagnose_in_time(b, kept, time_of(b->inquiry, kept, offsets[by]), &causes, err));
     score result = {0};
     bool usable = causes.count > 0;
     /* That the whole frame is early or late says only that its time was guessed wrong. */
@@ -157,6 +190,11 @@ static bool tried_already(const bench *b, const double *offsets, size_t by) {
     return tried;
 }
 
+/* Whether a reading that accounts for every frame is plain enough to stop at. */
+static bool settled(score best, size_t round, size_t by) {
+    return best.freedoms == 2 && (!best.moved || by > 1 || round > 0);
+}
+
 blitref_status blitref_find_stills(blitref_inquiry *inquiry, const blitref_clock_reading *reading,
                                    double offset, blitref_stills_found *found, blitref_error *err) {
     bench b = {inquiry, .loss = inquiry->tracker.loss};
@@ -178,16 +216,15 @@ blitref_status blitref_find_stills(blitref_inquiry *inquiry, const blitref_clock
     score best = {0};
     found->tried = true;
     for (size_t round = 0; round < 2 && round < b.count; round++)
-        for (size_t by = 0;
-             by < (round ? 2 : CLOCKS) &&
-             !(found->complete && (round > 0 || (best.mistakes == 1 && (!best.moved || by > 1))));
+        for (size_t by = 0; by < (round || (found->complete && best.freedoms == 3) ? 2 : CLOCKS) &&
+                            !(found->complete && settled(best, round, by));
              by++)
             if (!tried_already(&b, offsets, by))
                 BLITREF_TRY(
                     diagnose(&b, b.kept[round ? (b.count + 1) / 2 : 0], offsets, by, found, &best, err));
     /* If the slips are many and one clock does as well, they were the mistake's doing. */
     if (found->causes.count && isnan(found->offset) && reading->uneven && !reading->lacks_states &&
-        !reading->wrong_speed && !tried_already(&b, offsets, 1)) {
+        !tried_already(&b, offsets, 1)) {
         score steady;
         BLITREF_TRY(try_causes(&b, &found->causes, offsets[1], &steady, err));
         found->offset = better(best, steady) ? NAN : offsets[1];

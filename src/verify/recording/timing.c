@@ -92,20 +92,23 @@ static void settle_ends(const reader *r) {
                              blitref_elapsed(r->inquiry, i);
     }
     result->timing.offset = r->frames[0].t;
-    result->first_tick = INFINITY;
-    result->last_tick = -INFINITY;
-    for (int64_t i = r->first; i < r->end; i++) {
-        result->first_tick = fmin(result->first_tick, fmax(r->frames[i].t, 0));
-        result->last_tick =
-            fmax(result->last_tick, fmin(r->frames[i].t, (double)r->inquiry->tracker.desc.length - 1));
+    for (int64_t i = r->first; i < r->end; i++)
         result->wrong_frames += r->frames[i].wrong;
+}
+
+void blitref_note_coverage(blitref_inquiry *inquiry, const blitref_clock_reading *reading) {
+    blitref_recording *result = inquiry->result;
+    const double end = (double)inquiry->tracker.desc.length - 1;
+    result->first_tick = end;
+    result->last_tick = 0;
+    for (int64_t i = result->timing.leading; i < result->frame_count - result->timing.trailing; i++) {
+        const double t = fmax(0, fmin(blitref_recording_due(result, i), end));
+        result->first_tick = fmin(result->first_tick, t);
+        result->last_tick = fmax(result->last_tick, t);
     }
-    const double end = (double)r->inquiry->tracker.desc.length - 1;
-    result->first_tick = fmin(result->first_tick, end);
-    result->last_tick = fmax(result->last_tick, result->first_tick);
     const double unseen[2][2] = {{0, ceil(result->first_tick) - 1}, {floor(result->last_tick) + 1, end}};
     for (int side = 0; side < 2; side++)
-        if (unseen[side][1] - unseen[side][0] + 1 >= r->unit)
+        if (unseen[side][1] - unseen[side][0] + 1 >= reading->unit)
             memcpy(result->unseen[result->unseen_count++], unseen[side], sizeof unseen[side]);
 }
 
@@ -230,7 +233,7 @@ static blitref_status find_medians(reader *r, blitref_error *err) {
     for (int64_t i = 1; i < r->end; i++)
         values[count++] = blitref_elapsed(r->inquiry, i) - blitref_elapsed(r->inquiry, i - 1);
     r->turn = count ? blitref_median(values, count) : 1;
-    r->unit = fmax(r->turn, 1);
+    r->unit = r->reading->unit = fmax(r->turn, 1);
     count = 0;
     for (int64_t i = 0; i < r->end; i++)
         if (r->frames[i].changed)

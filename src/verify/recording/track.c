@@ -13,6 +13,7 @@ enum {
     FINEST_LOSSY = 8,
     CREDIT_A_FRAME = 16,
     LONGEST_BLIP = 2,
+    GPU_NOISE = 2,
     GIVES_UP = 4 /* wrong frames in a row, after which the fine search is spared */
 };
 
@@ -54,7 +55,7 @@ static blitref_status weigh(blitref_tracker *k, guess *g, blitref_error *err) {
     BLITREF_TRY(blitref_view_paint(&k->whole, g->t, NULL, err));
     const blitref_box rows = k->costs_known ? k->whole.redrawn : blitref_image_box(&k->frame);
     for (int32_t y = rows.y; y < rows.y + rows.height; y++)
-        k->row_costs[y] = blitref_rows_apart(&k->whole.image, &k->frame, y, 1);
+        k->row_costs[y] = blitref_row_misfit(&k->whole.image, &k->frame, y, k->noise);
     k->costs_known = true;
     g->cost = 0;
     for (int32_t y = 0; y < k->frame.height; y++)
@@ -105,7 +106,9 @@ static blitref_status scan(blitref_tracker *k, double from, int direction, int64
         if (i == 0 || blitref_box_empty(k->probe.redrawn))
             continue;
         moving--;
-        const int64_t cost = blitref_apart(&k->probe.image, &k->frame_probe);
+        int64_t cost = 0;
+        for (int32_t y = 0; y < k->frame_probe.height; y++)
+            cost += blitref_row_misfit(&k->probe.image, &k->frame_probe, y, k->noise);
         if (cost < best->cost)
             *best = (guess){t, t, cost};
     }
@@ -141,8 +144,10 @@ static blitref_status settle(blitref_tracker *k, guess *best, bool *passed, blit
     const guess fitted = *best;
     const double t = fitted.t;
     const double beside[] = {ceil(t) - 1,  floor(t) + 1, round(2 * t) / 2, round(10 * t) / 10,
-                             t - 1.0 / 32, t + 1.0 / 32, t - 0.125,        t + 0.125};
-    const size_t count = k->lossy || k->lost >= GIVES_UP ? 0 : t == floor(t) ? 2 : BLITREF_COUNT(beside);
+                             t - 1.0 / 32, t + 1.0 / 32, t - 0.1,          t + 0.1};
+    const size_t count = k->lossy || k->lost >= GIVES_UP   ? 0
+                         : t == floor(t) && k->stride == 1 ? 2
+                                                           : BLITREF_COUNT(beside);
     for (size_t i = 0; i < count && !*passed; i++) {
         guess nudged = {beside[i], beside[i]};
         BLITREF_TRY(weigh(k, &nudged, err));
@@ -286,6 +291,11 @@ static blitref_status locate(blitref_tracker *k, double seconds, double hint, bo
         BLITREF_TRY(offer(k, k->last.t, k->shown, best, err));
         BLITREF_TRY(offer(k, strided, strided, best, err));
     }
+    /* A port that draws between ticks at a speed of its own is most likely where its last stride leads. */
+    if (!k->lossy && best->t == snapped(strided) && best->t != floor(best->t))
+        BLITREF_TRY(passes(k, *best, passed, err));
+    if (*passed && !k->lossy)
+        return BLITREF_OK;
     BLITREF_TRY(expected_passes ? settle(k, best, passed, err) : search(k, hint, best, passed, err));
     return *passed && !k->lossy ? BLITREF_OK : prefer_plain(k, expected, expected_passes, best, passed, err);
 }
@@ -335,7 +345,7 @@ static blitref_status classify(blitref_tracker *k, guess best, bool same, blitre
     frame->changed = !stood;
     frame->repeated = stood && due > 0 && best.clock <= k->last.t;
     frame->rested = rested;
-    if (frame->changed && due > 0 && !k->last.repeated)
+    if (frame->changed && due > 0 && !k->last.repeated && !frame->wrong && !k->last.wrong)
         k->stride = (best.clock - k->last.t) / due;
     return BLITREF_OK;
 }
@@ -346,6 +356,8 @@ blitref_status blitref_track(blitref_tracker *tracker, const blitref_image *imag
         BLITREF_TRY(blitref_sample_frame(&tracker->frame, image, 1, err));
         BLITREF_TRY(blitref_sample_frame(&tracker->frame_probe, &tracker->frame, tracker->probe.pitch, err));
         tracker->costs_known = false;
+        tracker->noise =
+            tracker->lossy ? (uint8_t)fmin(blitref_loss_allowance(&tracker->loss), UINT8_MAX) : GPU_NOISE;
     }
     tracker->failed_at = NAN;
     guess best;
@@ -354,7 +366,12 @@ blitref_status blitref_track(blitref_tracker *tracker, const blitref_image *imag
     if (tracker->lossy && tracker->loss.quantizer > 0 && image)
         BLITREF_TRY(excuse_blip(tracker, best, &passed, err));
     frame->t = best.clock;
-    frame->error = (float)((double)best.cost / (3.0 * tracker->desc.width * tracker->desc.height));
+    frame->error = image ? 0 : tracker->last.error;
+    if (image && best.cost > 0) {
+        BLITREF_TRY(weigh(tracker, &best, err));
+        frame->error = (float)((double)blitref_apart(&tracker->whole.image, &tracker->frame) /
+                               (3.0 * tracker->desc.width * tracker->desc.height));
+    }
     frame->wrong = !passed;
     frame->blank = !passed && is_blank(&tracker->frame_probe);
     if (tracker->started)

@@ -13,6 +13,7 @@ typedef struct blitref_tracker {
     blitref_view whole, probe;
     blitref_image frame, frame_probe; /* the one being tracked */
     blitref_image scratch;
+    uint8_t noise;      /* levels by which that may be off where nothing is wrong */
     int64_t *row_costs; /* the frame against `whole`... */
     bool costs_known;   /* ...if this is set */
     double failed_at;   /* the last time at which this frame failed its check, or NaN */

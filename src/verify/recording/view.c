@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { PROBE_PIXELS = 20000 };
+enum { PROBE_PIXELS = 20000, BEYOND_NOISE_WEIGHT = 32 };
 
 /* Odd, so that the centre of a probe's pixel is the centre of one of the canvas's. */
 int32_t blitref_probe_pitch(const blitref_scene *scene) {
@@ -68,17 +68,32 @@ blitref_status blitref_sample_frame(blitref_image *to, const blitref_image *fram
     return BLITREF_OK;
 }
 
-int64_t blitref_rows_apart(const blitref_image *a, const blitref_image *b, int32_t top, int32_t rows) {
-    int64_t sum = 0;
-    const int32_t bytes = 4 * a->width;
-    for (int32_t y = top; y < top + rows; y++) {
-        const uint8_t *p = blitref_image_at(a, 0, y), *q = blitref_image_at(b, 0, y);
-        int32_t row = 0;
-        for (int32_t i = 0; i < bytes; i++)
-            row += abs(p[i] - q[i]);
-        sum += row;
-    }
+static int32_t row_apart(const uint8_t *a, const uint8_t *b, int32_t bytes) {
+    int32_t sum = 0;
+    for (int32_t i = 0; i < bytes; i++)
+        sum += abs(a[i] - b[i]);
     return sum;
+}
+
+int64_t blitref_apart(const blitref_image *a, const blitref_image *b) {
+    int64_t sum = 0;
+    for (int32_t y = 0; y < a->height; y++)
+        sum += row_apart(blitref_image_at(a, 0, y), blitref_image_at(b, 0, y), 4 * a->width);
+    return sum;
+}
+
+int64_t blitref_row_misfit(const blitref_image *a, const blitref_image *b, int32_t y, uint8_t noise) {
+    const uint8_t *p = blitref_image_at(a, 0, y), *q = blitref_image_at(b, 0, y);
+    const int32_t bytes = 4 * a->width, apart = row_apart(p, q, bytes);
+    if (apart <= noise)
+        return apart;
+    int32_t beyond = 0;
+    for (int32_t i = 0; i < bytes; i++) {
+        const uint8_t size = (uint8_t)((p[i] > q[i] ? p[i] : q[i]) - (p[i] < q[i] ? p[i] : q[i]));
+        const uint8_t within = size < noise ? size : noise;
+        beyond += abs(size - within);
+    }
+    return apart + BEYOND_NOISE_WEIGHT * (int64_t)beyond;
 }
 
 blitref_votes blitref_vote(const blitref_image *frame, const blitref_image *first,

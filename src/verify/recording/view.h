@@ -30,13 +30,13 @@ blitref_status blitref_view_paint(blitref_view *view, double t, const blitref_ed
 blitref_status blitref_sample_frame(blitref_image *to, const blitref_image *frame, int32_t pitch,
                                     blitref_error *err);
 
-/* The sum of absolute differences, of some rows or of all. Unlike a sum of squares it is not drawn far off
- * by one wrong element. */
-int64_t blitref_rows_apart(const blitref_image *a, const blitref_image *b, int32_t top, int32_t rows);
+/* The sum of absolute differences. Unlike a sum of squares it is not drawn far off by one wrong element. */
+int64_t blitref_apart(const blitref_image *a, const blitref_image *b);
 
-static inline int64_t blitref_apart(const blitref_image *a, const blitref_image *b) {
-    return blitref_rows_apart(a, b, 0, a->height);
-}
+/* The same for one row, with what lies beyond `noise` levels counted many times over. A GPU that rounds up,
+ * or an encoder that lags in a fade, is slightly off everywhere, and that must not outweigh an edge out of
+ * place. */
+int64_t blitref_row_misfit(const blitref_image *a, const blitref_image *b, int32_t y, uint8_t noise);
 
 /* Channels in which a frame is nearer to the first of two pictures by `clearly` levels or more, and to the
  * second. Noise and rounding, which swamp a sum of small differences, cast no vote. */

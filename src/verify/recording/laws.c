@@ -80,7 +80,9 @@ static blitref_status weigh_tracked(lab *l, blitref_error *err) {
 /* Gives each sample an offset near the tracker's, plus `moved`, with as few slips as their pixels allow. */
 static blitref_status run_trial(lab *l, blitref_edit edit, const blitref_curve *curve, double moved,
                                 blitref_error *err) {
-    double low = l->usual_offset, high = low;
+    /* Among wrong frames the tracker keeps to the clock that it started with, which may be off. */
+    const double doubt = l->inquiry->result->wrong_frames ? MAX_OFFSETS / 8.0 : 0;
+    double low = l->usual_offset - doubt, high = l->usual_offset + doubt;
     for (size_t i = 0; i < l->count; i++) {
         low = fmin(low, l->tracked.offsets[i]);
         high = fmax(high, l->tracked.offsets[i]);

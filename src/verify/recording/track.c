@@ -264,6 +264,29 @@ static blitref_status prefer_plain(blitref_tracker *k, guess expected, bool expe
     return BLITREF_OK;
 }
 
+/* While frames stay wrong, a large wrong element can pull the best time away from all that is right. So the
+ * clock is left only for a time that puts more right, and next to nothing wrong. */
+static blitref_status keep_to_clock(blitref_tracker *k, guess expected, guess *best, blitref_error *err) {
+    const double t = round(expected.t);
+    guess others[] = {{k->last.t, k->shown}, {t + 1, t + 1}, {t + 2, t + 2},
+                      {t + 3, t + 3},        {t - 2, t - 2}, *best};
+    BLITREF_TRY(weigh(k, &expected, err));
+    BLITREF_TRY(blitref_sample_frame(&k->scratch, &k->whole.image, 1, err));
+    *best = expected;
+    int64_t most = 0;
+    for (size_t i = 0; i < BLITREF_COUNT(others); i++) {
+        if (others[i].t == expected.t)
+            continue;
+        BLITREF_TRY(weigh(k, &others[i], err));
+        const blitref_votes right = blitref_count_right(&k->frame, &k->scratch, &k->whole.image, k->noise);
+        if (right.first <= right.second / (k->lossy ? 16 : 64) && right.second > most + most / 8) {
+            most = right.second;
+            *best = others[i];
+        }
+    }
+    return BLITREF_OK;
+}
+
 static blitref_status locate(blitref_tracker *k, double seconds, double hint, bool same, guess *best,
                              bool *passed, blitref_error *err) {
     guess expected;
@@ -297,6 +320,8 @@ static blitref_status locate(blitref_tracker *k, double seconds, double hint, bo
     if (*passed && !k->lossy)
         return BLITREF_OK;
     BLITREF_TRY(expected_passes ? settle(k, best, passed, err) : search(k, hint, best, passed, err));
+    if (!*passed && k->last.wrong)
+        return keep_to_clock(k, expected, best, err);
     return *passed && !k->lossy ? BLITREF_OK : prefer_plain(k, expected, expected_passes, best, passed, err);
 }
 

@@ -108,3 +108,17 @@ blitref_votes blitref_vote(const blitref_image *frame, const blitref_image *firs
     }
     return (blitref_votes){for_first, for_second};
 }
+
+blitref_votes blitref_count_right(const blitref_image *frame, const blitref_image *first,
+                                  const blitref_image *second, uint8_t noise) {
+    int32_t in_first = 0, in_second = 0;
+    const uint8_t *seen = frame->pixels, *a = first->pixels, *b = second->pixels;
+    const int16_t near = noise, far = (int16_t)(2 * noise + 4);
+    const int32_t bytes = 4 * frame->width * frame->height;
+    for (int32_t i = 0; i < bytes; i++) {
+        const int16_t from_a = (int16_t)abs(seen[i] - a[i]), from_b = (int16_t)abs(seen[i] - b[i]);
+        in_first += (from_a <= near) & (from_b > far);
+        in_second += (from_b <= near) & (from_a > far);
+    }
+    return (blitref_votes){in_first, in_second};
+}

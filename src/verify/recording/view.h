@@ -47,4 +47,9 @@ typedef struct blitref_votes {
 blitref_votes blitref_vote(const blitref_image *frame, const blitref_image *first,
                            const blitref_image *second, int clearly);
 
+/* Channels in which only the first picture is within `noise` of the frame, the other being far off; and those
+ * in which only the second is. */
+blitref_votes blitref_count_right(const blitref_image *frame, const blitref_image *first,
+                                  const blitref_image *second, uint8_t noise);
+
 #endif

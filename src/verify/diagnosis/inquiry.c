@@ -119,6 +119,8 @@ void blitref_inquiry_assume(blitref_inquiry *inquiry, const blitref_mistake *con
     }
     inquiry->tally = count > 0 ? inquiry->later_tally : inquiry->first_tally;
     inquiry->misses = count > 0 ? inquiry->later_misses : inquiry->first_misses;
+    inquiry->residue_box = (blitref_box){0};
+    inquiry->residue = 0;
     fill_pool(inquiry);
 }
 
@@ -146,35 +148,42 @@ static int64_t cost_within(const blitref_inquiry *inquiry, blitref_box box) {
     return cost;
 }
 
-/* Under a loss, wider bounds excuse a whole block. So the drawing itself must come nearer too, by at least
- * half of the share that the trial claims. */
-static bool comes_nearer(blitref_inquiry *inquiry, const blitref_mistake *mistake,
-                         const blitref_trial *trial) {
-    const blitref_box box = blitref_box_intersect(trial->touched, inquiry->tally.box);
-    const double before = (double)blitref_inquiry_residue(inquiry, NULL, box);
-    const double after = (double)blitref_inquiry_residue(inquiry, mistake, box);
-    return 2 * (before - after) * (double)trial->before > before * (double)trial->gain;
+/* Under a loss, wider bounds excuse a whole block. So a mistake may gain no larger a share than twice that by
+ * which the drawing itself comes nearer. That is also much cheaper to find than bounds are. */
+static int64_t most_gain(blitref_inquiry *inquiry, const blitref_mistake *mistake) {
+    if (!inquiry->scan.frame->loss.nearest_within)
+        return INT64_MAX;
+    const blitref_box touched =
+        blitref_scan_reach(&inquiry->scan, blitref_draft_try(inquiry->draft, mistake));
+    blitref_draft_undo(inquiry->draft);
+    const blitref_box box = blitref_box_intersect(touched, inquiry->tally.box);
+    if (memcmp(&box, &inquiry->residue_box, sizeof box) != 0) {
+        inquiry->residue_box = box;
+        inquiry->residue = blitref_inquiry_residue(inquiry, NULL, box);
+    }
+    const double fall = (double)(inquiry->residue - blitref_inquiry_residue(inquiry, mistake, box));
+    return (int64_t)(2 * fall / (double)(inquiry->residue + 1) * (double)cost_within(inquiry, box));
 }
 
 blitref_trial blitref_inquiry_try(blitref_inquiry *inquiry, const blitref_mistake *mistake,
                                   int64_t least_gain) {
     blitref_draft *draft = inquiry->draft;
+    const int64_t most = most_gain(inquiry, mistake);
     blitref_scan scan = inquiry->scan;
     scan.box = blitref_scan_reach(&scan, blitref_draft_try(draft, mistake));
     blitref_trial trial = {.touched = scan.box, .before = cost_within(inquiry, scan.box)};
     for (uint32_t id = draft->tried.first; id < draft->tried.end; id++)
         trial.changed += blitref_draft_changed(draft, id);
     scan.cost_limit = trial.before - least_gain + 1;
-    if (scan.cost_limit > 0) {
+    if (scan.cost_limit > 0 && most >= least_gain) {
         trial.tally = run(inquiry, &scan);
-        if (trial.tally.cost < scan.cost_limit && inquiry->status == BLITREF_OK)
+        if (trial.tally.cost < scan.cost_limit && trial.before - trial.tally.cost <= most &&
+            inquiry->status == BLITREF_OK)
             trial.gain = trial.before - trial.tally.cost;
     }
     if (trial.gain == inquiry->tally.cost)
         remember(&inquiry->clearing, draft);
     blitref_draft_undo(draft);
-    if (trial.gain > 0 && scan.frame->loss.nearest_within && !comes_nearer(inquiry, mistake, &trial))
-        trial.gain = 0;
     return trial;
 }
 

@@ -28,6 +28,8 @@ typedef struct blitref_inquiry {
     bool has_first;
     blitref_point pool[BLITREF_POOL_SIZE]; /* wrong pixels, evenly drawn and shuffled */
     size_t pool_count;
+    blitref_box residue_box; /* the last box whose residue under the assumed mistakes was asked for */
+    int64_t residue;
     blitref_status status; /* a failure sticks, and later trials find nothing */
     blitref_error *err;
 } blitref_inquiry;

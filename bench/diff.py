@@ -16,7 +16,8 @@ PAIRS = 20
 def save_screen(path: Path, seed: int, width: int, height: int, wrong: bool = False, wash: int = 0) -> Path:
     """Smooth light with some grain, which packs about as a game's title screen does."""
     rng = np.random.default_rng(seed)
-    light = Image.fromarray(rng.integers(0, 200, (9, 16, 3), dtype=np.uint8)).resize((width, height), Image.BICUBIC)
+    light = Image.fromarray(rng.integers(0, 200, (9, 16, 3), dtype=np.uint8)).resize((width, height),
+                                                                                     Image.BICUBIC)
     pixels = np.array(light).clip(0, 240) + rng.integers(0, 3, (height, width, 1), dtype=np.uint8) + wash
     if wrong:
         pixels[height // 3:height // 2, width // 3:width // 2] ^= 64
@@ -32,23 +33,28 @@ def file_rows(blitref: Path, odiff: Path, work: Path, width: int, height: int) -
             ("the same bytes", shutil.copyfile(reference, work / "copy.png"), 5)]
     rows = []
     for job, capture, target in jobs:
-        ours, theirs = fastest([[blitref, "diff", reference, capture], [odiff, reference, capture]], 7, EXIT_CODES)
+        ours, theirs = fastest([[blitref, "diff", reference, capture], [odiff, reference, capture]], 7,
+                               EXIT_CODES)
         rows.append(Row(f"{width}x{height}, {job}", ours, "odiff", theirs, target if height == 720 else None))
     return rows
 
 
 def folder_row(blitref: Path, odiff: Path, work: Path) -> Row:
-    pairs = [[save_screen(work / side / f"{i}.png", i, 1280, 720, wrong=side == "b" and i % 10 == 0) for side in "ab"]
+    pairs = [[save_screen(work / side / f"{i}.png", i, 1280, 720, wrong=side == "b" and i % 10 == 0)
+              for side in "ab"]
              for i in range(PAIRS)]
-    ours, *theirs = fastest([[blitref, "diff", work / "a", work / "b"], *([odiff, *pair] for pair in pairs)], 3,
+    ours, *theirs = fastest([[blitref, "diff", work / "a", work / "b"], *([odiff, *pair] for pair in pairs)],
+                            3,
                             EXIT_CODES)
-    return Row(f"two folders of {PAIRS}, nine pairs in ten the same", ours, "odiff, a pair at a time", sum(theirs), 5)
+    return Row(f"two folders of {PAIRS}, nine pairs in ten the same", ours, "odiff, a pair at a time",
+               sum(theirs), 5)
 
 
 def main() -> None:
     blitref, work = build_folder() / "blitref", work_folder("diff")
     odiff = next(npm_install(*PEERS).glob("node_modules/@odiff/*/odiff"))
-    rows = [row for size in [(320, 240), (1280, 720), (3840, 2160)] for row in file_rows(blitref, odiff, work, *size)]
+    rows = [row for size in [(320, 240), (1280, 720), (3840, 2160)]
+            for row in file_rows(blitref, odiff, work, *size)]
     report("diff", [*rows, folder_row(blitref, odiff, work)])
 
 

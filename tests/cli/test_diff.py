@@ -69,15 +69,18 @@ class PicturesTest(CommandTest):
             result = self.json("diff", *files, "--mask", self.write_picture("mask.png", mask), code=1)
             self.assertEqual((result["differing_pixels"], result["compared_pixels"]), (4, 67 * 45 - 36))
         self.blitref("diff", *files, "--crop", "0,9,67,36")
-        self.assertEqual(self.json("diff", *files, "--crop", "25,7,9,9", code=1)["regions"][0]["box"], [25, 7, 5, 2])
+        self.assertEqual(self.json("diff", *files, "--crop", "25,7,9,9", code=1)["regions"][0]["box"],
+                         [25, 7, 5, 2])
         self.assert_refused(["diff", *files, "--crop", "60,0,8,8"], "crop", "67x45")
-        self.assert_refused(["diff", *files, "--mask", self.write_picture("small.png", [[0]])], "1x1", "67x45")
+        self.assert_refused(["diff", *files, "--mask", self.write_picture("small.png", [[0]])], "1x1",
+                            "67x45")
 
     def test_a_check_that_could_not_fail_is_undetermined(self):
         mask = self.write_picture("mask.png", np.full((45, 67), 255))
         for other in noise(1), noise(2):
             files = self.pair(noise(1), other)
-            for options in ["--mask", mask], ["--tolerance", 255], ["--tolerance", 215], ["--outliers", 67 * 45]:
+            for options in ["--mask", mask], ["--tolerance", 255], ["--tolerance", 215], ["--outliers",
+                                                                                          67 * 45]:
                 self.assertEqual(self.json("diff", *files, *options, code=3)["verdict"], "undetermined")
             self.blitref("diff", *files, "--tolerance", 214)
 
@@ -176,12 +179,14 @@ class DecodingTest(CommandTest):
         rng = np.random.default_rng(5)
         for width, channels, color_type in (1, 3, 2), (1, 4, 6), (333, 3, 2), (333, 4, 6):
             for first in range(5):
-                rows = rng.choice([0, 1, 2, 3, 127, 128, 254, 255], (40, 1 + width * channels)).astype(np.uint8)
+                rows = rng.choice([0, 1, 2, 3, 127, 128, 254, 255],
+                                  (40, 1 + width * channels)).astype(np.uint8)
                 rows[:, 0] = [first, *rng.integers(0, 5, 39)]
                 packed = zlib.compress(rows.tobytes())
                 header = width.to_bytes(4, "big") + (40).to_bytes(4, "big") + bytes([8, color_type, 0, 0, 0])
                 (self.dir / "a.png").write_bytes(b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header)
                                                  + chunk(b"IDAT", packed[:9]) + chunk(b"IDAT", packed[9:])
                                                  + chunk(b"IEND", b""))
-                self.blitref("diff", "a.png", self.write_picture("b.png", self.read_picture("a.png", "RGBA")), "--alpha")
+                self.blitref("diff", "a.png", self.write_picture("b.png", self.read_picture("a.png", "RGBA")),
+                             "--alpha")
                 self.blitref("diff", "a.png", self.write_picture("b.bmp", self.read_picture("a.png")))

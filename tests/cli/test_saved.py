@@ -8,7 +8,7 @@ from support.saving import enlarged, framed
 
 
 def screen(seed=1, width=75, height=43, border=0):
-    """A gradient under sharp, saturated boxes, which is what JPEG rings at most; black for `border` pixels."""
+    """A gradient under sharp, saturated boxes, where JPEG rings most; black for `border` pixels."""
     rng = np.random.default_rng(seed)
     y, x = np.mgrid[:height - 2 * border, :width - 2 * border]
     pixels = np.dstack([100 + x, 110 + 2 * y, 220 - x])

@@ -12,7 +12,8 @@ WRONG = {"scene": "screens/title.json", "capture": "wrong.png", "t": 5}
 
 
 def box(name, x):
-    return {"name": name, "fill": [8, 8], "keys": [{"t": 0, "x": x, "y": 2, "tint": "#c08040"}, {"t": 20, "y": 22}]}
+    return {"name": name, "fill": [8, 8],
+            "keys": [{"t": 0, "x": x, "y": 2, "tint": "#c08040"}, {"t": 20, "y": 22}]}
 
 
 class SuiteTest(CommandTest):
@@ -59,7 +60,8 @@ class FileTest(SuiteTest):
         suite = self.suite({"defaults": {"reference": "right.png", "capture": "wrong.png", "outliers": 64},
                             "cases": [{"name": "a"}, {"name": "b", "outliers": 63},
                                       {"name": "c", "outliers": 0, "crop": [0, 0, 20, 32]}]})
-        self.assertEqual(self.outcomes(suite, "--outliers", 1, code=1), {"a": "passed", "b": "failed", "c": "passed"})
+        self.assertEqual(self.outcomes(suite, "--outliers", 1, code=1),
+                         {"a": "passed", "b": "failed", "c": "passed"})
         self.assertEqual(self.json("suite", suite, "--tolerance", 255, code=3)["undetermined"], 3)
 
     def test_paths_start_from_the_file_and_may_come_from_windows(self):
@@ -87,7 +89,8 @@ class FileTest(SuiteTest):
 
     def test_junit_keeps_names_as_text(self):
         name = '<a href="x">&\n題'
-        suite = self.suite([{**WRONG, "name": name + "\x01"}, RIGHT, {**WRONG, "expect": "differs", "reason": "]]>"},
+        suite = self.suite([{**WRONG, "name": name + "\x01"}, RIGHT,
+                            {**WRONG, "expect": "differs", "reason": "]]>"},
                             {**RIGHT, "tolerance": 255}])
         self.blitref("suite", suite, "--junit", "out/junit.xml", code=1)
         results = xml.parse(self.dir / "out" / "junit.xml").find("testsuite")
@@ -109,10 +112,12 @@ class FileTest(SuiteTest):
         archive = DATA / "sylpheed" / "csharp" / "demo_ui.pak"
         screen = f"{archive}+eng/demo_screen.prt"
         self.blitref("render", screen, "-t", "rest", "-o", "shots/demo_screen.png")
-        self.blitref("suite", self.suite([{"scene": screen, "capture": "shots/demo_screen.png", "t": "rest"}]))
+        self.blitref("suite",
+                     self.suite([{"scene": screen, "capture": "shots/demo_screen.png", "t": "rest"}]))
         (self.dir / "names.txt").write_text("eng/demo_screen.prt\n")
         result = self.json("suite", archive, "shots", "-t", "rest", "--names", "names.txt", code=1)
-        self.assertEqual([case["name"] for case in result["cases"] if case["outcome"] == "passed"], ["demo_screen"])
+        self.assertEqual([case["name"] for case in result["cases"] if case["outcome"] == "passed"],
+                         ["demo_screen"])
 
 
 class FoldersTest(SuiteTest):
@@ -125,7 +130,8 @@ class FoldersTest(SuiteTest):
             self.shoot("right.png", name)
         self.assertEqual(self.outcomes("screens", "shots", code=1),
                          {"TITLE": "passed", "title@5": "passed", "title@12": "failed", "menu": "missing"})
-        self.assertIn("not checked: shots/titel.png", self.blitref("suite", "screens", "shots", code=1).stdout)
+        self.assertIn("not checked: shots/titel.png",
+                      self.blitref("suite", "screens", "shots", code=1).stdout)
 
     def test_a_short_name_that_two_screens_share_pairs_with_neither(self):
         for language in "eng", "jpn":
@@ -138,7 +144,8 @@ class FoldersTest(SuiteTest):
         self.blitref("render", "screens/title.json", "-o", "shots/title/%d.png")
         self.blitref("render", "port.json", "-o", "shots/title.mkv")
         cases = self.json("suite", "screens", "shots", code=1)["cases"]
-        self.assertEqual([(case["moving"], case["outcome"]) for case in cases], [(True, "passed"), (True, "failed")])
+        self.assertEqual([(case["moving"], case["outcome"]) for case in cases],
+                         [(True, "passed"), (True, "failed")])
         self.blitref("suite", self.suite([{"reference": "shots/title.mkv", "capture": "shots/title.mkv"}]))
 
     def test_a_bad_screen_fails(self):

@@ -30,7 +30,8 @@ class SavedTest(CommandTest):
         for number, case in enumerate(CASES):
             for quality, subsampling in [savings[number % 5]] if "cause" in case else savings:
                 with self.subTest(file=case["file"], quality=quality, subsampling=subsampling):
-                    result = self.check(case, pixels_of(case), "shot.jpg", "-t", case["frame"], quality=quality,
+                    result = self.check(case, pixels_of(case), "shot.jpg", "-t", case["frame"],
+                                        quality=quality,
                                         subsampling=subsampling)
                     self.assertEqual(result["capture"]["lossy"]["quality"], quality)
 
@@ -52,7 +53,8 @@ class SavedTest(CommandTest):
         speck = {"name": "speck", "fill": [1, 1], "keys": [{"t": 0, "x": 11, "y": 12, "tint": "#949494"}]}
         scene = self.write_scene(size=[32, 32], background="#808080", elements=[speck])
         self.blitref("render", scene, "-t", 0, "-o", "shot.png")
-        Image.fromarray(self.read_picture("shot.png").astype(np.uint8)).save(self.dir / "shot.jpg", quality=75)
+        Image.fromarray(self.read_picture("shot.png").astype(np.uint8)).save(self.dir / "shot.jpg",
+                                                                             quality=75)
         for name, blind in ("shot.png", False), ("shot.jpg", True):
             spots = self.json("verify", scene, name, "-t", 0)["blind_spots"]
             self.assertEqual("missing" in [spot["cause"] for spot in spots], blind)

@@ -148,8 +148,14 @@ static int64_t cost_within(const blitref_inquiry *inquiry, blitref_box box) {
     return cost;
 }
 
-/* Under a loss, wider bounds excuse a whole block. So a mistake may gain no larger a share than twice that by
- * which the drawing itself comes nearer. That is also much cheaper to find than bounds are. */
+bool blitref_mistake_is_pliant(const blitref_mistake *mistake) {
+    return mistake->form->frame || mistake->form->unknown != BLITREF_UNKNOWN_NONE ||
+           mistake->kind == BLITREF_CAUSE_HALF_PIXEL || mistake->kind == BLITREF_CAUSE_FILTER;
+}
+
+/* Under a loss, wider bounds excuse a whole block. So a mistake's gain is held to a multiple of the share by
+ * which the drawing itself comes nearer, which a GPU's ties keep from being all. That is also far cheaper
+ * than bounds. */
 static int64_t most_gain(blitref_inquiry *inquiry, const blitref_mistake *mistake) {
     if (!inquiry->scan.frame->loss.nearest_within)
         return INT64_MAX;
@@ -162,7 +168,8 @@ static int64_t most_gain(blitref_inquiry *inquiry, const blitref_mistake *mistak
         inquiry->residue = blitref_inquiry_residue(inquiry, NULL, box);
     }
     const double fall = (double)(inquiry->residue - blitref_inquiry_residue(inquiry, mistake, box));
-    return (int64_t)(2 * fall / (double)(inquiry->residue + 1) * (double)cost_within(inquiry, box));
+    return (int64_t)((blitref_mistake_is_pliant(mistake) ? 2 : 8) * fall / (double)(inquiry->residue + 1) *
+                     (double)cost_within(inquiry, box));
 }
 
 blitref_trial blitref_inquiry_try(blitref_inquiry *inquiry, const blitref_mistake *mistake,

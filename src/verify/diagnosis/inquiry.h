@@ -62,6 +62,9 @@ int64_t blitref_inquiry_distance(blitref_inquiry *inquiry, const blitref_mistake
 /* The same, but without what the loss of a saved capture accounts for. */
 int64_t blitref_inquiry_residue(blitref_inquiry *inquiry, const blitref_mistake *mistake, blitref_box box);
 
+/* Whether it could fit a lossy frame by chance: it widens the bounds, or has an amount to tune. */
+bool blitref_mistake_is_pliant(const blitref_mistake *mistake);
+
 /* samples.c */
 typedef struct blitref_sample_pixel {
     blitref_point at;

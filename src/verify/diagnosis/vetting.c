@@ -67,7 +67,8 @@ static bool borne_out(const vetting *v, const blitref_mistake *mistake, const bl
         return false;
     /* Under a loss, wider bounds excuse a whole block, so there the drawing itself must fit. */
     if (v->inquiry->scan.frame->loss.nearest_within)
-        return LEAST_FALL * blitref_inquiry_residue(v->inquiry, mistake, effect->box) <
+        return (blitref_mistake_is_pliant(mistake) ? LEAST_FALL : 1) *
+                   blitref_inquiry_residue(v->inquiry, mistake, effect->box) <
                blitref_inquiry_residue(v->inquiry, NULL, effect->box);
     return blitref_inquiry_distance(v->inquiry, mistake, effect->box) <
                blitref_inquiry_distance(v->inquiry, NULL, effect->box) ||

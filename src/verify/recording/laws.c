@@ -295,9 +295,9 @@ static blitref_status count_moved(const lab *l, int64_t *nearer, int64_t *furthe
     return BLITREF_OK;
 }
 
-blitref_status blitref_find_law(blitref_inquiry *inquiry, const blitref_clock_reading *reading,
-                                blitref_law_found *law, blitref_error *err) {
-    lab l = {inquiry, inquiry->samples.all, inquiry->samples.count, round(reading->usual_offset)};
+static blitref_status find_law_near(blitref_inquiry *inquiry, const blitref_clock_reading *reading,
+                                    double offset, blitref_law_found *law, blitref_error *err) {
+    lab l = {inquiry, inquiry->samples.all, inquiry->samples.count, offset};
     *law = (blitref_law_found){.offset = NAN};
     BLITREF_TRY(weigh_tracked(&l, err));
     if (l.count > 2)
@@ -318,10 +318,22 @@ blitref_status blitref_find_law(blitref_inquiry *inquiry, const blitref_clock_re
         return BLITREF_OK;
     const double explained = wrong[0] ? fmax(0, 1 - (double)wrong[1] / (double)wrong[0]) : 1;
     const bool complete =
-        wrong[0] ? explained >= 0.95
+        wrong[0] ? explained >= 0.9
                  : wrong[1] == 0 && (inquiry->tracker.lossy || !inquiry->result->wrong_frames || truer);
     *law = (blitref_law_found){true,     complete, l.best.edit, l.rival, l.best.curve, starting_offset(&l),
                                explained};
+    return BLITREF_OK;
+}
+
+/* Frames that are right at no time may have been placed anywhere, and most recordings start near tick 0. */
+blitref_status blitref_find_law(blitref_inquiry *inquiry, const blitref_clock_reading *reading,
+                                blitref_law_found *law, blitref_error *err) {
+    BLITREF_TRY(find_law_near(inquiry, reading, round(reading->usual_offset), law, err));
+    if (law->complete || !inquiry->result->wrong_frames || fabs(reading->usual_offset) <= 2 * SPARE_OFFSETS)
+        return BLITREF_OK;
+    blitref_law_found early;
+    BLITREF_TRY(find_law_near(inquiry, reading, 0, &early, err));
+    *law = early.explained > law->explained ? early : *law;
     return BLITREF_OK;
 }
 

@@ -95,7 +95,7 @@ static blitref_status blame(blitref_inquiry *inquiry, const blitref_clock_readin
     blitref_recording *result = inquiry->result;
     const bool named = stills->causes.count > 0 && stills->causes.items[0].kind != BLITREF_CAUSE_UNEXPLAINED;
     if (law->complete ||
-        (law->found && !stills->complete && law->explained >= (inquiry->tracker.lossy ? 0.5 : 0.9))) {
+        (law->found && !stills->complete && law->explained >= (inquiry->tracker.lossy ? 0.5 : 0.8))) {
         use_one_clock(inquiry, law->offset);
         return blitref_blame_law(inquiry, law, err);
     }

@@ -6,7 +6,8 @@ from pathlib import Path
 from bench.timing import Command, Row, build_folder, fastest, report, work_folder
 
 CAPTURES = Path(__file__).resolve().parents[1] / "tests" / "data" / "captures"
-WORDS = "the glow logo key alpha blend header bit tick sprite layout is of at in `0x02` **draws** under".split()
+WORDS = "the glow logo key alpha blend header bit tick sprite layout is of at in `0x02` **draws** under".split(
+)
 
 
 def write_notes(folder: Path, files: int) -> None:
@@ -44,9 +45,11 @@ def main() -> None:
     for option, name in [("--receipt", "receipt.json"), ("--report", "page.html")]:
         rows.append(beside(f"verify {option}", [*verify, option, work / name], "verify alone", verify))
     (work / "note.md").write_text("✅ [receipt](receipt.json)")
-    rows.append(beside("claims check, fresh", [blitref, "claims", "check", work / "note.md"], "verify alone", verify))
-    rows.append(beside("render a player", [blitref, "render", scene, "-o", work / "player.html"],
-                       "render PNG files", [blitref, "render", scene, "-o", work / "frames" / "%d.png"]))
+    rows.append(
+        beside("claims check, fresh", [blitref, "claims", "check", work / "note.md"], "verify alone", verify))
+    rows.append(
+        beside("render a player", [blitref, "render", scene, "-o", work / "player.html"], "render PNG files",
+               [blitref, "render", scene, "-o", work / "frames" / "%d.png"]))
     report("Evidence", rows)
 
 

@@ -15,5 +15,7 @@ show render "$title/scene.json" --sheet -o "$out/timeline.png"
 
 # capture.png comes from an OpenGL ES port with one mistake in it, so the right answer is exit 1.
 status=0
-show verify "$title/scene.json" "$title/capture.png" || status=$?
+show verify "$title/scene.json" "$title/capture.png" --report "$out/report.html" || status=$?
 [ "$status" = 1 ]
+
+printf '\nOpen this page in a browser:\n%s\n' "$(realpath "$out/report.html")"

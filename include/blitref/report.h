@@ -7,7 +7,7 @@
 #include "diff.h"
 #include "fit.h"
 #include "motion.h"
-#include "recording.h"
+#include "suite.h"
 
 /* A page of many frames or cases stays below this size: it keeps the pictures that matter most, and says
  * which. A page of one still keeps all of it, whatever that takes. */
@@ -58,6 +58,11 @@ typedef struct blitref_recordings_report {
 BLITREF_API blitref_status blitref_report_recordings(const char *path,
                                                      const blitref_recordings_report *report,
                                                      blitref_error *err);
+
+/* The cases that get pictures are run again. `engine` may be NULL. */
+BLITREF_API blitref_status blitref_report_suite(const char *path, const blitref_suite_result *result,
+                                                const char *name, const blitref_engine *engine,
+                                                blitref_error *err);
 
 typedef struct blitref_motion_row {
     const char *name;

@@ -1,11 +1,12 @@
 #include "cli/evidence.h"
 
+#include "base/array.h"
 #include "report/claims.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { TEXT_BYTES = 100, VALUE_BYTES = 160, CHANGES_SHOWN = 6 };
+enum { TEXT_BYTES = 100, VALUE_BYTES = 80, CHANGES_SHOWN = 4 };
 
 static const cli_option options[] = {
     {"renderer", 0, "A,B", "the renderer's instruments (default: our-renderer,render-vs-capture)"},
@@ -156,6 +157,27 @@ static blitref_status list_stale(const cli_args *args, const blitref_ledger *led
     return status;
 }
 
+/* A list of causes or the like is shown by the first two words of each, such as the cause and its element. */
+static void print_value(const char *json) {
+    json_t *list = json_loads(json, 0, NULL);
+    blitref_buffer brief = {0};
+    for (size_t i = 0; json_is_object(json_array_get(list, i)); i++) {
+        json_t *item = json_array_get(list, i);
+        void *at = json_object_iter(item);
+        for (int field = 0; field < 2 && json_is_string(json_object_iter_value(at)); field++) {
+            blitref_appendf(&brief, "%s%s",
+                            field ? " "
+                            : i   ? ", "
+                                  : "",
+                            json_string_value(json_object_iter_value(at)));
+            at = json_object_iter_next(item, at);
+        }
+    }
+    print_cut(brief.size ? brief.data : strcmp(json, "[]") == 0 ? "none" : json, VALUE_BYTES);
+    free(brief.data);
+    json_decref(list);
+}
+
 static void print_audit(const blitref_audit *audit) {
     if (audit->problem)
         cli_print(stdout, "      %s: %s\n", audit->path, audit->problem);
@@ -164,9 +186,9 @@ static void print_audit(const blitref_audit *audit) {
                   audit->stale ? audit->stale : "");
     for (size_t i = 0; i < audit->change_count && i < CHANGES_SHOWN; i++) {
         cli_print(stdout, "        %s: ", audit->changes[i].place);
-        print_cut(audit->changes[i].was, VALUE_BYTES);
+        print_value(audit->changes[i].was);
         fputs(" -> ", stdout);
-        print_cut(audit->changes[i].now, VALUE_BYTES);
+        print_value(audit->changes[i].now);
         putchar('\n');
     }
     if (audit->change_count > CHANGES_SHOWN)

@@ -3,6 +3,7 @@
 #include "formats/file.h"
 #include "formats/render.h"
 #include "formats/walk.h"
+#include "report/scene.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -99,6 +100,27 @@ blitref_status cli_result(const cli_args *args, json_t *result, blitref_error *e
     const blitref_status status = args->receipt ? record_result(args, result, err) : BLITREF_OK;
     if (status == BLITREF_OK && args->json && !args->repeating)
         return cli_print_json(result, err);
+    json_decref(result);
+    return status;
+}
+
+blitref_status cli_record_rows(const cli_args *args, cli_row_writer write, const void *context,
+                               const blitref_scene *scene, const blitref_caveats *caveats,
+                               blitref_error *err) {
+    if (!args->receipt)
+        return BLITREF_OK;
+    char *text = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&text, &size);
+    if (!stream)
+        return blitref_fail_memory(err);
+    blitref_status status = write(context, true, stream, err);
+    json_t *result = fclose(stream) == 0 ? json_pack("{so so}", "rows", json_loadb(text, size, 0, NULL),
+                                                     "caveats", blitref_caveats_json(scene, caveats))
+                                         : NULL;
+    free(text);
+    if (status == BLITREF_OK)
+        status = record_result(args, result, err);
     json_decref(result);
     return status;
 }

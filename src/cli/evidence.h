@@ -23,6 +23,13 @@ static inline bool cli_wants_result(const cli_args *args) {
 /* Saves the receipt if one is wanted, prints the result under --json, and releases it. */
 blitref_status cli_result(const cli_args *args, json_t *result, blitref_error *err);
 
+/* For a command that streams rows: saves the receipt if one is wanted, with the JSON array that `write` gives
+ * as "rows". It prints nothing; the command then does, unless it is being repeated. */
+typedef blitref_status (*cli_row_writer)(const void *context, bool json, FILE *stream, blitref_error *err);
+blitref_status cli_record_rows(const cli_args *args, cli_row_writer write, const void *context,
+                               const blitref_scene *scene, const blitref_caveats *caveats,
+                               blitref_error *err);
+
 /* Repeats measurements through the commands themselves, on `engine`, which it borrows. */
 blitref_repeater cli_repeater(blitref_engine *engine);
 

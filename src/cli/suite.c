@@ -2,6 +2,7 @@
 #include "base/box.h"
 #include "blitref/catalog.h"
 #include "cli/compare_options.h"
+#include "cli/evidence.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -140,20 +141,27 @@ static blitref_status run_suite(const cli_args *args, const blitref_suite *suite
     cli_progress_end();
     *verdict = result.verdict;
     blitref_status status = BLITREF_OK;
-    if (options->output)
+    if (cli_flag(args, "junit"))
         status = blitref_suite_save_junit(options->output, args->operands[0], &result, err);
-    if (status == BLITREF_OK && args->json)
-        status = cli_print_json(blitref_suite_json(&result), err);
-    else if (status == BLITREF_OK)
+    if (status == BLITREF_OK && args->receipt)
+        status = blitref_receipt_add_suite(args->receipt, &result, err);
+    if (status == BLITREF_OK && cli_flag(args, "report"))
+        status =
+            blitref_report_suite(cli_text(args, "report"), &result, args->operands[0], &args->engine, err);
+    if (status == BLITREF_OK && cli_wants_result(args))
+        status = cli_result(args, blitref_suite_json(&result), err);
+    if (status == BLITREF_OK && !args->json)
         print_result(&result);
     blitref_suite_result_free(&result);
     return status;
 }
 
 static blitref_status run(const cli_args *args, blitref_verdict *verdict, blitref_error *err) {
-    blitref_suite_options options = {
-        .output = cli_text(args, "junit"), .engine = args->engine, .progress = cli_progress("case")};
+    blitref_suite_options options = {.output = cli_text(args, cli_flag(args, "junit") ? "junit" : "report"),
+                                     .engine = args->engine,
+                                     .progress = cli_progress("case")};
     BLITREF_TRY(cli_check_output(args, options.output, err));
+    options.observer = args->receipt ? blitref_receipt_observer(args->receipt) : options.observer;
     BLITREF_TRY(read_shard(args, &options, err));
     blitref_suite suite;
     BLITREF_TRY(load(args, &suite, err));
@@ -179,6 +187,7 @@ const cli_command cli_suite = {
                 "parallel blitref suite suite.json --shard {}/4 --junit shard{}.xml ::: 1 2 3 4",
     .min_operands = 1,
     .max_operands = 2,
-    .options = {suite_options, cli_time_options, cli_compare_options, cli_capture_options, cli_scene_options},
+    .options = {suite_options, cli_time_options, cli_compare_options, cli_capture_options, cli_scene_options,
+                cli_report_options, cli_receipt_options},
     .run = run,
 };

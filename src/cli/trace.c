@@ -1,5 +1,6 @@
 #include "report/trace.h"
 #include "cli/compare_options.h"
+#include "cli/evidence.h"
 #include "cli/recording.h"
 
 static const cli_option options[] = {
@@ -10,6 +11,28 @@ static const cli_option options[] = {
     {0},
 };
 
+typedef struct rows {
+    const blitref_scene *scene;
+    blitref_trace_options options;
+} rows;
+
+static blitref_status write_rows(const void *context, bool json, FILE *stream, blitref_error *err) {
+    rows r = *(const rows *)context;
+    r.options.json = json;
+    return blitref_write_trace(r.scene, &r.options, stream, err);
+}
+
+static blitref_status record(const cli_args *args, const rows *r, const blitref_caveat_scope *scope,
+                             blitref_error *err) {
+    const blitref_frames frames = r->options.frames;
+    blitref_caveats caveats;
+    BLITREF_TRY(blitref_scene_caveats_in(r->scene, frames.first, frames.first + (double)(frames.count - 1),
+                                         scope, &caveats, err));
+    const blitref_status status = cli_record_rows(args, write_rows, r, r->scene, &caveats, err);
+    blitref_caveats_free(&caveats);
+    return status;
+}
+
 static blitref_status trace_scene(const cli_args *args, const blitref_scene *scene, blitref_verdict *verdict,
                                   blitref_error *err) {
     if (cli_flag(args, "from"))
@@ -17,11 +40,15 @@ static blitref_status trace_scene(const cli_args *args, const blitref_scene *sce
     blitref_trace_options trace = {
         .element = cli_text(args, "element"), .effective = cli_flag(args, "effective"), .json = args->json};
     BLITREF_TRY(cli_frames(args, scene, &trace.frames, err));
-    const blitref_status status = blitref_write_trace(scene, &trace, stdout, err);
-    BLITREF_TRY(blitref_locate(err, status, "%s", args->operands[0]));
     blitref_caveat_scope scope = {.poses = true};
-    if (trace.element)
-        BLITREF_TRY(blitref_scene_find(scene, trace.element, &scope.element, err));
+    blitref_status status =
+        trace.element ? blitref_scene_find(scene, trace.element, &scope.element, err) : BLITREF_OK;
+    BLITREF_TRY(blitref_locate(err, status, "%s", args->operands[0]));
+    BLITREF_TRY(args->receipt ? record(args, &(rows){scene, trace}, &scope, err) : BLITREF_OK);
+    if (args->repeating)
+        return BLITREF_OK;
+    status = blitref_write_trace(scene, &trace, stdout, err);
+    BLITREF_TRY(blitref_locate(err, status, "%s", args->operands[0]));
     return cli_report_caveats_in(scene, trace.frames, &scope, NULL, verdict, err);
 }
 
@@ -41,6 +68,6 @@ const cli_command cli_trace = {
     .min_operands = 1,
     .max_operands = 1,
     .options = {options, cli_time_options, cli_frames_options, cli_scene_options, cli_source_options,
-                cli_capture_options},
+                cli_capture_options, cli_receipt_options},
     .run = run,
 };

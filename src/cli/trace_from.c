@@ -1,6 +1,17 @@
 #include "cli/compare_options.h"
+#include "cli/evidence.h"
 #include "cli/recording.h"
 #include "report/time.h"
+
+typedef struct rows {
+    const blitref_scene *scene;
+    const blitref_recovery *recovery;
+} rows;
+
+static blitref_status write_rows(const void *context, bool json, FILE *stream, blitref_error *err) {
+    const rows *r = context;
+    return blitref_write_recovery(r->scene, r->recovery, json, stream, err);
+}
 
 blitref_status cli_trace_from(const cli_args *args, const blitref_scene *scene, blitref_verdict *verdict,
                               blitref_error *err) {
@@ -20,6 +31,11 @@ blitref_status cli_trace_from(const cli_args *args, const blitref_scene *scene, 
     cli_progress_end();
     BLITREF_TRY(status);
     const blitref_recording *recording = &recovery.recording;
+    status = cli_record_rows(args, write_rows, &(rows){scene, &recovery}, scene, &recording->caveats, err);
+    if (status != BLITREF_OK || args->repeating) {
+        blitref_recovery_free(&recovery);
+        return status;
+    }
     status = blitref_write_recovery(scene, &recovery, args->json, stdout, err);
     cli_print_source(stderr, cli_text(args, "from"), &recording->source);
     if (recording->doubt) {

@@ -2,6 +2,7 @@
 #ifndef BLITREF_FORMATS_JPEG_H
 #define BLITREF_FORMATS_JPEG_H
 
+#include "base/array.h"
 #include "blitref/picture.h"
 
 enum { BLITREF_BLOCK_SIDE = 8, BLITREF_BLOCK_SIZE = 64 };
@@ -23,6 +24,10 @@ typedef struct blitref_spectrum {
 } blitref_spectrum;
 
 blitref_status blitref_jpeg_decode(const uint8_t *data, size_t size, blitref_picture *picture,
+                                   blitref_error *err);
+
+/* jpeg_write.c. The caller frees jpeg->data, after a failure too. */
+blitref_status blitref_jpeg_encode(const blitref_image *image, int32_t quality, blitref_buffer *jpeg,
                                    blitref_error *err);
 
 #endif

@@ -84,6 +84,21 @@ class ReceiptTest(CommandTest):
         self.record("motion", "motion", "work/fade.json", "work/frames/%02d.png")
         self.record("fit", "fit", "work/series.txt", "--keys", "0:0,15:255")
         self.record("explain", "explain", "work/fade.json", "-t", "3", "--pixel", "1,1")
+        self.record("still", "verify", "work/fade.json", "work/frames/04.png")
+        self.record("recording", "verify", "work/fade.json", "work/frames", "--report", "page.html")
+        (self.dir / "work/suite.json").write_text(
+            json.dumps([{
+                "scene": "fade.json",
+                "capture": "frames/04.png",
+                "t": 4
+            }, {
+                "reference": "a.png",
+                "capture": "a.png"
+            }]))
+        suite = self.record("suite", "suite", "work/suite.json", "--junit", "junit.xml")
+        self.assertIn("../dot.png", [entry["path"] for entry in suite["inputs"]])
+        self.record("trace", "trace", "work/turn.json")
+        self.record("trace-from", "trace", "work/fade.json", "--from", "work/frames")
         shutil.move(self.dir / "work", self.dir / "moved")
         before = tree(self.dir)
         self.assertEqual({(r["check"], r["repeated"])
@@ -112,6 +127,24 @@ class ReceiptTest(CommandTest):
         self.record("pattern", "motion", "work/frames/%02d.png")
         shutil.copy(self.dir / "work/frames/00.png", self.dir / "work/frames/10.png")
         self.assertEqual([r["new"]["frames"] for r in self.check(code=1)], [11, 11])
+
+    def test_a_capture_that_was_missing_is_seen_when_it_comes(self):
+        (self.dir / "work/suite.json").write_text('[{"reference": "a.png", "capture": "late.png"}]')
+        self.record("r", "suite", "work/suite.json", code=1)
+        shutil.copy(self.dir / "work/a.png", self.dir / "work/late.png")
+        self.assertEqual(self.check(code=1)[0]["new"]["passed"], 1)
+
+    def test_it_records_the_assumptions_used(self):
+        self.write_scene("work/d3d.json", api="dx7", elements=[{
+            "name": "a",
+            "fill": [8, 8],
+            "states": {
+                "DITHERENABLE": 1
+            }
+        }])
+        receipt = self.record("r", "explain", "work/d3d.json", "--pixel", "1,1", "--assume", "dither=none")
+        self.assertEqual(receipt["assumptions"], [{"name": "dither", "value": "none"}])
+        self.assertIn("assume/dither", receipt["fingerprints"])
 
     def test_a_change_to_rotation_makes_stale_only_what_used_rotation(self):
         for name in ["turn", "fade"]:

@@ -8,8 +8,8 @@
 
 /* Wording may change from one release to the next while the finding stays. */
 static bool is_prose(const char *key) {
-    static const char *const keys[] = {"sentence", "summary", "hint",    "text", "reason",
-                                       "message",  "error",   "problem", "doubt"};
+    static const char *const keys[] = {"sentence", "summary", "hint",    "text",  "reason",
+                                       "message",  "error",   "problem", "doubt", "note"};
     for (size_t i = 0; i < BLITREF_COUNT(keys); i++)
         if (strcmp(key, keys[i]) == 0)
             return true;
@@ -23,7 +23,11 @@ typedef struct comparison {
 } comparison;
 
 static void add_change(comparison *c, const json_t *was, const json_t *now) {
+    /* The result's own fields come before those deep inside it. */
     blitref_change *change = &c->audit->changes[c->audit->change_count++];
+    for (; !strchr(c->place.data, '.') && change > c->audit->changes && strchr(change[-1].place, '.');
+         change--)
+        *change = change[-1];
     *change = (blitref_change){strdup(c->place.data), json_dumps(was, BLITREF_RESULT_FLAGS | JSON_ENCODE_ANY),
                                json_dumps(now ? now : json_null(), BLITREF_RESULT_FLAGS | JSON_ENCODE_ANY)};
     c->failed |= !change->place || !change->was || !change->now;
@@ -44,7 +48,7 @@ static void compare(comparison *c, json_t *was, const json_t *now) {
             if (!is_prose(key) || !json_is_string(value) || !json_is_string(other))
                 compare(c, value, other);
         }
-    } else if (json_is_array(was) && json_is_array(now) && json_array_size(was) == json_array_size(now)) {
+    } else if (json_is_object(json_array_get(was, 0)) && json_array_size(was) == json_array_size(now)) {
         for (size_t i = 0; i < json_array_size(was); i++) {
             c->place.size = depth;
             blitref_appendf(&c->place, "[%zu]", i);

@@ -82,7 +82,7 @@ blitref_status blitref_receipt_add_scene(blitref_receipt *receipt, const blitref
 }
 
 static bool is_path_key(const char *key) {
-    static const char *const keys[] = {"path", "file", "scene", "capture", "mask", "reference"};
+    static const char *const keys[] = {"path", "file", "scene", "capture", "mask", "reference", "strays"};
     for (size_t i = 0; i < BLITREF_COUNT(keys); i++)
         if (strcmp(key, keys[i]) == 0)
             return true;

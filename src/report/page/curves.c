@@ -80,8 +80,11 @@ static void add_keys(blitref_page *page, const blitref_element_desc *element, cu
     c->seen = t;
 }
 
-static double measured_at(const blitref_recovery *recovery, int64_t frame, const curve *c) {
-    for (size_t i = 0; recovery && c->field < 3 && i < recovery->element_count; i++) {
+static double measured_at(const blitref_recovery *recovery, int64_t index, const curve *c) {
+    const int64_t frame = recovery ? index - recovery->recording.first_index : -1;
+    if (frame < 0 || frame >= recovery->recording.frame_count)
+        return NAN;
+    for (size_t i = 0; c->field < 3 && i < recovery->element_count; i++) {
         const blitref_recovered *value = &recovery->values[(size_t)frame * recovery->element_count + i];
         if (recovery->elements[i] == c->element)
             return c->field == 0 ? value->alpha : c->field == 1 ? value->x : value->y;
@@ -101,7 +104,7 @@ blitref_status blitref_page_add_curves(blitref_page *page, const blitref_curves_
         const double t = desc->ticks ? desc->ticks[frame] : x;
         status = blitref_scene_pose(desc->scene, t, posed, err);
         for (curve *c = curves; status == BLITREF_OK && c < curves + count; c++) {
-            const double measured = measured_at(desc->recovery, frame, c);
+            const double measured = measured_at(desc->recovery, (int64_t)x, c);
             blitref_points_add(page, c->line, x, field_of(&posed[c->element - 1].pose, c->field));
             if (!isnan(measured))
                 blitref_points_add(page, c->measured, x, measured);

@@ -54,6 +54,9 @@ blitref_status blitref_page_write(blitref_page *page, blitref_status status, con
  * does. */
 json_t *blitref_picture_json(const blitref_image *image, blitref_box box, const blitref_image *under);
 
+/* The whole image as JPEG: only to be looked at, never to read values from. */
+json_t *blitref_preview_json(const blitref_image *image);
+
 /* With `peaks`, a small picture keeps the brightest pixel of each cell, so that a small error still shows. */
 json_t *blitref_thumbnail_json(const blitref_image *image, const char *label, bool peaks);
 
@@ -134,7 +137,7 @@ typedef struct blitref_curves_desc {
     const blitref_scene *scene;
     blitref_frames frames;
     const double *ticks; /* NULL: `frames` are ticks; else they are a recording's, and show these */
-    const blitref_recovery *recovery; /* NULL, or what was measured in each of `frames` */
+    const blitref_recovery *recovery; /* NULL, or what was measured in some of `frames` */
 } blitref_curves_desc;
 
 blitref_status blitref_page_add_curves(blitref_page *page, const blitref_curves_desc *desc,

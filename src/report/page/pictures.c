@@ -4,11 +4,12 @@
 
 #include "base/image.h"
 #include "base/shrink.h"
+#include "formats/jpeg.h"
 #include "formats/png.h"
 
 #include <stdlib.h>
 
-enum { THUMBNAIL_WIDTH = 128, THUMBNAIL_HEIGHT = 72 };
+enum { THUMBNAIL_WIDTH = 128, THUMBNAIL_HEIGHT = 72, PREVIEW_QUALITY = 80 };
 
 static json_t *base64_json(const uint8_t *bytes, size_t size) {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=";
@@ -83,6 +84,14 @@ json_t *blitref_picture_json(const blitref_image *image, blitref_box box, const 
     if (!holes)
         blitref_image_convert(&part, (const blitref_image[]){blitref_image_part(image, box)});
     return json_pack("{so si si}", "png", png_json(&part), "x", box.x, "y", box.y);
+}
+
+json_t *blitref_preview_json(const blitref_image *image) {
+    blitref_buffer jpeg;
+    const bool encoded = blitref_jpeg_encode(image, PREVIEW_QUALITY, &jpeg, NULL) == BLITREF_OK;
+    json_t *text = encoded ? base64_json((const uint8_t *)jpeg.data, jpeg.size) : NULL;
+    free(jpeg.data);
+    return json_pack("{so si si}", "jpeg", text, "x", 0, "y", 0);
 }
 
 static void keep_peaks(const blitref_image *small, const blitref_image *image, int32_t side) {

@@ -28,6 +28,8 @@ typedef struct player {
     size_t *order; /* the stretches, those that matter most first */
     size_t ordered;
     blitref_image base; /* what the other pictures are stored against */
+    size_t kept, exact; /* the first so many of `order` have a view, and one that is no preview */
+    bool previews;      /* views are now made as previews */
     size_t batch_start;
     json_t *batch[BATCH];
 } player;
@@ -97,9 +99,11 @@ static blitref_status make_view(void *context, size_t index, int32_t thread, bli
     blitref_image image = {0};
     blitref_status status = draw_stretch(p, p->order[p->batch_start + index], &list, &image, err);
     if (status == BLITREF_OK) {
-        p->batch[index] = json_pack("{so so}", "reference",
-                                    blitref_picture_json(&image, blitref_image_box(&image), &p->base),
-                                    "boxes", blitref_boxes_json(p->scene, &list));
+        p->batch[index] =
+            json_pack("{so so}", "reference",
+                      p->previews ? blitref_preview_json(&image)
+                                  : blitref_picture_json(&image, blitref_image_box(&image), &p->base),
+                      "boxes", blitref_boxes_json(p->scene, &list));
         status = p->batch[index] ? BLITREF_OK : blitref_fail_memory(err);
     }
     blitref_image_free(&image);
@@ -107,20 +111,20 @@ static blitref_status make_view(void *context, size_t index, int32_t thread, bli
     return status;
 }
 
-static blitref_status add_views(player *p, const blitref_progress *progress, size_t *kept,
-                                blitref_error *err) {
+static blitref_status add_views(player *p, const blitref_progress *progress, blitref_error *err) {
     size_t room = blitref_page_room(p->page);
-    for (; p->batch_start < p->ordered && *kept == p->batch_start; p->batch_start += BATCH) {
-        BLITREF_TRY(blitref_progress_report(progress, (int64_t)*kept, (int64_t)p->ordered, err));
-        const size_t size = p->ordered - *kept < BATCH ? p->ordered - *kept : BATCH;
+    for (p->batch_start = p->kept; p->batch_start < p->ordered && p->kept == p->batch_start;
+         p->batch_start += BATCH) {
+        BLITREF_TRY(blitref_progress_report(progress, (int64_t)p->kept, (int64_t)p->ordered, err));
+        const size_t size = p->ordered - p->kept < BATCH ? p->ordered - p->kept : BATCH;
         const blitref_status status = blitref_parallel_for(size, p->engine.threads, make_view, p, NULL, err);
         for (size_t i = 0; i < size; i++) {
             const size_t cost = blitref_page_cost(p->batch[i]);
-            if (status == BLITREF_OK && *kept == p->batch_start + i && (cost <= room || *kept == 0)) {
+            if (status == BLITREF_OK && p->kept == p->batch_start + i && (cost <= room || p->kept == 0)) {
                 room -= cost <= room ? cost : room;
                 blitref_page_push(p->page, "views", json_incref(p->batch[i]));
-                p->stretches[p->order[*kept]].view = (int64_t)*kept;
-                ++*kept;
+                p->stretches[p->order[p->kept]].view = (int64_t)p->kept;
+                p->kept++;
             }
             json_decref(p->batch[i]);
             p->batch[i] = NULL;
@@ -130,27 +134,46 @@ static blitref_status add_views(player *p, const blitref_progress *progress, siz
     return BLITREF_OK;
 }
 
-static void add_timeline(const player *p, size_t kept_count) {
+/* Where exact pictures of every frame do not fit, most give way to previews if those are much smaller. */
+static blitref_status add_previews(player *p, const blitref_progress *progress, blitref_error *err) {
+    enum { EXACT_SHARE = 4 };
+    json_t *views = json_object_get(p->page->data, "views");
+    p->exact = p->kept;
+    if (p->kept == p->ordered)
+        return BLITREF_OK;
+    json_t *sample = blitref_preview_json(&p->base);
+    p->previews = sample && 2 * blitref_page_cost(sample) * p->kept < blitref_page_cost(views);
+    json_decref(sample);
+    if (!p->previews)
+        return BLITREF_OK;
+    for (p->exact = 1 + p->kept / EXACT_SHARE; p->kept > p->exact;) {
+        json_array_remove(views, --p->kept);
+        p->stretches[p->order[p->kept]].view = -1;
+    }
+    return add_views(p, progress, err);
+}
+
+static void add_timeline(const player *p) {
     const double first = p->frames.first, last = first + (double)(p->frames.count - 1);
     json_t *kept = json_array(), *holds = blitref_marks_json("Hold", "hold"),
-           *marks = blitref_marks_json("Picture kept", "kept");
+           *marks = blitref_marks_json("Exact picture", "kept");
     for (const stretch *s = p->stretches; s < p->stretches + p->count; s++) {
         const double from = first + (double)s->first, to = first + (double)s->last;
         if (s->view >= 0)
             kept = blitref_json_push(kept, json_pack("[ooI]", blitref_number_json(from),
                                                      blitref_number_json(to), (json_int_t)s->view));
-        if (s->view >= 0 && kept_count < p->count)
+        if (s->view >= 0 && (size_t)s->view < p->exact && p->exact < p->count)
             blitref_marks_add(p->page, marks, from, to);
         if (s->view >= 0 && to > from)
             blitref_marks_add(p->page, holds, from, to);
     }
     json_t *note =
-        kept_count == p->count
+        p->exact == p->count
             ? json_null()
-            : blitref_phrase(
-                  "To keep this file small it holds %zu of the scene's %zu pictures, marked below; between "
-                  "them the nearest is shown. A shorter span, given with --frames, keeps more.",
-                  kept_count, p->count);
+            : blitref_phrase("To keep this file small it holds %zu of the scene's %zu pictures%s, and those "
+                             "marked below exactly. "
+                             "A shorter span, given with --frames, keeps more.",
+                             p->kept, p->count, p->kept > p->exact ? ", most as JPEG previews" : "");
     /* clang-format off */
     blitref_page_set(p->page, "timeline", json_pack("{so so so sf so so s[{ss ss si s[] s[oo]}]}",
         "first", blitref_number_json(first),
@@ -193,9 +216,9 @@ static blitref_status build(player *p, blitref_draw_list lists[2], const char *n
     put_in_order(p);
     BLITREF_TRY(draw_stretch(p, p->order[0], lists, &p->base, err));
     blitref_page_set(p->page, "base", blitref_picture_json(&p->base, blitref_image_box(&p->base), NULL));
-    size_t kept = 0;
-    BLITREF_TRY(add_views(p, progress, &kept, err));
-    add_timeline(p, kept);
+    BLITREF_TRY(add_views(p, progress, err));
+    BLITREF_TRY(add_previews(p, progress, err));
+    add_timeline(p);
     return BLITREF_OK;
 }
 

@@ -1,25 +1,28 @@
-/* The library's pictures, as canvases. A picture is a PNG and its place; where it is transparent, or absent, the
- * one beneath shows. */
+/* The library's pictures, as canvases. A picture is a PNG, or a JPEG preview, and its place; where it is
+ * transparent, or absent, the one beneath shows. */
 /* exported loadView, pixelOf */
 
-async function compose([width, height], ...pictures) {
-  const images = await Promise.all(pictures.filter(picture => picture && picture.png).map(async picture => {
+/* The base lies under every frame of a player, so it is decoded once. */
+async function compose([width, height], base, ...pictures) {
+  if (base && !base.canvas) base.canvas = compose([width, height], null, base);
+  const images = await Promise.all(pictures.filter(picture => picture && "x" in picture).map(async picture => {
     const image = new Image();
-    image.src = `data:image/png;base64,${picture.png}`;
+    image.src = picture.png ? `data:image/png;base64,${picture.png}` : `data:image/jpeg;base64,${picture.jpeg}`;
     await image.decode();
     return [image, picture.x, picture.y];
   }));
   const canvas = Object.assign(document.createElement("canvas"), {width, height});
   const context = canvas.getContext("2d", {willReadFrequently: true});
+  if (base) context.drawImage(await base.canvas, 0, 0);
   for (const [image, x, y] of images) context.drawImage(image, x, y);
   return canvas;
 }
 
 /* A view is what one frame looks like. `mistake` is the index of the one to put in. */
 async function loadView(page, view, mistake) {
-  const size = view.size || page.size;
+  const {size} = page;
   const over = picture => picture && compose(size, page.base, view.reference, picture);
-  const alone = picture => picture && compose(size, picture);
+  const alone = picture => picture && compose(size, null, picture);
   const [reference, capture, mistaken, heat, below, above] = await Promise.all([
     over({}), over(view.capture), over((view.mistakes || [])[mistake]),
     alone(view.heat), alone(view.below), alone(view.above)]);

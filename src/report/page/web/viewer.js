@@ -71,12 +71,14 @@ class Viewer {
     this.draw();
   }
 
+  get isPreview() { return "jpeg" in this.view.reference; }
+
   labelOf(layer) {
     const [reference, capture] = this.page.labels;
     const cause = (this.page.causes || [])[this.mistake];
     const mistaken = `${reference} with this mistake put in: ${cause && cause.cause}`;
     const labels = {reference, capture, mistaken, heat: "Heat map"};
-    return labels[layer] + (this.view.caption ? ` · ${this.view.caption}` : "");
+    return labels[layer] + [this.view.caption, this.isPreview && "preview"].map(text => text ? ` · ${text}` : "").join("");
   }
 
   draw() {
@@ -118,11 +120,13 @@ class Viewer {
     this.zoom.textContent = `${Math.round(camera.scale * 100)}%`;
     if (!this.pictures) return;
     const {reference, capture, mistaken} = this.pictures;
-    const values = pixel ? [
+    const hint = this.isPreview ? "This frame is a preview; values can be read in the frames marked as exact."
+      : "Point at a pixel to read its values. Double-click to zoom, and drag to move.";
+    const values = pixel && !this.isPreview ? [
       html("span", {class: "mono"}, `${pixel.x}, ${pixel.y}`.padEnd(10)),
       this.color(this.page.labels[0], reference), this.color(this.page.labels[1], capture), this.allowance(),
       this.shown.needs === "mistaken" && this.color("With the mistake", mistaken),
-    ] : [html("span", {class: "soft"}, "Point at a pixel to read its values. Double-click to zoom, and drag to move.")];
+    ] : [html("span", {class: "soft"}, hint)];
     const legend = this.shown.needs === "heat" && [html("span", {class: "spacer"}), this.heatLegend()];
     this.readout.replaceChildren(...[values, legend].flat().filter(Boolean));
   }

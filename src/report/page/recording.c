@@ -1,0 +1,271 @@
+/* The page of `verify` on a recording. */
+#include "report/page/keeper.h"
+
+#include "base/box.h"
+#include "formats/render.h"
+#include "formats/source/source.h"
+#include "report/time.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+enum {
+    MEASURED_PIXELS = 15000000,
+    FEWEST_MEASURED = 12,
+    MAX_TICKS_LISTED = 72000,
+    EVENTS_KEPT = 2,
+    KEPT_IN_A_CASE = 2
+};
+
+static void add_summary(blitref_page *page, const blitref_recording *r) {
+    const blitref_timing *timing = &r->timing;
+    if (r->verdict == BLITREF_UNDETERMINED) {
+        blitref_page_verdict(page, r->verdict, blitref_text_json(r->doubt));
+    } else if (r->verdict == BLITREF_MATCH) {
+        blitref_page_verdict(
+            page, r->verdict,
+            blitref_phrase("The recording is what the scene declares from tick %g to %g, %s.", r->first_tick,
+                           r->last_tick, r->exact ? "exactly" : "within the allowance"));
+    }
+    blitref_page_fact(page, "Frames", json_integer(r->frame_count));
+    blitref_page_fact(page, "Wrong frames", json_integer(r->wrong_frames));
+    blitref_page_fact(page, "Starts at tick", blitref_number_json(timing->offset));
+    blitref_page_fact(page, "Ticks a second", blitref_phrase("%.4g", timing->rate));
+    blitref_page_fact(page, "Dropped", json_integer(timing->dropped));
+    blitref_page_fact(page, "Repeated", json_integer(timing->repeated));
+    blitref_page_fact(
+        page, "States shown",
+        blitref_phrase("%" PRId64 " of %" PRId64, timing->states_shown, timing->states_declared));
+    blitref_page_add_traits(page, &r->traits);
+    for (size_t i = 0; i < r->unseen_count; i++)
+        blitref_page_push(
+            page, "notes",
+            blitref_phrase("Ticks %.10g to %.10g are not in the recording, and were not checked.",
+                           r->unseen[i][0], r->unseen[i][1]));
+    if (r->source.lossy)
+        blitref_page_push(
+            page, "notes",
+            blitref_phrase(
+                "The recording is lossy, so it is judged by the means of 8×8 pixels, which may be off by "
+                "%.1f levels. Single pixels in the heat map still show the encoder's noise.",
+                r->allowance));
+}
+
+static double error_at(const void *recording, int64_t frame) {
+    const blitref_recorded_frame *f = &((const blitref_recording *)recording)->frames[frame];
+    return f->outside ? NAN : f->error;
+}
+
+static double shown_at(const void *recording, int64_t frame) {
+    const blitref_recorded_frame *f = &((const blitref_recording *)recording)->frames[frame];
+    return f->outside ? NAN : f->t;
+}
+
+static double due_at(const void *recording, int64_t frame) {
+    const blitref_recording *r = recording;
+    return r->timing.offset +
+           r->timing.rate / r->timing.speed * (r->frames[frame].seconds - r->frames[0].seconds);
+}
+
+static json_t *marks_json(blitref_page *page, const blitref_recording *r) {
+    json_t *holds = blitref_marks_json("Declared hold", "hold"),
+           *outside = blitref_marks_json("Outside the scene", "frozen");
+    json_t *wrong = blitref_marks_json("Wrong", "fault"), *drops = blitref_marks_json("Dropped", "drop");
+    json_t *repeats = blitref_marks_json("Repeated", "repeat");
+    for (int64_t i = 0; i < r->frame_count; i++) {
+        const blitref_recorded_frame *f = &r->frames[i];
+        const double x = (double)(r->first_index + i);
+        if (f->outside)
+            blitref_marks_extend(page, outside, x, x);
+        else if (i > 0 && !f->changed && !f->repeated && !f[-1].outside)
+            blitref_marks_extend(page, holds, x - 1, x);
+        if (f->wrong && !f->outside)
+            blitref_marks_extend(page, wrong, x, x);
+        if (f->dropped)
+            blitref_marks_add(page, drops, x, x);
+        if (f->repeated)
+            blitref_marks_add(page, repeats, x, x);
+    }
+    return json_pack("[ooooo]", holds, outside, wrong, drops, repeats);
+}
+
+static void add_timeline(blitref_page *page, const blitref_recording *r, int64_t start) {
+    const double first = (double)r->first_index;
+    json_t *shown = blitref_series_json("Shown", "dots", first, r->frame_count, shown_at, r);
+    json_t *ticks = r->frame_count <= MAX_TICKS_LISTED ? json_object_get(shown, "y") : NULL;
+    /* clang-format off */
+    blitref_page_set(page, "timeline", json_pack("{sI sI sI sf sO* s[{ss ss sb s[o] so} {ss ss s[oo]}]}",
+        "first", (json_int_t)r->first_index,
+        "last", (json_int_t)(r->first_index + r->frame_count - 1),
+        "start", (json_int_t)start,
+        "rate", r->source.rate,
+        "ticks", ticks,
+        "charts",
+            "title", "Error in each frame", "unit", "frame", "from_zero", true,
+            "series", blitref_series_json("Mean levels", "area", first, r->frame_count, error_at, r),
+            "marks", marks_json(page, r),
+            "title", "The scene's tick", "unit", "frame",
+            "series", blitref_series_json("At the declared rate", "line", first, r->frame_count, due_at, r), shown));
+    /* clang-format on */
+}
+
+/* Counted from the first frame that was read. A frame that fails comes before any that passes. */
+static int64_t worst_in(const blitref_recording *r, blitref_frame_span span) {
+    int64_t worst = span.first;
+    for (int64_t i = span.first; i <= span.last && i < r->frame_count; i++) {
+        const blitref_recorded_frame *f = &r->frames[i], *best = &r->frames[worst];
+        if (!f->outside && (best->outside || (f->wrong != best->wrong ? f->wrong : f->error > best->error)))
+            worst = i;
+    }
+    return r->frames[worst].error > 0 ? worst : (span.first + span.last) / 2;
+}
+
+static void add_causes(blitref_page *page, const blitref_recording_report *report, blitref_keeper *keeper) {
+    const blitref_recording *r = report->result;
+    blitref_page_add_causes(page, report->scene, &r->causes);
+    for (size_t i = 0; i < r->causes.count; i++) {
+        const int64_t frame = r->first_index + worst_in(r, r->spans[i]);
+        json_t *entry = json_array_get(json_object_get(page->data, "causes"), i);
+        json_t *span = blitref_phrase("frames %" PRId64 " to %" PRId64, r->first_index + r->spans[i].first,
+                                      r->first_index + r->spans[i].last);
+        page->failed |= json_object_update_new(
+                            entry, json_pack("{sI so}", "frame", (json_int_t)frame, "share", span)) != 0;
+
+        blitref_keeper_want(keeper, frame, blitref_cause_name(r->causes.items[i].kind));
+    }
+    const int64_t worst = worst_in(r, (blitref_frame_span){0, r->frame_count - 1});
+    blitref_keeper_want(keeper, r->first_index + worst, r->frames[worst].error > 0 ? "largest error" : NULL);
+    for (int64_t i = 0, drops = 0, repeats = 0; i < r->frame_count; i++) {
+        if (r->frames[i].dropped && drops++ < EVENTS_KEPT)
+            blitref_keeper_want(keeper, r->first_index + i, "after a drop");
+        if (r->frames[i].repeated && repeats++ < EVENTS_KEPT)
+            blitref_keeper_want(keeper, r->first_index + i, "repeat");
+    }
+}
+
+typedef struct painter {
+    const blitref_recording_report *report;
+    int64_t chief; /* the frame that the thumbnails show */
+    json_t *thumbnails;
+} painter;
+
+static blitref_status make_view(const void *context, const blitref_frame *frame, json_t **view,
+                                blitref_error *err) {
+    const painter *p = context;
+    const blitref_recording_report *report = p->report;
+    const blitref_recording *r = report->result;
+    const blitref_scene_desc scene = blitref_scene_describe(report->scene);
+    const blitref_picture picture = {.image = frame->image};
+    blitref_capture *capture = NULL;
+    BLITREF_TRY(
+        blitref_capture_open(&(blitref_capture_desc){&picture, scene.width, scene.height,
+                                                     .options = {r->traits.viewport, r->traits.scale == 0}},
+                             &capture, err));
+
+    const blitref_verify_options options = {report->options->exact, report->options->compare,
+                                            .engine = report->options->engine};
+    const blitref_scene_view_desc desc = {
+        report->scene,
+        blitref_recording_due(r, frame->index - r->first_index),
+        capture,
+        (int32_t)ceil(r->allowance),
+        &options,
+        r->causes.items,
+        r->causes.count,
+        blitref_keeper_window(blitref_capture_image(capture),
+                              r->causes.count ? r->causes.items->box : (blitref_box){0})};
+    const blitref_status status =
+        blitref_scene_view_make(&desc, view, frame->index == p->chief ? p->thumbnails : NULL, err);
+    blitref_capture_free(capture);
+    return status;
+}
+
+/* The element of the first cause that has one, or else the first that moves. */
+static uint32_t element_to_measure(const blitref_scene *scene, const blitref_causes *causes) {
+    for (size_t i = 0; i < causes->count; i++)
+        if (causes->items[i].element &&
+            blitref_scene_element(scene, causes->items[i].element)->kind != BLITREF_ELEMENT_GROUP)
+            return causes->items[i].element;
+    for (uint32_t id = 1; id <= blitref_scene_element_count(scene); id++)
+        if (blitref_scene_element(scene, id)->kind != BLITREF_ELEMENT_GROUP &&
+            blitref_scene_element(scene, id)->key_count > 1)
+            return id;
+    return 0;
+}
+
+static blitref_frames frames_around(const blitref_recording *r, int64_t centre, int32_t most) {
+    const int64_t count = r->frame_count < most ? r->frame_count : most, first = centre - count / 2;
+    return (blitref_frames){
+        fmin(fmax((double)first, (double)r->first_index), (double)(r->first_index + r->frame_count - count)),
+        count};
+}
+
+/* Measuring takes far longer than checking, so it is done for one element, in the frames nearest `centre`. */
+static blitref_status add_curves(blitref_page *page, const blitref_recording_report *report, int64_t centre,
+                                 blitref_error *err) {
+    const blitref_recording *r = report->result;
+    const uint32_t element = element_to_measure(report->scene, &r->causes);
+    const int32_t affordable = MEASURED_PIXELS / (r->source.width * r->source.height);
+    blitref_source_options options = *report->source_options;
+    options.frames =
+        frames_around(r, centre, blitref_clamp(affordable, FEWEST_MEASURED, BLITREF_CURVE_SAMPLES));
+    blitref_source *source = NULL;
+    BLITREF_TRY(element ? blitref_source_reopen(report->capture, &options, &source, err) : BLITREF_OK);
+    blitref_recovery recovery = {0};
+    blitref_status status =
+        source ? blitref_recover_poses(report->scene, element, source, report->options, &recovery, err)
+               : BLITREF_OK;
+    blitref_source_free(source);
+    double ticks[BLITREF_CURVE_SAMPLES];
+    const blitref_curves_desc desc = {report->scene, frames_around(r, centre, BLITREF_CURVE_SAMPLES), ticks,
+                                      &recovery};
+    for (int64_t i = 0; i < desc.frames.count; i++)
+        ticks[i] = blitref_recording_due(r, (int64_t)desc.frames.first - r->first_index + i);
+    if (status == BLITREF_OK)
+        status = blitref_page_add_curves(page, &desc, err);
+    blitref_recovery_free(&recovery);
+    return status;
+}
+
+blitref_status blitref_recording_page(blitref_page *page, const blitref_recording_report *report,
+                                      json_t *thumbnails, blitref_error *err) {
+    const blitref_recording *r = report->result;
+    const blitref_scene_desc scene = blitref_scene_describe(report->scene);
+    blitref_page_subject(page, "scene", report->scene_name);
+    blitref_page_subject(page, "recording", report->capture);
+
+    add_summary(page, r);
+    blitref_page_add_source(page, report->capture ? report->capture : "recording", &r->source);
+    blitref_keeper keeper;
+    blitref_keeper_start(&keeper, &r->source, r->first_index, r->frame_count, 2.0);
+    keeper.most = thumbnails ? KEPT_IN_A_CASE : keeper.most;
+    add_causes(page, report, &keeper);
+    add_timeline(page, r, keeper.items[0].frame);
+    blitref_page_add_blind_spots(page, report->scene, &r->blind_spots, r->verdict);
+    blitref_page_add_caveats(page, report->scene, &r->caveats);
+    blitref_page_add_elements(page, report->scene);
+    blitref_page_set_up_views(page, scene.width, scene.height, "Reference", "Capture",
+                              "Levels beyond the allowance");
+    BLITREF_TRY(add_curves(page, report, keeper.items[0].frame, err));
+    blitref_source *source = NULL;
+    BLITREF_TRY(blitref_source_reopen(report->capture, report->source_options, &source, err));
+    /* With no colour tags, the frames are shown by the matrix that the check settled on. */
+    if (source && r->source.matrix != blitref_source_describe(source).matrix)
+        blitref_source_restart(source, r->source.matrix);
+    return blitref_keeper_read(&keeper, page, source, make_view,
+                               &(painter){report, keeper.items[0].frame, thumbnails}, err);
+}
+
+blitref_status blitref_report_recording(const char *path, const blitref_recording_report *report,
+                                        blitref_error *err) {
+    BLITREF_TRY(blitref_render_check_output(report->scene, path, err));
+    BLITREF_TRY(blitref_page_spares_source(path, report->capture, err));
+    const blitref_source_options source_defaults = {.rate = 0};
+    const blitref_recording_options defaults = {.exact = false};
+    blitref_recording_report given = *report;
+    given.source_options = given.source_options ? given.source_options : &source_defaults;
+    given.options = given.options ? given.options : &defaults;
+    blitref_page page = blitref_page_start("verify");
+    blitref_page_add_result(&page, blitref_recording_json(report->scene, report->result));
+    return blitref_page_write(&page, blitref_recording_page(&page, &given, NULL, err), path, err);
+}

@@ -1,0 +1,230 @@
+"""Each kind of report page in Chromium: clicked and scrubbed, with no error and no request."""
+
+import io
+import json
+import shutil
+
+import numpy as np
+from PIL import Image
+from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.support.wait import WebDriverWait
+
+from support.browser import open_page, set_size, start_browser
+from support.command import DATA, ROOT, CommandTest
+
+CAPTURES = DATA / "captures"
+SCENE = CAPTURES / "scene.json"
+
+
+class BrowserTest(CommandTest):
+    @classmethod
+    def setUpClass(cls):
+        cls.browser = start_browser()
+        cls.addClassCleanup(cls.browser.quit)
+
+    def show(self, *args, option="--report", scheme="light", **options):
+        self.blitref(*args, option, "page.html", **options)
+        self.browser.get_log("performance")
+        open_page(self.browser, self.dir / "page.html", scheme)
+
+    def tearDown(self):
+        self.assertEqual(self.browser.get_log("browser"), [])
+        events = [json.loads(entry["message"])["message"] for entry in self.browser.get_log("performance")]
+        urls = [
+            event["params"]["request"]["url"] for event in events
+            if event["method"] == "Network.requestWillBeSent"
+        ]
+        self.assertEqual([url for url in urls if not url.startswith("data:")],
+                         [(self.dir / "page.html").resolve().as_uri()])
+
+    def find(self, selector):
+        return self.browser.find_element("css selector", selector)
+
+    def texts(self, selector):
+        return self.browser.execute_script(
+            "return [...document.querySelectorAll(arguments[0])]"
+            ".filter(node => !node.hidden).map(node => node.textContent)", selector)
+
+    def press(self, *keys):
+        ActionChains(self.browser).send_keys(*keys).perform()
+
+    def wait_until(self, condition):
+        WebDriverWait(self.browser, 60, poll_frequency=0.02).until(lambda _: condition())
+
+    def wait_for_labels(self, *labels):
+        self.wait_until(lambda: self.texts(".label") == list(labels))
+
+    def stage(self):
+        with Image.open(io.BytesIO(self.find(".stage").screenshot_as_png)) as picture:
+            return np.array(picture.convert("RGB")).astype(int)
+
+    def test_every_view_of_a_still(self):
+        self.show("verify", SCENE, CAPTURES / "capture-03.png", "-t", 30, code=1)
+        self.assertEqual(self.texts(".hero .verdict"), ["Differs"])
+        self.assertIn("logo_glow", self.find("h1").text)
+        self.wait_for_labels("Reference", "Capture")
+        self.find(".tabs button:nth-child(2)").click()
+        before = self.stage()
+        ActionChains(self.browser).drag_and_drop_by_offset(self.find(".handle"), -200, 0).perform()
+        self.assertLess(int(self.find(".handle").get_attribute("aria-valuenow")), 40)
+        self.assertTrue((before != self.stage()).any())
+        self.press("3")
+        for label in ["Reference", "Capture", "Reference"]:
+            self.wait_for_labels(label)
+        self.press("4")
+        self.wait_for_labels("Heat map")
+        self.press("5")
+        self.wait_for_labels("Reference with this mistake put in: blend", "Capture")
+
+    def test_a_cause_outlines_its_element(self):
+        self.show("verify", SCENE, CAPTURES / "capture-03.png", "-t", 30, code=1)
+        self.wait_for_labels("Reference", "Capture")
+        self.press("4")
+        outlined = self.stage()
+        self.find("[aria-label=Causes] .item").click()
+        self.wait_until(lambda: (outlined != self.stage()).any())
+        rows, columns = np.nonzero((outlined != self.stage()).any(axis=2))
+        np.testing.assert_allclose([np.ptp(columns), np.ptp(rows)], [400, 110], atol=10)
+
+    def test_the_pixel_under_the_pointer_and_a_sharp_zoom(self):
+        self.show("verify", SCENE, CAPTURES / "capture-03.png", "-t", 30, code=1)
+        self.wait_for_labels("Reference", "Capture")
+        self.blitref("render", SCENE, "-t", 30, "-o", "reference.png")
+        pictures = [self.read_picture("reference.png"), self.read_picture(CAPTURES / "capture-03.png")]
+        ActionChains(self.browser).move_to_element_with_offset(self.find(".stage"), -250,
+                                                               -30).click().perform()
+        for _ in range(2):
+            place, *values, allowance = self.texts(".readout .mono")
+            x, y = map(int, place.split(","))
+            self.assertEqual([list(map(int, text.split())) for text in values],
+                             [list(p[y, x]) for p in pictures])
+            self.assertRegex(allowance, r"−\d/\+\d")
+            self.press(Keys.ARROW_RIGHT)
+            self.assertEqual(self.texts(".readout .mono")[0].strip(), f"{x + 1}, {y}")
+        self.press("+" * 5)
+        self.assertEqual(self.texts(".zoom"), ["3200%"])
+        shown = {tuple(pixel) for pixel in self.stage()[60:140, 20:200].reshape(-1, 3)}
+        self.assertLessEqual(shown, {tuple(pixel) for pixel in pictures[0].reshape(-1, 3)})
+        self.assertLessEqual(len(shown), 7 * 4)
+
+    def test_light_dark_and_narrow(self):
+        self.show("verify", SCENE, CAPTURES / "capture-00.png", "-t", 10, scheme="dark")
+        self.assertTrue(self.find("[aria-label='Blind spots'] .item").is_displayed())
+        for background in ["rgba(13, 15, 21, 1)", "rgba(244, 245, 248, 1)"]:
+            self.assertEqual(self.find("body").value_of_css_property("background-color"), background)
+            self.press("t")
+        set_size(self.browser, 400, 800)
+        self.addCleanup(set_size, self.browser, 1400, 900)
+        self.assertLessEqual(self.browser.execute_script("return document.documentElement.scrollWidth"), 400)
+
+    def test_the_player_scrubs_and_plays(self):
+        self.show("render", SCENE, "--frames", "0:20", option="-o")
+        self.wait_for_labels("Reference · frame 10")
+        before = self.stage()
+        self.find("input[type=range]").send_keys(Keys.HOME)
+        self.wait_for_labels("Reference · frame 0")
+        self.assertTrue((before != self.stage()).any())
+        self.press(".", ".", ",")
+        self.wait_for_labels("Reference · frame 1")
+        self.press(" ")
+        self.wait_for_labels("Reference · frame 20")
+        self.find("[aria-label=Elements] li:nth-child(4) button").click()
+        self.assertIn("logo_glow alpha", self.texts(".chart h2"))
+
+    def test_a_preview_says_so_and_gives_no_values(self):
+        self.show("render", ROOT / "examples/title/scene.json", option="-o")
+        self.wait_for_labels("Reference · frame 120")
+        ActionChains(self.browser).move_to_element(self.find(".stage")).perform()
+        self.assertEqual(len(self.texts(".readout .mono")), 2)
+        self.press(".")
+        self.wait_for_labels("Reference · frame 121 · preview")
+        self.assertEqual(self.texts(".readout .mono"), [])
+
+    def test_a_recording_of_ten_minutes(self):
+        keys = [{
+            "t": t,
+            "x": 8 + t // 60 % 47,
+            "y": 8,
+            "alpha": 255 if t // 60 % 2 else 40
+        } for t in range(0, 36001, 60)]
+        for name, more in [("scene.json", []),
+                           ("port.json", [{
+                               "t": 20000,
+                               "alpha": 255
+                           }, {
+                               "t": 20030
+                           }, {
+                               "t": 20030,
+                               "alpha": 0
+                           }, {
+                               "t": 20060
+                           }, {
+                               "t": 20060,
+                               "alpha": 255
+                           }])]:
+            self.write_scene(
+                name, size=[96, 54], length=36000, background="#204060", elements=[{
+                    "name": "dot",
+                    "fill": [16, 16],
+                    "keys": keys
+                }, {
+                    "name":
+                    "bar",
+                    "fill": [96, 8],
+                    "keys": [{
+                        "t": 0,
+                        "y": 46
+                    }, *more]
+                }])
+        self.blitref("render", "port.json", "-o", "port.mkv")
+        self.show("verify", "scene.json", "port.mkv", code=1)
+        self.assertLess((self.dir / "page.html").stat().st_size, 20e6)
+        self.assertIn("of the 36000 frames", self.find("[aria-label=Timeline] .aside").text)
+        self.assertRegex(self.find("output").text, "Frame 20,0[345]")
+        ActionChains(self.browser).move_to_element_with_offset(self.find(".plot"), -300, 0).click().perform()
+        self.wait_until(lambda: self.find("output").text.startswith("Frame 5,"))
+        self.find("[aria-label='Show less time']").click()
+        self.find(".chips button").click()
+        self.assertRegex(self.find("output").text, "Frame 20,0[345]")
+
+    def test_a_suite_sorts_and_opens_by_keyboard(self):
+        cases = [{
+            "name": name,
+            "scene": str(SCENE),
+            "capture": str(CAPTURES / f"capture-{number}.png"),
+            "t": 30
+        } for name, number in [("b right", "01"), ("a faint", "05"), ("c swapped", "19")]]
+        (self.dir / "suite.json").write_text(json.dumps(cases))
+        self.show("suite", "suite.json", code=1)
+        self.assertEqual(self.texts("td:first-child"), ["c swapped", "a faint", "b right"])
+        self.assertEqual(self.find("td img").get_property("naturalWidth"), 128)
+        self.press(Keys.TAB, Keys.TAB, Keys.ENTER)
+        self.assertEqual(self.texts("td:first-child"), ["a faint", "b right", "c swapped"])
+        self.press(Keys.TAB * 6, Keys.ENTER)
+        self.assertIn("flare_right", self.find("h1").text)
+        self.wait_for_labels("Reference", "Capture")
+        self.press(Keys.ESCAPE)
+        self.assertEqual(self.browser.switch_to.active_element.text, "a faint")
+
+    def test_fit(self):
+        self.show("fit", "-", "--keys", "0:0,15:255",
+                  stdin=b"0 17 34 68 85 102 119 136 153 170 204 221 238 255")
+        self.assertIn("14 of 14", self.find("h1").text)
+        self.wait_until(lambda: self.texts(".plot .dots"))
+        self.assertEqual(self.find(".plot .dots").get_attribute("d").count("M"), 14)
+        self.assertEqual(self.find(".plot .drop").get_attribute("d").count("M"), 2)
+
+    def test_motion(self):
+        self.show("motion", SCENE, "--frames", "0:5")
+        self.press("]")
+        self.wait_for_labels("Reference · frame 4")
+
+    def test_names_stay_text(self):
+        name = '</script><img src=x onerror="alert(1)"><b>&amp;'
+        self.write_scene("right.json", elements=[{"name": name, "fill": [8, 8]}])
+        self.blitref("render", self.write_scene("empty.json"), "-o", "empty.png")
+        shutil.move(self.dir / "empty.png", self.dir / "<img src=y>.png")
+        self.show("verify", "right.json", "<img src=y>.png", "-t", 0, code=1)
+        self.assertEqual(self.texts("[aria-label=Elements] code"), [name])
+        self.assertIn("<img src=y>.png", self.texts("#subjects .mono"))
+        self.assertEqual(self.texts("img, b"), [])

@@ -25,13 +25,34 @@ static int32_t indent_of(const blitref_census_item *item, const blitref_census_e
     return element->parent ? 2 + indent_of(item, &item->elements[element->parent - 1]) : 0;
 }
 
+/* In UTF-8, the characters from U+3000 on take two columns, but for the half-width kana. */
+static int32_t columns_of(const char *name) {
+    int32_t columns = 0;
+    for (const char *c = name; *c; c++) {
+        const bool half_width = strncmp(c, "\uFF61", 3) >= 0 && strncmp(c, "\uFF9F", 3) <= 0;
+        columns += (*c & 0xC0) == 0x80 ? 0 : strncmp(c, "\u3000", 3) >= 0 && !half_width ? 2 : 1;
+    }
+    return columns;
+}
+
+static void append_cell(blitref_buffer *text, int32_t indent, const char *name, int32_t width) {
+    blitref_appendf(text, "  %*s%s%*s", indent, "", name, blitref_max(width - indent - columns_of(name), 0),
+                    "");
+}
+
+static const char *drawn_by(const blitref_census_element *element) {
+    if (element->sprite)
+        return element->sprite->name;
+    return element->kind != BLITREF_ELEMENT_GROUP ? "(fill)" : element->missing ? "(none)" : "(group)";
+}
+
 static void append_notes(blitref_buffer *text, const blitref_census_item *item,
                          const blitref_census_element *element) {
     const blitref_color_key key = element->sprite ? element->sprite->key : (blitref_color_key){0};
     if (key.kind != BLITREF_KEY_NONE)
         blitref_appendf(text, key.kind == BLITREF_KEY_INDEX ? "  key index %u" : "  key #%06x", key.value);
     if (element->loop > 0)
-        blitref_appendf(text, "  loop %g", element->loop);
+        blitref_appendf(text, "  loop %.10g", element->loop);
     if (element->rotated)
         blitref_appendf(text, "  rotated");
     if (element->follows)
@@ -47,25 +68,21 @@ static void append_elements(blitref_buffer *text, const blitref_census_item *ite
     const blitref_census_element *const end = item->elements + item->counts.elements;
     int32_t names = LEAST_COLUMN, sprites = LEAST_COLUMN;
     for (const blitref_census_element *e = item->elements; e < end; e++) {
-        names = blitref_clamp(indent_of(item, e) + (int64_t)strlen(e->name), names, WIDEST_COLUMN);
-        sprites = blitref_clamp(e->sprite ? (int64_t)strlen(e->sprite->name) : 0, sprites, WIDEST_COLUMN);
+        names = blitref_clamp(indent_of(item, e) + columns_of(e->name), names, WIDEST_COLUMN);
+        sprites = blitref_clamp(columns_of(drawn_by(e)), sprites, WIDEST_COLUMN);
     }
     if (item->counts.elements)
         blitref_appendf(text, "  %-*s  %-*s  size       filter    keys  blend\n", names, "element", sprites,
                         "sprite");
     for (const blitref_census_element *e = item->elements; e < end; e++) {
         const bool group = e->kind == BLITREF_ELEMENT_GROUP;
-        const int32_t indent = indent_of(item, e);
         char size[48] = "";
         if (!group)
             snprintf(size, sizeof size, "%gx%g", e->width, e->height);
-        blitref_appendf(text, "  %*s%-*s  %-*s  %-9s  %-8s  %4zu  %-5s", indent, "",
-                        blitref_max(names - indent, 0), e->name, sprites,
-                        e->sprite    ? e->sprite->name
-                        : !group     ? "(fill)"
-                        : e->missing ? "(none)"
-                                     : "(group)",
-                        size, e->sprite ? blitref_filter_names[e->filter] : "", e->keys,
+        append_cell(text, indent_of(item, e), e->name, names);
+        append_cell(text, 0, drawn_by(e), sprites);
+        blitref_appendf(text, "  %-9s  %-8s  %4zu  %-5s", size,
+                        e->sprite ? blitref_filter_names[e->filter] : "", e->keys,
                         group ? "" : blitref_blend_label_of(&e->blend).text);
         append_notes(text, item, e);
     }

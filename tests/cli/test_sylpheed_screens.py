@@ -101,6 +101,37 @@ class Drawing(Screen):
         self.screen(item("0.rat"), resources=levels)
         self.assert_refused(["info", "s.prt"], "s.prt", "limit")
 
+    def test_an_archive_of_exploding_layouts_is_refused_where_each_passes_the_limit(self):
+        entries = {f"n{i}.rat": layout([item(f"n{i + 1}.rat")] * 600 if i < 60 else []) for i in range(61)}
+        write_archive(self.dir / "GP.pak", entries)
+        census = self.json("info", "GP.pak", code=2)
+        self.assertEqual((census["totals"]["screens"], census["totals"]["elements"]), (2, 600))
+        self.assertEqual(len(census["problems"]), 59)
+        for problem in census["problems"]:
+            self.assertIn(f"n58.rat: byte {32 + 60 * 435}: the nested layouts expand", problem)
+
+    def test_layouts_nest_64_deep_and_no_deeper(self):
+        entries = {f"n{i}.rat": layout([item(f"n{i + 1}.rat")]) for i in range(65)}
+        write_archive(self.dir / "GP.pak", {**entries, "n65.rat": WHITE})
+        self.assertEqual(self.json("info", "GP.pak+n1.rat")["totals"]["elements"], 64)
+        self.assert_refused(["info", "GP.pak+n0.rat"], "n64.rat: byte 32", "limit of 64")
+
+    def test_a_japanese_name_is_found_whether_characters_or_bytes_were_lowered(self):
+        name = "タイトル.t32"
+        as_bytes = name.encode("cp932").lower().decode("cp932")
+        self.assertNotEqual(as_bytes, name)
+        for hashed in (name, as_bytes):
+            write_archive(self.dir / "GP.pak", {"s.prt": layout([item(name)]), hashed: pure(GREEN)})
+            self.blitref("render", "GP.pak+s.prt", "-t", 0, "-o", "a.png")
+            self.assertEqual(self.read_picture("a.png")[0, 0].tolist(), [0, 255, 0])
+            self.assertIn(f"GP.pak+{name} (entry", self.blitref("info", "GP.pak").stdout)
+
+    def test_the_census_aligns_japanese_names(self):
+        names = ["ボタン表.t32", "ﾎﾞﾀﾝ.t32", "w.t32"]
+        self.screen(*map(item, names), resources=dict.fromkeys(names, WHITE))
+        rows = self.blitref("info", "s.prt").stdout.splitlines()[2:5]
+        self.assertEqual([row.encode("cp932").index(b"8x8") for row in rows], [30] * 3)
+
     def test_sprites_past_the_limit_are_refused_before_any_is_decoded(self):
         vast = {f"{n}.t32": WHITE[:20] + 2 * (8192).to_bytes(4, "big") + WHITE[28:] for n in range(5)}
         self.screen(*map(item, vast), resources=vast)

@@ -8,11 +8,8 @@
 /* The root and the language folders, with forward slashes; ends with NULL. */
 extern const char *const blitref_usual_folders[];
 
-/* `converter` goes from UTF-8 to the game's text. The hash is that of `folder` then `name`, with every slash
- * written as `slash` (NUL: as it is); 0, which no entry has, if the game could not have such a name. */
-uint32_t blitref_path_hash(iconv_t converter, const char *folder, const char *name, char slash);
-
-/* The first of the sorted slots with that name. The game writes backslashes; some tools write the others. */
+/* The first of the sorted slots that is named `folder` then `name`. The game writes backslashes; some tools
+ * write the others. `converter` goes from UTF-8 to the game's text. */
 const blitref_slot *blitref_slots_named(const blitref_slot *slots, size_t count, iconv_t converter,
                                         const char *folder, const char *name);
 

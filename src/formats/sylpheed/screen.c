@@ -2,17 +2,14 @@
 
 #include "base/array.h"
 #include "base/image.h"
-#include "formats/path.h"
+#include "formats/sylpheed/guesses.h"
 #include "formats/sylpheed/magic.h"
-#include "formats/sylpheed/resources.h"
 #include "formats/sylpheed/sprites.h"
 #include "formats/unique.h"
 #include "scene/assumptions.h"
 #include "scene/scene.h"
 
 #include <stdlib.h>
-
-enum { LOOP_BIT = 0x08, UNKNOWN_STATUS_BITS = 0x0D00, PERCENT = 100 };
 
 typedef struct builder {
     const blitref_readings *assume;
@@ -22,20 +19,7 @@ typedef struct builder {
     json_t *element_names;
     blitref_key *keys;
     size_t key_capacity;
-    bool possible[BLITREF_ASSUMPTION_COUNT]; /* assumptions about the whole scene that some key may meet */
 } builder;
-
-/* One object of one use of a layout. */
-typedef struct placed {
-    const blitref_layout_object *object;
-    blitref_resource *resource; /* NULL: unresolved */
-    blitref_found_by found_by;
-    const struct placed *leader; /* its lParent */
-    bool stray;                  /* its lParent is not an earlier root */
-    char *name;
-    int64_t rank; /* in the paint order */
-    uint32_t id;
-} placed;
 
 static blitref_status add_layout(builder *b, const blitref_scope *scope, uint32_t group, blitref_error *err);
 
@@ -43,48 +27,37 @@ static bool assumes(const builder *b, blitref_assumption_id id, const char *valu
     return blitref_reading_is(b->assume, id, value);
 }
 
-static bool is_a(const placed *p, blitref_resource_kind kind) {
-    return p->resource && p->resource->kind == kind;
-}
-
-static bool is_drawable(const placed *p) {
-    return is_a(p, BLITREF_RESOURCE_BITMAP) || is_a(p, BLITREF_RESOURCE_LAYOUT);
-}
-
 static blitref_clock clock_of(const blitref_layout *layout, bool repeats) {
     return (blitref_clock){layout->rate, layout->frame, layout->wait_pos, layout->end_pos + 1, repeats};
 }
 
-static blitref_pose initial_pose(const placed *p) {
+static blitref_pose initial_pose(const blitref_placed *p) {
     blitref_pose pose = blitref_pose_default();
-    if (p && is_a(p, BLITREF_RESOURCE_BITMAP)) {
+    if (p && blitref_placed_is(p, BLITREF_RESOURCE_BITMAP)) {
         pose.x = p->resource->bitmap.x;
         pose.y = p->resource->bitmap.y;
     }
     return pose;
 }
 
-static blitref_key key_of(builder *b, const blitref_layout_key *key, const blitref_layout_key *previous) {
-    b->possible[BLITREF_ASSUME_GREEN_BLUE] |= (key->diffuse & 0xFFFF) != (previous->diffuse & 0xFFFF);
-    b->possible[BLITREF_ASSUME_ANGLES] |= key->roll || key->yaw || key->pitch;
-    b->possible[BLITREF_ASSUME_ROLL] |= key->roll != 0;
-    b->possible[BLITREF_ASSUME_TRANSFORM] |=
-        key->roll || key->stretch_x != PERCENT || key->stretch_y != PERCENT;
+static blitref_key key_of(const builder *b, const blitref_layout_key *key) {
     const double rotate = assumes(b, BLITREF_ASSUME_ROLL, "clockwise") ? key->roll : 0.0 - key->roll;
     return (blitref_key){key->pos,
-                         {key->x, key->y, (double)key->stretch_x / PERCENT, (double)key->stretch_y / PERCENT,
-                          rotate, blitref_color_from_argb(key->diffuse)},
+                         {key->x, key->y, (double)key->stretch_x / BLITREF_FULL_STRETCH,
+                          (double)key->stretch_y / BLITREF_FULL_STRETCH, rotate,
+                          blitref_color_from_argb(key->diffuse)},
                          key->yaw,
                          key->pitch};
 }
 
-static blitref_status set_keys(builder *b, const placed *p, blitref_element_desc *desc, blitref_error *err) {
+static blitref_status set_keys(builder *b, const blitref_placed *p, blitref_element_desc *desc,
+                               blitref_error *err) {
     const blitref_layout_key *keys = p->object->keys;
     const size_t count = p->stray ? 0 : p->object->key_count;
     BLITREF_TRY(BLITREF_RESERVE(b->keys, b->key_capacity, count + 1, err));
     b->keys[0] = (blitref_key){.pose = initial_pose(p)};
     for (size_t i = 0; i < count; i++)
-        b->keys[i] = key_of(b, &keys[i], &keys[i ? i - 1 : 0]);
+        b->keys[i] = key_of(b, &keys[i]);
     desc->keys = b->keys;
     desc->key_count = count ? count : 1;
     const blitref_pose origin = initial_pose(p->leader);
@@ -111,39 +84,6 @@ static bool set_zoom(const builder *b, const blitref_layout *layout, const blitr
     return true;
 }
 
-static blitref_status note_if(const builder *b, bool applies, blitref_assumption_id id, uint32_t element,
-                              blitref_error *err) {
-    const blitref_caveat caveat = blitref_assumed(b->assume, id, element);
-    return applies ? blitref_scene_add_caveat(b->scene, &caveat, err) : BLITREF_OK;
-}
-
-static blitref_status note_resource(const builder *b, const blitref_resource *resource, uint32_t id,
-                                    blitref_error *err) {
-    const blitref_bitmap *bitmap = &resource->bitmap;
-    BLITREF_TRY(note_if(b, bitmap->status & UNKNOWN_STATUS_BITS, BLITREF_ASSUME_STATUS_BITS, id, err));
-    BLITREF_TRY(note_if(b, bitmap->placement, BLITREF_ASSUME_PLACEMENT, id, err));
-    BLITREF_TRY(blitref_bitmap_add_caveats(bitmap, b->scene, id, err));
-    BLITREF_TRY(note_if(b, resource->layout.variant, BLITREF_ASSUME_VARIANTS, id, err));
-    return note_if(b, resource->wrong_checksum, BLITREF_ASSUME_CHECKSUM, id, err);
-}
-
-static blitref_status note_object(const builder *b, const placed *p, blitref_error *err) {
-    const blitref_layout_object *object = p->object;
-    BLITREF_TRY(note_if(b, p->stray, BLITREF_ASSUME_STRAY_PARENT, p->id, err));
-    if (!is_drawable(p))
-        return BLITREF_OK;
-    BLITREF_TRY(note_if(b, object->button != -1, BLITREF_ASSUME_BUTTONS, p->id, err));
-    BLITREF_TRY(note_if(b, object->master != -1 || (object->state & ~(uint32_t)LOOP_BIT),
-                        BLITREF_ASSUME_OBJECT_BITS, p->id, err));
-    blitref_caveat lookup = blitref_assumed(b->assume, BLITREF_ASSUME_LOOKUP, p->id);
-    if (p->found_by == BLITREF_FOUND_GUESSED)
-        lookup.text = "the screen has no name, so the first language that has this resource was taken; "
-                      "--names would settle it";
-    if (p->found_by != BLITREF_FOUND_OWN)
-        BLITREF_TRY(blitref_scene_add_caveat(b->scene, &lookup, err));
-    return note_resource(b, p->resource, p->id, err);
-}
-
 /* A rectangle over the whole of the layout, in the colours of the element `id`. */
 static blitref_status add_preview(builder *b, const blitref_layout *layout, uint32_t id, blitref_error *err) {
     const blitref_element_desc *prm = blitref_scene_element(b->scene, id);
@@ -165,25 +105,7 @@ static blitref_status add_preview(builder *b, const blitref_layout *layout, uint
     return status;
 }
 
-/* The element stays in the scene, empty, so that its keys say when something is missing. */
-static blitref_status note_undrawable(builder *b, const blitref_layout *layout, const placed *p,
-                                      blitref_error *err) {
-    blitref_caveat caveat = {BLITREF_CAVEAT_UNKNOWN, "unresolved", NULL,
-                             "not drawn: no resource of this name was found", p->id};
-    if (blitref_path_has_extension(p->object->name, ".prm")) {
-        caveat = blitref_assumed(b->assume, BLITREF_ASSUME_PRM, p->id);
-        if (assumes(b, BLITREF_ASSUME_PRM, "quad"))
-            BLITREF_TRY(add_preview(b, layout, p->id, err));
-        else
-            caveat.kind = BLITREF_CAVEAT_UNKNOWN;
-    } else if (p->resource) {
-        caveat.name = "unreadable";
-        caveat.text = "not drawn: its resource is neither a sprite nor a layout";
-    }
-    return blitref_scene_add_caveat(b->scene, &caveat, err);
-}
-
-static blitref_status add_object(builder *b, const blitref_scope *scope, uint32_t group, placed *p,
+static blitref_status add_object(builder *b, const blitref_scope *scope, uint32_t group, blitref_placed *p,
                                  blitref_error *err) {
     const blitref_layout *layout = &scope->layout->layout;
     const bool hidden = p->stray && assumes(b, BLITREF_ASSUME_STRAY_PARENT, "hidden");
@@ -192,89 +114,51 @@ static blitref_status add_object(builder *b, const blitref_scope *scope, uint32_
                                  .parent = group,
                                  .pivot_x = p->object->center_x,
                                  .pivot_y = p->object->center_y,
-                                 .on_loop_clock = p->object->state & LOOP_BIT};
-    if (!hidden && is_a(p, BLITREF_RESOURCE_BITMAP)) {
+                                 .on_loop_clock = p->object->state & BLITREF_LOOP_BIT};
+    if (!hidden && blitref_placed_is(p, BLITREF_RESOURCE_BITMAP)) {
         BLITREF_TRY(blitref_screen_sprite(&b->sprites, p->resource, p->object->name, &desc.sprite, err));
         desc.kind = BLITREF_ELEMENT_SPRITE;
         desc.state.filter =
             assumes(b, BLITREF_ASSUME_FILTER, "nearest") ? BLITREF_FILTER_NEAREST : BLITREF_FILTER_BILINEAR;
     }
-    if (is_a(p, BLITREF_RESOURCE_LAYOUT))
+    if (blitref_placed_is(p, BLITREF_RESOURCE_LAYOUT))
         desc.clock = clock_of(&p->resource->layout, desc.on_loop_clock);
-    const bool resized = is_drawable(p) && set_zoom(b, layout, p->resource, &desc);
+    const bool resized = blitref_placed_is_drawable(p) && set_zoom(b, layout, p->resource, &desc);
     BLITREF_TRY(set_keys(b, p, &desc, err));
     const blitref_status status = blitref_scene_add_element(b->scene, &desc, &p->id, err);
     BLITREF_TRY(blitref_locate(err, status, "%s: byte %zu: %s", scope->layout->place, p->object->offset,
                                p->object->name));
-    BLITREF_TRY(note_if(b, resized, BLITREF_ASSUME_STANDARD_SIZE, p->id, err));
-    BLITREF_TRY(note_object(b, p, err));
-    if (hidden || is_a(p, BLITREF_RESOURCE_BITMAP))
+    BLITREF_TRY(blitref_note_object(b->scene, p, resized, err));
+    if (hidden || blitref_placed_is(p, BLITREF_RESOURCE_BITMAP))
         return BLITREF_OK;
-    return is_drawable(p) ? add_layout(b, &(blitref_scope){p->resource, scope}, p->id, err)
-                          : note_undrawable(b, layout, p, err);
+    if (blitref_placed_is(p, BLITREF_RESOURCE_LAYOUT))
+        return add_layout(b, &(blitref_scope){p->resource, scope}, p->id, err);
+    /* The element stays in the scene, empty, so that its keys say when something is missing. */
+    if (blitref_placed_is_prm(p) && assumes(b, BLITREF_ASSUME_PRM, "quad"))
+        BLITREF_TRY(add_preview(b, layout, p->id, err));
+    return blitref_note_undrawable(b->scene, p, err);
 }
 
-static blitref_status resolve(builder *b, const blitref_scope *scope, placed *all, size_t index,
-                              blitref_error *err) {
-    const blitref_layout_object *object = &scope->layout->layout.objects[index];
-    placed *p = &all[index];
-    p->object = object;
-    if (object->parent >= 0) {
-        p->stray = (size_t)object->parent >= index || all[object->parent].object->parent != -1;
-        p->leader = p->stray ? NULL : &all[object->parent];
-    }
-    p->name = blitref_unique_name(b->element_names, object->name);
-    if (!p->name)
-        return blitref_fail_memory(err);
-    BLITREF_TRY(blitref_resources_find(&b->resources, scope, object->name, &p->resource, &p->found_by, err));
-    for (const blitref_scope *s = scope; s; s = s->outer)
-        if (s->layout == p->resource)
-            return blitref_fail(err, BLITREF_ERR_FORMAT, "%s: byte %zu: the layout %s includes itself",
-                                scope->layout->place, object->offset, object->name);
-    /* What has no known priority stays next to the object before it. */
-    p->rank = index ? p[-1].rank : 0;
-    if (is_drawable(p) && !assumes(b, BLITREF_ASSUME_ORDER, "file"))
-        p->rank = (assumes(b, BLITREF_ASSUME_ORDER, "descending") ? -1 : 1) *
-                  (int64_t)(is_a(p, BLITREF_RESOURCE_LAYOUT) ? p->resource->layout.priority
-                                                             : p->resource->bitmap.priority);
-    return BLITREF_OK;
-}
-
-static int compare_ranks(const void *left, const void *right) {
-    const placed *a = *(placed *const *)left, *b = *(placed *const *)right;
-    return a->rank != b->rank ? (a->rank > b->rank ? 1 : -1) : (a > b) - (a < b);
-}
-
-static blitref_status place_all(builder *b, const blitref_scope *scope, uint32_t group, placed *all,
-                                placed **painted, blitref_error *err) {
-    const size_t count = scope->layout->layout.object_count;
-    for (size_t i = 0; i < count; i++) {
-        BLITREF_TRY(resolve(b, scope, all, i, err));
-        painted[i] = &all[i];
-    }
-    qsort(painted, count, sizeof(placed *), compare_ranks);
-    for (size_t i = 0; i < count; i++)
-        BLITREF_TRY(add_object(b, scope, group, painted[i], err));
-    for (size_t i = 0; i < count; i++)
-        if (all[i].leader)
-            BLITREF_TRY(blitref_scene_follow(b->scene, all[i].id, all[i].leader->id, err));
+static blitref_status add_objects(builder *b, const blitref_scope *scope, uint32_t group,
+                                  const blitref_objects *objects, blitref_error *err) {
+    blitref_placed *const end = objects->in_file_order + objects->count;
+    for (blitref_placed *p = objects->in_file_order; p < end; p++)
+        if (!(p->name = blitref_unique_name(b->element_names, p->object->name)))
+            return blitref_fail_memory(err);
+    for (size_t i = 0; i < objects->count; i++)
+        BLITREF_TRY(add_object(b, scope, group, objects->in_paint_order[i], err));
+    for (const blitref_placed *p = objects->in_file_order; p < end; p++)
+        if (p->leader)
+            BLITREF_TRY(blitref_scene_follow(b->scene, p->id, p->leader->id, err));
     return BLITREF_OK;
 }
 
 static blitref_status add_layout(builder *b, const blitref_scope *scope, uint32_t group, blitref_error *err) {
-    const size_t count = scope->layout->layout.object_count;
-    /* Every object that has a name will be an element, so this refuses before the work is done. */
-    if (json_object_size(b->element_names) + count > BLITREF_MAX_ELEMENTS)
-        return blitref_fail(err, BLITREF_ERR_LIMIT,
-                            "%s: the nested layouts expand to more than the limit of %d elements",
-                            b->resources.items[0]->place, BLITREF_MAX_ELEMENTS);
-    placed *all = calloc(count + 1, sizeof *all), **painted = calloc(count + 1, sizeof(placed *));
-    const blitref_status status =
-        all && painted ? place_all(b, scope, group, all, painted, err) : blitref_fail_memory(err);
-    for (size_t i = 0; all && i < count; i++)
-        free(all[i].name);
-    free(all);
-    free(painted);
+    blitref_objects objects;
+    blitref_status status = blitref_objects_place(&b->resources, scope, b->assume, &objects, err);
+    if (status == BLITREF_OK)
+        status = add_objects(b, scope, group, &objects, err);
+    blitref_objects_free(&objects);
     return status;
 }
 
@@ -304,21 +188,16 @@ static blitref_status build(builder *b, const blitref_screen_source *source,
                                       : blitref_fail_magic(err, "a layout");
     BLITREF_TRY(blitref_locate(err, status, "%s", root->place));
     b->sprites = (blitref_screen_sprites){b->scene, source->outline, json_object()};
-    BLITREF_TRY(add_layout(b, &(blitref_scope){root, NULL}, 0, err));
-    for (blitref_assumption_id id = 0; id < BLITREF_ASSUMPTION_COUNT; id++)
-        BLITREF_TRY(note_if(b, b->possible[id], id, 0, err));
-    BLITREF_TRY(note_resource(b, root, 0, err));
+    const blitref_scope outermost = {root, NULL};
+    BLITREF_TRY(blitref_objects_check_nesting(&b->resources, &outermost, err));
+    BLITREF_TRY(add_layout(b, &outermost, 0, err));
+    BLITREF_TRY(blitref_note_screen(b->scene, &b->resources, err));
     return add_sources(b, source->archive, err);
 }
 
 blitref_status blitref_screen_build(const blitref_screen_source *source, const blitref_load_options *options,
                                     blitref_built_screen *built, blitref_error *err) {
-    builder b = {&options->assume, .element_names = json_object(),
-                 .possible = {[BLITREF_ASSUME_ORDER] = true,
-                              [BLITREF_ASSUME_FILTER] = true,
-                              [BLITREF_ASSUME_ROUNDING] = true,
-                              [BLITREF_ASSUME_CLOSING] = true,
-                              [BLITREF_ASSUME_REST] = true}};
+    builder b = {&options->assume, .element_names = json_object()};
     const blitref_status status = build(&b, source, options, err);
     *built = (blitref_built_screen){0};
     if (status == BLITREF_OK) {

@@ -2,7 +2,6 @@
 
 #include "base/array.h"
 #include "formats/unique.h"
-#include "scene/assumptions.h"
 #include "scene/scene.h"
 
 #include <stdlib.h>
@@ -44,13 +43,4 @@ blitref_status blitref_screen_sprite(blitref_screen_sprites *sprites, blitref_re
     }
     *id = resource->sprite;
     return BLITREF_OK;
-}
-
-blitref_status blitref_bitmap_add_caveats(const blitref_bitmap *bitmap, blitref_scene *scene,
-                                          uint32_t element, blitref_error *err) {
-    const blitref_caveat widening = blitref_assumed(&scene->desc.assume, BLITREF_ASSUME_WIDENING, element);
-    const blitref_caveat variant = blitref_assumed(&scene->desc.assume, BLITREF_ASSUME_VARIANTS, element);
-    if (bitmap->widened)
-        BLITREF_TRY(blitref_scene_add_caveat(scene, &widening, err));
-    return bitmap->variant ? blitref_scene_add_caveat(scene, &variant, err) : BLITREF_OK;
 }

@@ -6,7 +6,7 @@ from pathlib import Path
 from bench.timing import Command, Row, build_folder, fastest, report, work_folder
 
 CAPTURES = Path(__file__).resolve().parents[1] / "tests" / "data" / "captures"
-WORDS = "the glow logo key alpha blend header bit tick sprite layout is of at in `0x02` **draws** under".split(
+WORDS = "the glow logo key alpha blend header bit tick sprite  is of at in `0x02` **draws** under".split(
 )
 
 

@@ -86,8 +86,8 @@ void blitref_page_add_blind_spots(blitref_page *page, const blitref_scene *scene
     /* clang-format on */
 }
 
-/* `twin` is an earlier cause that gives the same pixels, or NULL. */
-static json_t *cause_json(const blitref_scene *scene, const blitref_cause *cause, const blitref_cause *twin) {
+/* A rival gives the same pixels as an earlier cause. */
+static json_t *cause_json(const blitref_scene *scene, const blitref_cause *cause, bool rival) {
     json_t *ids = ids_json(cause->element);
     for (size_t i = 0; cause->mistake && !cause->element && i < cause->element_count; i++)
         ids = blitref_json_push(ids, json_integer(cause->elements[i]));
@@ -99,7 +99,7 @@ static json_t *cause_json(const blitref_scene *scene, const blitref_cause *cause
         "element", name_json(scene, cause->element),
         "sentence", blitref_text_json(cause->sentence),
         "detail", blitref_text_json(cause->hint),
-        "share", twin ? blitref_phrase("the same pixels as %s", blitref_cause_name(twin->kind))
+        "share", rival ? json_string("or: the same pixels")
                       : blitref_phrase("%g%% of the error", percent),
         "ids", ids,
         "box", box_or_null(cause->box));
@@ -115,7 +115,7 @@ void blitref_page_add_causes(blitref_page *page, const blitref_scene *scene, con
             twin++;
         const bool rival = twin != cause && cause->kind != BLITREF_CAUSE_UNEXPLAINED;
         others += !rival;
-        blitref_page_push(page, "causes", cause_json(scene, cause, rival ? twin : NULL));
+        blitref_page_push(page, "causes", cause_json(scene, cause, rival));
     }
     if (!causes->count || json_object_get(page->data, "verdict"))
         return;

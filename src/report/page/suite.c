@@ -116,13 +116,13 @@ static json_t *row_json(const blitref_case_result *c, size_t rank) {
                                  : c->outcome == BLITREF_CASE_UNDETERMINED ? BLITREF_UNDETERMINED
                                                                            : BLITREF_MATCH;
     /* clang-format off */
-    return json_pack("[o n o o s? o I]",
+    return json_pack("[o n o o s? o o]",
         blitref_text_json(c->given->name),
         blitref_verdict_cell_json(tone, blitref_case_outcome_name(c->outcome), rank),
         finding_json(c),
         c->measured && c->spread != BLITREF_SPREAD_NONE ? blitref_spread_name(c->spread) : NULL,
         c->measured ? blitref_number_json(c->rmse) : json_null(),
-        (json_int_t)c->blind_spots.count);
+        c->given->scene && c->verdict != BLITREF_DIFFERS ? json_integer((json_int_t)c->blind_spots.count) : json_null());
     /* clang-format on */
 }
 

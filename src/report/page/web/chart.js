@@ -103,7 +103,8 @@ class Chart {
       if (series.style === "keys" || series.style === "crosses") return;
       const distance = i => Math.abs(xOf(series, i) - x);
       const nearest = series.y.reduce((best, _, i) => distance(i) < distance(best) ? i : best, 0);
-      this.values[n].textContent = figure(series.y[nearest]);
+      const beyond = x < xOf(series, 0) - 1 || x > xOf(series, series.y.length - 1) + (series.step || 1);
+      this.values[n].textContent = figure(beyond ? null : series.y[nearest]);
     });
   }
 

@@ -6,6 +6,8 @@
 
 #include <stdlib.h>
 
+enum { MOST_TIMES = 4 };
+
 typedef struct still {
     const blitref_scene *scene;
     const blitref_picture *picture;
@@ -62,29 +64,60 @@ static blitref_status check_at(still *s, blitref_verification *result) {
     BLITREF_TRY(draw_reference(s, t));
     BLITREF_TRY(open_capture(s, &s->reference));
     BLITREF_TRY(blitref_check_frame(s->checker, &s->frame, t, &result->check, s->err));
-    blitref_causes_free(&result->causes);
     return result->check.passed ? BLITREF_OK
                                 : blitref_diagnose(s->checker, &s->frame, t, &result->causes, s->err);
 }
 
-/* With no time given, a clock that is off for everything only means that another time fits better: one
- * between two ticks, or one that another mistake had obscured. */
-static double clock_error(const blitref_causes *causes) {
-    for (const blitref_cause *cause = causes->items; cause && cause < causes->items + causes->count; cause++)
-        if (cause->kind == BLITREF_CAUSE_CLOCK && cause->element == 0)
-            return cause->amounts[0];
-    return 0;
+/* What a result leaves the user to fix. With no time given, a clock that is off for everything only means
+ * that another time fits better: one between two ticks, or one that another mistake had obscured. */
+static int32_t burden(const blitref_causes *causes) {
+    int32_t groups = 0, extra = 0;
+    for (size_t i = 0; i < causes->count; i++) {
+        const blitref_cause *cause = &causes->items[i];
+        if (!cause->mistake)
+            return 4 * (groups + BLITREF_MAX_MISTAKES) + extra;
+        groups = blitref_max(groups, cause->group + 1);
+        extra |= cause->kind == BLITREF_CAUSE_CLOCK && cause->element == 0;
+    }
+    return 4 * groups + extra;
 }
 
+/* A time that one of the causes points to and that is not among `tried`. */
+static bool propose_time(const blitref_verification *result, const double *tried, size_t tried_count,
+                         double *t) {
+    for (size_t i = 0; i < result->causes.count; i++) {
+        const blitref_cause *cause = &result->causes.items[i];
+        *t = result->moment.t + cause->amounts[0];
+        bool fresh = cause->kind == BLITREF_CAUSE_CLOCK && fabs(*t) <= BLITREF_MAX_TICK;
+        for (size_t k = 0; k < tried_count; k++)
+            fresh &= tried[k] != *t;
+        if (fresh)
+            return true;
+    }
+    return false;
+}
+
+/* A mistake can pull the best fit off the true time, and innocent elements then look early or late. */
 static blitref_status find_time_and_check(still *s, blitref_verification *result) {
     BLITREF_TRY(open_capture(s, NULL));
     BLITREF_TRY(blitref_find_time(s->checker, &s->frame, &result->moment, s->err));
     BLITREF_TRY(check_at(s, result));
-    const double t = result->moment.t + clock_error(&result->causes);
-    if (t == result->moment.t || fabs(t) > BLITREF_MAX_TICK)
+    double tried[MOST_TIMES] = {result->moment.t};
+    size_t count = 1;
+    for (double t; count < MOST_TIMES && propose_time(result, tried, count, &t);) {
+        tried[count++] = t;
+        blitref_verification other = {.moment = {t, t, t}, .time_found = true};
+        const blitref_status status = check_at(s, &other);
+        const bool better = status == BLITREF_OK && burden(&other.causes) < burden(&result->causes);
+        blitref_causes_free(better ? &result->causes : &other.causes);
+        BLITREF_TRY(status);
+        if (better)
+            *result = other;
+    }
+    if (count == 1)
         return BLITREF_OK;
-    result->moment = (blitref_instant){t, t, t};
-    return check_at(s, result);
+    BLITREF_TRY(draw_reference(s, result->moment.t));
+    return open_capture(s, &s->reference);
 }
 
 static blitref_status measure(still *s, blitref_verification *result) {

@@ -110,6 +110,7 @@ class Mistakes(CommandTest):
             ("tint", "flare_right", {"tint": "#ff9040"}, "value", "#ff9040"),
             ("offset", "badge", {"x": 541, "y": 37}, "by", [-19, 23]),
             ("offset", "icon", {"x": 420, "y": 100}, "by", [390, -140]),
+            ("offset", "icon", {"x": 29, "y": 239}, "by", [-1, -1]),
             ("offset", "prompt", {"x": 10.25}, "by", [0.25, 0]),
             ("scale", "badge", {"scale": 2}, "by", 0.8),
             ("scale", "icon", {"scale": [3.75, 3]}, "by", [1.25, 1]),
@@ -173,6 +174,13 @@ class Mistakes(CommandTest):
     def test_another_picture_is_not_taken_for_a_known_mistake(self):
         self.port["sprites"]["prompt"]["file"] = "logo.png"
         self.assertEqual({cause for cause, _ in named(self.diagnose())}, {"unexplained"})
+
+    def test_an_unknown_change_to_everything_is_not_pinned_on_an_element(self):
+        self.declared["elements"][5]["keys"][0]["alpha"] = 255
+        self.start()
+        self.write_picture("dim.png", self.draw() * [0.8, 0.7, 0.9] + 9)
+        result = self.json("verify", self.write_scene(**self.declared), "dim.png", "-t", 30, code=1)
+        self.assertEqual({cause for cause, _ in named(result)}, {"unexplained"})
 
     def test_a_mistake_beside_what_is_unexplained(self):
         self.set_key("bar", alpha=60)

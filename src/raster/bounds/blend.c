@@ -57,7 +57,7 @@ blitref_lanes blitref_decode_light(const float *curve, blitref_lanes stored) {
     return (blitref_lanes){curve[color.r], curve[color.g], curve[color.b], stored[BLITREF_ALPHA_LANE]};
 }
 
-static blitref_range decode_range(const float *curve, blitref_range stored) {
+blitref_range blitref_decode_range(const float *curve, blitref_range stored) {
     return (blitref_range){blitref_decode_light(curve, stored.low), blitref_decode_light(curve, stored.high)};
 }
 
@@ -85,10 +85,12 @@ blitref_range blitref_encode_light(const blitref_light *light, blitref_range ran
 blitref_range blitref_blend_range_in_light(const blitref_layer *layer, const blitref_light *light,
                                            blitref_range texel, blitref_range canvas) {
     if (light->decodes_samples)
-        texel = decode_range(light->curve, texel);
-    const blitref_range color = light->decodes_tint ? decode_range(light->curve, layer->color) : layer->color;
+        texel = blitref_decode_range(light->curve, texel);
+    const blitref_range color =
+        light->decodes_tint ? blitref_decode_range(light->curve, layer->color) : layer->color;
     const blitref_range source = {texel.low * color.low * PER_LEVEL, texel.high * color.high * PER_LEVEL};
     if (source.high[BLITREF_ALPHA_LANE] == 0 && layer->power > 0 && layer->keeps != BLITREF_KEEPS_NONE)
         return canvas;
-    return blitref_encode_light(light, blend_exactly(layer, source, decode_range(light->curve, canvas)));
+    return blitref_encode_light(light,
+                                blend_exactly(layer, source, blitref_decode_range(light->curve, canvas)));
 }

@@ -37,6 +37,28 @@ static blitref_range blend_usual(const blitref_surface_model *model, const blitr
     return blitref_blend_range(layer, texel, canvas);
 }
 
+static blitref_range whole_levels(blitref_range range) {
+    return (blitref_range){blitref_lanes_floor(range.low), blitref_lanes_ceil(range.high)};
+}
+
+/* The plain pipeline has only bytes to hold light in, so in the dark these bounds are wide. */
+static blitref_outcomes blend_any(const blitref_surface_model *model, const blitref_layer *layer,
+                                  blitref_range texel, blitref_range canvas, float depth) {
+    const blitref_light *light = model->light;
+    if (!light)
+        return blitref_run_pipeline_on_ranges(model->list, layer, texel, canvas, depth);
+    blitref_layer lit = *layer;
+    if (light->decodes_tint)
+        lit.color = whole_levels(blitref_decode_range(light->curve, layer->color));
+    if (light->decodes_samples)
+        texel = blitref_decode_range(light->curve, texel);
+    blitref_outcomes outcomes =
+        blitref_run_pipeline_on_ranges(model->list, &lit, whole_levels(texel),
+                                       whole_levels(blitref_decode_range(light->curve, canvas)), depth);
+    outcomes.canvas = blitref_encode_light(light, outcomes.canvas);
+    return outcomes;
+}
+
 static void branch(blitref_bounds *bounds, const blitref_surface_model *model, const blitref_layer *layer,
                    const blitref_choices *texels) {
     const blitref_bounds before = *bounds;
@@ -50,8 +72,7 @@ static void branch(blitref_bounds *bounds, const blitref_surface_model *model, c
                 add_reading(bounds, blend_usual(model, layer, texels->ranges[k], canvas), depth);
                 continue;
             }
-            const blitref_outcomes outcomes =
-                blitref_run_pipeline_on_ranges(model->list, layer, texels->ranges[k], canvas, depth);
+            const blitref_outcomes outcomes = blend_any(model, layer, texels->ranges[k], canvas, depth);
             may_miss |= outcomes.may_drop;
             if (outcomes.may_blend)
                 add_reading(bounds, outcomes.canvas, outcomes.depth);
@@ -63,7 +84,7 @@ static void branch(blitref_bounds *bounds, const blitref_surface_model *model, c
 
 void blitref_bounds_apply(blitref_bounds *bounds, const blitref_surface_model *model,
                           const blitref_layer *layer, int32_t x, int32_t y) {
-    const bool decodes_taps = model->light && model->light->decodes_taps && layer->usual;
+    const bool decodes_taps = model->light && model->light->decodes_taps;
     blitref_choices texels;
     blitref_layer_texels(layer, x, y, decodes_taps ? model->light->curve : NULL, &texels);
     if (texels.count == 0)

@@ -87,7 +87,7 @@ static void descend(const fit *f, guess *best) {
         }
         step /= moved ? 1 : 2;
         /* Fine steps are for a guess that has come to explain something. */
-        if (step < f->space->unit / 2 && best->score.cost > f->samples->cost_before * 9 / 10)
+        if (step < f->space->unit / 8 && best->score.cost > f->samples->cost_before * 9 / 10)
             break;
     }
 }
@@ -142,7 +142,8 @@ void blitref_polish_amounts(blitref_inquiry *inquiry, blitref_mistake *mistake, 
         for (size_t moves = 0; moves < MOST_MOVES && distance > 0; moves++) {
             blitref_mistake next = *mistake;
             double *amount = &next.amounts[d / 2];
-            *amount = (round(*amount / s->unit) + (d % 2 ? -1 : 1)) / (1 / s->unit);
+            const double units = *amount / s->unit;
+            *amount = (d % 2 ? ceil(units - 1e-6) - 1 : floor(units + 1e-6) + 1) / (1 / s->unit);
             if (*amount < s->low || *amount > s->high)
                 break;
             const int64_t next_distance = blitref_inquiry_distance(inquiry, &next, box);
@@ -163,6 +164,10 @@ int32_t blitref_mistake_freedom(const blitref_mistake *mistake) {
     const int32_t freedom =
         SPACES[unknown].freedom + (unknown == BLITREF_UNKNOWN_NONE && mistake->form->flags & BLITREF_RARE);
     const bool whole = amounts[0] == round(amounts[0]) && amounts[1] == round(amounts[1]);
+    /* Half a pixel makes ties of a fill's edges and a nearest sprite's texels, which a whole pixel also
+     * meets. */
+    if (mistake->kind == BLITREF_CAUSE_HALF_PIXEL && mistake->subject.reach == BLITREF_REACH_ELEMENT)
+        return SPACES[BLITREF_UNKNOWN_SHIFT].freedom + 1;
     switch (unknown) {
     case BLITREF_UNKNOWN_CURVE:
         return amounts[0] < USUAL_CURVES ? 0 : 3;

@@ -2,7 +2,7 @@
 #include "verify/diagnosis/fitting.h"
 #include "verify/diagnosis/theory.h"
 
-enum { MOST_RIVALS = 5 };
+enum { MOST_RIVALS = 5, CHANCE = 32, HIGHEST_LIKELY_TEST = 224 };
 
 static void remove_at(blitref_candidates *candidates, size_t index) {
     candidates->count--;
@@ -34,34 +34,41 @@ static bool repeats(const blitref_candidate *earlier, const blitref_candidate *l
     }
     /* There are many ways to fit an element out of sight, and a palette can mimic any colour. */
     const blitref_unknown unknown = second->form->unknown;
+    if (second->kind == BLITREF_CAUSE_ALPHA_TEST && second->amounts[0] <= HIGHEST_LIKELY_TEST)
+        return false;
     return unknown == BLITREF_UNKNOWN_PALETTE ||
            (first->kind == BLITREF_CAUSE_MISSING && !second->form->time && unknown >= BLITREF_UNKNOWN_LEVEL);
 }
 
-/* Bounds are wider than what one GPU does, so a drawing that is twice as far from the frame as another, and
- * more than by chance, does not give the same pixels. */
+/* A choice among eleven curves is nearly a fitted number, and so is the way that each tie goes. */
+static bool bends(const blitref_mistake *mistake) {
+    return mistake->form->unknown >= BLITREF_UNKNOWN_CURVE || mistake->kind == BLITREF_CAUSE_HALF_PIXEL;
+}
+
+/* Bounds are wider than what one GPU does, so a drawing that is twice as far from the frame as another does
+ * not give the same pixels. But a fitted number can bend to a GPU's rounding, so it puts no plain cause out.
+ */
 static void drop_the_far(blitref_inquiry *inquiry, blitref_candidates *candidates) {
     blitref_box box = {0};
     for (size_t i = 0; i < candidates->count; i++)
         box = blitref_box_union(box, candidates->items[i].trial.touched);
     int64_t distances[BLITREF_MAX_CANDIDATES] = {0};
-    size_t nearest = 0;
+    size_t nearest = 0, nearest_plain = SIZE_MAX;
     for (size_t i = 0; i < candidates->count; i++) {
         distances[i] = blitref_inquiry_residue(inquiry, &candidates->items[i].mistake, box);
         nearest = distances[i] < distances[nearest] ? i : nearest;
+        if (!bends(&candidates->items[i].mistake) &&
+            (nearest_plain == SIZE_MAX || distances[i] < distances[nearest_plain]))
+            nearest_plain = i;
     }
     const blitref_candidate *best = &candidates->items[nearest];
     const int64_t own = blitref_inquiry_residue(
         inquiry, &best->mistake, blitref_box_intersect(best->trial.touched, inquiry->tally.box));
-    const int64_t limit =
-        distances[nearest] + own + (own > 0 || inquiry->scan.frame->loss.nearest_within ? 32 : 0);
-    /* A fitted number follows a video encoder's error too, and so comes nearer than the truth. */
-    const bool in_blocks = inquiry->scan.frame->loss.block > 1;
-    for (size_t i = candidates->count; i-- > 0;)
-        if (distances[i] > limit &&
-            !(in_blocks && blitref_mistake_freedom(&candidates->items[i].mistake) == 0 &&
-              blitref_mistake_freedom(&best->mistake) > 0))
+    const int64_t margin = own + (own > 0 || inquiry->scan.frame->loss.nearest_within ? CHANCE : 0);
+    for (size_t i = candidates->count; i-- > 0;) {
+        if (distances[i] > distances[bends(&candidates->items[i].mistake) ? nearest : nearest_plain] + margin)
             remove_at(candidates, i);
+    }
 }
 
 void blitref_keep_rivals(blitref_inquiry *inquiry, blitref_candidates *candidates) {

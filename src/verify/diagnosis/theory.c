@@ -30,6 +30,11 @@ static bool complete(const builder *b, const blitref_theory *theory) {
     return theory->cost == 0 || theory->wrong <= b->inquiry->scan.scope->outliers;
 }
 
+/* Most of the error is left, so what is wrong is more likely unknown than overlooked. */
+static bool hopeless(const builder *b, const blitref_theory *theory) {
+    return theory->cost > b->inquiry->first_tally.cost * 3 / 4;
+}
+
 static bool spent(const builder *b) {
     return b->searches >= MOST_SEARCHES || b->inquiry->status != BLITREF_OK;
 }
@@ -80,9 +85,10 @@ static void grow(builder *b, blitref_theory *theory, bool first_was_thorough) {
     measure(b, theory);
     while (!complete(b, theory) && !spent(b)) {
         if (add(b, theory)) {
-            if (!complete(b, theory))
+            if (!complete(b, theory) && !hopeless(b, theory))
                 revise(b, theory, theory->count - 1, false);
-        } else if ((theory->count == 1 && first_was_thorough) || !revise(b, theory, theory->count, true)) {
+        } else if ((first_was_thorough && (theory->count == 1 || hopeless(b, theory))) ||
+                   !revise(b, theory, theory->count, true)) {
             break;
         }
     }
@@ -111,7 +117,7 @@ void blitref_theory_build(blitref_inquiry *inquiry, blitref_theory *theory, blit
         /* A further mistake must earn its place. */
         if (other.cost < theory->cost || (other.cost == theory->cost && other.count < theory->count))
             *theory = other;
-        if (complete(&b, theory))
+        if (complete(&b, theory) || hopeless(&b, theory))
             break;
         last = start;
         starts++;

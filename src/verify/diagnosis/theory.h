@@ -24,6 +24,7 @@ typedef struct blitref_effect {
     int64_t left;    /* pixels that it changes and that are wrong all the same */
     int64_t squared; /* the squared misses that it takes away */
     blitref_box box; /* around the fixed pixels */
+    blitref_box touched;
 } blitref_effect;
 
 /* Drops each mistake that the frame does not bear out, and leaves the rest assumed. */

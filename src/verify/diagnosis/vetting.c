@@ -1,13 +1,13 @@
 /* A confident wrong cause is the worst answer. So a mistake is stated only if nearly every pixel that it
- * changes is then right, if enough of them were wrong before, and if it comes nearer to the frame and has not
- * just widened the bounds. */
+ * changes is then right, and if enough of them were wrong before. A shallow error can vanish in wider bounds,
+ * so there the drawing must also come nearer to the frame. */
 #include "verify/diagnosis/fitting.h"
 #include "verify/diagnosis/theory.h"
 #include "verify/experiment/sieve.h"
 
 #include <string.h>
 
-enum { CHANGE_LEVELS = 2, FEWEST_FIXED = 4, FEWEST_FIXED_IN_DOUBT = 12, LEAST_FALL = 4 };
+enum { CHANGE_LEVELS = 2, SHALLOW_LEVELS = 4, FEWEST_FIXED = 4, FEWEST_FIXED_IN_DOUBT = 12, LEAST_FALL = 4 };
 
 typedef struct vetting {
     blitref_inquiry *inquiry;
@@ -34,7 +34,8 @@ static blitref_effect effect_of(const vetting *v, const blitref_mistake *mistake
     blitref_draft_undo(inquiry->draft);
     draw(v, doubt, &v->without);
 
-    blitref_effect effect = {.left = mistake->form->frame ? v->final_tally.wrong : 0,
+    blitref_effect effect = {.touched = touched,
+                             .left = mistake->form->frame ? v->final_tally.wrong : 0,
                              .squared = inquiry->tally.squared - v->final_tally.squared};
     const blitref_box box = blitref_box_intersect(blitref_scan_reach(&inquiry->scan, touched),
                                                   blitref_box_union(inquiry->tally.box, v->final_tally.box));
@@ -57,6 +58,26 @@ static blitref_effect effect_of(const vetting *v, const blitref_mistake *mistake
     return effect;
 }
 
+/* An element that is not where it should be may be what is still wrong: something of about its size, or
+ * something in its place. */
+static bool may_be_elsewhere(const vetting *v, const blitref_mistake *mistake, const blitref_effect *effect) {
+    const int64_t wrong = v->final_tally.wrong;
+    const bool in_its_place = !blitref_box_empty(blitref_box_intersect(effect->touched, v->final_tally.box));
+    return mistake->kind == BLITREF_CAUSE_MISSING && wrong > effect->fixed / (in_its_place ? 10 : 3) &&
+           (in_its_place || wrong < 3 * effect->fixed);
+}
+
+/* What is wrong all around an element is likely to be wrong in it too, and a tint fits a flat fill under any
+ * change of colour. */
+static bool may_be_coincidence(const vetting *v, int32_t freedom, const blitref_effect *effect) {
+    const blitref_tally *left = &v->final_tally;
+    if (left->wrong <= effect->fixed / 4)
+        return false;
+    if (left->wrong > v->inquiry->scan.scope->pixels / 10)
+        return !blitref_box_empty(blitref_box_intersect(left->box, effect->box));
+    return freedom > 1 && blitref_box_contains(left->box, effect->box);
+}
+
 static bool borne_out(const vetting *v, const blitref_mistake *mistake, const blitref_effect *effect) {
     const bool all_clear = v->final_tally.wrong <= v->inquiry->scan.scope->outliers;
     const int32_t freedom = blitref_mistake_freedom(mistake);
@@ -65,14 +86,18 @@ static bool borne_out(const vetting *v, const blitref_mistake *mistake, const bl
                                          : 1;
     if (effect->fixed < fewest || effect->left > effect->fixed / 10)
         return false;
+    if (!all_clear && (may_be_elsewhere(v, mistake, effect) || may_be_coincidence(v, freedom, effect)))
+        return false;
     /* Under a loss, wider bounds excuse a whole block, so there the drawing itself must fit. */
     if (v->inquiry->scan.frame->loss.nearest_within)
         return (blitref_mistake_is_pliant(mistake) ? LEAST_FALL : 1) *
                    blitref_inquiry_residue(v->inquiry, mistake, effect->box) <
                blitref_inquiry_residue(v->inquiry, NULL, effect->box);
+    if (effect->squared > effect->fixed * SHALLOW_LEVELS * SHALLOW_LEVELS ||
+        mistake->kind == BLITREF_CAUSE_16_BIT)
+        return true;
     return blitref_inquiry_distance(v->inquiry, mistake, effect->box) <
-               blitref_inquiry_distance(v->inquiry, NULL, effect->box) ||
-           mistake->kind == BLITREF_CAUSE_16_BIT;
+           blitref_inquiry_distance(v->inquiry, NULL, effect->box);
 }
 
 /* False if it dropped one. */

@@ -155,6 +155,7 @@ class Mistakes(CommandTest):
         right = self.draw()
         for cause, words, pixels in [
             ("gamma", "power 1.3", np.round(255 * (right / 255) ** 1.3)),
+            ("tint", "The frame is tinted #cccccc", np.round(right * 0.8)),
             ("flip", "upside down", right[::-1]),
             ("16-bit", "(565), widened by shifting", right & [0xf8, 0xfc, 0xf8]),
             ("16-bit", "(555).", right & 0xf8 | right >> 5),
@@ -178,7 +179,7 @@ class Mistakes(CommandTest):
     def test_an_unknown_change_to_everything_is_not_pinned_on_an_element(self):
         self.declared["elements"][5]["keys"][0]["alpha"] = 255
         self.start()
-        self.write_picture("dim.png", self.draw() * [0.8, 0.7, 0.9] + 9)
+        self.write_picture("dim.png", self.draw().mean(axis=2, keepdims=True) * [1, 0.9, 0.7])
         result = self.json("verify", self.write_scene(**self.declared), "dim.png", "-t", 30, code=1)
         self.assertEqual({cause for cause, _ in named(result)}, {"unexplained"})
 

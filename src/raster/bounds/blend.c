@@ -40,7 +40,7 @@ blitref_range blitref_blend_range(const blitref_layer *layer, blitref_range texe
     if (thickest > 0 && thinnest < 255) {
         /* Each product that is rounded by itself can lose a level more than the rounded sum does. */
         if (layer->power == 2)
-            sum.low -= 1;
+            sum = (blitref_range){sum.low - 1, sum.high + 1};
         if (layer->keeps == BLITREF_KEEPS_REST) {
             sum.low -= blitref_lanes_min(canvas.low, blitref_lanes_all(1));
             /* The shader may multiply by an alpha that the blender then sees rounded. */

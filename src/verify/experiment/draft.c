@@ -167,9 +167,9 @@ static blitref_status place_family(blitref_draft *draft, blitref_family family, 
 
 /* In the order in which they befall a frame, whichever was found first. */
 static void set_display(blitref_draft *draft) {
-    static const blitref_cause_kind order[] = {BLITREF_CAUSE_LINEAR_LIGHT, BLITREF_CAUSE_16_BIT,
-                                               BLITREF_CAUSE_GAMMA,        BLITREF_CAUSE_LIMITED_RANGE,
-                                               BLITREF_CAUSE_CHANNEL_SWAP, BLITREF_CAUSE_FLIP};
+    static const blitref_cause_kind order[] = {
+        BLITREF_CAUSE_LINEAR_LIGHT,  BLITREF_CAUSE_TINT,         BLITREF_CAUSE_16_BIT, BLITREF_CAUSE_GAMMA,
+        BLITREF_CAUSE_LIMITED_RANGE, BLITREF_CAUSE_CHANNEL_SWAP, BLITREF_CAUSE_FLIP};
     blitref_display_reset(&draft->display);
     for (size_t step = 0; step < BLITREF_COUNT(order); step++)
         for (size_t i = 0; i < draft->mistake_count; i++) {

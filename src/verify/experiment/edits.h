@@ -58,7 +58,7 @@ enum {
     BLITREF_DECODES_BACKGROUND = 8,
 };
 
-blitref_frame_edit blitref_edit_channels, blitref_edit_frame_flip, blitref_edit_range, blitref_edit_gamma,
-    blitref_edit_srgb, blitref_edit_16_bit, blitref_edit_light;
+blitref_frame_edit blitref_edit_channels, blitref_edit_frame_flip, blitref_edit_frame_tint,
+    blitref_edit_range, blitref_edit_gamma, blitref_edit_srgb, blitref_edit_16_bit, blitref_edit_light;
 
 #endif

@@ -29,6 +29,18 @@ static void bend(blitref_display *display, double (*curve)(double value, double 
     blitref_display_bend(display, curves, false);
 }
 
+void blitref_edit_frame_tint(const blitref_mistake *mistake, blitref_display *display) {
+    blitref_shown curves[3][256];
+    for (size_t channel = 0; channel < 3; channel++)
+        for (int32_t drawn = 0; drawn < 256; drawn++) {
+            /* The port's factor need not be a whole level. */
+            const double shown = drawn * mistake->amounts[channel] / 255, play = drawn / 510.0;
+            curves[channel][drawn] =
+                (blitref_shown){level(shown - play), level(shown + 0.5), level(ceil(shown + play))};
+        }
+    blitref_display_bend(display, curves, false);
+}
+
 /* A positive direction squeezes into 16..235; a negative one stretches that. */
 static double video_range(double value, double direction) {
     return direction > 0 ? (16 + 219 * value) / 255 : (255 * value - 16) / 219;

@@ -70,7 +70,10 @@ def sprite_rows(node_folder: Path) -> list[Row]:
             picture = game_scenes.test_sprite(dense, "key" in sprite)
             x, y = (256, 256) if dense else (208, 62)
             placed = {"pivot": [x, y], **element, "keys": [{"t": 0, "x": 640 - x, "y": 360 - y, **key}]}
-            seconds = time_scene(game_scenes.write_scene("sprite", [({**picture, **sprite}, placed)]), node_folder)
+            seconds = time_scene(game_scenes.write_scene("sprite", [({
+                **picture,
+                **sprite
+            }, placed)]), node_folder)
             name, best = f"{job}, {'dense' if dense else 'logo'}", min(RENDERERS, key=seconds.__getitem__)
             rows.append(Row(name, seconds["blitref"], best, seconds[best], target if peer == BEST else None))
             if peer != BEST:
@@ -104,7 +107,8 @@ def command_rows(scrolling: Path, still: Path, pixman_frame: float) -> list[Row]
         rows += [
             Row(f"Raw, every pixel moving{label}", moving / frames, "pixman's loop", pixman_frame, 5),
             Row(f"Raw, still background{label}", resting / frames, "pixman's loop", pixman_frame, 10),
-            Row(f"PNG files{label}", encoding / pngs, "libpng, level 1", libpng["level_1_seconds"], 1.7 * int(threads)),
+            Row(f"PNG files{label}", encoding / pngs, "libpng, level 1", libpng["level_1_seconds"],
+                1.7 * int(threads)),
         ]
     size = sum(path.stat().st_size for path in sample) / len(sample) / libpng["default_bytes"]
     print(f"\nThe PNG files are {size:.3f} times the size of libpng's default (target: at most 1.15).")

@@ -26,7 +26,8 @@ def work_folder(name: str) -> Path:
 def npm_install(*packages: str) -> Path:
     """Gives the folder that holds node_modules."""
     folder = work_folder("npm")
-    subprocess.run(["npm", "install", "--silent", "--prefer-offline", "--prefix", folder, *packages], check=True)
+    subprocess.run(["npm", "install", "--silent", "--prefer-offline", "--prefix", folder, *packages],
+                   check=True)
     return folder
 
 
@@ -62,11 +63,11 @@ class Row:
 
 
 def report(title: str, rows: Sequence[Row]) -> None:
-    """Prints the rows, and keeps them as JSON under the title. A ratio above 1 means that blitref is faster."""
+    """Prints the rows, and keeps them as JSON under the title. At a ratio above 1, blitref is faster."""
     job_width, peer_width = max(len(row.job) for row in rows), max(len(row.peer) for row in rows)
     print(f"\n{title:<{job_width}}  {'blitref':>11}  {'peer':<{peer_width}}  {'':>11}  {'ratio':>7}  target")
     for row in rows:
-        target = "" if row.target is None else f"{row.target:g}x{'' if row.ratio >= row.target else '  MISSED'}"
+        target = f"{row.target:g}x{'  MISSED' * (row.ratio < row.target)}" if row.target else ""
         print(f"{row.job:<{job_width}}  {row.seconds * 1e3:8.3f} ms  {row.peer:<{peer_width}}  "
               f"{row.peer_seconds * 1e3:8.3f} ms  {row.ratio:6.2f}x  {target}", flush=True)
     (work_folder("results") / f"{title}.json").write_text(json.dumps([vars(row) for row in rows], indent=1))

@@ -6,8 +6,8 @@
 
 enum { DEFAULT_LEVEL = -1 };
 
-static void count_bytes(png_structp png, png_bytep data,
-                        size_t size) { /* NOLINT(readability-non-const-parameter) */
+/* NOLINTNEXTLINE(readability-non-const-parameter): libpng gives the type */
+static void count_bytes(png_structp png, png_bytep data, size_t size) {
     (void)data;
     *(size_t *)png_get_io_ptr(png) += size;
 }

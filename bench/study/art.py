@@ -9,7 +9,7 @@ from typing import Any, Callable
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image  # type: ignore[import]
+from PIL import Image
 
 Plane = NDArray[np.float64]
 

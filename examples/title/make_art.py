@@ -13,7 +13,7 @@ FOLDER = Path(__file__).parent
 RANDOM = np.random.default_rng(7)
 
 # Each letter is strokes on a grid 6 wide and 8 high; each pair of digits is a point.
-LETTERS = {
+LETTERS: dict[str, list[str]] = {
     "A": ["080220406268", "0565"], "B": ["00506163540408586765540400"], "C": ["601001071868"],
     "E": ["60000868", "0454"], "F": ["600008", "0454"], "I": ["0008"], "L": ["000868"],
     "P": ["08005061645505"], "R": ["08005061645505", "3568"], "S": ["60100103145465675808"],
@@ -53,7 +53,8 @@ def clouds(width: int, height: int, cell: int) -> Plane:
 
 def save(name: str, color: Plane, alpha: Plane) -> None:
     pixels = np.dstack([color, alpha * 255]).round().clip(0, 255).astype(np.uint8)
-    Image.fromarray(pixels[..., :3] if pixels[..., 3].min() == 255 else pixels).save(FOLDER / f"{name}.png", optimize=True)
+    Image.fromarray(pixels[..., :3] if pixels[..., 3].min() == 255 else pixels).save(
+        FOLDER / f"{name}.png", optimize=True)
 
 
 def save_light(name: str, strength: Plane) -> None:
@@ -61,7 +62,8 @@ def save_light(name: str, strength: Plane) -> None:
     save(name, np.full((*strength.shape, 3), 255.0), strength)
 
 
-def distance_to_text(text: str, size: tuple[int, int], unit: tuple[float, float], gap: float, slant: float) -> Plane:
+def distance_to_text(text: str, size: tuple[int, int], unit: tuple[float, float], gap: float,
+                     slant: float) -> Plane:
     x, y = grid(*size)
     widths = [0 if letter == "I" else 6 for letter in text]
     left = -(sum(widths) + gap * (len(text) - 1)) / 2
@@ -69,7 +71,8 @@ def distance_to_text(text: str, size: tuple[int, int], unit: tuple[float, float]
     nearest = np.full(x.shape, np.inf)
     for letter, width in zip(text, widths):
         for stroke in LETTERS[letter]:
-            corners = [complex((left + int(u)) * unit[0], (int(v) - 4) * unit[1]) for u, v in zip(stroke[::2], stroke[1::2])]
+            pairs = [(int(stroke[i]), int(stroke[i + 1])) for i in range(0, len(stroke), 2)]
+            corners = [complex((left + u) * unit[0], (v - 4) * unit[1]) for u, v in pairs]
             for a, b in zip(corners, corners[1:]):
                 along = ((points - a) / (b - a)).real.clip(0, 1)
                 nearest = np.minimum(nearest, np.abs(points - a - along * (b - a)))
@@ -99,7 +102,8 @@ def paint_planet() -> None:
     rim = (0.6 * np.exp(-depth.clip(0) / 7) + 0.4 * np.exp(-depth.clip(0) / 48)) * (0.35 + 0.65 * lit)
     halo = np.exp(depth.clip(None, 0) / 13) * (0.3 + 0.55 * lit) * (1 + depth / 60).clip(0, 1)
     solid = (depth + 0.5).clip(0, 1)
-    save("planet", np.where(depth[..., None] > 0, ground + air * rim[..., None], air), np.maximum(solid, halo))
+    save("planet", np.where(depth[..., None] > 0, ground + air * rim[..., None], air),
+         np.maximum(solid, halo))
 
 
 def paint_lights() -> None:
@@ -119,15 +123,17 @@ def paint_lettering() -> None:
     steel = ramp(grid(*size)[1], (-64, (255, 255, 255)), (-2, (150, 214, 255)), (2, (52, 84, 190)),
                  (36, (214, 120, 220)), (64, (255, 226, 190)))
     face, edge = (10.5 - distance).clip(0, 1)[..., None], (12.5 - distance).clip(0, 1)[..., None]
-    save("logo", (steel * face + 255 * (1 - face)) * edge + np.array((8, 8, 34)) * (1 - edge), (16 - distance).clip(0, 1))
-    save_light("logo_glow", (1 - (distance - 12) / 62).clip(0, 1) ** 3)
+    save("logo", (steel * face + 255 * (1 - face)) * edge + np.array((8, 8, 34)) * (1 - edge),
+         (16 - distance).clip(0, 1))
+    save_light("logo_glow", np.interp(distance, (12, 74), (1, 0)) ** 3)
     save_light("subtitle", (1.9 - distance_to_text("BIT EXACT", (420, 32), (2.6, 2), 10, 0.2)).clip(0, 1))
     save_light("prompt", (2.2 - distance_to_text("PRESS START", (320, 36), (2.6, 2.5), 4, 0)).clip(0, 1))
 
 
 def paint_ship() -> None:
     """Indexed, with index 0 as the colour key."""
-    ship = Image.frombytes("P", (len(SHIP[0]), len(SHIP)), bytes(list(SHIP_COLORS).index(c) for c in "".join(SHIP)))
+    ship = Image.frombytes("P", (len(SHIP[0]), len(SHIP)),
+                           bytes(list(SHIP_COLORS).index(c) for c in "".join(SHIP)))
     ship.putpalette(bytes(channel for color in SHIP_COLORS.values() for channel in color))
     ship.save(FOLDER / "ship.bmp")
 

@@ -79,8 +79,8 @@ blitref_status blitref_parallel_for(size_t count, int32_t threads, blitref_job j
     int64_t done = 0;
     omp_lock_t lock;
     omp_init_lock(&lock);
-    const int32_t team = blitref_clamp((int64_t)count, 1, blitref_max(threads, 1));
-#pragma omp parallel for schedule(dynamic) num_threads(team)
+#pragma omp parallel for schedule(dynamic) \
+    num_threads(blitref_clamp((int64_t)count, 1, blitref_max(threads, 1)))
     for (size_t i = 0; i < count; i++) {
         if (i > first_failure)
             continue;

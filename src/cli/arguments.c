@@ -56,8 +56,8 @@ static blitref_status refuse_option(const option_table *table, int code, const c
     char name[64];
     snprintf(name, sizeof name, "%.*s", (int)strcspn(typed + 2, "="), typed + 2);
     blitref_nearest nearest = {.typed = name};
-    for (size_t i = 0; i < table->count; i++)
-        blitref_nearest_offer(&nearest, table->options[i]->name);
+    for (const struct option *option = table->longs; option->name; option++)
+        blitref_nearest_offer(&nearest, option->name);
     return blitref_fail(err, BLITREF_ERR_ARGUMENT, "unknown option --%s; did you mean --%s?", name,
                         nearest.best);
 }

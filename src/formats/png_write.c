@@ -64,7 +64,7 @@ static uint8_t paeth(int16_t left, int16_t above, int16_t corner) {
                   to_above = (int16_t)(down < 0 ? -down : down);
     const int16_t to_corner = (int16_t)(both < 0 ? -both : both);
     const int16_t other = to_above <= to_corner ? above : corner;
-    return (uint8_t)((to_left <= to_above) & (to_left <= to_corner) ? left : other);
+    return (uint8_t)(((to_left <= to_above) & (to_left <= to_corner)) ? left : other);
 }
 
 /* `row` and `above` have zeros to their left. */

@@ -15,7 +15,14 @@ class InspectTest(CommandTest):
     def test_trace_follows_the_keys(self):
         keys = [{"t": 0, "alpha": 0, "scale": [1, 2]}, {"t": 15, "alpha": 255}, {"t": 30, "alpha": 212},
                 {"t": 45, "alpha": 0, "x": 7.5, "tint": "#FFFF00"}]
-        scene = self.write_scene(elements=[{"name": "a", "fill": [1, 1]}, {"name": "b", "fill": [1, 1], "keys": keys}])
+        scene = self.write_scene(elements=[{
+            "name": "a",
+            "fill": [1, 1]
+        }, {
+            "name": "b",
+            "fill": [1, 1],
+            "keys": keys
+        }])
         lines = self.blitref("trace", scene).stdout.splitlines()
         self.assertEqual(len(lines), 1 + 2 * 46)
         self.assertEqual(lines[0], "frame,element,x,y,scale_x,scale_y,rotate,alpha,tint")
@@ -33,13 +40,30 @@ class InspectTest(CommandTest):
         names = ['a,"b"\nc', "=cmd()", "\x1b[2J"]
         scene = self.write_scene(elements=[{"name": name, "fill": [1, 1]} for name in names])
         self.assertEqual([row["element"] for row in self.trace(scene)][:2], [names[0], "'=cmd()"])
-        self.assertNotIn("\x1b", self.blitref("info", scene).stdout + self.blitref("explain", scene, "-p", "0,0").stdout)
+        self.assertNotIn(
+            "\x1b",
+            self.blitref("info", scene).stdout + self.blitref("explain", scene, "-p", "0,0").stdout)
 
     def test_explain_shows_the_arithmetic_and_ends_at_the_rendered_pixel(self):
         self.write_picture("s.png", [[[100, 100, 250, 128]]])
-        scene = self.write_scene(background="#5050f0", sprites={"s": {"file": "s.png"}}, elements=[
-            {"name": "below", "sprite": "s"}, {"name": "elsewhere", "sprite": "s", "keys": [{"t": 0, "x": 1}]},
-            {"name": "above", "sprite": "s", "blend": "add"}])
+        scene = self.write_scene(
+            background="#5050f0", sprites={"s": {
+                "file": "s.png"
+            }}, elements=[{
+                "name": "below",
+                "sprite": "s"
+            }, {
+                "name": "elsewhere",
+                "sprite": "s",
+                "keys": [{
+                    "t": 0,
+                    "x": 1
+                }]
+            }, {
+                "name": "above",
+                "sprite": "s",
+                "blend": "add"
+            }])
         text = self.blitref("explain", scene, "-t", 0, "--pixel", "0,0").stdout
         self.assertIn("(100 * 128 + 80 * 127) / 255 = 90", text)
         self.assertIn("= 370, clamped to 255", text)
@@ -50,7 +74,8 @@ class InspectTest(CommandTest):
         self.assert_refused(["explain", scene, "--pixel", "8,0"], "outside")
 
     def test_explain_names_a_dropped_key(self):
-        self.assertIn("dropped by the key", self.blitref("explain", SCENE, "-t", 30, "--pixel", "31,241").stdout)
+        self.assertIn("dropped by the key",
+                      self.blitref("explain", SCENE, "-t", 30, "--pixel", "31,241").stdout)
 
     def test_info(self):
         text = self.blitref("info", SCENE, SCENE.with_name("icon.png")).stdout

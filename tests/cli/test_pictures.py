@@ -40,16 +40,20 @@ class PictureTest(CommandTest):
     def test_bmp_variants(self):
         for data, want in [
             (bmp(3, -2, 4, b"\x01\x20\0\0\x32\x10\0\0", tables=GREYS, colors=4), [[0, 10, 20], [30, 20, 10]]),
-            (bmp(5, 2, 8, b"\x02\x03\0\x03\1\2\1\0\0\0\0\2\3\0\2\2\0\1", 1, GREYS, 4), [[0, 0, 0, 20, 20], [30, 30, 10, 20, 10]]),
+            (bmp(5, 2, 8, b"\x02\x03\0\x03\1\2\1\0\0\0\0\2\3\0\2\2\0\1", 1, GREYS, 4), [[0, 0, 0, 20, 20],
+                                                                                        [30, 30, 10, 20,
+                                                                                         10]]),
             (bmp(6, 1, 4, b"\x03\x12\0\x03\x32\x10\0\1", 2, GREYS, 4), [[10, 20, 10, 30, 20, 10]]),
             (bmp(2, 1, 16, struct.pack("<2H", 31 << 10, 16 << 10)), [[255, 132]]),
-            (bmp(1, 1, 32, struct.pack("<I", 77 << 4), 3, struct.pack("<3I", 0xFF0, 0xFF000000, 0xFF0000)), [[77]]),
+            (bmp(1, 1, 32, struct.pack("<I", 77 << 4), 3, struct.pack("<3I", 0xFF0, 0xFF000000,
+                                                                      0xFF0000)), [[77]]),
         ]:
             (self.dir / "x.bmp").write_bytes(data)
             self.assertEqual(self.decoded("x.bmp", [len(want[0]), len(want)])[..., 0].tolist(), want)
 
     def test_bad_bmps(self):
-        for data, part in [(bmp(1, 1, 8, b"\x04\0\0\0", tables=GREYS, colors=4), "index 4"), (bmp(4, 4, 24, b"\0" * 20), "cut off"),
-                           (bmp(1 << 30, 1, 24, b""), "limit"), (bmp(1, 1, 24, b"", 4), "compression 4"), (b"BM", "cut off")]:
+        for data, part in [(bmp(1, 1, 8, b"\x04\0\0\0", tables=GREYS, colors=4), "index 4"),
+                           (bmp(4, 4, 24, b"\0" * 20), "cut off"), (bmp(1 << 30, 1, 24, b""), "limit"),
+                           (bmp(1, 1, 24, b"", 4), "compression 4"), (b"BM", "cut off")]:
             (self.dir / "x.bmp").write_bytes(data)
             self.assert_refused(["render", self.scene_of("x.bmp", [1, 1]), "-o", "-"], "x.bmp", part)

@@ -32,7 +32,8 @@ class RenderTest(CommandTest):
         raw = self.blitref("render", *frames, "-o", "-", binary=True, env={"BLITREF_CPU": "scalar"}).stdout
         want = np.frombuffer(raw, np.uint8).reshape(4, 360, 640, 3)
         for threads in (1, 3):
-            self.assertEqual(self.blitref("render", *frames, "-o", "-", "--threads", threads, binary=True).stdout, raw)
+            self.assertEqual(
+                self.blitref("render", *frames, "-o", "-", "--threads", threads, binary=True).stdout, raw)
             self.blitref("render", *frames, "-o", f"new/{threads}/%04d.PNG", "--threads", threads)
             for i in range(4):
                 np.testing.assert_array_equal(self.read_picture(f"new/{threads}/00{18 + i}.PNG"), want[i])
@@ -43,15 +44,19 @@ class RenderTest(CommandTest):
         result = self.json("render", scene, "-o", "100% done/f%d.png")
         self.assertEqual((result["frames"], result["frozen"]), (1502, 1498))
         self.assertEqual(len(list((self.dir / "100% done").iterdir())), 1502)
-        self.assertEqual([self.read_picture(f"100% done/f{i}.png")[0, 0, 0] for i in (0, 1, 2, 1024, 1500, 1501)],
-                         [0, 100, 200, 200, 200, 0])
+        self.assertEqual(
+            [self.read_picture(f"100% done/f{i}.png")[0, 0, 0] for i in (0, 1, 2, 1024, 1500, 1501)],
+            [0, 100, 200, 200, 200, 0])
 
     def test_the_sheet_spreads_over_the_timeline(self):
-        scene = self.write_scene(size=[640, 320], elements=[{**fading((0, 0), (30, 240))[0], "fill": [640, 320]}])
+        scene = self.write_scene(size=[640, 320], elements=[{
+            **fading((0, 0), (30, 240))[0], "fill": [640, 320]
+        }])
         self.blitref("render", scene, "--sheet", "--cells", 4, "-o", "sheet.png")
         sheet = self.read_picture("sheet.png")[..., 0]
         height, width = sheet.shape
-        self.assertEqual([sheet[height * y // 4, width * x // 4] for y in (1, 3) for x in (1, 3)], [0, 80, 160, 240])
+        self.assertEqual([sheet[height * y // 4, width * x // 4] for y in (1, 3) for x in (1, 3)],
+                         [0, 80, 160, 240])
 
     def test_bad_arguments(self):
         scene = self.write_scene(elements=fading((0, 0), (9, 255)))
@@ -99,7 +104,8 @@ class RenderTest(CommandTest):
         scene = self.write_scene(length=5)
         self.assertEqual(self.blitref("render", scene, "-o", "%d.png").stderr, "")
         ours, theirs = pty.openpty()
-        subprocess.run([BLITREF, "render", scene, "-o", "%d.png"], cwd=self.dir, stdout=theirs, stderr=theirs, check=True)
+        subprocess.run([BLITREF, "render", scene, "-o", "%d.png"], cwd=self.dir, stdout=theirs, stderr=theirs,
+                       check=True)
         self.assertIn(b"frame 1 of 5", os.read(ours, 1000))
         os.close(ours)
         os.close(theirs)

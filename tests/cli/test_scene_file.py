@@ -19,10 +19,14 @@ class SceneFileTest(CommandTest):
                           elements=[{"name": "e", "sprite": "s", **(element or {})}], **fields)[0, 0, 0]
 
     def test_every_spelling_of_a_blend(self):
-        for blend, want in [("over", 90), ("add", 130), ("0x07010701", 90), ("0X01010101", 130), ("0x00010001", 101),
-                            ([5, 6], 90), (["SRCALPHA", "ONE"], 130), (["D3DBLEND_ONE", "inv_src_alpha"], 140),
-                            (["ONE", "ONE", "SUBTRACT"], 21), (["BOTHSRCALPHA", "ZERO"], 90),
-                            ({"color": ["BLENDFACTOR", "ZERO"], "constant": [51, 0, 0, 0]}, 20)]:
+        for blend, want in [("over", 90), ("add", 130), ("0x07010701", 90), ("0X01010101", 130),
+                            ("0x00010001", 101), ([5, 6], 90), (["SRCALPHA", "ONE"], 130),
+                            (["D3DBLEND_ONE", "inv_src_alpha"], 140), (["ONE", "ONE", "SUBTRACT"], 21),
+                            (["BOTHSRCALPHA", "ZERO"], 90),
+                            ({
+                                "color": ["BLENDFACTOR", "ZERO"],
+                                "constant": [51, 0, 0, 0]
+                            }, 20)]:
             with self.subTest(blend):
                 self.assertEqual(self.blended({"blend": blend}), want)
                 self.assertEqual(self.blended({"blend": "add"}, {"blend": blend}), want)
@@ -35,8 +39,19 @@ class SceneFileTest(CommandTest):
 
     def test_an_atlas_neighbour_never_bleeds(self):
         self.write_picture("atlas.png", [[[255, 0, 0], [0, 90, 0], [0, 0, 255]]])
-        frame = self.frame(sprites={name: {"file": "atlas.png", "rect": [x, 0, 1, 1]} for x, name in enumerate("abc")},
-                           elements=[{"name": "e", "sprite": "b", "keys": [{"t": 0, "scale": 8}]}])
+        frame = self.frame(
+            sprites={name: {
+                "file": "atlas.png",
+                "rect": [x, 0, 1, 1]
+            }
+                     for x, name in enumerate("abc")}, elements=[{
+                         "name": "e",
+                         "sprite": "b",
+                         "keys": [{
+                             "t": 0,
+                             "scale": 8
+                         }]
+                     }])
         self.assertTrue((frame == [0, 90, 0]).all())
 
     def test_keys_by_index_and_by_colour(self):
@@ -48,12 +63,22 @@ class SceneFileTest(CommandTest):
                                elements=[{"name": "e", "sprite": "s"}])
             self.assertEqual(frame[0, :2, 0].tolist(), [0, 200])
         self.write_picture("rgb.png", [[[200, 0, 200], [200, 1, 200]]])
-        frame = self.frame(sprites={"s": {"file": "rgb.png", "key": "#C800C8"}}, elements=[{"name": "e", "sprite": "s"}])
+        frame = self.frame(sprites={"s": {
+            "file": "rgb.png",
+            "key": "#C800C8"
+        }}, elements=[{
+            "name": "e",
+            "sprite": "s"
+        }])
         self.assertEqual(frame[0, :2, 0].tolist(), [0, 200])
 
     def test_pivot_mirror_and_rotation(self):
         fill = {"name": "e", "fill": [3, 1], "pivot": [1, 0]}
-        for key, covered in [({"scale": [-1, 1]}, [[4, 3], [4, 4], [4, 5]]), ({"rotate": 90}, [[3, 4], [4, 4], [5, 4]])]:
+        for key, covered in [({
+                "scale": [-1, 1]
+        }, [[4, 3], [4, 4], [4, 5]]), ({
+                "rotate": 90
+        }, [[3, 4], [4, 4], [5, 4]])]:
             frame = self.frame(elements=[{**fill, "keys": [{"t": 0, "x": 4, "y": 4, **key}]}])
             self.assertEqual(np.argwhere(frame[..., 0]).tolist(), covered)
 
@@ -62,7 +87,8 @@ class SceneFileTest(CommandTest):
         self.write_picture("絵 art/Dot.PNG", [[[9, 9, 9]]])
         scene = {"blitref": 1, "size": [1.0, 1], "sprites": {"s": {"file": "絵 ART\\dot.png"}},
                  "elements": [{"name": "e", "sprite": "s"}]}
-        (self.dir / "s.json").write_text(json.dumps(scene, indent=2, ensure_ascii=False), "utf-8-sig", newline="\r\n")
+        (self.dir / "s.json").write_text(json.dumps(scene, indent=2, ensure_ascii=False), "utf-8-sig",
+                                         newline="\r\n")
         self.assertEqual(self.blitref("render", "s.json", "-o", "-").stdout, "\t\t\t")
         self.write_picture("絵 art/DOT.png", [[[1, 1, 1]]])
         self.assert_refused(["info", "s.json"], "letter case")
@@ -107,11 +133,13 @@ class SceneFileTest(CommandTest):
             ({"elements": deep}, "limit of 64"),
         ]:
             with self.subTest(parts):
-                self.assert_refused(["render", self.write_scene(**fields), "-t", 0, "-o", "x.png"], "scene.json", *parts)
+                self.assert_refused(["render", self.write_scene(**fields), "-t", 0, "-o", "x.png"],
+                                    "scene.json", *parts)
         self.assertFalse((self.dir / "x.png").exists())
 
     def test_text_that_is_not_json(self):
-        for text, *parts in [(b'{"blitref": 1,\n"size": [1, 1],}', "line 2"), (b'{"blitref": 1, "blitref": 1}', "duplicate"),
+        for text, *parts in [(b'{"blitref": 1,\n"size": [1, 1],}', "line 2"),
+                             (b'{"blitref": 1, "blitref": 1}', "duplicate"),
                              ("{}".encode("utf-16"), "UTF-16"), (b"[" * 100000, "depth")]:
             (self.dir / "s.json").write_bytes(text)
             self.assert_refused(["trace", "s.json"], "s.json", *parts)

@@ -28,4 +28,5 @@ class PlatformTest(unittest.TestCase):
     def test_clang_and_a_cpu_with_nothing_past_sse2(self):
         program = self.build("clang", "-DCMAKE_C_COMPILER=clang")
         self.assertEqual(self.paths(program)[:2], ["scalar same", "sse2 same"])
-        self.assertEqual(self.paths("qemu-x86_64", "-cpu", "Opteron_G1", program), ["scalar same", "sse2 same"])
+        self.assertEqual(self.paths("qemu-x86_64", "-cpu", "Opteron_G1", program),
+                         ["scalar same", "sse2 same"])

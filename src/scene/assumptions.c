@@ -107,7 +107,11 @@ blitref_status blitref_readings_choose(blitref_readings *readings, const char *n
         blitref_name_lookup(value, assumptions[id].readings, BLITREF_MAX_READINGS, "reading", &reading, err);
     if (status == BLITREF_OK)
         readings->chosen[id] = (uint8_t)(reading + 1);
-    return blitref_locate(err, status, "%s", names[id]);
+    char known[128] = "";
+    for (size_t i = 0; i < BLITREF_MAX_READINGS && assumptions[id].readings[i]; i++)
+        snprintf(known + strlen(known), sizeof known - strlen(known), "%s%s", i ? "|" : "",
+                 assumptions[id].readings[i]);
+    return blitref_locate(err, status, "%s=%s", names[id], known);
 }
 
 blitref_status blitref_readings_parse(blitref_readings *readings, const char *text, blitref_error *err) {

@@ -3,79 +3,13 @@
 #include "base/image.h"
 #include "raster/state.h"
 #include "raster/texture.h"
+#include "scene/pose.h"
 #include "scene/scene.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-enum { SHOWS = 1, LEADS = 2 }; /* it, or a child of it, is in the result; a follower of it is */
-enum { STRIP_ROWS = 32 };
-
-/* The part of the result that a quad draws in. */
-static blitref_box shown_box(const blitref_moment *m, const blitref_quad *quad) {
-    if (blitref_quad_invisible(quad))
-        return (blitref_box){0};
-    const blitref_box box = blitref_quad_box(&m->list, quad);
-    return blitref_box_empty(m->scope.box) ? box : blitref_box_intersect(box, m->scope.box);
-}
-
-static bool shows(const blitref_moment *m, const blitref_quad *quad) {
-    return m->scope.poses ? m->marks[quad->element] : !blitref_box_empty(shown_box(m, quad));
-}
-
-static void mark(blitref_moment *m, uint32_t id) {
-    for (; id && !(m->marks[id] & SHOWS); id = m->scene->elements[id - 1].desc.parent) {
-        m->marks[id] |= SHOWS;
-        m->marks[m->scene->elements[id - 1].desc.follows] |= LEADS;
-    }
-}
-
-/* An element with no quad to look at: a group with no children, or one that is left out for its tilt. */
-static bool is_missing(const blitref_moment *m, uint32_t id) {
-    const blitref_scene *scene = m->scene;
-    if (scene->elements[id - 1].desc.kind == BLITREF_ELEMENT_GROUP)
-        return id == scene->element_count || scene->elements[id].desc.parent != id;
-    return m->posed[id - 1].tilted && blitref_reading_is(&scene->desc.assume, BLITREF_ASSUME_TILT, "skip");
-}
-
-blitref_status blitref_moment_set(blitref_moment *m, double t, blitref_error *err) {
-    const size_t count = m->scene->element_count;
-    m->posed = m->posed ? m->posed : calloc(count + 1, sizeof *m->posed);
-    m->marks = m->marks ? m->marks : malloc(count + 1);
-    if (!m->posed || !m->marks)
-        return blitref_fail_memory(err);
-    m->t = t;
-    BLITREF_TRY(blitref_scene_pose(m->scene, t, m->posed, err));
-    const blitref_draw_list spare = m->before;
-    m->before = m->list;
-    m->list = spare;
-    BLITREF_TRY(blitref_scene_draw_list(m->scene, t, &m->list, err));
-    m->frozen = m->before.count == m->list.count;
-    for (size_t i = 0; m->frozen && i < m->list.count; i++)
-        m->frozen = blitref_quad_equal(&m->before.quads[i], &m->list.quads[i]);
-    memset(m->marks, 0, count + 1);
-    m->marks[0] = SHOWS;
-    for (uint32_t id = 1; id <= count; id++) {
-        const uint32_t parent = m->scene->elements[id - 1].desc.parent;
-        if (m->scope.poses && (!m->scope.element || m->scope.element == id || (parent && m->marks[parent])))
-            m->marks[id] = SHOWS;
-        else if (!m->scope.poses && is_missing(m, id) && m->posed[id - 1].color.a > 0)
-            mark(m, id);
-    }
-    for (size_t i = 0; !m->scope.poses && i < m->list.count; i++)
-        if (shows(m, &m->list.quads[i]))
-            mark(m, m->list.quads[i].element);
-    return BLITREF_OK;
-}
-
-void blitref_moment_free(blitref_moment *m) {
-    free(m->posed);
-    free(m->marks);
-    blitref_draw_list_free(&m->list);
-    blitref_draw_list_free(&m->before);
-    blitref_draw_list_free(&m->rival);
-}
+enum { STRIP_ROWS = 32, MOST_RAISED = 8 };
 
 /* Rules that ask about one element. */
 
@@ -90,12 +24,14 @@ static bool is_transformed(const blitref_moment *m, uint32_t id) {
 }
 
 static bool is_texel_to_pixel(const blitref_transform *t) {
-    return t->xx == 1 && t->yy == 1 && t->xy == 0 && t->yx == 0 && t->x == floor(t->x) && t->y == floor(t->y);
+    const bool along = fabs(t->xx) == 1 && fabs(t->yy) == 1 && t->xy == 0 && t->yx == 0;
+    const bool across = fabs(t->xy) == 1 && fabs(t->yx) == 1 && t->xx == 0 && t->yy == 0;
+    return (along || across) && t->x == floor(t->x) && t->y == floor(t->y);
 }
 
 static bool is_resampled(const blitref_moment *m, uint32_t id) {
-    return (m->marks[id] & SHOWS) && m->scene->elements[id - 1].desc.sprite && !is_missing(m, id) &&
-           !is_texel_to_pixel(&m->posed[id - 1].transform);
+    return (m->marks[id] & BLITREF_MARK_SHOWS) && m->scene->elements[id - 1].desc.sprite &&
+           !blitref_moment_is_missing(m, id) && !is_texel_to_pixel(&m->posed[id - 1].transform);
 }
 
 static bool is_tilted(const blitref_moment *m, uint32_t id) {
@@ -113,15 +49,30 @@ static bool find_element(const blitref_moment *m, bool (*rule)(const blitref_mom
 
 /* Rules that pose the scene again, in another way. */
 
-static blitref_status poses_differ(blitref_moment *m, const blitref_scene *rival, uint32_t *element,
-                                   bool *touches, blitref_error *err) {
-    BLITREF_TRY(blitref_scene_draw_list(rival, m->t, &m->rival, err));
+static blitref_status poses_differ(blitref_moment *m, const blitref_scene *rival, const blitref_edit *edit,
+                                   uint32_t *element, bool *touches, blitref_error *err) {
+    BLITREF_TRY(blitref_scene_draw_list_edited(rival, m->t, edit, edit ? 1 : 0, &m->rival, err));
     for (size_t i = 0; i < m->list.count && !*touches; i++) {
         const blitref_quad *own = &m->list.quads[i], *other = &m->rival.quads[i];
-        *touches = !blitref_quad_equal(own, other) && (shows(m, own) || shows(m, other));
+        *touches = !blitref_quad_equal(own, other) &&
+                   (blitref_moment_shows(m, i, own) || blitref_moment_shows(m, i, other));
         *element = *touches && !*element ? own->element : *element;
     }
     return BLITREF_OK;
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): the type is that of blitref_edit's `alter` */
+static void turn_back(void *context, uint32_t element, blitref_pose *pose, double pivot[2]) {
+    (void)context, (void)element, (void)pivot;
+    pose->rotate = -pose->rotate;
+}
+
+/* What one sign of roll turns out of sight, the other may turn into it. */
+static blitref_status roll_shows(blitref_moment *m, uint32_t *element, bool *touches, blitref_error *err) {
+    *touches = find_element(m, is_turned, element);
+    if (*touches || m->scope.poses || *element)
+        return BLITREF_OK;
+    return poses_differ(m, m->scene, &(blitref_edit){.alter = turn_back}, element, touches, err);
 }
 
 static blitref_status readings_differ(blitref_moment *m, blitref_assumption_id id, uint32_t *element,
@@ -131,7 +82,7 @@ static blitref_status readings_differ(blitref_moment *m, blitref_assumption_id i
     for (size_t i = 0; !*touches && i < BLITREF_MAX_READINGS && blitref_assumption_at(id)->readings[i]; i++) {
         rival.desc.assume.chosen[id] = (uint8_t)(i + 1);
         if (i != own)
-            BLITREF_TRY(poses_differ(m, &rival, element, touches, err));
+            BLITREF_TRY(poses_differ(m, &rival, NULL, element, touches, err));
     }
     return BLITREF_OK;
 }
@@ -142,7 +93,7 @@ static blitref_status closing_shows(blitref_moment *m, uint32_t *element, bool *
         return BLITREF_OK;
     blitref_scene waiting = *m->scene;
     waiting.desc.hold = BLITREF_MAX_TICK;
-    return poses_differ(m, &waiting, element, touches, err);
+    return poses_differ(m, &waiting, NULL, element, touches, err);
 }
 
 /* Rules that draw the frame again, in another way. */
@@ -167,10 +118,25 @@ static blitref_status pixels_differ(const blitref_draw_list *own, const blitref_
     return status;
 }
 
+/* Between a backdrop and a fade of one colour, the reverse order hides a quad as well as this one does. */
+static blitref_status raising_shows(blitref_moment *m, bool *touches, blitref_error *err) {
+    const blitref_quad *quads = m->list.quads;
+    for (size_t i = 0, raised = 0; i < m->list.count && !*touches; i++) {
+        const blitref_box box = blitref_moment_box(m, &quads[i]);
+        if (blitref_box_empty(box) || blitref_moment_shows(m, i, &quads[i]))
+            continue;
+        for (size_t j = 0; j < m->list.count; j++)
+            m->rival.quads[j] = quads[j < i ? j : j + 1 < m->list.count ? j + 1 : i];
+        BLITREF_TRY(pixels_differ(&m->list, &m->rival, box, touches, err));
+        *touches |= ++raised > MOST_RAISED; /* past so many, the doubt is reported and not settled */
+    }
+    return BLITREF_OK;
+}
+
 static blitref_status order_shows(blitref_moment *m, bool *touches, blitref_error *err) {
     blitref_box below = {0}, overlaps = {0};
     for (size_t i = 0; i < m->list.count; i++) {
-        const blitref_box box = shown_box(m, &m->list.quads[i]);
+        const blitref_box box = blitref_moment_box(m, &m->list.quads[i]);
         overlaps = blitref_box_union(overlaps, blitref_box_intersect(below, box));
         below = blitref_box_union(below, box);
     }
@@ -179,7 +145,8 @@ static blitref_status order_shows(blitref_moment *m, bool *touches, blitref_erro
     BLITREF_TRY(blitref_scene_draw_list(m->scene, m->t, &m->rival, err));
     for (size_t i = 0; i < m->list.count; i++)
         m->rival.quads[i] = m->list.quads[m->list.count - 1 - i];
-    return pixels_differ(&m->list, &m->rival, overlaps, touches, err);
+    BLITREF_TRY(pixels_differ(&m->list, &m->rival, overlaps, touches, err));
+    return raising_shows(m, touches, err);
 }
 
 static blitref_status rounding_shows(const blitref_moment *m, bool *touches, blitref_error *err) {
@@ -187,7 +154,7 @@ static blitref_status rounding_shows(const blitref_moment *m, bool *touches, bli
     for (const blitref_quad *quad = m->list.quads; quad < m->list.quads + m->list.count; quad++)
         if (!blitref_color_equal(quad->color, blitref_pose_default().color) ||
             (quad->texture && !quad->texture->plain.opaque))
-            mixed = blitref_box_union(mixed, shown_box(m, quad));
+            mixed = blitref_box_union(mixed, blitref_moment_box(m, quad));
     blitref_draw_list other = m->list;
     other.arithmetic = other.arithmetic == BLITREF_ROUND ? BLITREF_TRUNCATE : BLITREF_ROUND;
     return pixels_differ(&m->list, &other, mixed, touches, err);
@@ -210,8 +177,7 @@ blitref_status blitref_touches(blitref_moment *m, blitref_assumption_id id, uint
     case BLITREF_ASSUME_ROUNDING:
         return pixels && !m->frozen ? rounding_shows(m, touches, err) : BLITREF_OK;
     case BLITREF_ASSUME_ROLL:
-        *touches = find_element(m, is_turned, element);
-        break;
+        return roll_shows(m, element, touches, err);
     case BLITREF_ASSUME_TRANSFORM:
         *touches = find_element(m, is_transformed, element);
         break;
@@ -225,8 +191,8 @@ blitref_status blitref_touches(blitref_moment *m, blitref_assumption_id id, uint
         *touches = m->marks[*element];
         break;
     default: /* A missing leader's own position is missing too, and its followers' rests on it. */
-        *touches =
-            pixels && ((m->marks[*element] & SHOWS) || (m->marks[*element] && is_missing(m, *element)));
+        *touches = pixels && ((m->marks[*element] & BLITREF_MARK_SHOWS) ||
+                              (m->marks[*element] && blitref_moment_is_missing(m, *element)));
     }
     return BLITREF_OK;
 }

@@ -18,6 +18,15 @@ class SceneFileTest(CommandTest):
         return self.frame(background="#505050", sprites={"s": {"file": "s.png", **sprite}},
                           elements=[{"name": "e", "sprite": "s", **(element or {})}], **fields)[0, 0, 0]
 
+    def test_each_picture_reaches_its_sprite_when_they_are_too_large_to_hold_at_once(self):
+        for i in range(8):
+            side = 2100 if i % 2 else 1
+            Image.new("L", (side, side), 10 * i).save(self.dir / f"{i}.png", compress_level=1)
+        sprites = {str(i): {"file": f"{i}.png", "rect": [0, 0, 1, 1]} for i in range(8)}
+        elements = [{"name": "e", "sprite": str(i), "keys": [{"t": 0, "x": i}]} for i in range(8)]
+        row = self.frame(sprites=sprites, elements=elements)[0, :, 0]
+        self.assertEqual(row.tolist(), list(range(0, 80, 10)))
+
     def test_every_spelling_of_a_blend(self):
         for blend, want in [("over", 90), ("add", 130), ("0x07010701", 90), ("0X01010101", 130),
                             ("0x00010001", 101), ([5, 6], 90), (["SRCALPHA", "ONE"], 130),

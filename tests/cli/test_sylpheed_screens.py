@@ -210,7 +210,8 @@ class Clocks(Screen):
 class Assumptions(Screen):
     def test_a_wrong_name_or_value_suggests_the_nearest(self):
         self.screen()
-        for text, hint in (("angle=shortest", '"angles"'), ("rest=lats", '"last"'), ("rest", "NAME=VALUE")):
+        for text, hint in (("angle=shortest", '"angles"'), ("rest=lats", '"last"'), ("rest", "NAME=VALUE"),
+                           ("rest=first", "rest=wait|last|nothing")):
             self.assert_refused(["trace", "s.prt", "--assume", text], hint)
 
     def test_green_and_blue(self):
@@ -224,7 +225,7 @@ class Assumptions(Screen):
         self.screen(item("w.t32", key(0, 20, 20), key(3, 20, 20, roll=270)))
         self.assertEqual((self.lit(0), self.assumed), ((20, 20, 28, 28), set()))
         self.assertEqual((self.lit(1), self.assumed),
-                         ((12, 20, 20, 28), {"angles", "roll", "transform", "filter"}))
+                         ((12, 20, 20, 28), {"angles", "roll", "transform"}))
         self.assertEqual(self.lit(1, "--assume", "roll=counterclockwise"), (20, 12, 28, 20))
         self.assertEqual(self.column("rotate", "w.t32", "-t", 1, "--assume", "angles=shortest"), [-30])
 
@@ -255,6 +256,39 @@ class Assumptions(Screen):
         for t, want in ((0, set()), (1, {"status-bits", "placement", "buttons", "object-bits"}), (2, set())):
             self.frame(t)
             self.assertEqual(self.assumed, want)
+
+    def test_an_element_behind_an_opaque_one_reports_the_order_alone(self):
+        behind = item("g.t32", key(0, x=4, y=4, roll=20), key(20, x=4, y=4, roll=30, rgb=0xFF8080), button=1)
+        for alpha, size, hidden in ((255, 20, True), (254, 20, False), (255, 8, False)):
+            self.screen(behind, item("top.t32"), resources={
+                "g.t32": pure(GREEN, placement=1), "top.t32": solid((255, 0, 0, alpha), (size, size))})
+            self.frame(10)
+            seen = {"roll", "transform", "filter", "buttons", "placement", "green-blue"}
+            self.assertEqual(self.assumed - {"rounding"}, {"order"} | (set() if hidden else seen))
+
+    def test_the_order_is_reported_where_its_reverse_gives_the_same(self):
+        resources = {"black.t32": solid((0, 0, 0, 255), (64, 48))}
+        self.screen(item("black.t32"), item("w.t32"), item("black.t32"), resources=resources)
+        self.assertIsNone(self.lit(0))
+        self.assertEqual(self.assumed, {"order"})
+        self.screen(item("black.t32"), item("black.t32"), resources=resources)
+        self.frame(0)
+        self.assertEqual(self.assumed, set())
+
+    def test_roll_is_reported_where_only_its_other_sign_is_seen(self):
+        self.screen(item("w.t32", key(0, roll=90)))
+        self.assertIsNone(self.lit(0))
+        self.assertEqual(self.assumed, set())
+        self.screen(item("w.t32", key(0, y=8, roll=90)))
+        self.assertIsNone(self.lit(0))
+        self.assertEqual(self.assumed, {"roll"})
+        self.assertEqual(self.lit(0, "--assume", "roll=counterclockwise"), (0, 0, 8, 8))
+
+    def test_a_quarter_turn_or_a_mirror_is_not_filtered(self):
+        for pose in ({"roll": 90}, {"roll": 180}, {"stretch": (-100, 100)}):
+            self.screen(item("w.t32", key(0, x=20, y=20, **pose)))
+            self.frame(0)
+            self.assertEqual(self.assumed - {"roll"}, {"transform"})
 
     def test_what_cannot_be_drawn_is_named_and_exits_3(self):
         odd = b"\0\0\0\0\0\0\0\2"  # where a sprite has its additive bit

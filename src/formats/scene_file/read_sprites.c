@@ -1,5 +1,5 @@
 /* The "sprites" of a scene file. Each picture is decoded once, however many sprites are cut from it, and
- * only a few are held at a time. */
+ * only so many texels are held at a time. */
 #include "base/array.h"
 #include "base/engine.h"
 #include "base/image.h"
@@ -8,9 +8,10 @@
 #include "formats/sylpheed/magic.h"
 #include "scene/scene.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
-enum { BATCH = 8 };
+enum { BATCH_TEXELS = 1 << 23 };
 
 static const char *const sprite_fields[] = {"file",    "rect",          "blend",  "premultiply", "key",
                                             "palette", "palette_alpha", "format", NULL};
@@ -24,11 +25,17 @@ typedef struct sheet {
     blitref_picture picture;
 } sheet;
 
+/* The sheets that are not in the scene yet. */
 typedef struct batch {
     const blitref_scene_reader *reader;
-    sheet sheets[BATCH];
+    sheet *sheets;
     size_t count;
+    atomic_int_least64_t texels; /* decoded for this batch; once it is full, the rest wait for the next */
 } batch;
+
+static bool is_decoded(const sheet *s) {
+    return s->picture.image.pixels != NULL;
+}
 
 static blitref_node sprite_node(const blitref_scene_reader *reader, const sheet *from, size_t i) {
     return blitref_node_field(&reader->sprites, json_string_value(json_array_get(from->sprite_names, i)));
@@ -38,6 +45,8 @@ static blitref_status decode_sheet(void *context, size_t index, int32_t thread, 
     (void)thread;
     batch *b = context;
     sheet *s = &b->sheets[index];
+    if (is_decoded(s) || (index > 0 && b->texels >= BATCH_TEXELS))
+        return BLITREF_OK;
     blitref_entry content = {0};
     blitref_status status = blitref_address_open(b->reader->path, s->written, &s->at, err);
     if (status == BLITREF_OK)
@@ -50,6 +59,7 @@ static blitref_status decode_sheet(void *context, size_t index, int32_t thread, 
         blitref_address_locate(&s->at, status, err);
     }
     blitref_entry_free(&content);
+    b->texels += (int64_t)s->picture.image.width * s->picture.image.height;
     const blitref_node sprite = sprite_node(b->reader, s, 0), file = blitref_node_field(&sprite, "file");
     return blitref_node_locate(&file, status, err);
 }
@@ -130,14 +140,35 @@ static blitref_status add_sprites_of(const blitref_scene_reader *reader, const s
     return status;
 }
 
+static void free_sheet(sheet *s) {
+    blitref_picture_free(&s->picture);
+    blitref_address_free(&s->at);
+}
+
 static blitref_status load_batch(batch *b, int32_t threads, blitref_error *err) {
-    blitref_status status = blitref_parallel_for(b->count, threads, decode_sheet, b, NULL, err);
-    for (size_t i = 0; i < b->count; i++) {
-        if (status == BLITREF_OK)
-            status = add_sprites_of(b->reader, &b->sheets[i], err);
-        blitref_picture_free(&b->sheets[i].picture);
-        blitref_address_free(&b->sheets[i].at);
+    b->texels = 0;
+    BLITREF_TRY(blitref_parallel_for(b->count, threads, decode_sheet, b, NULL, err));
+    for (; b->count && is_decoded(b->sheets); b->sheets++, b->count--) {
+        BLITREF_TRY(add_sprites_of(b->reader, b->sheets, err));
+        free_sheet(b->sheets);
     }
+    return BLITREF_OK;
+}
+
+static blitref_status load_files(const blitref_scene_reader *reader, json_t *files, int32_t threads,
+                                 blitref_error *err) {
+    sheet *sheets = calloc(json_object_size(files) + 1, sizeof *sheets);
+    if (!sheets)
+        return blitref_fail_memory(err);
+    batch b = {reader, sheets};
+    for (void *at = json_object_iter(files); at; at = json_object_iter_next(files, at))
+        sheets[b.count++] = (sheet){json_object_iter_key(at), json_object_iter_value(at)};
+    blitref_status status = BLITREF_OK;
+    while (b.count && status == BLITREF_OK)
+        status = load_batch(&b, threads, err);
+    for (size_t i = 0; i < b.count; i++)
+        free_sheet(&b.sheets[i]);
+    free(sheets);
     return status;
 }
 
@@ -164,12 +195,8 @@ blitref_status blitref_read_sprites(blitref_scene_reader *reader, blitref_error 
     BLITREF_TRY(blitref_engine_resolve(&reader->options->engine, &engine, err));
     json_t *files = json_object();
     blitref_status status = group_by_file(&reader->sprites, files, err);
-    for (void *at = json_object_iter(files); at && status == BLITREF_OK;) {
-        batch b = {reader};
-        for (; at && b.count < BATCH; at = json_object_iter_next(files, at))
-            b.sheets[b.count++] = (sheet){json_object_iter_key(at), json_object_iter_value(at)};
-        status = load_batch(&b, engine.threads, err);
-    }
+    if (status == BLITREF_OK)
+        status = load_files(reader, files, engine.threads, err);
     json_decref(files);
     return status;
 }

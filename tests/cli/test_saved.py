@@ -25,10 +25,11 @@ class SavedTest(CommandTest):
 
 class FramingTest(SavedTest):
     def test_upscales_and_bars_are_found_and_reported(self):
-        for scale, left, top, right, bottom in [(2, 0, 0, 0, 0), (1, 0, 9, 0, 9), (3, 20, 0, 21, 0), (2, 3, 17, 40, 1),
-                                                (1, 80, 50, 80, 50)]:
+        for scale, left, top, right, bottom in [(2, 0, 0, 0, 0), (1, 0, 9, 0, 9), (3, 20, 0, 21, 0),
+                                                (2, 3, 17, 40, 1), (1, 80, 50, 80, 50)]:
             with self.subTest(scale=scale, left=left):
-                traits = self.undo(screen(), framed(enlarged(screen(), scale), left, top, right, bottom))["capture"]
+                capture = framed(enlarged(screen(), scale), left, top, right, bottom)
+                traits = self.undo(screen(), capture)["capture"]
                 self.assertEqual(traits["viewport"], [left, top, 75 * scale, 43 * scale])
                 self.assertEqual((traits["scale"], traits["bars"]), (scale, left + top > 0))
                 self.assertFalse(traits["place_assumed"])
@@ -36,7 +37,8 @@ class FramingTest(SavedTest):
     def test_black_edges_are_not_taken_for_bars(self):
         dark = screen(width=96, height=64, border=18)
         dark[:, :30] = 0
-        for scale, bars in [(2, (0, 0, 0, 0)), (1, (48, 32, 48, 32)), (3, (0, 11, 0, 12)), (1, (0, 0, 30, 20))]:
+        for scale, bars in [(2, (0, 0, 0, 0)), (1, (48, 32, 48, 32)), (3, (0, 11, 0, 12)),
+                            (1, (0, 0, 30, 20))]:
             with self.subTest(scale=scale, bars=bars):
                 traits = self.undo(dark, framed(enlarged(dark, scale), *bars))["capture"]
                 self.assertEqual(traits["viewport"], [bars[0], bars[1], 96 * scale, 64 * scale])
@@ -79,7 +81,8 @@ class FramingTest(SavedTest):
         for name, scaler in scalers.items():
             for size, options in ((150, 86), []), ((113, 65), ["--resize"]), ((50, 40), ["--resize"]):
                 with self.subTest(scaler=name, size=size):
-                    right, faulty = (np.array(Image.fromarray(p).resize(size, scaler)) for p in (screen(), wrong))
+                    right, faulty = (np.array(Image.fromarray(p).resize(size, scaler))
+                                     for p in (screen(), wrong))
                     self.assertEqual(self.undo(screen(), right, *options)["capture"]["scaler"], name)
                     self.undo(screen(), faulty, *options, code=1)
 
@@ -102,9 +105,9 @@ class JpegTest(SavedTest):
                     self.undo(right, wrong.clip(0, 255).astype(np.uint8), code=1, **saving)
 
     def test_the_allowance_follows_the_file(self):
-        fine, coarse = (self.undo(screen(), screen(), name="b.jpg", quality=quality)["capture"]["lossy"]["allowance"]
+        fine, coarse = (self.undo(screen(), screen(), name="b.jpg", quality=quality)["capture"]["lossy"]
                         for quality in (95, 75))
-        self.assertGreater(coarse, 4 * fine)
+        self.assertGreater(coarse["allowance"], 4 * fine["allowance"])
         self.assertIn("allowance", self.blitref("diff", "a.png", "b.jpg", "--undo").stdout)
 
     def test_an_upscale_between_bars(self):

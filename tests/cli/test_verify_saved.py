@@ -26,7 +26,7 @@ class SavedTest(CommandTest):
         return result
 
     def test_jpeg(self):
-        savings = [(75, 2), (95, 0), (85, 2), (75, 0), (95, 2)]
+        savings = [(75, 0), (95, 0), (95, 2), (75, 2), (85, 2)]
         for number, case in enumerate(CASES):
             for quality, subsampling in [savings[number % 5]] if "cause" in case else savings:
                 with self.subTest(file=case["file"], quality=quality, subsampling=subsampling):

@@ -3,7 +3,14 @@
 #include "verify/diagnosis/fitting.h"
 #include "verify/diagnosis/suspects.h"
 
-enum { USUAL_SUSPECTS = 12, WIDE_SUSPECTS = 6, MOST_LEADS = 16, MOST_REFITS = 4, GENERALISED = 3 };
+enum {
+    USUAL_SUSPECTS = 12,
+    WIDE_SUSPECTS = 6,
+    TRIED_SUSPECTS = 2,
+    MOST_LEADS = 16,
+    MOST_REFITS = 4,
+    GENERALISED = 3
+};
 
 /* A mistake that has been scored on samples alone. */
 typedef struct lead {
@@ -112,12 +119,20 @@ static int64_t least_gain(const search *s) {
     return 1 + (within < best * 2 / 3 ? best - within : best / 3);
 }
 
+/* Samples of a saved capture say little where it has lost fine colour. So a plain mistake of an element that
+ * holds much of the error gets its trial whatever they say. */
+static bool beyond_samples(const search *s, const blitref_suspect *suspect, const blitref_mistake *mistake) {
+    return s->inquiry->scan.frame->loss.nearest_within && mistake->subject.reach == BLITREF_REACH_ELEMENT &&
+           suspect->share > 0.25 && suspect < s->suspects.elements + TRIED_SUSPECTS &&
+           mistake->form->unknown == BLITREF_UNKNOWN_NONE;
+}
+
 static bool worth_a_trial(const search *s, const lead *l) {
     const bool all_clear = best_gain(s) == s->inquiry->tally.cost;
     /* Forms of one cause of the whole frame are dear to try, and would not be told apart. */
     if (all_clear && l->mistake.form->frame && l->mistake.kind == s->found->items[0].mistake.kind)
         return false;
-    if (l->score.cost == 0)
+    if (l->score.cost == 0 || beyond_samples(s, l->suspect, &l->mistake))
         return true;
     /* In a saved capture a sample's cost is noisy and unlike a scan's: a lead is held only against other
      * leads. */
@@ -158,7 +173,7 @@ static void sound_out(search *s, const blitref_suspect *suspect, blitref_mistake
         return;
     sample(s, suspect);
     const blitref_score score = blitref_fit_amounts(s->inquiry, &s->samples, &mistake, effort);
-    if (score.gain <= 0)
+    if (score.gain <= 0 && !beyond_samples(s, suspect, &mistake))
         return;
     if (s->lead_count == MOST_LEADS)
         follow_leads(s);

@@ -17,24 +17,49 @@ DISCARD = ["-f", "null", "-"]
 def write_scene(work: Path, length: int) -> Path:
     """A 720p title screen that moves on every frame: a backdrop, and glows that drift and fade."""
     rng = np.random.default_rng(1)
-    Image.fromarray(rng.integers(0, 160, (9, 16, 3), dtype=np.uint8)).resize((1280, 720), Image.BICUBIC).save(work / "sky.png")
+    Image.fromarray(rng.integers(0, 160, (9, 16, 3), dtype=np.uint8)).resize((1280, 720), Image.BICUBIC).save(
+        work / "sky.png"
+    )
     falloff = 1 - np.hypot(*np.mgrid[-1:1:256j, -1:1:256j]).clip(0, 1)
-    Image.fromarray(np.dstack([np.full((256, 256, 3), 200), 255 * falloff]).astype(np.uint8)).save(work / "glow.png")
-    glows = [{"name": f"glow{i}", "sprite": "glow", "loop": period, "keys": [
-        {"t": 0, "x": 150 * i, "y": 60 * i, "alpha": 60}, {"t": period, "x": 150 * i + period, "alpha": 255}]}
-        for i, period in enumerate([97, 113, 151, 181, 211, 239])]
+    Image.fromarray(np.dstack([np.full((256, 256, 3), 200), 255 * falloff]).astype(np.uint8)).save(
+        work / "glow.png"
+    )
+    glows = [
+        {
+            "name": f"glow{i}",
+            "sprite": "glow",
+            "loop": period,
+            "keys": [
+                {"t": 0, "x": 150 * i, "y": 60 * i, "alpha": 60},
+                {"t": period, "x": 150 * i + period, "alpha": 255},
+            ],
+        }
+        for i, period in enumerate([97, 113, 151, 181, 211, 239])
+    ]
     scene = work / f"scene-{length}.json"
-    scene.write_text(json.dumps({
-        "blitref": 1, "size": [1280, 720], "length": length, "elements": [{"name": "sky", "sprite": "sky"}, *glows],
-        "sprites": {"sky": {"file": "sky.png"}, "glow": {"file": "glow.png", "blend": "add"}}}))
+    scene.write_text(
+        json.dumps(
+            {
+                "blitref": 1,
+                "size": [1280, 720],
+                "length": length,
+                "elements": [{"name": "sky", "sprite": "sky"}, *glows],
+                "sprites": {"sky": {"file": "sky.png"}, "glow": {"file": "glow.png", "blend": "add"}},
+            }
+        )
+    )
     return scene
 
 
 def peak_megabytes(blitref: Path, scene: Path, command: Command) -> float:
     """Of `command`, reading the scene's raw frames from a pipe."""
     with subprocess.Popen([blitref, "render", scene, "-o", "-"], stdout=subprocess.PIPE) as source:
-        done = subprocess.run(["/usr/bin/time", "-f", "%M", blitref, *command], stdin=source.stdout, capture_output=True,
-                              check=True)
+        done = subprocess.run(
+            ["/usr/bin/time", "-f", "%M", blitref, *command],
+            stdin=source.stdout,
+            capture_output=True,
+            check=True,
+        )
     return int(done.stderr.split()[-1]) / 1024
 
 
@@ -47,21 +72,29 @@ def main() -> None:
     rows = []
     for name, video in ("FFV1", lossless), ("H.264", lossy):
         one: Command = ["-threads", "1", "-i", video]
-        verify, psnr, motion, freeze, decode = fastest([
-            [blitref, "verify", scene, video, "--threads", "1"],
-            [*FFMPEG, *one, *one, "-filter_complex_threads", "1", "-lavfi", "psnr", *DISCARD],
-            [blitref, "motion", video, "--threads", "1"],
-            [*FFMPEG, *one, "-filter_threads", "1", "-vf", "freezedetect", *DISCARD],
-            [*FFMPEG, *one, *DISCARD]], 2)
+        verify, psnr, motion, freeze, decode = fastest(
+            [
+                [blitref, "verify", scene, video, "--threads", "1"],
+                [*FFMPEG, *one, *one, "-filter_complex_threads", "1", "-lavfi", "psnr", *DISCARD],
+                [blitref, "motion", video, "--threads", "1"],
+                [*FFMPEG, *one, "-filter_threads", "1", "-vf", "freezedetect", *DISCARD],
+                [*FFMPEG, *one, *DISCARD],
+            ],
+            2,
+        )
         job = f"{FRAMES} frames of 720p {name}"
-        rows += [Row(f"verify {job}", verify, "ffmpeg psnr", psnr, 1.5 if video == lossless else None),
-                 Row(f"motion {job}", motion, "ffmpeg freezedetect", freeze, 1),
-                 Row(f"motion {job}", motion, "decoding alone", decode, 0.87)]
+        rows += [
+            Row(f"verify {job}", verify, "ffmpeg psnr", psnr, 1.5 if video == lossless else None),
+            Row(f"motion {job}", motion, "ffmpeg freezedetect", freeze, 1),
+            Row(f"motion {job}", motion, "decoding alone", decode, 0.87),
+        ]
     report("video", rows)
     for length in 600, 36000:
         long = write_scene(work, length)
-        print(f"peak memory, {length} raw frames of 720p: verify {peak_megabytes(blitref, long, ['verify', long, '-']):.1f} MB, "
-              f"motion {peak_megabytes(blitref, long, ['motion', '-', '--size', '1280x720']):.1f} MB")
+        print(
+            f"peak memory, {length} raw frames of 720p: verify {peak_megabytes(blitref, long, ['verify', long, '-']):.1f} MB, "
+            f"motion {peak_megabytes(blitref, long, ['motion', '-', '--size', '1280x720']):.1f} MB"
+        )
 
 
 if __name__ == "__main__":

@@ -5,8 +5,36 @@ from support.command import CommandTest
 
 KEYS = "0:0,15:255,30:212,45:0"
 # Captured from Project Sylpheed's publisher logo.
-GAME = [34, 85, 204, 221, 238, 254, 249, 246, 243, 237, 232, 229, 226, 223, 214, 211, 197, 169, 141, 127, 113, 98,
-        84, 70, 56, 42, 28, 14]
+GAME = [
+    34,
+    85,
+    204,
+    221,
+    238,
+    254,
+    249,
+    246,
+    243,
+    237,
+    232,
+    229,
+    226,
+    223,
+    214,
+    211,
+    197,
+    169,
+    141,
+    127,
+    113,
+    98,
+    84,
+    70,
+    56,
+    42,
+    28,
+    14,
+]
 
 
 def series(shape, ticks=range(46), rounding=math.floor, keys=((0, 0), (15, 255), (30, 212), (45, 0))):
@@ -15,6 +43,7 @@ def series(shape, ticks=range(46), rounding=math.floor, keys=((0, 0), (15, 255),
             if t < t1:
                 return rounding(a + (b - a) * shape((t - t0) / (t1 - t0)) + 1e-9)
         return keys[-1][1]
+
     return [value(t) for t in ticks]
 
 
@@ -28,16 +57,23 @@ class Fit(CommandTest):
 
     def test_the_games_series(self):
         result = self.fit(GAME, "--keys", KEYS)
-        self.assertEqual([result[key] for key in ("law", "rounding", "samples", "explained", "skipped", "hold_values")],
-                         ["linear", "down", 28, 28, 15, 3])
-        self.assertEqual([(round(s["predicted_step"], 2), s["modal_step"], s["modal_count"]) for s in result["segments"]],
-                         [(17, 17, 2), (-2.87, -3, 6), (-14.13, -14, 9)])
+        self.assertEqual(
+            [result[key] for key in ("law", "rounding", "samples", "explained", "skipped", "hold_values")],
+            ["linear", "down", 28, 28, 15, 3],
+        )
+        self.assertEqual(
+            [(round(s["predicted_step"], 2), s["modal_step"], s["modal_count"]) for s in result["segments"]],
+            [(17, 17, 2), (-2.87, -3, 6), (-14.13, -14, 9)],
+        )
 
     def test_each_law(self):
-        for law, curve, shape in [("hold", "hold", lambda p: 0), ("eased", "smoothstep", lambda p: p * p * (3 - 2 * p)),
-                                  ("eased", "quadratic-in", lambda p: p * p),
-                                  ("eased", "cubic-out", lambda p: 1 - (1 - p) ** 3),
-                                  ("eased", "sine-in-out", lambda p: (1 - math.cos(p * math.pi)) / 2)]:
+        for law, curve, shape in [
+            ("hold", "hold", lambda p: 0),
+            ("eased", "smoothstep", lambda p: p * p * (3 - 2 * p)),
+            ("eased", "quadratic-in", lambda p: p * p),
+            ("eased", "cubic-out", lambda p: 1 - (1 - p) ** 3),
+            ("eased", "sine-in-out", lambda p: (1 - math.cos(p * math.pi)) / 2),
+        ]:
             for options in ("--keys", KEYS), ():
                 with self.subTest(curve=curve, options=options):
                     result = self.fit(series(shape), *options)
@@ -75,7 +111,9 @@ class Fit(CommandTest):
         self.assertEqual(self.fit(values, "--keys", "0:0,255:255", code=3)["law"], "none")
 
     def test_samples_in_a_hold_could_not_have_failed(self):
-        self.assertEqual(self.fit([255] * 40, "--keys", "0:0,15:255,200:255", code=3)["verdict"], "undetermined")
+        self.assertEqual(
+            self.fit([255] * 40, "--keys", "0:0,15:255,200:255", code=3)["verdict"], "undetermined"
+        )
 
     def test_proposes_the_fewest_keys(self):
         self.assertEqual(self.fit(series(linear))["keys"], [[0, 0], [15, 255], [30, 212], [45, 0]])
@@ -85,26 +123,36 @@ class Fit(CommandTest):
         scene = self.write_scene(elements=[{"name": "a", "fill": [2, 2], "keys": keys}])
         (self.dir / "t.csv").write_text(self.blitref("trace", scene).stdout)
         for field in "x", "alpha":
-            result = self.json("fit", "t.csv", "--column", field, "--scene", scene, "--element", "a", "--field", field)
+            result = self.json(
+                "fit", "t.csv", "--column", field, "--scene", scene, "--element", "a", "--field", field
+            )
             self.assertEqual((result["law"], result["explained"]), ("linear", 21))
         self.assert_refused(["fit", "t.csv", "--column", "x", "--scene", scene, "--element", "a"], "--field")
         self.assert_refused(["fit", "t.csv", "--keys", KEYS], "t.csv", "--column")
 
     def test_files_as_people_save_them(self):
         rows = [(i, v) for i, v in enumerate(GAME)]
-        for text in ["\ufeff" + "\r\n".join(map(str, GAME)) + "\r\n\r\n", ", ".join(map(str, GAME)),
-                     "Capture 3, of the logo\n# alpha\n" + "\n".join(map(str, GAME)),
-                     "frame,alpha\n" + "".join(f"{i},{v}\n" for i, v in rows),
-                     "Logo, 2010\n\nFrame;Alpha\n" + "".join(f"{i};{v},0\n;\n" for i, v in rows),
-                     '"tick"\t"alpha"\n' + "".join(f'"{i}"\t"{v}"\n' for i, v in rows)]:
+        for text in [
+            "\ufeff" + "\r\n".join(map(str, GAME)) + "\r\n\r\n",
+            ", ".join(map(str, GAME)),
+            "Capture 3, of the logo\n# alpha\n" + "\n".join(map(str, GAME)),
+            "frame,alpha\n" + "".join(f"{i},{v}\n" for i, v in rows),
+            "Logo, 2010\n\nFrame;Alpha\n" + "".join(f"{i};{v},0\n;\n" for i, v in rows),
+            '"tick"\t"alpha"\n' + "".join(f'"{i}"\t"{v}"\n' for i, v in rows),
+        ]:
             with self.subTest(text=text[:30]):
                 (self.dir / "s.csv").write_bytes(text.encode())
                 result = self.json("fit", "s.csv", "--keys", KEYS)
                 self.assertEqual((result["samples"], result["explained"]), (28, 28))
 
     def test_bad_input(self):
-        for text, part in [(b"", "no numbers"), (b"1\n2\nx3\n4", "line 3"), (b"1 2 nan 4", "nan"),
-                           (b"0,5\n1,5\n2,5\n", "--column"), ("1 2".encode("utf-16"), "UTF-16")]:
+        for text, part in [
+            (b"", "no numbers"),
+            (b"1\n2\nx3\n4", "line 3"),
+            (b"1 2 nan 4", "nan"),
+            (b"0,5\n1,5\n2,5\n", "--column"),
+            ("1 2".encode("utf-16"), "UTF-16"),
+        ]:
             with self.subTest(text=text):
                 self.assert_refused(["fit", "-"], part, stdin=text)
         self.assert_refused(["fit", "-", "--keys", "0:0,15"], "key 2", stdin=b"1 2")

@@ -39,8 +39,16 @@ class Motion(VideoTest):
         self.assert_refused(["motion", "a.mkv", "--frames", "4:9"], "frame 4")
 
     def test_frozen_runs_go_by_timestamps(self):
-        self.encode("a.mkv", flat([0, 1] + [2] * 30 + [3, 4]), "-vf", "select='lt(n,3)+gt(n,31)'", "-fps_mode", "vfr",
-                    "-c:v", "ffv1")
+        self.encode(
+            "a.mkv",
+            flat([0, 1] + [2] * 30 + [3, 4]),
+            "-vf",
+            "select='lt(n,3)+gt(n,31)'",
+            "-fps_mode",
+            "vfr",
+            "-c:v",
+            "ffv1",
+        )
         self.assertEqual(self.figures("a.mkv")[::2], [5, 0.5])
 
     def test_a_slow_fade_moves_and_a_key_frame_does_not(self):
@@ -68,12 +76,20 @@ class Motion(VideoTest):
         scene, port, late, short = self.json("motion", SPLASH, "port.mkv", "late.mkv", "short.mkv")["sources"]
         self.assertEqual((scene["distinct_states"], port["distinct_states"]), (16, 10))
         self.assertEqual([run["declared"] for run in port["frozen"] if run["seconds"] > 3], [True])
-        self.assertEqual([(r["shown_states"], r["declared_states"], r["lacks_states"])
-                          for r in port["against_scene"]["ramps"]], [(5, 15, True)] * 2)
+        self.assertEqual(
+            [
+                (r["shown_states"], r["declared_states"], r["lacks_states"])
+                for r in port["against_scene"]["ramps"]
+            ],
+            [(5, 15, True)] * 2,
+        )
         self.assertAlmostEqual(late["against_scene"]["offset"], 20, delta=1)
         self.assertEqual([r["lacks_states"] for r in late["against_scene"]["ramps"]], [False] * 2)
         self.assertEqual([run["declared"] for run in short["frozen"] if run["seconds"] > 2], [False])
-        self.assertIn("the holds are right, and the ramps lack states", self.blitref("motion", SPLASH, "port.mkv").stdout)
+        self.assertIn(
+            "the holds are right, and the ramps lack states",
+            self.blitref("motion", SPLASH, "port.mkv").stdout,
+        )
 
     def test_a_recording_that_is_cut_off(self):
         frames = np.random.default_rng(3).integers(0, 256, (40, 32, 32, 3), dtype=np.uint8)

@@ -10,11 +10,22 @@ from support.video import SPLASH, VideoTest, h264
 
 WIDTH, HEIGHT, LENGTH = 96, 64, 61
 ELEMENTS = [
-    {"name": "ship", "fill": [16, 16], "keys": [
-        {"t": 0, "x": 2, "y": 4, "tint": "#f0c060"}, {"t": 30, "x": 62}, {"t": 60, "x": 2}]},
-    {"name": "glow", "fill": [48, 24], "blend": "add", "keys": [
-        {"t": 0, "x": 24, "y": 32, "alpha": 0, "tint": "#90a0b0"}, {"t": 20, "alpha": 255}, {"t": 40, "alpha": 40},
-        {"t": 60, "alpha": 240}]},
+    {
+        "name": "ship",
+        "fill": [16, 16],
+        "keys": [{"t": 0, "x": 2, "y": 4, "tint": "#f0c060"}, {"t": 30, "x": 62}, {"t": 60, "x": 2}],
+    },
+    {
+        "name": "glow",
+        "fill": [48, 24],
+        "blend": "add",
+        "keys": [
+            {"t": 0, "x": 24, "y": 32, "alpha": 0, "tint": "#90a0b0"},
+            {"t": 20, "alpha": 255},
+            {"t": 40, "alpha": 40},
+            {"t": 60, "alpha": 240},
+        ],
+    },
 ]
 TICKS = np.arange(LENGTH)
 ROUGH = [t for t in range(5, LENGTH) if t not in (12, 33, 34) for _ in range(2 if t in (22, 47) else 1)]
@@ -24,14 +35,20 @@ def rekeyed(element, field, clock):
     """The element with a key on every frame, at the pose that it declares for the time `clock(frame, times)`."""
     times = [key["t"] for key in element["keys"]]
     values = np.interp([clock(t, times) for t in TICKS], times, [key[field] for key in element["keys"]])
-    return {**element, "keys": [{**element["keys"][0], "t": int(t), field: int(v) if field == "alpha" else v}
-                                for t, v in zip(TICKS, values)]}
+    return {
+        **element,
+        "keys": [
+            {**element["keys"][0], "t": int(t), field: int(v) if field == "alpha" else v}
+            for t, v in zip(TICKS, values)
+        ],
+    }
 
 
 def shaped(shape):
     def clock(t, times):
         start, end = next((a, b) for a, b in zip(times, times[1:] + [np.inf]) if t < b)
         return t if end == np.inf else start + (end - start) * shape((t - start) / (end - start))
+
     return clock
 
 
@@ -44,19 +61,34 @@ class Recording(VideoTest):
         self.frames = self.play(ELEMENTS, "scene.json")
 
     def play(self, elements, name="port.json", **fields):
-        self.write_scene(name, size=[WIDTH, HEIGHT], background="#283848", elements=elements, **{"length": LENGTH, **fields})
+        self.write_scene(
+            name,
+            size=[WIDTH, HEIGHT],
+            background="#283848",
+            elements=elements,
+            **{"length": LENGTH, **fields}
+        )
         return self.rendered(name, WIDTH, HEIGHT)
 
     def verify(self, frames, *options, code=0, scene="scene.json"):
         return self.json("verify", scene, "-", *options, code=code, stdin=np.asarray(frames).tobytes())
 
     def assert_timing(self, result, offset, dropped=0, repeated=0, rate=60):
-        self.assertEqual([result["timing"][key] for key in ("offset", "rate", "dropped", "repeated")],
-                         [offset, rate, dropped, repeated])
+        self.assertEqual(
+            [result["timing"][key] for key in ("offset", "rate", "dropped", "repeated")],
+            [offset, rate, dropped, repeated],
+        )
 
     def assert_cause(self, result, cause, element):
-        self.assertEqual([(c["cause"], c["element"]) for c in result["causes"] if c["group"] > 0 or c is result["causes"][0]],
-                         [(cause, element)], result["causes"])
+        self.assertEqual(
+            [
+                (c["cause"], c["element"])
+                for c in result["causes"]
+                if c["group"] > 0 or c is result["causes"][0]
+            ],
+            [(cause, element)],
+            result["causes"],
+        )
 
     def test_a_render_is_exact(self):
         self.blitref("render", "scene.json", "-o", "a.mkv")
@@ -65,7 +97,9 @@ class Recording(VideoTest):
         self.assert_timing(result, 0)
 
     def test_a_late_start_drops_and_repeats_belong_to_the_capture(self):
-        for source in self.write_frames("f", self.frames[ROUGH]), self.encode("a.mp4", self.frames[ROUGH], *h264()):
+        for source in self.write_frames("f", self.frames[ROUGH]), self.encode(
+            "a.mp4", self.frames[ROUGH], *h264()
+        ):
             result = self.json("verify", "scene.json", source)
             self.assert_timing(result, 5, 3, 2)
             self.assertIn({"cause": "unrecorded", "element": None, "ticks": [0, 4]}, result["blind_spots"])
@@ -74,7 +108,16 @@ class Recording(VideoTest):
         self.assert_timing(self.verify(self.frames[7::2], "--rate", 30), 7)
         self.assert_timing(self.verify(np.repeat(self.frames, 2, axis=0), "--rate", 120), 0)
         self.assert_timing(self.verify(self.frames[np.arange(50) * 6 // 5], "--rate", 50), 0)
-        self.encode("gaps.mkv", self.frames, "-vf", "select='not(eq(n,9)+eq(n,40))'", "-fps_mode", "vfr", "-c:v", "ffv1")
+        self.encode(
+            "gaps.mkv",
+            self.frames,
+            "-vf",
+            "select='not(eq(n,9)+eq(n,40))'",
+            "-fps_mode",
+            "vfr",
+            "-c:v",
+            "ffv1",
+        )
         self.assert_timing(self.json("verify", "scene.json", "gaps.mkv"), 0, 2)
 
     def test_a_start_on_the_way_back_is_not_taken_for_the_way_out(self):
@@ -83,7 +126,11 @@ class Recording(VideoTest):
 
     def test_a_later_turn_of_a_loop(self):
         looping = {**ELEMENTS[0], "loop": 20}
-        late = {"name": "late", "fill": [9, 9], "keys": [{"t": 50, "y": 40, "alpha": 0}, {"t": 60, "alpha": 255}]}
+        late = {
+            "name": "late",
+            "fill": [9, 9],
+            "keys": [{"t": 50, "y": 40, "alpha": 0}, {"t": 60, "alpha": 255}],
+        }
         self.assert_timing(self.verify(self.play([looping, late], "scene.json")[23:]), 23)
 
     def test_frames_before_and_after_the_scene(self):
@@ -113,20 +160,27 @@ class Recording(VideoTest):
     def test_wrong_between_the_keys(self):
         ship, glow = ELEMENTS
         for cause, element, port in [
-                ("hold", None, [rekeyed(ship, "x", HOLD), rekeyed(glow, "alpha", HOLD)]),
-                ("hold", "glow", [ship, rekeyed(glow, "alpha", HOLD)]),
-                ("easing", None, [rekeyed(ship, "x", EASED), rekeyed(glow, "alpha", EASED)]),
-                ("easing", "ship", [rekeyed(ship, "x", EASED), glow]),
-                ("clock", "glow", [ship, rekeyed(glow, "alpha", lambda t, _: t - 4)])]:
+            ("hold", None, [rekeyed(ship, "x", HOLD), rekeyed(glow, "alpha", HOLD)]),
+            ("hold", "glow", [ship, rekeyed(glow, "alpha", HOLD)]),
+            ("easing", None, [rekeyed(ship, "x", EASED), rekeyed(glow, "alpha", EASED)]),
+            ("easing", "ship", [rekeyed(ship, "x", EASED), glow]),
+            ("clock", "glow", [ship, rekeyed(glow, "alpha", lambda t, _: t - 4)]),
+        ]:
             frames = self.play(port)
             with self.subTest(cause=cause, element=element):
                 self.assert_cause(self.verify(frames, code=1), cause, element)
-                self.assert_cause(self.json("verify", "scene.json", self.encode("a.mp4", frames, *h264()), code=1), cause, element)
+                self.assert_cause(
+                    self.json("verify", "scene.json", self.encode("a.mp4", frames, *h264()), code=1),
+                    cause,
+                    element,
+                )
 
     def test_a_lone_element_whose_every_frame_is_right_at_some_time(self):
         self.play(ELEMENTS[1:], "scene.json")
         for cause, clock in ("hold", HOLD), ("easing", EASED):
-            self.assert_cause(self.verify(self.play([rekeyed(ELEMENTS[1], "alpha", clock)]), code=1), cause, "glow")
+            self.assert_cause(
+                self.verify(self.play([rekeyed(ELEMENTS[1], "alpha", clock)]), code=1), cause, "glow"
+            )
 
     def test_steps_are_under_half_of_the_states(self):
         self.assert_cause(self.verify(self.frames[TICKS // 3 * 3], code=1), "steps", None)
@@ -140,19 +194,30 @@ class Recording(VideoTest):
         result = self.verify(frames, code=1)
         self.assert_cause(result, "blend", "glow")
         self.assertEqual(result["causes"][0]["frames"], [0, len(ROUGH) - 1])
-        self.assert_cause(self.json("verify", "scene.json", self.encode("a.mp4", frames, *h264(18)), code=1), "blend", "glow")
+        self.assert_cause(
+            self.json("verify", "scene.json", self.encode("a.mp4", frames, *h264(18)), code=1),
+            "blend",
+            "glow",
+        )
 
     def test_colour_tags_are_followed_and_a_missing_one_is_settled_by_the_pixels(self):
-        frames = self.play([{**ELEMENTS[0], "keys": [{"t": 0, "tint": "#20e020"}, {"t": 60, "x": 60}]}], "scene.json")
-        for options, matrix, span in [(h264(matrix="smpte170m", full=True), 601, "full"), (h264(), 709, "limited"),
-                                      (h264(tagged=False), 709, "limited")]:
+        frames = self.play(
+            [{**ELEMENTS[0], "keys": [{"t": 0, "tint": "#20e020"}, {"t": 60, "x": 60}]}], "scene.json"
+        )
+        for options, matrix, span in [
+            (h264(matrix="smpte170m", full=True), 601, "full"),
+            (h264(), 709, "limited"),
+            (h264(tagged=False), 709, "limited"),
+        ]:
             yuv = self.json("verify", "scene.json", self.encode("a.mp4", frames, *options))["source"]["yuv"]
             self.assertEqual((yuv["matrix"], yuv["range"]), (matrix, span))
 
     def test_an_upscale_between_bars(self):
         large = np.pad(self.frames[::2].repeat(2, 1).repeat(2, 2), ((0, 0), (0, 0), (16, 16), (0, 0)))
         self.assertEqual(self.verify(large, "--size", "224x128", "--rate", 30)["capture"]["scale"], 2)
-        self.assert_refused(["verify", "scene.json", self.encode("a.mkv", self.frames[:, :50])], "96x50", "96x64")
+        self.assert_refused(
+            ["verify", "scene.json", self.encode("a.mkv", self.frames[:, :50])], "96x50", "96x64"
+        )
 
     def test_what_cannot_be_judged_is_undetermined(self):
         noise = np.random.default_rng(2).integers(0, 256, (12, HEIGHT, WIDTH, 3), dtype=np.uint8)
@@ -181,13 +246,17 @@ class Recording(VideoTest):
         moved = {**ship, "keys": [{**ship["keys"][0], "y": 9}, *ship["keys"][1:]]}
         port = [moved, rekeyed(glow, "alpha", EASED)]
         self.encode("a.mkv", self.play(port)[3:])
-        rows = list(csv.DictReader(io.StringIO(self.blitref("trace", "scene.json", "--from", "a.mkv").stdout)))
+        rows = list(
+            csv.DictReader(io.StringIO(self.blitref("trace", "scene.json", "--from", "a.mkv").stdout))
+        )
         self.assertEqual(len(rows), 2 * (LENGTH - 3))
         for row in rows:
             t = int(row["frame"]) + 3
             if row["element"] == "ship":
-                self.assertEqual([row[key] for key in ("y", "measured_y", "measured_x", "measured_alpha")],
-                                 ["4", "9", str(2 + 2 * min(t, 60 - t)), "255"])
+                self.assertEqual(
+                    [row[key] for key in ("y", "measured_y", "measured_x", "measured_alpha")],
+                    ["4", "9", str(2 + 2 * min(t, 60 - t)), "255"],
+                )
             else:
                 self.assertAlmostEqual(int(row["measured_alpha"]), port[1]["keys"][t]["alpha"], delta=1)
 

@@ -14,15 +14,20 @@ COLORS = ["#ff0000", "#00ff00", "#2040ff", "#808080"]
 class Video(VideoTest):
     def setUp(self):
         super().setUp()
-        bars = [{"name": color, "fill": [16, 32], "keys": [{"t": 0, "x": 16 * i, "tint": color}]}
-                for i, color in enumerate(COLORS)]
+        bars = [
+            {"name": color, "fill": [16, 32], "keys": [{"t": 0, "x": 16 * i, "tint": color}]}
+            for i, color in enumerate(COLORS)
+        ]
         mover = {"name": "mover", "fill": [4, 4], "keys": [{"t": 0}, {"t": 29, "x": 58}]}
         self.scene = self.write_scene(size=[64, 32], rate=30, elements=[*bars, mover])
         self.frames = self.rendered(self.scene, 64, 32)
 
     def probe(self, name):
-        done = subprocess.run(["ffprobe", "-v", "error", "-show_streams", "-show_format", "-of", "json", self.dir / name],
-                              capture_output=True, check=True)
+        done = subprocess.run(
+            ["ffprobe", "-v", "error", "-show_streams", "-show_format", "-of", "json", self.dir / name],
+            capture_output=True,
+            check=True,
+        )
         result = json.loads(done.stdout)
         return {**result["format"], **result["streams"][0]}
 
@@ -37,7 +42,9 @@ class Video(VideoTest):
             with self.subTest(name):
                 self.blitref("render", self.scene, "-o", name)
                 tags = self.probe(name)
-                self.assertEqual((tags["color_space"], tags["color_range"], float(tags["duration"])), ("bt709", "tv", 1))
+                self.assertEqual(
+                    (tags["color_space"], tags["color_range"], float(tags["duration"])), ("bt709", "tv", 1)
+                )
                 error = self.decode(name, 64, 32)[:, 24, 8::16].astype(int) - self.frames[:, 24, 8::16]
                 self.assertLessEqual(abs(error).max(), 4)
 
@@ -54,24 +61,36 @@ class Video(VideoTest):
         for kind in "mkv", "mp4", "webm":
             for threads in 1, 3:
                 self.blitref("render", self.scene, "--threads", threads, "-o", f"{threads}.{kind}")
-            self.assertEqual((self.dir / f"1.{kind}").read_bytes(), (self.dir / f"3.{kind}").read_bytes(), kind)
+            self.assertEqual(
+                (self.dir / f"1.{kind}").read_bytes(), (self.dir / f"3.{kind}").read_bytes(), kind
+            )
 
     def test_an_archive_gives_a_video_for_each_screen(self):
         archive = DATA / "sylpheed" / "csharp" / "demo_ui.pak"
-        done = subprocess.run([BLITREF, "render", archive, "--frames", "0:1", "-o", "out/%s.mp4", "--json"], cwd=self.dir,
-                              capture_output=True)
+        done = subprocess.run(
+            [BLITREF, "render", archive, "--frames", "0:1", "-o", "out/%s.mp4", "--json"],
+            cwd=self.dir,
+            capture_output=True,
+        )
         outputs = {screen["output"] for screen in json.loads(done.stdout)["screens"]}
         self.assertIn("out/demo_loop.mp4", outputs)
         self.assertEqual({str(path.relative_to(self.dir)) for path in self.dir.rglob("*.mp4")}, outputs)
 
     def test_the_module_is_found_through_a_link_and_is_missed_clearly(self):
         (self.dir / "link").symlink_to(BLITREF)
-        subprocess.run(["link", "render", self.scene, "-o", "a.mkv"], executable=self.dir / "link", cwd=self.dir, check=True,
-                       capture_output=True)
+        subprocess.run(
+            ["link", "render", self.scene, "-o", "a.mkv"],
+            executable=self.dir / "link",
+            cwd=self.dir,
+            check=True,
+            capture_output=True,
+        )
         alone = self.dir / "alone"
         alone.write_bytes(BLITREF.read_bytes())
         alone.chmod(0o755)
-        done = subprocess.run([alone, "render", self.scene, "-o", "b.mkv"], cwd=self.dir, capture_output=True, text=True)
+        done = subprocess.run(
+            [alone, "render", self.scene, "-o", "b.mkv"], cwd=self.dir, capture_output=True, text=True
+        )
         self.assertEqual(done.returncode, 2)
         self.assertIn("libblitref-av", done.stderr)
         self.assertNotIn("b.mkv", os.listdir(self.dir))
@@ -80,7 +99,9 @@ class Video(VideoTest):
         with socket.create_server(("127.0.0.1", 0)) as server:
             server.setblocking(False)
             url = f"http://127.0.0.1:{server.getsockname()[1]}/a.ts"
-            (self.dir / "list.mp4").write_text(f"#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\n{url}\n#EXT-X-ENDLIST\n")
+            (self.dir / "list.mp4").write_text(
+                f"#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\n{url}\n#EXT-X-ENDLIST\n"
+            )
             self.assert_refused(["motion", url])
             self.assert_refused(["motion", "list.mp4"])
             self.assertRaises(BlockingIOError, server.accept)
@@ -90,11 +111,16 @@ class Video(VideoTest):
         self.encode("a.mkv", self.frames)
         shown = self.frames[[4, 5, 6, 8, 9, 10, 10, *range(11, 20), *range(21, 28)]]
         self.write_frames("a", self.frames)
-        for reference, capture in ("a.mkv", self.encode("b.mkv", shown)), ("a", self.write_frames("b", shown)):
+        for reference, capture in ("a.mkv", self.encode("b.mkv", shown)), (
+            "a",
+            self.write_frames("b", shown),
+        ):
             result = self.json("diff", reference, capture)
             self.assertEqual(result["timing"], {"offset": 4, "dropped": 2, "repeated": 1})
             self.assertEqual(result["not_compared"], {"reference": 6, "capture": 0})
-        self.assertEqual(self.json("diff", "a.mkv", "-", "--size", "64x32", stdin=shown.tobytes())["frames"], len(shown))
+        self.assertEqual(
+            self.json("diff", "a.mkv", "-", "--size", "64x32", stdin=shown.tobytes())["frames"], len(shown)
+        )
 
     def test_diff_finds_one_level_in_any_frame(self):
         self.encode("a.mkv", self.frames)
@@ -102,21 +128,31 @@ class Video(VideoTest):
             frames = self.frames.copy()
             frames[index, 20, 60, 1] += 1
             result = self.json("diff", "a.mkv", self.encode("b.mkv", frames), code=1)
-            self.assertEqual((result["differing_pixels"], result["max_error"], result["worst"]["capture"]), (1, 1, index))
+            self.assertEqual(
+                (result["differing_pixels"], result["max_error"], result["worst"]["capture"]), (1, 1, index)
+            )
         self.blitref("diff", "a.mkv", "b.mkv", "--tolerance", 1)
         self.blitref("diff", "a.mkv", "b.mkv", "--tolerance", 255, code=3)
 
     def test_diff_of_two_rates_and_of_a_lossy_copy(self):
         self.encode("a.mkv", self.frames)
         self.encode("half.mkv", self.frames[3::2], rate=30)
-        self.assertEqual(self.json("diff", "a.mkv", "half.mkv")["timing"], {"offset": 3, "dropped": 0, "repeated": 0})
+        self.assertEqual(
+            self.json("diff", "a.mkv", "half.mkv")["timing"], {"offset": 3, "dropped": 0, "repeated": 0}
+        )
         self.assertEqual(self.json("diff", "half.mkv", "a.mkv")["frames"], 14)
         lossy = self.json("diff", "a.mkv", self.encode("b.mp4", self.frames[5:], *h264(18)), code=1)
         self.assertEqual(lossy["timing"], {"offset": 5, "dropped": 0, "repeated": 0})
 
     def test_diff_does_not_align_away_steps_or_speed(self):
         self.encode("a.mkv", self.frames)
-        self.assertIn("under half", self.json("diff", "a.mkv", self.encode("b.mkv", self.frames[np.arange(30) // 4 * 4]),
-                                              code=1)["reason"])
-        self.assertIn("speeds", self.json("diff", "a.mkv", self.encode("c.mkv", self.frames[::2]), code=1)["reason"])
+        self.assertIn(
+            "under half",
+            self.json("diff", "a.mkv", self.encode("b.mkv", self.frames[np.arange(30) // 4 * 4]), code=1)[
+                "reason"
+            ],
+        )
+        self.assertIn(
+            "speeds", self.json("diff", "a.mkv", self.encode("c.mkv", self.frames[::2]), code=1)["reason"]
+        )
         self.assert_refused(["diff", "a.mkv", self.encode("d.mkv", self.frames[:, :16])], "64x32", "64x16")

@@ -25,38 +25,62 @@ class Recordings(VideoTest):
 
     def test_correct_ones_pass(self):
         cases = [(LOSSLESS, 1), (LOSSLESS, 2)]
-        cases += [(h264(crf, matrix, full), 1 + (crf + full + len(matrix) // 8) % 2)
-                  for crf in (18, 23) for matrix in ("smpte170m", "bt709") for full in (False, True)]
+        cases += [
+            (h264(crf, matrix, full), 1 + (crf + full + len(matrix) // 8) % 2)
+            for crf in (18, 23)
+            for matrix in ("smpte170m", "bt709")
+            for full in (False, True)
+        ]
         for encoding, step in cases:
             with self.subTest(encoding=encoding, step=step):
                 timing = self.json("verify", SCENE, self.record(encoding, step))["timing"]
-                self.assertEqual([timing[key] for key in ("offset", "rate", "dropped", "repeated")], [5, 60, 3, 2])
+                self.assertEqual(
+                    [timing[key] for key in ("offset", "rate", "dropped", "repeated")], [5, 60, 3, 2]
+                )
 
     def test_each_mistake_is_named(self):
-        for index, (options, cause, element) in enumerate([
-                ("--speed 1.25", "clock", None), ("--every 6", "steps", None), ("-m hold", "hold", None),
-                ("-m easing", "easing", None), ("-m clock=5@spinner", "clock", "spinner"),
-                ("-m missing@plate", "missing", "plate"), ("-m offset=2,0@logo", "offset", "logo")]):
+        for index, (options, cause, element) in enumerate(
+            [
+                ("--speed 1.25", "clock", None),
+                ("--every 6", "steps", None),
+                ("-m hold", "hold", None),
+                ("-m easing", "easing", None),
+                ("-m clock=5@spinner", "clock", "spinner"),
+                ("-m missing@plate", "missing", "plate"),
+                ("-m offset=2,0@logo", "offset", "logo"),
+            ]
+        ):
             for encoding, step in (LOSSLESS, 2 - index % 2), (h264(23), 1 + index % 2):
                 with self.subTest(options, encoding=encoding, step=step):
-                    first = self.json("verify", SCENE, self.record(encoding, step, *options.split()), code=1)["causes"][0]
+                    first = self.json("verify", SCENE, self.record(encoding, step, *options.split()), code=1)[
+                        "causes"
+                    ][0]
                     self.assertEqual((first["cause"], first["element"]), (cause, element))
 
     def test_the_splash(self):
         frames = np.frombuffer(port(SPLASH, "--frames", "0:254", "--every", 4, "-o", "-"), np.uint8)
         for encoding in LOSSLESS, h264(23):
-            causes = self.json("verify", SPLASH, self.encode("a.mkv", frames.reshape(-1, 180, 320, 3), *encoding), code=1)["causes"]
+            causes = self.json(
+                "verify", SPLASH, self.encode("a.mkv", frames.reshape(-1, 180, 320, 3), *encoding), code=1
+            )["causes"]
             self.assertEqual([cause["cause"] for cause in causes], ["steps"])
             self.assertIn("The hold is right", causes[0]["sentence"])
 
     def peak_bytes(self, frames, *command):
         mover = {"name": "a", "fill": [8, 8], "loop": 50, "keys": [{"t": 0}, {"t": 50, "x": 50}]}
         scene = self.write_scene(size=[64, 36], length=frames, elements=[mover])
-        with subprocess.Popen([BLITREF, "render", scene, "-o", "-"], cwd=self.dir, stdout=subprocess.PIPE) as source:
+        with subprocess.Popen(
+            [BLITREF, "render", scene, "-o", "-"], cwd=self.dir, stdout=subprocess.PIPE
+        ) as source:
             # A sanitizer keeps freed memory aside, which would count as growth.
-            subprocess.run(["/usr/bin/time", "-f", "%M", "-o", "peak", BLITREF, *command], cwd=self.dir, check=True,
-                           stdin=source.stdout, stdout=subprocess.DEVNULL,
-                           env={**os.environ, "ASAN_OPTIONS": "quarantine_size_mb=0"})
+            subprocess.run(
+                ["/usr/bin/time", "-f", "%M", "-o", "peak", BLITREF, *command],
+                cwd=self.dir,
+                check=True,
+                stdin=source.stdout,
+                stdout=subprocess.DEVNULL,
+                env={**os.environ, "ASAN_OPTIONS": "quarantine_size_mb=0"},
+            )
         return int((self.dir / "peak").read_text()) * 1024
 
     def test_ten_minutes_take_a_few_bytes_a_frame_more_than_ten_seconds(self):

@@ -264,9 +264,9 @@ blitref_status blitref_measure_clock(blitref_inquiry *inquiry, blitref_clock_rea
     }
     timing->rate = timing->speed * inquiry->tracker.desc.rate;
     reading->uneven |= reading->slips >= 3;
-    /* The last step of each ramp may be cut short, so a port at half the rate gets the benefit of one. */
+    /* The last step of each ramp may be cut short, so a port at half the rate gets the benefit of that. */
     const double due = (double)timing->states_declared * fmin(fabs(timing->speed), 1);
-    reading->lacks_states = (double)(2 * (timing->states_shown + timing->holds + 1)) <= due;
+    reading->lacks_states = (double)(2 * timing->states_shown + timing->holds + 1) < due;
     return BLITREF_OK;
 }
 

@@ -91,10 +91,9 @@ def main() -> None:
     report("video", rows)
     for length in 600, 36000:
         long = write_scene(work, length)
-        print(
-            f"peak memory, {length} raw frames of 720p: verify {peak_megabytes(blitref, long, ['verify', long, '-']):.1f} MB, "
-            f"motion {peak_megabytes(blitref, long, ['motion', '-', '--size', '1280x720']):.1f} MB"
-        )
+        verify_peak = peak_megabytes(blitref, long, ["verify", long, "-"])
+        motion_peak = peak_megabytes(blitref, long, ["motion", "-", "--size", "1280x720"])
+        print(f"peak, {length} frames of 720p: verify {verify_peak:.1f} MB, motion {motion_peak:.1f} MB")
 
 
 if __name__ == "__main__":

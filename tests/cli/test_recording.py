@@ -32,7 +32,7 @@ ROUGH = [t for t in range(5, LENGTH) if t not in (12, 33, 34) for _ in range(2 i
 
 
 def rekeyed(element, field, clock):
-    """The element with a key on every frame, at the pose that it declares for the time `clock(frame, times)`."""
+    """The element with a key on every frame, at its declared pose for the time `clock(frame, times)`."""
     times = [key["t"] for key in element["keys"]]
     values = np.interp([clock(t, times) for t in TICKS], times, [key[field] for key in element["keys"]])
     return {

@@ -75,7 +75,7 @@ void blitref_note_coverage(blitref_inquiry *inquiry, const blitref_clock_reading
 /* For drops and repeats that a cause has shown to be its own doing. */
 void blitref_forget_slips(blitref_recording *recording);
 
-/* laws.c */
+/* laws.c and law_causes.c */
 typedef struct blitref_law_found {
     bool found;
     bool complete; /* it leaves nothing wrong in the samples */

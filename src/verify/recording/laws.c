@@ -1,11 +1,9 @@
 /* Would the samples fit better, or with a steadier clock, had the port moved otherwise between the keys? Each
  * hypothesis is one edit: a hold, an easing, or one element's clock shifted. */
-#include "base/array.h"
 #include "verify/median.h"
 #include "verify/recording/inquiry.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     MAX_OFFSETS = 64,
@@ -335,63 +333,4 @@ blitref_status blitref_find_law(blitref_inquiry *inquiry, const blitref_clock_re
     BLITREF_TRY(find_law_near(inquiry, reading, 0, &early, err));
     *law = early.explained > law->explained ? early : *law;
     return BLITREF_OK;
-}
-
-static blitref_status shows_at(blitref_inquiry *inquiry, const blitref_law_found *law, int64_t frame,
-                               bool *shows, blitref_error *err) {
-    const double t = law->offset + blitref_elapsed(inquiry, frame);
-    BLITREF_TRY(blitref_view_paint(&inquiry->tracker.probe, t, NULL, err));
-    BLITREF_TRY(blitref_view_paint(&inquiry->tracker.probe, t, &law->edit, err));
-    *shows = !blitref_box_empty(inquiry->tracker.probe.redrawn);
-    return BLITREF_OK;
-}
-
-static blitref_cause shift_cause(const blitref_inquiry *inquiry, const blitref_edit *edit, double explained) {
-    const double ticks = fabs(edit->clock_shift);
-    return (blitref_cause){
-        BLITREF_CAUSE_CLOCK,
-        edit->element,
-        .amounts = {edit->clock_shift},
-        .amount_count = 1,
-        .explained = explained,
-        .sentence = blitref_format("`%s` runs %g tick%s %s.",
-                                   blitref_scene_element(inquiry->scene, edit->element)->name, ticks,
-                                   ticks == 1 ? "" : "s", edit->clock_shift > 0 ? "early" : "late"),
-        .hint = "Start its clock together with the others'."};
-}
-
-blitref_status blitref_blame_law(blitref_inquiry *inquiry, const blitref_law_found *law, blitref_error *err) {
-    blitref_frame_span span = {0, inquiry->result->frame_count - 1};
-    for (bool shows = false; !shows && span.first < span.last; span.first += !shows)
-        BLITREF_TRY(shows_at(inquiry, law, span.first, &shows, err));
-    for (bool shows = false; !shows && span.first < span.last; span.last -= !shows)
-        BLITREF_TRY(shows_at(inquiry, law, span.last, &shows, err));
-    const blitref_element_desc *element = blitref_scene_element(inquiry->scene, law->edit.element);
-    const char *name = element ? element->name : "Every element", *quote = element ? "`" : "";
-    blitref_cause cause = {.element = law->edit.element, .explained = law->explained};
-    if (!law->curve) {
-        BLITREF_TRY(
-            blitref_inquiry_blame(inquiry, shift_cause(inquiry, &law->edit, law->explained), span, err));
-        if (law->rival.clock_shift * law->edit.clock_shift >= 0)
-            return BLITREF_OK;
-        BLITREF_TRY(
-            blitref_inquiry_blame(inquiry, shift_cause(inquiry, &law->rival, law->explained), span, err));
-        blitref_cause *added = &inquiry->result->causes.items[inquiry->result->causes.count - 1];
-        added->group = added[-1].group;
-        return BLITREF_OK;
-    }
-    if (law->curve->law == BLITREF_FIT_HOLD) {
-        cause.kind = BLITREF_CAUSE_HOLD;
-        cause.sentence =
-            blitref_format("%s%s%s stays at each key until the next; the scene declares a straight line.",
-                           quote, name, quote);
-        cause.hint = "Interpolate between the two keys around the time.";
-    } else {
-        cause.kind = BLITREF_CAUSE_EASING;
-        cause.sentence =
-            blitref_format("%s%s%s is eased between its keys (%s); the scene declares a straight line.",
-                           quote, name, quote, law->curve->name);
-        cause.hint = "Set the transition to linear.";
-    }
-    return blitref_inquiry_blame(inquiry, cause, span, err);
 }

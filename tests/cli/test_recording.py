@@ -182,6 +182,15 @@ class Recording(VideoTest):
                 self.verify(self.play([rekeyed(ELEMENTS[1], "alpha", clock)]), code=1), cause, "glow"
             )
 
+    def test_one_long_ramp(self):
+        fade = {"name": "fade", "fill": [8, 8], "keys": [{"t": 0, "alpha": 0}, {"t": 400, "alpha": 200}]}
+        frames, ticks = self.play([fade], "scene.json", length=401), np.arange(401)
+        self.assert_cause(self.verify(frames[ticks * ticks // 400], code=1), "easing", "fade")
+        self.assert_cause(self.verify(frames[ticks // 400 * 400], code=1), "hold", "fade")
+
+    def test_a_drop_after_the_first_frame(self):
+        self.assert_timing(self.verify(self.frames[[5, *range(7, LENGTH)]]), 5, 1)
+
     def test_steps_are_under_half_of_the_states(self):
         self.assert_cause(self.verify(self.frames[TICKS // 3 * 3], code=1), "steps", None)
         self.verify(self.frames[TICKS // 2 * 2])
@@ -222,6 +231,7 @@ class Recording(VideoTest):
     def test_what_cannot_be_judged_is_undetermined(self):
         noise = np.random.default_rng(2).integers(0, 256, (12, HEIGHT, WIDTH, 3), dtype=np.uint8)
         self.assertIn("cannot be placed", self.verify(noise, code=3)["doubt"])
+        self.verify(self.frames * 0, code=3)
         self.assertIn("only a hold", self.verify(self.frames[[60] * 20], code=3)["doubt"])
         self.verify(self.frames, "--tolerance", 255, code=3)
 

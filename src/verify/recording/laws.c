@@ -323,14 +323,15 @@ static blitref_status find_law_near(blitref_inquiry *inquiry, const blitref_cloc
     return BLITREF_OK;
 }
 
-/* Frames that are right at no time may have been placed anywhere, and most recordings start near tick 0. */
+/* Frames under another law may have been placed anywhere, and most recordings start near tick 0. */
 blitref_status blitref_find_law(blitref_inquiry *inquiry, const blitref_clock_reading *reading,
                                 blitref_law_found *law, blitref_error *err) {
     BLITREF_TRY(find_law_near(inquiry, reading, round(reading->usual_offset), law, err));
-    if (law->complete || !inquiry->result->wrong_frames || fabs(reading->usual_offset) <= 2 * SPARE_OFFSETS)
+    if (law->complete || !(inquiry->result->wrong_frames || reading->uneven) ||
+        fabs(reading->usual_offset) <= 2 * SPARE_OFFSETS)
         return BLITREF_OK;
     blitref_law_found early;
     BLITREF_TRY(find_law_near(inquiry, reading, 0, &early, err));
-    *law = early.explained > law->explained ? early : *law;
+    *law = early.complete || early.explained > law->explained ? early : *law;
     return BLITREF_OK;
 }

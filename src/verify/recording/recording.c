@@ -101,8 +101,9 @@ static blitref_status blame(blitref_inquiry *inquiry, const blitref_clock_readin
     }
     if (!stills->tried || (!result->wrong_frames && !stills->complete))
         return blitref_blame_clock(inquiry, reading, err);
-    bool placed = stills->complete || (named && stills->causes.items[0].explained >= 0.8) ||
-                  2 * result->wrong_frames < result->frame_count;
+    bool placed =
+        stills->complete || (named && stills->causes.items[0].explained >= 0.8) ||
+        2 * result->wrong_frames < result->frame_count - result->timing.leading - result->timing.trailing;
     if (!placed)
         BLITREF_TRY(moves_alike(inquiry, &placed, err));
     if (!placed) {

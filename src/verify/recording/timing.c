@@ -9,6 +9,8 @@
 
 /* A capture may stall or leap for this long; a hold may be off by this many frames, or this share. */
 static const double longest_hiccup_seconds = 0.5, hold_frames = 6, hold_share = 0.08;
+/* The clock may drift by this share of the span in all. */
+static const double drift_share = 0.15;
 
 typedef struct reader {
     blitref_inquiry *inquiry;
@@ -18,6 +20,7 @@ typedef struct reader {
     double unit;        /* the same, but at least one tick */
     /* Slips that are too small for drops: their sum, that of their sizes, and the ticks that they came in. */
     double creep, wobble, crept;
+    bool replayed;
     blitref_clock_reading *reading;
 } reader;
 
@@ -79,21 +82,40 @@ static blitref_status place_again(const reader *r, blitref_error *err) {
     return BLITREF_OK;
 }
 
-/* The first picture may have stood for any time before the recording's first change, and the scene's last
- * may stand for any time after it. Neither is a repeat. */
-static void settle_ends(const reader *r) {
+/* The first picture may have stood for any time before the recording's first change. Unless the clock leads
+ * from the one to the other, this gives the frame from which the earlier ones are timed backwards. */
+static blitref_status find_anchor(const reader *r, int64_t *anchor, blitref_error *err) {
+    const int64_t change = r->reading->first_change;
+    *anchor = r->first;
+    if (change < 0 || fabs(slip_at(r, r->first, change)) < 0.01)
+        return BLITREF_OK;
+    blitref_view *probe = &r->inquiry->tracker.probe;
+    const double due =
+        r->frames[change].t - (blitref_elapsed(r->inquiry, change) - blitref_elapsed(r->inquiry, change - 1));
+    double last = r->frames[change - 1].t;
+    BLITREF_TRY(blitref_view_paint(probe, last, NULL, err));
+    for (bool alike = true; alike && last < due; last += alike) {
+        BLITREF_TRY(blitref_view_paint(probe, last + 1, NULL, err));
+        alike = blitref_box_empty(probe->redrawn);
+    }
+    /* Frames are missing if the scene had left the first picture well before the change. */
+    *anchor = due - last > 0.75 * r->unit ? change - 1 : change;
+    r->frames[change - 1].t = last;
+    return BLITREF_OK;
+}
+
+/* Neither the wait before the anchor nor the scene's last picture, however long it stands, is a repeat. */
+static void settle_ends(const reader *r, int64_t anchor) {
     blitref_recording *result = r->inquiry->result;
-    const int64_t change = r->reading->first_change, anchor = change < 0 ? r->first : change;
     for (int64_t i = 0; i < result->frame_count; i++) {
         const bool ended = r->frames[i].t >= (double)r->inquiry->tracker.desc.length - 1;
-        r->frames[i].repeated &= change >= 0 && i > change && !ended;
+        r->frames[i].repeated &= r->reading->first_change >= 0 && i > anchor && !ended;
         if (i < anchor || i >= r->end)
             r->frames[i].t = blitref_offset_at(r->inquiry, i < anchor ? anchor : r->end - 1) +
                              blitref_elapsed(r->inquiry, i);
+        result->wrong_frames += r->frames[i].wrong;
     }
     result->timing.offset = r->frames[0].t;
-    for (int64_t i = r->first; i < r->end; i++)
-        result->wrong_frames += r->frames[i].wrong;
 }
 
 void blitref_note_coverage(blitref_inquiry *inquiry, const blitref_clock_reading *reading) {
@@ -132,6 +154,7 @@ static void judge_interval(reader *r, int64_t from, int64_t to) {
     const bool hold = r->frames[to].changed && (to - from - repeats > 3 || r->frames[to].rested);
     /* A port may start the scene again once it has ended. */
     const bool replays = declared < 0 && r->frames[to - 1].t >= (double)desc->length - 1 - 2 * r->unit;
+    r->replayed |= replays;
     if (replays || (!r->frames[to].changed && !repeats))
         return;
     if (!hold && r->frames[to].changed && fabs(slip) < 0.75 * r->unit) {
@@ -153,7 +176,7 @@ static void judge_interval(reader *r, int64_t from, int64_t to) {
 static blitref_status count_frames(reader *r, blitref_error *err) {
     blitref_timing *timing = &r->inquiry->result->timing;
     blitref_view *probe = &r->inquiry->tracker.probe;
-    for (int64_t i = r->reading->first_change, change = i, in_step = i; i < r->end; i++) {
+    for (int64_t i = r->first + 1, change = r->reading->first_change, in_step = r->first; i < r->end; i++) {
         blitref_recorded_frame *frame = &r->frames[i];
         const double missing =
             (fmin(frame->t, (double)r->inquiry->tracker.desc.length) - frame[-1].t - r->turn) / r->unit;
@@ -217,6 +240,23 @@ static void measure_speed(const reader *r) {
     blitref_forget_slips(result);
 }
 
+/* Slips that are each small enough to be the capture's, but too many that go the same way. */
+static void measure_drift(const reader *r) {
+    int64_t behind = r->reading->first_change, ahead = behind, last = behind;
+    for (int64_t i = behind; i < r->end; i++)
+        if (r->frames[i].changed) {
+            behind = slip_at(r, behind, i) < 0 ? i : behind;
+            ahead = slip_at(r, ahead, i) > 0 ? i : ahead;
+            last = i;
+        }
+    const double span =
+        blitref_elapsed(r->inquiry, last) - blitref_elapsed(r->inquiry, r->reading->first_change);
+    if (!r->replayed && r->reading->fault_ticks == 0 &&
+        slip_at(r, behind, ahead) >
+            fmax(longest_hiccup_seconds * r->inquiry->tracker.desc.rate, drift_share * span))
+        note_fault(r, behind < ahead ? behind : ahead, behind < ahead ? ahead : behind, false);
+}
+
 void blitref_forget_slips(blitref_recording *recording) {
     recording->timing.dropped = recording->timing.repeated = 0;
     for (int64_t i = 0; i < recording->frame_count; i++) {
@@ -255,15 +295,18 @@ blitref_status blitref_measure_clock(blitref_inquiry *inquiry, blitref_clock_rea
         reading->first_change = r.frames[i].changed ? i : reading->first_change;
     if (reading->first_change >= 0)
         BLITREF_TRY(place_again(&r, err));
-    settle_ends(&r);
+    int64_t anchor = 0;
+    BLITREF_TRY(find_anchor(&r, &anchor, err));
+    settle_ends(&r, anchor);
     blitref_timing *timing = &result->timing;
     timing->speed = 1;
     if (reading->first_change >= 0) {
         BLITREF_TRY(count_frames(&r, err));
         measure_speed(&r);
+        measure_drift(&r);
     }
     timing->rate = timing->speed * inquiry->tracker.desc.rate;
-    reading->uneven |= reading->slips >= 3;
+    reading->uneven |= reading->slips >= 3 || timing->repeated >= 3;
     /* The last step of each ramp may be cut short, so a port at half the rate gets the benefit of that. */
     const double due = (double)timing->states_declared * fmin(fabs(timing->speed), 1);
     reading->lacks_states = (double)(2 * timing->states_shown + timing->holds + 1) < due;

@@ -133,14 +133,20 @@ static blitref_status raising_shows(blitref_moment *m, bool *touches, blitref_er
     return BLITREF_OK;
 }
 
+static bool only_adds(const blitref_state *state) {
+    return !state->depth_test && blitref_blend_classify(&state->blend) == BLITREF_BLEND_ADD;
+}
+
 static blitref_status order_shows(blitref_moment *m, bool *touches, blitref_error *err) {
     blitref_box below = {0}, overlaps = {0};
+    bool all_add = true; /* a saturating sum is the same in any order */
     for (size_t i = 0; i < m->list.count; i++) {
         const blitref_box box = blitref_moment_box(m, &m->list.quads[i]);
         overlaps = blitref_box_union(overlaps, blitref_box_intersect(below, box));
         below = blitref_box_union(below, box);
+        all_add &= blitref_box_empty(box) || only_adds(&m->list.quads[i].state);
     }
-    if (blitref_box_empty(overlaps))
+    if (all_add || blitref_box_empty(overlaps))
         return BLITREF_OK;
     BLITREF_TRY(blitref_scene_draw_list(m->scene, m->t, &m->rival, err));
     for (size_t i = 0; i < m->list.count; i++)

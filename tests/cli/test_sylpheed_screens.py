@@ -275,6 +275,13 @@ class Assumptions(Screen):
         self.frame(0)
         self.assertEqual(self.assumed, set())
 
+    def test_additive_sprites_have_no_order_until_one_is_not(self):
+        for status, assumed in ((2, set()), (0, {"order"})):
+            self.screen(item("r.t32"), item("g.t32"),
+                        resources={"r.t32": pure(RED, status=2), "g.t32": pure(GREEN, status=status)})
+            self.frame(0)
+            self.assertEqual(self.assumed, assumed)
+
     def test_roll_is_reported_where_only_its_other_sign_is_seen(self):
         self.screen(item("w.t32", key(0, roll=90)))
         self.assertIsNone(self.lit(0))

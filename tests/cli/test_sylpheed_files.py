@@ -227,6 +227,21 @@ class Disc(CommandTest):
             self.assertIn("[画面]\n  PATH = dat\\GP_TITLE.pak+eng\\\n  7 = title.prt\n",
                           self.blitref("info", "dat/tables.pak+eng/gp_title.tbl").stdout)
 
+    def test_names_are_recovered_in_any_number_of_folders_and_in_any_order(self):
+        tables, entries = {}, {}
+        for i in range(100):
+            folder = f"eng\\part{i}\\"
+            tables[f"{i}.tbl"] = table({"part": [("path", f"dat\\GP.pak+{folder}"), (0, f"s{i}.prt")]})
+            entries |= {f"{folder}s{i}.prt": layout([item("sub\\n.rat")]),
+                        f"{folder}sub\\n.rat": layout([item("dot.t32")]),
+                        f"{folder}sub\\dot.t32": solid((i, 0, 0, 255))}
+        write_archive(self.dir / "many" / "tables.pak", tables)
+        write_archive(self.dir / "many" / "GP.pak", entries)
+        census = self.json("info", "many/GP.pak")
+        self.assertCountEqual([entry["file"] for entry in census["files"]],
+                              ["many/GP.pak+" + name.replace("\\", "/") for name in entries])
+        self.assertEqual(census["totals"]["not_drawable"], 0)
+
     def test_the_census_counts(self):
         self.write_tables()
         self.assertEqual(self.json("info", "dat")["totals"], {

@@ -3,10 +3,8 @@
 #include "base/engine.h"
 #include "formats/path.h"
 #include "formats/sylpheed/magic.h"
-#include "formats/sylpheed/namer.h"
 #include "formats/walk.h"
 
-#include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -125,37 +123,6 @@ static blitref_status survey_one(void *context, size_t index, int32_t thread, bl
     return blitref_stock_settle(inventory, index, status, err);
 }
 
-static bool in_same_folder(const char *a, const char *b) {
-    const ptrdiff_t length = blitref_path_name(a) - a;
-    return length == blitref_path_name(b) - b && strncmp(a, b, (size_t)length) == 0;
-}
-
-static blitref_status offer_outside_names(const blitref_inventory *inventory, blitref_namer *namer,
-                                          blitref_error *err) {
-    if (inventory->options.names)
-        BLITREF_TRY(blitref_namer_offer_file(namer, inventory->options.names, err));
-    for (size_t i = 0; i < inventory->archive_count; i++)
-        if (i == 0 || !in_same_folder(inventory->archives[i - 1]->path, inventory->archives[i]->path))
-            BLITREF_TRY(blitref_namer_offer_tables(namer, inventory->archives[i]->path, err));
-    return BLITREF_OK;
-}
-
-static blitref_status offer_layouts_names(const blitref_inventory *inventory, blitref_namer *namer,
-                                          blitref_error *err) {
-    json_t *offered = json_object(); /* most names stand in many layouts */
-    blitref_status status = BLITREF_OK;
-    for (size_t i = 0; i < inventory->count; i++) {
-        const blitref_buffer *names = &inventory->stock[i].names;
-        for (size_t at = 0; status == BLITREF_OK && at < names->size; at += strlen(names->data + at) + 1) {
-            if (!json_object_get(offered, names->data + at))
-                status = blitref_namer_offer(namer, names->data + at, err);
-            json_object_set_new_nocheck(offered, names->data + at, json_null());
-        }
-    }
-    json_decref(offered);
-    return status;
-}
-
 /* The problem may have been found while the entry still went by its number. */
 static blitref_status rename_problem(blitref_stock *stock, blitref_error *err) {
     const char *entry = stock->problem + strnlen(stock->problem, strlen(stock->at.file) + 1);
@@ -192,11 +159,11 @@ static blitref_status survey_all(blitref_inventory *inventory, blitref_namer *na
     if (!inventory->surveyed)
         return blitref_fail_memory(err);
     if (namer)
-        BLITREF_TRY(offer_outside_names(inventory, namer, err));
+        BLITREF_TRY(blitref_inventory_name_from_outside(inventory, namer, err));
     BLITREF_TRY(blitref_parallel_for(inventory->count, inventory->options.engine.threads, survey_one,
                                      inventory, NULL, err));
     if (namer)
-        BLITREF_TRY(offer_layouts_names(inventory, namer, err));
+        BLITREF_TRY(blitref_inventory_name_from_layouts(inventory, namer, err));
     for (size_t i = 0; i < inventory->count; i++)
         BLITREF_TRY(label(inventory, &inventory->stock[i], err));
     return BLITREF_OK;

@@ -5,6 +5,7 @@
 #include "base/array.h"
 #include "blitref/catalog.h"
 #include "formats/sylpheed/address.h"
+#include "formats/sylpheed/namer.h"
 #include "scene/assumptions.h"
 
 typedef struct blitref_stock {
@@ -32,6 +33,12 @@ typedef struct blitref_inventory {
 blitref_status blitref_inventory_take(const char *path, const blitref_load_options *options,
                                       blitref_inventory *inventory, blitref_error *err);
 void blitref_inventory_free(blitref_inventory *inventory);
+
+/* Name entries from the list of names and the tables; and from the layouts, once those are surveyed. */
+blitref_status blitref_inventory_name_from_outside(const blitref_inventory *inventory, blitref_namer *namer,
+                                                   blitref_error *err);
+blitref_status blitref_inventory_name_from_layouts(const blitref_inventory *inventory, blitref_namer *namer,
+                                                   blitref_error *err);
 
 /* Reads one of the stock, to learn its kind and its header. */
 blitref_status blitref_stock_survey(blitref_stock *stock, bool single, bool *wrong_checksum,

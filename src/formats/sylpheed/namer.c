@@ -8,18 +8,27 @@
 #include <string.h>
 #include <strings.h>
 
-static blitref_status add_folder(blitref_namer *namer, const char *path, blitref_error *err) {
+/* Each needless guess is a chance of a false name, so the folder unused for longest gives way to a new one.
+ */
+blitref_status blitref_namer_offer_folder(blitref_namer *namer, const char *path, blitref_error *err) {
     char *folder = blitref_entry_name("", path);
     if (!folder)
         return blitref_fail_memory(err);
     folder[blitref_path_name(folder) - folder] = '\0';
-    bool wanted = namer->folder_count < BLITREF_MAX_NAME_FOLDERS;
-    for (size_t i = 0; wanted && i < namer->folder_count; i++)
-        wanted = strcasecmp(namer->folders[i], folder) != 0;
-    if (wanted)
-        namer->folders[namer->folder_count++] = folder;
-    else
+    size_t old = 0;
+    while (old < namer->folder_count && strcasecmp(namer->folders[old], folder) != 0)
+        old++;
+    if (old < namer->usual_count) {
         free(folder);
+        return BLITREF_OK;
+    }
+    old = old == BLITREF_MAX_NAME_FOLDERS ? namer->usual_count : old;
+    if (old < namer->folder_count) {
+        free(namer->folders[old]);
+        namer->folder_count--;
+        memmove(&namer->folders[old], &namer->folders[old + 1], (namer->folder_count - old) * sizeof(char *));
+    }
+    namer->folders[namer->folder_count++] = folder;
     return BLITREF_OK;
 }
 
@@ -41,7 +50,8 @@ static blitref_status fill(blitref_namer *namer, blitref_archive *const *archive
     }
     blitref_slots_sort(namer->slots, namer->count);
     for (const char *const *folder = blitref_usual_folders; *folder; folder++)
-        BLITREF_TRY(add_folder(namer, *folder, err));
+        BLITREF_TRY(blitref_namer_offer_folder(namer, *folder, err));
+    namer->usual_count = namer->folder_count;
     return BLITREF_OK;
 }
 
@@ -89,7 +99,7 @@ static blitref_status name_slots(blitref_namer *namer, const blitref_slot *first
         if (!*known)
             return blitref_fail_memory(err);
     }
-    return strpbrk(name, "/\\") ? add_folder(namer, *namer->names[first->index], err) : BLITREF_OK;
+    return BLITREF_OK;
 }
 
 static bool is_folder(const char *guess) {
@@ -100,16 +110,19 @@ blitref_status blitref_namer_offer(blitref_namer *namer, const char *guess, blit
     const char *in_archive = strcasestr(guess, ".pak+");
     const char *name = in_archive ? in_archive + strlen(".pak+") : guess;
     if (is_folder(name))
-        return add_folder(namer, name, err);
+        return blitref_namer_offer_folder(namer, name, err);
     if (name[strspn(name, "0123456789")] == '\0') /* it would read as an entry's number */
         return BLITREF_OK;
+    const char *found = NULL;
     for (size_t i = 0; i < namer->folder_count; i++) {
         const blitref_slot *slot =
             blitref_slots_named(namer->slots, namer->count, namer->converter, namer->folders[i], name);
-        if (slot)
-            BLITREF_TRY(name_slots(namer, slot, namer->folders[i], name, err));
+        if (!slot)
+            continue;
+        BLITREF_TRY(name_slots(namer, slot, namer->folders[i], name, err));
+        found = found ? found : *namer->names[slot->index];
     }
-    return BLITREF_OK;
+    return found && strpbrk(name, "/\\") ? blitref_namer_offer_folder(namer, found, err) : BLITREF_OK;
 }
 
 static blitref_status offer_fields(blitref_namer *namer, const char *text, const char *separators,

@@ -11,7 +11,7 @@ typedef struct blitref_namer {
     char ***names;
     size_t count;
     char *folders[BLITREF_MAX_NAME_FOLDERS]; /* each guess is tried behind these */
-    size_t folder_count;
+    size_t folder_count, usual_count;        /* the usual ones come first, and stay */
     iconv_t converter;
 } blitref_namer;
 
@@ -22,6 +22,9 @@ void blitref_namer_free(blitref_namer *namer);
 
 /* Takes a name, a folder that ends in a slash, or either of them behind "dat\GP_TITLE.pak+". */
 blitref_status blitref_namer_offer(blitref_namer *namer, const char *guess, blitref_error *err);
+
+/* Tries the next guesses behind the folder of `path` too. */
+blitref_status blitref_namer_offer_folder(blitref_namer *namer, const char *path, blitref_error *err);
 
 /* Offers each line of a text file, and each field of a line. */
 blitref_status blitref_namer_offer_file(blitref_namer *namer, const char *path, blitref_error *err);

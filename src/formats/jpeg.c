@@ -53,6 +53,8 @@ static blitref_spectrum_plane plane_shape(const struct jpeg_decompress_struct *i
                                     .sample_height = info->max_v_samp_factor / component->v_samp_factor,
                                     .across = (int32_t)component->width_in_blocks,
                                     .down = (int32_t)component->height_in_blocks};
+    plane.ragged =
+        (int32_t)info->image_width % plane.sample_width || (int32_t)info->image_height % plane.sample_height;
     for (size_t i = 0; i < BLITREF_BLOCK_SIZE; i++)
         plane.steps[i] = stored ? component->quant_table->quantval[i] : 1;
     return plane;

@@ -9,6 +9,7 @@ enum { BLITREF_BLOCK_SIDE = 8, BLITREF_BLOCK_SIZE = 64 };
 
 typedef struct blitref_spectrum_plane {
     int32_t sample_width, sample_height; /* pixels to one sample */
+    bool ragged;                         /* the picture ends in the middle of a sample */
     int32_t across, down;                /* blocks */
     uint16_t steps[BLITREF_BLOCK_SIZE];  /* in rows, as are a block's coefficients */
     int16_t *blocks;                     /* in rows */

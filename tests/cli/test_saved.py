@@ -1,5 +1,7 @@
 """Captures as people save them, held against a plain picture by `diff --undo`."""
 
+import subprocess
+
 import numpy as np
 from PIL import Image
 
@@ -118,6 +120,14 @@ class JpegTest(SavedTest):
                     capture = framed(enlarged(right, scale), 21, 5, 21, 5)
                     traits = self.undo(right, capture, name="b.jpg", quality=80)["capture"]
                     self.assertEqual((traits["viewport"][:2], traits["scale"]), ([21, 5], scale))
+
+    def test_an_encoder_with_its_own_tables_and_chroma_filter(self):
+        for right in screen(1), screen(2), screen(3, 76, 44), screen(4, 96, 64), screen(5, 80, 50):
+            for pixels, code in (right, 0), (right // 8 * 7, 1):
+                subprocess.run(["ffmpeg", "-v", "error", "-y", "-i", self.write_picture("b.png", pixels),
+                                "-q:v", "2", "-pix_fmt", "yuvj420p", "b.jpg"], cwd=self.dir, check=True)
+                done = self.blitref("diff", self.write_picture("a.png", right), "b.jpg", "--undo", code=code)
+                self.assertIn("quality about", done.stdout)
 
     def test_grey_holds_no_colour(self):
         grey = np.array(Image.fromarray(screen()).convert("L"))

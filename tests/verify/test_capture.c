@@ -146,6 +146,30 @@ TEST(a_jpeg_of_any_screen_inside_the_ranges_stays_inside_them) {
     }
 }
 
+TEST(a_range_of_four_levels_does_not_excuse_grain_of_sixteen) {
+    blitref_error err;
+    test_rng rng = {1};
+    const blitref_image grain = blank(8, 8, BLITREF_RGB), low = blank(8, 8, BLITREF_RGBA);
+    const blitref_image high = copy_of(&low), nearest = copy_of(&low);
+    const blitref_box all = blitref_image_box(&grain);
+    fill(&low, all, (blitref_color){124, 124, 124, 255});
+    fill(&high, all, (blitref_color){132, 132, 132, 255});
+    for (int32_t i = 0; i < 64; i++)
+        memset(grain.pixels + 3 * i, test_between(&rng, 112, 144), 3);
+    saved_screen saved = {through_jpeg(&rng, &grain), NULL};
+    while (saved.picture.lossy->quality < 95) {
+        blitref_picture_free(&saved.picture);
+        saved.picture = through_jpeg(&rng, &grain);
+    }
+    assert_ok(blitref_capture_open(&(blitref_capture_desc){&saved.picture, 8, 8}, &saved.capture, &err));
+    assert_ok(blitref_capture_nearest_within(saved.capture, &low, &high, all, &nearest, &err));
+    int32_t outside = 0;
+    for (int32_t i = 0; i < 64; i++)
+        outside += abs(nearest.pixels[4 * i] - 128) > 4;
+    assert_true(outside > 32);
+    release(&saved, (blitref_image[]){grain, low, high, nearest}, 4);
+}
+
 static bool in_box(blitref_box box, int32_t x, int32_t y) {
     return blitref_box_contains(box, (blitref_box){x, y, 1, 1});
 }
@@ -204,6 +228,7 @@ TEST(one_frame_of_noisy_video_places_the_screen_for_the_others) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_jpeg_of_any_screen_inside_the_ranges_stays_inside_them),
+        cmocka_unit_test(a_range_of_four_levels_does_not_excuse_grain_of_sixteen),
         cmocka_unit_test(nothing_outside_the_reach_is_read_or_changed),
         cmocka_unit_test(one_frame_of_noisy_video_places_the_screen_for_the_others),
     };

@@ -37,7 +37,7 @@ static inline __attribute__((always_inline)) void gather_inside(const blitref_pl
                                                                 blitref_block *radius) {
     const float share = 0.5F / (float)(width * height);
     for (int32_t y = 0; y < SIDE; y++) {
-        floats sums[WIDEST / LANES], spans[WIDEST / LANES];
+        floats sums[WIDEST / LANES] = {0}, spans[WIDEST / LANES] = {0};
         for (int32_t i = 0; i < width * SIDE / LANES; i++) {
             floats sum = {0}, span = {0};
             for (int32_t line = pixels.y + y * height; line < pixels.y + (y + 1) * height; line++) {

@@ -19,6 +19,7 @@ static const float FAST_SHARE = 1.0F / 128, FAST_FLOOR = 48;
 static const float DROPPED_STEPS =
     1.5F;                               /* for a 0, since a lone coefficient may cost too many bits to keep */
 static const float FILTER_SHARE = 0.3F; /* of the contrast, since a wider filter may have shrunk chroma */
+static const float STRETCH_SHARE = 2;   /* the same, where it may have stretched a ragged plane to fit */
 static const float MAX_OVERSHOOT = 32;  /* levels above white, where ringing is clipped out of sight */
 
 typedef struct plane_check {
@@ -113,6 +114,7 @@ static void check_plane(const plane_check *check, blitref_excess *excess) {
     const blitref_spectrum_plane *plane = check->view.plane;
     const blitref_box box = check->view.range->box;
     const int32_t width = SIDE * plane->sample_width, height = SIDE * plane->sample_height;
+    const float share = plane->ragged ? STRETCH_SHARE : FILTER_SHARE;
     for (int32_t row = 0; row * height < box.height; row++) {
         for (int32_t column = 0; column * width < box.width; column++) {
             const int32_t x = box.x / width + column, y = box.y / height + row;
@@ -120,9 +122,8 @@ static void check_plane(const plane_check *check, blitref_excess *excess) {
             blitref_plane_gather(&check->view, column, row, &values, &radius);
             if (check->unknown_encoder)
                 allow_overshoot(&values, &radius);
-            const float slack = check->unknown_encoder && check->shrunk
-                                    ? FILTER_SHARE * contrast_at(plane, x, y, &values)
-                                    : 0;
+            const float slack =
+                check->unknown_encoder && check->shrunk ? share * contrast_at(plane, x, y, &values) : 0;
             blitref_block_apply(&check->dct->forward, &values);
             find_gaps(check, stored_block(plane, x, y), slack, &values);
             if (!close_gaps(check->dct, &radius, &values))

@@ -131,7 +131,7 @@ static blitref_status scale_twice(const blitref_image *image, const taps *column
                                   blitref_end end, const blitref_image *part, blitref_error *err) {
     const int32_t top = rows[0].first, bottom = rows[part->height - 1].first + rows[part->height - 1].count;
     const ptrdiff_t pitch = 4 * (ptrdiff_t)part->width;
-    uint8_t *wide = malloc((size_t)pitch * (size_t)(bottom - top));
+    uint8_t *wide = malloc((size_t)pitch * (size_t)blitref_max(bottom - top, 1));
     if (!wide)
         return blitref_fail_memory(err);
     for (int32_t y = top; y < bottom; y++) {

@@ -54,6 +54,8 @@ void blitref_page_add_caveats(blitref_page *page, const blitref_scene *scene,
     if (!caveats->count) {
         blitref_page_set(page, "assumptions", json_array());
         blitref_page_set(page, "assumptions_note", json_string("None touches this result."));
+    } else {
+        blitref_page_fact(page, "Assumptions", json_integer((json_int_t)caveats->count));
     }
     for (const blitref_caveat *caveat = caveats->items; caveat < caveats->items + caveats->count; caveat++)
         /* clang-format off */
@@ -107,9 +109,10 @@ static json_t *cause_json(const blitref_scene *scene, const blitref_cause *cause
 }
 
 void blitref_page_add_causes(blitref_page *page, const blitref_scene *scene, const blitref_causes *causes) {
+    if (!causes->count)
+        return;
     int64_t others = -1;
-    for (const blitref_cause *cause = causes->items; cause && cause < causes->items + causes->count;
-         cause++) {
+    for (const blitref_cause *cause = causes->items; cause < causes->items + causes->count; cause++) {
         const blitref_cause *twin = causes->items;
         while (twin->group != cause->group)
             twin++;
@@ -117,7 +120,7 @@ void blitref_page_add_causes(blitref_page *page, const blitref_scene *scene, con
         others += !rival;
         blitref_page_push(page, "causes", cause_json(scene, cause, rival));
     }
-    if (!causes->count || json_object_get(page->data, "verdict"))
+    if (json_object_get(page->data, "verdict"))
         return;
     blitref_page_verdict(page, BLITREF_DIFFERS, blitref_text_json(causes->items->sentence));
     blitref_page_set(

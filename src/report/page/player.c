@@ -47,7 +47,7 @@ static bool same_lists(const blitref_draw_list *a, const blitref_draw_list *b) {
 /* On a very long timeline only some frames are looked at, and each of those is a stretch of its own. */
 static blitref_status find_stretches(player *p, blitref_draw_list lists[2], blitref_error *err) {
     const int64_t step = 1 + (p->frames.count - 1) / MAX_SCANNED_FRAMES;
-    for (int64_t frame = 0, n = 0; frame < p->frames.count; frame += step, n++) {
+    for (int64_t frame = 0, n = 0; n == 0 || frame < p->frames.count; frame += step, n++) {
         BLITREF_TRY(blitref_scene_draw_list(p->scene, p->frames.first + (double)frame, &lists[n % 2], err));
         if (p->count && step == 1 && same_lists(&lists[0], &lists[1])) {
             p->stretches[p->count - 1].last = frame;

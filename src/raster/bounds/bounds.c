@@ -59,6 +59,20 @@ static blitref_outcomes blend_any(const blitref_surface_model *model, const blit
     return outcomes;
 }
 
+/* Whether some alpha of the texel has this outcome of the alpha test. */
+static bool may_test(const blitref_layer *layer, blitref_range texel, bool outcome) {
+    const blitref_state *state = &layer->quad.state;
+    if (state->alpha_test == BLITREF_COMPARE_OFF)
+        return outcome;
+    const blitref_range source = blitref_modulate_range(texel, layer->color);
+    const float low = source.low[BLITREF_ALPHA_LANE], high = source.high[BLITREF_ALPHA_LANE];
+    const float reference = state->alpha_reference;
+    return blitref_passes(state->alpha_test, low, reference) == outcome ||
+           blitref_passes(state->alpha_test, high, reference) == outcome ||
+           (low < reference && reference < high &&
+            blitref_passes(state->alpha_test, reference, reference) == outcome);
+}
+
 static void branch(blitref_bounds *bounds, const blitref_surface_model *model, const blitref_layer *layer,
                    const blitref_choices *texels) {
     const blitref_bounds before = *bounds;
@@ -69,7 +83,9 @@ static void branch(blitref_bounds *bounds, const blitref_surface_model *model, c
         bool may_miss = texels->may_miss;
         for (int32_t k = 0; k < texels->count; k++) {
             if (layer->usual) {
-                add_reading(bounds, blend_usual(model, layer, texels->ranges[k], canvas), depth);
+                may_miss |= may_test(layer, texels->ranges[k], false);
+                if (may_test(layer, texels->ranges[k], true))
+                    add_reading(bounds, blend_usual(model, layer, texels->ranges[k], canvas), depth);
                 continue;
             }
             const blitref_outcomes outcomes = blend_any(model, layer, texels->ranges[k], canvas, depth);
@@ -89,7 +105,8 @@ void blitref_bounds_apply(blitref_bounds *bounds, const blitref_surface_model *m
     blitref_layer_texels(layer, x, y, decodes_taps ? model->light->curve : NULL, &texels);
     if (texels.count == 0)
         return;
-    if (texels.count > 1 || texels.may_miss || !layer->usual) {
+    if (texels.count > 1 || texels.may_miss || !layer->usual ||
+        layer->quad.state.alpha_test != BLITREF_COMPARE_OFF) {
         branch(bounds, model, layer, &texels);
         return;
     }

@@ -65,8 +65,8 @@ static void classify(blitref_layer *layer, const blitref_draw_list *list) {
     layer->usual =
         (equation.source == BLITREF_FACTOR_ONE || equation.source == BLITREF_FACTOR_SRC_ALPHA) &&
         (layer->keeps != BLITREF_KEEPS_REST || equation.destination == BLITREF_FACTOR_INV_SRC_ALPHA) &&
-        equation.op == BLITREF_OP_ADD && state->alpha_test == BLITREF_COMPARE_OFF &&
-        state->depth_test == BLITREF_COMPARE_OFF && !list->target_alpha && blitref_state_modulates(state);
+        equation.op == BLITREF_OP_ADD && state->depth_test == BLITREF_COMPARE_OFF && !list->target_alpha &&
+        blitref_state_modulates(state);
 }
 
 bool blitref_layer_prepare(blitref_layer *layer, const blitref_draw_list *list) {
@@ -80,7 +80,8 @@ bool blitref_layer_prepare(blitref_layer *layer, const blitref_draw_list *list) 
 blitref_marking blitref_layer_marker(const blitref_layer *layer, blitref_quad *marker) {
     const blitref_texture *texture = layer->quad.texture;
     *marker = layer->quad;
-    if (!layer->usual || layer->power != 1 || layer->keeps == BLITREF_KEEPS_NONE) {
+    if (!layer->usual || marker->state.alpha_test != BLITREF_COMPARE_OFF || layer->power != 1 ||
+        layer->keeps == BLITREF_KEEPS_NONE) {
         *marker = (blitref_quad){NULL, layer->u.size, layer->v.size, marker->transform, {0, 0, 0, 255}};
         return BLITREF_HIDES;
     }

@@ -83,7 +83,7 @@ static bool revise(builder *b, blitref_theory *theory, size_t count, bool thorou
 
 static void grow(builder *b, blitref_theory *theory, bool first_was_thorough) {
     measure(b, theory);
-    while (!complete(b, theory) && !spent(b)) {
+    while (!complete(b, theory) && !spent(b) && !(theory->count > 1 && hopeless(b, theory))) {
         if (add(b, theory)) {
             if (!complete(b, theory) && !hopeless(b, theory))
                 revise(b, theory, theory->count - 1, false);

@@ -225,6 +225,18 @@ class BlindSpots(CommandTest):
         self.verify(elements, "-t", 0, "--tolerance", 40, code=3, background="#303030")
         self.verify([], "-t", 0, "--outliers", 1024, code=3)
 
+    def test_what_the_reference_cannot_draw_is_undetermined_unless_something_else_is_wrong(self):
+        elements = [{"name": "tilted", "fill": [8, 8], "keys": [{"t": 0, "yaw": 30}]},
+                    {"name": "plate", "fill": [8, 8], "keys": [{"t": 0, "x": 20, "y": 20}]}]
+        options = ["-t", 0, "--assume", "tilt=skip"]
+        self.assertIn("could not draw", self.verify(elements, *options, code=3)["doubt"])
+        pixels = self.read_picture("capture.png")
+        pixels[:8, :7] = 255
+        self.blitref("verify", "scene.json", self.write_picture("drawn.png", pixels), *options, code=3)
+        pixels[20:28, 20:28] = 128
+        result = self.json("verify", "scene.json", self.write_picture("dim.png", pixels), *options, code=1)
+        self.assertEqual(named(result)[0], ("alpha", "plate"))
+
     def test_a_blank_capture_needs_its_time(self):
         fading = [{"name": "logo", "sprite": "ramp", "keys": [{"t": 0, "alpha": 0}, {"t": 8, "alpha": 255}]}]
         self.assertIn("blank", self.verify(fading, code=3)["doubt"])

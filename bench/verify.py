@@ -1,4 +1,4 @@
-"""`verify` on stills that the OpenGL ES port drew: the command beside odiff, and the library beside a render."""
+"""`verify` on the OpenGL ES port's stills: the command beside odiff, and the library beside a render."""
 
 import json
 import random
@@ -32,7 +32,8 @@ def capture(scene: Path, name: str, mistakes: list[str]) -> Path:
 
 def verify(scene: Path, picture: Path, causes: set[str], find_time: bool = False) -> Command:
     """The command, once it has given the right answer."""
-    command: Command = [build_folder() / "blitref", "verify", scene, picture, *([] if find_time else ["-t", TIME])]
+    time = [] if find_time else ["-t", TIME]
+    command: Command = [build_folder() / "blitref", "verify", scene, picture, *time]
     result = json.loads(subprocess.run([*command, "--json"], stdout=subprocess.PIPE).stdout)
     said = {cause["cause"] for cause in result["causes"]}
     if not causes <= said or (said and not causes) or "unexplained" in said:
@@ -41,17 +42,19 @@ def verify(scene: Path, picture: Path, causes: set[str], find_time: bool = False
 
 
 def library_seconds(scene: Path, picture: Path) -> dict[str, float]:
-    seconds: dict[str, float] = json.loads(subprocess.run(
-        [build_folder() / "bench/bench-check", scene, picture, TIME], check=True, stdout=subprocess.PIPE).stdout)
+    command: Command = [build_folder() / "bench/bench-check", scene, picture, TIME]
+    seconds: dict[str, float] = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
     return seconds
 
 
 def crowd(count: int) -> Path:
     """A backdrop under `count` small sprites that move, turn and fade."""
     rng = random.Random(count)
-    layers = [({"file": game_scenes.art("screen2.png")}, {"keys": [{"t": 0, "scale": [2, 1.5]}]})]
+    layers: list[tuple[game_scenes.Fields, game_scenes.Fields]] = [
+        ({"file": game_scenes.art("screen2.png")}, {"keys": [{"t": 0, "scale": [2, 1.5]}]})]
     for i in range(count):
-        start = {"x": rng.randrange(1240), "y": rng.randrange(680), "scale": 0.5, "alpha": rng.randint(128, 255)}
+        start = {"x": rng.randrange(1240), "y": rng.randrange(680), "scale": 0.5,
+                 "alpha": rng.randint(128, 255)}
         end = {"x": start["x"] + 30, "rotate": rng.choice([0, 90]), "alpha": 255}
         layers.append(({"file": game_scenes.art("enemyExplo.png"), "blend": "add" if i % 2 else "over"},
                        game_scenes.moving(start, end)))
@@ -61,9 +64,8 @@ def crowd(count: int) -> Path:
 def command_rows(scene: Path, correct: Path, reference: Path) -> list[Row]:
     odiff = next(npm_install(*PEERS).glob("node_modules/@odiff/*/odiff"))
     wrong = [verify(scene, capture(scene, job, mistakes), causes) for job, mistakes, causes in MISTAKES]
-    match, theirs, no_time, *named = fastest(
-        [verify(scene, correct, set()), [odiff, reference, correct], verify(scene, correct, set(), True), *wrong],
-        5, EXIT_CODES)
+    right = [verify(scene, correct, set()), verify(scene, correct, set(), find_time=True)]
+    theirs, match, no_time, *named = fastest([[odiff, reference, correct], *right, *wrong], 5, EXIT_CODES)
     return [Row("A match, with loading and blind spots", match, "odiff", theirs, 0.5),
             Row("A match, with the time to find", no_time, "a match", match),
             *(Row(f"Name the cause: {job}", seconds, "a match", match, 0.1)
@@ -75,7 +77,8 @@ def library_rows(scene: Path, correct: Path, reference: Path) -> list[Row]:
     for job, picture in (("the reference's bytes", reference), ("llvmpipe's", correct)):
         seconds = library_seconds(scene, picture)
         rows.append(Row(f"A frame in memory, {job}", seconds["check"], "a render", seconds["render"], 0.25))
-    few, many = (library_seconds(scene, capture(scene, "offset", ["offset=3,2@7"])) for scene in map(crowd, (50, 500)))
+    few, many = (library_seconds(each, capture(each, "offset", ["offset=3,2@7"]))
+                 for each in (crowd(50), crowd(500)))
     return rows + [Row(f"{job}, 500 elements", many[key], "50 elements", few[key], 0.1)
                    for job, key in (("Diagnosis", "diagnose"), ("Blind spots", "blind_spots"))]
 

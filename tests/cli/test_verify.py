@@ -32,7 +32,8 @@ class RealGpu(CommandTest):
             with self.subTest(case["file"]):
                 result = self.json("verify", SCENE, CAPTURES / case["file"], "-t", case["frame"],
                                    code=int("cause" in case))
-                self.assertEqual(named(result), [(case["cause"], case.get("element"))] if "cause" in case else [])
+                made = [(case["cause"], case.get("element"))] if "cause" in case else []
+                self.assertEqual(named(result), made)
                 for key in {"value", "by"} & set(case):
                     self.assertEqual(result["causes"][0][key], case[key])
 
@@ -137,7 +138,8 @@ class Mistakes(CommandTest):
         self.element("logo_glow")["blend"] = "over"
         self.set_key("logo", x=133)
         self.element("badge")["filter"] = "nearest"
-        self.assertCountEqual(named(self.diagnose()), [("blend", "logo_glow"), ("offset", "logo"), ("filter", "badge")])
+        self.assertCountEqual(named(self.diagnose()),
+                              [("blend", "logo_glow"), ("offset", "logo"), ("filter", "badge")])
 
     def test_a_sprite_that_is_wrong(self):
         badge, icon = Image.open(CAPTURES / "badge.png"), Image.open(CAPTURES / "icon.png")
@@ -194,12 +196,14 @@ class Mistakes(CommandTest):
 class BlindSpots(CommandTest):
     def verify(self, elements, *options, t=0, code=0, **fields):
         self.write_picture("ramp.png", [[[x * 30, y * 60, 200, 160] for x in range(8)] for y in range(4)])
-        scene = self.write_scene(size=[32, 32], sprites={"ramp": {"file": "ramp.png"}}, elements=elements, **fields)
+        scene = self.write_scene(size=[32, 32], sprites={"ramp": {"file": "ramp.png"}}, elements=elements,
+                                 **fields)
         self.blitref("render", scene, "-t", t, "-o", "capture.png")
         return self.json("verify", scene, "capture.png", *options, code=code)
 
     def test_add_on_black_with_a_time_that_would_show_it(self):
-        elements = [{"name": "sky", "fill": [32, 32], "keys": [{"t": 0, "tint": "#000000"}, {"t": 8, "tint": "#404040"}]},
+        dawn = [{"t": 0, "tint": "#000000"}, {"t": 8, "tint": "#404040"}]
+        elements = [{"name": "sky", "fill": [32, 32], "keys": dawn},
                     {"name": "glow", "sprite": "ramp", "blend": "add"}]
         t = blind(self.verify(elements, "-t", 0))["blend", "glow"]["time"]
         self.assertNotIn(("blend", "glow"), blind(self.verify(elements, "-t", t, t=t)))
@@ -207,13 +211,15 @@ class BlindSpots(CommandTest):
     def test_a_hidden_element_and_a_rotation_at_zero(self):
         spots = blind(self.verify([
             {"name": "under", "sprite": "ramp"}, {"name": "lid", "fill": [8, 8]},
-            {"name": "dial", "sprite": "ramp", "keys": [{"t": 0, "x": 16, "y": 16}, {"t": 8, "rotate": 90}]}], "-t", 0))
+            {"name": "dial", "sprite": "ramp", "keys": [{"t": 0, "x": 16, "y": 16}, {"t": 8, "rotate": 90}]},
+        ], "-t", 0))
         self.assertIsNone(spots["missing", "under"]["time"])
         self.assertGreater(spots["rotation", "dial"]["time"], 0)
         self.assertFalse({("missing", "lid"), ("missing", "dial"), ("offset", "dial")} & set(spots))
 
     def test_options_that_hide_every_instance_are_undetermined(self):
-        glows = [{"name": f"glow{x}", "sprite": "ramp", "blend": "add", "keys": [{"t": 0, "x": x}]} for x in (0, 16)]
+        glows = [{"name": f"glow{x}", "sprite": "ramp", "blend": "add", "keys": [{"t": 0, "x": x}]}
+                 for x in (0, 16)]
         elements = [*glows, {"name": "plate", "fill": [8, 8], "keys": [{"t": 0, "y": 16}]}]
         for columns, code in ((8, 0), (32, 3)):
             mask = np.zeros((32, 32))
@@ -228,13 +234,15 @@ class BlindSpots(CommandTest):
     def test_what_the_reference_cannot_draw_is_undetermined_unless_something_else_is_wrong(self):
         elements = [{"name": "tilted", "fill": [8, 8], "keys": [{"t": 0, "yaw": 30}]},
                     {"name": "plate", "fill": [8, 8], "keys": [{"t": 0, "x": 20, "y": 20}]}]
+        scene = self.write_scene(size=[32, 32], elements=elements)
         options = ["-t", 0, "--assume", "tilt=skip"]
-        self.assertIn("could not draw", self.verify(elements, *options, code=3)["doubt"])
+        self.blitref("render", scene, *options, "-o", "capture.png", code=3)
+        self.assertIn("could not draw", self.json("verify", scene, "capture.png", *options, code=3)["doubt"])
         pixels = self.read_picture("capture.png")
-        pixels[:8, :7] = 255
-        self.blitref("verify", "scene.json", self.write_picture("drawn.png", pixels), *options, code=3)
+        pixels[:8, :7] = np.random.default_rng(1).integers(0, 256, (8, 7, 3))
+        self.blitref("verify", scene, self.write_picture("drawn.png", pixels), *options, code=3)
         pixels[20:28, 20:28] = 128
-        result = self.json("verify", "scene.json", self.write_picture("dim.png", pixels), *options, code=1)
+        result = self.json("verify", scene, self.write_picture("dim.png", pixels), *options, code=1)
         self.assertEqual(named(result)[0], ("alpha", "plate"))
 
     def test_a_blank_capture_needs_its_time(self):

@@ -5,10 +5,10 @@
 #include "verify/experiment/draft.h"
 
 typedef struct blitref_feature {
-    blitref_cause_kind kind;
     bool (*declared)(const blitref_draft *draft, uint32_t id);
     blitref_form form; /* its sentence is the blind spot's text */
-    bool implied;      /* by the scene's defaults, so that hiding it everywhere leaves the verdict alone */
+    blitref_cause_kind kind;
+    bool implied; /* by the scene's defaults, so that hiding it everywhere leaves the verdict alone */
 } blitref_feature;
 
 enum { BLITREF_FEATURES = 19 };

@@ -42,7 +42,7 @@ typedef struct fit {
 } fit;
 
 static void score(const fit *f, guess *g, size_t samples, float limit) {
-    for (size_t i = 0; i < f->space->dimensions; i++)
+    for (size_t i = 0; i < f->space->dimensions && i < BLITREF_MAX_AMOUNTS; i++)
         g->amounts[i] = fmin(fmax(g->amounts[i], f->space->low), f->space->high);
     memcpy(f->mistake->amounts, g->amounts, sizeof g->amounts);
     g->score = blitref_samples_score(f->samples, samples, f->inquiry, f->mistake, limit);

@@ -84,7 +84,8 @@ static bool borne_out(const vetting *v, const blitref_mistake *mistake, const bl
     const int64_t fewest = !all_clear    ? FEWEST_FIXED_IN_DOUBT + 4 * freedom
                            : freedom > 0 ? FEWEST_FIXED + freedom
                                          : 1;
-    if (effect->fixed < fewest || effect->left > effect->fixed / 10)
+    const bool bent = freedom > 1 && !v->inquiry->scan.frame->loss.nearest;
+    if (effect->fixed < fewest || effect->left > effect->fixed / (bent ? 40 : 10))
         return false;
     if (!all_clear && (may_be_elsewhere(v, mistake, effect) || may_be_coincidence(v, freedom, effect)))
         return false;

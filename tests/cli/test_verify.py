@@ -241,7 +241,7 @@ class BlindSpots(CommandTest):
         pixels = self.read_picture("capture.png")
         pixels[:8, :7] = np.random.default_rng(1).integers(0, 256, (8, 7, 3))
         self.blitref("verify", scene, self.write_picture("drawn.png", pixels), *options, code=3)
-        pixels[20:28, 20:28] = 128
+        pixels[20:28, 20:28] = 90
         result = self.json("verify", scene, self.write_picture("dim.png", pixels), *options, code=1)
         self.assertEqual(named(result)[0], ("alpha", "plate"))
 

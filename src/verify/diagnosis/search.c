@@ -30,13 +30,13 @@ typedef struct search {
     float best_estimate; /* of the leads that a trial bore out */
 } search;
 
-/* An element before its group, and that before a class. But a clock that only one element shows is more often
- * the whole scene's. */
+/* An element before its group, and that before a class. But the usual mistakes of the whole frame come first,
+ * and so does the scene's clock if only one element moves. */
 static int64_t breadth(const blitref_draft *draft, const blitref_candidate *candidate) {
     const blitref_subject subject = candidate->mistake.subject;
     if (subject.reach == BLITREF_REACH_ELEMENT)
         return draft->family_ends[subject.id] - subject.id;
-    const bool whole = candidate->mistake.form->frame ||
+    const bool whole = (candidate->mistake.form->frame && !(candidate->mistake.form->flags & BLITREF_RARE)) ||
                        (candidate->mistake.kind == BLITREF_CAUSE_CLOCK && draft->moving_count == 1);
     return whole ? 0 : BLITREF_MAX_ELEMENTS + (int64_t)subject.reach;
 }

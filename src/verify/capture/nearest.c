@@ -160,7 +160,7 @@ static void bring_back(const blitref_capture *capture, const query *asked, blitr
 static blitref_status answer(const blitref_capture *capture, const query *asked, blitref_error *err) {
     blitref_range range = {.box = whole_units(capture, footprint(capture, asked->box))};
     const size_t pixels = (size_t)blitref_box_area(range.box);
-    blitref_excess *excess = calloc(pixels, sizeof *excess + 4 + 4);
+    blitref_excess *excess = calloc(pixels + 1, sizeof *excess + 4 + 4);
     if (!excess)
         return blitref_fail_memory(err);
     range.low = range.high = (blitref_image){(uint8_t *)(excess + pixels), range.box.width, range.box.height};

@@ -49,7 +49,8 @@ static void begin(collector *into, blitref_findings *findings, size_t count) {
 
 static void collect(collector *into, blitref_cause_kind kind, uint32_t id, char *text) {
     const blitref_element_desc *element = blitref_scene_element(into->scene, id);
-    const blitref_finding finding = {kind, element ? strdup(element->name) : NULL, text};
+    blitref_finding finding = {.kind = kind, .element = element ? strdup(element->name) : NULL};
+    finding.text = text;
     into->findings->items[into->findings->count++] = finding;
     into->failed |= !text || (element && !finding.element);
 }

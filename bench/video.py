@@ -20,7 +20,8 @@ def write_scene(work: Path, length: int) -> Path:
     Image.fromarray(rng.integers(0, 160, (9, 16, 3), dtype=np.uint8)).resize((1280, 720), Image.BICUBIC).save(
         work / "sky.png"
     )
-    falloff = 1 - np.hypot(*np.mgrid[-1:1:256j, -1:1:256j]).clip(0, 1)
+    across = np.linspace(-1, 1, 256)
+    falloff = 1 - np.hypot(across, across[:, None]).clip(0, 1)
     Image.fromarray(np.dstack([np.full((256, 256, 3), 200), 255 * falloff]).astype(np.uint8)).save(
         work / "glow.png"
     )

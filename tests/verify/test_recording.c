@@ -81,7 +81,7 @@ static bool stop_at_twenty(void *context, int64_t done, int64_t total) {
 
 TEST(a_failure_in_the_middle_leaves_nothing_to_free) {
     blitref_error err;
-    blitref_recording result;
+    blitref_recording result = {0};
     assert_fails(verify(&(port){.every = 1, .late = -1}, NULL, &result, &err), BLITREF_ERR_FORMAT,
                  "frame 10");
     assert_int_equal(verify(&(port){.every = 1}, &(blitref_recording_options){.progress = {stop_at_twenty}},

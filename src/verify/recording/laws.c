@@ -89,14 +89,14 @@ static blitref_status run_trial(lab *l, blitref_edit edit, const blitref_curve *
                      fmin(l->usual_offset - MAX_OFFSETS / 2.0, high + SPARE_OFFSETS - MAX_OFFSETS)));
     const int offsets = (int)fmin(MAX_OFFSETS, high + SPARE_OFFSETS - low + 1);
     double totals[MAX_OFFSETS] = {0}, least = 0;
-    int8_t from[BLITREF_MAX_SAMPLES][MAX_OFFSETS];
+    uint8_t from[BLITREF_MAX_SAMPLES][MAX_OFFSETS] = {0};
     int best = 0;
     for (size_t i = 0; i < l->count; i++) {
         const double slipped = least + l->slip_price;
         const int best_before = best;
         least = INFINITY;
         for (int o = 0; o < offsets; o++) {
-            from[i][o] = (int8_t)(totals[o] <= slipped ? o : best_before);
+            from[i][o] = (uint8_t)(totals[o] <= slipped ? o : best_before);
             double cost = INFINITY;
             if ((totals[o] = fmin(totals[o], slipped)) < l->bound)
                 BLITREF_TRY(weigh(l, i, time_of(l, i, low + moved + o), &edit, &cost, err));

@@ -79,7 +79,7 @@ static void solve(grid *g, int64_t end) {
 blitref_status blitref_place_landmarks(blitref_view *probe, blitref_landmark *landmarks, size_t count,
                                        blitref_error *err) {
     grid g = {landmarks, count, blitref_scene_describe(probe->scene).length};
-    g.costs = malloc(count * (size_t)g.ticks * sizeof *g.costs);
+    g.costs = calloc(count * (size_t)g.ticks, sizeof *g.costs);
     if (!g.costs)
         return blitref_fail_memory(err);
     g.slip = slip_price(&g);

@@ -42,7 +42,8 @@ static int by_hash(const void *left, const void *right) {
 
 static void number_exact_states(meter *m, blitref_motion *motion) {
     blitref_motion_frame *each = motion->each;
-    qsort(m->hashes, m->hash_count, sizeof *m->hashes, by_hash);
+    if (m->hashes)
+        qsort(m->hashes, m->hash_count, sizeof *m->hashes, by_hash);
     /* For now, a changed frame's state is the first frame that showed its picture. */
     for (size_t i = 0, first = 0; i < m->hash_count; i++) {
         first = m->hashes[i].hash == m->hashes[first].hash ? first : i;

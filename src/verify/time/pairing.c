@@ -90,7 +90,7 @@ static void prepare(pairing *p) {
             logs += log(1 + distance(&a[i], &a[i - 1], NULL));
             changes++;
         }
-    p->scale = changes ? exp(logs / changes) : 1;
+    p->scale = changes > 0 ? exp(logs / changes) : 1;
     for (size_t i = 0; i < p->capture->count; i++)
         p->due[i] =
             llround(fmin((b[i].seconds - b[0].seconds) * p->reference->source.rate, BLITREF_MAX_TICK));

@@ -135,7 +135,7 @@ static blitref_status add(const overlay *o, blitref_stretches *list, size_t *cap
                           int64_t first, int64_t last, blitref_error *err) {
     if (last <= first || (double)last <= tick_of(o, 0) || (double)first >= tick_of(o, o->capture->frames - 1))
         return BLITREF_OK;
-    BLITREF_TRY(BLITREF_RESERVE(list->items, *capacity, list->count + 1, err));
+    BLITREF_TRY(blitref_reserve(&list->items, sizeof *list->items, capacity, list->count + 1, err));
     list->items[list->count++] =
         (blitref_stretch){hold, (double)first, (double)last,
                           (double)(last - first + hold) / o->scene->source.rate, .frozen = -1};

@@ -42,7 +42,7 @@ static int by_hash(const void *left, const void *right) {
 
 static void number_exact_states(meter *m, blitref_motion *motion) {
     blitref_motion_frame *each = motion->each;
-    if (m->hashes)
+    if (m->hash_count > 1)
         qsort(m->hashes, m->hash_count, sizeof *m->hashes, by_hash);
     /* For now, a changed frame's state is the first frame that showed its picture. */
     for (size_t i = 0, first = 0; i < m->hash_count; i++) {

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from .cases import Case, plainly_differ
-from .mistakes import Mistake, members
+from .mistakes import KINDS, Mistake, members
 from .programs import Port
 
 
@@ -53,7 +53,7 @@ def changes_places_with(case: Case, mistake: Mistake, name: str) -> bool:
 
 
 def names(case: Case, port: Port, cause: dict[str, Any], mistake: Mistake) -> bool:
-    """Another target than the port's counts only if the same mistake, made there, gives the same picture."""
+    """It must be said of the port's target, of one of that class, or where it gives the same picture."""
     if cause["cause"] != mistake.cause:
         return False
     element = cause["element"]
@@ -61,8 +61,10 @@ def names(case: Case, port: Port, cause: dict[str, Any], mistake: Mistake) -> bo
         return True
     if mistake.cause == "order" and element:
         return changes_places_with(case, mistake, element)
-    if mistake.switch == "frame-flip":
+    if KINDS[mistake.switch].fits is None:
         return False
+    if mistake.target in (None, ":add") and element in [m.name for m in members(case.scene, mistake.target)]:
+        return True
     targets = [element] if element else cause.get("elements") or [None]
     instead = [other for other in case.made if other != mistake]
     instead += [replace(mistake, target=target) for target in targets]

@@ -1,5 +1,6 @@
 #include "scene/keys.h"
 
+#include "base/fused.h"
 #include "base/image.h"
 
 #include <math.h>
@@ -24,7 +25,7 @@ typedef struct progress {
 static double between(double a, double b, progress p) {
     if (!p.floats || a == b)
         return a + (b - a) * p.elapsed / p.duration;
-    return fmaf(((float)b - (float)a) / (float)p.duration, (float)p.elapsed, (float)a);
+    return blitref_fused(((float)b - (float)a) / (float)p.duration, (float)p.elapsed, (float)a);
 }
 
 static double scale_between(double a, double b, progress p) {

@@ -9,7 +9,7 @@ configure = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
 compile = cmake --build $(BUILD) -j $(JOBS)
 run_tests = ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --no-tests=error
 
-.PHONY: all probe demo tests test test-all lint bench study clean
+.PHONY: all probe windows install package demo tests test test-all lint fuzz bench study clean
 
 all:
 	@$(install_packages) build
@@ -19,6 +19,20 @@ all:
 probe:
 	@$(install_packages) probe
 	$(MAKE) -C probe OUT=$(abspath $(BUILD))/probe
+
+windows:
+	@$(install_packages) windows
+	scripts/windows-libraries.sh $(BUILD)/windows/libraries
+	PKG_CONFIG_LIBDIR=$(abspath $(BUILD))/windows/libraries/lib/pkgconfig cmake -S . -B $(BUILD)/windows \
+		--log-level=WARNING --toolchain cmake/mingw-w64.cmake -DBLITREF_TESTS=OFF $(CMAKE_FLAGS)
+	cmake --build $(BUILD)/windows -j $(JOBS) --target all checksum package
+
+install: all
+	cmake --install $(BUILD) $(if $(PREFIX),--prefix $(PREFIX))
+
+package: all
+	@$(install_packages) package
+	cd $(BUILD) && cpack
 
 demo: all
 	@examples/demo.sh $(BUILD)/blitref $(BUILD)/demo
@@ -32,7 +46,7 @@ test: tests
 	$(run_tests) -LE heavy
 
 test-all:
-	@$(install_packages) probe test-all
+	@$(install_packages) probe windows package test-all
 	$(MAKE) tests
 	$(run_tests)
 

@@ -18,8 +18,20 @@ if(CMAKE_SIZEOF_VOID_P EQUAL 4 AND CMAKE_SYSTEM_PROCESSOR MATCHES "86|AMD64")
   add_compile_options(-msse2 -mfpmath=sse)
 endif()
 
+if(MINGW)
+  set(CMAKE_FIND_LIBRARY_SUFFIXES .a)
+  add_link_options(-static)
+  if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+    # Windows aligns the stack to 16 bytes, and GCC spills wider vectors there as if it were more.
+    add_compile_options($<$<COMPILE_LANGUAGE:C>:-Wa,-muse-unaligned-vector-move>)
+  endif()
+endif()
+
 add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wvla -Wformat=2 -Wundef -Wcast-qual
   -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wno-missing-field-initializers)
+if(MINGW)
+  add_compile_options(-Wno-float-conversion) # its isfinite sets this off
+endif()
 if(BLITREF_WERROR)
   add_compile_options(-Werror)
 endif()

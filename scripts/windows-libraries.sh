@@ -8,7 +8,7 @@ host=x86_64-w64-mingw32
 [ ! "$prefix/built" -nt "$0" ] || exit 0
 
 work=$(mktemp -d)
-trap 'status=$?; [ $status = 0 ] || tail -n 40 "$work/log" >&3; rm -rf "$work"' EXIT
+trap '[ $? = 0 ] || tail -n 40 "$work/log" >&3; rm -rf "$work"' EXIT
 cd "$work"
 echo "Building the libraries for Windows in $prefix"
 exec 3>&2 >log 2>&1
@@ -28,25 +28,28 @@ tar -xf md4c_*.orig.tar.gz
 with_cmake() {
     local source=$1 target=$2
     shift 2
-    cmake -S "$source" -B "$target.build" --toolchain "$toolchain" -DCMAKE_BUILD_TYPE=Release -DCMAKE_C_FLAGS_RELEASE=-O2 "$@"
+    cmake -S "$source" -B "$target.build" --toolchain "$toolchain" -DCMAKE_BUILD_TYPE=Release -DCMAKE_INSTALL_PREFIX="$prefix" "$@"
     cmake --build "$target.build" -j "$(nproc)" --target "$target"
 }
 
-# keep NAME ARCHIVE HEADER...
+# keep MODULE ARCHIVE HEADER...
 keep() {
-    install -D -m 644 "$2" "$prefix/lib/$1.a"
+    install -D -m 644 "$2" "$prefix/lib/lib${1#lib}.a"
     install -D -m 644 -t "$prefix/include" "${@:3}"
-    mkdir -p "$prefix/lib/pkgconfig"
-    # shellcheck disable=SC2016 # pkg-config expands these
-    printf 'Name: %s\nDescription:\nVersion:\nCflags: -I${pcfiledir}/../../include\nLibs: ${pcfiledir}/../%s.a -lz\n' "$1" "$1" \
-        >"$prefix/lib/pkgconfig/$1.pc"
+    install -D -m 644 /dev/stdin "$prefix/lib/pkgconfig/$1.pc" <<END
+Name: $1
+Description:
+Version:
+Cflags: -I\${pcfiledir}/../../include
+Libs: -L\${pcfiledir}/.. -l${1#lib}${needs:+ $needs}
+END
 }
 
 with_cmake jansson-*/ jansson -DJANSSON_BUILD_DOCS=OFF -DJANSSON_EXAMPLES=OFF -DJANSSON_WITHOUT_TESTS=ON
 keep jansson jansson.build/lib/libjansson.a jansson.build/include/*.h
 
 with_cmake libpng1.6-*/ png_static -DPNG_SHARED=OFF -DPNG_TESTS=OFF -DPNG_EXECUTABLES=OFF
-keep libpng png_static.build/libpng16.a png_static.build/pnglibconf.h libpng1.6-*/png{,conf}.h
+needs=-lz keep libpng png_static.build/libpng16.a png_static.build/pnglibconf.h libpng1.6-*/png{,conf}.h
 
 with_cmake libjpeg-turbo-*/ jpeg-static -DENABLE_SHARED=OFF -DWITH_TURBOJPEG=OFF -DWITH_SIMD=OFF
 keep libjpeg jpeg-static.build/libjpeg.a jpeg-static.build/jconfig.h libjpeg-turbo-*/j{peglib,morecfg,error}.h
@@ -58,7 +61,14 @@ $host-gcc -O2 -c md4c-*/src/md4c.c
 $host-ar rcs md4c.a md4c.o
 keep md4c md4c.a md4c-*/src/md4c.h
 
-(cd libmd-*/ && ./configure --host=$host --disable-shared && make -C src -j "$(nproc)")
-keep libmd libmd-*/src/.libs/libmd.a libmd-*/include/sha2.h
+# SHA-256 alone, as libmd's Makefile makes it, but reading files as bytes and not as text.
+cd libmd-*/
+touch config.h
+sed 's/hashinc/sha2.h/; s/HASH/SHA256/g; s/SHA256_CTX/SHA2_CTX/; s/O_RDONLY/& | O_BINARY/' src/helper.c >helper.c
+$host-gcc -O2 -I. -Iinclude -c src/sha2.c helper.c
+$host-ar rcs libmd.a sha2.o helper.o
+keep libmd libmd.a include/sha2.h
+
+install -m 644 /usr/include/xxhash.h "$prefix/include" # only its header is used
 
 touch "$prefix/built"

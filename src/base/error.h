@@ -4,7 +4,12 @@
 
 #include "blitref/base.h"
 
+#if defined(__MINGW32__) && \
+    !defined(__clang__) /* there, "printf" means Microsoft's, which is not the one in use */
+#define BLITREF_PRINTF(format_at, first_at) __attribute__((format(gnu_printf, format_at, first_at)))
+#else
 #define BLITREF_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+#endif
 #define BLITREF_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 /* Returns from the caller if `call` fails. Only for functions that hold nothing to release. */

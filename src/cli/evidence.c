@@ -109,16 +109,16 @@ blitref_status cli_record_rows(const cli_args *args, cli_row_writer write, const
                                blitref_error *err) {
     if (!args->receipt)
         return BLITREF_OK;
-    char *text = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&text, &size);
+    blitref_buffer text;
+    FILE *stream = blitref_spool_open(&text);
     if (!stream)
         return blitref_fail_memory(err);
     blitref_status status = write(context, true, stream, err);
-    json_t *result = fclose(stream) == 0 ? json_pack("{so so}", "rows", json_loadb(text, size, 0, NULL),
-                                                     "caveats", blitref_caveats_json(scene, caveats))
-                                         : NULL;
-    free(text);
+    json_t *result = blitref_spool_close(stream, &text)
+                         ? json_pack("{so so}", "rows", json_loadb(text.data, text.size, 0, NULL), "caveats",
+                                     blitref_caveats_json(scene, caveats))
+                         : NULL;
+    free(text.data);
     if (status == BLITREF_OK)
         status = record_result(args, result, err);
     json_decref(result);

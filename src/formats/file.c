@@ -50,9 +50,27 @@ blitref_status blitref_file_read(const char *path, size_t limit, blitref_buffer 
     return status;
 }
 
+FILE *blitref_spool_open(blitref_buffer *content) {
+    *content = (blitref_buffer){0};
+#ifdef _WIN32
+    return tmpfile();
+#else
+    return open_memstream(&content->data, &content->size);
+#endif
+}
+
+bool blitref_spool_close(FILE *stream, blitref_buffer *content) {
+    bool whole = fflush(stream) == 0 && !ferror(stream);
+#ifdef _WIN32
+    rewind(stream);
+    whole = whole && read_stream(stream, "", SIZE_MAX, content, NULL) == BLITREF_OK;
+#endif
+    return fclose(stream) == 0 && whole && content->data;
+}
+
 /* A failure here shows when the file itself is opened. */
 static void make_folders_of(char *path) {
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+    for (char *slash = path; (slash = strpbrk(slash + 1, BLITREF_SLASHES));) {
         *slash = '\0';
         mkdir(path, 0777);
         *slash = '/';

@@ -9,6 +9,10 @@
 /* Reads a file or a pipe of at most `limit` bytes. The caller frees content->data. */
 blitref_status blitref_file_read(const char *path, size_t limit, blitref_buffer *content, blitref_error *err);
 
+/* A stream whose bytes are in `content` once it is closed. The caller frees content->data. */
+FILE *blitref_spool_open(blitref_buffer *content);
+bool blitref_spool_close(FILE *stream, blitref_buffer *content);
+
 /* A file being written under a hidden name beside its final one. A device or a pipe is written directly. */
 typedef struct blitref_output {
     FILE *stream;

@@ -124,7 +124,7 @@ static blitref_status read_guarded(jpeg_reader *reader, const uint8_t *data, siz
         return blitref_fail(err, BLITREF_ERR_FORMAT, "jpeg: %s", message);
     }
     jpeg_create_decompress(&reader->info);
-    jpeg_mem_src(&reader->info, data, size);
+    jpeg_mem_src(&reader->info, data, (unsigned long)size);
     BLITREF_TRY(read_picture(&reader->info, picture, err));
     jpeg_create_compress(&reader->tables);
     find_quality(&reader->tables, picture->lossy);

@@ -1,6 +1,7 @@
 #include "formats/jpeg.h"
 
 #include "base/image.h"
+#include "formats/file.h"
 
 #include <setjmp.h>
 #include <stdio.h>
@@ -42,8 +43,7 @@ static bool write_guarded(jpeg_writer *writer, const blitref_image *image, int32
 
 blitref_status blitref_jpeg_encode(const blitref_image *image, int32_t quality, blitref_buffer *jpeg,
                                    blitref_error *err) {
-    *jpeg = (blitref_buffer){0};
-    FILE *stream = open_memstream(&jpeg->data, &jpeg->size);
+    FILE *stream = blitref_spool_open(jpeg);
     if (!stream)
         return blitref_fail_memory(err);
     jpeg_writer writer = {.info.client_data = &writer};
@@ -51,5 +51,5 @@ blitref_status blitref_jpeg_encode(const blitref_image *image, int32_t quality, 
     writer.errors.error_exit = jump_out;
     const bool written = write_guarded(&writer, image, quality, stream);
     jpeg_destroy_compress(&writer.info);
-    return fclose(stream) == 0 && written ? BLITREF_OK : blitref_fail_memory(err);
+    return blitref_spool_close(stream, jpeg) && written ? BLITREF_OK : blitref_fail_memory(err);
 }

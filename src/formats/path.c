@@ -9,8 +9,17 @@
 #include <unistd.h>
 
 const char *blitref_path_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    for (const char *slash; (slash = strpbrk(path, BLITREF_SLASHES));)
+        path = slash + 1;
+    return path;
+}
+
+static bool is_absolute(const char *path) {
+#ifdef _WIN32
+    if (path[0] && path[1] == ':')
+        return true;
+#endif
+    return strspn(path, BLITREF_SLASHES) > 0;
 }
 
 bool blitref_path_has_extension(const char *path, const char *extension) {
@@ -46,7 +55,7 @@ static blitref_status match_case(char *path, char *name, blitref_error *err) {
 }
 
 blitref_status blitref_path_resolve(const char *from, const char *written, char **path, blitref_error *err) {
-    const int folder = from && written[0] != '/' ? (int)(blitref_path_name(from) - from) : 0;
+    const int folder = from && !is_absolute(written) ? (int)(blitref_path_name(from) - from) : 0;
     *path = blitref_format("%.*s%s", folder, from ? from : "", written);
     if (!*path)
         return blitref_fail_memory(err);

@@ -4,6 +4,12 @@
 
 #include "base/error.h"
 
+#ifdef _WIN32
+#define BLITREF_SLASHES "/\\"
+#else
+#define BLITREF_SLASHES "/"
+#endif
+
 /* The part after the last slash. */
 const char *blitref_path_name(const char *path);
 

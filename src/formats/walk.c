@@ -59,6 +59,14 @@ blitref_status blitref_walk(const char *folder, blitref_visitor visit, void *con
     return status;
 }
 
+#ifdef _WIN32
+
+char *blitref_path_canonical(const char *path) {
+    return blitref_full_path(path);
+}
+
+#else
+
 /* The real path of the longest run of folders that exists; `rest` receives what follows it. */
 static char *real_start(const char *path, const char **rest) {
     char *start = strdup(path), *real = NULL;
@@ -96,6 +104,8 @@ char *blitref_path_canonical(const char *path) {
     return result;
 }
 
+#endif
+
 char *blitref_path_relative(const char *from, const char *path) {
     char *start = blitref_path_canonical(from), *goal = blitref_path_canonical(path);
     blitref_buffer way = {0};
@@ -104,7 +114,8 @@ char *blitref_path_relative(const char *from, const char *path) {
         for (size_t i = 0; start[i] && start[i] == goal[i]; i++)
             if (start[i] == '/')
                 shared = i + 1;
-        for (const char *slash = start + shared; (slash = strchr(slash, '/')); slash++)
+        /* With nothing shared the goal is on another drive, and is given whole. */
+        for (const char *slash = start + shared; shared && (slash = strchr(slash, '/')); slash++)
             blitref_appendf(&way, "../");
         blitref_appendf(&way, "%s", goal + shared);
     }

@@ -31,7 +31,7 @@ blitref_status blitref_anchor_add(json_t *anchors, const char *name, blitref_cla
     make_slug(name, slug);
     json_t *times = json_array_get(json_object_get(anchors, slug), 2);
     if (times) {
-        sprintf(strchr(slug, '\0'), "%" JSON_INTEGER_FORMAT, json_integer_value(times));
+        sprintf(strchr(slug, '\0'), "%lld", json_integer_value(times));
         json_integer_set(times, json_integer_value(times) + 1);
     }
     json_t *entry = json_pack("[IIi]", (json_int_t)span.first, (json_int_t)span.count, 1);

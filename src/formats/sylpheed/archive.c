@@ -189,7 +189,7 @@ static blitref_status read_stored(FILE *stream, const char *part, size_t offset,
     entry->data = malloc(entry->size + 1);
     if (!entry->data)
         return blitref_fail_memory(err);
-    if (fseek(stream, (long)offset, SEEK_SET) != 0 ||
+    if (fseeko(stream, (off_t)offset, SEEK_SET) != 0 ||
         fread(entry->data, 1, entry->size, stream) != entry->size)
         return blitref_fail_errno(err, part, "read");
     const blitref_status status = blitref_entry_unpack(entry, err);

@@ -1,0 +1,20 @@
+# What the library and the command need on Windows beyond the renderer core: see src/formats/windows/posix.h.
+enable_language(RC)
+target_sources(blitref PRIVATE ${PROJECT_SOURCE_DIR}/src/cli/windows/blitref.rc)
+foreach(target blitref_objects blitref)
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C>:SHELL:-include formats/windows/posix.h>")
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src/formats/windows)
+endforeach()
+
+# A DLL has no hidden visibility, so its exports are listed: the functions of the public headers.
+set(exports "EXPORTS\n")
+file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/blitref/*.h)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
+foreach(header ${headers})
+  file(READ ${header} text)
+  string(REGEX MATCHALL "\nBLITREF_API[^(;]+" declarations "${text}")
+  list(TRANSFORM declarations REPLACE ".*[ *\n](blitref_[a-z0-9_]+)$" "\\1\n")
+  string(APPEND exports ${declarations})
+endforeach()
+file(CONFIGURE OUTPUT generated/blitref.def CONTENT "${exports}")
+target_sources(blitref_shared PRIVATE ${PROJECT_BINARY_DIR}/generated/blitref.def)

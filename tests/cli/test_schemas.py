@@ -1,4 +1,4 @@
-"""The JSON Schemas, held to the readers: each field of a full document is changed in turn, and both must agree."""
+"""The JSON Schemas, held to the readers: each field of a document is changed in turn, and both must agree."""
 
 import copy
 import json
@@ -34,7 +34,7 @@ def changed(document, path, *value):
 
 class HeldToReader:
     """A subclass gives the schema's `name`, a `full` document, the reader's `sources` and `command`, and
-    `beyond_a_schema`: its messages about things that a schema does not see, such as files and other fields."""
+    `beyond_a_schema`: its messages about what a schema does not see, such as files and other fields."""
 
     def setUp(self):
         super().setUp()
@@ -45,7 +45,9 @@ class HeldToReader:
 
     def complaint(self, document):
         (self.dir / "it.json").write_text(json.dumps(document))
-        done = subprocess.run([BLITREF, *self.command, "it.json"], cwd=self.dir, capture_output=True, text=True)
+        done = subprocess.run(
+            [BLITREF, *self.command, "it.json"], cwd=self.dir, capture_output=True, text=True
+        )
         self.assertIn(done.returncode, range(4), done.stderr)
         return done.stderr if done.returncode == 2 else ""
 
@@ -68,8 +70,13 @@ class HeldToReader:
 
     def objects(self):
         """For each kind of object with fixed fields: those, and a place where the document has one."""
-        return {tuple(rule["properties"]): path for path, value in places(self.full) if isinstance(value, dict)
-                for rule in self.rules(path) if "properties" in rule}
+        return {
+            tuple(rule["properties"]): path
+            for path, value in places(self.full)
+            if isinstance(value, dict)
+            for rule in self.rules(path)
+            if "properties" in rule
+        }
 
     def trials(self, path):
         values = list(WRONG_TYPES)
@@ -83,10 +90,19 @@ class HeldToReader:
     def test_the_full_document_is_valid_and_has_every_field(self):
         self.validator.validate(self.full)
         self.assertEqual(self.complaint(self.full), "")
-        used = {(tuple(rule["properties"]), path[-1]) for path, _ in places(self.full) if path
-                for rule in self.rules(path[:-1]) if path[-1] in rule.get("properties", {})}
-        described = {(tuple(value), field) for path, value in places(self.schema) if path[-1:] == ("properties",)
-                     for field in value}
+        used = {
+            (tuple(rule["properties"]), path[-1])
+            for path, _ in places(self.full)
+            if path
+            for rule in self.rules(path[:-1])
+            if path[-1] in rule.get("properties", {})
+        }
+        described = {
+            (tuple(value), field)
+            for path, value in places(self.schema)
+            if path[-1:] == ("properties",)
+            for field in value
+        }
         self.assertEqual(used, described)
 
     def test_types_ranges_choices_and_required_fields_agree(self):
@@ -107,35 +123,89 @@ class HeldToReader:
             self.assertLessEqual(set(fields) - {"$schema"}, words)
             for word in words - set(fields):
                 with self.subTest(path=path, field=word):
-                    self.assertRegex(self.complaint(changed(self.full, (*path, word), 1)), "unknown field|not a suite")
+                    self.assertRegex(
+                        self.complaint(changed(self.full, (*path, word), 1)), "unknown field|not a suite"
+                    )
 
 
 class Scene(HeldToReader, CommandTest):
     name, sources, command = "scene", "scene_file/read*.c", ["trace", "-t", "0"]
-    beyond_a_schema = "|".join([
-        "cannot open", "unknown (sprite|sibling|reading|blend factor)", "does not lie inside", "such texels",
-        "raw texels", "has no colour key", "the timeline must be", "no clock around it", "needs? (the scene's|.target)",
-        "no effect without", '"text" is required', r"states\.ALPHAREF",
-    ])
+    beyond_a_schema = "|".join(
+        [
+            "cannot open",
+            "unknown (sprite|sibling|reading|blend factor)",
+            "does not lie inside",
+            "such texels",
+            "raw texels",
+            "has no colour key",
+            "the timeline must be",
+            "no clock around it",
+            "needs? (the scene's|.target)",
+            "no effect without",
+            '"text" is required',
+            r"states\.ALPHAREF",
+        ]
+    )
     full = {
-        "$schema": "scene.schema.json", "blitref": 1, "size": [8, 8], "rate": 30, "length": 9,
-        "background": "#102030", "arithmetic": "round", "interpolation": "float", "hold": 0,
-        "clock": {"loop": 4, "wait": 0, "end": 8}, "assume": {"angles": "shortest"},
+        "$schema": "scene.schema.json",
+        "blitref": 1,
+        "size": [8, 8],
+        "rate": 30,
+        "length": 9,
+        "background": "#102030",
+        "arithmetic": "round",
+        "interpolation": "float",
+        "hold": 0,
+        "clock": {"loop": 4, "wait": 0, "end": 8},
+        "assume": {"angles": "shortest"},
         "caveats": [{"name": "font", "value": "serif", "text": "a guess", "unknown": False}],
-        "api": "dx7", "target": "A8R8G8B8", "background_alpha": 9,
+        "api": "dx7",
+        "target": "A8R8G8B8",
+        "background_alpha": 9,
         "sprites": {
             "indexed": {"file": "p.png", "palette": "p.pal", "palette_alpha": False},
-            "plain": {"file": "a.png", "rect": [0, 0, 1, 1], "blend": "add", "premultiply": True, "key": "#000000",
-                      "format": "X8R8G8B8"},
+            "plain": {
+                "file": "a.png",
+                "rect": [0, 0, 1, 1],
+                "blend": "add",
+                "premultiply": True,
+                "key": "#000000",
+                "format": "X8R8G8B8",
+            },
         },
         "elements": [
-            {"name": "group", "children": [], "clock": {"rate": 30, "repeats": True, "loop": 4, "wait": 0, "end": 8}},
+            {
+                "name": "group",
+                "children": [],
+                "clock": {"rate": 30, "repeats": True, "loop": 4, "wait": 0, "end": 8},
+            },
             {"name": "lit", "fill": [2, 2], "states": {"ALPHAREF": 1}, "z": 0.5, "specular": "0xff000000"},
-            {"name": "picture", "sprite": "plain", "filter": "nearest", "pivot": [1, 1], "loop": 5, "follows": "lit",
-             "zoom": [1, 1], "counter": "loop", "caveats": [], "premultiply": False,
-             "blend": {"color": ["ONE", 2, "ADD"], "alpha": [1, 2], "constant": [0, 0, 0, 0]},
-             "keys": [{"t": 0, "x": 1, "y": 1, "scale": [1, 1], "rotate": 0, "alpha": 9, "tint": "#ffffff", "yaw": 0,
-                       "pitch": 0}]},
+            {
+                "name": "picture",
+                "sprite": "plain",
+                "filter": "nearest",
+                "pivot": [1, 1],
+                "loop": 5,
+                "follows": "lit",
+                "zoom": [1, 1],
+                "counter": "loop",
+                "caveats": [],
+                "premultiply": False,
+                "blend": {"color": ["ONE", 2, "ADD"], "alpha": [1, 2], "constant": [0, 0, 0, 0]},
+                "keys": [
+                    {
+                        "t": 0,
+                        "x": 1,
+                        "y": 1,
+                        "scale": [1, 1],
+                        "rotate": 0,
+                        "alpha": 9,
+                        "tint": "#ffffff",
+                        "yaw": 0,
+                        "pitch": 0,
+                    }
+                ],
+            },
         ],
     }
 
@@ -151,3 +221,46 @@ class Scene(HeldToReader, CommandTest):
         self.assertTrue(scenes)
         for path in scenes:
             self.validator.validate(json.loads(path.read_text()))
+
+
+class Suite(HeldToReader, CommandTest):
+    name, sources, command = "suite", "suite/file.c", ["suite"]
+    beyond_a_schema = "|".join(
+        ["a case needs", '"capture" is required', "unknown (reading|cause)", 'expects "differs"']
+    )
+    full = {
+        "$schema": "suite.schema.json",
+        "defaults": {"tolerance": 1},
+        "cases": [
+            {
+                "reference": "a.png",
+                "capture": "a.png",
+                "alpha": True,
+                "undo": False,
+                "outliers": 1,
+                "mask": "a.png",
+                "crop": [0, 0, 4, 4],
+                "viewport": [0, 0, 8, 8],
+                "resize": False,
+                "rate": 30,
+            },
+            {
+                "name": "menu",
+                "scene": "scene.json",
+                "capture": "a.png",
+                "t": 0,
+                "exact": True,
+                "hold": 0,
+                "names": "names.txt",
+                "assume": {"angles": "shortest"},
+                "expect": "differs",
+                "cause": "blend",
+                "element": "glow",
+                "reason": "not ported yet",
+            },
+        ],
+    }
+
+    def test_a_bare_list_of_cases_is_a_suite(self):
+        self.validator.validate(self.full["cases"])
+        self.assertEqual(self.complaint(self.full["cases"]), "")

@@ -1,0 +1,17 @@
+cmake_minimum_required(VERSION 3.20)
+project(consumer C)
+
+if(REPOSITORY)
+  include(FetchContent)
+  FetchContent_Declare(blitref GIT_REPOSITORY ${REPOSITORY} GIT_TAG main)
+  FetchContent_MakeAvailable(blitref)
+else()
+  find_package(blitref 0.1 REQUIRED COMPONENTS static core)
+endif()
+
+foreach(library blitref static)
+  add_executable(with-${library} main.c)
+  target_link_libraries(with-${library} PRIVATE blitref::${library})
+endforeach()
+add_executable(with-core core.c)
+target_link_libraries(with-core PRIVATE blitref::core)

@@ -25,5 +25,4 @@ __attribute__((destructor)) static void return_console(void) {
 }
 
 /* cmd.exe leaves the wildcards in the arguments to the program. */
-int _dowildcard =
-    1; /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the C library's name */
+int _dowildcard = 1; /* NOLINT(bugprone-reserved-identifier): the C library's name */

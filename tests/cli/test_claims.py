@@ -67,6 +67,44 @@ class ClaimsTest(CommandTest):
         claims = self.json("claims", "stale", instrument, ".")["claims"]
         return {f"{c['file']}:{c['line']}": c["stale"] for c in claims}
 
+    def test_a_page_gives_its_instrument_however_its_head_is_laid_out(self):
+        for head in [
+                "# T\n\n- **Status:** ✅\n- **Instrument:** ⟨disc⟩",
+                "# T\n\n- Instrument: ⟨disc⟩\n- Date: May\n- Status: ✅",
+                "# T\n\n✅ **Status**: done. Instrument: ⟨disc⟩",
+                "# T\n\n**Date:** May · **Status:** ✅ · **Instrument:** ⟨disc⟩",
+                "---\nauthor: me\nstatus: ✅\ninstrument: ⟨disc⟩\n---\n# T",
+        ]:
+            claims = self.json("claims", self.note("a.md", head + "\n\n## More\n\n- 🟡 One"))["claims"]
+            self.assertEqual([(c["text"], c["instruments"]) for c in claims], [("T", ["disc"]),
+                                                                               ("🟡 One", ["disc"])], head)
+        self.note("a.md", "# T\n\nStatus: draft. Instrument: ⟨disc⟩\n\n- 🟡 One")
+        self.assertEqual(outline(self.json("claims", "a.md")), [(5, "open", ["disc"], True)])
+
+    def test_a_status_inside_a_finding_is_not_the_pages(self):
+        self.note("a.md", "# T\n\nThe loader's status: ✅ ⟨disc⟩\n\nIt stops. Status: ✅ ⟨disc⟩\n\n"
+                  "- It turns.\n  Status: ✅ ⟨disc⟩\n- 🟡 One\n\n## ✅ Two\n\nInstrument: ⟨capture⟩")
+        self.assertEqual([c["instruments"] for c in self.json("claims", "a.md")["claims"]],
+                         [["disc"]] * 3 + [[], ["capture"]])
+
+    def test_blank_lines_may_be_left_out(self):
+        text = ("So far:\n| What | Status |\n|---|---|\n| a | ✅ |\n| - | - |\n| b | 🟡 |\n\n"
+                "<details>\n<summary>Old</summary>\n- ❔ c\n</details>\n\n🔴 d")
+        for ending in ["\n", "\r\n", "\r"]:
+            self.note("a.md", text.replace("\n", ending))
+            self.assertEqual([claim[:2] for claim in outline(self.json("claims", "a.md"))],
+                             [(4, "settled"), (6, "open"), (10, "unknown"), (13, "flagged")])
+
+    def test_a_tag_lists_its_instruments_with_any_usual_separator(self):
+        self.note("a.md", "✅ ⟨a + b; c / d & c++, x86/64⟩")
+        self.assertEqual(
+            self.json("claims", "a.md")["claims"][0]["instruments"], ["a", "b", "c", "d", "c++", "x86/64"])
+
+    def test_html_links_and_links_with_no_extension_spread(self):
+        self.note("b.md", "✅ ⟨capture⟩")
+        self.note("a.md", '- ✅ <a href="b.md">b</a>\n- ✅ [b](b)\n- ✅ [c](c)')
+        self.assertEqual(self.stale("capture"), {"a.md:1": "by-link", "a.md:2": "by-link", "b.md:1": "alone"})
+
     def test_each_kind_of_claim_is_found_and_nothing_else(self):
         result = self.json("claims", self.note("blends.md", BLENDS))
         self.assertEqual(outline(result), EXPECTED)

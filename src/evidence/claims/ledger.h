@@ -32,6 +32,9 @@ typedef struct blitref_ledger_index {
 } blitref_ledger_index;
 
 /* ledger.c */
+/* Makes an empty ledger. Release it after a failure too. */
+blitref_status blitref_ledger_start(const blitref_ledger_options *options, blitref_ledger **ledger,
+                                    blitref_error *err);
 /* Gives the ledger `block` to free, and returns it. NULL, with the block freed, without memory. */
 void *blitref_ledger_own(blitref_ledger *ledger, void *block);
 /* Adds `claim` with a copy of its text, and with the instruments in `tags`. Its file is owned already. */

@@ -103,6 +103,15 @@ static const json_t *find_target(const blitref_ledger_index *index, const char *
     return found;
 }
 
+/* A wiki's links leave the extension out. */
+static const json_t *prefer_note(const blitref_ledger_index *index, const char *from, const char *target,
+                                 const json_t *found) {
+    char *name = blitref_format("%s.md", target);
+    const json_t *note = name ? find_target(index, from, name) : NULL;
+    free(name);
+    return json_is_null(json_array_get(note, 1)) ? found : note;
+}
+
 /* `target` is a copy of the link's, to be cut up. */
 static blitref_status resolve(blitref_ledger *ledger, blitref_claim_link *link, char *target,
                               blitref_error *err) {
@@ -114,6 +123,8 @@ static blitref_status resolve(blitref_ledger *ledger, blitref_claim_link *link, 
     decode_percents(fragment);
     const char *from = ledger->claims[link->claim].file;
     const json_t *found = find_target(ledger->index, from, *target ? target : blitref_path_name(from));
+    if (found && *target && !strchr(blitref_path_name(target), '.'))
+        found = prefer_note(ledger->index, from, target, found);
     if (!found)
         return blitref_fail_memory(err);
     const char *path = json_string_value(json_array_get(found, 0));

@@ -27,7 +27,7 @@ static void note_line(reader *r, blitref_passage *passage, const char *text) {
     if ((uintptr_t)text < (uintptr_t)r->counted || (uintptr_t)text >= (uintptr_t)r->end)
         return;
     for (; r->counted < text; r->counted++)
-        r->line += *r->counted == '\n' || (*r->counted == '\r' && r->counted[1] != '\n');
+        r->line += *r->counted == '\n';
     passage->line = passage->line ? passage->line : r->line;
 }
 
@@ -64,23 +64,28 @@ static void write_entity(blitref_buffer *out, const char *text, size_t size) {
     write_text(out, text, size);
 }
 
-static void find_anchors(const char *html, size_t size, blitref_buffer *anchors) {
-    static const char *const attributes[] = {" id=", " name="};
-    for (size_t i = 0; i < BLITREF_COUNT(attributes); i++) {
-        const char *quote = memmem(html, size, attributes[i], strlen(attributes[i]));
-        if (!quote || (quote += strlen(attributes[i])) == html + size || (*quote != '"' && *quote != '\''))
-            continue;
-        const char *close = memchr(quote + 1, *quote, (size_t)(html + size - quote - 1));
-        if (close)
-            blitref_appendf(anchors, "%.*s%c", (int)(close - quote - 1), quote + 1, '\0');
-    }
+static void find_attribute(const char *html, size_t size, const char *name, blitref_buffer *values) {
+    const char *quote = memmem(html, size, name, strlen(name));
+    if (!quote || (quote += strlen(name)) == html + size || (*quote != '"' && *quote != '\''))
+        return;
+    const char *close = memchr(quote + 1, *quote, (size_t)(html + size - quote - 1));
+    if (close && close > quote + 1)
+        blitref_appendf(values, "%.*s%c", (int)(close - quote - 1), quote + 1, '\0');
+}
+
+static void read_html(reader *r, const char *html, size_t size) {
+    blitref_passage *passage = current(r);
+    find_attribute(html, size, " id=", passage ? &passage->anchors : &r->anchors);
+    find_attribute(html, size, " name=", passage ? &passage->anchors : &r->anchors);
+    if (passage && size > 3 && strncasecmp(html, "<a ", 3) == 0)
+        find_attribute(html, size, " href=", &passage->links);
 }
 
 static int on_text(MD_TEXTTYPE type, const MD_CHAR *text, MD_SIZE size, void *context) {
     reader *r = context;
     blitref_passage *passage = current(r);
     if (type == MD_TEXT_HTML)
-        find_anchors(text, size, passage ? &passage->anchors : &r->anchors);
+        read_html(r, text, size);
     if (!passage)
         return 0;
     note_line(r, passage, text);
@@ -176,22 +181,17 @@ blitref_status blitref_passages_read(const blitref_note *note, blitref_passages 
     if (memchr(note->text, '\0', note->size))
         return blitref_fail(err, BLITREF_ERR_FORMAT,
                             "holds a zero byte, so it is not UTF-8 text; if it is UTF-16, save it as UTF-8");
-    const size_t mark = note->size >= 3 && memcmp(note->text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-    /* md4c 0.4.8 reads past a text that ends inside a link, so it gets one that ends with a line break. */
-    char *text = calloc(note->size + 2, 1);
-    if (!text)
-        return blitref_fail_memory(err);
-    memcpy(text, note->text + mark, note->size - mark);
-    text[note->size - mark] = '\n';
-    reader r = {passages, text + note->size - mark + 1, text, .line = 1, .err = err};
+    blitref_buffer text = {0};
+    BLITREF_TRY(blitref_note_lines(note, &text, err));
+    reader r = {passages, text.data + text.size, text.data, .line = 1, .err = err};
     const MD_PARSER parser = {.flags = MD_FLAG_TABLES | MD_FLAG_STRIKETHROUGH | MD_FLAG_TASKLISTS,
                               .enter_block = on_enter_block,
                               .leave_block = on_leave_block,
                               .enter_span = on_enter_span,
                               .leave_span = on_leave_span,
                               .text = on_text};
-    bool whole = md_parse(text, (MD_SIZE)(r.end - text), &parser, &r) == 0;
-    free(text);
+    bool whole = md_parse(text.data, (MD_SIZE)text.size, &parser, &r) == 0;
+    free(text.data);
     free(r.anchors.data);
     BLITREF_TRY(r.status);
     for (size_t i = 0; whole && i < passages->count; i++)

@@ -71,10 +71,19 @@ blitref_marks blitref_marks_find(const char *text) {
     return marks;
 }
 
+/* A plus or a slash parts two names only between spaces, since a name may hold one. */
+static const char *next_separator(const char *list, const char *end) {
+    for (const char *at = list; at < end; at++) {
+        const bool spaced = at > list && at + 1 < end && at[-1] == ' ' && at[1] == ' ';
+        if (strchr(spaced ? ",;+/&" : ",;", *at))
+            return at;
+    }
+    return end;
+}
+
 void blitref_tags_split(const char *list, size_t size, blitref_buffer *tags) {
     for (const char *end = list + size, *next; list < end; list = next + 1) {
-        next = memchr(list, ',', (size_t)(end - list));
-        const char *last = next = next ? next : end;
+        const char *last = next = next_separator(list, end);
         while (list < last && (uint8_t)*list <= ' ')
             list++;
         while (list < last && (uint8_t)last[-1] <= ' ')
@@ -111,11 +120,18 @@ void blitref_tags_find(const char *text, blitref_buffer *tags) {
     }
 }
 
-bool blitref_has_label(const char *text, const char *label) {
-    for (const char *line = text; line; line = strchr(line, '\n')) {
-        line += *line == '\n';
-        if (starts(line, label) && line[strlen(label) + strspn(line + strlen(label), " s")] == ':')
-            return true;
+blitref_label_place blitref_label_find(const char *text, const char *label) {
+    blitref_label_place best = BLITREF_LABEL_NOWHERE, place = BLITREF_LABEL_FIRST;
+    for (const char *at = text; *at; at++) {
+        if (*at == '\n' && place != BLITREF_LABEL_FIRST)
+            place = BLITREF_LABEL_STARTS_LINE;
+        if (!in_word(*at))
+            continue;
+        if (place > best && starts(at, label) && at[strlen(label) + strspn(at + strlen(label), " s")] == ':')
+            best = place;
+        while (in_word(at[1]) || at[1] == ' ')
+            at++;
+        place = BLITREF_LABEL_IN_LINE;
     }
-    return false;
+    return best;
 }

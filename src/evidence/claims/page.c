@@ -7,7 +7,7 @@
 typedef struct reading {
     blitref_marks marks;
     blitref_buffer tags;
-    bool is_status;       /* a `Status:` paragraph */
+    bool is_status;       /* a `Status:` paragraph or item */
     size_t heading;       /* the heading above it; for a heading, the one above it in rank */
     size_t status;        /* for a heading, the Status paragraph of its section */
     size_t section_end;   /* for a heading, the index of the first passage past its section */
@@ -21,6 +21,7 @@ typedef struct page {
     blitref_passages passages;
     reading *readings; /* one for each passage, and one more for the end */
     size_t title, status;
+    blitref_buffer tags; /* those of an `Instrument:` line under the title that belongs to no claim */
 } page;
 
 static void outline(page *p) {
@@ -40,15 +41,32 @@ static void outline(page *p) {
     }
 }
 
-/* An unmarked item inside a claim is part of it, as is an `Instrument:` paragraph after a `Status:` one. */
+/* Elsewhere the word is part of a finding, as in "- The clock stops. Status: open". */
+static bool has_status_label(const page *p, size_t i) {
+    const blitref_passage *passage = &p->passages.items[i];
+    const blitref_label_place place = blitref_label_find(passage->text.data, "Status");
+    if (passage->kind == BLITREF_PASSAGE_ITEM)
+        return !passage->parent && place == BLITREF_LABEL_FIRST;
+    return passage->kind == BLITREF_PASSAGE_PARAGRAPH &&
+           place >= (i && i == p->title ? BLITREF_LABEL_IN_LINE : BLITREF_LABEL_STARTS_LINE);
+}
+
+static bool has_instrument_label(const page *p, size_t i) {
+    return blitref_label_find(p->passages.items[i].text.data, "Instrument") != BLITREF_LABEL_NOWHERE;
+}
+
+/* An unmarked item inside a claim is part of it, as is an `Instrument:` line after a status or a marked
+ * heading. */
 static size_t owner_of(const page *p, size_t i) {
     const blitref_passage *passage = &p->passages.items[i];
     if (p->readings[i].marks.all)
         return i + 1;
     if (passage->parent)
         return p->readings[passage->parent - 1].owner;
-    return i > 0 && p->readings[i - 1].is_status && blitref_has_label(passage->text.data, "Instrument") ? i
-                                                                                                        : 0;
+    const bool after_heading = i && p->passages.items[i - 1].kind == BLITREF_PASSAGE_HEADING;
+    return i && (after_heading || p->readings[i - 1].is_status) && has_instrument_label(p, i)
+               ? p->readings[i - 1].owner
+               : 0;
 }
 
 static blitref_status read_marks(page *p, blitref_error *err) {
@@ -57,11 +75,13 @@ static blitref_status read_marks(page *p, blitref_error *err) {
         const blitref_passage *passage = &p->passages.items[i];
         reading *r = &p->readings[i];
         r->marks = blitref_marks_find(passage->text.data);
-        r->is_status = r->marks.all && passage->kind == BLITREF_PASSAGE_PARAGRAPH &&
-                       blitref_has_label(passage->text.data, "Status");
+        r->is_status = r->marks.all && has_status_label(p, i);
         r->claims_before = claims;
         claims += r->marks.all != 0;
         r->owner = owner_of(p, i);
+        if (!r->marks.all && (!r->owner || r->owner == p->title) && (!r->heading || r->heading == p->title) &&
+            has_instrument_label(p, i))
+            blitref_tags_find(passage->text.data, &p->tags);
         if (!r->owner)
             continue;
         blitref_buffer *tags = &p->readings[r->owner - 1].tags;
@@ -73,7 +93,7 @@ static blitref_status read_marks(page *p, blitref_error *err) {
             return blitref_fail_memory(err);
     }
     p->readings[p->passages.count].claims_before = claims;
-    return BLITREF_OK;
+    return p->tags.failed ? blitref_fail_memory(err) : BLITREF_OK;
 }
 
 /* A Status paragraph speaks for the page if it is the only one or stands right under the title. Otherwise it
@@ -103,7 +123,7 @@ static const blitref_buffer *tags_of(const page *p, size_t i) {
         if (status && p->readings[status - 1].tags.size)
             return &p->readings[status - 1].tags;
     }
-    return &p->readings[p->status ? p->status - 1 : i].tags;
+    return p->status && p->readings[p->status - 1].tags.size ? &p->readings[p->status - 1].tags : &p->tags;
 }
 
 static const char *text_of(const page *p, size_t i) {
@@ -187,6 +207,7 @@ blitref_status blitref_page_read(blitref_ledger *ledger, const blitref_note *not
     for (size_t i = 0; p.readings && i < p.passages.count; i++)
         free(p.readings[i].tags.data);
     free(p.readings);
+    free(p.tags.data);
     blitref_passages_free(&p.passages);
     return status;
 }

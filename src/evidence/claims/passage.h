@@ -35,6 +35,10 @@ typedef struct blitref_passages {
     size_t count, capacity;
 } blitref_passages;
 
+/* lines.c. Each of the note's lines ends with '\n'. A '\r' is a blank line that was put in, and does not
+ * count. */
+blitref_status blitref_note_lines(const blitref_note *note, blitref_buffer *lines, blitref_error *err);
+
 /* markdown.c. Code blocks, HTML blocks and the head of a table give no text. Release after a failure too. */
 blitref_status blitref_passages_read(const blitref_note *note, blitref_passages *passages,
                                      blitref_error *err);
@@ -55,7 +59,15 @@ void blitref_tags_find(const char *text, blitref_buffer *tags);
 /* The same for a bare list, such as "capture, disc". */
 void blitref_tags_split(const char *list, size_t size, blitref_buffer *tags);
 
-/* Whether a line of `text` starts with `label` and a colon, in any letter case. */
-bool blitref_has_label(const char *text, const char *label);
+typedef enum blitref_label_place {
+    BLITREF_LABEL_NOWHERE,
+    BLITREF_LABEL_IN_LINE, /* after punctuation, not after a word */
+    BLITREF_LABEL_STARTS_LINE,
+    BLITREF_LABEL_FIRST,
+} blitref_label_place;
+
+/* The most telling place at which `text` has `label` and a colon, in any letter case. A mark may stand before
+ * it. */
+blitref_label_place blitref_label_find(const char *text, const char *label);
 
 #endif

@@ -1,0 +1,59 @@
+/* A note's lines, made ready for md4c. */
+#include "evidence/claims/passage.h"
+
+#include <stdlib.h>
+
+typedef struct line {
+    const char *text;
+    size_t size; /* without its line break */
+} line;
+
+static bool has(line l, const char *part) {
+    return memmem(l.text, l.size, part, strlen(part)) != NULL;
+}
+
+static bool is(line l, const char *text) {
+    return l.size == strlen(text) && has(l, text);
+}
+
+static line take_line(const char **at, const char *end) {
+    line l = {*at, 0};
+    for (; *at < end && **at != '\n' && **at != '\r'; ++*at)
+        l.size++;
+    *at += *at < end && **at == '\r';
+    *at += *at < end && **at == '\n';
+    return l;
+}
+
+static bool is_table_rule(line l) {
+    for (size_t i = 0; i < l.size; i++)
+        if (!strchr(" \t>|:-", l.text[i]))
+            return false;
+    return has(l, "|") && has(l, "-");
+}
+
+/* People leave out blank lines that md4c needs. Without one, it takes a table for the rest of the paragraph
+ * above, the items of a folded section for HTML, and front matter for a heading. */
+blitref_status blitref_note_lines(const blitref_note *note, blitref_buffer *lines, blitref_error *err) {
+    const char *at = note->text, *end = at + note->size;
+    at += note->size >= 3 && memcmp(at, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    line before = {"", 0}, own = take_line(&at, end);
+    bool in_front_matter = false;
+    for (bool first = true; own.text < end; first = false) {
+        const line next = take_line(&at, end);
+        const bool fence = is(own, "---");
+        const bool starts_table = has(own, "|") && is_table_rule(next) && !has(before, "|");
+        if (starts_table || has(before, "</summary>") || (fence && in_front_matter))
+            blitref_append(lines, "\r", 1);
+        in_front_matter = fence ? first && has(next, ":") : in_front_matter;
+        blitref_append(lines, own.text, own.size);
+        blitref_append(lines, "\n", 1);
+        before = own;
+        own = next;
+    }
+    blitref_append(lines, "\n", 1); /* md4c 0.4.8 reads past a text that ends inside a link */
+    if (!lines->failed)
+        return BLITREF_OK;
+    free(lines->data);
+    return blitref_fail_memory(err);
+}

@@ -1,4 +1,4 @@
-#include "cli/evidence.h"
+#include "cli/repeat.h"
 
 #include "base/array.h"
 #include "report/claims.h"

@@ -51,9 +51,6 @@ typedef struct cli_command {
     blitref_status (*run)(const cli_args *args, blitref_verdict *verdict, blitref_error *err);
 } cli_command;
 
-/* main.c */
-blitref_status cli_find_command(const char *name, const cli_command **command, blitref_error *err);
-
 /* arguments.c */
 extern const cli_option cli_common_options[];
 /* The caller frees args->given, after a failure too. */
@@ -79,12 +76,12 @@ const char *cli_color(cli_style style);
 void cli_print(FILE *stream, const char *format, ...) BLITREF_PRINTF(2, 3);
 /* Prints and releases a result. NULL means that building it ran out of memory. */
 blitref_status cli_print_json(json_t *result, blitref_error *err);
-/* Shows a counter on a terminal, and from now on turns Ctrl-C into a clean stop at the next report. */
+/* Shows a counter on a terminal, and until cli_progress_end turns Ctrl-C into a clean stop at the next
+ * report. */
 blitref_progress cli_progress(const char *label);
-/* Erases the counter; call it before printing. */
+/* Call it when that work has cleaned up, and before printing. It erases the counter, dies by a signal that
+ * was caught, and lets the next one stop whatever follows at once. */
 void cli_progress_end(void);
-/* Dies by the signal that cli_progress caught, if it caught one. */
-void cli_pass_on_interrupt(void);
 
 /* scene_options.c: for every command that takes a scene. */
 extern const cli_option cli_scene_options[];

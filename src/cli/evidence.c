@@ -18,14 +18,14 @@ const cli_option cli_report_options[] = {
     {0},
 };
 
-static bool is_common(const cli_option *option) {
+bool cli_is_recorded(const cli_option *option) {
     for (const cli_option *common = cli_common_options; common->name; common++)
         if (option == common)
-            return true;
-    return false;
+            return false;
+    return option->role != CLI_WRITES;
 }
 
-static blitref_status record_arguments(const cli_args *args, blitref_error *err) {
+blitref_status cli_record_arguments(const cli_args *args, blitref_error *err) {
     for (size_t i = 0; i < args->operand_count; i++)
         BLITREF_TRY(blitref_receipt_add_argument(args->receipt,
                                                  &(blitref_argument){NULL, args->operands[i], true}, err));
@@ -33,7 +33,7 @@ static blitref_status record_arguments(const cli_args *args, blitref_error *err)
         const cli_option *option = given->option;
         const blitref_argument argument = {option->name, option->value ? given->value : NULL,
                                            option->role == CLI_READS};
-        if (option->role != CLI_WRITES && !is_common(option))
+        if (cli_is_recorded(option))
             BLITREF_TRY(blitref_receipt_add_argument(args->receipt, &argument, err));
     }
     return BLITREF_OK;
@@ -73,7 +73,7 @@ blitref_status cli_run(const cli_command *command, cli_args *args, blitref_verdi
     if (!cli_flag(args, "receipt"))
         return command->run(args, verdict, err);
     BLITREF_TRY(blitref_receipt_create(cli_text(args, "receipt"), command->name, &args->receipt, err));
-    blitref_status status = record_arguments(args, err);
+    blitref_status status = cli_record_arguments(args, err);
     if (status == BLITREF_OK)
         status = command->run(args, verdict, err);
     blitref_receipt_free(args->receipt);
@@ -123,65 +123,4 @@ blitref_status cli_record_rows(const cli_args *args, cli_row_writer write, const
         status = record_result(args, result, err);
     json_decref(result);
     return status;
-}
-
-static bool takes_receipts(const cli_command *command) {
-    for (size_t i = 0; i < CLI_MAX_GROUPS; i++)
-        if (command->options[i] == cli_receipt_options)
-            return true;
-    return false;
-}
-
-/* The options come first and then "--", so that no operand is read as an option. Release after a failure too.
- */
-static int spell_out(const char *name, const blitref_argument *arguments, size_t count, char **words) {
-    int used = 0;
-    words[used++] = strdup(name);
-    for (const blitref_argument *a = arguments; a < arguments + count; a++)
-        if (a->option)
-            words[used++] =
-                blitref_format("--%s%s%s", a->option, a->value ? "=" : "", a->value ? a->value : "");
-    words[used++] = strdup("--");
-    for (const blitref_argument *a = arguments; a < arguments + count; a++)
-        if (!a->option)
-            words[used++] = strdup(a->value);
-    return used;
-}
-
-static blitref_status run_again(const cli_command *command, cli_args *args, blitref_error *err) {
-    for (const cli_given *given = args->given; given < args->given + args->given_count; given++)
-        if (given->option->role == CLI_WRITES || is_common(given->option))
-            return blitref_fail(err, BLITREF_ERR_FORMAT, "a receipt may not hold --%s", given->option->name);
-    args->json = args->repeating = true;
-    BLITREF_TRY(record_arguments(args, err));
-    blitref_verdict verdict = BLITREF_MATCH;
-    return command->run(args, &verdict, err);
-}
-
-static blitref_status repeat(void *engine, const char *name, const blitref_argument *arguments, size_t count,
-                             blitref_receipt *fresh, blitref_error *err) {
-    const cli_command *command = NULL;
-    BLITREF_TRY(cli_find_command(name, &command, err));
-    if (!takes_receipts(command))
-        return blitref_fail(err, BLITREF_ERR_FORMAT, "`%s` is not a measuring command", command->name);
-    char **words = calloc(count + 3, sizeof *words);
-    const int used = words ? spell_out(name, arguments, count, words) : 0;
-    bool whole = words != NULL;
-    for (int i = 0; i < used; i++)
-        whole &= words[i] != NULL;
-    cli_args args = {0};
-    blitref_status status = whole ? cli_parse(command, used, words, &args, err) : blitref_fail_memory(err);
-    args.engine = *(const blitref_engine *)engine;
-    args.receipt = fresh;
-    if (status == BLITREF_OK)
-        status = run_again(command, &args, err);
-    free(args.given);
-    for (int i = 0; i < used; i++)
-        free(words[i]);
-    free(words);
-    return status;
-}
-
-blitref_repeater cli_repeater(blitref_engine *engine) {
-    return (blitref_repeater){repeat, engine};
 }

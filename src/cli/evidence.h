@@ -1,13 +1,17 @@
-/* --report and --receipt, and making a receipt's measurement again. */
+/* --report and --receipt. */
 #ifndef BLITREF_CLI_EVIDENCE_H
 #define BLITREF_CLI_EVIDENCE_H
 
 #include "cli/cli.h"
 
-/* A command with the receipt option can be repeated from a receipt. It is then run with --json and with no
+/* A command with the receipt option is listed in repeat.c. It is then run with --json and with no
  * option that writes, so it must give its result to cli_result, and print and write nothing else. */
 extern const cli_option cli_receipt_options[];
 extern const cli_option cli_report_options[];
+
+/* A receipt leaves out the options that write a file, and those that every command has. */
+bool cli_is_recorded(const cli_option *option);
+blitref_status cli_record_arguments(const cli_args *args, blitref_error *err);
 
 /* Runs a parsed command, with args->receipt set if one is wanted. */
 blitref_status cli_run(const cli_command *command, cli_args *args, blitref_verdict *verdict,
@@ -29,8 +33,5 @@ typedef blitref_status (*cli_row_writer)(const void *context, bool json, FILE *s
 blitref_status cli_record_rows(const cli_args *args, cli_row_writer write, const void *context,
                                const blitref_scene *scene, const blitref_caveats *caveats,
                                blitref_error *err);
-
-/* Repeats measurements through the commands themselves, on `engine`, which it borrows. */
-blitref_repeater cli_repeater(blitref_engine *engine);
 
 #endif

@@ -15,7 +15,7 @@ static const cli_command *const commands[] = {
 #include "cli/commands.h"
 };
 
-blitref_status cli_find_command(const char *name, const cli_command **command, blitref_error *err) {
+static blitref_status find_command(const char *name, const cli_command **command, blitref_error *err) {
     const char *names[BLITREF_COUNT(commands)];
     for (size_t i = 0; i < BLITREF_COUNT(commands); i++)
         names[i] = commands[i]->name;
@@ -57,7 +57,7 @@ static blitref_status dispatch(int argc, char **argv, blitref_verdict *verdict, 
         return BLITREF_OK;
     }
     const cli_command *command = NULL;
-    BLITREF_TRY(cli_find_command(argv[help ? 2 : 1], &command, err));
+    BLITREF_TRY(find_command(argv[help ? 2 : 1], &command, err));
     if (!help)
         return run_command(command, argc - 1, argv + 1, verdict, err);
     cli_print_help(command);
@@ -78,7 +78,6 @@ int main(int argc, char **argv) {
     blitref_verdict verdict = BLITREF_MATCH;
     blitref_status status = dispatch(argc, argv, &verdict, &err);
     cli_progress_end();
-    cli_pass_on_interrupt();
     if ((fflush(stdout) != 0 || ferror(stdout)) && status == BLITREF_OK)
         status = blitref_fail(&err, BLITREF_ERR_IO, "standard output: cannot write: %s", strerror(errno));
     if (status == BLITREF_OK)

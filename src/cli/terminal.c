@@ -60,6 +60,14 @@ static void catch_once(int number) {
     signal(number, SIG_DFL);
 }
 
+/* A signal that the caller ignores, as under nohup, stays ignored. */
+static void handle_stops(void (*handler)(int)) {
+    const int stops[] = {SIGINT, SIGTERM};
+    for (size_t i = 0; i < BLITREF_COUNT(stops); i++)
+        if (signal(stops[i], handler) == SIG_IGN)
+            signal(stops[i], SIG_IGN);
+}
+
 static bool show_progress(void *context, int64_t done, int64_t total) {
     (void)context;
     if (counter.on_terminal && omp_get_wtime() >= counter.next_update) {
@@ -77,10 +85,7 @@ blitref_progress cli_progress(const char *label) {
     counter.label = label;
     counter.on_terminal = isatty(STDERR_FILENO);
     counter.next_update = 0;
-    const int stops[] = {SIGINT, SIGTERM};
-    for (size_t i = 0; i < BLITREF_COUNT(stops); i++)
-        if (signal(stops[i], catch_once) == SIG_IGN)
-            signal(stops[i], SIG_IGN);
+    handle_stops(catch_once);
     return (blitref_progress){.report = show_progress};
 }
 
@@ -88,9 +93,7 @@ void cli_progress_end(void) {
     if (counter.shown)
         fputs("\r\033[K", stderr);
     counter.shown = false;
-}
-
-void cli_pass_on_interrupt(void) {
+    handle_stops(SIG_DFL);
     if (caught_signal)
         raise(caught_signal);
 }

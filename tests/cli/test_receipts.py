@@ -121,6 +121,15 @@ class ReceiptTest(CommandTest):
             scene.write("\n")
         self.assertEqual([(r["check"], r["repeated"]) for r in self.check()], [("holds", True)])
 
+    def test_an_edited_receipt_is_repeated(self):
+        made = self.record("r", "diff", "work/a.png", "work/b.png", "--tolerance", "2")
+        for edit in [{"result": {**made["result"], "max_error": 0}}, {"arguments": made["arguments"][:2]}]:
+            self.receipt("r", **{**made, **edit})
+            [audit] = self.check(code=1)
+            self.assertEqual((audit["check"], audit["stale"]), ("changed", "the receipt was edited"))
+        (self.dir / "work/notes/r.json").write_text(json.dumps(made, sort_keys=True, indent=1))
+        self.assertEqual([(r["check"], r["repeated"]) for r in self.check()], [("holds", False)])
+
     def test_a_frame_added_to_a_folder_or_a_pattern_is_seen(self):
         self.blitref("render", "work/fade.json", "-o", "work/frames/%02d.png")
         self.record("folder", "motion", "work/frames")
@@ -201,7 +210,7 @@ class ReceiptTest(CommandTest):
                                                 "value": "check"
                                             }, {
                                                 "path": "."
-                                            }], "not a measuring"), ("touch x", [], "unknown command"),
+                                            }], "not a measuring"), ("touch x", [], "not a measuring command"),
                                             ("motion", [{
                                                 "value": "-"
                                             }], "not a stream"), ("fit", [{

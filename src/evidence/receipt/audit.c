@@ -108,6 +108,16 @@ static blitref_status check_input(auditor *a, const blitref_node *node, blitref_
     return status;
 }
 
+static blitref_status find_edits(auditor *a, blitref_error *err) {
+    const char *was = "";
+    char now[BLITREF_HASH_CHARS];
+    BLITREF_TRY(BLITREF_FIELD(string, &a->root, "checksum", &was, err));
+    BLITREF_TRY(blitref_receipt_checksum(a->root.value, now, err));
+    if (strcmp(was, now) != 0)
+        add_reason(a, "", "the receipt was edited", "");
+    return BLITREF_OK;
+}
+
 static blitref_status find_stale(auditor *a, blitref_error *err) {
     const blitref_node inputs = blitref_node_field(&a->root, "inputs");
     size_t count = 0;
@@ -129,6 +139,7 @@ static blitref_status find_stale(auditor *a, blitref_error *err) {
         if (!*now || strcmp(was, now) != 0)
             add_reason(a, "the renderer's ", feature, *now ? " changed" : " is not known to this release");
     }
+    BLITREF_TRY(a->reasons ? BLITREF_OK : find_edits(a, err));
     return a->stale.failed ? blitref_fail_memory(err) : BLITREF_OK;
 }
 

@@ -25,6 +25,9 @@ struct blitref_receipt {
 blitref_status blitref_receipt_add_assumption(blitref_receipt *receipt, const char *name, const char *value,
                                               blitref_error *err);
 
+/* save.c: the hash of what a receipt says was measured, which shows an edit. It is no signature. */
+blitref_status blitref_receipt_checksum(json_t *document, char hash[BLITREF_HASH_CHARS], blitref_error *err);
+
 /* inputs.c */
 /* Whether the file shows the key of a receipt near its start. */
 bool blitref_is_receipt(const char *path);

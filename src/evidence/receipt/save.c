@@ -5,6 +5,7 @@
 #include "base/engine.h"
 #include "formats/file.h"
 
+#include <sha2.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -85,6 +86,19 @@ static blitref_status list_assumptions(const blitref_receipt *receipt, json_t *a
     return stored ? BLITREF_OK : blitref_fail_memory(err);
 }
 
+blitref_status blitref_receipt_checksum(json_t *document, char hash[BLITREF_HASH_CHARS], blitref_error *err) {
+    json_t *parts =
+        json_pack("[O?O?O?O?]", json_object_get(document, "command"), json_object_get(document, "arguments"),
+                  json_object_get(document, "inputs"), json_object_get(document, "result"));
+    char *text = json_dumps(parts, BLITREF_RESULT_FLAGS | JSON_SORT_KEYS);
+    json_decref(parts);
+    if (!text)
+        return blitref_fail_memory(err);
+    SHA256Data((const uint8_t *)text, strlen(text), hash);
+    free(text);
+    return BLITREF_OK;
+}
+
 blitref_status blitref_receipt_save(blitref_receipt *receipt, const blitref_engine *engine,
                                     blitref_error *err) {
     blitref_engine resolved;
@@ -96,6 +110,10 @@ blitref_status blitref_receipt_save(blitref_receipt *receipt, const blitref_engi
     BLITREF_TRY(list_inputs(receipt, resolved.threads, json_object_get(document, "inputs"), err));
     BLITREF_TRY(list_features(receipt, resolved.threads, json_object_get(document, "fingerprints"), err));
     BLITREF_TRY(list_assumptions(receipt, json_object_get(document, "assumptions"), err));
+    char checksum[BLITREF_HASH_CHARS];
+    BLITREF_TRY(blitref_receipt_checksum(document, checksum, err));
+    if (json_object_set_new(document, "checksum", json_string(checksum)) != 0)
+        return blitref_fail_memory(err);
     blitref_output output;
     BLITREF_TRY(blitref_output_open(receipt->path, &output, err));
     const bool dumped = json_dumpf(document, output.stream, JSON_INDENT(2) | JSON_REAL_PRECISION(12)) == 0;

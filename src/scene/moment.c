@@ -4,13 +4,15 @@
 #include "raster/state.h"
 #include "raster/visible.h"
 #include "scene/assumptions.h"
+#include "scene/pose.h"
 #include "scene/scene.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 blitref_box blitref_moment_box(const blitref_moment *m, const blitref_quad *quad) {
-    if (blitref_quad_invisible(quad))
+    const blitref_quad declared = blitref_quad_as_declared(m->scene, quad);
+    if (blitref_quad_invisible(&declared))
         return (blitref_box){0};
     const blitref_box box = blitref_quad_box(&m->list, quad);
     return blitref_box_empty(m->scope.box) ? box : blitref_box_intersect(box, m->scope.box);

@@ -138,6 +138,12 @@ static blitref_quad quad_of(const blitref_scene *scene, uint32_t id, const blitr
     return quad;
 }
 
+blitref_quad blitref_quad_as_declared(const blitref_scene *scene, const blitref_quad *quad) {
+    blitref_quad declared = *quad;
+    declared.state.alpha_test = scene->elements[quad->element - 1].desc.state.alpha_test;
+    return declared;
+}
+
 static void pose_ancestors(walk *w, uint32_t id) {
     const uint32_t parent = w->scene->elements[id - 1].desc.parent;
     if (parent) {

@@ -19,6 +19,10 @@ blitref_status blitref_scene_pose_edited(const blitref_scene *scene, double t, c
 blitref_status blitref_scene_draw_list_edited(const blitref_scene *scene, double t, const blitref_edit *edits,
                                               size_t edit_count, blitref_draw_list *list, blitref_error *err);
 
+/* An element that reaches an unknown rule keeps its quad, which `explain` replays up to that step, but fails
+ * the alpha test everywhere. This gives any quad with its element's own test, to ask where it would draw. */
+blitref_quad blitref_quad_as_declared(const blitref_scene *scene, const blitref_quad *quad);
+
 /* Is shown the elements from `first` to before `end`, in order. A group's quad has no size. */
 typedef struct blitref_visitor {
     uint32_t first, end;

@@ -1,11 +1,15 @@
 """What the report pages hold. tests/heavy/test_report_browser.py looks at them in a browser."""
 
+import fcntl
 import json
+import os
 import shutil
+import signal
+import subprocess
 
 import numpy as np
 
-from support.command import DATA, CommandTest
+from support.command import BLITREF, DATA, CommandTest
 from support.page import compose, page_data
 
 CAPTURES = DATA / "captures"
@@ -48,6 +52,30 @@ class ReportTest(CommandTest):
         for frame, tick in enumerate(ticks):
             shutil.copy(self.dir / f"all/{tick}.png", self.dir / f"port/{frame}.png")
 
+    def test_a_colour_between_the_sides_of_an_edge_is_outside_the_allowance(self):
+        self.write_scene(size=[8, 2], elements=[{"name": "bar", "fill": [4, 2], "keys": [{"t": 0, "x": 2.5}]}])
+        white, black = [255] * 3, [0] * 3
+        for grey, tolerance, wrong in [(128, 0, 1), (250, 0, 1), (250, 5, 0), (5, 5, 0), (6, 5, 1)]:
+            rows = [[black] * 2 + [[edge] * 3] + [white] * 3 + [black] * 2 for edge in (grey, 0)]
+            self.write_picture("capture.png", rows)
+            page = self.page("verify", "scene.json", "capture.png", "-t", 0, "--tolerance", tolerance,
+                             code=wrong)
+            [view], size = page["views"], page["size"]
+            gap = np.array(rows) - compose(size, view["reference"])
+            outside = (-gap > compose(size, view["below"])) | (gap > compose(size, view["above"]))
+            self.assertEqual(np.argwhere(outside.any(axis=2)).tolist(), [[0, 2]] * wrong)
+
+    def test_one_interrupt_stops_a_page_that_is_under_way(self):
+        os.mkfifo(self.dir / "page.html")
+        pictures = [CAPTURES / "capture-01.png", CAPTURES / "capture-03.png"]
+        with subprocess.Popen([BLITREF, "diff", *pictures, "--report", "page.html"], cwd=self.dir,
+                              preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:
+            with open(self.dir / "page.html", "rb", buffering=0) as page:
+                fcntl.fcntl(page, fcntl.F_SETPIPE_SZ, 65536)  # less than the page, so the command waits
+                page.read(1)
+                process.send_signal(signal.SIGINT)
+                self.assertEqual(process.wait(60), -signal.SIGINT)
+
     def test_a_still_holds_the_pixels_that_were_compared(self):
         page = self.page("verify", SCENE, CAPTURES / "capture-03.png", "-t", 30, code=1)
         self.assertEqual(page["result"],
@@ -63,7 +91,7 @@ class ReportTest(CommandTest):
         self.assertLess(abs(capture - compose(size, view["reference"], view["mistakes"][0])).max(), 8)
         outside = (capture < reference - compose(size, view["below"])) | (
             capture > reference + compose(size, view["above"]))
-        self.assertAlmostEqual(outside.any(axis=2).sum() / dict(page["facts"])["Outside the allowance"], 1, 3)
+        self.assertEqual(outside.any(axis=2).sum(), dict(page["facts"])["Outside the allowance"])
         heat = compose(size, view["heat"])
         np.testing.assert_array_equal(heat[..., 0] != heat[..., 1],
                                       outside.any(axis=2) & (heat[..., 2] != 200))

@@ -29,7 +29,11 @@ static blitref_status draw_all(const blitref_scene_view_desc *desc, canvases *c,
         blitref_image_convert(&c->low, &c->reference);
         blitref_image_convert(&c->high, &c->reference);
     } else {
-        BLITREF_TRY(blitref_draw_bounds(desc->scene, desc->t, &c->low, &c->high, err));
+        const blitref_observed frame = {*size,
+                                        blitref_min(desc->noise + desc->options->compare.tolerance, 255)};
+        BLITREF_TRY(blitref_draw_bounds(desc->scene, desc->t,
+                                        blitref_capture_exact(desc->capture) ? &frame : NULL, &c->low,
+                                        &c->high, err));
     }
     widen(&c->low, -desc->noise);
     widen(&c->high, desc->noise);

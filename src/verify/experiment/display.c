@@ -100,9 +100,7 @@ blitref_miss blitref_display_miss(const blitref_display *display, const blitref_
     for (int32_t i = 0; i < bounds->count; i++) {
         const blitref_range range =
             display->altered ? blitref_display_range(display, bounds->ranges[i]) : bounds->ranges[i];
-        const blitref_whole_lanes outside = __builtin_convertvector(
-            blitref_lanes_max(range.low - seen, seen - range.high), blitref_whole_lanes);
-        const int32_t levels = blitref_max(blitref_max(outside[0], outside[1]), blitref_max(outside[2], 0));
+        const int32_t levels = blitref_range_miss(range, shown);
         if (levels < nearest.levels)
             nearest = (blitref_miss){levels, blitref_lanes_abs(seen - (range.low + range.high) * 0.5F)};
     }

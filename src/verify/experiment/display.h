@@ -2,6 +2,7 @@
 #ifndef BLITREF_VERIFY_DISPLAY_H
 #define BLITREF_VERIFY_DISPLAY_H
 
+#include "base/box.h"
 #include "raster/bounds/bounds.h"
 
 /* What one drawn level may be shown as. */
@@ -43,5 +44,13 @@ typedef struct blitref_miss {
 
 blitref_miss blitref_display_miss(const blitref_display *display, const blitref_bounds *bounds,
                                   blitref_color shown);
+
+/* By how many levels a colour lies outside a range, in its worst channel. Alpha does not count. */
+static inline int32_t blitref_range_miss(blitref_range range, blitref_color color) {
+    const blitref_lanes seen = blitref_lanes_of(color);
+    const blitref_whole_lanes outside =
+        __builtin_convertvector(blitref_lanes_max(range.low - seen, seen - range.high), blitref_whole_lanes);
+    return blitref_max(blitref_max(outside[0], outside[1]), blitref_max(outside[2], 0));
+}
 
 #endif

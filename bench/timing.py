@@ -49,6 +49,13 @@ def fastest(commands: Sequence[Command], rounds: int = 10, codes: Sequence[int] 
     return [min(column) for column in zip(*times)]
 
 
+def peak_memory(command: Command, codes: Sequence[int] = (0,)) -> int:
+    """In kilobytes. A child of this process would be charged with Python's memory, so `time` starts it."""
+    log = work_folder("results") / "memory.txt"
+    seconds_once(["/usr/bin/time", "-qf", "%M", "-o", log, *command], codes)
+    return int(log.read_text())
+
+
 @dataclass
 class Row:
     job: str
@@ -56,6 +63,7 @@ class Row:
     peer: str
     peer_seconds: float
     target: Optional[float] = None
+    kilobytes: Optional[int] = None
 
     @property
     def ratio(self) -> float:
@@ -65,9 +73,10 @@ class Row:
 def report(title: str, rows: Sequence[Row]) -> None:
     """Prints the rows, and keeps them as JSON under the title. At a ratio above 1, blitref is faster."""
     job_width, peer_width = max(len(row.job) for row in rows), max(len(row.peer) for row in rows)
-    print(f"\n{title:<{job_width}}  {'blitref':>11}  {'peer':<{peer_width}}  {'':>11}  {'ratio':>7}  target")
+    print(f"\n{title:<{job_width}}  {'blitref':>12}  {'peer':<{peer_width}}  {'':>12}  {'ratio':>7}  target")
     for row in rows:
         target = f"{row.target:g}x{'  MISSED' * (row.ratio < row.target)}" if row.target else ""
-        print(f"{row.job:<{job_width}}  {row.seconds * 1e3:8.3f} ms  {row.peer:<{peer_width}}  "
-              f"{row.peer_seconds * 1e3:8.3f} ms  {row.ratio:6.2f}x  {target}", flush=True)
+        memory = f"  peak {row.kilobytes / 1024:.0f} MiB" if row.kilobytes else ""
+        print(f"{row.job:<{job_width}}  {row.seconds * 1e3:9.3f} ms  {row.peer:<{peer_width}}  "
+              f"{row.peer_seconds * 1e3:9.3f} ms  {row.ratio:6.2f}x  {target}{memory}", flush=True)
     (work_folder("results") / f"{title}.json").write_text(json.dumps([vars(row) for row in rows], indent=1))

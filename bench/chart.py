@@ -22,7 +22,8 @@ def headline_rows() -> list[Row]:
     for label, table, job, peer in HEADLINES:
         path = work_folder("results") / f"{table}.json"
         kept = json.loads(path.read_text()) if path.exists() else []
-        rows += [Row(**{**row, "job": label}) for row in kept if (row["job"], row["peer"]) == (job, peer)]
+        rows += [Row(label, row["seconds"], peer, row["peer_seconds"])
+                 for row in kept if (row["job"], row["peer"]) == (job, peer)]
     return rows
 
 

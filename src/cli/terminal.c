@@ -96,4 +96,10 @@ void cli_progress_end(void) {
     handle_stops(SIG_DFL);
     if (caught_signal)
         raise(caught_signal);
+#ifdef _WIN32 /* It has no SIGPIPE to end the command quietly when the reader has gone. */
+    struct stat output;
+    if ((fflush(stdout) != 0 || ferror(stdout)) && fstat(STDOUT_FILENO, &output) == 0 &&
+        !S_ISREG(output.st_mode))
+        exit(CLI_EXIT_ERROR);
+#endif
 }

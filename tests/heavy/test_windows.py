@@ -144,6 +144,14 @@ class Windows(CommandTest):
         self.assertIn(b"this is an input", done.stderr)
         self.assertEqual(contents(self.there), contents(self.dir))
 
+    def test_a_closed_pipe_ends_it_quietly(self):
+        command = ["wine", self.installed / "bin/blitref.exe", "render", self.scene, "-o", "-"]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        with subprocess.Popen(command, cwd=self.dir, env=self.environment, **pipes) as process:
+            self.assertTrue(process.stdout.read(3))
+            process.stdout.close()
+            self.assertEqual((process.stderr.read(), process.wait()), (b"", 2))
+
     def test_video_is_refused_with_a_way_round(self):
         done = self.wine("render", self.scene, "-o", "a.mp4")
         self.assertEqual(done.returncode, 2)

@@ -96,14 +96,8 @@ class Windows(CommandTest):
 
     def test_game_files_with_japanese_names_and_float_keys(self):
         choose = random.Random(1).randrange
-        items = [
-            item(
-                "光.t32",
-                key(0, choose(-300, 300), choose(300)),
-                key(choose(3, 60), choose(300), alpha=choose(256)),
-            )
-            for _ in range(50)
-        ]
+        # Slow moves far from 0 are where a multiply-add that rounds twice goes wrong.
+        items = [item("光.t32", key(0, 1200), key(choose(30, 60), choose(1190, 1210))) for _ in range(50)]
         write_archive(
             self.dir / "GP.pak", {"画面.prt": z1(layout(items)), "光.t32": z1(solid((9, 99, 199, 255)))}
         )

@@ -42,13 +42,17 @@ static blitref_status start_walk(walk *w, const blitref_scene *scene, double t, 
     w->chain[0] =
         (level){{.transform = {.xx = 1, .yy = 1}, .color = {255, 255, 255, 255}}, t, &scene->desc.clock};
     for (size_t i = 0; i < edit_count; i++)
-        w->chain[0].elapsed += edits[i].element ? 0 : edits[i].clock_shift;
+        w->chain[0].elapsed += edits[i].element || edits[i].picks ? 0 : edits[i].clock_shift;
     return BLITREF_OK;
 }
 
 static blitref_color multiply(blitref_color a, blitref_color b) {
     return (blitref_color){(uint8_t)(a.r * b.r / 255), (uint8_t)(a.g * b.g / 255), (uint8_t)(a.b * b.b / 255),
                            (uint8_t)(a.a * b.a / 255)};
+}
+
+static bool reaches(const blitref_edit *edit, uint32_t id) {
+    return edit->picks ? edit->picks(edit->context, id) : !edit->element || edit->element == id;
 }
 
 /* Sets the times of `own`, and gives what the element's keys say then. */
@@ -58,8 +62,11 @@ static blitref_key key_now(const walk *w, uint32_t id, const level *parent, leve
     blitref_way way = w->way;
     for (size_t i = 0; i < w->edit_count; i++) {
         const blitref_edit *edit = &w->edits[i];
-        t += edit->element == id ? edit->clock_shift : 0;
-        way.law = edit->law && (!edit->element || edit->element == id) ? edit->law : way.law;
+        if (!reaches(edit, id))
+            continue;
+        /* The shift of every element is in the root's time already. */
+        t += edit->element || edit->picks ? edit->clock_shift : 0;
+        way.law = edit->law ? edit->law : way.law;
     }
     own->elapsed = desc->loop > 0 ? blitref_wrap(t, desc->loop) : t;
     own->clock = desc->clock.end > 0 ? &desc->clock : parent->clock;
@@ -78,7 +85,7 @@ static void pose_in(const walk *w, uint32_t id, const level *parent, level *own)
     double pivot[2] = {desc->pivot_x, desc->pivot_y};
     for (size_t i = 0; i < w->edit_count; i++) {
         const blitref_edit *edit = &w->edits[i];
-        if (edit->alter && (!edit->element || edit->element == id))
+        if (edit->alter && reaches(edit, id))
             edit->alter(edit->context, id, &posed->pose, pivot);
     }
     blitref_transform transform = blitref_pose_transform(&posed->pose, pivot[0], pivot[1]);

@@ -11,6 +11,8 @@ typedef struct blitref_edit {
     /* Changes the element's own pose and pivot, before its parent's are applied. */
     void (*alter)(void *context, uint32_t element, blitref_pose *pose, double pivot[2]);
     void *context;
+    /* NULL, or picks the elements to edit in place of `element`. */
+    bool (*picks)(void *context, uint32_t element);
 } blitref_edit;
 
 /* blitref_scene_pose and blitref_scene_draw_list, with `edit_count` edits applied in order. */

@@ -2,11 +2,12 @@
 #include "scene/scene.h"
 #include "verify/checker.h"
 #include "verify/compare.h"
+#include "verify/diagnosis/fitting.h"
 #include "verify/readings.h"
 
 #include <stdlib.h>
 
-enum { MOST_TIMES = 4 };
+enum { MOST_TIMES = 4, UNEXPLAINED_BURDEN = 100 };
 
 typedef struct still {
     const blitref_scene *scene;
@@ -68,18 +69,21 @@ static blitref_status check_at(still *s, blitref_verification *result) {
                                 : blitref_diagnose(s->checker, &s->frame, t, &result->causes, s->err);
 }
 
-/* What a result leaves the user to fix. With no time given, a clock that is off for everything only means
+/* How much a result asks one to believe. With no time given, a clock that is off for everything only means
  * that another time fits better: one between two ticks, or one that another mistake had obscured. */
 static int32_t burden(const blitref_causes *causes) {
-    int32_t groups = 0, extra = 0;
+    int32_t groups = 0, sum = 0;
     for (size_t i = 0; i < causes->count; i++) {
         const blitref_cause *cause = &causes->items[i];
         if (!cause->mistake)
-            return 4 * (groups + BLITREF_MAX_MISTAKES) + extra;
-        groups = blitref_max(groups, cause->group + 1);
-        extra |= cause->kind == BLITREF_CAUSE_CLOCK && cause->element == 0;
+            return sum + UNEXPLAINED_BURDEN;
+        if (cause->group == groups) {
+            groups++;
+            sum += blitref_mistake_strain(cause->mistake);
+        }
+        sum += cause->kind == BLITREF_CAUSE_CLOCK && cause->mistake->subject.reach == BLITREF_REACH_ALL;
     }
-    return 4 * groups + extra;
+    return sum;
 }
 
 /* A time that one of the causes points to and that is not among `tried`. */

@@ -10,11 +10,17 @@
 
 enum { MOST_UNEXPLAINED = 3 };
 
-typedef struct diagnosis {
-    blitref_inquiry inquiry;
+/* A theory that has been vetted. */
+typedef struct finding {
     blitref_theory theory;
     blitref_candidates rivals[BLITREF_MAX_MISTAKES];
     blitref_effect effects[BLITREF_MAX_MISTAKES];
+} finding;
+
+typedef struct diagnosis {
+    blitref_inquiry inquiry;
+    blitref_theories theories;
+    finding best, other;
     blitref_causes *causes;
     size_t capacity;
 } diagnosis;
@@ -61,16 +67,16 @@ static blitref_status new_cause(diagnosis *d, size_t group, double explained, bl
 
 /* With the others known, each mistake gives way to the likeliest of those that do as well. rivals[0] comes
  * with the candidates for a lone mistake. */
-static void settle_rivals(diagnosis *d) {
-    blitref_theory *theory = &d->theory;
+static void settle_rivals(blitref_inquiry *inquiry, finding *f) {
+    blitref_theory *theory = &f->theory;
     for (size_t i = 0; i < theory->count;) {
-        blitref_candidates *rivals = &d->rivals[i];
-        blitref_theory_assume(&d->inquiry, theory, i);
+        blitref_candidates *rivals = &f->rivals[i];
+        blitref_theory_assume(inquiry, theory, i);
         const bool at_hand = i == 0 && theory->count == 1 && rivals->count > 0 &&
-                             rivals->items[0].trial.gain == d->inquiry.tally.cost - theory->cost;
+                             rivals->items[0].trial.gain == inquiry->tally.cost - theory->cost;
         if (!at_hand)
-            blitref_search(&d->inquiry, &theory->mistakes[i], false, rivals);
-        blitref_keep_rivals(&d->inquiry, rivals);
+            blitref_search(inquiry, &theory->mistakes[i], false, rivals);
+        blitref_keep_rivals(inquiry, rivals);
         if (rivals->count > 0)
             theory->mistakes[i++] = rivals->items[0].mistake;
         else
@@ -78,8 +84,28 @@ static void settle_rivals(diagnosis *d) {
     }
 }
 
+/* Where vetting rejects a part of the best theory, what is left of a runner-up may explain more. The best
+ * finding is left assumed. */
+static void choose_finding(diagnosis *d) {
+    blitref_inquiry *inquiry = &d->inquiry;
+    for (size_t i = 0; i < d->theories.count; i++) {
+        const blitref_theory *theory = &d->theories.items[i];
+        if (i > 0 && theory->cost >= d->best.theory.cost)
+            break;
+        finding *f = i == 0 ? &d->best : &d->other;
+        f->theory = *theory;
+        d->other.rivals[0].count = 0;
+        settle_rivals(inquiry, f);
+        blitref_theory_vet(inquiry, &f->theory, f->effects);
+        f->theory.cost = inquiry->tally.cost;
+        if (f->theory.cost < d->best.theory.cost)
+            d->best = *f;
+    }
+    blitref_theory_assume(inquiry, &d->best.theory, d->best.theory.count);
+}
+
 static const blitref_candidates *rivals_of(const diagnosis *d, const blitref_mistake *mistake) {
-    const blitref_candidates *rivals = d->rivals;
+    const blitref_candidates *rivals = d->best.rivals;
     while (rivals->count == 0 || rivals->items[0].mistake.form != mistake->form ||
            !blitref_subject_equal(rivals->items[0].mistake.subject, mistake->subject))
         rivals++;
@@ -88,22 +114,22 @@ static const blitref_candidates *rivals_of(const diagnosis *d, const blitref_mis
 
 /* The theory is vetted, and `explained` is the share of the error that all of it takes away. */
 static blitref_status add_mistakes(diagnosis *d, double explained) {
-    const size_t count = d->theory.count;
+    const size_t count = d->best.theory.count;
     size_t order[BLITREF_MAX_MISTAKES] = {0};
     double total = 0;
     for (size_t i = 0; i < count; i++) {
         size_t place = i;
-        for (; place > 0 && d->effects[order[place - 1]].squared < d->effects[i].squared; place--)
+        for (; place > 0 && d->best.effects[order[place - 1]].squared < d->best.effects[i].squared; place--)
             order[place] = order[place - 1];
         order[place] = i;
-        total += fmax((double)d->effects[i].squared, 1);
+        total += fmax((double)d->best.effects[i].squared, 1);
     }
     blitref_draft *draft = d->inquiry.draft;
     BLITREF_TRY(blitref_draft_set(draft, d->inquiry.t, NULL, 0, d->inquiry.err));
     for (size_t step = 0; step < 2 * count; step++) {
         const size_t group = step % count;
-        const blitref_effect *effect = &d->effects[order[group]];
-        const blitref_candidates *rivals = rivals_of(d, &d->theory.mistakes[order[group]]);
+        const blitref_effect *effect = &d->best.effects[order[group]];
+        const blitref_candidates *rivals = rivals_of(d, &d->best.theory.mistakes[order[group]]);
         for (size_t k = step < count ? 0 : 1; k < (step < count ? 1 : rivals->count); k++) {
             blitref_cause *cause = NULL;
             BLITREF_TRY(new_cause(d, group, explained * fmax((double)effect->squared, 1) / total, effect->box,
@@ -152,7 +178,7 @@ static blitref_status add_unexplained(diagnosis *d, const blitref_difference *re
         rest.squared_error -= region.squared_error;
         blitref_cause *cause = NULL;
         const double share = (double)region.squared_error / (double)d->inquiry.first_tally.squared;
-        BLITREF_TRY(new_cause(d, d->theory.count + i, fmin(share, 1), region.box, &cause));
+        BLITREF_TRY(new_cause(d, d->best.theory.count + i, fmin(share, 1), region.box, &cause));
         BLITREF_TRY(
             blitref_describe_unexplained(d->inquiry.draft, region.box, region.pixels, cause, d->inquiry.err));
     }
@@ -178,12 +204,11 @@ static blitref_status add_rounding(diagnosis *d) {
 static blitref_status run(diagnosis *d) {
     blitref_inquiry *inquiry = &d->inquiry;
     const int64_t outliers = inquiry->scan.scope->outliers;
-    blitref_theory_build(inquiry, &d->theory, &d->rivals[0]);
+    blitref_theories_build(inquiry, &d->theories, &d->best.rivals[0]);
     BLITREF_TRY(inquiry->status);
     if (inquiry->first_tally.wrong <= outliers)
         return inquiry->checker->exact ? add_rounding(d) : BLITREF_OK;
-    settle_rivals(d);
-    blitref_theory_vet(inquiry, &d->theory, d->effects);
+    choose_finding(d);
     BLITREF_TRY(inquiry->status);
     blitref_difference regions = {0};
     if (inquiry->tally.wrong > outliers)

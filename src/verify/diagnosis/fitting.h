@@ -20,6 +20,11 @@ void blitref_polish_amounts(blitref_inquiry *inquiry, blitref_mistake *mistake, 
 /* How much the amounts were free to bend to the frame: 0 for none, more for a less likely coincidence. */
 int32_t blitref_mistake_freedom(const blitref_mistake *mistake);
 
+/* How much it asks one to believe: something for being a mistake at all, and its freedom. */
+static inline int32_t blitref_mistake_strain(const blitref_mistake *mistake) {
+    return 10 + blitref_mistake_freedom(mistake);
+}
+
 /* seeds.c: calls `offer` with each start that is worth a look. */
 typedef struct blitref_sower {
     void (*offer)(void *context, double first, double second, double third);

@@ -89,6 +89,9 @@ void blitref_samples_draw(blitref_samples *samples, blitref_inquiry *inquiry, bl
 /* Puts it first, if there is room. */
 void blitref_samples_add(blitref_samples *samples, blitref_inquiry *inquiry, blitref_point at, float weight);
 
+/* Makes what the draft now holds the state before. */
+void blitref_samples_retake(blitref_samples *samples, const blitref_inquiry *inquiry);
+
 typedef struct blitref_score {
     int64_t cost;
     float misfit; /* the cost, and a little for lying off the middle of the bounds; infinite if given up */

@@ -46,6 +46,14 @@ void blitref_samples_add(blitref_samples *samples, blitref_inquiry *inquiry, bli
     samples->items[0] = sample;
 }
 
+void blitref_samples_retake(blitref_samples *samples, const blitref_inquiry *inquiry) {
+    samples->cost_before = 0;
+    for (blitref_sample_pixel *sample = samples->items; sample < samples->items + samples->count; sample++) {
+        *sample = blitref_sample_take(inquiry, sample->at, sample->weight);
+        samples->cost_before += sample->cost_before;
+    }
+}
+
 typedef struct stratum {
     blitref_point points[2 * ROUNDS];
     size_t count, per_round;

@@ -9,7 +9,8 @@ enum {
     TRIED_SUSPECTS = 2,
     MOST_LEADS = 16,
     MOST_REFITS = 4,
-    GENERALISED = 3
+    GENERALISED = 3,
+    FREE_FRAMES = 6
 };
 
 /* A mistake that has been scored on samples alone. */
@@ -28,6 +29,7 @@ typedef struct search {
     lead leads[MOST_LEADS];         /* the most promising first */
     size_t lead_count;
     float best_estimate; /* of the leads that a trial bore out */
+    int64_t tried_pixels;
 } search;
 
 /* An element before its group, and that before a class. But the usual mistakes of the whole frame come first,
@@ -37,7 +39,8 @@ static int64_t breadth(const blitref_draft *draft, const blitref_candidate *cand
     if (subject.reach == BLITREF_REACH_ELEMENT)
         return draft->family_ends[subject.id] - subject.id;
     const bool whole = (candidate->mistake.form->frame && !(candidate->mistake.form->flags & BLITREF_RARE)) ||
-                       (candidate->mistake.kind == BLITREF_CAUSE_CLOCK && draft->moving_count == 1);
+                       (candidate->mistake.kind == BLITREF_CAUSE_CLOCK && draft->moving_count == 1 &&
+                        subject.reach == BLITREF_REACH_ALL);
     return whole ? 0 : BLITREF_MAX_ELEMENTS + (int64_t)subject.reach;
 }
 
@@ -46,6 +49,7 @@ int blitref_candidate_order(const blitref_draft *draft, const blitref_candidate 
     const blitref_mistake *first = &a->mistake, *second = &b->mistake;
     const int64_t differences[] = {
         blitref_mistake_freedom(first) - blitref_mistake_freedom(second),
+        (int64_t)(first->form->flags & BLITREF_UNLIKELY) - (int64_t)(second->form->flags & BLITREF_UNLIKELY),
         (int64_t)first->kind - (int64_t)second->kind,
         breadth(draft, a) - breadth(draft, b),
         first->kind == second->kind ? first->form - second->form : 0,
@@ -127,6 +131,11 @@ static bool beyond_samples(const search *s, const blitref_suspect *suspect, cons
            mistake->form->unknown == BLITREF_UNKNOWN_NONE;
 }
 
+/* Trials have covered the frame several times over, so runners-up are no longer worth one. */
+static bool thrifty(const search *s) {
+    return s->tried_pixels > FREE_FRAMES * s->inquiry->scan.scope->pixels;
+}
+
 static bool worth_a_trial(const search *s, const lead *l) {
     const bool all_clear = best_gain(s) == s->inquiry->tally.cost;
     /* Forms of one cause of the whole frame are dear to try, and would not be told apart. */
@@ -138,8 +147,10 @@ static bool worth_a_trial(const search *s, const lead *l) {
      * leads. */
     if (s->inquiry->scan.frame->loss.nearest_within)
         return l->score.gain >= s->best_estimate / 4;
-    return l->score.gain >= 0.75F * (float)least_gain(s) &&
-           (!all_clear || s->inquiry->scan.frame->loss.nearest);
+    /* Where a whole box is wrong, a trial runs to its end, and many mistakes gain a crumb. */
+    const double crumb = l->suspect->share * (double)s->inquiry->tally.cost / 24;
+    const double least = thrifty(s) ? (double)best_gain(s) : 0.75 * (double)least_gain(s);
+    return l->score.gain >= fmax(least, crumb) && (!all_clear || s->inquiry->scan.frame->loss.nearest);
 }
 
 static void follow_leads(search *s) {
@@ -148,6 +159,7 @@ static void follow_leads(search *s) {
             continue;
         blitref_candidate candidate = {l->mistake,
                                        blitref_inquiry_try(s->inquiry, &l->mistake, least_gain(s))};
+        s->tried_pixels += blitref_box_area(candidate.trial.touched);
         const blitref_unknown unknown = l->mistake.form->unknown;
         if (candidate.trial.gain > best_gain(s) * 3 / 4 && unknown != BLITREF_UNKNOWN_NONE &&
             unknown != BLITREF_UNKNOWN_PALETTE)
@@ -183,17 +195,6 @@ static void sound_out(search *s, const blitref_suspect *suspect, blitref_mistake
     s->leads[place] = (lead){mistake, score, suspect};
 }
 
-static bool befalls(const blitref_draft *draft, const blitref_form *form, blitref_subject subject) {
-    const bool single = subject.reach == BLITREF_REACH_ELEMENT;
-    if (form->time && !blitref_draft_moves(draft, single ? subject.id : 0))
-        return false;
-    if (form->frame || form->flags & BLITREF_ONLY_ALL)
-        return subject.reach == BLITREF_REACH_ALL;
-    if (form->flags & BLITREF_ONLY_SINGLY)
-        return single;
-    return single || subject.reach == BLITREF_REACH_ALL || !(form->time || form->flags & BLITREF_NO_CLASS);
-}
-
 enum { PLAIN_FORMS = 1, FITTED_FORMS = 2, RARE_FORMS = 4, FITTED_FOR_CLASSES = 8 };
 
 static uint32_t tier_of(const blitref_form *form, blitref_subject subject) {
@@ -209,7 +210,8 @@ static uint32_t tier_of(const blitref_form *form, blitref_subject subject) {
 static void question(search *s, const blitref_suspect *suspect, uint32_t tiers, blitref_effort effort) {
     for (blitref_cause_kind kind = 0; kind < BLITREF_CAUSE_KINDS; kind++)
         for (const blitref_form *form = blitref_cause_row_of(kind)->forms; form->sentence; form++)
-            if (tier_of(form, suspect->subject) & tiers && befalls(s->inquiry->draft, form, suspect->subject))
+            if (tier_of(form, suspect->subject) & tiers &&
+                blitref_form_befalls(s->inquiry->draft, form, suspect->subject))
                 sound_out(s, suspect, blitref_mistake_make(kind, form, suspect->subject), effort);
 }
 
@@ -234,7 +236,7 @@ static void generalise(search *s) {
             mistake.subject = wider->subject;
             if (!blitref_subject_equal(own, wider->subject) &&
                 blitref_subject_holds(draft, wider->subject, own.id) &&
-                befalls(draft, mistake.form, wider->subject))
+                blitref_form_befalls(draft, mistake.form, wider->subject))
                 sound_out(s, wider, mistake, BLITREF_EFFORT_REFINE);
         }
     }
@@ -244,6 +246,13 @@ static void generalise(search *s) {
 /* The best leaves next to nothing wrong in the box that it touches. */
 static bool settled(const search *s) {
     return s->found->count > 0 && s->found->items[0].trial.tally.cost <= s->found->items[0].trial.before / 16;
+}
+
+/* Some time between two ticks fits nearly any change of a field that moves. */
+static bool far_fetched(const search *s) {
+    const blitref_mistake *best = &s->found->items[0].mistake;
+    return s->found->count > 0 && best->kind == BLITREF_CAUSE_CLOCK &&
+           best->subject.reach == BLITREF_REACH_ELEMENT && best->amounts[0] != round(best->amounts[0]);
 }
 
 static void search_usual(search *s) {
@@ -274,9 +283,11 @@ static void search_thoroughly(search *s) {
     for (size_t i = 0; i < suspects->element_count; i++) {
         const blitref_suspect *suspect = &suspects->elements[i];
         const bool all_clear = best_gain(s) == s->inquiry->tally.cost;
-        if (!could_rival(s, suspect) && (all_clear || suspect->share > 0))
-            continue;
         const bool wide = i < WIDE_SUSPECTS && !all_clear;
+        /* One that has grown holds still fewer. */
+        const bool may_have_grown = wide && suspect->share > 1.0 / 16;
+        if (!could_rival(s, suspect) && !may_have_grown && (all_clear || suspect->share > 0))
+            continue;
         const bool fresh = i >= USUAL_SUSPECTS || suspect->share == 0;
         question(s, suspect, RARE_FORMS | (fresh ? PLAIN_FORMS : 0) | (wide || fresh ? FITTED_FORMS : 0),
                  wide ? BLITREF_EFFORT_WIDE : BLITREF_EFFORT_USUAL);
@@ -299,7 +310,8 @@ void blitref_search(blitref_inquiry *inquiry, const blitref_mistake *known, bool
     /* One element may be only a part of what a class explains. */
     if (best_gain(&s) < inquiry->tally.cost && (thorough || !known))
         search_classes(&s);
-    candidates->thorough = best_gain(&s) < inquiry->tally.cost && (thorough || (!known && !settled(&s)));
+    candidates->thorough =
+        far_fetched(&s) || (best_gain(&s) < inquiry->tally.cost && (thorough || (!known && !settled(&s))));
     if (candidates->thorough)
         search_thoroughly(&s);
 }

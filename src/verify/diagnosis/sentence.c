@@ -101,7 +101,7 @@ static void put_subject(writer *w) {
         const blitref_element_desc *element = element_of(w->draft, subject.id);
         blitref_appendf(&w->text, "%s`%s` is ", element->kind == BLITREF_ELEMENT_GROUP ? "The group " : "",
                         element->name);
-    } else if (w->mistake->form->time) {
+    } else if (w->mistake->form->time && subject.reach == BLITREF_REACH_ALL) {
         blitref_appendf(&w->text, "The whole scene is ");
     } else if (subject.reach == BLITREF_REACH_SPRITE) {
         blitref_appendf(&w->text, "All %zu elements with the sprite `%s` are ", count,

@@ -91,3 +91,25 @@ void blitref_find_suspects(const blitref_inquiry *inquiry, blitref_suspects *sus
             add_class(inquiry, suspects, (blitref_subject){BLITREF_REACH_SPRITE, sprite});
     }
 }
+
+static bool has_moving_member(const blitref_draft *draft, blitref_subject subject) {
+    if (subject.reach == BLITREF_REACH_ELEMENT || subject.reach == BLITREF_REACH_ALL)
+        return blitref_draft_moves(draft, subject.id);
+    for (uint32_t id = 1; id < draft->end; id++)
+        if (blitref_subject_holds(draft, subject, id) && blitref_draft_moves(draft, id))
+            return true;
+    return false;
+}
+
+bool blitref_form_befalls(const blitref_draft *draft, const blitref_form *form, blitref_subject subject) {
+    const bool single = subject.reach == BLITREF_REACH_ELEMENT;
+    if (form->time && !has_moving_member(draft, subject))
+        return false;
+    if (form->flags & BLITREF_AFTER_CURVES && !draft->display.curved)
+        return false;
+    if (form->frame || form->flags & BLITREF_ONLY_ALL)
+        return subject.reach == BLITREF_REACH_ALL;
+    if (form->flags & BLITREF_ONLY_SINGLY)
+        return single;
+    return single || subject.reach == BLITREF_REACH_ALL || !(form->flags & BLITREF_NO_CLASS);
+}

@@ -21,4 +21,7 @@ typedef struct blitref_suspects {
 
 void blitref_find_suspects(const blitref_inquiry *inquiry, blitref_suspects *suspects);
 
+/* Whether that subject can suffer that form of mistake. */
+bool blitref_form_befalls(const blitref_draft *draft, const blitref_form *form, blitref_subject subject);
+
 #endif

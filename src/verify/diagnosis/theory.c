@@ -1,9 +1,11 @@
 /* Mistakes are added one at a time, the one that gains most first. Where they overlap, a wrong one can gain
  * more than the right one, so each is sought again once the others are known, and if something is still left
- * the search starts over from the runners-up. */
+ * the search starts over from the runners-up, and last from a pair. */
 #include "verify/diagnosis/theory.h"
 
-enum { MOST_SEARCHES = 16, MOST_STARTS = 3 };
+#include "verify/diagnosis/fitting.h"
+
+enum { MOST_SEARCHES = 16, PAIR_SEARCHES = 6, MOST_STARTS = BLITREF_MAX_THEORIES - 2 };
 
 typedef struct builder {
     blitref_inquiry *inquiry;
@@ -99,27 +101,93 @@ static bool same_start(const blitref_candidate *a, const blitref_candidate *b) {
                                               blitref_subject_equal(a->mistake.subject, b->mistake.subject));
 }
 
-void blitref_theory_build(blitref_inquiry *inquiry, blitref_theory *theory, blitref_candidates *first) {
-    builder b = {inquiry};
-    theory->count = 0;
-    measure(&b, theory);
-    first->count = 0;
-    if (!complete(&b, theory))
-        blitref_search(inquiry, NULL, false, first);
+/* Two mistakes of one subject may only make up for each other's amounts. */
+static void prune(builder *b, blitref_theory *theory) {
+    const blitref_mistake *mistakes = theory->mistakes;
+    for (size_t i = 0; theory->count == 3 && theory->cost == 0 && i < 3; i++) {
+        if (!blitref_subject_equal(mistakes[(i + 1) % 3].subject, mistakes[(i + 2) % 3].subject))
+            continue;
+        blitref_theory shorter = {{mistakes[i]}, 1};
+        measure(b, &shorter);
+        if (add(b, &shorter) && shorter.cost == 0)
+            *theory = shorter;
+    }
+}
+
+static int32_t strain(const blitref_theory *theory) {
+    int32_t sum = 0;
+    for (size_t i = 0; i < theory->count; i++)
+        sum += blitref_mistake_strain(&theory->mistakes[i]);
+    return sum;
+}
+
+/* A palette can mimic any mistakes of colour. */
+static bool has_found_palette(const blitref_theory *theory) {
+    for (size_t i = 0; i < theory->count; i++)
+        if (theory->mistakes[i].form->unknown == BLITREF_UNKNOWN_PALETTE)
+            return true;
+    return false;
+}
+
+static void enter(blitref_theories *theories, const blitref_theory *theory) {
+    blitref_theory *place = &theories->items[theories->count++];
+    for (; place > theories->items && (theory->cost < place[-1].cost || (theory->cost == place[-1].cost &&
+                                                                         strain(theory) < strain(place - 1)));
+         place--)
+        *place = place[-1];
+    *place = *theory;
+}
+
+static void start_from_each(builder *b, const blitref_candidates *first, blitref_theories *theories) {
     const blitref_candidate *last = NULL;
-    size_t starts = 0;
-    for (size_t i = 0; i < first->count && starts < MOST_STARTS && !spent(&b); i++) {
+    b->searches = 0;
+    for (size_t i = 0, starts = 0; i < first->count && starts < MOST_STARTS && !spent(b); i++) {
         const blitref_candidate *start = &first->items[i];
         if (!promising(start) || (last && same_start(last, start)))
             continue;
-        blitref_theory other = {{start->mistake}, 1};
-        grow(&b, &other, first->thorough);
-        /* A further mistake must earn its place. */
-        if (other.cost < theory->cost || (other.cost == theory->cost && other.count < theory->count))
-            *theory = other;
-        if (complete(&b, theory) || hopeless(&b, theory))
+        blitref_theory theory = {{start->mistake}, 1};
+        grow(b, &theory, first->thorough);
+        prune(b, &theory);
+        enter(theories, &theory);
+        if (complete(b, theories->items) || hopeless(b, theories->items))
             break;
         last = start;
         starts++;
     }
+}
+
+static void start_from_pair(builder *b, blitref_theories *theories) {
+    blitref_theory theory = {.count = 2};
+    blitref_inquiry_assume(b->inquiry, NULL, 0);
+    if (b->inquiry->status != BLITREF_OK || !blitref_find_pair(b->inquiry, theory.mistakes))
+        return;
+    b->searches = MOST_SEARCHES - PAIR_SEARCHES;
+    measure(b, &theory);
+    if (hopeless(b, &theory))
+        return;
+    revise(b, &theory, theory.count, false);
+    grow(b, &theory, false);
+    enter(theories, &theory);
+}
+
+void blitref_theories_build(blitref_inquiry *inquiry, blitref_theories *theories, blitref_candidates *first) {
+    builder b = {inquiry};
+    const blitref_theory *best = theories->items;
+    *theories = (blitref_theories){.count = 1};
+    measure(&b, theories->items);
+    first->count = 0;
+    if (complete(&b, best))
+        return;
+    blitref_search(inquiry, NULL, false, first);
+    /* The samples of a lossy frame are too noisy to choose among so many pairs. */
+    const bool pairs = !inquiry->scan.frame->loss.nearest;
+    /* Where nearly all is wrong and nothing helps much, single mistakes are the dearest to go on with. */
+    const bool pair_first = pairs && best->wrong > inquiry->scan.scope->pixels / 2 &&
+                            (first->count == 0 || first->items[0].trial.gain < best->cost / 2);
+    if (pair_first)
+        start_from_pair(&b, theories);
+    if (!complete(&b, best))
+        start_from_each(&b, first, theories);
+    if (pairs && !pair_first && (!complete(&b, best) || has_found_palette(best)))
+        start_from_pair(&b, theories);
 }

@@ -44,6 +44,7 @@ static blitref_effect effect_of(const vetting *v, const blitref_mistake *mistake
         int32_t first = INT32_MAX, last = 0;
         for (int32_t x = box.x; x < box.x + box.width; x++) {
             if (v->final_misses[row + x]) {
+                effect.beside++;
                 effect.left += blitref_box_contains(doubt, (blitref_box){x, y, 1, 1}) &&
                                blitref_pixel_distance(blitref_image_at(&v->with, x, y),
                                                       blitref_image_at(&v->without, x, y)) > CHANGE_LEVELS;
@@ -78,6 +79,30 @@ static bool may_be_coincidence(const vetting *v, int32_t freedom, const blitref_
     return freedom > 1 && blitref_box_contains(left->box, effect->box);
 }
 
+/* What stays wrong in an element's own box may be the rest of another mistake, which this one only mimics. */
+static bool may_be_a_part(const blitref_mistake *mistake, int32_t freedom, const blitref_effect *effect) {
+    if (freedom > 1)
+        return effect->beside > effect->fixed / 10;
+    return mistake->subject.reach == BLITREF_REACH_ELEMENT && effect->beside > effect->fixed;
+}
+
+/* Its bounds are narrower than the scene's, and its drawing is no nearer where a GPU breaks ties the other
+ * way. */
+static bool picks_texels(const blitref_mistake *mistake) {
+    return mistake->kind == BLITREF_CAUSE_FILTER && mistake->amounts[0] == BLITREF_FILTER_NEAREST &&
+           !(mistake->form->flags & BLITREF_RARE);
+}
+
+/* One fitted curve can crush the frame and another spread its rounding out, until the bounds hold anything.
+ */
+static bool fits_the_frame_twice(const blitref_theory *theory) {
+    size_t curves = 0;
+    for (size_t i = 0; i < theory->count; i++)
+        curves +=
+            theory->mistakes[i].form->frame && theory->mistakes[i].form->unknown != BLITREF_UNKNOWN_NONE;
+    return curves > 1;
+}
+
 static bool borne_out(const vetting *v, const blitref_mistake *mistake, const blitref_effect *effect) {
     const bool all_clear = v->final_tally.wrong <= v->inquiry->scan.scope->outliers;
     const int32_t freedom = blitref_mistake_freedom(mistake);
@@ -87,17 +112,23 @@ static bool borne_out(const vetting *v, const blitref_mistake *mistake, const bl
     const bool bent = freedom > 1 && !v->inquiry->scan.frame->loss.nearest;
     if (effect->fixed < fewest || effect->left > effect->fixed / (bent ? 40 : 10))
         return false;
-    if (!all_clear && (may_be_elsewhere(v, mistake, effect) || may_be_coincidence(v, freedom, effect)))
+    if (mistake->form->frame && fits_the_frame_twice(v->theory))
+        return false;
+    if (!all_clear && (may_be_elsewhere(v, mistake, effect) || may_be_coincidence(v, freedom, effect) ||
+                       (!v->inquiry->scan.frame->loss.nearest && may_be_a_part(mistake, freedom, effect))))
         return false;
     /* Under a loss, wider bounds excuse a whole block, so there the drawing itself must fit. */
     if (v->inquiry->scan.frame->loss.nearest_within)
         return (blitref_mistake_is_pliant(mistake) ? LEAST_FALL : 1) *
                    blitref_inquiry_residue(v->inquiry, mistake, effect->box) <
                blitref_inquiry_residue(v->inquiry, NULL, effect->box);
-    if (effect->squared > effect->fixed * SHALLOW_LEVELS * SHALLOW_LEVELS ||
-        mistake->kind == BLITREF_CAUSE_16_BIT)
+    if (mistake->kind == BLITREF_CAUSE_16_BIT || (all_clear && picks_texels(mistake)))
         return true;
-    return blitref_inquiry_distance(v->inquiry, mistake, effect->box) <
+    /* In the dark the bounds of linear light can hold even a deep error. */
+    const bool deep = effect->squared > effect->fixed * SHALLOW_LEVELS * SHALLOW_LEVELS;
+    if (deep && mistake->kind != BLITREF_CAUSE_LINEAR_LIGHT)
+        return true;
+    return (deep ? 2 : 1) * blitref_inquiry_distance(v->inquiry, mistake, effect->box) <
            blitref_inquiry_distance(v->inquiry, NULL, effect->box);
 }
 

@@ -8,6 +8,8 @@
 #define FORMS(...) ((const blitref_form[]){__VA_ARGS__, {0}})
 #define FIT(what) .unknown = BLITREF_UNKNOWN_##what
 #define RARE .flags = BLITREF_RARE
+#define UNLIKELY .flags = BLITREF_UNLIKELY
+#define LAST .flags = BLITREF_AFTER_CURVES
 
 enum {
     TAPS = BLITREF_DECODES_TAPS,
@@ -29,8 +31,8 @@ static const blitref_cause_row CAUSES[BLITREF_CAUSE_KINDS] = {
         "Set the blend state for each draw, from the sprite or the element's override.", "{blend}",
         FORMS({"drawn with `over`", QUAD(blend, BLITREF_WRONG_OVER)},
               {"drawn with `add`", QUAD(blend, BLITREF_WRONG_ADD)},
-              {"drawn with blending off", QUAD(blend, BLITREF_WRONG_OPAQUE)},
-              {"drawn with blending off", QUAD(blend, BLITREF_WRONG_OPAQUE, true)},
+              {"drawn with blending off", QUAD(blend, BLITREF_WRONG_OPAQUE), UNLIKELY},
+              {"drawn with blending off", QUAD(blend, BLITREF_WRONG_OPAQUE, true), UNLIKELY},
               {"drawn with a multiplying blend", QUAD(blend, BLITREF_WRONG_MULTIPLY), RARE},
               {"drawn with a multiplying blend", QUAD(blend, BLITREF_WRONG_MULTIPLY, true), RARE},
               {"drawn with a multiplying blend",
@@ -146,6 +148,7 @@ static const blitref_cause_row CAUSES[BLITREF_CAUSE_KINDS] = {
     [BLITREF_CAUSE_ALPHA_TEST] = {"alpha-test",
         "Set the alpha test as the scene does; look for a `discard` or a cut-out material.", NULL,
         FORMS({"drawn without the alpha test", QUAD(alpha_test, -1)},
+              {"drawn only where alpha is above {0}", QUAD(alpha_test, 127), .flags = BLITREF_ONLY_ALL},
               {"drawn only where alpha is above {0}", QUAD(alpha_test, 0), FIT(LEVEL)},
               {"drawn only where alpha is above {0}, and there unblended", QUAD(cut_out, 0), FIT(LEVEL), RARE})},
     [BLITREF_CAUSE_PALETTE] = {"palette",
@@ -176,6 +179,10 @@ static const blitref_cause_row CAUSES[BLITREF_CAUSE_KINDS] = {
               {"The frame passed through 16-bit colour (555)", FRAME(16_bit, 5, false, false)},
               {"The frame passed through 16-bit colour (565), widened by shifting", FRAME(16_bit, 6, true, false)},
               {"The frame passed through 16-bit colour (555), widened by shifting", FRAME(16_bit, 5, true, false)},
+              {"The frame ended in 16-bit colour (565)", FRAME(16_bit, 6, false, false), LAST},
+              {"The frame ended in 16-bit colour (555)", FRAME(16_bit, 5, false, false), LAST},
+              {"The frame ended in 16-bit colour (565), widened by shifting", FRAME(16_bit, 6, true, false), LAST},
+              {"The frame ended in 16-bit colour (555), widened by shifting", FRAME(16_bit, 5, true, false), LAST},
               {"The frame is blended or dithered in 16-bit colour (565)", FRAME(16_bit, 6, false, true)},
               {"The frame is blended or dithered in 16-bit colour (555)", FRAME(16_bit, 5, false, true)},
               {"The frame is blended or dithered in 16-bit colour (565), widened by shifting", FRAME(16_bit, 6, true, true)},

@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { LAST_STAGE = 7 };
+
 blitref_status blitref_draft_create(blitref_draft *draft, const blitref_scene *scene,
                                     blitref_wardrobe *wardrobe, blitref_error *err) {
     const blitref_scene_desc *desc = &scene->desc;
@@ -132,10 +134,13 @@ typedef struct pose_edit {
     const blitref_mistake *mistake;
 } pose_edit;
 
+static bool in_class(void *context, uint32_t id) {
+    const pose_edit *edit = context;
+    return blitref_subject_holds(edit->draft, edit->mistake->subject, id);
+}
+
 static void alter_pose(void *context, uint32_t id, blitref_pose *pose, double pivot[2]) {
     const pose_edit *edit = context;
-    if (!blitref_subject_holds(edit->draft, edit->mistake->subject, id))
-        return;
     const blitref_scene *scene = edit->draft->scene;
     const blitref_element_desc *element = &scene->elements[id - 1].desc;
     blitref_posing posing = {pose, NULL, element->width, element->height};
@@ -157,7 +162,8 @@ static blitref_status place_family(blitref_draft *draft, blitref_family family, 
         edits[i] = (blitref_edit){
             .element = mistake->subject.reach == BLITREF_REACH_ELEMENT ? mistake->subject.id : 0,
             .alter = mistake->form->pose ? alter_pose : NULL,
-            .context = &contexts[i]};
+            .context = &contexts[i],
+            .picks = mistake->subject.reach > BLITREF_REACH_ALL ? in_class : NULL};
         if (mistake->form->time)
             mistake->form->time(mistake, &edits[i]);
     }
@@ -165,16 +171,23 @@ static blitref_status place_family(blitref_draft *draft, blitref_family family, 
     return blitref_scene_visit(draft->scene, draft->t, edits, draft->mistake_count, &visitor, err);
 }
 
-/* In the order in which they befall a frame, whichever was found first. */
-static void set_display(blitref_draft *draft) {
-    static const blitref_cause_kind order[] = {
+/* Frame mistakes befall it in this order, whichever was found first. */
+static size_t stage_of(const blitref_mistake *mistake) {
+    static const blitref_cause_kind order[LAST_STAGE] = {
         BLITREF_CAUSE_LINEAR_LIGHT,  BLITREF_CAUSE_TINT,         BLITREF_CAUSE_16_BIT, BLITREF_CAUSE_GAMMA,
         BLITREF_CAUSE_LIMITED_RANGE, BLITREF_CAUSE_CHANNEL_SWAP, BLITREF_CAUSE_FLIP};
+    size_t stage = mistake->form->flags & BLITREF_AFTER_CURVES ? LAST_STAGE : 0;
+    while (stage < LAST_STAGE && order[stage] != mistake->kind)
+        stage++;
+    return stage;
+}
+
+static void set_display(blitref_draft *draft) {
     blitref_display_reset(&draft->display);
-    for (size_t step = 0; step < BLITREF_COUNT(order); step++)
+    for (size_t stage = 0; stage <= LAST_STAGE; stage++)
         for (size_t i = 0; i < draft->mistake_count; i++) {
             const blitref_mistake *mistake = draft->mistakes[i];
-            if (mistake->kind == order[step] && mistake->form->frame) {
+            if (mistake->form->frame && stage_of(mistake) == stage) {
                 mistake->form->frame(mistake, &draft->display);
                 draft->display.altered |= mistake->kind != BLITREF_CAUSE_LINEAR_LIGHT;
             }

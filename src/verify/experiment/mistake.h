@@ -62,7 +62,9 @@ enum {
     BLITREF_RARE = 1,        /* tried only while the usual mistakes leave something over */
     BLITREF_ONLY_SINGLY = 2, /* for an element, never a class */
     BLITREF_ONLY_ALL = 4,
-    BLITREF_NO_CLASS = 8, /* for an element or for all; so is each edit of time */
+    BLITREF_NO_CLASS = 8,  /* for an element or for all */
+    BLITREF_UNLIKELY = 16, /* named after others that give the same pixels and need as many fitted numbers */
+    BLITREF_AFTER_CURVES = 32, /* befalls the frame after its other mistakes of level */
 };
 
 /* One form of a cause. It has one of the four edits. */

@@ -1,0 +1,107 @@
+/* Where two mistakes befall the same pixels, neither need gain anything without the other. So each plain one
+ * is put in whatever it scores, and a second is sought on top of it. All of this is on samples. */
+#include "verify/diagnosis/fitting.h"
+#include "verify/diagnosis/suspects.h"
+#include "verify/diagnosis/theory.h"
+
+enum { PAIRED_ELEMENTS = 4, PAIRED_CLASSES = 2, OPENINGS = 8 };
+
+typedef struct opening {
+    blitref_mistake mistake;
+    float misfit;
+} opening;
+
+typedef struct pairing {
+    blitref_inquiry *inquiry;
+    blitref_subject subjects[PAIRED_CLASSES + PAIRED_ELEMENTS];
+    size_t subject_count;
+    blitref_samples bare;       /* under no mistake */
+    blitref_samples samples;    /* under the first of a pair */
+    opening openings[OPENINGS]; /* the best by themselves */
+    size_t opening_count;
+    blitref_mistake *pair;
+    blitref_score best;
+} pairing;
+
+static bool usual(const pairing *p, const blitref_form *form, blitref_subject subject) {
+    return !(form->flags & BLITREF_RARE) && blitref_form_befalls(p->inquiry->draft, form, subject);
+}
+
+/* An amount of colour takes few steps to fit, and one of place or time takes many. */
+static bool quick(const blitref_form *form) {
+    return form->unknown <= BLITREF_UNKNOWN_COLOR || form->unknown == BLITREF_UNKNOWN_EXPONENT;
+}
+
+static void try_second(pairing *p, const blitref_mistake *first, blitref_mistake second) {
+    const blitref_score score =
+        second.form->unknown == BLITREF_UNKNOWN_NONE
+            ? blitref_samples_score(&p->samples, BLITREF_MAX_SAMPLES, p->inquiry, &second, p->best.misfit)
+            : blitref_fit_amounts(p->inquiry, &p->samples, &second, BLITREF_EFFORT_USUAL);
+    if (score.gain > 0 && score.misfit < p->best.misfit) {
+        p->best = score;
+        p->pair[0] = *first;
+        p->pair[1] = second;
+    }
+}
+
+/* Unless it is `thorough`, amounts are fitted only if they are quick, for the first's subject or the frame.
+ */
+static void seek_second(pairing *p, const blitref_mistake *first, bool thorough) {
+    blitref_inquiry *inquiry = p->inquiry;
+    /* Only the time can be refused, and that was accepted when it was set. */
+    (void)blitref_draft_set(inquiry->draft, inquiry->t, &first, 1, NULL);
+    blitref_samples_retake(&p->samples, inquiry);
+    for (const blitref_subject *subject = p->subjects; subject < p->subjects + p->subject_count; subject++) {
+        const bool same = blitref_subject_equal(*subject, first->subject);
+        for (blitref_cause_kind kind = 0; kind < BLITREF_CAUSE_KINDS; kind++)
+            for (const blitref_form *form = blitref_cause_row_of(kind)->forms; form->sentence; form++)
+                if (usual(p, form, *subject) && !(same && kind == first->kind) &&
+                    (thorough || form->unknown == BLITREF_UNKNOWN_NONE ||
+                     ((same || form->frame) && quick(form))))
+                    try_second(p, first, blitref_mistake_make(kind, form, *subject));
+    }
+    (void)blitref_draft_set(inquiry->draft, inquiry->t, NULL, 0, NULL);
+}
+
+static void rank(pairing *p, const blitref_mistake *mistake, float misfit) {
+    if (p->opening_count == OPENINGS && p->openings[OPENINGS - 1].misfit <= misfit)
+        return;
+    p->opening_count += p->opening_count < OPENINGS;
+    size_t place = p->opening_count - 1;
+    for (; place > 0 && p->openings[place - 1].misfit > misfit; place--)
+        p->openings[place] = p->openings[place - 1];
+    p->openings[place] = (opening){*mistake, misfit};
+}
+
+static void open_with(pairing *p, blitref_mistake first) {
+    const blitref_score score = blitref_fit_amounts(p->inquiry, &p->bare, &first, BLITREF_EFFORT_USUAL);
+    const blitref_box touched = blitref_draft_try(p->inquiry->draft, &first);
+    blitref_draft_undo(p->inquiry->draft);
+    if (blitref_box_empty(touched))
+        return;
+    /* The wider bounds of 16 bits gain a little on anything. */
+    if (score.gain > 0 && first.kind != BLITREF_CAUSE_16_BIT)
+        rank(p, &first, score.misfit);
+    if (first.form->unknown == BLITREF_UNKNOWN_NONE && p->best.cost > 0)
+        seek_second(p, &first, false);
+}
+
+bool blitref_find_pair(blitref_inquiry *inquiry, blitref_mistake pair[2]) {
+    pairing p = {inquiry, .pair = pair, .best = {INT64_MAX, INFINITY}};
+    blitref_suspects suspects;
+    blitref_find_suspects(inquiry, &suspects);
+    for (size_t i = 0; i < suspects.element_count && i < PAIRED_ELEMENTS; i++)
+        p.subjects[p.subject_count++] = suspects.elements[i].subject;
+    for (size_t i = 0; i < suspects.class_count && i < PAIRED_CLASSES; i++)
+        p.subjects[p.subject_count++] = suspects.classes[i].subject;
+    blitref_samples_draw(&p.bare, inquiry, inquiry->tally.box);
+    p.samples = p.bare;
+    for (size_t i = 0; i < p.subject_count; i++)
+        for (blitref_cause_kind kind = 0; kind < BLITREF_CAUSE_KINDS; kind++)
+            for (const blitref_form *form = blitref_cause_row_of(kind)->forms; form->sentence; form++)
+                if (usual(&p, form, p.subjects[i]))
+                    open_with(&p, blitref_mistake_make(kind, form, p.subjects[i]));
+    for (size_t i = 0; i < p.opening_count && p.best.cost > 0; i++)
+        seek_second(&p, &p.openings[i].mistake, true);
+    return p.best.cost <= p.bare.cost_before / 2;
+}

@@ -93,13 +93,11 @@ static bool picks_texels(const blitref_mistake *mistake) {
            !(mistake->form->flags & BLITREF_RARE);
 }
 
-/* One fitted curve can crush the frame and another spread its rounding out, until the bounds hold anything.
- */
-static bool fits_the_frame_twice(const blitref_theory *theory) {
+/* A tint can crush the frame and a gamma spread its rounding out, until the bounds hold anything. */
+static bool crushes_and_spreads(const blitref_theory *theory) {
     size_t curves = 0;
-    for (size_t i = 0; i < theory->count; i++)
-        curves +=
-            theory->mistakes[i].form->frame && theory->mistakes[i].form->unknown != BLITREF_UNKNOWN_NONE;
+    for (const blitref_mistake *m = theory->mistakes; m < theory->mistakes + theory->count; m++)
+        curves += m->form->frame && (m->kind == BLITREF_CAUSE_TINT || m->kind == BLITREF_CAUSE_GAMMA);
     return curves > 1;
 }
 
@@ -112,7 +110,7 @@ static bool borne_out(const vetting *v, const blitref_mistake *mistake, const bl
     const bool bent = freedom > 1 && !v->inquiry->scan.frame->loss.nearest;
     if (effect->fixed < fewest || effect->left > effect->fixed / (bent ? 40 : 10))
         return false;
-    if (mistake->form->frame && fits_the_frame_twice(v->theory))
+    if (mistake->form->frame && crushes_and_spreads(v->theory))
         return false;
     if (!all_clear && (may_be_elsewhere(v, mistake, effect) || may_be_coincidence(v, freedom, effect) ||
                        (!v->inquiry->scan.frame->loss.nearest && may_be_a_part(mistake, freedom, effect))))

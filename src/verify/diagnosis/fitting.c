@@ -158,12 +158,20 @@ void blitref_polish_amounts(blitref_inquiry *inquiry, blitref_mistake *mistake, 
         }
 }
 
+bool blitref_amounts_are_round(const blitref_mistake *mistake) {
+    const space *s = &SPACES[mistake->form->unknown];
+    for (size_t i = 0; i < s->dimensions && i < BLITREF_MAX_AMOUNTS; i++)
+        if (fabs(remainder(mistake->amounts[i], s->unit)) > 1e-9)
+            return false;
+    return true;
+}
+
 int32_t blitref_mistake_freedom(const blitref_mistake *mistake) {
     const blitref_unknown unknown = mistake->form->unknown;
     const double *amounts = mistake->amounts;
     const int32_t freedom =
         SPACES[unknown].freedom + (unknown == BLITREF_UNKNOWN_NONE && mistake->form->flags & BLITREF_RARE);
-    const bool whole = amounts[0] == round(amounts[0]) && amounts[1] == round(amounts[1]);
+    const bool whole = blitref_amounts_are_round(mistake);
     /* Half a pixel makes ties of a fill's edges and a nearest sprite's texels, which a whole pixel also
      * meets. */
     if (mistake->kind == BLITREF_CAUSE_HALF_PIXEL && mistake->subject.reach == BLITREF_REACH_ELEMENT)

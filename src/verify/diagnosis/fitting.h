@@ -17,6 +17,9 @@ blitref_score blitref_fit_amounts(blitref_inquiry *inquiry, const blitref_sample
 /* Where the bounds admit several round amounts, moves to those whose drawing is nearest to the frame. */
 void blitref_polish_amounts(blitref_inquiry *inquiry, blitref_mistake *mistake, blitref_trial *trial);
 
+/* Whole pixels, degrees, levels or ticks, or hundredths of a factor. */
+bool blitref_amounts_are_round(const blitref_mistake *mistake);
+
 /* How much the amounts were free to bend to the frame: 0 for none, more for a less likely coincidence. */
 int32_t blitref_mistake_freedom(const blitref_mistake *mistake);
 

@@ -40,33 +40,37 @@ static bool repeats(const blitref_candidate *earlier, const blitref_candidate *l
            (first->kind == BLITREF_CAUSE_MISSING && !second->form->time && unknown >= BLITREF_UNKNOWN_LEVEL);
 }
 
+typedef enum pliancy { PLAIN, ROUND_AMOUNTS, FINE_AMOUNTS, PLIANCIES } pliancy;
+
 /* A choice among eleven curves is nearly a fitted number, and so is the way that each tie goes. */
-static bool bends(const blitref_mistake *mistake) {
-    return mistake->form->unknown >= BLITREF_UNKNOWN_CURVE || mistake->kind == BLITREF_CAUSE_HALF_PIXEL;
+static pliancy pliancy_of(const blitref_mistake *mistake) {
+    if (mistake->form->unknown < BLITREF_UNKNOWN_CURVE && mistake->kind != BLITREF_CAUSE_HALF_PIXEL)
+        return PLAIN;
+    return blitref_amounts_are_round(mistake) ? ROUND_AMOUNTS : FINE_AMOUNTS;
 }
 
 /* Bounds are wider than what one GPU does, so a drawing that is twice as far from the frame as another does
- * not give the same pixels. But a fitted number can bend to a GPU's rounding, so it puts no plain cause out.
- */
+ * not give the same pixels. But a fitted number can bend to a GPU's rounding, so it puts no plainer cause
+ * out. */
 static void drop_the_far(blitref_inquiry *inquiry, blitref_candidates *candidates) {
     blitref_box box = {0};
     for (size_t i = 0; i < candidates->count; i++)
         box = blitref_box_union(box, candidates->items[i].trial.touched);
     int64_t distances[BLITREF_MAX_CANDIDATES] = {0};
-    size_t nearest = 0, nearest_plain = SIZE_MAX;
+    int64_t least[PLIANCIES] = {INT64_MAX, INT64_MAX, INT64_MAX};
+    size_t nearest = 0;
     for (size_t i = 0; i < candidates->count; i++) {
         distances[i] = blitref_inquiry_residue(inquiry, &candidates->items[i].mistake, box);
         nearest = distances[i] < distances[nearest] ? i : nearest;
-        if (!bends(&candidates->items[i].mistake) &&
-            (nearest_plain == SIZE_MAX || distances[i] < distances[nearest_plain]))
-            nearest_plain = i;
+        for (pliancy p = pliancy_of(&candidates->items[i].mistake); p < PLIANCIES; p++)
+            least[p] = distances[i] < least[p] ? distances[i] : least[p];
     }
     const blitref_candidate *best = &candidates->items[nearest];
     const int64_t own = blitref_inquiry_residue(
         inquiry, &best->mistake, blitref_box_intersect(best->trial.touched, inquiry->tally.box));
     const int64_t margin = own + (own > 0 || inquiry->scan.frame->loss.nearest_within ? CHANCE : 0);
     for (size_t i = candidates->count; i-- > 0;) {
-        if (distances[i] > distances[bends(&candidates->items[i].mistake) ? nearest : nearest_plain] + margin)
+        if (distances[i] > least[pliancy_of(&candidates->items[i].mistake)] + margin)
             remove_at(candidates, i);
     }
 }

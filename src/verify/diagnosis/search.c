@@ -252,7 +252,7 @@ static bool settled(const search *s) {
 static bool far_fetched(const search *s) {
     const blitref_mistake *best = &s->found->items[0].mistake;
     return s->found->count > 0 && best->kind == BLITREF_CAUSE_CLOCK &&
-           best->subject.reach == BLITREF_REACH_ELEMENT && best->amounts[0] != round(best->amounts[0]);
+           best->subject.reach == BLITREF_REACH_ELEMENT && !blitref_amounts_are_round(best);
 }
 
 static void search_usual(search *s) {

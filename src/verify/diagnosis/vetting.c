@@ -93,14 +93,6 @@ static bool picks_texels(const blitref_mistake *mistake) {
            !(mistake->form->flags & BLITREF_RARE);
 }
 
-/* A tint can crush the frame and a gamma spread its rounding out, until the bounds hold anything. */
-static bool crushes_and_spreads(const blitref_theory *theory) {
-    size_t curves = 0;
-    for (const blitref_mistake *m = theory->mistakes; m < theory->mistakes + theory->count; m++)
-        curves += m->form->frame && (m->kind == BLITREF_CAUSE_TINT || m->kind == BLITREF_CAUSE_GAMMA);
-    return curves > 1;
-}
-
 static bool borne_out(const vetting *v, const blitref_mistake *mistake, const blitref_effect *effect) {
     const bool all_clear = v->final_tally.wrong <= v->inquiry->scan.scope->outliers;
     const int32_t freedom = blitref_mistake_freedom(mistake);
@@ -109,8 +101,6 @@ static bool borne_out(const vetting *v, const blitref_mistake *mistake, const bl
                                          : 1;
     const bool bent = freedom > 1 && !v->inquiry->scan.frame->loss.nearest;
     if (effect->fixed < fewest || effect->left > effect->fixed / (bent ? 40 : 10))
-        return false;
-    if (mistake->form->frame && crushes_and_spreads(v->theory))
         return false;
     if (!all_clear && (may_be_elsewhere(v, mistake, effect) || may_be_coincidence(v, freedom, effect) ||
                        (!v->inquiry->scan.frame->loss.nearest && may_be_a_part(mistake, freedom, effect))))
@@ -122,9 +112,9 @@ static bool borne_out(const vetting *v, const blitref_mistake *mistake, const bl
                blitref_inquiry_residue(v->inquiry, NULL, effect->box);
     if (mistake->kind == BLITREF_CAUSE_16_BIT || (all_clear && picks_texels(mistake)))
         return true;
-    /* In the dark the bounds of linear light can hold even a deep error. */
+    /* In the dark, light and gamma spread rounding out until the bounds hold even a deep error. */
     const bool deep = effect->squared > effect->fixed * SHALLOW_LEVELS * SHALLOW_LEVELS;
-    if (deep && mistake->kind != BLITREF_CAUSE_LINEAR_LIGHT)
+    if (deep && mistake->kind != BLITREF_CAUSE_LINEAR_LIGHT && mistake->kind != BLITREF_CAUSE_GAMMA)
         return true;
     return (deep ? 2 : 1) * blitref_inquiry_distance(v->inquiry, mistake, effect->box) <
            blitref_inquiry_distance(v->inquiry, NULL, effect->box);

@@ -82,6 +82,10 @@ blitref_progress cli_progress(const char *label);
 /* Call it when that work has cleaned up, and before printing. It erases the counter, dies by a signal that
  * was caught, and lets the next one stop whatever follows at once. */
 void cli_progress_end(void);
+/* Call it before writing a file. Ctrl-C then waits for cli_progress_end, and so leaves no part of one. */
+void cli_hold_interrupt(void);
+/* The file that `option` names, to be written now, after cli_hold_interrupt; or NULL. */
+const char *cli_output(const cli_args *args, const char *option);
 
 /* scene_options.c: for every command that takes a scene. */
 extern const cli_option cli_scene_options[];

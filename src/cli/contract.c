@@ -76,7 +76,7 @@ static blitref_status check(const cli_args *args, blitref_verdict *verdict, blit
 
 static blitref_status write_vectors(const cli_args *args, blitref_verdict *verdict, blitref_error *err) {
     *verdict = BLITREF_MATCH;
-    const char *path = cli_text(args, "output");
+    const char *path = cli_output(args, "output");
     char *text = NULL;
     BLITREF_TRY(blitref_vectors_create(&text, err));
     blitref_status status = BLITREF_OK;
@@ -98,6 +98,7 @@ static blitref_status import_to(const cli_args *args, const char *output, blitre
     const blitref_status status = blitref_probe_import(&receipt, cli_text(args, "device"), &report, err);
     free(content.data);
     BLITREF_TRY(status);
+    cli_hold_interrupt();
     BLITREF_TRY(blitref_contract_save(output, &report, err));
     *verdict = report.verdict;
     if (!args->json) {

@@ -88,7 +88,7 @@ static blitref_status diff_pictures(const cli_args *args, const blitref_diff_opt
         blitref_diff_result_free(&result);
         return status;
     }
-    const char *page = cli_text(args, "report");
+    const char *page = cli_output(args, "report");
     status = page ? blitref_report_diff(page, &result, options, err) : BLITREF_OK;
     if (status == BLITREF_OK && cli_wants_result(args))
         status = cli_result(args, blitref_diff_json(&result), err);

@@ -73,7 +73,7 @@ blitref_status cli_diff_recordings(const cli_args *args, const blitref_diff_opti
         *verdict = d.verdict;
     const blitref_recordings_report page = {args->operands[0], args->operands[1], &sources, &compare, &d};
     if (*done && cli_flag(args, "report"))
-        status = blitref_report_recordings(cli_text(args, "report"), &page, err);
+        status = blitref_report_recordings(cli_output(args, "report"), &page, err);
     if (*done && status == BLITREF_OK && cli_wants_result(args))
         status = cli_result(args, blitref_recording_difference_json(&d), err);
     if (*done && status == BLITREF_OK && !args->json)

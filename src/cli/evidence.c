@@ -93,7 +93,10 @@ static blitref_status record_result(const cli_args *args, const json_t *result, 
         text ? blitref_receipt_set_result(args->receipt, text, err) : blitref_fail_memory(err);
     free(text);
     BLITREF_TRY(status);
-    return args->repeating ? BLITREF_OK : blitref_receipt_save(args->receipt, &args->engine, err);
+    if (args->repeating)
+        return BLITREF_OK;
+    cli_hold_interrupt();
+    return blitref_receipt_save(args->receipt, &args->engine, err);
 }
 
 blitref_status cli_result(const cli_args *args, json_t *result, blitref_error *err) {

@@ -100,7 +100,7 @@ static blitref_status run(const cli_args *args, blitref_verdict *verdict, blitre
         status = blitref_fit_series(&series, has_keys ? &keys : NULL, &fit_options, &fit, err);
     *verdict = fit.verdict;
     if (status == BLITREF_OK && cli_flag(args, "report"))
-        status = blitref_report_fit(cli_text(args, "report"), &fit, args->operands[0], err);
+        status = blitref_report_fit(cli_output(args, "report"), &fit, args->operands[0], err);
     if (status == BLITREF_OK && cli_wants_result(args))
         status = cli_result(args, blitref_fit_json(&fit), err);
     if (status == BLITREF_OK && !args->json)

@@ -3,6 +3,7 @@
 #include "cli/help.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -74,6 +75,10 @@ __attribute__((constructor(101))) static void limit_spinning(void) {
 #endif
 
 int main(int argc, char **argv) {
+#ifndef _WIN32
+    signal(SIGPIPE, SIG_DFL); /* a closed pipe ends it quietly, whatever the parent had set */
+    signal(SIGXFSZ, SIG_IGN); /* a limit on files' size is an error, like a full disk */
+#endif
     blitref_error err = {0};
     blitref_verdict verdict = BLITREF_MATCH;
     blitref_status status = dispatch(argc, argv, &verdict, &err);

@@ -129,7 +129,7 @@ static blitref_status write_page(const cli_args *args, const row *rows, blitref_
         reference = r->scene ? r->scene : reference;
     }
     BLITREF_TRY(cli_read_source_options(args, reference, &source_options, err));
-    return blitref_report_motion(cli_text(args, "report"), &page, err);
+    return blitref_report_motion(cli_output(args, "report"), &page, err);
 }
 
 static blitref_status report_caveats(const row *r, json_t *item, blitref_verdict *verdict,

@@ -142,12 +142,12 @@ static blitref_status run_suite(const cli_args *args, const blitref_suite *suite
     *verdict = result.verdict;
     blitref_status status = BLITREF_OK;
     if (cli_flag(args, "junit"))
-        status = blitref_suite_save_junit(options->output, args->operands[0], &result, err);
+        status = blitref_suite_save_junit(cli_output(args, "junit"), args->operands[0], &result, err);
     if (status == BLITREF_OK && args->receipt)
         status = blitref_receipt_add_suite(args->receipt, &result, err);
     if (status == BLITREF_OK && cli_flag(args, "report"))
         status =
-            blitref_report_suite(cli_text(args, "report"), &result, args->operands[0], &args->engine, err);
+            blitref_report_suite(cli_output(args, "report"), &result, args->operands[0], &args->engine, err);
     if (status == BLITREF_OK && cli_wants_result(args))
         status = cli_result(args, blitref_suite_json(&result), err);
     if (status == BLITREF_OK && !args->json)

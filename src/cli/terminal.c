@@ -81,11 +81,21 @@ static bool show_progress(void *context, int64_t done, int64_t total) {
     return !caught_signal;
 }
 
+void cli_hold_interrupt(void) {
+    handle_stops(catch_once);
+}
+
+const char *cli_output(const cli_args *args, const char *option) {
+    if (cli_flag(args, option))
+        cli_hold_interrupt();
+    return cli_text(args, option);
+}
+
 blitref_progress cli_progress(const char *label) {
     counter.label = label;
     counter.on_terminal = isatty(STDERR_FILENO);
     counter.next_update = 0;
-    handle_stops(catch_once);
+    cli_hold_interrupt();
     return (blitref_progress){.report = show_progress};
 }
 

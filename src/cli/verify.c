@@ -95,7 +95,7 @@ static blitref_status verify_still(inputs *in, const blitref_verify_options *opt
     const blitref_still_report page = {in->scene, &in->capture,      options,
                                        &result,   args->operands[0], args->operands[1]};
     if (cli_flag(args, "report"))
-        status = blitref_report_still(cli_text(args, "report"), &page, err);
+        status = blitref_report_still(cli_output(args, "report"), &page, err);
     if (status == BLITREF_OK && cli_wants_result(args))
         status = cli_result(args, blitref_verification_json(in->scene, &result), err);
     if (status == BLITREF_OK && !args->json)

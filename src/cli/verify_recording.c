@@ -101,7 +101,7 @@ blitref_status cli_verify_recording(const cli_args *args, const blitref_scene *s
     const blitref_recording_report page = {scene,    args->operands[1], &source_options,
                                            &options, &recording,        args->operands[0]};
     if (status == BLITREF_OK && cli_flag(args, "report"))
-        status = blitref_report_recording(cli_text(args, "report"), &page, err);
+        status = blitref_report_recording(cli_output(args, "report"), &page, err);
     cli_progress_end();
     if (status == BLITREF_OK)
         status = report(args, scene, &recording, err);

@@ -53,7 +53,9 @@ static int write_bytes(void *stream, written_byte *bytes, int size) {
 }
 
 static int64_t seek_to(void *stream, int64_t offset, int whence) {
-    return whence == AVSEEK_SIZE || fseeko(stream, offset, whence) != 0 ? AVERROR(ESPIPE) : ftello(stream);
+    if (whence == AVSEEK_SIZE)
+        return AVERROR(ESPIPE);
+    return fseeko(stream, offset, whence) != 0 ? AVERROR(errno) : ftello(stream);
 }
 
 static int open_filters(blitref_encoder *e, const blitref_encoder_desc *desc, const container *c) {

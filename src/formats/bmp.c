@@ -148,3 +148,9 @@ blitref_status blitref_bmp_decode(const uint8_t *data, size_t size, blitref_pict
         BLITREF_TRY(read_rows(&r, &header, &channels, picture, err));
     return indexed ? blitref_picture_apply_palette(picture, err) : BLITREF_OK;
 }
+
+int64_t blitref_bmp_pixels(const uint8_t *data, size_t size) {
+    bmp_header header = {0};
+    const blitref_status status = read_header(&(blitref_reader){.data = data, .size = size}, &header, NULL);
+    return status == BLITREF_OK ? header.width * header.height : 0;
+}

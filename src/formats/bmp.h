@@ -9,4 +9,7 @@
 blitref_status blitref_bmp_decode(const uint8_t *data, size_t size, blitref_picture *picture,
                                   blitref_error *err);
 
+/* Width times height, from the header alone; 0 if that is bad. */
+int64_t blitref_bmp_pixels(const uint8_t *data, size_t size);
+
 #endif

@@ -131,14 +131,36 @@ static blitref_status read_guarded(jpeg_reader *reader, const uint8_t *data, siz
     return BLITREF_OK;
 }
 
+static void start_reader(jpeg_reader *reader) {
+    *reader = (jpeg_reader){0};
+    reader->info.err = reader->tables.err = jpeg_std_error(&reader->errors);
+    reader->info.client_data = reader->tables.client_data = reader;
+    reader->errors.error_exit = jump_out;
+    reader->errors.emit_message = refuse_damage;
+}
+
+static int64_t measure_guarded(jpeg_reader *reader, const uint8_t *data, size_t size) {
+    if (setjmp(reader->on_error))
+        return 0;
+    jpeg_create_decompress(&reader->info);
+    jpeg_mem_src(&reader->info, data, (unsigned long)size);
+    jpeg_read_header(&reader->info, TRUE);
+    return (int64_t)reader->info.image_width * reader->info.image_height;
+}
+
+int64_t blitref_jpeg_pixels(const uint8_t *data, size_t size) {
+    jpeg_reader reader;
+    start_reader(&reader);
+    const int64_t pixels = measure_guarded(&reader, data, size);
+    jpeg_destroy_decompress(&reader.info);
+    return pixels;
+}
+
 blitref_status blitref_jpeg_decode(const uint8_t *data, size_t size, blitref_picture *picture,
                                    blitref_error *err) {
     *picture = (blitref_picture){0};
-    jpeg_reader reader = {0};
-    reader.info.err = reader.tables.err = jpeg_std_error(&reader.errors);
-    reader.info.client_data = reader.tables.client_data = &reader;
-    reader.errors.error_exit = jump_out;
-    reader.errors.emit_message = refuse_damage;
+    jpeg_reader reader;
+    start_reader(&reader);
     const blitref_status status = read_guarded(&reader, data, size, picture, err);
     jpeg_destroy_decompress(&reader.info);
     jpeg_destroy_compress(&reader.tables);

@@ -31,4 +31,7 @@ blitref_status blitref_jpeg_decode(const uint8_t *data, size_t size, blitref_pic
 blitref_status blitref_jpeg_encode(const blitref_image *image, int32_t quality, blitref_buffer *jpeg,
                                    blitref_error *err);
 
+/* Width times height, from the header alone; 0 if that is bad. */
+int64_t blitref_jpeg_pixels(const uint8_t *data, size_t size);
+
 #endif

@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/image.h"
 #include "base/names.h"
+#include "blitref/files.h"
 #include "formats/file.h"
 #include "formats/path.h"
 
@@ -10,11 +11,26 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A value of three bytes can take hundreds in memory, so they are counted before any is made. */
+static size_t count_values(const char *text, size_t size) {
+    size_t count = 1;
+    bool quoted = false;
+    for (size_t i = 0; i < size; i++) {
+        quoted ^= text[i] == '"';
+        count += !quoted && (text[i] == ',' || text[i] == '[' || text[i] == '{');
+        i += text[i] == '\\';
+    }
+    return count;
+}
+
 blitref_status blitref_json_parse(const char *text, size_t size, json_t **root, blitref_error *err) {
     *root = NULL;
     if (size >= 2 && (memcmp(text, "\xff\xfe", 2) == 0 || memcmp(text, "\xfe\xff", 2) == 0))
         return blitref_fail(err, BLITREF_ERR_FORMAT, "line 1: the text is UTF-16; save it as UTF-8");
     const size_t mark = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    if (size >= BLITREF_MAX_JSON_VALUES && count_values(text, size) > BLITREF_MAX_JSON_VALUES)
+        return blitref_fail(err, BLITREF_ERR_LIMIT, "more than the limit of %d JSON values",
+                            BLITREF_MAX_JSON_VALUES);
     json_error_t error;
     *root = json_loadb(text + mark, size - mark, JSON_REJECT_DUPLICATES, &error);
     if (*root)

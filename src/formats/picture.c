@@ -7,6 +7,7 @@
 #include "formats/file.h"
 #include "formats/jpeg.h"
 #include "formats/png.h"
+#include "formats/png_chunks.h"
 #include "formats/sylpheed/address.h"
 #include "formats/sylpheed/magic.h"
 
@@ -16,13 +17,20 @@
 typedef struct picture_format {
     const char *magic;
     blitref_status (*decode)(const uint8_t *data, size_t size, blitref_picture *picture, blitref_error *err);
+    int64_t (*pixels)(const uint8_t *data, size_t size);
 } picture_format;
 
+static int64_t dds_pixels(const uint8_t *data, size_t size) {
+    blitref_texels texels;
+    return blitref_dds_parse(data, size, &texels, NULL) == BLITREF_OK ? (int64_t)texels.width * texels.height
+                                                                      : 0;
+}
+
 static const picture_format formats[] = {
-    {"\x89PNG", blitref_png_decode},
-    {"DDS ", blitref_dds_decode},
-    {"BM", blitref_bmp_decode},
-    {"\xff\xd8\xff", blitref_jpeg_decode},
+    {"\x89PNG", blitref_png_decode, blitref_png_pixels},
+    {"DDS ", blitref_dds_decode, dds_pixels},
+    {"BM", blitref_bmp_decode, blitref_bmp_pixels},
+    {"\xff\xd8\xff", blitref_jpeg_decode, blitref_jpeg_pixels},
 };
 
 static const picture_format *format_of(const uint8_t *data, size_t size) {
@@ -42,6 +50,15 @@ bool blitref_is_picture_file(const char *path) {
     const size_t size = fread(start, 1, sizeof start, stream);
     fclose(stream);
     return format_of(start, size) || blitref_is_bitmap(start, size);
+}
+
+int64_t blitref_picture_pixels(const uint8_t *data, size_t size) {
+    blitref_bitmap bitmap;
+    if (blitref_is_bitmap(data, size) &&
+        blitref_bitmap_read(data, size, NULL, &bitmap, NULL, NULL) == BLITREF_OK)
+        return (int64_t)bitmap.width * bitmap.height;
+    const picture_format *format = format_of(data, size);
+    return format ? format->pixels(data, size) : 0;
 }
 
 blitref_status blitref_picture_decode(const uint8_t *data, size_t size, blitref_picture *picture,

@@ -7,4 +7,7 @@
 /* The file can be read, and starts as some picture format does. */
 bool blitref_is_picture_file(const char *path);
 
+/* Width times height, found without decoding; 0 for a file whose header is bad. */
+int64_t blitref_picture_pixels(const uint8_t *data, size_t size);
+
 #endif

@@ -29,7 +29,11 @@ static bool depth_allowed(uint8_t color_type, uint8_t depth) {
     return color_type < sizeof depths && __builtin_popcount(depth) == 1 && depths[color_type] & depth;
 }
 
-static bool read_header(png_chunk chunk, blitref_png_outline *outline) {
+static bool read_header(blitref_reader *file, blitref_png_outline *outline) {
+    const uint8_t *signature = blitref_take(file, 8);
+    if (!signature || memcmp(signature, "\x89PNG\r\n\x1a\n", 8) != 0)
+        return false;
+    png_chunk chunk = next_chunk(file);
     const uint32_t width = blitref_read_u32(&chunk.body), height = blitref_read_u32(&chunk.body);
     const uint8_t *fields =
         blitref_take(&chunk.body, 5); /* depth, colour type, compression, filter, interlace */
@@ -44,9 +48,7 @@ static bool read_header(png_chunk chunk, blitref_png_outline *outline) {
 bool blitref_png_intact(const uint8_t *data, size_t size, blitref_png_outline *outline,
                         blitref_buffer *packed) {
     blitref_reader file = {.data = data, .size = size, .big_endian = true};
-    const uint8_t *signature = blitref_take(&file, 8);
-    if (!signature || memcmp(signature, "\x89PNG\r\n\x1a\n", 8) != 0 ||
-        !read_header(next_chunk(&file), outline))
+    if (!read_header(&file, outline))
         return false;
     bool has_colors = outline->color_type != BLITREF_PNG_INDEXED, has_pixels = false;
     for (png_chunk chunk; (chunk = next_chunk(&file)).type;) {
@@ -59,4 +61,10 @@ bool blitref_png_intact(const uint8_t *data, size_t size, blitref_png_outline *o
             blitref_append(packed, chunk.body.data, chunk.body.size);
     }
     return false;
+}
+
+int64_t blitref_png_pixels(const uint8_t *data, size_t size) {
+    blitref_reader file = {.data = data, .size = size, .big_endian = true};
+    blitref_png_outline outline;
+    return read_header(&file, &outline) ? (int64_t)outline.width * outline.height : 0;
 }

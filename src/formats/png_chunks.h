@@ -17,4 +17,7 @@ typedef struct blitref_png_outline {
 bool blitref_png_intact(const uint8_t *data, size_t size, blitref_png_outline *outline,
                         blitref_buffer *packed);
 
+/* Width times height, from the header alone; 0 if that is bad. */
+int64_t blitref_png_pixels(const uint8_t *data, size_t size);
+
 #endif

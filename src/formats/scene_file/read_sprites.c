@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/engine.h"
 #include "base/image.h"
+#include "formats/picture.h"
 #include "formats/scene_file/read.h"
 #include "formats/sylpheed/address.h"
 #include "formats/sylpheed/magic.h"
@@ -11,7 +12,9 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { BATCH_TEXELS = 1 << 23 };
+/* A few bytes can ask for a large picture. So a scene that may hold more than TRUSTED_TEXELS is measured by
+ * its files' headers before more is decoded; a smaller one is spared reading them twice. */
+enum { BATCH_TEXELS = 1 << 23, TRUSTED_TEXELS = 1 << 25 };
 
 static const char *const sprite_fields[] = {"file",    "rect",          "blend",  "premultiply", "key",
                                             "palette", "palette_alpha", "format", NULL};
@@ -31,6 +34,8 @@ typedef struct batch {
     sheet *sheets;
     size_t count;
     atomic_int_least64_t texels; /* decoded for this batch; once it is full, the rest wait for the next */
+    atomic_int_least64_t most;   /* that the sprites read so far can hold */
+    bool measured;
 } batch;
 
 static bool is_decoded(const sheet *s) {
@@ -41,17 +46,26 @@ static blitref_node sprite_node(const blitref_scene_reader *reader, const sheet 
     return blitref_node_field(&reader->sprites, json_string_value(json_array_get(from->sprite_names, i)));
 }
 
+static bool must_measure(const batch *b) {
+    return !b->measured && b->most > TRUSTED_TEXELS;
+}
+
+static blitref_status read_sheet(const batch *b, sheet *s, blitref_entry *content, blitref_error *err) {
+    blitref_address_free(&s->at);
+    BLITREF_TRY(blitref_address_open(b->reader->path, s->written, &s->at, err));
+    return blitref_address_read(&s->at, content, err);
+}
+
 static blitref_status decode_sheet(void *context, size_t index, int32_t thread, blitref_error *err) {
     (void)thread;
     batch *b = context;
     sheet *s = &b->sheets[index];
-    if (is_decoded(s) || (index > 0 && b->texels >= BATCH_TEXELS))
+    if (is_decoded(s) || must_measure(b) || (index > 0 && b->texels >= BATCH_TEXELS))
         return BLITREF_OK;
     blitref_entry content = {0};
-    blitref_status status = blitref_address_open(b->reader->path, s->written, &s->at, err);
-    if (status == BLITREF_OK)
-        status = blitref_address_read(&s->at, &content, err);
-    if (status == BLITREF_OK) {
+    blitref_status status = read_sheet(b, s, &content, err);
+    b->most += blitref_picture_pixels(content.data, content.size) * (int64_t)json_array_size(s->sprite_names);
+    if (status == BLITREF_OK && !must_measure(b)) {
         status = blitref_is_bitmap(content.data, content.size)
                      ? blitref_bitmap_read(content.data, content.size, &b->reader->scene->desc.assume,
                                            &s->bitmap, &s->picture, err)
@@ -145,9 +159,49 @@ static void free_sheet(sheet *s) {
     blitref_address_free(&s->at);
 }
 
+/* The texels in the different cuts of a picture, or in the picture itself if that is more. */
+static int64_t texels_of(const batch *b, const sheet *s, int64_t whole) {
+    json_t *cuts = json_object();
+    int64_t sum = 0;
+    for (size_t i = 0; i < json_array_size(s->sprite_names); i++) {
+        const blitref_node sprite = sprite_node(b->reader, s, i);
+        int64_t rect[4] = {0};
+        BLITREF_FIELD(integers, &sprite, "rect", 4, 0, BLITREF_MAX_SIDE, rect, NULL);
+        json_t *cut =
+            json_pack("[O? O?]", json_object_get(sprite.value, "rect"), json_object_get(sprite.value, "key"));
+        char *text = json_dumps(cut, JSON_COMPACT);
+        if (text && !json_object_get(cuts, text) && json_object_set_new(cuts, text, json_true()) == 0)
+            sum += rect[2] && rect[2] * rect[3] < whole ? rect[2] * rect[3] : whole;
+        free(text);
+        json_decref(cut);
+    }
+    json_decref(cuts);
+    return sum > whole ? sum : whole;
+}
+
+/* A bad file counts for nothing here, and is reported in its turn. */
+static blitref_status measure(batch *b, blitref_error *err) {
+    b->measured = true;
+    int64_t texels = b->reader->scene->texel_count;
+    for (sheet *s = b->sheets; s < b->sheets + b->count; s++) {
+        blitref_entry content = {0};
+        if (read_sheet(b, s, &content, NULL) == BLITREF_OK)
+            texels += texels_of(b, s, blitref_picture_pixels(content.data, content.size));
+        blitref_entry_free(&content);
+        if (texels > BLITREF_MAX_SCENE_TEXELS)
+            return blitref_fail(
+                err, BLITREF_ERR_LIMIT,
+                "sprites: with \"%.200s\", the pictures hold more than the limit of %d texels", s->written,
+                BLITREF_MAX_SCENE_TEXELS);
+    }
+    return BLITREF_OK;
+}
+
 static blitref_status load_batch(batch *b, int32_t threads, blitref_error *err) {
     b->texels = 0;
     BLITREF_TRY(blitref_parallel_for(b->count, threads, decode_sheet, b, NULL, err));
+    if (must_measure(b))
+        BLITREF_TRY(measure(b, err));
     for (; b->count && is_decoded(b->sheets); b->sheets++, b->count--) {
         BLITREF_TRY(add_sprites_of(b->reader, b->sheets, err));
         free_sheet(b->sheets);

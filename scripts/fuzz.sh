@@ -1,6 +1,7 @@
 #!/bin/bash
 # Fuzzes each target, or the named ones, under ASan and UBSan: fuzz.sh SECONDS [TARGET...]
 # The corpus grows in $BUILD/fuzz/corpus from run to run, and findings land in $BUILD/fuzz/findings.
+# Once a finding is fixed, move it to tests/data/fuzz/TARGET, which the ordinary tests replay.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 build=${BUILD:-build}
@@ -27,7 +28,7 @@ for target in "$@"; do
     [ -d "$corpus" ] || seeds=("$out/seeds")
     mkdir -p "$corpus"
     if OMP_NUM_THREADS=1 "$out/tests/fuzz_$target" -max_total_time="$seconds" -max_len=16384 -timeout=60 \
-        -artifact_prefix="$out/findings/$target-" "$corpus" "${seeds[@]}" 2>"$out/$target.log"; then
+        -artifact_prefix="$out/findings/$target-" "$corpus" "tests/data/fuzz/$target" "${seeds[@]}" 2>"$out/$target.log"; then
         echo "$target: $(tail -n 1 "$out/$target.log")"
     else
         echo "$target: FAILED; see $out/$target.log"

@@ -1,7 +1,8 @@
 #include "base/array.h"
 
+#include "base/print.h"
+
 #include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -40,21 +41,21 @@ void blitref_append(blitref_buffer *buffer, const void *bytes, size_t size) {
         memcpy(end, bytes, size);
 }
 
-BLITREF_PRINTF(2, 0) static void append_formatted(blitref_buffer *buffer, const char *format, va_list args) {
+void blitref_vappendf(blitref_buffer *buffer, const char *format, va_list args) {
     va_list measured;
     va_copy(measured, args);
-    const int length = vsnprintf(NULL, 0, format, measured);
+    const int length = blitref_vsnprintf(NULL, 0, format, measured);
     va_end(measured);
     buffer->failed |= length < 0;
     char *end = extend(buffer, (size_t)length);
     if (end)
-        vsnprintf(end, (size_t)length + 1, format, args);
+        blitref_vsnprintf(end, (size_t)length + 1, format, args);
 }
 
 void blitref_appendf(blitref_buffer *buffer, const char *format, ...) {
     va_list args;
     va_start(args, format);
-    append_formatted(buffer, format, args);
+    blitref_vappendf(buffer, format, args);
     va_end(args);
 }
 
@@ -62,7 +63,7 @@ char *blitref_format(const char *format, ...) {
     blitref_buffer buffer = {0};
     va_list args;
     va_start(args, format);
-    append_formatted(&buffer, format, args);
+    blitref_vappendf(&buffer, format, args);
     va_end(args);
     return buffer.data;
 }

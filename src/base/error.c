@@ -1,7 +1,8 @@
 #include "base/error.h"
 
+#include "base/print.h"
+
 #include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 /* Messages quote names from users' files, which must neither break the line nor drive a terminal. */
@@ -16,7 +17,7 @@ void blitref_error_set(blitref_error *err, blitref_status status, const char *fo
         return;
     va_list args;
     va_start(args, format);
-    vsnprintf(err->message, sizeof err->message, format, args);
+    blitref_vsnprintf(err->message, sizeof err->message, format, args);
     va_end(args);
     err->status = status;
     keep_to_one_line(err->message);
@@ -28,7 +29,7 @@ void blitref_error_prefix(blitref_error *err, const char *format, ...) {
     char place[sizeof err->message / 2];
     va_list args;
     va_start(args, format);
-    vsnprintf(place, sizeof place, format, args);
+    blitref_vsnprintf(place, sizeof place, format, args);
     va_end(args);
     /* The cause is at the end, so a place that does not fit gives way to it. */
     const blitref_error cause = *err;

@@ -10,6 +10,11 @@ enum { LEVEL = 1, LEFT_MARGIN = 4 };
 enum { COLOR_RGB = 2, COLOR_INDEXED = 3, COLOR_RGBA = 6 };
 enum { FILTER_NONE, FILTER_SUB, FILTER_UP, FILTER_PAETH = 4 };
 
+/* A picture made in memory may have indices, for its key, and no palette. */
+static bool is_indexed(const blitref_picture *picture) {
+    return blitref_picture_is_paletted(picture) && picture->palette_size > 0;
+}
+
 static void put_u32(uint8_t *to, size_t value) {
     for (size_t i = 0; i < 4; i++)
         to[i] = (uint8_t)(value >> (24 - 8 * i));
@@ -34,7 +39,7 @@ static void append_head(blitref_buffer *png, const blitref_picture *picture, uin
     if (color_type != COLOR_INDEXED)
         return;
     uint8_t colors[3 * 256], alphas[256];
-    const size_t count = (size_t)blitref_clamp(picture->palette_size, 1, 256);
+    const size_t count = (size_t)blitref_min(picture->palette_size, 256);
     size_t alpha_count = 0;
     for (size_t i = 0; i < count; i++) {
         blitref_pixel_write(colors + 3 * i, BLITREF_RGB, picture->palette[i]);
@@ -81,7 +86,7 @@ static void filter_rows(const blitref_picture *picture, blitref_pixel_format for
                         uint8_t *spare, uint8_t *out) {
     const blitref_image *image = &picture->image;
     for (int32_t y = 0; y < image->height; y++, out += size + 1) {
-        if (blitref_picture_is_paletted(picture)) {
+        if (is_indexed(picture)) {
             out[0] = FILTER_NONE;
             memcpy(out + 1, picture->indices + y * image->width, size);
             continue;
@@ -97,8 +102,8 @@ static void filter_rows(const blitref_picture *picture, blitref_pixel_format for
 blitref_status blitref_png_encode(const blitref_picture *picture, blitref_buffer *png, blitref_error *err) {
     BLITREF_TRY(blitref_image_check(&picture->image, "picture", err));
     const blitref_pixel_format format = is_opaque(&picture->image) ? BLITREF_RGB : BLITREF_RGBA;
-    const size_t row_size = (size_t)picture->image.width *
-                            (blitref_picture_is_paletted(picture) ? 1 : blitref_pixel_bytes(format));
+    const size_t row_size =
+        (size_t)picture->image.width * (is_indexed(picture) ? 1 : blitref_pixel_bytes(format));
     const size_t filtered_size = (row_size + 1) * (size_t)picture->image.height,
                  spare_size = 2 * (LEFT_MARGIN + row_size);
     struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(LEVEL);
@@ -111,9 +116,9 @@ blitref_status blitref_png_encode(const blitref_picture *picture, blitref_buffer
         memset(spare, 0, spare_size);
         filter_rows(picture, format, row_size, spare, filtered);
         append_head(png, picture,
-                    blitref_picture_is_paletted(picture) ? COLOR_INDEXED
-                    : format == BLITREF_RGB              ? COLOR_RGB
-                                                         : COLOR_RGBA);
+                    is_indexed(picture)     ? COLOR_INDEXED
+                    : format == BLITREF_RGB ? COLOR_RGB
+                                            : COLOR_RGBA);
         append_chunk(png, "IDAT", packed,
                      libdeflate_zlib_compress(compressor, filtered, filtered_size, packed, most));
         append_chunk(png, "IEND", NULL, 0);

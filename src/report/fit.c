@@ -31,9 +31,5 @@ json_t *blitref_fit_json(const blitref_fit *fit) {
                   blitref_fit_law_name(fit->law), "samples", (json_int_t)fit->sample_count, "segments",
                   segments, "keys", keys, "keys_proposed", fit->keys_proposed, "hold_values",
                   (json_int_t)fit->hold_values, "candidates", candidates);
-    if (result && json_object_update_missing(result, json_array_get(candidates, 0)) != 0) {
-        json_decref(result);
-        return NULL;
-    }
-    return result;
+    return blitref_json_fill(result, fit->candidate_count ? candidate_json(fit->candidates) : NULL);
 }

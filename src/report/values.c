@@ -1,5 +1,6 @@
 #include "report/values.h"
 
+#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,8 +8,9 @@
 json_t *blitref_text_json(const char *text) {
     if (!text)
         return json_null();
+    errno = 0;
     json_t *string = json_string(text);
-    char *ascii = string ? NULL : strdup(text);
+    char *ascii = string || errno == ENOMEM ? NULL : strdup(text);
     if (!ascii)
         return string;
     for (char *c = ascii; *c; c++)
@@ -50,4 +52,11 @@ json_t *blitref_json_merge(json_t *object, json_t *more) {
         return object;
     json_decref(object);
     return NULL;
+}
+
+/* Not json_object_update_missing, which ignores a failed allocation. */
+json_t *blitref_json_fill(json_t *object, json_t *more) {
+    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at))
+        json_object_del(more, json_object_iter_key(at));
+    return blitref_json_merge(object, more);
 }

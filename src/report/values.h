@@ -29,4 +29,7 @@ json_t *blitref_json_push(json_t *array, json_t *item);
 /* The same for the fields of the object `more`. */
 json_t *blitref_json_merge(json_t *object, json_t *more);
 
+/* The same for those that `object` lacks. */
+json_t *blitref_json_fill(json_t *object, json_t *more);
+
 #endif

@@ -99,11 +99,5 @@ json_t *blitref_verification_json(const blitref_scene *scene, const blitref_veri
         "readings", blitref_reading_verdicts_json(&result->readings),
         "caveats", blitref_caveats_json(scene, &result->caveats));
     /* clang-format on */
-    json_t *difference = blitref_difference_json(&result->difference);
-    if (json_object_update_missing(object, difference) != 0) {
-        json_decref(object);
-        object = NULL;
-    }
-    json_decref(difference);
-    return object;
+    return blitref_json_fill(object, blitref_difference_json(&result->difference));
 }

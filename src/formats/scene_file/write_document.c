@@ -167,7 +167,9 @@ static void add_caveat(author *a, const blitref_caveat *caveat) {
     const blitref_assumption *known = blitref_assumption_at(id);
     if (known && id >= BLITREF_ASSUME_ALPHA_PALETTE_KEY) /* Direct3D's follow from the states again */
         return;
-    json_t *entry = json_pack("{ss ss*}", "name", caveat->name, "value", caveat->value);
+    json_t *entry = json_pack("{ss}", "name", caveat->name);
+    if (caveat->value)
+        put(a, entry, "value", json_string(caveat->value));
     if (caveat->kind == BLITREF_CAVEAT_UNKNOWN)
         put(a, entry, "unknown", json_true());
     if (!known || strcmp(caveat->text, known->text) != 0)
@@ -234,6 +236,13 @@ static blitref_status check_expressible(const blitref_scene *scene, blitref_erro
         if ((!desc->states && !blitref_quad_equal(&own, &said)) || (sprite && sprite->desc.texture.border))
             return blitref_fail(err, BLITREF_ERR_ARGUMENT,
                                 "the state of \"%s\" cannot be written in a scene file", desc->name);
+    }
+    for (size_t i = 0; i < scene->sprite_count; i++) {
+        const blitref_sprite_desc *sprite = &scene->sprites[i].desc;
+        if (sprite->texture.key.kind == BLITREF_KEY_INDEX && !sprite->texture.picture->palette_size)
+            return blitref_fail(err, BLITREF_ERR_ARGUMENT,
+                                "the key of \"%s\" cannot be written in a scene file without a palette",
+                                sprite->name);
     }
     return BLITREF_OK;
 }

@@ -1,6 +1,7 @@
 /* A page's data, and its way into the file. */
 #include "report/page/page.h"
 
+#include "base/print.h"
 #include "formats/file.h"
 
 #include <stdarg.h>
@@ -27,15 +28,13 @@ void blitref_page_push(blitref_page *page, const char *key, json_t *item) {
 }
 
 json_t *blitref_phrase(const char *format, ...) {
-    char *text = NULL;
+    blitref_buffer text = {0};
     va_list args;
     va_start(args, format);
-    const int length = vasprintf(&text, format, args);
+    blitref_vappendf(&text, format, args);
     va_end(args);
-    if (length < 0)
-        return NULL;
-    json_t *phrase = blitref_text_json(text);
-    free(text);
+    json_t *phrase = text.failed ? NULL : blitref_text_json(text.data);
+    free(text.data);
     return phrase;
 }
 

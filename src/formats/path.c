@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 const char *blitref_path_name(const char *path) {
@@ -54,7 +55,7 @@ static blitref_status match_case(char *path, char *name, blitref_error *err) {
     return status;
 }
 
-blitref_status blitref_path_resolve(const char *from, const char *written, char **path, blitref_error *err) {
+static blitref_status find_file(const char *from, const char *written, char **path, blitref_error *err) {
     const int folder = from && !is_absolute(written) ? (int)(blitref_path_name(from) - from) : 0;
     *path = blitref_format("%.*s%s", folder, from ? from : "", written);
     if (!*path)
@@ -75,4 +76,15 @@ blitref_status blitref_path_resolve(const char *from, const char *written, char 
         *end = '/';
         name = end + 1;
     }
+}
+
+blitref_status blitref_path_resolve(const char *from, const char *written, char **path, blitref_error *err) {
+    BLITREF_TRY(find_file(from, written, path, err));
+    struct stat info;
+    if (!from || !*path || stat(*path, &info) != 0 || S_ISREG(info.st_mode) || S_ISDIR(info.st_mode))
+        return BLITREF_OK;
+    free(*path);
+    *path = NULL;
+    return blitref_fail(err, BLITREF_ERR_IO,
+                        "%s: a file may name a file or a folder, not a stream or a device", written);
 }

@@ -19,7 +19,8 @@ bool blitref_path_has_extension(const char *path, const char *extension);
 /* The file that `written` means inside the file `from` (NULL: the working folder). Files made on Windows
  * use backslashes and any letter case, so where no file has the exact name, the one that differs only in
  * those ways is taken; two such files are an error. With none, the path is returned as written, for the
- * caller's open to fail on. The caller frees it. */
+ * caller's open to fail on. The caller frees it. A file may not name a pipe or a device: that could wait for
+ * ever. */
 blitref_status blitref_path_resolve(const char *from, const char *written, char **path, blitref_error *err);
 
 #endif

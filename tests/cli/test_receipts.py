@@ -183,6 +183,13 @@ class ReceiptTest(CommandTest):
         (self.dir / "work/n.md").write_text("- ✅ see [the scene](turn.json) and ![it](dot.png) ⟨disc⟩\n")
         self.assertIn("could not have failed", self.blitref("claims", "check", "work/n.md", code=3).stdout)
 
+    def test_a_scene_cannot_make_a_check_wait(self):
+        self.record("r", "motion", "work/fade.json")
+        os.mkfifo(self.dir / "work/pipe.png")
+        for name in ["pipe.png", "PIPE.png"]:
+            self.write_scene("work/fade.json", sprites={"s": {"file": name}}, elements=[{"sprite": "s"}])
+            self.assertIn("not a stream", self.check(code=3)[0]["problem"])
+
     def test_a_receipt_cannot_write_or_wait(self):
         operands = self.record("r", "diff", "work/a.png", "work/b.png", code=1)["arguments"]
         os.mkfifo(self.dir / "work/notes/pipe")

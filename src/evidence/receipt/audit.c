@@ -97,10 +97,12 @@ static blitref_status check_input(auditor *a, const blitref_node *node, blitref_
     BLITREF_TRY(BLITREF_FIELD(string, node, "path", &written, err));
     BLITREF_TRY(BLITREF_FIELD(string, node, "sha256", &was, err));
     char *path = NULL;
-    BLITREF_TRY(blitref_path_resolve(a->path, written, &path, err));
-    char *key = blitref_path_canonical(path);
-    const blitref_status status =
-        key ? hash_once(a, blitref_input_hash, key, &now, err) : blitref_fail_memory(err);
+    if (blitref_path_resolve(a->path, written, &path, NULL) == BLITREF_ERR_MEMORY)
+        return blitref_fail_memory(err);
+    char *key = path ? blitref_path_canonical(path) : NULL;
+    blitref_status status = BLITREF_OK;
+    if (path)
+        status = key ? hash_once(a, blitref_input_hash, key, &now, err) : blitref_fail_memory(err);
     free(key);
     free(path);
     if (!*now || strcmp(was, now) != 0)

@@ -1,6 +1,7 @@
 """Scenes that name a Direct3D API: formats, palettes, keys, states and unknown cells."""
 
 import itertools
+import re
 import struct
 
 import numpy as np
@@ -8,6 +9,7 @@ from PIL import Image
 
 from support.command import CommandTest
 from support.direct3d import ALPHAS, INDEXED_FORMATS, RGB_FORMATS, blend, color, dds, unpack
+from support.page import page_data
 
 BLEND = {"ALPHABLENDENABLE": 1, "SRCBLEND": "SRCALPHA", "DESTBLEND": "INVSRCALPHA"}
 KEY = {"COLORKEYENABLE": 1}
@@ -341,8 +343,12 @@ class Unknowns(Direct3dTest):
 
     def test_verify_says_which_readings_a_capture_agrees_with(self):
         def agreeing(capture, *args):
-            report = self.json("verify", "scene.json", capture, *args, code=3)
+            report = self.json("verify", "scene.json", capture, *args, "--report", "page.html", code=3)
             self.assertEqual(len(report["readings"]), 3)
+            self.assertEqual(
+                re.findall(r"`(\S+)`: agrees", page_data(self.dir / "page.html")["detail"]),
+                [r["assume"] for r in report["readings"] if r["verdict"] == "match"],
+            )
             self.assertLessEqual({cause["cause"] for cause in report["causes"]}, {"unexplained"})
             return [r["assume"].split("=")[1] for r in report["readings"] if r["verdict"] == "match"]
 

@@ -1,6 +1,7 @@
 /* The lists beside the pictures, and the figures above them. */
 #include "report/page/page.h"
 
+#include "base/array.h"
 #include "base/box.h"
 #include "raster/state.h"
 
@@ -66,6 +67,18 @@ void blitref_page_add_caveats(blitref_page *page, const blitref_scene *scene,
             "element", name_json(scene, caveat->element),
             "ids", ids_json(caveat->element)));
     /* clang-format on */
+}
+
+void blitref_page_add_readings(blitref_page *page, const blitref_reading_verdicts *readings) {
+    blitref_buffer text = {0};
+    for (size_t i = 0; i < readings->count; i++) {
+        const blitref_verdict verdict = readings->items[i].verdict;
+        blitref_appendf(&text, "%s`%s`: %s.", i ? " " : "", readings->items[i].assume,
+                        verdict == BLITREF_MATCH ? "agrees" : blitref_verdict_name(verdict));
+    }
+    if (readings->count)
+        blitref_page_set(page, "detail", text.failed ? NULL : blitref_text_json(text.data));
+    free(text.data);
 }
 
 void blitref_page_add_blind_spots(blitref_page *page, const blitref_scene *scene,

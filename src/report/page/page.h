@@ -122,6 +122,8 @@ json_t *blitref_boxes_json(const blitref_scene *scene, const blitref_draw_list *
 
 void blitref_page_add_elements(blitref_page *page, const blitref_scene *scene);
 void blitref_page_add_caveats(blitref_page *page, const blitref_scene *scene, const blitref_caveats *caveats);
+/* Says under the verdict which readings of an unknown cell the capture agrees with, if there are any. */
+void blitref_page_add_readings(blitref_page *page, const blitref_reading_verdicts *readings);
 void blitref_page_add_blind_spots(blitref_page *page, const blitref_scene *scene,
                                   const blitref_blind_spots *spots, blitref_verdict verdict);
 /* Also makes the first cause the page's verdict, unless it has one. */

@@ -243,6 +243,7 @@ blitref_status blitref_recording_page(blitref_page *page, const blitref_recordin
     add_timeline(page, r, keeper.items[0].frame);
     blitref_page_add_blind_spots(page, report->scene, &r->blind_spots, r->verdict);
     blitref_page_add_caveats(page, report->scene, &r->caveats);
+    blitref_page_add_readings(page, &r->readings);
     blitref_page_add_elements(page, report->scene);
     blitref_page_set_up_views(page, scene.width, scene.height, "Reference", "Capture",
                               "Levels beyond the allowance");

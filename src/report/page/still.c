@@ -36,6 +36,7 @@ static void add_findings(blitref_page *page, const blitref_scene *scene, const b
     blitref_page_add_causes(page, scene, &result->causes);
     blitref_page_add_blind_spots(page, scene, &result->blind_spots, result->verdict);
     blitref_page_add_caveats(page, scene, &result->caveats);
+    blitref_page_add_readings(page, &result->readings);
     blitref_page_add_elements(page, scene);
 }
 

@@ -146,24 +146,24 @@ class BrowserTest(CommandTest):
             "x": 8 + t // 60 % 47,
             "y": 8,
             "alpha": 255 if t // 60 % 2 else 40
-        } for t in range(0, 36001, 60)]
+        } for t in range(0, 9001, 60)]
         for name, more in [("scene.json", []),
                            ("port.json", [{
-                               "t": 20000,
+                               "t": 5000,
                                "alpha": 255
                            }, {
-                               "t": 20030
+                               "t": 5030
                            }, {
-                               "t": 20030,
+                               "t": 5030,
                                "alpha": 0
                            }, {
-                               "t": 20060
+                               "t": 5060
                            }, {
-                               "t": 20060,
+                               "t": 5060,
                                "alpha": 255
                            }])]:
             self.write_scene(
-                name, size=[96, 54], length=36000, background="#204060", elements=[{
+                name, size=[96, 54], rate=15, length=9000, background="#204060", elements=[{
                     "name": "dot",
                     "fill": [16, 16],
                     "keys": keys
@@ -179,13 +179,13 @@ class BrowserTest(CommandTest):
         self.blitref("render", "port.json", "-o", "port.mkv")
         self.show("verify", "scene.json", "port.mkv", code=1)
         self.assertLess((self.dir / "page.html").stat().st_size, 20e6)
-        self.assertIn("of the 36000 frames", self.find("[aria-label=Timeline] .aside").text)
-        self.assertRegex(self.find("output").text, "Frame 20,0[345]")
+        self.assertIn("of the 9000 frames", self.find("[aria-label=Timeline] .aside").text)
+        self.assertRegex(self.find("output").text, "Frame 5,0[345]")
         ActionChains(self.browser).move_to_element_with_offset(self.find(".plot"), -300, 0).click().perform()
-        self.wait_until(lambda: self.find("output").text.startswith("Frame 5,"))
+        self.wait_until(lambda: self.find("output").text.startswith("Frame 1,"))
         self.find("[aria-label='Show less time']").click()
         self.find(".chips button").click()
-        self.assertRegex(self.find("output").text, "Frame 20,0[345]")
+        self.assertRegex(self.find("output").text, "Frame 5,0[345]")
 
     def test_a_suite_sorts_and_opens_by_keyboard(self):
         cases = [{

@@ -77,6 +77,10 @@ void cli_print_vector_report(const blitref_vector_report *report) {
     if (report->unknown)
         printf("; %" PRId64 " with no expected value, not graded", report->unknown);
     puts(report->passed || report->miss_count ? "" : "; nothing here could have failed");
+    if (report->no_depth)
+        printf("  %" PRId64
+               " passed on colour alone: without depth_written, a wrong depth could not have failed\n",
+               report->no_depth);
     size_t shown = 0;
     for (int32_t answered = 1; answered >= 0; answered--)
         for (size_t i = 0; i < report->miss_count; i++)

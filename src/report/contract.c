@@ -60,10 +60,11 @@ json_t *blitref_vector_report_json(const blitref_vector_report *report) {
             tallies, json_pack("{sssssIsI}", "assumption", tally->assumption, "reading", tally->reading,
                                "agree", (json_int_t)tally->agree, "disagree", (json_int_t)tally->disagree));
     }
-    return json_pack("{sssIsIsIsIsIsoso}", "verdict", blitref_verdict_name(report->verdict), "passed",
+    return json_pack("{sssIsIsIsIsIsIsoso}", "verdict", blitref_verdict_name(report->verdict), "passed",
                      (json_int_t)report->passed, "failed", (json_int_t)report->failed, "unanswered",
                      (json_int_t)report->unanswered, "unknown", (json_int_t)report->unknown, "assumed",
-                     (json_int_t)report->assumed, "misses", misses, "readings", tallies);
+                     (json_int_t)report->assumed, "no_depth", (json_int_t)report->no_depth, "misses", misses,
+                     "readings", tallies);
 }
 
 static json_t *text_or_null(const char *text) {

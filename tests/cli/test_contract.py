@@ -106,6 +106,15 @@ class Vectors(JsonFiles):
             failed = {miss["id"] for miss in self.grade(vectors, 1, mistake=mistake)["misses"]}
             self.assertLessEqual(set(must_fail), failed)
 
+    def test_results_with_no_depth_are_said_to_pass_on_colour_alone(self):
+        known = [case for case in self.exported()["cases"] if case["rgb"]]
+        about_depth = sum(case["depth_written"] is not None for case in known)
+        for fields, count in [(("id", "rgb", "depth_written"), 0), (("id", "rgb"), about_depth)]:
+            (self.dir / "mine.json").write_text(json.dumps([{f: case[f] for f in fields} for case in known]))
+            self.assertEqual(self.json("contract", "check", "--results", "mine.json")["no_depth"], count)
+        text = self.blitref("contract", "check", "--results", "mine.json").stdout
+        self.assertIn(f"{about_depth} passed on colour alone", text)
+
     def test_unknown_cells_are_not_graded_but_tell_the_reading(self):
         vectors = self.exported()
         for reading in ("drop", "zero", "ignore"):

@@ -157,6 +157,7 @@ static blitref_status grade_case(grading *g, const blitref_node *node, blitref_e
     if (g->results && miss.found.rgb >= 0)
         BLITREF_TRY(meets_alternative(node, miss.found, &passes, err));
     g->report->passed += passes;
+    g->report->no_depth += passes && miss.expected.depth_written >= 0 && miss.found.depth_written < 0;
     g->report->assumed += run.assumed && run.result.rgb >= 0;
     if (!g->results && run.unknown != BLITREF_ASSUMPTION_COUNT)
         miss.unknown = blitref_assumption_at(run.unknown)->name;

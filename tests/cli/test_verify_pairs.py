@@ -76,6 +76,14 @@ class Tangles(CommandTest):
         pixels = self.draw(lambda elements: elements["large"]["keys"].pop())
         self.assertEqual(self.causes(pixels, ()), [("hold", "large")])
 
+    def test_the_filter_of_a_keyed_sprite_shows_under_a_multiplying_blend(self):
+        self.write_picture("tile.png", np.where(np.eye(12)[..., None], [255, 0, 255], [200, 180, 90]))
+        self.declared["sprites"]["tile"]["key"] = "#ff00ff"
+        self.add("stamp", {"x": 20, "y": 10}, blend=["DESTCOLOR", "ZERO"])
+        self.causes(self.draw(lambda elements: elements["stamp"].update(filter="bilinear")))
+        result = self.json("verify", self.write_scene(**self.declared), "port.png", "-t", 7, code=1)
+        self.assertIn("filter", [cause["cause"] for cause in result["causes"] if cause["group"] == 0])
+
     def test_dark_noise_is_unexplained(self):
         self.add("logo", {"x": 20, "y": 10})
         pixels = np.random.default_rng(2).integers(0, 9, (48, 64, 3))

@@ -93,6 +93,14 @@ static bool picks_texels(const blitref_mistake *mistake) {
            !(mistake->form->flags & BLITREF_RARE);
 }
 
+/* Two odd amounts of one cause more likely make up for each other than are both so. */
+static bool has_odd_twin(const blitref_theory *theory, const blitref_mistake *mistake) {
+    size_t odd = 0;
+    for (const blitref_mistake *m = theory->mistakes; m < theory->mistakes + theory->count; m++)
+        odd += m->kind == mistake->kind && !blitref_amounts_are_round(m);
+    return odd > 1 && mistake->subject.reach != BLITREF_REACH_ELEMENT;
+}
+
 static bool borne_out(const vetting *v, const blitref_mistake *mistake, const blitref_effect *effect) {
     const bool all_clear = v->final_tally.wrong <= v->inquiry->scan.scope->outliers;
     const int32_t freedom = blitref_mistake_freedom(mistake);
@@ -101,6 +109,8 @@ static bool borne_out(const vetting *v, const blitref_mistake *mistake, const bl
                                          : 1;
     const bool bent = freedom > 1 && !v->inquiry->scan.frame->loss.nearest;
     if (effect->fixed < fewest || effect->left > effect->fixed / (bent ? 40 : 10))
+        return false;
+    if (has_odd_twin(v->theory, mistake))
         return false;
     if (!all_clear && (may_be_elsewhere(v, mistake, effect) || may_be_coincidence(v, freedom, effect) ||
                        (!v->inquiry->scan.frame->loss.nearest && may_be_a_part(mistake, freedom, effect))))

@@ -87,8 +87,14 @@ void blitref_edit_premultiplied_texture(const blitref_mistake *mistake, const bl
                                       (uint8_t)(c.b * c.a / 255), c.a};
 }
 
+/* Under `bilinear` a keyed texel is clear and is not dropped, which some blends show. */
+static bool shows_keyed_texels(const blitref_quad *quad) {
+    const blitref_blend_kind blend = blitref_blend_classify(&quad->state.blend);
+    return quad->texture->members && blend != BLITREF_BLEND_OVER && blend != BLITREF_BLEND_ADD;
+}
+
 void blitref_edit_filter(const blitref_mistake *mistake, const blitref_drawing *drawing) {
-    if (drawing->quad->texture && !texel_for_pixel(drawing->quad))
+    if (drawing->quad->texture && (!texel_for_pixel(drawing->quad) || shows_keyed_texels(drawing->quad)))
         drawing->quad->state.filter = (blitref_filter)mistake->amounts[0];
 }
 

@@ -3,6 +3,7 @@
 #include "verify/checker.h"
 #include "verify/compare.h"
 #include "verify/diagnosis/fitting.h"
+#include "verify/diagnosis/instant.h"
 #include "verify/readings.h"
 
 #include <stdlib.h>
@@ -101,22 +102,43 @@ static bool propose_time(const blitref_verification *result, const double *tried
     return false;
 }
 
-/* A mistake can pull the best fit off the true time, and innocent elements then look early or late. */
+/* Replaces the result if the capture asks less to be believed at that moment. */
+static blitref_status try_moment(still *s, blitref_instant moment, blitref_verification *result) {
+    blitref_verification other = {.moment = moment, .time_found = true};
+    const blitref_status status = check_at(s, &other);
+    const bool better = status == BLITREF_OK && burden(&other.causes) < burden(&result->causes);
+    blitref_causes_free(better ? &result->causes : &other.causes);
+    if (better)
+        *result = other;
+    return status;
+}
+
+/* NULL, or a mistake that may have hidden the true time, so that the other causes only make up for that. */
+static const blitref_mistake *misleading_mistake(const blitref_causes *causes) {
+    if (causes->count < 2 || causes->items[1].group == 0)
+        return NULL;
+    const blitref_mistake *first = causes->items[0].mistake;
+    return first && !first->form->time ? first : NULL;
+}
+
+/* A mistake can pull the best fit off the true time, and innocent elements then look wrong. */
 static blitref_status find_time_and_check(still *s, blitref_verification *result) {
     BLITREF_TRY(open_capture(s, NULL));
     BLITREF_TRY(blitref_find_time(s->checker, &s->frame, &result->moment, s->err));
     BLITREF_TRY(check_at(s, result));
     double tried[MOST_TIMES] = {result->moment.t};
     size_t count = 1;
+    const blitref_mistake *mistake = misleading_mistake(&result->causes);
+    blitref_instant moment = result->moment;
+    if (mistake)
+        BLITREF_TRY(blitref_find_time_under(s->checker, &s->frame, mistake, &moment, s->err));
+    if (moment.t != tried[0]) {
+        tried[count++] = moment.t;
+        BLITREF_TRY(try_moment(s, moment, result));
+    }
     for (double t; count < MOST_TIMES && propose_time(result, tried, count, &t);) {
         tried[count++] = t;
-        blitref_verification other = {.moment = {t, t, t}, .time_found = true};
-        const blitref_status status = check_at(s, &other);
-        const bool better = status == BLITREF_OK && burden(&other.causes) < burden(&result->causes);
-        blitref_causes_free(better ? &result->causes : &other.causes);
-        BLITREF_TRY(status);
-        if (better)
-            *result = other;
+        BLITREF_TRY(try_moment(s, (blitref_instant){t, t, t}, result));
     }
     if (count == 1)
         return BLITREF_OK;

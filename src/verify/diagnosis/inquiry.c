@@ -128,7 +128,6 @@ void blitref_inquiry_move(blitref_inquiry *inquiry, double t) {
     inquiry->t = t;
     inquiry->has_first = false;
     inquiry->later.count = inquiry->clearing.count = 0;
-    blitref_inquiry_assume(inquiry, NULL, 0);
 }
 
 static int64_t cost_within(const blitref_inquiry *inquiry, blitref_box box) {

@@ -42,7 +42,7 @@ blitref_status blitref_inquiry_close(blitref_inquiry *inquiry);
 /* Puts these mistakes in the draft, and finds what is then wrong. They are borrowed until the next call. */
 void blitref_inquiry_assume(blitref_inquiry *inquiry, const blitref_mistake *const *mistakes, size_t count);
 
-/* Goes to another time, and assumes no mistake. */
+/* Goes to another time, from the next blitref_inquiry_assume on. */
 void blitref_inquiry_move(blitref_inquiry *inquiry, double t);
 
 typedef struct blitref_trial {

@@ -1,5 +1,7 @@
 /* Finding the time of a still. Every tick is scored on a few pixels and the best is checked in full; the
  * pixels that it gets wrong join the few, and so on. */
+#include "verify/diagnosis/instant.h"
+
 #include "base/array.h"
 #include "raster/state.h"
 #include "verify/diagnosis/inquiry.h"
@@ -24,6 +26,7 @@ typedef struct run {
 
 typedef struct finder {
     blitref_inquiry inquiry;
+    const blitref_mistake *mistake; /* or NULL */
     run *runs;
     size_t run_count, run_capacity;
     blitref_point points[FIRST_POINTS + MOST_ROUNDS * POINTS_A_ROUND];
@@ -62,7 +65,8 @@ static void score(finder *f, run *r, float limit) {
     blitref_inquiry *inquiry = &f->inquiry;
     if (r->misfit >= limit || r->scored == f->point_count || inquiry->status != BLITREF_OK)
         return;
-    inquiry->status = blitref_draft_set(inquiry->draft, r->first, NULL, 0, inquiry->err);
+    inquiry->status =
+        blitref_draft_set(inquiry->draft, r->first, &f->mistake, f->mistake != NULL, inquiry->err);
     while (r->scored < f->point_count && r->misfit < limit) {
         const blitref_sample_pixel sample = blitref_sample_take(inquiry, f->points[r->scored++], 0);
         r->misfit += (float)sample.cost_before + sample.off_middle_before;
@@ -93,6 +97,7 @@ static bool check(finder *f, run *r, run **best, fitness *best_fitness) {
     blitref_inquiry *inquiry = &f->inquiry;
     r->checked = true;
     blitref_inquiry_move(inquiry, r->first);
+    blitref_inquiry_assume(inquiry, &f->mistake, f->mistake != NULL);
     fitness own = {inquiry->tally.cost, inquiry->tally.inexact};
     if (inquiry->tally.inexact && own.cost <= best_fitness->cost)
         own.distance += blitref_inquiry_distance(inquiry, NULL, inquiry->scan.box);
@@ -130,9 +135,10 @@ static const run *best_run(finder *f) {
     return best;
 }
 
-blitref_status blitref_find_time(blitref_checker *checker, const blitref_observed *frame,
-                                 blitref_instant *moment, blitref_error *err) {
-    finder f = {0};
+blitref_status blitref_find_time_under(blitref_checker *checker, const blitref_observed *frame,
+                                       const blitref_mistake *mistake, blitref_instant *moment,
+                                       blitref_error *err) {
+    finder f = {.mistake = mistake};
     blitref_draw_list lists[2] = {{0}};
     if (blitref_inquiry_open(&f.inquiry, checker, frame, 0, err) == BLITREF_OK)
         f.inquiry.status = find_runs(&f, lists, err);
@@ -144,4 +150,9 @@ blitref_status blitref_find_time(blitref_checker *checker, const blitref_observe
     blitref_draw_list_free(&lists[1]);
     free(f.runs);
     return blitref_inquiry_close(&f.inquiry);
+}
+
+blitref_status blitref_find_time(blitref_checker *checker, const blitref_observed *frame,
+                                 blitref_instant *moment, blitref_error *err) {
+    return blitref_find_time_under(checker, frame, NULL, moment, err);
 }

@@ -121,6 +121,19 @@ static const blitref_mistake *misleading_mistake(const blitref_causes *causes) {
     return first && !first->form->time ? first : NULL;
 }
 
+/* A few wrong pixels are too few to name a clock by, though the capture may still lie between two ticks. */
+static blitref_status try_between_ticks(still *s, blitref_verification *result) {
+    static const double parts[] = {-0.5, 0.5, -0.25, 0.25};
+    for (size_t i = 0; i < BLITREF_COUNT(parts) && burden(&result->causes) >= UNEXPLAINED_BURDEN; i++) {
+        const double t = fmin(result->moment.t + parts[i], BLITREF_MAX_TICK);
+        blitref_check check;
+        BLITREF_TRY(blitref_check_frame(s->checker, &s->frame, t, &check, s->err));
+        if (check.passed)
+            BLITREF_TRY(try_moment(s, (blitref_instant){t, t, t}, result));
+    }
+    return BLITREF_OK;
+}
+
 /* A mistake can pull the best fit off the true time, and innocent elements then look wrong. */
 static blitref_status find_time_and_check(still *s, blitref_verification *result) {
     BLITREF_TRY(open_capture(s, NULL));
@@ -140,8 +153,9 @@ static blitref_status find_time_and_check(still *s, blitref_verification *result
         tried[count++] = t;
         BLITREF_TRY(try_moment(s, (blitref_instant){t, t, t}, result));
     }
-    if (count == 1)
+    if (count == 1 && burden(&result->causes) < UNEXPLAINED_BURDEN)
         return BLITREF_OK;
+    BLITREF_TRY(try_between_ticks(s, result));
     BLITREF_TRY(draw_reference(s, result->moment.t));
     return open_capture(s, &s->reference);
 }

@@ -84,6 +84,23 @@ class Tangles(CommandTest):
         result = self.json("verify", self.write_scene(**self.declared), "port.png", "-t", 7, code=1)
         self.assertIn("filter", [cause["cause"] for cause in result["causes"] if cause["group"] == 0])
 
+    def test_the_time_is_sought_again_with_the_first_mistake_put_in(self):
+        self.add("mover", {"x": 4, "y": 20}, {"t": 20, "x": 44})
+        self.add("still", {"x": 40, "y": 4})
+
+        def edit(elements):
+            for element in elements.values():
+                for key in element.setdefault("keys", [{"t": 0}]):
+                    key["x"] = key.get("x", 0) + 6
+        self.assertEqual(self.causes(self.draw(edit), ()), [("offset", None)])
+
+    def test_a_time_between_ticks_that_few_pixels_show(self):
+        keys = [{"t": 0}, {"t": 20, "x": 40}]
+        self.declared["elements"].append({"name": "dot", "fill": [1, 1], "keys": keys})
+        scene = self.write_scene(**self.declared)
+        self.blitref("render", scene, "-t", 7.5, "-o", "between.png")
+        self.assertAlmostEqual(self.json("verify", scene, "between.png")["time"], 7.5, delta=0.25)
+
     def test_dark_noise_is_unexplained(self):
         self.add("logo", {"x": 20, "y": 10})
         pixels = np.random.default_rng(2).integers(0, 9, (48, 64, 3))

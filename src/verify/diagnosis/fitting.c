@@ -183,6 +183,7 @@ int32_t blitref_mistake_freedom(const blitref_mistake *mistake) {
         return freedom + (!whole ? 5 : fabs(amounts[0]) > USUAL_TICKS ? 3 : 0);
     case BLITREF_UNKNOWN_SHIFT:
     case BLITREF_UNKNOWN_DEGREES:
+    case BLITREF_UNKNOWN_FACTOR:
         return freedom + (whole ? 0 : 2);
     default:
         return freedom;

@@ -46,6 +46,9 @@ typedef enum pliancy { PLAIN, ROUND_AMOUNTS, FINE_AMOUNTS, PLIANCIES } pliancy;
 static pliancy pliancy_of(const blitref_mistake *mistake) {
     if (mistake->form->unknown < BLITREF_UNKNOWN_CURVE && mistake->kind != BLITREF_CAUSE_HALF_PIXEL)
         return PLAIN;
+    /* Three levels can meet any rounding of a flat colour. */
+    if (mistake->form->unknown == BLITREF_UNKNOWN_COLOR)
+        return FINE_AMOUNTS;
     return blitref_amounts_are_round(mistake) ? ROUND_AMOUNTS : FINE_AMOUNTS;
 }
 

@@ -113,6 +113,11 @@ static void refit(search *s, const blitref_suspect *suspect, blitref_candidate *
             break;
     }
     s->sampled = NULL;
+    /* A last step or two left undone would be made up for by a second mistake. */
+    const blitref_trial *trial = &candidate->trial;
+    if (trial->tally.wrong > 0 && trial->tally.cost <= trial->before / 8 &&
+        !s->inquiry->scan.frame->loss.nearest)
+        blitref_polish_amounts(s->inquiry, &candidate->mistake, &candidate->trial);
 }
 
 /* A trial stops as soon as it cannot come near the best, the sooner the more the best has explained. */

@@ -93,12 +93,16 @@ static bool picks_texels(const blitref_mistake *mistake) {
            !(mistake->form->flags & BLITREF_RARE);
 }
 
-/* Two odd amounts of one cause more likely make up for each other than are both so. */
-static bool has_odd_twin(const blitref_theory *theory, const blitref_mistake *mistake) {
-    size_t odd = 0;
-    for (const blitref_mistake *m = theory->mistakes; m < theory->mistakes + theory->count; m++)
-        odd += m->kind == mistake->kind && !blitref_amounts_are_round(m);
-    return odd > 1 && mistake->subject.reach != BLITREF_REACH_ELEMENT;
+/* A fitted mistake may only make up for the last step of another's amount. That is likely if it mends very
+ * little, or if it is the same cause again, for a class, and both amounts are odd. */
+static bool may_make_up_for(const blitref_mistake *mistake, const blitref_effect *effect,
+                            const blitref_mistake *other) {
+    if (mistake == other || mistake->form->unknown < BLITREF_UNKNOWN_LEVEL ||
+        other->form->unknown < BLITREF_UNKNOWN_LEVEL)
+        return false;
+    return effect->squared <= 2 * effect->fixed ||
+           (mistake->kind == other->kind && mistake->subject.reach != BLITREF_REACH_ELEMENT &&
+            !blitref_amounts_are_round(mistake) && !blitref_amounts_are_round(other));
 }
 
 static bool borne_out(const vetting *v, const blitref_mistake *mistake, const blitref_effect *effect) {
@@ -110,8 +114,9 @@ static bool borne_out(const vetting *v, const blitref_mistake *mistake, const bl
     const bool bent = freedom > 1 && !v->inquiry->scan.frame->loss.nearest;
     if (effect->fixed < fewest || effect->left > effect->fixed / (bent ? 40 : 10))
         return false;
-    if (has_odd_twin(v->theory, mistake))
-        return false;
+    for (size_t i = 0; i < v->theory->count; i++)
+        if (may_make_up_for(mistake, effect, &v->theory->mistakes[i]))
+            return false;
     if (!all_clear && (may_be_elsewhere(v, mistake, effect) || may_be_coincidence(v, freedom, effect) ||
                        (!v->inquiry->scan.frame->loss.nearest && may_be_a_part(mistake, freedom, effect))))
         return false;

@@ -117,7 +117,7 @@ static void place_actor(void *context, const blitref_posed *posed, const blitref
         return;
     const blitref_drawing drawing = {&layer->quad, &actor->rank, &layer->tap_shift, draft->wardrobe};
     for (size_t i = 0; i < draft->mistake_count; i++) {
-        const blitref_mistake *mistake = draft->mistakes[i];
+        const blitref_mistake *mistake = draft->by_kind[i];
         if (mistake->form->quad && blitref_subject_holds(draft, mistake->subject, id))
             mistake->form->quad(mistake, &drawing);
     }
@@ -153,6 +153,15 @@ static void alter_pose(void *context, uint32_t id, blitref_pose *pose, double pi
     edit->mistake->form->pose(edit->mistake, &posing);
 }
 
+static void sort_by_kind(blitref_draft *draft) {
+    for (size_t i = 0; i < draft->mistake_count; i++) {
+        size_t place = i;
+        for (; place > 0 && draft->by_kind[place - 1]->kind > draft->mistakes[i]->kind; place--)
+            draft->by_kind[place] = draft->by_kind[place - 1];
+        draft->by_kind[place] = draft->mistakes[i];
+    }
+}
+
 static blitref_status place_family(blitref_draft *draft, blitref_family family, blitref_error *err) {
     blitref_edit edits[BLITREF_COUNT(draft->mistakes)];
     pose_edit contexts[BLITREF_COUNT(draft->mistakes)];
@@ -167,6 +176,7 @@ static blitref_status place_family(blitref_draft *draft, blitref_family family, 
         if (mistake->form->time)
             mistake->form->time(mistake, &edits[i]);
     }
+    sort_by_kind(draft);
     const blitref_visitor visitor = {family.first, family.end, place_actor, draft};
     return blitref_scene_visit(draft->scene, draft->t, edits, draft->mistake_count, &visitor, err);
 }

@@ -41,6 +41,8 @@ typedef struct blitref_draft {
 
     double t;
     const blitref_mistake *mistakes[BLITREF_MAX_MISTAKES + 1];
+    /* The order in which they edit a quad, whichever was found first: a blend before its premultiplying. */
+    const blitref_mistake *by_kind[BLITREF_MAX_MISTAKES + 1];
     size_t mistake_count;
     blitref_display display;
     bool unplaceable; /* a quad lies past BLITREF_MAX_COORDINATE, and is left out */

@@ -2,13 +2,10 @@
 #include "scene/scene.h"
 #include "verify/checker.h"
 #include "verify/compare.h"
-#include "verify/diagnosis/fitting.h"
-#include "verify/diagnosis/instant.h"
+#include "verify/diagnosis/moment.h"
 #include "verify/readings.h"
 
 #include <stdlib.h>
-
-enum { MOST_TIMES = 4, UNEXPLAINED_BURDEN = 100 };
 
 typedef struct still {
     const blitref_scene *scene;
@@ -19,6 +16,7 @@ typedef struct still {
     blitref_observed frame;
     blitref_draw_list list;
     blitref_image reference, nearest;
+    double drawn_time;          /* of the reference */
     blitref_status loss_status; /* the hooks below cannot return it */
     blitref_error *err;
     const double *given_time;
@@ -42,6 +40,7 @@ static blitref_box reach(void *context, blitref_box box) {
 }
 
 static blitref_status draw_reference(still *s, double t) {
+    s->drawn_time = t;
     BLITREF_TRY(blitref_scene_draw_list(s->scene, t, &s->list, s->err));
     return blitref_draw(&s->list, &s->reference, &(blitref_draw_options){s->options.engine}, s->err);
 }
@@ -70,92 +69,16 @@ static blitref_status check_at(still *s, blitref_verification *result) {
                                 : blitref_diagnose(s->checker, &s->frame, t, &result->causes, s->err);
 }
 
-/* How much a result asks one to believe. With no time given, a clock that is off for everything only means
- * that another time fits better: one between two ticks, or one that another mistake had obscured. */
-static int32_t burden(const blitref_causes *causes) {
-    int32_t groups = 0, sum = 0;
-    for (size_t i = 0; i < causes->count; i++) {
-        const blitref_cause *cause = &causes->items[i];
-        if (!cause->mistake)
-            return sum + UNEXPLAINED_BURDEN;
-        if (cause->group == groups) {
-            groups++;
-            sum += blitref_mistake_strain(cause->mistake);
-        }
-        sum += cause->kind == BLITREF_CAUSE_CLOCK && cause->mistake->subject.reach == BLITREF_REACH_ALL;
-    }
-    return sum;
+static blitref_status examine(void *context, blitref_verification *result) {
+    return check_at(context, result);
 }
 
-/* A time that one of the causes points to and that is not among `tried`. */
-static bool propose_time(const blitref_verification *result, const double *tried, size_t tried_count,
-                         double *t) {
-    for (size_t i = 0; i < result->causes.count; i++) {
-        const blitref_cause *cause = &result->causes.items[i];
-        *t = result->moment.t + cause->amounts[0];
-        bool fresh = cause->kind == BLITREF_CAUSE_CLOCK && fabs(*t) <= BLITREF_MAX_TICK;
-        for (size_t k = 0; k < tried_count; k++)
-            fresh &= tried[k] != *t;
-        if (fresh)
-            return true;
-    }
-    return false;
-}
-
-/* Replaces the result if the capture asks less to be believed at that moment. */
-static blitref_status try_moment(still *s, blitref_instant moment, blitref_verification *result) {
-    blitref_verification other = {.moment = moment, .time_found = true};
-    const blitref_status status = check_at(s, &other);
-    const bool better = status == BLITREF_OK && burden(&other.causes) < burden(&result->causes);
-    blitref_causes_free(better ? &result->causes : &other.causes);
-    if (better)
-        *result = other;
-    return status;
-}
-
-/* NULL, or a mistake that may have hidden the true time, so that the other causes only make up for that. */
-static const blitref_mistake *misleading_mistake(const blitref_causes *causes) {
-    if (causes->count < 2 || causes->items[1].group == 0)
-        return NULL;
-    const blitref_mistake *first = causes->items[0].mistake;
-    return first && !first->form->time ? first : NULL;
-}
-
-/* A few wrong pixels are too few to name a clock by, though the capture may still lie between two ticks. */
-static blitref_status try_between_ticks(still *s, blitref_verification *result) {
-    static const double parts[] = {-0.5, 0.5, -0.25, 0.25};
-    for (size_t i = 0; i < BLITREF_COUNT(parts) && burden(&result->causes) >= UNEXPLAINED_BURDEN; i++) {
-        const double t = fmin(result->moment.t + parts[i], BLITREF_MAX_TICK);
-        blitref_check check;
-        BLITREF_TRY(blitref_check_frame(s->checker, &s->frame, t, &check, s->err));
-        if (check.passed)
-            BLITREF_TRY(try_moment(s, (blitref_instant){t, t, t}, result));
-    }
-    return BLITREF_OK;
-}
-
-/* A mistake can pull the best fit off the true time, and innocent elements then look wrong. */
 static blitref_status find_time_and_check(still *s, blitref_verification *result) {
     BLITREF_TRY(open_capture(s, NULL));
-    BLITREF_TRY(blitref_find_time(s->checker, &s->frame, &result->moment, s->err));
-    BLITREF_TRY(check_at(s, result));
-    double tried[MOST_TIMES] = {result->moment.t};
-    size_t count = 1;
-    const blitref_mistake *mistake = misleading_mistake(&result->causes);
-    blitref_instant moment = result->moment;
-    if (mistake)
-        BLITREF_TRY(blitref_find_time_under(s->checker, &s->frame, mistake, &moment, s->err));
-    if (moment.t != tried[0]) {
-        tried[count++] = moment.t;
-        BLITREF_TRY(try_moment(s, moment, result));
-    }
-    for (double t; count < MOST_TIMES && propose_time(result, tried, count, &t);) {
-        tried[count++] = t;
-        BLITREF_TRY(try_moment(s, (blitref_instant){t, t, t}, result));
-    }
-    if (count == 1 && burden(&result->causes) < UNEXPLAINED_BURDEN)
+    const blitref_examiner examiner = {s->checker, &s->frame, examine, s};
+    BLITREF_TRY(blitref_choose_moment(&examiner, result, s->err));
+    if (s->drawn_time == result->moment.t)
         return BLITREF_OK;
-    BLITREF_TRY(try_between_ticks(s, result));
     BLITREF_TRY(draw_reference(s, result->moment.t));
     return open_capture(s, &s->reference);
 }

@@ -96,7 +96,7 @@ class Tangles(CommandTest):
 
     def test_a_time_between_ticks_that_few_pixels_show(self):
         keys = [{"t": 0}, {"t": 20, "x": 40}]
-        self.declared["elements"].append({"name": "dot", "fill": [1, 1], "keys": keys})
+        self.declared["elements"].append({"name": "dot", "fill": [2, 1], "keys": keys})
         scene = self.write_scene(**self.declared)
         self.blitref("render", scene, "-t", 7.5, "-o", "between.png")
         self.assertAlmostEqual(self.json("verify", scene, "between.png")["time"], 7.5, delta=0.25)

@@ -10,14 +10,15 @@ from support import direct3d, sylpheed
 from support.command import BLITREF, DATA, ROOT, CommandTest
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+COMMAND = re.compile(r"^(?:\$ )?(.*\bblitref [a-z]+ .*)\n((?:(?!.*\bblitref ).*\n)*)", re.M)
 # What needs more than the command: the heavy tests run the port and the study.
 ELSEWHERE = re.compile(r"gles-port|port\.(png|rgb)|^(make|cmake|parallel) ")
 
 
 def commands_in(page):
     """Each command, with the lines that are shown as its output."""
-    for block in re.findall(r"^```(?:sh|console)?\n(.*?)^```$|^```\w+\n.*?^```$", page.read_text(), re.M | re.S):
-        for command, output in re.findall(r"^(?:\$ )?(.*\bblitref [a-z]+ .*)\n((?:(?!.*\bblitref ).*\n)*)", block, re.M):
+    for language, block in re.findall(r"^```(\w*)\n(.*?)^```$", page.read_text(), re.M | re.S):
+        for command, output in COMMAND.findall(block) if language in ("", "sh", "console") else []:
             if not ELSEWHERE.search(command):
                 yield command, output
 
@@ -37,8 +38,10 @@ class Docs(CommandTest):
         self.blitref("render", "title.json", "-o", "recording.mp4")
         for name in ("game.mkv", "port.mkv", "port.mp4"):
             self.blitref("render", "splash.json", "-o", name)
-        ring = sylpheed.layout([sylpheed.item("pgloading_ring.t32", sylpheed.key(0))], {"pgloading_ring.t32": sylpheed.solid((9, 9, 9, 255))})
-        sylpheed.write_archive(self.dir / "dat/GP_TITLE.pak", {f"eng\\ptscr{i:02}.prt": ring for i in range(13)})
+        ring = sylpheed.layout([sylpheed.item("pgloading_ring.t32", sylpheed.key(0))],
+                               {"pgloading_ring.t32": sylpheed.solid((9, 9, 9, 255))})
+        sylpheed.write_archive(self.dir / "dat/GP_TITLE.pak",
+                               {f"eng\\ptscr{i:02}.prt": ring for i in range(13)})
         (self.dir / "port").write_text("#!/bin/sh\nexec blitref render title.json -o -\n")
         (self.dir / "port").chmod(0o755)
         (self.dir / "suite.json").write_text('[{"scene": "scene.json", "capture": "capture.png"}]')
@@ -52,7 +55,8 @@ class Docs(CommandTest):
         self.assertGreater(len(shown), 20)
         for page, command, output in shown:
             with self.subTest(page=page, command=command):
-                done = subprocess.run(command, shell=True, cwd=self.dir, env=env, capture_output=True, text=True)
+                done = subprocess.run(command, shell=True, cwd=self.dir, env=env,
+                                      capture_output=True, text=True)
                 self.assertIn(done.returncode, (0, 1, 3), done.stderr)
                 self.assertEqual(done.stderr, "")
                 if re.search(r"examples/|tests/", command):

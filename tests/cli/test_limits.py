@@ -30,7 +30,8 @@ class Limits(CommandTest):
         self.assertEqual(stated, {name: value for name, value in declared.items() if name not in ARRAY_SIZES})
 
     def assert_refused_cheaply(self, scene, part):
-        with subprocess.Popen([BLITREF, "info", scene], cwd=self.dir, stderr=subprocess.PIPE, text=True) as run:
+        command = [BLITREF, "info", scene]
+        with subprocess.Popen(command, cwd=self.dir, stderr=subprocess.PIPE, text=True) as run:
             message = run.stderr.read()
             _, status, usage = os.wait4(run.pid, 0)
         self.assertEqual(os.waitstatus_to_exitcode(status), 2, message)

@@ -32,6 +32,7 @@ WRITERS = [
     ("contract vectors -o", "x.json", None),
     *((f"{check} {option}", name, "alphas.txt" if "fit" in check else "frames/2.png")
       for check in CHECKS for option, name in (("--report", "x.html"), ("--receipt", "x.json"))),
+    ("suite suite.json --junit /dev/null --report", "x.html", "frames/2.png"),
     ("trace scene.json --receipt", "x.json", "colour.png"),
     ("explain scene.json -t 0 --pixel 5,7 --receipt", "x.json", "colour.png"),
 ]

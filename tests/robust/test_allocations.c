@@ -1,5 +1,6 @@
 /* The library's main calls, with each allocation failing in turn. Slow jobs skip some, unless an
- * argument picks them, as "verify*" does. */
+ * argument picks them, as "verify*" does. The JSON inputs hold no long string: Jansson 2.14's own lexer
+ * overruns its buffer if that fails to grow. */
 #include "report/census.h"
 #include "report/claims.h"
 #include "report/diff.h"
@@ -61,6 +62,10 @@ static blitref_status verify(const char *path, blitref_error *err) {
     blitref_status status = blitref_verify(scene, &picture, NULL, NULL, &result, err);
     if (status == BLITREF_OK) {
         status = test_answer(blitref_verification_json(scene, &result), err);
+        if (status == BLITREF_OK)
+            status = blitref_report_still(
+                "out/page.html",
+                &(blitref_still_report){scene, &picture, &(blitref_verify_options){0}, &result}, err);
         blitref_verification_free(&result);
     }
     blitref_picture_free(&picture);
@@ -74,6 +79,10 @@ static blitref_status recording(const char *path, blitref_error *err) {
     blitref_status status = blitref_verify_recording(scene, source, NULL, &result, err);
     if (status == BLITREF_OK) {
         status = test_answer(blitref_recording_json(scene, &result), err);
+        const blitref_recording_report page = {scene, path, &(blitref_source_options){0},
+                                               &(blitref_recording_options){0}, &result};
+        if (status == BLITREF_OK)
+            status = blitref_report_recording("out/page.html", &page, err);
         blitref_recording_free(&result);
     }
     blitref_source_free(source);
@@ -111,6 +120,8 @@ static blitref_status fit(const char *path, blitref_error *err) {
     blitref_status status = blitref_fit_series(&series, NULL, NULL, &result, err);
     if (status == BLITREF_OK) {
         status = test_answer(blitref_fit_json(&result), err);
+        if (status == BLITREF_OK)
+            status = blitref_report_fit("out/page.html", &result, path, err);
         blitref_fit_free(&result);
     }
     blitref_series_free(&series);
@@ -151,6 +162,21 @@ static blitref_status receipt(const char *path, blitref_error *err) {
     if (status == BLITREF_OK)
         status = blitref_receipt_save(made, NULL, err);
     blitref_receipt_free(made);
+    return status;
+}
+
+static blitref_status explain(const char *unused, blitref_error *err) {
+    (void)unused;
+    blitref_draw_list list = {0};
+    blitref_explanation result;
+    blitref_status status = blitref_scene_draw_list(scene, 2, &list, err);
+    if (status == BLITREF_OK)
+        status = blitref_explain(&list, 6, 7, &result, err);
+    if (status == BLITREF_OK) {
+        status = test_answer(json_integer((json_int_t)result.count), err);
+        blitref_explanation_free(&result);
+    }
+    blitref_draw_list_free(&list);
     return status;
 }
 
@@ -212,13 +238,14 @@ int main(int argc, char **argv) {
         TRIAL(export, SYLPHEED, "demo_loop.rat"),
         TRIAL(export, SYLPHEED, "demo_digits.fnt"),
         SLOW_TRIAL(census, SYLPHEED, "demo_ui.pak", 23),
+        TRIAL(explain, "", "a pixel"),
         TRIAL(render, "out/", "%d.png"),
         TRIAL(sheet, "out/", "sheet.png"),
         TRIAL(player, "out/", "player.html"),
-        TRIAL(verify, "frames/", "2.png"),
-        SLOW_TRIAL(verify, "", "wrong.png", 7),
-        SLOW_TRIAL(verify, SMALL, "frame.jpg", 7),
-        TRIAL(recording, "", "frames"),
+        SLOW_TRIAL(verify, "frames/", "2.png", 3),
+        SLOW_TRIAL(verify, "", "wrong.png", 13),
+        SLOW_TRIAL(verify, SMALL, "frame.jpg", 13),
+        SLOW_TRIAL(recording, "", "frames", 11),
         TRIAL(motion, "", "frames"),
         TRIAL(diff, "", "wrong.png"),
         TRIAL(fit, "", "series.csv"),

@@ -225,6 +225,13 @@ static json_t *compose(author *a, const char *const *files) {
 
 /* The library can build more than a scene file can say, and none of that may be lost quietly. */
 static blitref_status check_expressible(const blitref_scene *scene, blitref_error *err) {
+    for (size_t i = 0; i < scene->sprite_count; i++) {
+        const blitref_sprite_desc *sprite = &scene->sprites[i].desc;
+        if (sprite->texture.key.kind == BLITREF_KEY_INDEX && !sprite->texture.picture->palette_size)
+            return blitref_fail(err, BLITREF_ERR_ARGUMENT,
+                                "the key of \"%s\" cannot be written in a scene file without a palette",
+                                sprite->name);
+    }
     for (size_t i = 0; i < scene->element_count; i++) {
         const blitref_element_desc *desc = &scene->elements[i].desc;
         const blitref_sprite *sprite = desc->sprite ? &scene->sprites[desc->sprite - 1] : NULL;
@@ -236,13 +243,6 @@ static blitref_status check_expressible(const blitref_scene *scene, blitref_erro
         if ((!desc->states && !blitref_quad_equal(&own, &said)) || (sprite && sprite->desc.texture.border))
             return blitref_fail(err, BLITREF_ERR_ARGUMENT,
                                 "the state of \"%s\" cannot be written in a scene file", desc->name);
-    }
-    for (size_t i = 0; i < scene->sprite_count; i++) {
-        const blitref_sprite_desc *sprite = &scene->sprites[i].desc;
-        if (sprite->texture.key.kind == BLITREF_KEY_INDEX && !sprite->texture.picture->palette_size)
-            return blitref_fail(err, BLITREF_ERR_ARGUMENT,
-                                "the key of \"%s\" cannot be written in a scene file without a palette",
-                                sprite->name);
     }
     return BLITREF_OK;
 }

@@ -79,7 +79,7 @@ def main() -> None:
             wrong = draw(capture, "build/gles-port", "-m", mistake)
             require_cause(capture, name.removeprefix("frame-"))
             save_pair(name, right, wrong, width)
-        save_pair("frame-tint", right, right // 2, WHOLE)
+        save_pair("frame-tint", right, (right // 2).astype(np.uint8), WHOLE)
 
 
 main()

@@ -32,60 +32,8 @@ typedef struct search {
     int64_t tried_pixels;
 } search;
 
-/* An element before its group, and that before a class. But the usual mistakes of the whole frame come first,
- * and so does the scene's clock if only one element moves. */
-static int64_t breadth(const blitref_draft *draft, const blitref_candidate *candidate) {
-    const blitref_subject subject = candidate->mistake.subject;
-    if (subject.reach == BLITREF_REACH_ELEMENT)
-        return draft->family_ends[subject.id] - subject.id;
-    const bool whole = (candidate->mistake.form->frame && !(candidate->mistake.form->flags & BLITREF_RARE)) ||
-                       (candidate->mistake.kind == BLITREF_CAUSE_CLOCK && draft->moving_count == 1 &&
-                        subject.reach == BLITREF_REACH_ALL);
-    return whole ? 0 : BLITREF_MAX_ELEMENTS + (int64_t)subject.reach;
-}
-
-int blitref_candidate_order(const blitref_draft *draft, const blitref_candidate *a,
-                            const blitref_candidate *b) {
-    const blitref_mistake *first = &a->mistake, *second = &b->mistake;
-    const int64_t differences[] = {
-        blitref_mistake_freedom(first) - blitref_mistake_freedom(second),
-        (int64_t)(first->form->flags & BLITREF_UNLIKELY) - (int64_t)(second->form->flags & BLITREF_UNLIKELY),
-        (int64_t)first->kind - (int64_t)second->kind,
-        breadth(draft, a) - breadth(draft, b),
-        first->kind == second->kind ? first->form - second->form : 0,
-        (int64_t)second->subject.id - (int64_t)first->subject.id,
-    };
-    for (size_t i = 0; i < BLITREF_COUNT(differences); i++)
-        if (differences[i] != 0)
-            return differences[i] < 0 ? -1 : 1;
-    return 0;
-}
-
 static int64_t best_gain(const search *s) {
     return s->found->count > 0 ? s->found->items[0].trial.gain : 0;
-}
-
-static bool outranks(const search *s, const blitref_candidate *a, const blitref_candidate *b) {
-    if (a->trial.gain != b->trial.gain)
-        return a->trial.gain > b->trial.gain;
-    return blitref_candidate_order(s->inquiry->draft, a, b) < 0;
-}
-
-/* Of one form for one subject only the best is kept. */
-static void keep(search *s, const blitref_candidate *candidate) {
-    blitref_candidates *found = s->found;
-    size_t place = 0;
-    while (place < found->count &&
-           (found->items[place].mistake.form != candidate->mistake.form ||
-            !blitref_subject_equal(found->items[place].mistake.subject, candidate->mistake.subject)))
-        place++;
-    place -= place == BLITREF_MAX_CANDIDATES;
-    if (candidate->trial.gain == 0 || (place < found->count && !outranks(s, candidate, &found->items[place])))
-        return;
-    found->count += place == found->count;
-    for (; place > 0 && outranks(s, candidate, &found->items[place - 1]); place--)
-        found->items[place] = found->items[place - 1];
-    found->items[place] = *candidate;
 }
 
 static void sample(search *s, const blitref_suspect *suspect) {
@@ -169,7 +117,7 @@ static void follow_leads(search *s) {
         if (candidate.trial.gain > best_gain(s) * 3 / 4 && unknown != BLITREF_UNKNOWN_NONE &&
             unknown != BLITREF_UNKNOWN_PALETTE)
             refit(s, l->suspect, &candidate);
-        keep(s, &candidate);
+        blitref_candidates_keep(s->found, s->inquiry->draft, &candidate);
         if (candidate.trial.gain > 0)
             s->best_estimate = fmaxf(s->best_estimate, l->score.gain);
     }
@@ -310,7 +258,8 @@ void blitref_search(blitref_inquiry *inquiry, const blitref_mistake *known, bool
     search s = {inquiry, candidates};
     blitref_find_suspects(inquiry, &s.suspects);
     if (known)
-        keep(&s, &(blitref_candidate){*known, blitref_inquiry_try(inquiry, known, 1)});
+        blitref_candidates_keep(candidates, inquiry->draft,
+                                &(blitref_candidate){*known, blitref_inquiry_try(inquiry, known, 1)});
     search_usual(&s);
     /* One element may be only a part of what a class explains. */
     if (best_gain(&s) < inquiry->tally.cost && (thorough || !known))

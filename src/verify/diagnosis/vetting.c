@@ -131,7 +131,9 @@ static bool borne_out(const vetting *v, const blitref_mistake *mistake, const bl
     const bool deep = effect->squared > effect->fixed * SHALLOW_LEVELS * SHALLOW_LEVELS;
     if (deep && mistake->kind != BLITREF_CAUSE_LINEAR_LIGHT && mistake->kind != BLITREF_CAUSE_GAMMA)
         return true;
-    return (deep ? 2 : 1) * blitref_inquiry_distance(v->inquiry, mistake, effect->box) <
+    /* Linear light is drawn only as the middle of its bounds, so it cannot be asked to come as near. */
+    const int64_t fall = deep && mistake->kind == BLITREF_CAUSE_GAMMA ? 2 : 1;
+    return fall * blitref_inquiry_distance(v->inquiry, mistake, effect->box) <
            blitref_inquiry_distance(v->inquiry, NULL, effect->box);
 }
 

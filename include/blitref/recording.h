@@ -31,9 +31,10 @@ typedef struct blitref_recorded_frame {
 } blitref_recorded_frame;
 
 typedef struct blitref_timing {
-    double offset; /* the scene's tick at the first frame; negative if the recording starts early */
-    double rate;   /* ticks that the port runs in a second */
-    double speed;  /* the same, as a share of the scene's rate */
+    double offset;         /* the scene's tick at the first frame; negative if the recording starts early */
+    double rate;           /* ticks that the port runs in a second */
+    double speed;          /* the same, as a share of the scene's rate */
+    double possible_speed; /* one that would give many of the drops or repeats, but is not proven; else 0 */
     int64_t dropped, repeated;
     int64_t leading, trailing;             /* frames that are outside */
     int64_t states_shown, states_declared; /* changes of picture, at the recording's own frame times */
@@ -128,7 +129,7 @@ typedef struct blitref_recording_difference {
     int64_t pair_count, differing_frames;
     int64_t offset; /* the reference's frame at the capture's first; negative if the capture starts earlier */
     int64_t dropped, repeated;
-    int64_t reference_only, capture_only; /* frames before and after the span that both cover */
+    int64_t reference_only, capture_only; /* frames that have no partner in the other */
     int64_t differing_pixels;             /* these three are over all pairs */
     int32_t max_error;
     double rmse;
@@ -137,8 +138,9 @@ typedef struct blitref_recording_difference {
 } blitref_recording_difference;
 
 /* Pairs each frame of the capture with the frame of the reference that it shows, and compares them; if the
- * capture has the higher rate, the other way round. The paths are as blitref_source_open takes them. Each
- * is read a second time unless the pairs are all equal. `options->exact` and `->capture` are not used. */
+ * capture has the higher rate or fewer gaps, the other way round. The paths are as blitref_source_open takes
+ * them. Each is read a second time unless the pairs are all equal. `options->exact` and `->capture` are not
+ * used. */
 BLITREF_API blitref_status blitref_diff_recordings(const char *reference, const char *capture,
                                                    const blitref_source_options *source_options,
                                                    const blitref_recording_options *options,

@@ -46,6 +46,16 @@ static bool may_be_shifted(const blitref_diff_result *folders) {
            (folders->differing_pixels > 0 || folders->compared_pixels == 0);
 }
 
+/* A picture that only stands in for its neighbour is a wrong picture, and no sign of a shift. */
+static bool moves_a_picture(const blitref_recording_difference *d) {
+    for (int64_t i = 0; i < d->pair_count; i++) {
+        const bool doubled = d->pairs[i].repeated || (i + 1 < d->pair_count && d->pairs[i + 1].repeated);
+        if (!doubled && d->pairs[i].reference != d->pairs[i].capture)
+            return true;
+    }
+    return false;
+}
+
 blitref_status cli_diff_recordings(const cli_args *args, const blitref_diff_options *options,
                                    const blitref_diff_result *folders, bool *done, blitref_verdict *verdict,
                                    blitref_error *err) {
@@ -65,7 +75,7 @@ blitref_status cli_diff_recordings(const cli_args *args, const blitref_diff_opti
     /* Folders that are no sequences keep their result by name. */
     if (status != BLITREF_OK)
         return folders && status == BLITREF_ERR_FORMAT ? BLITREF_OK : status;
-    const bool aligned = d.offset || d.dropped || d.repeated || (folders && folders->compared_pixels == 0);
+    const bool aligned = moves_a_picture(&d) || (folders && folders->compared_pixels == 0);
     *done = !folders ||
             (aligned && d.pair_count >= FEWEST_FRAMES / 2 && d.differing_frames < (int64_t)folders->failed &&
              (d.differing_pixels < folders->differing_pixels || !folders->compared_pixels));

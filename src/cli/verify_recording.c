@@ -40,6 +40,10 @@ static void print_timing(const blitref_recording *r) {
     const blitref_timing *t = &r->timing;
     printf("  timing   from tick %.6g, at %.4g ticks a second; %" PRId64 " dropped, %" PRId64 " repeated\n",
            t->offset, t->rate, t->dropped, t->repeated);
+    if (t->possible_speed > 0)
+        printf(
+            "  unsure   a clock at %g times the speed would slip as evenly; a longer recording would tell\n",
+            t->possible_speed);
     if (t->leading || t->trailing)
         printf("  outside  %" PRId64 " frames before the scene and %" PRId64
                " after it show something else\n",

@@ -21,13 +21,14 @@ static json_t *timing_json(const blitref_recording *recording) {
         if (recording->frames[i].repeated && json_array_size(repeats) < MOST_LISTED)
             repeats = blitref_json_push(repeats, json_integer(recording->first_index + i));
     }
-    return json_pack("{so so sI sI so sI sI sI sI sI sI so so}", "offset", ticks_json(t->offset), "rate",
+    return json_pack("{so so sI sI so sI sI sI sI sI sI so so so}", "offset", ticks_json(t->offset), "rate",
                      ticks_json(t->rate), "dropped", (json_int_t)t->dropped, "repeated",
                      (json_int_t)t->repeated, "speed", ticks_json(t->speed), "leading",
                      (json_int_t)t->leading, "trailing", (json_int_t)t->trailing, "states_shown",
                      (json_int_t)t->states_shown, "states_declared", (json_int_t)t->states_declared, "holds",
                      (json_int_t)t->holds, "wrong_holds", (json_int_t)t->wrong_holds, "dropped_before", drops,
-                     "repeated_at", repeats);
+                     "repeated_at", repeats, "possible_speed",
+                     t->possible_speed > 0 ? ticks_json(t->possible_speed) : json_null());
 }
 
 static json_t *causes_json(const blitref_scene *scene, const blitref_recording *recording) {

@@ -26,6 +26,22 @@ static double cubic_in(double p) {
     return p * p * p;
 }
 
+static double quartic_in(double p) {
+    return p * p * p * p;
+}
+
+static double quintic_in(double p) {
+    return p * p * p * p * p;
+}
+
+static double exponential_in(double p) {
+    return p > 0 ? exp2(10 * p - 10) : 0;
+}
+
+static double circular_in(double p) {
+    return 1 - sqrt(fmax(0, 1 - p * p));
+}
+
 static double sine_in(double p) {
     return 1 - cos(p * M_PI / 2);
 }
@@ -41,6 +57,10 @@ static double sine_in(double p) {
 
 OUT_FORMS(quadratic)
 OUT_FORMS(cubic)
+OUT_FORMS(quartic)
+OUT_FORMS(quintic)
+OUT_FORMS(exponential)
+OUT_FORMS(circular)
 
 static double sine_out(double p) {
     return sin(p * M_PI / 2);
@@ -64,4 +84,16 @@ const blitref_curve blitref_curves[BLITREF_CURVES] = {
     {"cubic-out", BLITREF_FIT_EASED, cubic_out},
     {"cubic-in-out", BLITREF_FIT_EASED, cubic_in_out},
     {"smootherstep", BLITREF_FIT_EASED, smootherstep},
+    {"quartic-in", BLITREF_FIT_EASED, quartic_in},
+    {"quartic-out", BLITREF_FIT_EASED, quartic_out},
+    {"quartic-in-out", BLITREF_FIT_EASED, quartic_in_out},
+    {"quintic-in", BLITREF_FIT_EASED, quintic_in},
+    {"quintic-out", BLITREF_FIT_EASED, quintic_out},
+    {"quintic-in-out", BLITREF_FIT_EASED, quintic_in_out},
+    {"exponential-in", BLITREF_FIT_EASED, exponential_in},
+    {"exponential-out", BLITREF_FIT_EASED, exponential_out},
+    {"exponential-in-out", BLITREF_FIT_EASED, exponential_in_out},
+    {"circular-in", BLITREF_FIT_EASED, circular_in},
+    {"circular-out", BLITREF_FIT_EASED, circular_out},
+    {"circular-in-out", BLITREF_FIT_EASED, circular_in_out},
 };

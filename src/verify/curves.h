@@ -11,7 +11,7 @@ typedef struct blitref_curve {
 } blitref_curve;
 
 /* The straight line comes first, then the hold, then the easings, the most usual first. */
-enum { BLITREF_CURVES = 13 };
+enum { BLITREF_USUAL_CURVES = 13, BLITREF_CURVES = 25 };
 extern const blitref_curve blitref_curves[BLITREF_CURVES];
 
 #endif

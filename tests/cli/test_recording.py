@@ -154,6 +154,31 @@ class Recording(VideoTest):
                 self.assert_cause(result, "clock", None)
                 self.assertAlmostEqual(result["timing"]["rate"], 60 * speed, delta=0.5)
 
+    def test_a_modest_speed_is_told_from_the_drops_around_it(self):
+        for speed, lost in (1.1, []), (0.9, []), (1.1, [25]), (1.25, [6, 22, 35]):
+            with self.subTest(speed=speed, lost=lost):
+                ticks = np.delete((np.arange(0, LENGTH - 0.5, speed) + 1e-9).astype(int), lost)
+                result = self.verify(self.frames[ticks], code=1)
+                self.assert_cause(result, "clock", None)
+                self.assertAlmostEqual(result["timing"]["rate"], 60 * speed, delta=1)
+
+    def test_many_scattered_drops_are_no_speed(self):
+        lost = [4, 5, 8, 13, 22, 29, 32, 33, 37, 52, 56]
+        self.assert_timing(self.verify(np.delete(self.frames, lost, axis=0)), 0, len(lost))
+
+    def test_a_speed_that_is_not_proven_is_mentioned(self):
+        timing = self.verify(np.delete(self.frames, [10, 30, 50], axis=0))["timing"]
+        self.assertAlmostEqual(timing["possible_speed"], 1.05, delta=0.011)
+        self.assertIsNone(self.verify(self.frames[ROUGH])["timing"]["possible_speed"])
+
+    def test_a_late_element_in_a_late_start_with_drops(self):
+        ship, glow = ELEMENTS
+        frames = self.play([ship, rekeyed(glow, "alpha", lambda t, _: t - 6)])
+        self.assert_cause(self.verify(frames[ROUGH], code=1), "clock", "glow")
+
+    def test_swapped_channels(self):
+        self.assert_cause(self.verify(self.frames[ROUGH][..., ::-1], code=1), "channel-swap", None)
+
     def test_a_long_stall(self):
         self.assert_cause(self.verify(self.frames[sorted([*TICKS, *[25] * 40])], code=1), "clock", None)
 

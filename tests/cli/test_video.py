@@ -122,6 +122,25 @@ class Video(VideoTest):
             self.json("diff", "a.mkv", "-", "--size", "64x32", stdin=shown.tobytes())["frames"], len(shown)
         )
 
+    def test_diff_takes_drops_in_either_recording(self):
+        self.encode("a.mkv", np.delete(self.frames, [9, 20], axis=0))
+        result = self.json("diff", "a.mkv", self.encode("b.mkv", np.delete(self.frames, 14, axis=0)))
+        self.assertEqual((result["timing"]["dropped"], result["not_compared"]["capture"]), (3, 2))
+        damaged = np.delete(self.frames, 14, axis=0)
+        damaged[9] = damaged[8]
+        damaged[9, 20, 60, 1] += 1
+        self.json("diff", "a.mkv", self.encode("c.mkv", damaged), code=1)
+
+    def test_diff_takes_gaps_in_the_first_one_s_timestamps(self):
+        gaps = ("-vf", "select='not(between(n,8,19))'", "-fps_mode", "vfr", "-c:v", "ffv1")
+        result = self.json("diff", self.encode("a.mkv", self.frames, *gaps), self.encode("b.mkv", self.frames))
+        self.assertEqual((result["frames"], result["timing"]["dropped"]), (18, 12))
+
+    def test_diff_of_folders_takes_no_doubled_picture_for_a_repeat(self):
+        self.write_frames("a", self.frames[:8])
+        self.write_frames("b", self.frames[[0, 1, 1, 3, 4, 6, 6, 7]])
+        self.assertEqual(self.json("diff", "a", "b", code=1)["verdict"], "differs")
+
     def test_diff_finds_one_level_in_any_frame(self):
         self.encode("a.mkv", self.frames)
         for index in 0, 13, 29:

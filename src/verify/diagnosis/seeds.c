@@ -115,7 +115,7 @@ void blitref_sow(const blitref_inquiry *inquiry, const blitref_mistake *mistake,
         sow_neighbours(inquiry->draft, mistake->subject.id, unknown == BLITREF_UNKNOWN_LATER, sower);
         break;
     case BLITREF_UNKNOWN_CURVE:
-        for (size_t curve = 0; curve < BLITREF_CURVES; curve++)
+        for (size_t curve = 0; curve < BLITREF_USUAL_CURVES; curve++)
             if (blitref_curves[curve].law == BLITREF_FIT_EASED)
                 offer(sower, (double)curve, 0);
         break;

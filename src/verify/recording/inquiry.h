@@ -67,6 +67,17 @@ typedef struct blitref_clock_reading {
 /* Also marks the frames that are outside, and fills in the result's timing. */
 blitref_status blitref_measure_clock(blitref_inquiry *inquiry, blitref_clock_reading *reading,
                                      blitref_error *err);
+
+/* Slips that are too small for drops: their sum, that of their sizes, and the ticks that they came in. */
+typedef struct blitref_creep {
+    double sum, sizes, ticks;
+} blitref_creep;
+
+/* speed.c. `turn` is the ticks from one frame to the next, as a rule. */
+void blitref_measure_speed(blitref_inquiry *inquiry, const blitref_creep *creep, double turn,
+                           blitref_clock_reading *reading);
+
+/* clock_causes.c */
 blitref_status blitref_blame_clock(blitref_inquiry *inquiry, const blitref_clock_reading *reading,
                                    blitref_error *err);
 

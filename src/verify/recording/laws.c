@@ -145,8 +145,13 @@ static blitref_status likely_shift(const lab *l, uint32_t element, bool followed
     return BLITREF_OK;
 }
 
-/* With two elements, one being late looks like the other being early. Then the reading under which the
- * recording starts nearer to tick 0 wins, since each trial must beat those before it. */
+/* A recording most often starts at tick 0 and least often before it, and an element is more often late. */
+static int oddness(const trial *shifted) {
+    const double offset = shifted->offsets[0];
+    return (offset == 0 ? 0 : offset > 0 ? 2 : 4) + (shifted->edit.clock_shift > 0);
+}
+
+/* With two elements, one being late looks like the other being early. Then the less odd reading wins. */
 static blitref_status try_shifts(lab *l, const uint32_t *suspects, size_t count, blitref_error *err) {
     for (size_t i = 0; i < 2 * count; i++) {
         double shift = 0;
@@ -157,10 +162,10 @@ static blitref_status try_shifts(lab *l, const uint32_t *suspects, size_t count,
         if (before.edit.clock_shift != 0)
             l->bound = before.cost + l->slip_price / 2;
         BLITREF_TRY(run_trial(l, (blitref_edit){suspects[i / 2], shift}, NULL, followed ? -shift : 0, err));
-        const bool tie = l->best.cost >= bound, nearer = fabs(l->best.offsets[0]) < fabs(before.offsets[0]);
+        const bool tie = l->best.cost >= bound, likelier = oddness(&l->best) < oddness(&before);
         if (l->best.edit.element != before.edit.element)
-            l->rival = !tie ? (blitref_edit){0} : nearer ? before.edit : l->best.edit;
-        if (tie && !nearer) {
+            l->rival = !tie ? (blitref_edit){0} : likelier ? before.edit : l->best.edit;
+        if (tie && !likelier) {
             l->best = before;
             l->bound = bound;
         }
@@ -232,7 +237,8 @@ static blitref_status experiment(lab *l, blitref_error *err) {
             BLITREF_TRY(run_trial(l, (blitref_edit){shifted.edit.element, shifted.edit.clock_shift + more},
                                   NULL, shifted.offsets[l->count / 2] - l->usual_offset, err));
     if (l->best.curve || !l->best.edit.element)
-        BLITREF_TRY(try_curves(l, l->best.edit.element, SCREENED_CURVES, BLITREF_CURVES, err));
+        BLITREF_TRY(try_curves(l, l->best.edit.element, SCREENED_CURVES,
+                               l->best.curve ? BLITREF_CURVES : BLITREF_USUAL_CURVES, err));
     return BLITREF_OK;
 }
 

@@ -110,7 +110,8 @@ static blitref_status blame(blitref_inquiry *inquiry, const blitref_clock_readin
         result->doubt = not_placed;
         return BLITREF_OK;
     }
-    if (!isnan(stills->offset) || (reading->wrong_speed && !reading->straight && stills->complete))
+    const bool misled = reading->wrong_speed && !reading->straight && named;
+    if (!isnan(stills->offset) || misled)
         use_one_clock(inquiry, isnan(stills->offset) ? round(reading->usual_offset) : stills->offset);
     BLITREF_TRY(blitref_blame_stills(inquiry, stills, err));
     /* Wrong pictures may have misled the tracker, but not into a straight line or into seeing no change. */

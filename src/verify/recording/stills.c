@@ -83,6 +83,11 @@ static bool better(score a, score b) {
     return a.freedoms != b.freedoms ? a.freedoms < b.freedoms : a.moved < b.moved;
 }
 
+/* That the whole frame is early or late says only that its time was guessed wrong. */
+static bool is_mistimed(const blitref_cause *cause) {
+    return cause->kind == BLITREF_CAUSE_CLOCK && !cause->element;
+}
+
 static void exchange(blitref_cause *a, blitref_cause *b) {
     const blitref_cause moved = *a;
     *a = *b;
@@ -98,7 +103,7 @@ static blitref_status choose_among_equals(bench *b, blitref_causes *causes, doub
         size_t first = 0;
         while (causes->items[first].group != causes->items[i].group)
             first++;
-        if (first == i || !causes->items[i].mistake)
+        if (first == i || !causes->items[i].mistake || is_mistimed(&causes->items[i]))
             continue;
         tried++;
         score other;
@@ -156,22 +161,37 @@ static blitref_status diagnose_in_time(bench *b, const blitref_kept *kept, doubl
     return status == BLITREF_OK ? blitref_diagnose(checker, &observed, best, causes, err) : status;
 }
 
-static blitref_status diagnose(bench *b, const blitref_kept *kept, const double *offsets, size_t by,
-                               blitref_stills_found *found, score *best, blitref_error *err) {
+/* A mistake can put the whole recording at the wrong tick. If the diagnosis says so, `offset` is corrected.
+ */
+static blitref_status diagnose_by_clock(bench *b, const blitref_kept *kept, double *offset,
+                                        blitref_causes *causes, blitref_error *err) {
+    const double t = time_of(b->inquiry, kept, *offset);
+    BLITREF_TRY(diagnose_in_time(b, kept, t, causes, err));
+    for (size_t i = 0; group_count(causes) > 1 && i < causes->count; i++)
+        if (is_mistimed(&causes->items[i])) {
+            const double corrected = round(t + causes->items[i].amounts[0]);
+            *offset = corrected - blitref_elapsed(b->inquiry, kept->frame);
+            blitref_causes_free(causes);
+            return diagnose_in_time(b, kept, corrected, causes, err);
+        }
+    return BLITREF_OK;
+}
+
+static blitref_status diagnose(bench *b, const blitref_kept *kept, double offset, blitref_stills_found *found,
+                               score *best, blitref_error *err) {
     blitref_causes causes;
-    BLITREF_TRY(diagnose_in_time(b, kept, time_of(b->inquiry, kept, offsets[by]), &causes, err));
+    BLITREF_TRY(diagnose_by_clock(b, kept, &offset, &causes, err));
     score result = {0};
     bool usable = causes.count > 0;
-    /* That the whole frame is early or late says only that its time was guessed wrong. */
     for (size_t i = 0; i < group_count(&causes); i++)
-        usable &= causes.items[i].kind != BLITREF_CAUSE_CLOCK || causes.items[i].element;
-    blitref_status status = usable ? choose_among_equals(b, &causes, offsets[by], &result, err) : BLITREF_OK;
+        usable &= !is_mistimed(&causes.items[i]);
+    blitref_status status = usable ? choose_among_equals(b, &causes, offset, &result, err) : BLITREF_OK;
     usable &= !found->causes.count || better(result, *best);
     if (status == BLITREF_OK && usable && !b->inquiry->result->wrong_frames)
-        status = spares_the_rest(b, &causes, offsets[by], &usable, err);
+        status = spares_the_rest(b, &causes, offset, &usable, err);
     if (status == BLITREF_OK && usable) {
         blitref_causes_free(&found->causes);
-        *found = (blitref_stills_found){causes, result.passed == b->count, offsets[by], true};
+        *found = (blitref_stills_found){causes, result.passed == b->count, offset, true};
         *best = result;
     } else {
         blitref_causes_free(&causes);
@@ -195,6 +215,12 @@ static bool settled(score best, size_t round, size_t by) {
     return best.freedoms == 2 && (!best.moved || by > 1 || round > 0);
 }
 
+static size_t clocks_worth_trying(const blitref_stills_found *found, score best, size_t round) {
+    if (found->complete && (round > 0 || best.freedoms == 3))
+        return 2;
+    return round > 0 ? 3 : CLOCKS;
+}
+
 blitref_status blitref_find_stills(blitref_inquiry *inquiry, const blitref_clock_reading *reading,
                                    double offset, blitref_stills_found *found, blitref_error *err) {
     bench b = {inquiry, .loss = inquiry->tracker.loss};
@@ -206,22 +232,17 @@ blitref_status blitref_find_stills(blitref_inquiry *inquiry, const blitref_clock
         b.kept[kept == &inquiry->samples.worst || b.count == 1 ? 0 : b.count - 1] = kept;
     }
     /* A wrong picture can drag each frame's own time with it, so a few steady clocks are tried as well. */
-    const double offsets[CLOCKS] = {NAN,
-                                    round(reading->usual_offset),
-                                    offset,
-                                    round(inquiry->result->timing.offset),
-                                    0,
-                                    round(reading->usual_offset) + 1,
-                                    round(reading->usual_offset) - 1};
+    const double offsets[CLOCKS] = {
+        NAN, round(reading->usual_offset),     round(inquiry->result->timing.offset), offset,
+        0,   round(reading->usual_offset) + 1, round(reading->usual_offset) - 1};
     score best = {0};
     found->tried = true;
-    for (size_t round = 0; round < 2 && round < b.count; round++)
-        for (size_t by = 0; by < (round || (found->complete && best.freedoms == 3) ? 2 : CLOCKS) &&
-                            !(found->complete && settled(best, round, by));
-             by++)
-            if (!tried_already(&b, offsets, by))
-                BLITREF_TRY(
-                    diagnose(&b, b.kept[round ? (b.count + 1) / 2 : 0], offsets, by, found, &best, err));
+    /* The worst frame, one from the middle, and an early one, which no slip has yet moved from the clock. */
+    const size_t frames[] = {0, (b.count + 1) / 2, 1};
+    for (size_t round = 0; round < (found->complete ? 2 : BLITREF_COUNT(frames)) && round < b.count; round++)
+        for (size_t by = 0; by < clocks_worth_trying(found, best, round); by++)
+            if (!(found->complete && settled(best, round, by)) && !tried_already(&b, offsets, by))
+                BLITREF_TRY(diagnose(&b, b.kept[frames[round]], offsets[by], found, &best, err));
     /* If the slips are many and one clock does as well, they were the mistake's doing. */
     if (found->causes.count && isnan(found->offset) && reading->uneven && !reading->lacks_states &&
         !tried_already(&b, offsets, 1)) {

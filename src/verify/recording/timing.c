@@ -3,7 +3,6 @@
 #include "verify/median.h"
 #include "verify/recording/inquiry.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,8 +17,7 @@ typedef struct reader {
     int64_t first, end; /* the frames that are judged */
     double turn;        /* ticks from one frame to the next, as a rule */
     double unit;        /* the same, but at least one tick */
-    /* Slips that are too small for drops: their sum, that of their sizes, and the ticks that they came in. */
-    double creep, wobble, crept;
+    blitref_creep creep;
     bool replayed;
     blitref_clock_reading *reading;
 } reader;
@@ -158,9 +156,9 @@ static void judge_interval(reader *r, int64_t from, int64_t to) {
     if (replays || (!r->frames[to].changed && !repeats))
         return;
     if (!hold && r->frames[to].changed && fabs(slip) < 0.75 * r->unit) {
-        r->creep += slip;
-        r->wobble += fabs(slip);
-        r->crept += declared - slip;
+        r->creep.sum += slip;
+        r->creep.sizes += fabs(slip);
+        r->creep.ticks += declared - slip;
     }
     r->reading->slips += fabs(slip) > 0.02;
     r->reading->uneven |= fabs(slip) >= 3 * r->unit || repeats >= 3;
@@ -201,45 +199,6 @@ static blitref_status count_frames(reader *r, blitref_error *err) {
     return BLITREF_OK;
 }
 
-/* A wrong speed keeps to a straight line, where scattered drops wander from it. */
-static void measure_speed(const reader *r) {
-    double n = 0, mean_x = 0, mean_y = 0, xx = 0, xy = 0, yy = 0, span = 0;
-    for (int64_t i = r->reading->first_change; i < r->end; i++) {
-        if (!r->frames[i].changed || r->frames[i].t > (double)r->inquiry->tracker.desc.length - 1)
-            continue;
-        const double x = blitref_elapsed(r->inquiry, i), y = blitref_offset_at(r->inquiry, i);
-        const double dx = x - mean_x, dy = y - mean_y;
-        mean_x += dx / ++n;
-        mean_y += dy / n;
-        xx += dx * (x - mean_x);
-        xy += dx * (y - mean_y);
-        yy += dy * (y - mean_y);
-        span = x - blitref_elapsed(r->inquiry, r->reading->first_change);
-    }
-    if (n < 5 || xx == 0)
-        return;
-    const double gain = xy / xx, drift = fabs(gain) * span / r->unit,
-                 wander = sqrt(fmax(0, yy - gain * xy) / n) / r->unit;
-    const int64_t slips = r->reading->slips;
-    const bool smooth = wander < 0.2 && slips >= 6 && drift >= 1.5 && fabs(gain) >= 0.005;
-    const bool regular = wander < 0.36 && ((slips >= 8 && fabs(gain) >= 0.035) ||
-                                           (slips >= 3 && r->reading->fault_ticks != 0));
-    const bool far = fabs(gain) >= 0.12 && slips >= 6 && drift >= 6 && wander < drift / 16;
-    const bool creeps =
-        slips >= 6 && fabs(r->creep) >= 0.7 * r->wobble &&
-        fabs(r->creep) >= fmax(2 * r->unit, (r->inquiry->tracker.lossy ? 0.03 : 0.005) * r->crept);
-    blitref_recording *result = r->inquiry->result;
-    r->reading->wrong_speed = smooth || regular || far || creeps;
-    if (!r->reading->wrong_speed)
-        return;
-    r->reading->straight = smooth || regular;
-    const bool straight = smooth || regular || !creeps;
-    result->timing.speed = 1 + (straight ? gain : r->creep / r->crept);
-    if (straight)
-        result->timing.offset = round((mean_y - gain * mean_x) * 100) / 100 + 0.0;
-    blitref_forget_slips(result);
-}
-
 /* Slips that are each small enough to be the capture's, but too many that go the same way. */
 static void measure_drift(const reader *r) {
     int64_t behind = r->reading->first_change, ahead = behind, last = behind;
@@ -259,6 +218,7 @@ static void measure_drift(const reader *r) {
 
 void blitref_forget_slips(blitref_recording *recording) {
     recording->timing.dropped = recording->timing.repeated = 0;
+    recording->timing.possible_speed = 0;
     for (int64_t i = 0; i < recording->frame_count; i++) {
         recording->frames[i].dropped = 0;
         recording->frames[i].repeated = false;
@@ -302,7 +262,7 @@ blitref_status blitref_measure_clock(blitref_inquiry *inquiry, blitref_clock_rea
     timing->speed = 1;
     if (reading->first_change >= 0) {
         BLITREF_TRY(count_frames(&r, err));
-        measure_speed(&r);
+        blitref_measure_speed(inquiry, &r.creep, r.turn, reading);
         measure_drift(&r);
     }
     timing->rate = timing->speed * inquiry->tracker.desc.rate;
@@ -311,52 +271,4 @@ blitref_status blitref_measure_clock(blitref_inquiry *inquiry, blitref_clock_rea
     const double due = (double)timing->states_declared * fmin(fabs(timing->speed), 1);
     reading->lacks_states = (double)(2 * timing->states_shown + timing->holds + 1) < due;
     return BLITREF_OK;
-}
-
-static char *describe_fault(const blitref_inquiry *inquiry, const blitref_clock_reading *reading) {
-    const blitref_recorded_frame *from = &inquiry->result->frames[reading->fault.first];
-    const blitref_recorded_frame *to = &inquiry->result->frames[reading->fault.last];
-    const double shown = to->seconds - from->seconds;
-    if (reading->fault_in_hold)
-        return blitref_format("The hold from tick %.6g lasts %.2f s; the scene declares %.2f s.", from->t,
-                              shown, (to->t - from->t) / inquiry->tracker.desc.rate);
-    return blitref_format("The clock takes %.2f s to go from tick %.6g to tick %.6g.", shown, from->t, to->t);
-}
-
-blitref_status blitref_blame_clock(blitref_inquiry *inquiry, const blitref_clock_reading *reading,
-                                   blitref_error *err) {
-    blitref_recording *result = inquiry->result;
-    blitref_timing *timing = &result->timing;
-    blitref_frame_span moving = {reading->first_change, result->frame_count - 1};
-    while (moving.last > 0 && !result->frames[moving.last].changed && !result->frames[moving.last].repeated)
-        moving.last--;
-    blitref_cause cause = {BLITREF_CAUSE_CLOCK, .amount_count = 1, .explained = 1};
-    if (reading->wrong_speed) {
-        cause.amounts[0] = (timing->speed - 1) * blitref_elapsed(inquiry, moving.last);
-        cause.sentence =
-            blitref_format("The clock runs at %.3g times the declared speed: %.4g ticks a second, not %g.",
-                           timing->speed, timing->rate, inquiry->tracker.desc.rate);
-        cause.hint = result->source.rate_assumed
-                         ? "If the capture's rate is not the one assumed, give --rate. Otherwise advance the "
-                           "clock by elapsed time."
-                         : "Advance the clock by elapsed time, not by a tick for each frame.";
-        BLITREF_TRY(blitref_inquiry_blame(inquiry, cause, moving, err));
-    } else if (reading->fault_ticks != 0) {
-        cause.amounts[0] = reading->fault_ticks;
-        cause.sentence = describe_fault(inquiry, reading);
-        cause.hint = "Check the keys' times, and what stops or sets the clock there. A capture's own hiccups "
-                     "are shorter.";
-        BLITREF_TRY(blitref_inquiry_blame(inquiry, cause, reading->fault, err));
-    }
-    if (!reading->lacks_states)
-        return BLITREF_OK;
-    const char *holds = timing->wrong_holds || reading->wrong_speed || !timing->holds ? ""
-                        : timing->holds == 1                                          ? " The hold is right."
-                                             : " The holds are right.";
-    cause = (blitref_cause){BLITREF_CAUSE_STEPS, .explained = 1,
-                            .hint = "Evaluate the keys afresh on every frame."};
-    cause.sentence =
-        blitref_format("The ramps lack states: %" PRId64 " are shown where the scene declares %" PRId64 ".%s",
-                       timing->states_shown, timing->states_declared, holds);
-    return blitref_inquiry_blame(inquiry, cause, moving, err);
 }

@@ -64,20 +64,23 @@ static void list_pairs(const side *whole, const side *part, const int64_t *partn
     const blitref_sketches *a = &whole->sketches, *b = &part->sketches;
     const double step = fmax(1, a->source.rate / b->source.rate);
     int64_t shown = 0, declared = 0, slipped = 0;
-    for (size_t i = 0; i < b->count; i++) {
+    for (size_t i = 0, last = 0; i < b->count; i++) {
         const int64_t at = partners[i];
+        result->dropped += at == BLITREF_NO_PARTNER;
         if (at < 0 || at >= (int64_t)a->count)
             continue;
         blitref_frame_pair *pair = &result->pairs[result->pair_count++];
         *pair = (blitref_frame_pair){a->first_index + at, b->first_index + (int64_t)i};
+        const size_t previous = last;
+        last = i;
         if (result->pair_count == 1)
             continue;
-        const int64_t before = partners[i - 1];
+        const int64_t before = partners[previous];
         int64_t changes = 0;
         for (int64_t k = before + 1; k <= at; k++)
             changes += a->frames[k].hash != a->frames[k - 1].hash;
         /* Frames that a gap in the timestamps leaves out of a hold are not missed. */
-        const double due = (b->frames[i].seconds - b->frames[i - 1].seconds) * a->source.rate;
+        const double due = (b->frames[i].seconds - b->frames[previous].seconds) * a->source.rate;
         const bool rested = changes <= 1 && fabs((double)(at - before) - due) < 1;
         pair->dropped = rested ? 0 : (int32_t)fmax(0, (double)(at - before) / step - 0.75);
         pair->repeated = at == before && due >= 0.99;
@@ -147,6 +150,12 @@ static blitref_status compare_pairs(side sides[2], const blitref_recording_optio
     return BLITREF_OK;
 }
 
+/* Frames that the timestamps leave out. */
+static int64_t gaps(const blitref_sketches *s) {
+    return llround((s->frames[s->count - 1].seconds - s->frames[0].seconds) * s->source.rate) + 1 -
+           (int64_t)s->count;
+}
+
 static void turn_round(const side sides[2], blitref_recording_difference *result) {
     for (int64_t i = 0; i < result->pair_count; i++)
         result->pairs[i] =
@@ -173,7 +182,8 @@ static blitref_status diff(side sides[2], const blitref_recording_options *optio
         BLITREF_TRY(blitref_sketch_source(sides[s].source, &options->progress, &sides[s].sketches, err));
     result->reference = sides[0].sketches.source;
     result->capture = sides[1].sketches.source;
-    const bool turned = b.rate > 1.01 * a.rate;
+    const bool turned = b.rate > 1.01 * a.rate ||
+                        (a.rate <= 1.01 * b.rate && gaps(&sides[0].sketches) > gaps(&sides[1].sketches));
     const side *whole = &sides[turned], *part = &sides[!turned];
     result->pairs = calloc(part->sketches.count, sizeof *result->pairs);
     int64_t *partners = result->pairs ? calloc(part->sketches.count, sizeof *partners) : NULL;

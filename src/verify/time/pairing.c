@@ -165,6 +165,28 @@ static void measure_bias(pairing *p, const int64_t *partners) {
     }
 }
 
+/* Whether a picture is a step on the way from one to another, and no damaged copy of either. */
+static bool lies_between(const blitref_sketch *frame, const blitref_sketch *from, const blitref_sketch *to) {
+    const double way = distance(from, to, NULL), gone = distance(from, frame, NULL),
+                 left = distance(frame, to, NULL);
+    return fmin(gone, left) > way / 8 && fmax(gone, left) < 1.25 * way;
+}
+
+static void find_unpartnered(const pairing *p, int64_t *partners) {
+    const blitref_sketch *a = p->reference->frames, *b = p->capture->frames;
+    int64_t last = -1; /* the latest frame that equals its partner */
+    for (int64_t i = 0; i < (int64_t)p->capture->count; i++) {
+        if (partners[i] < 0 || partners[i] >= (int64_t)p->reference->count ||
+            a[partners[i]].hash != b[i].hash)
+            continue;
+        const bool inserted = last >= 0 && partners[i] == partners[last] + 1;
+        for (int64_t between = last + 1; inserted && between < i; between++)
+            if (lies_between(&b[between], &b[last], &b[i]))
+                partners[between] = BLITREF_NO_PARTNER;
+        last = i;
+    }
+}
+
 blitref_status blitref_pair_frames(const blitref_sketches *reference, const blitref_sketches *capture,
                                    int64_t *partners, blitref_error *err) {
     pairing p = {reference, capture, calloc(capture->count, sizeof *p.due)};
@@ -176,6 +198,8 @@ blitref_status blitref_pair_frames(const blitref_sketches *reference, const blit
         follow(&p, likely_offset(&p) - BAND / 2, from, partners);
         measure_bias(&p, partners);
     }
+    if (ready)
+        find_unpartnered(&p, partners);
     free(from);
     free(p.due);
     return ready ? BLITREF_OK : blitref_fail_memory(err);

@@ -25,6 +25,9 @@ typedef struct blitref_sketches {
 blitref_status blitref_sketch_source(blitref_source *source, const blitref_progress *progress,
                                      blitref_sketches *sketches, blitref_error *err);
 
+/* The partner of a frame that falls between two adjacent frames of the reference, which dropped it. */
+#define BLITREF_NO_PARTNER INT64_MIN
+
 /* For each frame of `capture`, in order, a frame of `reference`: below 0 or past the last for one outside. */
 blitref_status blitref_pair_frames(const blitref_sketches *reference, const blitref_sketches *capture,
                                    int64_t *partners, blitref_error *err);

@@ -1,6 +1,10 @@
-"""`verify` on recordings and `motion`, as whole commands, beside ffmpeg's filters."""
+"""`verify` on recordings and `motion`, as whole commands, beside ffmpeg's filters.
+
+With BLITREF_BENCH_LONG=1 it also measures the memory that ten minutes of 720p take, which is slow.
+"""
 
 import json
+import os
 import subprocess
 from pathlib import Path
 
@@ -9,7 +13,7 @@ from PIL import Image
 
 from .timing import Command, Row, build_folder, fastest, report, work_folder
 
-FRAMES = 240
+FRAMES = 120
 FFMPEG = ["ffmpeg", "-nostdin", "-v", "error"]
 DISCARD = ["-f", "null", "-"]
 
@@ -90,7 +94,7 @@ def main() -> None:
             Row(f"motion {job}", motion, "decoding alone", decode, 0.87),
         ]
     report("video", rows)
-    for length in 600, 36000:
+    for length in (600, 36000) if os.environ.get("BLITREF_BENCH_LONG") else (600,):
         long = write_scene(work, length)
         verify_peak = peak_megabytes(blitref, long, ["verify", long, "-"])
         motion_peak = peak_megabytes(blitref, long, ["motion", "-", "--size", "1280x720"])

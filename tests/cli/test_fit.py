@@ -72,6 +72,8 @@ class Fit(CommandTest):
             ("eased", "smoothstep", lambda p: p * p * (3 - 2 * p)),
             ("eased", "quadratic-in", lambda p: p * p),
             ("eased", "cubic-out", lambda p: 1 - (1 - p) ** 3),
+            ("eased", "quartic-in", lambda p: p**4),
+            ("eased", "circular-in", lambda p: 1 - math.sqrt(1 - p * p)),
             ("eased", "sine-in-out", lambda p: (1 - math.cos(p * math.pi)) / 2),
         ]:
             for options in ("--keys", KEYS), ():

@@ -207,6 +207,11 @@ class Recording(VideoTest):
                 self.verify(self.play([rekeyed(ELEMENTS[1], "alpha", clock)]), code=1), cause, "glow"
             )
 
+    def test_a_mover_that_is_smaller_than_the_usual_probe_sees(self):
+        dot = {"name": "dot", "fill": [2, 2], "keys": [{"t": 0, "x": 2, "y": 2}, {"t": 12, "x": 26}, {"t": 24, "x": 62}]}
+        frames = self.rendered(self.write_scene("scene.json", size=[320, 180], elements=[dot]), 320, 180)
+        self.assert_cause(self.verify(frames[np.arange(25) // 12 * 12], code=1), "hold", "dot")
+
     def test_one_long_ramp(self):
         fade = {"name": "fade", "fill": [8, 8], "keys": [{"t": 0, "alpha": 0}, {"t": 400, "alpha": 200}]}
         frames, ticks = self.play([fade], "scene.json", length=401), np.arange(401)

@@ -123,6 +123,7 @@ class Video(VideoTest):
         )
 
     def test_diff_takes_drops_in_either_recording(self):
+        self.frames = self.frames // 2 + 4 * np.arange(30, dtype=np.uint8)[:, None, None, None]
         self.encode("a.mkv", np.delete(self.frames, [9, 20], axis=0))
         result = self.json("diff", "a.mkv", self.encode("b.mkv", np.delete(self.frames, 14, axis=0)))
         self.assertEqual((result["timing"]["dropped"], result["not_compared"]["capture"]), (3, 2))

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdbool.h>
 
+/* A longer slip, such as a hold that is cut short, is still one event. */
+enum { LONGEST_SLIP = 3 };
 enum { FEWEST_SLIPS = 3, MOST_SPEEDS = 400 /* each way */ };
 
 static const double least_gain = 0.025, most_gain = 0.45;
@@ -27,7 +29,7 @@ static slips slips_left(const blitref_change *changes, size_t count, double spee
             left.displaced++;
             *(slip > 0 ? &left.drops : &left.repeats) -= 1;
         } else {
-            *(slip > 0 ? &left.repeats : &left.drops) += fabs(slip);
+            *(slip > 0 ? &left.repeats : &left.drops) += fmin(fabs(slip), LONGEST_SLIP);
         }
         /* It shows a tick that the port would have skipped. */
         left.displaced += slip == 0 && phase + due * speed >= changes[i].tick + 1;
@@ -52,9 +54,12 @@ static double bits_of(slips s, double places) {
 
 blitref_beat blitref_find_beat(const blitref_change *changes, size_t count) {
     blitref_beat best = {.speed = 1};
-    const double span = count ? changes[count - 1].tick - changes[0].tick : 0;
+    if (count < 2)
+        return best;
+    const blitref_change *last = &changes[count - 1];
+    const double span = last->tick - changes->tick, net = span - (last->frame - changes->frame);
     const slips plain = slips_left(changes, count, 1, 0);
-    const double net = plain.drops - plain.repeats, places = (double)count + plain.drops;
+    const double places = (double)count + plain.drops;
     if (span <= 0 || fabs(net) < 2 || plain.drops + plain.repeats < FEWEST_SLIPS)
         return best;
     const double plain_bits = bits_of(plain, places), step = fmax(0.125 / span, most_gain / MOST_SPEEDS);

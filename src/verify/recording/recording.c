@@ -161,24 +161,16 @@ static blitref_status judge(blitref_inquiry *inquiry, blitref_error *err) {
     return BLITREF_OK;
 }
 
-blitref_status blitref_inquire(const blitref_scene *scene, blitref_source *source,
-                               const blitref_recording_options *options, const blitref_frame_watcher *watcher,
-                               blitref_recording *recording, blitref_error *err) {
-    *recording = (blitref_recording){0};
-    blitref_inquiry inquiry = {scene, options ? *options : (blitref_recording_options){0},
-                               watcher ? *watcher : (blitref_frame_watcher){0}, recording};
-    blitref_status status = prepare(&inquiry, err);
-    if (status == BLITREF_OK)
-        status = blitref_follow(&inquiry, source, err);
-    if (status == BLITREF_OK)
-        status = judge(&inquiry, err);
-    blitref_samples_free(&inquiry.samples);
-    blitref_checker_free(inquiry.tracker.checker);
-    blitref_tracker_close(&inquiry.tracker);
-    free(inquiry.ignore);
-    if (status != BLITREF_OK)
-        blitref_recording_free(recording);
-    return status;
+static blitref_status read_through(blitref_inquiry *inquiry, blitref_source *source, blitref_error *err) {
+    BLITREF_TRY(prepare(inquiry, err));
+    return blitref_follow(inquiry, source, err);
+}
+
+static void close_inquiry(blitref_inquiry *inquiry) {
+    blitref_samples_free(&inquiry->samples);
+    blitref_checker_free(inquiry->tracker.checker);
+    blitref_tracker_close(&inquiry->tracker);
+    free(inquiry->ignore);
 }
 
 static double total_error(const blitref_recording *recording) {
@@ -188,22 +180,46 @@ static double total_error(const blitref_recording *recording) {
     return sum;
 }
 
+/* ffmpeg writes an untagged stream by BT.601, and other encoders by BT.709. */
+static bool doubts_matrix(const blitref_recording *recording) {
+    for (int64_t i = 0; recording->source.matrix_assumed && i < recording->frame_count; i++)
+        if (recording->frames[i].wrong)
+            return true;
+    return false;
+}
+
+blitref_status blitref_inquire(const blitref_scene *scene, blitref_source *source,
+                               const blitref_recording_options *options, const blitref_frame_watcher *watcher,
+                               blitref_recording *recording, blitref_error *err) {
+    blitref_recording results[2] = {0};
+    blitref_inquiry inquiries[2];
+    for (int i = 0; i < 2; i++)
+        inquiries[i] = (blitref_inquiry){scene, options ? *options : (blitref_recording_options){0},
+                                         watcher ? *watcher : (blitref_frame_watcher){0}, &results[i]};
+    blitref_status status = read_through(&inquiries[0], source, err);
+    /* Only the reading that fits better is judged: no cause would explain the other, and seeking one is slow.
+     */
+    int chosen = 0;
+    if (status == BLITREF_OK && !watcher && doubts_matrix(&results[0]) &&
+        blitref_source_restart(source, 709)) {
+        status = read_through(&inquiries[1], source, err);
+        chosen = total_error(&results[1]) < total_error(&results[0]);
+    }
+    close_inquiry(&inquiries[!chosen]);
+    blitref_recording_free(&results[!chosen]);
+    if (status == BLITREF_OK)
+        status = judge(&inquiries[chosen], err);
+    close_inquiry(&inquiries[chosen]);
+    *recording = results[chosen];
+    if (status != BLITREF_OK)
+        blitref_recording_free(recording);
+    return status;
+}
+
 blitref_status blitref_verify_recording(const blitref_scene *scene, blitref_source *source,
                                         const blitref_recording_options *options,
                                         blitref_recording *recording, blitref_error *err) {
-    BLITREF_TRY(blitref_inquire(scene, source, options, NULL, recording, err));
-    /* ffmpeg writes an untagged stream by BT.601, and other encoders by BT.709. */
-    if (!recording->wrong_frames || !recording->source.matrix_assumed || !blitref_source_restart(source, 709))
-        return BLITREF_OK;
-    blitref_recording other;
-    const blitref_status status = blitref_inquire(scene, source, options, NULL, &other, err);
-    if (status == BLITREF_OK && total_error(&other) >= total_error(recording)) {
-        blitref_recording_free(&other);
-        return BLITREF_OK;
-    }
-    blitref_recording_free(recording);
-    *recording = other;
-    return status;
+    return blitref_inquire(scene, source, options, NULL, recording, err);
 }
 
 double blitref_recording_due(const blitref_recording *recording, int64_t frame) {

@@ -4,6 +4,8 @@
 
 /* Evidence for a beat: enough to mention it, and enough to fail the port. */
 static const double suspect_bits = 3, sure_bits = 8;
+/* Few captures lose this many frames, so less evidence will do. */
+static const double great_gain = 0.2, great_gain_bits = 5;
 /* A capture may lose frames to a beat too, so a slow one must go on for longer. */
 static const double quick_gain = 0.075, quick_slips = 4, slow_gain = 0.035, slow_slips = 8;
 
@@ -60,12 +62,13 @@ static void fit_beat(blitref_inquiry *inquiry, blitref_clock_reading *reading) {
     if (beat.bits < suspect_bits)
         return;
     const double gain = fabs(beat.speed - 1), speed = round(100 * beat.speed) / 100;
-    reading->wrong_speed = beat.bits >= sure_bits && ((gain >= quick_gain && beat.slips >= quick_slips) ||
-                                                      (gain >= slow_gain && beat.slips >= slow_slips));
-    if (!reading->wrong_speed) {
+    const bool lasts =
+        (gain >= quick_gain && beat.slips >= quick_slips) || (gain >= slow_gain && beat.slips >= slow_slips);
+    if (beat.bits < (gain >= great_gain ? great_gain_bits : sure_bits) || !lasts) {
         result->timing.possible_speed = speed;
         return;
     }
+    reading->wrong_speed = true;
     result->timing.speed = speed;
     result->timing.offset = round(changes[0].tick - speed * changes[0].frame) + 0.0;
 }
@@ -75,7 +78,7 @@ void blitref_measure_speed(blitref_inquiry *inquiry, const blitref_creep *creep,
     /* With a frame for each tick, the beat tells a modest gain from many drops better than the line does. */
     const bool has_beat = fabs(turn - 1) < 0.01;
     fit_line(inquiry, creep, has_beat, reading);
-    if (!reading->wrong_speed && has_beat)
+    if (!reading->straight && has_beat)
         fit_beat(inquiry, reading);
     if (reading->wrong_speed)
         blitref_forget_slips(inquiry->result);

@@ -2,15 +2,34 @@
 
 #include "verify/time/blocks.h"
 
+#include <math.h>
 #include <stdlib.h>
 
-enum { PROBE_PIXELS = 20000, BEYOND_NOISE_WEIGHT = 32 };
+enum { PROBE_PIXELS = 20000, FINE_PROBE_PIXELS = 240000, BEYOND_NOISE_WEIGHT = 32 };
 
-/* Odd, so that the centre of a probe's pixel is the centre of one of the canvas's. */
+/* The shortest side of an element that moves, before it is scaled. */
+static double smallest_mover(const blitref_scene *scene) {
+    double least = INFINITY;
+    for (uint32_t id = 1; id <= blitref_scene_element_count(scene); id++) {
+        const blitref_element_desc *element = blitref_scene_element(scene, id);
+        if (element->key_count < 2 || element->kind == BLITREF_ELEMENT_GROUP)
+            continue;
+        const blitref_sprite_desc *sprite = blitref_scene_sprite(scene, element->sprite);
+        const blitref_image *image = sprite ? &sprite->texture.picture->image : NULL;
+        least = fmin(least, image ? blitref_min(image->width, image->height)
+                                  : fmin(element->width, element->height));
+    }
+    return least;
+}
+
+/* Finer, up to a point, where a mover could fall between the pixels. Odd, so that the centre of a probe's
+ * pixel is the centre of one of the canvas's. */
 int32_t blitref_probe_pitch(const blitref_scene *scene) {
     const blitref_scene_desc desc = blitref_scene_describe(scene);
+    const double mover = smallest_mover(scene);
     int32_t pitch = 1;
-    while ((desc.width / pitch) * (desc.height / pitch) > PROBE_PIXELS &&
+    while ((desc.width / pitch) * (desc.height / pitch) >
+               (pitch + 2 > mover ? FINE_PROBE_PIXELS : PROBE_PIXELS) &&
            pitch + 2 <= blitref_min(desc.width, desc.height))
         pitch += 2;
     return pitch;

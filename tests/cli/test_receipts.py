@@ -217,7 +217,7 @@ class ReceiptTest(CommandTest):
                                                 "value": "check"
                                             }, {
                                                 "path": "."
-                                            }], "not a measuring"), ("touch x", [], "not a measuring command"),
+                                            }], "not a measuring"), ("touch x", [], "not a measuring"),
                                             ("motion", [{
                                                 "value": "-"
                                             }], "not a stream"), ("fit", [{

@@ -53,7 +53,8 @@ class ReportTest(CommandTest):
             shutil.copy(self.dir / f"all/{tick}.png", self.dir / f"port/{frame}.png")
 
     def test_a_colour_between_the_sides_of_an_edge_is_outside_the_allowance(self):
-        self.write_scene(size=[8, 2], elements=[{"fill": [4, 2], "keys": [{"t": 0, "x": 2.5}]}])
+        bar = {"name": "bar", "fill": [4, 2], "keys": [{"t": 0, "x": 2.5}]}
+        self.write_scene(size=[8, 2], elements=[bar])
         white, black = [255] * 3, [0] * 3
         for grey, tolerance, wrong in [(128, 0, 1), (250, 0, 1), (250, 5, 0), (5, 5, 0), (6, 5, 1)]:
             rows = [[black] * 2 + [[edge] * 3] + [white] * 3 + [black] * 2 for edge in (grey, 0)]

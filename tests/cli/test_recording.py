@@ -208,9 +208,18 @@ class Recording(VideoTest):
             )
 
     def test_a_mover_that_is_smaller_than_the_usual_probe_sees(self):
-        dot = {"name": "dot", "fill": [2, 2], "keys": [{"t": 0, "x": 2, "y": 2}, {"t": 12, "x": 26}, {"t": 24, "x": 62}]}
+        keys = [{"t": 0, "x": 2, "y": 2}, {"t": 12, "x": 26}, {"t": 24, "x": 62}]
+        dot = {"name": "dot", "fill": [2, 2], "keys": keys}
         frames = self.rendered(self.write_scene("scene.json", size=[320, 180], elements=[dot]), 320, 180)
         self.assert_cause(self.verify(frames[np.arange(25) // 12 * 12], code=1), "hold", "dot")
+
+    def test_a_lone_fade_that_is_too_faint_is_not_a_clock_that_runs_backwards(self):
+        keys = [{"t": 0, "x": 24, "y": 16, "alpha": 0, "tint": "#607080"}, {"t": 30, "alpha": 255}]
+        glow = {**ELEMENTS[1], "keys": [*keys, {"t": 60, "alpha": 0}]}
+        self.play([glow], "scene.json")
+        video = self.encode("a.mp4", self.play([{**glow, "blend": "over"}]), *h264(18))
+        first = self.json("verify", "scene.json", video, code=1)["causes"][0]
+        self.assertEqual((first["cause"], first["element"]), ("blend", "glow"))
 
     def test_one_long_ramp(self):
         fade = {"name": "fade", "fill": [8, 8], "keys": [{"t": 0, "alpha": 0}, {"t": 400, "alpha": 200}]}

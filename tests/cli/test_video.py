@@ -134,7 +134,8 @@ class Video(VideoTest):
 
     def test_diff_takes_gaps_in_the_first_one_s_timestamps(self):
         gaps = ("-vf", "select='not(between(n,8,19))'", "-fps_mode", "vfr", "-c:v", "ffv1")
-        result = self.json("diff", self.encode("a.mkv", self.frames, *gaps), self.encode("b.mkv", self.frames))
+        self.encode("a.mkv", self.frames, *gaps)
+        result = self.json("diff", "a.mkv", self.encode("b.mkv", self.frames))
         self.assertEqual((result["frames"], result["timing"]["dropped"]), (18, 12))
 
     def test_diff_of_folders_takes_no_doubled_picture_for_a_repeat(self):

@@ -134,7 +134,7 @@ static blitref_status judge(blitref_inquiry *inquiry, blitref_error *err) {
     /* At a wrong speed every frame's time must be guessed, and a few guesses go wrong. */
     const bool wrong_pictures =
         result->wrong_frames > (reading.wrong_speed ? result->timing.states_shown / 8 : 0);
-    if (!law.complete && (wrong_pictures || (reading.fault_ticks != 0 && !reading.wrong_speed)))
+    if (!law.complete && (wrong_pictures || (reading.fault_ticks != 0 && !reading.straight)))
         status = blitref_find_stills(inquiry, &reading, law.offset, &stills, err);
     if (status == BLITREF_OK)
         status = blame(inquiry, &reading, &law, &stills, err);

@@ -40,7 +40,10 @@ blitref_status blitref_samples_offer(blitref_samples *samples, const blitref_tra
         BLITREF_TRY(offer(&samples->moving, tracker, frame, false, err));
     if (slipped || (last->wrong && last->changed))
         BLITREF_TRY(offer(&samples->troubled, tracker, frame, false, err));
-    if (last->wrong || samples->stalled >= LONG_STALL)
+    /* Clocks seldom run backwards, but a fade that is drawn too faint seems to. */
+    const bool backwards = tracker->lossy && frame > 0 && tracker->shown < samples->last_shown - 0.5;
+    samples->last_shown = tracker->shown;
+    if (last->wrong || samples->stalled >= LONG_STALL || backwards)
         BLITREF_TRY(offer(&samples->whole, tracker, frame, true, err));
     if (!last->wrong || last->blank || last->error <= samples->worst_error * 1.1f)
         return BLITREF_OK;

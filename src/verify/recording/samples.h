@@ -32,6 +32,7 @@ typedef struct blitref_samples {
     blitref_kept worst;
     float worst_error;
     int64_t stalled;
+    double last_shown;
     /* Set by blitref_samples_gather: all of those that are judged, each once, in order. */
     const blitref_kept *all[BLITREF_MAX_SAMPLES];
     size_t count;

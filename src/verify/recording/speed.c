@@ -34,8 +34,10 @@ static void fit_line(blitref_inquiry *inquiry, const blitref_creep *creep, bool 
     const bool smooth = wander < 0.2 && slips >= 6 && drift >= 1.5 && fabs(gain) >= 0.005;
     const bool regular =
         wander < 0.36 && ((slips >= 8 && fabs(gain) >= 0.035) || (slips >= 3 && reading->fault_ticks != 0));
-    const bool far =
-        fabs(gain) >= (has_beat ? 0.25 : 0.12) && slips >= 6 && drift >= 6 && wander < drift / 16;
+    /* An encoder's noise blurs a beat, and makes the line wander. */
+    const bool blurred = inquiry->tracker.lossy && fabs(gain) >= great_gain && wander < drift / 10;
+    const bool far = slips >= 6 && drift >= 6 &&
+                     (blurred || (fabs(gain) >= (has_beat ? 0.25 : 0.12) && wander < drift / 16));
     const bool creeps =
         slips >= 6 && fabs(creep->sum) >= 0.7 * creep->sizes &&
         fabs(creep->sum) >= fmax(2 * reading->unit, (inquiry->tracker.lossy ? 0.03 : 0.005) * creep->ticks);

@@ -125,11 +125,16 @@ static blitref_status spares_the_rest(const bench *b, const blitref_causes *caus
     *spares = true;
     for (size_t i = 0; *spares && i < samples->count; i++) {
         const blitref_kept *kept = samples->all[i];
-        BLITREF_TRY(blitref_draw_causes(b->inquiry->scene, time_of(b->inquiry, kept, offset), causes->items,
-                                        group_count(causes), &tracker->frame, err));
-        BLITREF_TRY(blitref_sample_frame(&tracker->frame_probe, &tracker->frame, tracker->probe.pitch, err));
-        const blitref_video_loss loss = {&kept->probe, kept->quantizer, tracker->loss.matrix};
-        *spares = blitref_loss_wrong_blocks(&loss, &tracker->frame_probe) == 0;
+        *spares = false;
+        for (int step = 0; step <= 2 * SLACK + 1 && !*spares; step++) {
+            BLITREF_TRY(blitref_draw_causes(b->inquiry->scene,
+                                            beside(time_of(b->inquiry, kept, offset), step), causes->items,
+                                            group_count(causes), &tracker->frame, err));
+            BLITREF_TRY(
+                blitref_sample_frame(&tracker->frame_probe, &tracker->frame, tracker->probe.pitch, err));
+            const blitref_video_loss loss = {&kept->probe, kept->quantizer, tracker->loss.matrix};
+            *spares = blitref_loss_wrong_blocks(&loss, &tracker->frame_probe) == 0;
+        }
     }
     return BLITREF_OK;
 }
@@ -233,7 +238,7 @@ blitref_status blitref_find_stills(blitref_inquiry *inquiry, const blitref_clock
     }
     /* A wrong picture can drag each frame's own time with it, so a few steady clocks are tried as well. */
     const double offsets[CLOCKS] = {
-        NAN, round(reading->usual_offset),     round(inquiry->result->timing.offset), offset,
+        NAN, round(reading->usual_offset),     round(inquiry->result->frames[0].t), offset,
         0,   round(reading->usual_offset) + 1, round(reading->usual_offset) - 1};
     score best = {0};
     found->tried = true;

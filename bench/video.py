@@ -13,7 +13,7 @@ from PIL import Image
 
 from .timing import Command, Row, build_folder, fastest, report, work_folder
 
-FRAMES = 120
+FRAMES = 90
 FFMPEG = ["ffmpeg", "-nostdin", "-v", "error"]
 DISCARD = ["-f", "null", "-"]
 

@@ -49,10 +49,11 @@ typedef struct blitref_frame_span {
 
 typedef struct blitref_recording {
     blitref_verdict verdict;
+    bool exact;        /* every frame has the reference's bytes */
+    bool steady;       /* it is judged by one clock, offset + rate * seconds, not frame by frame */
     const char *doubt; /* why it is undetermined, and what would settle it; else NULL */
     blitref_source_info source;
     blitref_capture_traits traits;
-    bool exact; /* every frame has the reference's bytes */
     double
         allowance; /* for a lossy recording, levels by which the mean of 8x8 pixels may be off, as a rule */
     blitref_timing timing;
@@ -61,7 +62,6 @@ typedef struct blitref_recording {
     double first_tick, last_tick; /* what it covers */
     double unseen[2][2];          /* the first and last tick of each span that it does not: a blind spot */
     size_t unseen_count;
-    bool steady; /* it is judged by one clock, offset + rate * seconds, not frame by frame */
     /* Those of a still, and `clock`, `hold`, `easing` and `steps` of the whole, which have no `mistake`. */
     blitref_causes causes;
     blitref_frame_span *spans; /* one for each cause */

@@ -54,7 +54,7 @@ static void fit_line(blitref_inquiry *inquiry, const blitref_creep *creep, bool 
 /* For a recording with a frame for each tick. A beat shows in the first changes as well as in all. */
 static void fit_beat(blitref_inquiry *inquiry, blitref_clock_reading *reading) {
     blitref_recording *result = inquiry->result;
-    blitref_change changes[BLITREF_BEAT_CHANGES];
+    blitref_change changes[BLITREF_BEAT_CHANGES] = {0};
     size_t count = 0;
     for (int64_t i = reading->first_change; i < result->frame_count && count < BLITREF_BEAT_CHANGES; i++)
         if (result->frames[i].changed && result->frames[i].t <= (double)inquiry->tracker.desc.length - 1)

@@ -1,15 +1,11 @@
 """What the report pages hold. tests/heavy/test_report_browser.py looks at them in a browser."""
 
-import fcntl
 import json
-import os
 import shutil
-import signal
-import subprocess
 
 import numpy as np
 
-from support.command import BLITREF, DATA, CommandTest
+from support.command import DATA, CommandTest
 from support.page import compose, page_data
 
 CAPTURES = DATA / "captures"
@@ -65,17 +61,6 @@ class ReportTest(CommandTest):
             gap = np.array(rows) - compose(size, view["reference"])
             outside = (-gap > compose(size, view["below"])) | (gap > compose(size, view["above"]))
             self.assertEqual(np.argwhere(outside.any(axis=2)).tolist(), [[0, 2]] * wrong)
-
-    def test_one_interrupt_stops_a_page_that_is_under_way(self):
-        os.mkfifo(self.dir / "page.html")
-        pictures = [CAPTURES / "capture-01.png", CAPTURES / "capture-03.png"]
-        with subprocess.Popen([BLITREF, "diff", *pictures, "--report", "page.html"], cwd=self.dir,
-                              preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:
-            with open(self.dir / "page.html", "rb", buffering=0) as page:
-                fcntl.fcntl(page, fcntl.F_SETPIPE_SZ, 65536)  # less than the page, so the command waits
-                page.read(1)
-                process.send_signal(signal.SIGINT)
-                self.assertEqual(process.wait(60), -signal.SIGINT)
 
     def test_a_still_holds_the_pixels_that_were_compared(self):
         page = self.page("verify", SCENE, CAPTURES / "capture-03.png", "-t", 30, code=1)

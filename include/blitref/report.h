@@ -59,10 +59,10 @@ BLITREF_API blitref_status blitref_report_recordings(const char *path,
                                                      const blitref_recordings_report *report,
                                                      blitref_error *err);
 
-/* The cases that get pictures are run again. `engine` may be NULL. */
+/* The cases that get pictures are run again. `engine` and `progress` may be NULL. */
 BLITREF_API blitref_status blitref_report_suite(const char *path, const blitref_suite_result *result,
                                                 const char *name, const blitref_engine *engine,
-                                                blitref_error *err);
+                                                const blitref_progress *progress, blitref_error *err);
 
 typedef struct blitref_motion_row {
     const char *name;
@@ -76,6 +76,7 @@ typedef struct blitref_motion_report {
     size_t count;
     size_t shown; /* the row that gets the scrubber; a capture's frames are read again from its `name` */
     const blitref_source_options *source_options;
+    blitref_progress progress;
 } blitref_motion_report;
 
 BLITREF_API blitref_status blitref_report_motion(const char *path, const blitref_motion_report *report,

@@ -129,6 +129,7 @@ static blitref_status write_page(const cli_args *args, const row *rows, blitref_
         reference = r->scene ? r->scene : reference;
     }
     BLITREF_TRY(cli_read_source_options(args, reference, &source_options, err));
+    page.progress = cli_progress("reading frame");
     return blitref_report_motion(cli_output(args, "report"), &page, err);
 }
 

@@ -146,8 +146,8 @@ static blitref_status run_suite(const cli_args *args, const blitref_suite *suite
     if (status == BLITREF_OK && args->receipt)
         status = blitref_receipt_add_suite(args->receipt, &result, err);
     if (status == BLITREF_OK && cli_flag(args, "report"))
-        status =
-            blitref_report_suite(cli_output(args, "report"), &result, args->operands[0], &args->engine, err);
+        status = blitref_report_suite(cli_output(args, "report"), &result, args->operands[0], &args->engine,
+                                      &options->progress, err);
     if (status == BLITREF_OK && cli_wants_result(args))
         status = cli_result(args, blitref_suite_json(&result), err);
     if (status == BLITREF_OK && !args->json)

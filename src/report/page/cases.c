@@ -73,7 +73,7 @@ blitref_status blitref_page_add_cases(blitref_page *page, json_t *columns, json_
     for (size_t first = 0; status == BLITREF_OK && first < count && left.thumbnails; first += BATCH) {
         batch b = {build, context, first};
         const size_t size = count - first < BATCH ? count - first : BATCH;
-        status = blitref_parallel_for(size, resolved.threads, build_case, &b, NULL, err);
+        status = blitref_parallel_for(size, resolved.threads, build_case, &b, page->progress, err);
         for (size_t i = 0; i < size; i++) {
             if (status == BLITREF_OK)
                 keep(page, json_array_get(rows, first + i), b.pages[i], b.thumbnails[i], &left);

@@ -159,6 +159,7 @@ blitref_status blitref_report_diff(const char *path, const blitref_diff_result *
         BLITREF_TRY(blitref_output_check(path, pair->capture ? pair->capture : "", err));
     }
     blitref_page page = blitref_page_start("diff");
+    page.progress = &options->progress;
     blitref_page_add_result(&page, blitref_diff_json(result));
     const blitref_status status = result->folders
                                       ? folders_page(&page, result, options, err)

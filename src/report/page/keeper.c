@@ -1,5 +1,6 @@
 #include "report/page/keeper.h"
 
+#include "base/engine.h"
 #include "base/image.h"
 #include "evidence/receipt/receipt.h"
 
@@ -75,13 +76,15 @@ static void fill_gaps(blitref_keeper *keeper) {
     }
 }
 
-static blitref_status read_views(blitref_keeper *keeper, blitref_source *source, blitref_view_maker make,
-                                 const void *context, blitref_error *err) {
+static blitref_status read_views(blitref_keeper *keeper, const blitref_progress *progress,
+                                 blitref_source *source, blitref_view_maker make, const void *context,
+                                 blitref_error *err) {
     for (size_t left = keeper->count; left;) {
         blitref_frame frame;
         BLITREF_TRY(blitref_source_read(source, &frame, err));
         if (!frame.image.pixels)
             break;
+        BLITREF_TRY(blitref_progress_report(progress, frame.index - keeper->first, keeper->frames, err));
         struct blitref_kept *kept = find(keeper, frame.index);
         if (!kept)
             continue;
@@ -139,7 +142,8 @@ static void add_views(blitref_keeper *keeper, blitref_page *page, bool readable)
 blitref_status blitref_keeper_read(blitref_keeper *keeper, blitref_page *page, blitref_source *source,
                                    blitref_view_maker make, const void *context, blitref_error *err) {
     fill_gaps(keeper);
-    const blitref_status status = source ? read_views(keeper, source, make, context, err) : BLITREF_OK;
+    const blitref_status status =
+        source ? read_views(keeper, page->progress, source, make, context, err) : BLITREF_OK;
     if (status == BLITREF_OK)
         add_views(keeper, page, source != NULL);
     blitref_source_free(source);

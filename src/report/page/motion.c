@@ -196,6 +196,7 @@ blitref_status blitref_report_motion(const char *path, const blitref_motion_repo
     const blitref_motion_row *shown = &report->rows[report->shown];
     const blitref_motion *motion = shown->motion;
     blitref_page page = blitref_page_start("motion");
+    page.progress = &report->progress;
     blitref_page_subject(&page, "source", shown->name);
     blitref_page_add_result(&page, blitref_motion_json(motion, shown->stretches));
     add_verdict(&page, shown);

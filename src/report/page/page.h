@@ -16,6 +16,7 @@ extern const unsigned char blitref_page_head[], blitref_page_tail[];
 typedef struct blitref_page {
     json_t *data;
     bool failed;
+    const blitref_progress *progress; /* NULL, or told of each frame or case that is read again */
 } blitref_page;
 
 blitref_page blitref_page_start(const char *kind);

@@ -267,6 +267,7 @@ blitref_status blitref_report_recording(const char *path, const blitref_recordin
     given.source_options = given.source_options ? given.source_options : &source_defaults;
     given.options = given.options ? given.options : &defaults;
     blitref_page page = blitref_page_start("verify");
+    page.progress = &given.options->progress;
     blitref_page_add_result(&page, blitref_recording_json(report->scene, report->result));
     return blitref_page_write(&page, blitref_recording_page(&page, &given, NULL, err), path, err);
 }

@@ -124,6 +124,7 @@ blitref_status blitref_report_recordings(const char *path, const blitref_recordi
     BLITREF_TRY(blitref_page_spares_source(path, report->reference, err));
     BLITREF_TRY(blitref_page_spares_source(path, report->capture, err));
     blitref_page page = blitref_page_start("diff");
+    page.progress = report->options ? &report->options->progress : NULL;
     blitref_page_subject(&page, "reference", report->reference);
     blitref_page_subject(&page, "capture", report->capture);
     blitref_page_add_result(&page, blitref_recording_difference_json(d));

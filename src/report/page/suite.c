@@ -145,7 +145,8 @@ static void add_summary(blitref_page *page, const blitref_suite_result *result) 
 }
 
 blitref_status blitref_report_suite(const char *path, const blitref_suite_result *result, const char *name,
-                                    const blitref_engine *engine, blitref_error *err) {
+                                    const blitref_engine *engine, const blitref_progress *progress,
+                                    blitref_error *err) {
     for (const blitref_case_result *c = result->cases; c < result->cases + result->count; c++) {
         const char *inputs[] = {c->given->scene, c->given->reference, c->given->capture, c->given->mask};
         for (size_t i = 0; i < BLITREF_COUNT(inputs); i++)
@@ -159,6 +160,7 @@ blitref_status blitref_report_suite(const char *path, const blitref_suite_result
         r.order[i] = &result->cases[i];
     qsort(r.order, result->count, sizeof(const blitref_case_result *), worst_first);
     blitref_page page = blitref_page_start("suite");
+    page.progress = progress;
     blitref_page_subject(&page, "suite", name);
     blitref_page_add_result(&page, blitref_suite_json(result));
     add_summary(&page, result);

@@ -101,6 +101,11 @@ class Tangles(CommandTest):
         self.blitref("render", scene, "-t", 7.5, "-o", "between.png")
         self.assertAlmostEqual(self.json("verify", scene, "between.png")["time"], 7.5, delta=0.25)
 
+    def test_the_frame_is_named_before_a_sprite_that_fills_it(self):
+        self.add("logo", {"x": 20, "y": 10})
+        pixels = self.draw(lambda elements: elements["logo"]["keys"][0].update(alpha=0))[..., ::-1]
+        self.assertCountEqual(self.causes(pixels), [("channel-swap", None), ("missing", "logo")])
+
     def test_dark_noise_is_unexplained(self):
         self.add("logo", {"x": 20, "y": 10})
         pixels = np.random.default_rng(2).integers(0, 9, (48, 64, 3))

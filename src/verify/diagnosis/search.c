@@ -92,7 +92,8 @@ static bool thrifty(const search *s) {
 static bool worth_a_trial(const search *s, const lead *l) {
     const bool all_clear = best_gain(s) == s->inquiry->tally.cost;
     /* Forms of one cause of the whole frame are dear to try, and would not be told apart. */
-    if (all_clear && l->mistake.form->frame && l->mistake.kind == s->found->items[0].mistake.kind)
+    const blitref_mistake *best = &s->found->items[0].mistake;
+    if (all_clear && l->mistake.form->frame && best->form->frame && l->mistake.kind == best->kind)
         return false;
     if (l->score.cost == 0 || beyond_samples(s, l->suspect, &l->mistake))
         return true;
@@ -201,11 +202,14 @@ static bool settled(const search *s) {
     return s->found->count > 0 && s->found->items[0].trial.tally.cost <= s->found->items[0].trial.before / 16;
 }
 
-/* Some time between two ticks fits nearly any change of a field that moves. */
+/* The best deserves rare rivals. Some time between two ticks fits nearly any change of a field that moves. */
 static bool far_fetched(const search *s) {
+    if (s->found->count == 0)
+        return false;
     const blitref_mistake *best = &s->found->items[0].mistake;
-    return s->found->count > 0 && best->kind == BLITREF_CAUSE_CLOCK &&
-           best->subject.reach == BLITREF_REACH_ELEMENT && !blitref_amounts_are_round(best);
+    return best->form->flags & BLITREF_UNLIKELY ||
+           (best->kind == BLITREF_CAUSE_CLOCK && best->subject.reach == BLITREF_REACH_ELEMENT &&
+            !blitref_amounts_are_round(best));
 }
 
 static void search_usual(search *s) {

@@ -121,11 +121,14 @@ static int32_t strain(const blitref_theory *theory) {
     return sum;
 }
 
-/* A palette can mimic any mistakes of colour. */
-static bool has_found_palette(const blitref_theory *theory) {
-    for (size_t i = 0; i < theory->count; i++)
-        if (theory->mistakes[i].form->unknown == BLITREF_UNKNOWN_PALETTE)
+/* A found palette can mimic any mistakes of colour, and a found tint can make up for the amount of another.
+ */
+static bool has_found_colors(const blitref_theory *theory) {
+    for (size_t i = 0; i < theory->count; i++) {
+        const blitref_unknown unknown = theory->mistakes[i].form->unknown;
+        if (unknown == BLITREF_UNKNOWN_PALETTE || (unknown == BLITREF_UNKNOWN_COLOR && theory->count > 2))
             return true;
+    }
     return false;
 }
 
@@ -188,6 +191,6 @@ void blitref_theories_build(blitref_inquiry *inquiry, blitref_theories *theories
         start_from_pair(&b, theories);
     if (!complete(&b, best))
         start_from_each(&b, first, theories);
-    if (pairs && !pair_first && (!complete(&b, best) || has_found_palette(best)))
+    if (pairs && !pair_first && (!complete(&b, best) || has_found_colors(best)))
         start_from_pair(&b, theories);
 }

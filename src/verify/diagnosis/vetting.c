@@ -95,12 +95,14 @@ static bool picks_texels(const blitref_mistake *mistake) {
 
 /* A fitted mistake may only make up for the last step of another's amount. That is likely if it mends very
  * little, or if it is the same cause again, for a class, and both amounts are odd. */
-static bool may_make_up_for(const blitref_mistake *mistake, const blitref_effect *effect,
+static bool may_make_up_for(const vetting *v, const blitref_mistake *mistake, const blitref_effect *effect,
                             const blitref_mistake *other) {
     if (mistake == other || mistake->form->unknown < BLITREF_UNKNOWN_LEVEL ||
         other->form->unknown < BLITREF_UNKNOWN_LEVEL)
         return false;
-    return effect->squared <= 2 * effect->fixed ||
+    const bool crumb = blitref_subject_equal(mistake->subject, other->subject) &&
+                       effect->squared < v->inquiry->first_tally.squared / 200;
+    return crumb || effect->squared <= 2 * effect->fixed ||
            (mistake->kind == other->kind && mistake->subject.reach != BLITREF_REACH_ELEMENT &&
             !blitref_amounts_are_round(mistake) && !blitref_amounts_are_round(other));
 }
@@ -115,7 +117,7 @@ static bool borne_out(const vetting *v, const blitref_mistake *mistake, const bl
     if (effect->fixed < fewest || effect->left > effect->fixed / (bent ? 40 : 10))
         return false;
     for (size_t i = 0; i < v->theory->count; i++)
-        if (may_make_up_for(mistake, effect, &v->theory->mistakes[i]))
+        if (may_make_up_for(v, mistake, effect, &v->theory->mistakes[i]))
             return false;
     if (!all_clear && (may_be_elsewhere(v, mistake, effect) || may_be_coincidence(v, freedom, effect) ||
                        (!v->inquiry->scan.frame->loss.nearest && may_be_a_part(mistake, freedom, effect))))
@@ -127,9 +129,11 @@ static bool borne_out(const vetting *v, const blitref_mistake *mistake, const bl
                blitref_inquiry_residue(v->inquiry, NULL, effect->box);
     if (mistake->kind == BLITREF_CAUSE_16_BIT || (all_clear && picks_texels(mistake)))
         return true;
-    /* In the dark, light and gamma spread rounding out until the bounds hold even a deep error. */
+    /* After a mistake that darkens, light and gamma spread rounding out until the bounds hold even a deep
+     * error. */
+    const bool spreads = mistake->kind == BLITREF_CAUSE_LINEAR_LIGHT || mistake->kind == BLITREF_CAUSE_GAMMA;
     const bool deep = effect->squared > effect->fixed * SHALLOW_LEVELS * SHALLOW_LEVELS;
-    if (deep && mistake->kind != BLITREF_CAUSE_LINEAR_LIGHT && mistake->kind != BLITREF_CAUSE_GAMMA)
+    if (deep && !(spreads && v->theory->count > 1))
         return true;
     /* Linear light is drawn only as the middle of its bounds, so it cannot be asked to come as near. */
     const int64_t fall = deep && mistake->kind == BLITREF_CAUSE_GAMMA ? 2 : 1;

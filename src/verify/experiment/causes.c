@@ -148,7 +148,7 @@ static const blitref_cause_row CAUSES[BLITREF_CAUSE_KINDS] = {
     [BLITREF_CAUSE_ALPHA_TEST] = {"alpha-test",
         "Set the alpha test as the scene does; look for a `discard` or a cut-out material.", NULL,
         FORMS({"drawn without the alpha test", QUAD(alpha_test, -1)},
-              {"drawn only where alpha is above {0}", QUAD(alpha_test, 127), .flags = BLITREF_ONLY_ALL},
+              {"drawn only where alpha is above {0}", QUAD(alpha_test, 127)},
               {"drawn only where alpha is above {0}", QUAD(alpha_test, 0), FIT(LEVEL)},
               {"drawn only where alpha is above {0}, and there unblended", QUAD(cut_out, 0), FIT(LEVEL), RARE})},
     [BLITREF_CAUSE_PALETTE] = {"palette",

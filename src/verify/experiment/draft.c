@@ -153,10 +153,15 @@ static void alter_pose(void *context, uint32_t id, blitref_pose *pose, double pi
     edit->mistake->form->pose(edit->mistake, &posing);
 }
 
+/* A key by colour is taken from the palette that the other mistakes leave. */
+static int32_t turn_of(const blitref_mistake *mistake) {
+    return mistake->kind == BLITREF_CAUSE_KEY_BY_COLOR ? BLITREF_CAUSE_KINDS : (int32_t)mistake->kind;
+}
+
 static void sort_by_kind(blitref_draft *draft) {
     for (size_t i = 0; i < draft->mistake_count; i++) {
         size_t place = i;
-        for (; place > 0 && draft->by_kind[place - 1]->kind > draft->mistakes[i]->kind; place--)
+        for (; place > 0 && turn_of(draft->by_kind[place - 1]) > turn_of(draft->mistakes[i]); place--)
             draft->by_kind[place] = draft->by_kind[place - 1];
         draft->by_kind[place] = draft->mistakes[i];
     }

@@ -212,6 +212,13 @@ static bool far_fetched(const search *s) {
             !blitref_amounts_are_round(best));
 }
 
+/* An alpha test may have wiped it out. */
+static bool class_is_missing(const search *s) {
+    const blitref_mistake *best = &s->found->items[0].mistake;
+    return s->found->count > 0 && best->kind == BLITREF_CAUSE_MISSING &&
+           best->subject.reach != BLITREF_REACH_ELEMENT;
+}
+
 static void search_usual(search *s) {
     const blitref_suspects *suspects = &s->suspects;
     for (size_t i = 0; i < suspects->class_count; i++)
@@ -266,7 +273,7 @@ void blitref_search(blitref_inquiry *inquiry, const blitref_mistake *known, bool
                                 &(blitref_candidate){*known, blitref_inquiry_try(inquiry, known, 1)});
     search_usual(&s);
     /* One element may be only a part of what a class explains. */
-    if (best_gain(&s) < inquiry->tally.cost && (thorough || !known))
+    if ((best_gain(&s) < inquiry->tally.cost && (thorough || !known)) || class_is_missing(&s))
         search_classes(&s);
     candidates->thorough =
         far_fetched(&s) || (best_gain(&s) < inquiry->tally.cost && (thorough || (!known && !settled(&s))));

@@ -97,14 +97,23 @@ static bool picks_texels(const blitref_mistake *mistake) {
  * little, or if it is the same cause again, for a class, and both amounts are odd. */
 static bool may_make_up_for(const vetting *v, const blitref_mistake *mistake, const blitref_effect *effect,
                             const blitref_mistake *other) {
-    if (mistake == other || mistake->form->unknown < BLITREF_UNKNOWN_LEVEL ||
-        other->form->unknown < BLITREF_UNKNOWN_LEVEL)
+    if (mistake == other || other->form->unknown < BLITREF_UNKNOWN_LEVEL)
+        return false;
+    /* Wide bounds can do the same, but 16 bits that are real show all over the frame. */
+    if (mistake->kind == BLITREF_CAUSE_16_BIT)
+        return effect->fixed < v->inquiry->scan.scope->pixels / 50;
+    if (mistake->form->unknown < BLITREF_UNKNOWN_LEVEL)
         return false;
     const bool crumb = blitref_subject_equal(mistake->subject, other->subject) &&
                        effect->squared < v->inquiry->first_tally.squared / 200;
     return crumb || effect->squared <= 2 * effect->fixed ||
            (mistake->kind == other->kind && mistake->subject.reach != BLITREF_REACH_ELEMENT &&
             !blitref_amounts_are_round(mistake) && !blitref_amounts_are_round(other));
+}
+
+/* A scale this near to 1 moves nothing, and only turns ties over. */
+static bool only_breaks_ties(const blitref_mistake *mistake) {
+    return mistake->form->unknown == BLITREF_UNKNOWN_FACTOR && fabs(mistake->amounts[0] - 1) < 0.0005;
 }
 
 static bool borne_out(const vetting *v, const blitref_mistake *mistake, const blitref_effect *effect) {
@@ -114,7 +123,8 @@ static bool borne_out(const vetting *v, const blitref_mistake *mistake, const bl
                            : freedom > 0 ? FEWEST_FIXED + freedom
                                          : 1;
     const bool bent = freedom > 1 && !v->inquiry->scan.frame->loss.nearest;
-    if (effect->fixed < fewest || effect->left > effect->fixed / (bent ? 40 : 10))
+    if (only_breaks_ties(mistake) || effect->fixed < fewest ||
+        effect->left > effect->fixed / (bent ? 40 : 10))
         return false;
     for (size_t i = 0; i < v->theory->count; i++)
         if (may_make_up_for(v, mistake, effect, &v->theory->mistakes[i]))

@@ -12,7 +12,6 @@ typedef struct blitref_encoder_desc {
     const char *extension; /* .mkv, .mp4, .webm, .gif or .apng */
     int32_t width, height;
     double rate;
-    int32_t threads;
 } blitref_encoder_desc;
 
 /* No error of these names the file. */

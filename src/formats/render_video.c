@@ -57,8 +57,8 @@ blitref_status blitref_render_video(const blitref_scene *scene, const char *path
     blitref_output output;
     BLITREF_TRY(blitref_output_open(path, &output, err));
     const blitref_scene_desc canvas = blitref_scene_describe(scene);
-    const blitref_encoder_desc desc = {output.stream, strrchr(path, '.'), canvas.width,
-                                       canvas.height, canvas.rate,        options->engine.threads};
+    const blitref_encoder_desc desc = {output.stream, strrchr(path, '.'), canvas.width, canvas.height,
+                                       canvas.rate};
     blitref_encoder *encoder = NULL;
     blitref_player player = {0};
     status = av->open_encoder(&desc, &encoder, err);

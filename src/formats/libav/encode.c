@@ -22,7 +22,7 @@ typedef struct container {
 } container;
 
 static const container containers[] = {
-    {".mkv", "matroska", "ffv1", "coder=range_def" SRGB ":colorspace=rgb:color_range=pc", "null"},
+    {".mkv", "matroska", "libx264rgb", "preset=ultrafast:qp=0" SRGB ":colorspace=rgb:color_range=pc", "null"},
     {".mp4", "mp4", "libx264", "preset=veryfast:crf=16" YUV_TAGS, TO_YUV ",format=yuv420p",
      .odd_filters = TO_YUV ",format=yuv444p"},
     {".webm", "webm", "libvpx-vp9", "deadline=realtime:cpu-used=6:crf=16:b=0" YUV_TAGS,
@@ -88,10 +88,7 @@ static int open_codec(blitref_encoder *e, const blitref_encoder_desc *desc, cons
     e->codec->time_base = av_buffersink_get_time_base(e->sink);
     e->codec->framerate = av_inv_q(e->codec->time_base);
     /* x264's bytes depend on its number of threads, and ours must not. */
-    e->codec->thread_count = codec->id == AV_CODEC_ID_FFV1 ? desc->threads : 4;
-    /* FFV1's slices are what its threads share, and it refuses them for the smallest pictures. */
-    if (codec->id == AV_CODEC_ID_FFV1 && desc->width >= 16 && desc->height >= 16)
-        e->codec->level = 3;
+    e->codec->thread_count = 4;
     e->codec->flags |= AV_CODEC_FLAG_BITEXACT;
     if (e->format->oformat->flags & AVFMT_GLOBALHEADER)
         e->codec->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;

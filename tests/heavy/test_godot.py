@@ -14,7 +14,8 @@ SCENE = DATA / "captures" / "scene.json"
 class GodotTest(CommandTest):
     def play(self, scene, t, code=0):
         done = subprocess.run(
-            ["xvfb-run", "-a", "godot3-runner", "--path", ROOT / "examples" / "godot",
+            ["xvfb-run", "-a", "-f", self.dir / "xauthority",
+             "godot3-runner", "--path", ROOT / "examples" / "godot",
              "--audio-driver", "Dummy", "-s", "play.gd",
              f"--scene={self.dir / scene}", f"--time={t}", f"--capture={self.dir / 'godot.png'}"],
             env={**os.environ, "LIBGL_ALWAYS_SOFTWARE": "1", "HOME": str(self.dir)},

@@ -104,6 +104,8 @@ class Probe(CommandTest):
         output(
             "xvfb-run",
             "-a",
+            "-f",
+            self.dir / "xauthority",
             "sh",
             "-c",
             'wine "$PROBE" "the receipt.json"; s=$?; wineserver -w; exit $s',

@@ -1,6 +1,6 @@
 #include "cli/compare_options.h"
 
-#include "formats/file.h"
+#include "formats/files/file.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 #include "cli/contract.h"
 
 #include "base/names.h"
-#include "formats/file.h"
-#include "formats/path.h"
+#include "formats/files/file.h"
+#include "formats/files/path.h"
 #include "report/contract.h"
 #include "report/values.h"
 

@@ -3,7 +3,7 @@
 #include "cli/compare_options.h"
 #include "cli/evidence.h"
 #include "cli/recording.h"
-#include "formats/walk.h"
+#include "formats/files/walk.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "cli/evidence.h"
 
-#include "formats/file.h"
-#include "formats/render.h"
-#include "formats/walk.h"
+#include "formats/files/file.h"
+#include "formats/files/walk.h"
+#include "formats/render/render.h"
 #include "report/scene.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
-#include "formats/render.h"
+#include "formats/render/render.h"
 #include "base/array.h"
 #include "cli/cli.h"
-#include "formats/path.h"
+#include "formats/files/path.h"
 #include "report/values.h"
 
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 #include "formats/av.h"
 
 #include "base/array.h"
-#include "formats/path.h"
+#include "formats/files/path.h"
 
 #ifdef BLITREF_AV_FILE
 

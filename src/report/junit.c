@@ -1,6 +1,6 @@
 /* A suite's result as JUnit XML, which CI servers show. */
 #include "blitref/suite.h"
-#include "formats/file.h"
+#include "formats/files/file.h"
 #include "report/values.h"
 
 #include <inttypes.h>

@@ -1,5 +1,5 @@
 /* Declared poses beside those that a recording shows. */
-#include "formats/file.h"
+#include "formats/files/file.h"
 #include "report/time.h"
 #include "report/trace.h"
 

@@ -1,6 +1,6 @@
 #include "report/trace.h"
 
-#include "formats/file.h"
+#include "formats/files/file.h"
 #include "report/values.h"
 
 #include <stdlib.h>

@@ -1,11 +1,11 @@
 #include "base/box.h"
 #include "base/engine.h"
 #include "blitref/files.h"
-#include "formats/file.h"
-#include "formats/guard.h"
-#include "formats/pairing.h"
-#include "formats/path.h"
-#include "formats/walk.h"
+#include "formats/files/file.h"
+#include "formats/files/guard.h"
+#include "formats/files/pairing.h"
+#include "formats/files/path.h"
+#include "formats/files/walk.h"
 #include "verify/pair.h"
 
 #include <math.h>

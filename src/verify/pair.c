@@ -2,8 +2,8 @@
 
 #include "base/engine.h"
 #include "blitref/files.h"
-#include "formats/file.h"
-#include "formats/png_chunks.h"
+#include "formats/files/file.h"
+#include "formats/picture/png_chunks.h"
 #include "verify/scope.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 /* The Sylpheed readers through the library. */
 #include "support/check.h"
 
-#include "formats/file.h"
+#include "formats/files/file.h"
 #include "formats/sylpheed/screen.h"
 
 #define CSHARP TEST_DATA "/sylpheed/csharp/"

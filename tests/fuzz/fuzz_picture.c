@@ -1,5 +1,5 @@
 /* Any picture file; BMP is the parser that is ours. What decodes must survive a round trip through PNG. */
-#include "formats/png.h"
+#include "formats/picture/png.h"
 #include "fuzz/fuzz.h"
 
 #include <blitref.h>

@@ -1,7 +1,7 @@
 #include "fuzz/fuzz.h"
 
 #include "evidence/receipt/receipt.h"
-#include "formats/file.h"
+#include "formats/files/file.h"
 
 #include <stdlib.h>
 #include <string.h>

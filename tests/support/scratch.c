@@ -1,6 +1,6 @@
 #include "support/scratch.h"
 
-#include "formats/file.h"
+#include "formats/files/file.h"
 #include "support/check.h"
 
 #include <ftw.h>

@@ -3,9 +3,9 @@
 
 #include "base/engine.h"
 #include "evidence/receipt/receipt.h"
-#include "formats/json.h"
-#include "formats/path.h"
-#include "formats/walk.h"
+#include "formats/files/path.h"
+#include "formats/files/walk.h"
+#include "formats/text/json.h"
 
 #include <stdlib.h>
 

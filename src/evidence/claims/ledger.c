@@ -1,7 +1,7 @@
 /* The store of claims and instruments. */
 #include "evidence/claims/ledger.h"
 
-#include "formats/path.h"
+#include "formats/files/path.h"
 
 #include <stdlib.h>
 

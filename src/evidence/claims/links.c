@@ -1,8 +1,8 @@
 /* Finding what a claim's links lead to. */
 #include "evidence/claims/ledger.h"
 
-#include "formats/path.h"
-#include "formats/walk.h"
+#include "formats/files/path.h"
+#include "formats/files/walk.h"
 
 #include <ctype.h>
 #include <stdio.h>

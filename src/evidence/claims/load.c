@@ -1,9 +1,9 @@
 /* Making a ledger from notes, in memory or in files and folders. */
 #include "evidence/claims/ledger.h"
 
-#include "formats/file.h"
-#include "formats/path.h"
-#include "formats/walk.h"
+#include "formats/files/file.h"
+#include "formats/files/path.h"
+#include "formats/files/walk.h"
 
 #include <stdlib.h>
 

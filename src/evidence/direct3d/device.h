@@ -3,7 +3,7 @@
 #define BLITREF_EVIDENCE_DIRECT3D_DEVICE_H
 
 #include "blitref/contract.h"
-#include "formats/json.h"
+#include "formats/text/json.h"
 
 /* `device` already has its API. A failed control is an error. */
 blitref_status blitref_device_judge(const blitref_node *node, bool wine, blitref_probe_device *device,

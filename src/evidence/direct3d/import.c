@@ -4,7 +4,7 @@
 #include "evidence/direct3d/matrix.h"
 #include "evidence/direct3d/vector.h"
 #include "formats/direct3d/states_json.h"
-#include "formats/file.h"
+#include "formats/files/file.h"
 
 #include <sha2.h>
 #include <stdlib.h>

@@ -4,7 +4,7 @@
 
 #include "blitref/contract.h"
 #include "evidence/direct3d/matrix.h"
-#include "formats/json.h"
+#include "formats/text/json.h"
 
 typedef struct blitref_cell {
     blitref_color color;

@@ -4,7 +4,7 @@
 
 #include "blitref/contract.h"
 #include "blitref/scene.h"
-#include "formats/json.h"
+#include "formats/text/json.h"
 #include "scene/assumptions.h"
 
 typedef struct blitref_vector_run {

@@ -1,10 +1,10 @@
 /* Checking one receipt, which is data from a stranger. */
 #include "evidence/receipt/receipt.h"
 
-#include "formats/file.h"
-#include "formats/json.h"
-#include "formats/path.h"
-#include "formats/walk.h"
+#include "formats/files/file.h"
+#include "formats/files/path.h"
+#include "formats/files/walk.h"
+#include "formats/text/json.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 /* Hashing what a measurement read. */
 #include "evidence/receipt/receipt.h"
 
-#include "formats/file.h"
-#include "formats/path.h"
-#include "formats/walk.h"
+#include "formats/files/file.h"
+#include "formats/files/path.h"
+#include "formats/files/walk.h"
 
 #include <sha2.h>
 #include <stdlib.h>

@@ -3,8 +3,8 @@
 
 #include "blitref/files.h"
 #include "evidence/receipt/features.h"
-#include "formats/json.h"
-#include "formats/walk.h"
+#include "formats/files/walk.h"
+#include "formats/text/json.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #include "evidence/receipt/receipt.h"
 
 #include "base/engine.h"
-#include "formats/file.h"
+#include "formats/files/file.h"
 
 #include <sha2.h>
 #include <stdlib.h>

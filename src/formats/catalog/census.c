@@ -1,7 +1,7 @@
 /* Counting what the screens under a path hold, and searching it. */
 #include "base/engine.h"
 #include "formats/catalog/inventory.h"
-#include "formats/path.h"
+#include "formats/files/path.h"
 #include "scene/clock.h"
 
 #include <stdlib.h>

@@ -1,11 +1,11 @@
 /* Writing what is under a path as PNGs and scene files. */
 #include "base/engine.h"
 #include "formats/catalog/inventory.h"
-#include "formats/path.h"
+#include "formats/files/path.h"
+#include "formats/files/unique.h"
+#include "formats/files/walk.h"
 #include "formats/scene_file/write.h"
 #include "formats/sylpheed/sheet.h"
-#include "formats/unique.h"
-#include "formats/walk.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 #include "formats/catalog/inventory.h"
 
 #include "base/engine.h"
-#include "formats/path.h"
+#include "formats/files/path.h"
+#include "formats/files/walk.h"
 #include "formats/sylpheed/magic.h"
-#include "formats/walk.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Where an inventory's guesses at its entries' names come from. */
 #include "formats/catalog/inventory.h"
-#include "formats/path.h"
+#include "formats/files/path.h"
 
 #include <jansson.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Listing the screens under a path. */
 #include "formats/catalog/inventory.h"
-#include "formats/unique.h"
+#include "formats/files/unique.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,9 @@
 /* Learning what one file or entry is. */
 #include "base/image.h"
 #include "formats/catalog/inventory.h"
-#include "formats/json.h"
-#include "formats/picture.h"
+#include "formats/picture/picture.h"
 #include "formats/sylpheed/magic.h"
+#include "formats/text/json.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 
 #include "base/image.h"
 #include "base/reader.h"
-#include "formats/file.h"
+#include "formats/files/file.h"
 #include "scene/direct3d/texels.h"
 
 #include <ctype.h>

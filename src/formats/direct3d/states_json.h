@@ -3,7 +3,7 @@
 #define BLITREF_FORMATS_DIRECT3D_STATES_JSON_H
 
 #include "blitref/direct3d.h"
-#include "formats/json.h"
+#include "formats/text/json.h"
 
 /* Each of these leaves its result alone if the node is absent. */
 

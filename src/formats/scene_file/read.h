@@ -3,7 +3,7 @@
 #define BLITREF_FORMATS_SCENE_FILE_READ_H
 
 #include "blitref/files.h"
-#include "formats/json.h"
+#include "formats/text/json.h"
 
 /* `path` is where the document came from: its pictures lie beside it. Errors do not name it. */
 blitref_status blitref_scene_from_json(json_t *root, const char *path, const blitref_load_options *options,

@@ -3,7 +3,7 @@
 #include "base/array.h"
 #include "base/engine.h"
 #include "base/image.h"
-#include "formats/picture.h"
+#include "formats/picture/picture.h"
 #include "formats/scene_file/read.h"
 #include "formats/sylpheed/address.h"
 #include "formats/sylpheed/magic.h"

@@ -5,9 +5,9 @@
 #include "base/image.h"
 #include "blitref/files.h"
 #include "formats/direct3d/dds.h"
-#include "formats/file.h"
-#include "formats/path.h"
-#include "formats/unique.h"
+#include "formats/files/file.h"
+#include "formats/files/path.h"
+#include "formats/files/unique.h"
 
 #include <stdlib.h>
 #include <string.h>

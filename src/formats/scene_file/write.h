@@ -2,13 +2,13 @@
 #ifndef BLITREF_FORMATS_SCENE_FILE_WRITE_H
 #define BLITREF_FORMATS_SCENE_FILE_WRITE_H
 
-#include "formats/guard.h"
+#include "formats/files/guard.h"
 
 typedef struct blitref_scene_output {
     const char *path;
     const char *const *files; /* NULL, or for each sprite NULL or its picture, which another writes, as the
                                * scene file is to name it */
-    const json_t *inputs;     /* as in formats/guard.h */
+    const json_t *inputs;     /* as in formats/files/guard.h */
     int32_t threads;
 } blitref_scene_output;
 

@@ -1,9 +1,9 @@
 /* A scene as the document that the reader takes. A field that has its default is left out. */
 #include "base/image.h"
 #include "formats/direct3d/states_json.h"
+#include "formats/files/unique.h"
 #include "formats/scene_file/names.h"
 #include "formats/scene_file/write.h"
-#include "formats/unique.h"
 #include "raster/state.h"
 #include "scene/assumptions.h"
 #include "scene/direct3d/states.h"

@@ -1,8 +1,8 @@
 /* Numbered pictures: all of a folder, or those that a pattern such as dir/%04d.png names. */
 #include "base/array.h"
 #include "base/engine.h"
-#include "formats/numbered.h"
-#include "formats/path.h"
+#include "formats/files/numbered.h"
+#include "formats/files/path.h"
 #include "formats/source/reader.h"
 
 #include <ctype.h>

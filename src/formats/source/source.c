@@ -3,10 +3,10 @@
 #include "base/engine.h"
 #include "base/image.h"
 #include "formats/av.h"
-#include "formats/file.h"
-#include "formats/numbered.h"
-#include "formats/path.h"
-#include "formats/walk.h"
+#include "formats/files/file.h"
+#include "formats/files/numbered.h"
+#include "formats/files/path.h"
+#include "formats/files/walk.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,8 +1,8 @@
 /* The suite file. */
-#include "formats/file.h"
-#include "formats/json.h"
-#include "formats/path.h"
+#include "formats/files/file.h"
+#include "formats/files/path.h"
 #include "formats/suite/suite.h"
+#include "formats/text/json.h"
 
 #include <stdlib.h>
 #include <string.h>

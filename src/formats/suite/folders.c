@@ -1,9 +1,9 @@
 /* A suite from a folder of screens and a folder of captures. */
 #include "base/array.h"
 #include "blitref/catalog.h"
-#include "formats/number.h"
-#include "formats/pairing.h"
+#include "formats/files/pairing.h"
 #include "formats/suite/suite.h"
+#include "formats/text/number.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 #include "formats/sylpheed/address.h"
 
-#include "formats/file.h"
-#include "formats/path.h"
+#include "formats/files/file.h"
+#include "formats/files/path.h"
+#include "formats/files/walk.h"
 #include "formats/sylpheed/namer.h"
-#include "formats/walk.h"
 #include "scene/scene.h"
 
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* IPFB archives: an index of hashes, and entries in numbered parts. */
 #include "formats/sylpheed/archive.h"
 
-#include "formats/file.h"
-#include "formats/path.h"
+#include "formats/files/file.h"
+#include "formats/files/path.h"
 #include "formats/sylpheed/magic.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 #include "formats/sylpheed/namer.h"
 
-#include "formats/file.h"
-#include "formats/path.h"
+#include "formats/files/file.h"
+#include "formats/files/path.h"
 
 #include <jansson.h>
 #include <stdlib.h>

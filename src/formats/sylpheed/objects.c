@@ -1,6 +1,6 @@
 #include "formats/sylpheed/objects.h"
 
-#include "formats/path.h"
+#include "formats/files/path.h"
 #include "scene/assumptions.h"
 
 #include <stdlib.h>

@@ -1,11 +1,11 @@
 #include "formats/sylpheed/resources.h"
 
-#include "formats/file.h"
-#include "formats/path.h"
+#include "formats/files/file.h"
+#include "formats/files/path.h"
+#include "formats/files/unique.h"
+#include "formats/files/walk.h"
 #include "formats/sylpheed/hash.h"
 #include "formats/sylpheed/magic.h"
-#include "formats/unique.h"
-#include "formats/walk.h"
 
 #include <stdlib.h>
 

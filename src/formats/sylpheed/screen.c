@@ -2,10 +2,10 @@
 
 #include "base/array.h"
 #include "base/image.h"
+#include "formats/files/unique.h"
 #include "formats/sylpheed/guesses.h"
 #include "formats/sylpheed/magic.h"
 #include "formats/sylpheed/sprites.h"
-#include "formats/unique.h"
 #include "scene/assumptions.h"
 #include "scene/scene.h"
 

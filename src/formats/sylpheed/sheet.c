@@ -1,7 +1,7 @@
 #include "formats/sylpheed/sheet.h"
 
 #include "base/image.h"
-#include "formats/unique.h"
+#include "formats/files/unique.h"
 #include "scene/assumptions.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "formats/sylpheed/sprites.h"
 
 #include "base/array.h"
-#include "formats/unique.h"
+#include "formats/files/unique.h"
 #include "scene/scene.h"
 
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* The page of `diff` on two pictures or two folders. */
 #include "report/page/page.h"
 
-#include "formats/file.h"
-#include "formats/walk.h"
+#include "formats/files/file.h"
+#include "formats/files/walk.h"
 #include "report/diff.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 /* The page of `motion`. */
 #include "report/page/keeper.h"
 
-#include "formats/render.h"
+#include "formats/render/render.h"
 #include "report/time.h"
 
 #include <inttypes.h>

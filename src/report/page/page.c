@@ -2,7 +2,7 @@
 #include "report/page/page.h"
 
 #include "base/print.h"
-#include "formats/file.h"
+#include "formats/files/file.h"
 
 #include <stdarg.h>
 #include <stdlib.h>

@@ -4,8 +4,8 @@
 
 #include "base/image.h"
 #include "base/shrink.h"
-#include "formats/jpeg.h"
-#include "formats/png.h"
+#include "formats/picture/jpeg.h"
+#include "formats/picture/png.h"
 
 #include <stdlib.h>
 

@@ -4,7 +4,7 @@
 #include "base/array.h"
 #include "base/engine.h"
 #include "base/image.h"
-#include "formats/render.h"
+#include "formats/render/render.h"
 #include "raster/state.h"
 
 #include <stdlib.h>

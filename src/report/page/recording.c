@@ -2,7 +2,7 @@
 #include "report/page/keeper.h"
 
 #include "base/box.h"
-#include "formats/render.h"
+#include "formats/render/render.h"
 #include "formats/source/source.h"
 #include "report/time.h"
 

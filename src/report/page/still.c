@@ -1,7 +1,7 @@
 /* The page of `verify` on a still. */
 #include "report/page/page.h"
 
-#include "formats/render.h"
+#include "formats/render/render.h"
 #include "report/verify.h"
 
 static void add_verdict(blitref_page *page, const blitref_verification *result) {

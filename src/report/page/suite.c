@@ -1,7 +1,7 @@
 /* The page of `suite`. The cases that get pictures are run again, one at a time. */
 #include "report/page/keeper.h"
 
-#include "formats/render.h"
+#include "formats/render/render.h"
 #include "report/suite.h"
 
 #include <stdlib.h>

@@ -5,7 +5,7 @@
 
 #include "base/image.h"
 #include "blitref/capture.h"
-#include "formats/jpeg.h"
+#include "formats/picture/jpeg.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #ifndef BLITREF_VERIFY_CAPTURE_DCT_H
 #define BLITREF_VERIFY_CAPTURE_DCT_H
 
-#include "formats/jpeg.h"
+#include "formats/picture/jpeg.h"
 
 typedef struct blitref_block {
     float at[BLITREF_BLOCK_SIZE]; /* in rows */

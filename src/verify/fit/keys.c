@@ -2,7 +2,7 @@
 #include "base/array.h"
 #include "base/names.h"
 #include "blitref/fit.h"
-#include "formats/number.h"
+#include "formats/text/number.h"
 
 #include <stdlib.h>
 #include <string.h>

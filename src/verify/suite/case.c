@@ -1,7 +1,7 @@
 #include "verify/suite/case.h"
 
 #include "base/array.h"
-#include "formats/walk.h"
+#include "formats/files/walk.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
  * only a few scenes are in memory at a time. */
 #include "base/array.h"
 #include "base/engine.h"
-#include "formats/file.h"
+#include "formats/files/file.h"
 #include "verify/suite/case.h"
 
 #include <errno.h>

@@ -1,0 +1,13 @@
+/* Telling pictures from other files. */
+#ifndef BLITREF_FORMATS_PICTURE_PICTURE_H
+#define BLITREF_FORMATS_PICTURE_PICTURE_H
+
+#include "blitref/files.h"
+
+/* The file can be read, and starts as some picture format does. */
+bool blitref_is_picture_file(const char *path);
+
+/* Width times height, found without decoding; 0 for a file whose header is bad. */
+int64_t blitref_picture_pixels(const uint8_t *data, size_t size);
+
+#endif

@@ -1,0 +1,70 @@
+#include "formats/picture/png_chunks.h"
+
+#include "base/image.h"
+#include "base/reader.h"
+
+#include <libdeflate.h>
+#include <string.h>
+
+typedef struct png_chunk {
+    const uint8_t *type; /* NULL: it is cut off or damaged */
+    blitref_reader body;
+} png_chunk;
+
+static png_chunk next_chunk(blitref_reader *file) {
+    const size_t length = blitref_read_u32(file);
+    const uint8_t *type = blitref_take(file, 4), *body = blitref_take(file, length);
+    const uint32_t checksum = blitref_read_u32(file);
+    if (file->overrun || libdeflate_crc32(0, type, 4 + length) != checksum)
+        return (png_chunk){0};
+    return (png_chunk){type, {.data = body, .size = length, .big_endian = true}};
+}
+
+static bool is(png_chunk chunk, const char *type) {
+    return chunk.type && memcmp(chunk.type, type, 4) == 0;
+}
+
+static bool depth_allowed(uint8_t color_type, uint8_t depth) {
+    static const uint8_t depths[] = {1 | 2 | 4 | 8 | 16, 0, 8 | 16, 1 | 2 | 4 | 8, 8 | 16, 0, 8 | 16};
+    return color_type < sizeof depths && __builtin_popcount(depth) == 1 && depths[color_type] & depth;
+}
+
+static bool read_header(blitref_reader *file, blitref_png_outline *outline) {
+    const uint8_t *signature = blitref_take(file, 8);
+    if (!signature || memcmp(signature, "\x89PNG\r\n\x1a\n", 8) != 0)
+        return false;
+    png_chunk chunk = next_chunk(file);
+    const uint32_t width = blitref_read_u32(&chunk.body), height = blitref_read_u32(&chunk.body);
+    const uint8_t *fields =
+        blitref_take(&chunk.body, 5); /* depth, colour type, compression, filter, interlace */
+    if (!is(chunk, "IHDR") || !fields || blitref_remaining(&chunk.body) ||
+        !depth_allowed(fields[1], fields[0]) || fields[2] || fields[3] || fields[4] > 1 ||
+        blitref_size_check(width, height, "picture", NULL) != BLITREF_OK)
+        return false;
+    *outline = (blitref_png_outline){(int32_t)width, (int32_t)height, fields[0], fields[1], fields[4], false};
+    return true;
+}
+
+bool blitref_png_intact(const uint8_t *data, size_t size, blitref_png_outline *outline,
+                        blitref_buffer *packed) {
+    blitref_reader file = {.data = data, .size = size, .big_endian = true};
+    if (!read_header(&file, outline))
+        return false;
+    bool has_colors = outline->color_type != BLITREF_PNG_INDEXED, has_pixels = false;
+    for (png_chunk chunk; (chunk = next_chunk(&file)).type;) {
+        if (is(chunk, "IEND"))
+            return has_pixels;
+        has_colors |= is(chunk, "PLTE");
+        outline->keyed |= is(chunk, "tRNS");
+        has_pixels |= has_colors && is(chunk, "IDAT") && chunk.body.size;
+        if (packed && is(chunk, "IDAT"))
+            blitref_append(packed, chunk.body.data, chunk.body.size);
+    }
+    return false;
+}
+
+int64_t blitref_png_pixels(const uint8_t *data, size_t size) {
+    blitref_reader file = {.data = data, .size = size, .big_endian = true};
+    blitref_png_outline outline;
+    return read_header(&file, &outline) ? (int64_t)outline.width * outline.height : 0;
+}

@@ -1,0 +1,217 @@
+/* A series of numbers, as a plain list or as one column of a table. */
+#include "base/names.h"
+#include "blitref/fit.h"
+#include "formats/files/file.h"
+#include "formats/text/number.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Rows of more bare numbers than NARROW_TABLE are a list that was wrapped. */
+enum { MAX_TEXT = 1 << 25, NARROW_TABLE = 4 };
+
+typedef struct row {
+    size_t line;
+    size_t first, count; /* its cells */
+    size_t numbers;
+} row;
+
+typedef struct table {
+    char separator; /* ' ' for spaces and tabs alike */
+    const char **cells;
+    row *rows; /* those that are not empty */
+    size_t cell_count, cell_capacity, row_count, row_capacity;
+} table;
+
+static bool is_number(const char *cell, double *number) {
+    const char *end = blitref_read_number(cell, number);
+    return end && !*end;
+}
+
+static const char *cell_at(const table *t, const row *r, size_t column) {
+    return column < r->count ? t->cells[r->first + column] : "";
+}
+
+/* Ends the cell that starts at `*at`, without its quotes and spaces, and moves on; to NULL after the last. */
+static char *take_cell(char **at, char separator) {
+    char *cell = *at + strspn(*at, separator == '\t' ? " " : " \t"), *end = cell;
+    for (bool quoted = false; *end && (quoted || (*end != separator && (separator != ' ' || *end != '\t')));
+         end++)
+        quoted ^= *end == '"';
+    *at = *end ? end + 1 : NULL;
+    while (end > cell && strchr(" \t\"", end[-1]))
+        end--;
+    *end = '\0';
+    cell += *cell == '"';
+    /* Where commas do not split cells they are decimal points, and a typeset minus is a minus. */
+    if (strncmp(cell, "\xe2\x88\x92", 3) == 0)
+        *(cell += 2) = '-';
+    char *comma = strchr(cell, ',');
+    if (comma && !cell[strspn(cell, "+-0123456789,eE")])
+        *comma = '.';
+    return cell;
+}
+
+static blitref_status add_row(table *t, char *text, size_t line, blitref_error *err) {
+    row r = {line, t->cell_count};
+    text[strcspn(text, "#") == strspn(text, " \t") || t->separator == ' ' ? strcspn(text, "#")
+                                                                          : strlen(text)] = '\0';
+    for (char *at = text; at;) {
+        const char *cell = take_cell(&at, t->separator);
+        if (!*cell && t->separator == ' ')
+            continue;
+        BLITREF_TRY(BLITREF_RESERVE(t->cells, t->cell_capacity, t->cell_count + 1, err));
+        t->cells[t->cell_count++] = cell;
+        r.count = *cell ? t->cell_count - r.first : r.count;
+        r.numbers += is_number(cell, &(double){0});
+    }
+    BLITREF_TRY(BLITREF_RESERVE(t->rows, t->row_capacity, t->row_count + 1, err));
+    t->rows[t->row_count] = r;
+    t->row_count += r.count > 0;
+    return BLITREF_OK;
+}
+
+/* The separator is that of the last line that is no comment, since a title may hold any. */
+static char find_separator(const char *text) {
+    char separator = ' ';
+    for (const char *line = text; *(line += strspn(line, " \r\n")); line += strcspn(line, "\r\n")) {
+        const size_t length = strcspn(line, "\r\n");
+        if (*line == '#' || strcspn(line, "0123456789") >= length)
+            continue;
+        const char found = (char)(memchr(line, ';', length)    ? ';'
+                                  : memchr(line, '\t', length) ? '\t'
+                                  : memchr(line, ',', length)  ? ','
+                                                               : ' ');
+        /* A list's last line may hold one number alone. */
+        if (found != ' ' || strspn(line, "+-0123456789.eE") < length)
+            separator = found;
+    }
+    return separator;
+}
+
+static blitref_status split(char *text, table *t, blitref_error *err) {
+    t->separator = find_separator(text);
+    for (size_t line = 1; *text; line++) {
+        char *end = text + strcspn(text, "\r\n"),
+             *next = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
+        *end = '\0';
+        BLITREF_TRY(add_row(t, text, line, err));
+        text = next;
+    }
+    return BLITREF_OK;
+}
+
+static bool is_clock(const char *heading) {
+    static const char *const names[] = {"frame", "tick", "t", "time",   "seconds",
+                                        "index", "i",    "n", "sample", ""};
+    return blitref_name_lookup(heading, names, BLITREF_COUNT(names), "", &(size_t){0}, NULL) == BLITREF_OK;
+}
+
+static bool varies(const table *t, const row *data, size_t column) {
+    for (const row *r = data + 1; r < t->rows + t->row_count; r++)
+        if (strcmp(cell_at(t, r, column), cell_at(t, data, column)) != 0)
+            return true;
+    return false;
+}
+
+static blitref_status choose_column(const table *t, const row *header, const row *data, const char *wanted,
+                                    size_t *column, blitref_error *err) {
+    double number;
+    if (wanted && is_number(wanted, &number) && number >= 1 && number <= (double)data->count) {
+        *column = (size_t)number - 1;
+        return BLITREF_OK;
+    }
+    if (wanted && header)
+        return blitref_name_lookup(wanted, t->cells + header->first, header->count, "column", column, err);
+    size_t found = 0;
+    for (size_t c = 0; header && c < header->count && found < 2; c++)
+        if (is_number(cell_at(t, data, c), &number) && !is_clock(cell_at(t, header, c)) &&
+            varies(t, data, c)) {
+            *column = c;
+            found++;
+        }
+    if (found == 1)
+        return BLITREF_OK;
+    return blitref_fail(
+        err, BLITREF_ERR_FORMAT, "line %zu: a table of %zu columns; choose one with --column %s", data->line,
+        data->count, header ? "NAME" : "NUMBER, or write decimals with a point if these are not columns");
+}
+
+static blitref_status take(const table *t, const row *r, size_t column, blitref_series *series,
+                           blitref_error *err) {
+    if (!is_number(cell_at(t, r, column), &series->values[series->count++]))
+        return blitref_fail(err, BLITREF_ERR_FORMAT,
+                            "line %zu, column %zu: expected a number, found \"%.40s\"", r->line, column + 1,
+                            cell_at(t, r, column));
+    return BLITREF_OK;
+}
+
+static blitref_status read_numbers(const table *t, const char *wanted, blitref_series *series,
+                                   blitref_error *err) {
+    const row *data = t->rows, *end = t->row_count ? t->rows + t->row_count : data;
+    /* A title may hold a number, but not as many as the last row. */
+    while (data < end &&
+           (!data->numbers || (data->numbers < data->count && data->numbers < end[-1].numbers) ||
+            (data->numbers < data->count && end[-1].numbers == end[-1].count && data == t->rows)))
+        data++;
+    if (data == end)
+        return blitref_fail(err, BLITREF_ERR_FORMAT, "holds no numbers");
+    const row *header =
+        data > t->rows && data[-1].count >= data->count && !data[-1].numbers ? data - 1 : NULL;
+    bool even = end - data > 1;
+    for (const row *r = data; r < end; r++)
+        even &= r->count == data->count;
+    const bool columns =
+        (wanted && (header || data->count > 1)) ||
+        (header && header->count > 1 && data->count > 1 && end - data > 1 && (even || t->separator != ' ')) ||
+        (even && data->count > 1 && data->count <= NARROW_TABLE);
+    size_t column = 0;
+    if (columns)
+        BLITREF_TRY(choose_column(t, header, data, wanted, &column, err));
+    series->values = malloc(t->cell_count * sizeof *series->values);
+    if (!series->values)
+        return blitref_fail_memory(err);
+    for (const row *r = data; r < end; r++)
+        for (size_t c = column; c < (columns ? column + 1 : r->count); c++)
+            BLITREF_TRY(take(t, r, c, series, err));
+    return BLITREF_OK;
+}
+
+blitref_status blitref_series_parse(const char *text, size_t size, const char *column, blitref_series *series,
+                                    blitref_error *err) {
+    *series = (blitref_series){0};
+    if (size > MAX_TEXT)
+        return blitref_fail(err, BLITREF_ERR_LIMIT, "larger than the limit of %d MiB", MAX_TEXT >> 20);
+    if (size > 0 && memchr(text, '\0', size))
+        return blitref_fail(err, BLITREF_ERR_FORMAT, "not UTF-8 text; if it is UTF-16, save it as UTF-8");
+    char *copy = strndup(size ? text : "", size);
+    if (!copy)
+        return blitref_fail_memory(err);
+    table t = {0};
+    blitref_status status = split(copy + (strncmp(copy, "\xef\xbb\xbf", 3) == 0 ? 3 : 0), &t, err);
+    if (status == BLITREF_OK)
+        status = read_numbers(&t, column, series, err);
+    if (status != BLITREF_OK)
+        blitref_series_free(series);
+    free(t.cells);
+    free(t.rows);
+    free(copy);
+    return status;
+}
+
+blitref_status blitref_series_load(const char *path, const char *column, blitref_series *series,
+                                   blitref_error *err) {
+    const bool piped = strcmp(path, "-") == 0;
+    blitref_buffer content;
+    BLITREF_TRY(blitref_file_read(piped ? "/dev/stdin" : path, MAX_TEXT, &content, err));
+    const blitref_status status = blitref_series_parse(content.data, content.size, column, series, err);
+    free(content.data);
+    return blitref_locate(err, status, "%s", piped ? "standard input" : path);
+}
+
+void blitref_series_free(blitref_series *series) {
+    if (!series)
+        return;
+    free(series->values);
+    *series = (blitref_series){0};
+}

@@ -5,13 +5,6 @@
 #include <stdarg.h>
 #include <string.h>
 
-/* Messages quote names from users' files, which must neither break the line nor drive a terminal. */
-static void keep_to_one_line(char *message) {
-    for (char *c = message; *c; c++)
-        if ((uint8_t)*c < ' ' || *c == 0x7f)
-            *c = '?';
-}
-
 void blitref_error_set(blitref_error *err, blitref_status status, const char *format, ...) {
     if (!err)
         return;
@@ -20,7 +13,8 @@ void blitref_error_set(blitref_error *err, blitref_status status, const char *fo
     blitref_vsnprintf(err->message, sizeof err->message, format, args);
     va_end(args);
     err->status = status;
-    keep_to_one_line(err->message);
+    for (char *c = err->message; *c; c++)
+        blitref_mask_control(c);
 }
 
 void blitref_error_prefix(blitref_error *err, const char *format, ...) {

@@ -105,7 +105,7 @@ static blitref_status list_claims(const cli_args *args, const blitref_ledger *le
     for (blitref_claim_status status = 0; status < BLITREF_CLAIM_STATUS_COUNT; status++, before = ", ")
         printf("%s%s %zu", before, blitref_claim_status_name(status), ledger->by_status[status]);
     for (size_t i = 0; i < ledger->instrument_count; i++)
-        cli_print(stdout, "%s%s %zu", i ? ", " : "\n  by instrument  ", ledger->instruments[i].name,
+        cli_print(stdout, i ? ", %s %zu" : "\n  by instrument  %s %zu", ledger->instruments[i].name,
                   ledger->instruments[i].claims);
     putchar('\n');
     listing list = start_listing(ledger);

@@ -72,7 +72,8 @@ blitref_status cli_integers(const cli_args *args, const char *name, size_t count
 typedef enum cli_style { CLI_PLAIN, CLI_BOLD, CLI_GOOD, CLI_BAD, CLI_DOUBT } cli_style;
 /* The escape code of a style: empty unless standard output is a terminal and NO_COLOR is unset. */
 const char *cli_color(cli_style style);
-/* printf for lines that hold users' names: control characters other than a line break come out as '?'. */
+/* printf for a line that holds users' names. Control characters come out as '?', but for the styles, and for
+ * a line break that is the first or the last character of `format`. */
 void cli_print(FILE *stream, const char *format, ...) BLITREF_PRINTF(2, 3);
 /* Prints and releases a result. NULL means that building it ran out of memory. */
 blitref_status cli_print_json(json_t *result, blitref_error *err);

@@ -17,7 +17,7 @@ static void print_difference(const cli_args *args, const blitref_recording_diffe
         printf("%" PRId64 " frames are %s\n", d->pair_count,
                d->max_error ? "within the tolerance" : "the same");
     if (d->reason)
-        printf("  %s\n", d->reason);
+        cli_print(stdout, "  %s\n", d->reason);
     printf("  offset %" PRId64 ", %" PRId64 " dropped, %" PRId64 " repeated\n", d->offset, d->dropped,
            d->repeated);
     const int64_t only[] = {d->reference_only, d->capture_only};

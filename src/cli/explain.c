@@ -72,7 +72,7 @@ static blitref_status explain_list(const cli_args *args, const blitref_scene *sc
         return status;
     }
     if (!text.failed)
-        cli_print(stdout, "Pixel %d,%d at tick %.15g\n\n%s", pixel[0], pixel[1], t, text.data);
+        printf("Pixel %d,%d at tick %.15g\n\n%s", pixel[0], pixel[1], t, text.data);
     free(text.data);
     return text.failed ? blitref_fail_memory(err)
                        : cli_report_caveats_in(scene, (blitref_frames){t, 1}, &scope, NULL, verdict, err);

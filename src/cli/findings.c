@@ -42,7 +42,7 @@ static void print_element(const blitref_blind_spot *first, const blitref_blind_s
     if (first->kind == BLITREF_CAUSE_MISSING)
         end = first + 1;
     for (const blitref_blind_spot *spot = first; spot < end; spot++) {
-        printf("%s%s", spot > first ? ", " : "", spot->text);
+        cli_print(stdout, "%s%s", spot > first ? ", " : "", spot->text);
         const bool shares_note = spot + 1 < end && spot[1].by_options == spot->by_options &&
                                  spot[1].has_time == spot->has_time && spot[1].time == spot->time;
         if (shares_note)

@@ -31,9 +31,9 @@ static blitref_status print_census(const char *path, const char *sought, const b
     else if (hits->count)
         blitref_hits_text(hits, &text);
     else
-        blitref_appendf(&text, "%s: no entry, element or sprite has that in its name\n", path);
-    if (!text.failed)
-        cli_print(stdout, "%s", text.data);
+        cli_print(stdout, "%s: no entry, element or sprite has that in its name\n", path);
+    if (text.data && !text.failed)
+        fputs(text.data, stdout);
     free(text.data);
     cli_print_assumed(&census->assumed);
     return text.failed ? blitref_fail_memory(err) : BLITREF_OK;

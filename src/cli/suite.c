@@ -94,8 +94,10 @@ static void print_result(const blitref_suite_result *result) {
     putchar('\n');
     if (result->count)
         print_table(result);
+    if (suite->stray_count)
+        putchar('\n');
     for (size_t i = 0; i < suite->stray_count && i < STRAYS_SHOWN; i++)
-        cli_print(stdout, "%snot checked: %s names no one screen\n", i ? "" : "\n", suite->strays[i]);
+        cli_print(stdout, "not checked: %s names no one screen\n", suite->strays[i]);
     if (suite->stray_count > STRAYS_SHOWN)
         printf("and %zu more such captures\n", suite->stray_count - STRAYS_SHOWN);
 }

@@ -1,3 +1,4 @@
+#include "base/print.h"
 #include "cli/cli.h"
 
 #include <inttypes.h>
@@ -18,7 +19,7 @@ const char *cli_color(cli_style style) {
 static bool starts_with_style(const char *text) {
     for (size_t i = 0; i < BLITREF_COUNT(style_codes); i++)
         if (strncmp(text, style_codes[i], strlen(style_codes[i])) == 0)
-            return true;
+            return *cli_color(CLI_PLAIN) != '\0';
     return false;
 }
 
@@ -30,9 +31,10 @@ void cli_print(FILE *stream, const char *format, ...) {
     va_end(args);
     if (length < 0)
         return;
-    for (char *c = text; *c; c++)
-        if ((uint8_t)*c < ' ' && *c != '\n' && !starts_with_style(c))
-            *c = '?';
+    const char *end = text + length - (format[strlen(format) - 1] == '\n');
+    for (char *c = text + (*format == '\n'); c < end; c++)
+        if (!starts_with_style(c))
+            blitref_mask_control(c);
     fputs(text, stream);
     free(text);
 }

@@ -39,7 +39,7 @@ blitref_status cli_trace_from(const cli_args *args, const blitref_scene *scene, 
     status = blitref_write_recovery(scene, &recovery, args->json, stdout, err);
     cli_print_source(stderr, cli_text(args, "from"), &recording->source);
     if (recording->doubt) {
-        fprintf(stderr, "undetermined: %s\n", recording->doubt);
+        cli_print(stderr, "undetermined: %s\n", recording->doubt);
         *verdict = BLITREF_UNDETERMINED;
     }
     blitref_recovery_free(&recovery);

@@ -30,7 +30,7 @@ static void print_headline(const blitref_verification *result, const blitref_ver
            cli_color(CLI_PLAIN));
     const int64_t wrong = result->check.wrong_pixels;
     if (result->doubt)
-        printf("%s\n", result->doubt);
+        cli_print(stdout, "%s\n", result->doubt);
     else if (result->check.passed)
         printf("%s, at t=%.10g\n", match_words(result, options), result->moment.t);
     else

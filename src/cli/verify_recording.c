@@ -10,7 +10,7 @@ static void print_verdict(const blitref_recording *r) {
     printf("%s%s%s: ", cli_color(cli_verdict_style(r->verdict)), blitref_verdict_name(r->verdict),
            cli_color(CLI_PLAIN));
     if (r->doubt)
-        printf("%s\n", r->doubt);
+        cli_print(stdout, "%s\n", r->doubt);
     else if (r->verdict == BLITREF_MATCH)
         printf("%" PRId64 " frames, %s\n", r->frame_count,
                r->exact           ? "exact"

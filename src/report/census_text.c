@@ -36,8 +36,8 @@ static int32_t columns_of(const char *name) {
 }
 
 static void append_cell(blitref_buffer *text, int32_t indent, const char *name, int32_t width) {
-    blitref_appendf(text, "  %*s%s%*s", indent, "", name, blitref_max(width - indent - columns_of(name), 0),
-                    "");
+    blitref_append_shown(text, "  %*s%s%*s", indent, "", name,
+                         blitref_max(width - indent - columns_of(name), 0), "");
 }
 
 static const char *drawn_by(const blitref_census_element *element) {
@@ -56,9 +56,9 @@ static void append_notes(blitref_buffer *text, const blitref_census_item *item,
     if (element->rotated)
         blitref_appendf(text, "  rotated");
     if (element->follows)
-        blitref_appendf(text, "  follows %s", item->elements[element->follows - 1].name);
+        blitref_append_shown(text, "  follows %s", item->elements[element->follows - 1].name);
     if (element->missing)
-        blitref_appendf(text, "  not drawable (%s)", element->missing);
+        blitref_append_shown(text, "  not drawable (%s)", element->missing);
     while (!text->failed && text->data[text->size - 1] == ' ')
         text->size--;
     blitref_appendf(text, "\n");
@@ -103,7 +103,7 @@ static void append_screen(blitref_buffer *text, const blitref_census_item *item)
     for (size_t i = 0; i < item->counts.elements; i++) {
         if (!item->elements[i].rest_disputed)
             continue;
-        blitref_appendf(text, "%s%s", before, item->elements[i].name);
+        blitref_append_shown(text, "%s%s", before, item->elements[i].name);
         before = ", ";
     }
     blitref_appendf(text, "%s", item->counts.rest_disputed ? "\n" : "");
@@ -114,7 +114,7 @@ static bool is_screen(const blitref_census_item *item) {
 }
 
 static void append_title(blitref_buffer *text, const blitref_census_item *item) {
-    blitref_appendf(text, item->named ? "%s (entry %" PRId64 ")" : "%s", item->path, item->entry);
+    blitref_append_shown(text, item->named ? "%s (entry %" PRId64 ")" : "%s", item->path, item->entry);
     blitref_appendf(text, ": %s", blitref_item_kind_name(item->kind));
 }
 
@@ -122,9 +122,9 @@ static void append_title(blitref_buffer *text, const blitref_census_item *item) 
 static void append_summary(blitref_buffer *text, const blitref_census_item *item) {
     const blitref_bitmap *bitmap = &item->bitmap;
     if (item->kind == BLITREF_ITEM_SPRITE)
-        blitref_appendf(text, ", %dx%d, %s, priority %" PRIu32 ", at %d,%d, \"%s\"", bitmap->width,
-                        bitmap->height, blitref_blend_names[bitmap->additive], bitmap->priority, bitmap->x,
-                        bitmap->y, bitmap->magic);
+        blitref_append_shown(text, ", %dx%d, %s, priority %" PRIu32 ", at %d,%d, \"%s\"", bitmap->width,
+                             bitmap->height, blitref_blend_names[bitmap->additive], bitmap->priority,
+                             bitmap->x, bitmap->y, bitmap->magic);
     if (item->kind == BLITREF_ITEM_PICTURE)
         blitref_appendf(text, item->palette_size ? ", %dx%d, indexed, %d colours" : ", %dx%d, true colour",
                         bitmap->width, bitmap->height, item->palette_size);
@@ -143,13 +143,15 @@ static void append_rows(blitref_buffer *text, const blitref_font *font, const bl
     }
     for (size_t s = 0; s < table->section_count; s++) {
         const blitref_table_section *section = &table->sections[s];
-        blitref_appendf(text, "  [%s]\n", section->name);
+        blitref_append_shown(text, "  [%s]", section->name);
+        blitref_appendf(text, "\n");
         for (size_t i = section->first; i < section->end; i++) {
             const blitref_table_pair *pair = &table->pairs[i];
             if (pair->key)
-                blitref_appendf(text, "  %s = %s\n", pair->key, pair->value);
+                blitref_append_shown(text, "  %s = %s", pair->key, pair->value);
             else
-                blitref_appendf(text, "  %" PRIu32 " = %s\n", pair->number, pair->value);
+                blitref_append_shown(text, "  %" PRIu32 " = %s", pair->number, pair->value);
+            blitref_appendf(text, "\n");
         }
     }
 }
@@ -187,7 +189,7 @@ static void append_chain(blitref_buffer *text, const blitref_census_item *item,
                          const blitref_census_element *element) {
     if (element->parent)
         append_chain(text, item, &item->elements[element->parent - 1]);
-    blitref_appendf(text, "%s%s", element->parent ? " > " : "", element->name);
+    blitref_append_shown(text, "%s%s", element->parent ? " > " : "", element->name);
 }
 
 void blitref_hits_text(const blitref_hits *hits, blitref_buffer *text) {
@@ -198,10 +200,10 @@ void blitref_hits_text(const blitref_hits *hits, blitref_buffer *text) {
             append_summary(text, hit->item);
             continue;
         }
-        blitref_appendf(text, "%s: ", hit->item->path);
+        blitref_append_shown(text, "%s: ", hit->item->path);
         append_chain(text, hit->item, element);
         if (element->sprite && strcmp(element->sprite->name, element->name) != 0)
-            blitref_appendf(text, " > %s", element->sprite->name);
+            blitref_append_shown(text, " > %s", element->sprite->name);
         if (element->kind != BLITREF_ELEMENT_GROUP)
             blitref_appendf(text, "  %s", blitref_blend_label_of(&element->blend).text);
         append_notes(text, hit->item, element);

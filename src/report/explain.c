@@ -152,8 +152,10 @@ static void append_fragment(blitref_buffer *text, const blitref_scene *scene, co
     const blitref_quad *quad = &list->quads[fragment->quad];
     const blitref_element_desc *element = blitref_scene_element(scene, quad->element);
     const blitref_sprite_desc *sprite = blitref_scene_sprite(scene, element->sprite);
-    blitref_appendf(text, "\n%s (%s%s, %s)\n", element->name, sprite ? "sprite " : "fill",
-                    sprite ? sprite->name : "", blitref_blend_label_of(&quad->state.blend).text);
+    blitref_appendf(text, "\n");
+    blitref_append_shown(text, "%s (%s%s", element->name, sprite ? "sprite " : "fill",
+                         sprite ? sprite->name : "");
+    blitref_appendf(text, ", %s)\n", blitref_blend_label_of(&quad->state.blend).text);
     const bool direct3d = blitref_scene_describe(scene).api != BLITREF_D3D_NONE;
     if (direct3d)
         blitref_steps_text(scene, quad, fragment, text);

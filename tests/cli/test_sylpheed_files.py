@@ -1,5 +1,6 @@
 """The readers, the census and the export, on other tools' files and on files written from the description."""
 
+import os
 import struct
 import xml.etree.ElementTree as ET
 
@@ -210,6 +211,20 @@ class Disc(CommandTest):
         self.assertIn("first language", self.blitref("render", path, "-t", 0, "-o", "a.png").stderr)
         self.write_tables()
         self.assertEqual(self.corner(path), [0, 255, 0])
+
+    def test_damaged_tables_are_reported_where_they_may_have_cost_a_name(self):
+        numbered = "dat/GP_TITLE.pak+%d" % self.number("jpn\\title.prt")
+        for damaged, place in (("TABLES.PAK", "dat/TABLES.PAK: entry 0"), ("TABLES.p00", "dat/TABLES.PAK+0")):
+            self.write_tables()
+            os.truncate(self.dir / "dat" / damaged, 20)
+            lost = f"names may have been lost with {place}"
+            self.assert_refused(["info", "dat/GP_TITLE.pak", "--json"], lost)
+            self.assertIn(lost, self.blitref("export", "dat/GP_TITLE.pak", "-o", "out", code=2).stderr)
+            self.assertIn(lost, self.blitref("render", numbered, "-t", 0, "-o", "a.png").stderr)
+            self.assertNotIn("lost", self.blitref("info", "dat/GP_TITLE.pak+jpn/title.prt").stderr)
+            self.assertNotIn("lost", self.blitref("info", "dat", "--json", code=2).stderr)
+        write_archive(self.dir / "dat/TABLES.PAK", {"font.ttf": b"no table, and no damage"})
+        self.blitref("info", "dat/GP_TITLE.pak")
 
     def test_names_come_from_layouts_tables_and_a_file(self):
         inside = {"eng/logo.t32", "jpn/logo.t32", "jpn/ロゴ表.t32", "pgloading_loop5.rat", "pgloading_ring.t32"}

@@ -15,9 +15,13 @@ blitref_status blitref_inventory_name_from_outside(const blitref_inventory *inve
                                                    blitref_error *err) {
     if (inventory->options.names)
         BLITREF_TRY(blitref_namer_offer_file(namer, inventory->options.names, err));
-    for (size_t i = 0; i < inventory->archive_count; i++)
-        if (i == 0 || !in_same_folder(inventory->archives[i - 1]->path, inventory->archives[i]->path))
-            BLITREF_TRY(blitref_namer_offer_tables(namer, inventory->archives[i]->path, err));
+    for (size_t i = 0; i < inventory->archive_count; i++) {
+        blitref_archive *archive = inventory->archives[i];
+        if (i == 0 || !in_same_folder(inventory->archives[i - 1]->path, archive->path))
+            BLITREF_TRY(blitref_namer_offer_tables(namer, archive->path, &archive->tables_fault, err));
+        else
+            archive->tables_fault = inventory->archives[i - 1]->tables_fault;
+    }
     return BLITREF_OK;
 }
 

@@ -1,8 +1,10 @@
 /* What the census, the export and the list of screens all do with one of an inventory's stock. */
 #include "formats/catalog/inventory.h"
+#include "formats/files/path.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 const char *blitref_item_kind_name(blitref_item_kind kind) {
     static const char *const names[] = {"other",  "bad",  "layout", "scene",
@@ -42,10 +44,23 @@ void blitref_stock_assume(const blitref_inventory *inventory, size_t index, blit
         (uint8_t)(1 + blitref_reading_index(&inventory->options.assume, id));
 }
 
+/* The fault in tables.pak, if an entry lacks a name and that file is not among the stock to show it. */
+static const char *lost_names(const blitref_inventory *inventory) {
+    const blitref_archive *archive = inventory->archive_count ? inventory->archives[0] : NULL;
+    if (!archive || archive->tables_fault.status == BLITREF_OK || inventory->in_folder ||
+        strcasecmp(blitref_path_name(archive->path), BLITREF_TABLES_FILE) == 0)
+        return NULL;
+    for (size_t i = 0; i < inventory->count; i++)
+        if (!archive->names[inventory->stock[i].at.entry])
+            return archive->tables_fault.message;
+    return NULL;
+}
+
 blitref_status blitref_inventory_close(blitref_inventory *inventory, blitref_problems *problems,
                                        blitref_readings *assumed, blitref_error *err) {
     problems->lines = calloc(inventory->count + 1, sizeof *problems->lines);
-    if (!problems->lines)
+    const char *lost = lost_names(inventory);
+    if (!problems->lines || (lost && !(problems->lines[problems->count++] = strdup(lost))))
         return blitref_fail_memory(err);
     for (blitref_stock *stock = inventory->stock; stock < inventory->stock + inventory->count; stock++) {
         if (stock->problem)

@@ -84,7 +84,7 @@ blitref_status blitref_address_name(const blitref_address *address, const char *
     BLITREF_TRY(blitref_namer_create(&address->archive, 1, &namer, err));
     blitref_status status = names ? blitref_namer_offer_file(namer, names, err) : BLITREF_OK;
     if (status == BLITREF_OK && !address->archive->names[address->entry])
-        status = blitref_namer_offer_tables(namer, address->file, err);
+        status = blitref_namer_offer_tables(namer, address->file, &address->archive->tables_fault, err);
     blitref_namer_free(namer);
     return status;
 }

@@ -18,6 +18,7 @@ struct blitref_archive {
     blitref_slot *slots, *by_hash;
     char **names; /* NULL where none was recovered; with forward slashes */
     size_t count;
+    blitref_error tables_fault; /* the first in the tables.pak that names were sought in */
 };
 
 /* Fills `slots`, `by_hash` and `count` from the bytes of the index. */

@@ -73,6 +73,17 @@ static void add_possible(const blitref_layout_object *object, bool possible[BLIT
     }
 }
 
+/* A screen's name tells the folder in which its resources are sought first. */
+static blitref_status note_lost_name(blitref_scene *scene, const blitref_screen_source *source,
+                                     blitref_error *err) {
+    const blitref_archive *archive = source->archive;
+    if (!archive || archive->names[source->entry] || archive->tables_fault.status == BLITREF_OK)
+        return BLITREF_OK;
+    blitref_caveat lookup = blitref_assumed(&scene->desc.assume, BLITREF_ASSUME_LOOKUP, 0);
+    lookup.text = archive->tables_fault.message;
+    return blitref_scene_add_caveat(scene, &lookup, err);
+}
+
 blitref_status blitref_note_screen(blitref_scene *scene, const blitref_resources *resources,
                                    blitref_error *err) {
     bool possible[BLITREF_ASSUMPTION_COUNT] = {[BLITREF_ASSUME_ORDER] = true,
@@ -85,5 +96,6 @@ blitref_status blitref_note_screen(blitref_scene *scene, const blitref_resources
             add_possible(&resources->items[r]->layout.objects[i], possible);
     for (blitref_assumption_id id = 0; id < BLITREF_ASSUMPTION_COUNT; id++)
         BLITREF_TRY(note_if(scene, possible[id], id, 0, err));
+    BLITREF_TRY(note_lost_name(scene, resources->source, err));
     return note_resource(scene, resources->items[0], 0, err);
 }

@@ -2,6 +2,8 @@
 
 #include "formats/files/file.h"
 #include "formats/files/path.h"
+#include "formats/files/walk.h"
+#include "formats/sylpheed/magic.h"
 
 #include <jansson.h>
 #include <stdlib.h>
@@ -178,7 +180,7 @@ static blitref_status offer_entry(blitref_namer *namer, const blitref_archive *t
     blitref_entry entry;
     blitref_table table = {0};
     blitref_status status = blitref_archive_read(tables, index, &entry, err);
-    if (status == BLITREF_OK)
+    if (status == BLITREF_OK && blitref_is_table(entry.data, entry.size))
         status = blitref_table_read(entry.data, entry.size, &table, err);
     if (status == BLITREF_OK)
         status = offer_table(namer, &table, is_folder, err);
@@ -186,18 +188,31 @@ static blitref_status offer_entry(blitref_namer *namer, const blitref_archive *t
         status = offer_table(namer, &table, is_file_name, err);
     blitref_table_free(&table);
     blitref_entry_free(&entry);
-    return status;
+    return blitref_locate(err, status, "%s+%zu", tables->path, index);
 }
 
-blitref_status blitref_namer_offer_tables(blitref_namer *namer, const char *beside, blitref_error *err) {
+static blitref_status keep_fault(blitref_status status, const blitref_error *cause, blitref_error *fault,
+                                 blitref_error *err) {
+    if (status == BLITREF_ERR_MEMORY)
+        return blitref_fail_memory(err);
+    if (status != BLITREF_OK && fault->status == BLITREF_OK)
+        blitref_error_set(fault, status, "names may have been lost with %s", cause->message);
+    return BLITREF_OK;
+}
+
+blitref_status blitref_namer_offer_tables(blitref_namer *namer, const char *beside, blitref_error *fault,
+                                          blitref_error *err) {
     BLITREF_TRY(blitref_namer_offer(namer, "files.tbl", err));
     char *path;
-    BLITREF_TRY(blitref_path_resolve(beside, "tables.pak", &path, err));
-    blitref_archive *tables;
-    blitref_status status = blitref_archive_open(path, &tables, err);
+    BLITREF_TRY(blitref_path_resolve(beside, BLITREF_TABLES_FILE, &path, err));
+    blitref_archive *tables = NULL;
+    blitref_error cause;
+    blitref_status status = blitref_is_plain_file(path)
+                                ? keep_fault(blitref_archive_open(path, &tables, &cause), &cause, fault, err)
+                                : BLITREF_OK;
     free(path);
-    for (size_t i = 0; tables && status != BLITREF_ERR_MEMORY && i < tables->count; i++)
-        status = offer_entry(namer, tables, i, err);
+    for (size_t i = 0; tables && status == BLITREF_OK && i < tables->count; i++)
+        status = keep_fault(offer_entry(namer, tables, i, &cause), &cause, fault, err);
     blitref_archive_free(tables);
-    return status == BLITREF_ERR_MEMORY ? status : BLITREF_OK;
+    return status;
 }

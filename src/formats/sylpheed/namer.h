@@ -4,6 +4,8 @@
 
 #include "formats/sylpheed/hash.h"
 
+#define BLITREF_TABLES_FILE "tables.pak"
+
 enum { BLITREF_MAX_NAME_FOLDERS = 64 };
 
 typedef struct blitref_namer {
@@ -30,7 +32,8 @@ blitref_status blitref_namer_offer_folder(blitref_namer *namer, const char *path
 blitref_status blitref_namer_offer_file(blitref_namer *namer, const char *path, blitref_error *err);
 
 /* Offers the file names in the tables of tables.pak, if that lies beside the archive at `beside`.
- * A bad table gives no names and no error here: a census of tables.pak reports it. */
-blitref_status blitref_namer_offer_tables(blitref_namer *namer, const char *beside, blitref_error *err);
+ * What cannot be read gives no names and no failure: the first such thing is described in `fault`. */
+blitref_status blitref_namer_offer_tables(blitref_namer *namer, const char *beside, blitref_error *fault,
+                                          blitref_error *err);
 
 #endif

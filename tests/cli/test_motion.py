@@ -106,6 +106,18 @@ class Motion(VideoTest):
                 self.assertTrue(result["source"]["cut_off"])
                 self.assertIn(result["frames"], range(10, 40))
 
+    def test_a_transport_stream_that_is_cut_off(self):
+        frames = np.random.default_rng(3).integers(0, 256, (12, 64, 64, 3), dtype=np.uint8)
+        for name, packet in ("a.ts", 188), ("a.m2ts", 192):
+            whole = (self.dir / self.encode(name, frames, *h264(), "-bf", "0")).read_bytes()
+            self.assertFalse(self.json("motion", name)["source"]["cut_off"])
+            starts = [at for at in range(0, len(whole), packet) if b"\0\0\1\xe0" in whole[at:at + 32]]
+            for size, threads in ((starts[8] + 50, 1), (starts[8] + 3 * packet, 1), (starts[8] + 3 * packet, 3)):
+                with self.subTest(name, size=size, threads=threads):
+                    (self.dir / name).write_bytes(whole[:size])
+                    result = self.json("motion", name, "--threads", threads)
+                    self.assertEqual((result["source"]["cut_off"], result["frames"]), (True, 8))
+
     def test_bad_sources(self):
         (self.dir / "junk.mkv").write_bytes(b"not a video" * 9)
         self.assert_refused(["motion", "junk.mkv"], "junk.mkv", "not a video")

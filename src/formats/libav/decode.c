@@ -2,6 +2,7 @@
 #include "formats/libav/libav.h"
 
 #include <libavutil/avstring.h>
+#include <libavutil/opt.h>
 #include <libavutil/pixdesc.h>
 #include <libavutil/video_enc_params.h>
 #include <libswscale/swscale.h>
@@ -191,6 +192,13 @@ static blitref_status convert_frame(blitref_frame_reader *reader, blitref_image 
                             "cannot convert", err);
 }
 
+/* MPEG-TS has no index or end mark to miss, but its packets have one size, and libav drops a part of one. */
+static bool has_part_of_a_packet(AVFormatContext *format) {
+    int64_t packet = 0;
+    return av_opt_get_int(format, "ts_packetsize", AV_OPT_SEARCH_CHILDREN, &packet) >= 0 && packet > 0 &&
+           avio_size(format->pb) % packet > 0;
+}
+
 static blitref_status open_format(video *v, const char *path, blitref_error *err) {
     v->format = avformat_alloc_context();
     if (!v->format)
@@ -203,6 +211,7 @@ static blitref_status open_format(video *v, const char *path, blitref_error *err
                                                           : AVERROR(ENOMEM);
     av_free(url);
     BLITREF_TRY(blitref_av_check(code, "not a video, or cut off before its index was written", err));
+    v->reader.info.cut_off |= has_part_of_a_packet(v->format);
     return blitref_av_check(avformat_find_stream_info(v->format, NULL), "cannot read its streams", err);
 }
 

@@ -13,6 +13,7 @@ option(BLITREF_INSTALL "Add the rules that install and package" ${top_level})
 option(BLITREF_WERROR "Treat warnings as errors" OFF)
 option(BLITREF_FUZZ "Build the libFuzzer targets (needs clang)" OFF)
 set(BLITREF_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")
+set(BLITREF_LICENCES "" CACHE PATH "A folder to install: the licences of libraries that are linked in")
 
 if(top_level AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)

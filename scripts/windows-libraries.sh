@@ -25,6 +25,21 @@ apt=(apt-get -o "Dir::Etc::SourceList=$work/sources.list" -o Dir::Etc::SourcePar
 "${apt[@]}" source --tar-only md4c
 tar -xf md4c_*.orig.tar.gz
 
+# These go into the package. Debian has built the last four.
+licence() {
+    cat "${@:2}" | install -D -m 644 /dev/stdin "$prefix/licences/$1.txt"
+}
+licence jansson jansson-*/LICENSE
+licence libdeflate libdeflate-*/COPYING
+licence libjpeg-turbo libjpeg-turbo-*/{LICENSE.md,README.ijg}
+licence libmd libmd-*/COPYING
+licence libpng libpng1.6-*/LICENSE
+licence md4c md4c-*/LICENSE.md
+licence gcc-runtime /usr/share/doc/gcc-mingw-w64-base/copyright /usr/share/common-licenses/GPL-3
+licence mingw-w64 /usr/share/doc/mingw-w64-common/copyright
+licence xxhash /usr/share/doc/libxxhash-dev/copyright
+licence zlib /usr/share/doc/libz-mingw-w64-dev/copyright
+
 with_cmake() {
     local source=$1 target=$2
     shift 2

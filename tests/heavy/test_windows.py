@@ -151,6 +151,12 @@ class Windows(CommandTest):
         self.assertEqual(done.returncode, 2)
         self.assertIn(b"this build has no video", done.stderr)
 
+    def test_the_package_holds_the_licence_of_each_library_in_it(self):
+        built = {module.stem for module in (BUILT / "libraries/lib/pkgconfig").iterdir()}
+        for library in (*built, "zlib", "xxhash", "mingw-w64", "gcc-runtime"):
+            [licence] = (self.installed / "share/doc/blitref/licences").glob(f"{library}*.txt")
+            self.assertIn("copyright", licence.read_text().lower())
+
     def test_the_dll_serves_the_emulator_example_and_needs_only_windows(self):
         run(
             "x86_64-w64-mingw32-gcc",

@@ -9,7 +9,7 @@ configure = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
 compile = cmake --build $(BUILD) -j $(JOBS)
 run_tests = ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --no-tests=error
 
-.PHONY: all probe windows install package demo tests test test-all lint fuzz bench study clean
+.PHONY: all probe windows install package demo tests test test-all coverage lint fuzz bench study clean
 
 all:
 	@$(install_packages) build
@@ -50,6 +50,14 @@ test-all:
 	@$(install_packages) probe windows package test-all
 	$(MAKE) tests
 	$(run_tests)
+
+# Early inlining would count a branch once for each caller, and threads would race for the counters.
+coverage:
+	@$(install_packages) coverage
+	rm -rf $(BUILD)/coverage
+	OMP_THREAD_LIMIT=1 $(MAKE) test BUILD=$(BUILD)/coverage CMAKE_FLAGS="-DCMAKE_BUILD_TYPE=None \
+		-DCMAKE_C_FLAGS='-O1 -fno-early-inlining --coverage -fprofile-update=single'"
+	gcovr --filter src/ --exclude src/cli/ --branches --print-summary --output $(BUILD)/coverage/branches.txt $(BUILD)/coverage
 
 lint:
 	@$(install_packages) build test lint

@@ -68,10 +68,13 @@ class Outputs(CommandTest):
                               stderr=subprocess.PIPE, text=True, **options)
 
     def test_a_full_disk_leaves_the_old_file(self):
+        # A coverage build could not write its counts either: it would cut them short, and say so.
+        uncounted = {**os.environ, "GCOV_PREFIX": str(self.dir / "counts"), "GCOV_ERROR_FILE": os.devnull}
         for args, output, _ in self.each_writer():
             with self.subTest(args):
                 output.write_bytes(b"old")
-                done = self.start(args, lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (64, 64)))
+                done = self.start(args, lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (64, 64)),
+                                  env=uncounted)
                 self.assertEqual(done.returncode, 2, done.stderr)
                 self.assertRegex(done.stderr, r"\Ablitref: .*out/.*File too large\n\Z")
                 self.assertEqual(files_in(self.out), {output.name: b"old"})

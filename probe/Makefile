@@ -1,7 +1,7 @@
 # Builds the probe with mingw-w64: 32-bit for real Windows, 64-bit for Wine.
 OUT ?= ../build/probe
 SOURCES = $(wildcard *.c)
-INPUTS = $(SOURCES) $(wildcard *.h) ../src/evidence/direct3d/matrix.h Makefile
+INPUTS = $(SOURCES) $(wildcard *.h) ../src/evidence/direct3d/probe/matrix.h Makefile
 
 FLAGS = -std=c11 -Os -I../src -Wall -Wextra -Wconversion -Wshadow -Werror -ffreestanding \
 	-fno-asynchronous-unwind-tables -nostdlib -mwindows -s -Wl,--no-insert-timestamp

@@ -2,7 +2,7 @@
 #ifndef PROBE_DEVICE_H
 #define PROBE_DEVICE_H
 
-#include "evidence/direct3d/matrix.h"
+#include "evidence/direct3d/probe/matrix.h"
 #include "receipt.h"
 
 /* Old cards want textures that are square, a power of two, and not tiny. */

@@ -33,6 +33,11 @@ BLITREF_API blitref_status blitref_screens_list(const char *path, const blitref_
                                                 blitref_screens *screens, blitref_error *err);
 BLITREF_API void blitref_screens_free(blitref_screens *screens);
 
+/* Where one of many screens is rendered to: `pattern` with the screen's name for its last %s. With no %s it
+ * is a folder, of .mkv files or, if it ends with the extension of a video or a PNG, of those. The caller
+ * frees it; NULL without memory. */
+BLITREF_API char *blitref_screen_output(const char *pattern, const char *name);
+
 typedef enum blitref_item_kind {
     BLITREF_ITEM_OTHER,
     BLITREF_ITEM_BAD, /* its line is in `problems` */

@@ -40,15 +40,6 @@ BLITREF_API blitref_status blitref_scene_load(const char *path, const blitref_lo
 BLITREF_API blitref_status blitref_scene_save(const blitref_scene *scene, const char *path,
                                               const blitref_engine *engine, blitref_error *err);
 
-/* The files that the scene was read from: NULL once `index` is past the last. */
-BLITREF_API const char *blitref_scene_source(const blitref_scene *scene, size_t index);
-
-/* The times `first`, `first` + 1, and so on. A count of 0 means the scene's whole timeline. */
-typedef struct blitref_frames {
-    double first;
-    int64_t count;
-} blitref_frames;
-
 typedef struct blitref_reading_visitor {
     /* `label` names the readings, as in "alpha-palette-key=drop". A failure ends the search. */
     blitref_status (*visit)(void *context, const blitref_scene *scene, const char *label, blitref_error *err);

@@ -9,6 +9,8 @@
 
 typedef struct blitref_scene blitref_scene;
 
+/* ---- Building a scene ---- */
+
 /* The two counters of a screen, or of a layout nested in it. The main counter runs through the opening, holds
  * at `wait` until the scene's closing starts, then runs on to `end`. The loop counter never stops. */
 typedef struct blitref_clock {
@@ -109,6 +111,8 @@ BLITREF_API blitref_status blitref_scene_add_element(blitref_scene *scene, const
 BLITREF_API blitref_status blitref_scene_follow(blitref_scene *scene, uint32_t follower, uint32_t leader,
                                                 blitref_error *err);
 
+/* ---- Reading it back ---- */
+
 /* What a scene holds, with the defaults filled in. Pointers live until the scene is changed or freed.
  * An id that is not in the scene gives NULL. */
 BLITREF_API blitref_scene_desc blitref_scene_describe(const blitref_scene *scene);
@@ -116,6 +120,9 @@ BLITREF_API uint32_t blitref_scene_sprite_count(const blitref_scene *scene);
 BLITREF_API uint32_t blitref_scene_element_count(const blitref_scene *scene);
 BLITREF_API const blitref_sprite_desc *blitref_scene_sprite(const blitref_scene *scene, uint32_t id);
 BLITREF_API const blitref_element_desc *blitref_scene_element(const blitref_scene *scene, uint32_t id);
+
+/* The files that the scene was read from: NULL once `index` is past the last. */
+BLITREF_API const char *blitref_scene_source(const blitref_scene *scene, size_t index);
 
 /* The first element of that name. If there is none, the error suggests the nearest. */
 BLITREF_API blitref_status blitref_scene_find(const blitref_scene *scene, const char *name, uint32_t *id,
@@ -126,6 +133,14 @@ BLITREF_API blitref_status blitref_scene_find(const blitref_scene *scene, const 
 BLITREF_API const blitref_d3d_rule *blitref_scene_rule(const blitref_scene *scene, uint32_t element,
                                                        const blitref_fragment *fragment,
                                                        blitref_d3d_step step);
+
+/* ---- At a time ---- */
+
+/* The times `first`, `first` + 1, and so on. A count of 0 means the scene's whole timeline. */
+typedef struct blitref_frames {
+    double first;
+    int64_t count;
+} blitref_frames;
 
 /* Where an element is at some time. */
 typedef struct blitref_posed {
@@ -151,7 +166,8 @@ BLITREF_API blitref_status blitref_scene_draw_list(const blitref_scene *scene, d
 BLITREF_API bool blitref_scene_rest_disputed(const blitref_scene *scene, uint32_t id,
                                              const blitref_posed *posed);
 
-/* Something that a scene's picture rests on and that is not known. */
+/* ---- Caveats: what a scene's picture rests on that is not known ---- */
+
 typedef enum blitref_caveat_kind {
     BLITREF_CAVEAT_ASSUMPTION, /* drawn by a named guess */
     BLITREF_CAVEAT_UNKNOWN,    /* not drawn, or drawn with no expected value: no check can match */
@@ -178,10 +194,6 @@ typedef struct blitref_caveats {
 BLITREF_API blitref_status blitref_scene_all_caveats(const blitref_scene *scene, blitref_caveats *caveats,
                                                      blitref_error *err);
 
-/* The caveats that touch the picture at `first`, `first` + 1 and so on up to `last`. */
-BLITREF_API blitref_status blitref_scene_caveats(const blitref_scene *scene, double first, double last,
-                                                 blitref_caveats *caveats, blitref_error *err);
-
 /* A narrower result than whole frames. */
 typedef struct blitref_caveat_scope {
     blitref_box box;  /* these pixels only; all zeros: the canvas */
@@ -189,9 +201,10 @@ typedef struct blitref_caveat_scope {
     uint32_t element; /* with `poses`, this element's only; 0: all */
 } blitref_caveat_scope;
 
-BLITREF_API blitref_status blitref_scene_caveats_in(const blitref_scene *scene, double first, double last,
-                                                    const blitref_caveat_scope *scope,
-                                                    blitref_caveats *caveats, blitref_error *err);
+/* Those that touch the picture in any of `frames`: another reading could change it. `scope` may be NULL. */
+BLITREF_API blitref_status blitref_scene_caveats(const blitref_scene *scene, blitref_frames frames,
+                                                 const blitref_caveat_scope *scope, blitref_caveats *caveats,
+                                                 blitref_error *err);
 BLITREF_API void blitref_caveats_free(blitref_caveats *caveats);
 
 #endif

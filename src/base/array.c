@@ -1,8 +1,5 @@
 #include "base/array.h"
 
-#include "base/print.h"
-
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef BLITREF_BASE_ARRAY_H
 #define BLITREF_BASE_ARRAY_H
 
-#include "base/error.h"
+#include "base/text.h"
 
 /* Makes room for `needed` items in the array that the pointer at `items_at` holds. On failure it is kept. */
 blitref_status blitref_reserve(void *items_at, size_t item_size, size_t *capacity, size_t needed,
@@ -22,6 +22,7 @@ typedef struct blitref_buffer {
 
 void blitref_append(blitref_buffer *buffer, const void *bytes, size_t size);
 void blitref_appendf(blitref_buffer *buffer, const char *format, ...) BLITREF_PRINTF(2, 3);
+void blitref_vappendf(blitref_buffer *buffer, const char *format, va_list args) BLITREF_PRINTF(2, 0);
 /* The same within one line of a terminal: each control character becomes '?'. For users' names. */
 void blitref_append_shown(blitref_buffer *buffer, const char *format, ...) BLITREF_PRINTF(2, 3);
 

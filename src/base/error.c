@@ -1,6 +1,6 @@
 #include "base/error.h"
 
-#include "base/print.h"
+#include "base/text.h"
 
 #include <stdarg.h>
 #include <string.h>

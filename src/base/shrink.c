@@ -7,7 +7,7 @@ static blitref_color mean_of(const blitref_image *image, blitref_box box) {
     uint64_t r = count / 2, g = count / 2, b = count / 2;
     for (int32_t y = box.y; y < box.y + box.height; y++) {
         for (int32_t x = box.x; x < box.x + box.width; x++) {
-            const blitref_color color = blitref_pixel_read(blitref_image_at(image, x, y), image->format);
+            const blitref_color color = blitref_image_read(image, x, y);
             r += color.r;
             g += color.g;
             b += color.b;

@@ -22,7 +22,7 @@ static blitref_assumption_id shared_line(const blitref_caveat *caveat, const bli
     const blitref_assumption_id id = blitref_assumption_named(caveat->name);
     const blitref_assumption *known = blitref_assumption_at(id);
     const bool direct3d =
-        id >= BLITREF_ASSUME_ALPHA_PALETTE_KEY && (!first[id] || strcmp(first[id]->text, caveat->text) == 0);
+        blitref_assumption_is_direct3d(id) && (!first[id] || strcmp(first[id]->text, caveat->text) == 0);
     const bool shared =
         known &&
         (direct3d || (caveat->kind == BLITREF_CAVEAT_ASSUMPTION && strcmp(known->text, caveat->text) == 0));
@@ -58,8 +58,7 @@ blitref_status cli_report_caveats_in(const blitref_scene *scene, blitref_frames 
                                      const blitref_caveat_scope *scope, json_t *result,
                                      blitref_verdict *verdict, blitref_error *err) {
     blitref_caveats caveats;
-    BLITREF_TRY(blitref_scene_caveats_in(scene, frames.first, frames.first + (double)(frames.count - 1),
-                                         scope, &caveats, err));
+    BLITREF_TRY(blitref_scene_caveats(scene, frames, scope, &caveats, err));
     if (caveats.undetermined)
         *verdict = BLITREF_UNDETERMINED;
     const bool stored =

@@ -3,8 +3,8 @@
 #include "base/names.h"
 #include "formats/files/file.h"
 #include "formats/files/path.h"
+#include "formats/text/json_values.h"
 #include "report/contract.h"
-#include "report/values.h"
 
 #include <stdlib.h>
 #include <string.h>

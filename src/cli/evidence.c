@@ -1,8 +1,8 @@
 #include "cli/evidence.h"
 
 #include "formats/files/file.h"
+#include "formats/files/guard.h"
 #include "formats/files/walk.h"
-#include "formats/render/render.h"
 #include "report/scene.h"
 
 #include <stdlib.h>
@@ -83,7 +83,7 @@ blitref_status cli_run(const cli_command *command, cli_args *args, blitref_verdi
 
 blitref_status cli_note_scene(const cli_args *args, const blitref_scene *scene, blitref_error *err) {
     if (cli_flag(args, "report"))
-        BLITREF_TRY(blitref_render_check_output(scene, cli_text(args, "report"), err));
+        BLITREF_TRY(blitref_output_check_scene(cli_text(args, "report"), scene, err));
     return args->receipt ? blitref_receipt_add_scene(args->receipt, scene, err) : BLITREF_OK;
 }
 

@@ -1,6 +1,6 @@
 #include "report/explain.h"
 #include "cli/evidence.h"
-#include "report/values.h"
+#include "formats/text/json_values.h"
 
 #include <stdlib.h>
 

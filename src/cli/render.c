@@ -1,8 +1,7 @@
-#include "formats/render/render.h"
 #include "base/array.h"
 #include "cli/cli.h"
 #include "formats/files/path.h"
-#include "report/values.h"
+#include "formats/text/json_values.h"
 
 #include <fcntl.h>
 #include <inttypes.h>

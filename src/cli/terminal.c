@@ -1,4 +1,4 @@
-#include "base/print.h"
+#include "base/text.h"
 #include "cli/cli.h"
 
 #include <inttypes.h>

@@ -26,8 +26,7 @@ static blitref_status record(const cli_args *args, const rows *r, const blitref_
                              blitref_error *err) {
     const blitref_frames frames = r->options.frames;
     blitref_caveats caveats;
-    BLITREF_TRY(blitref_scene_caveats_in(r->scene, frames.first, frames.first + (double)(frames.count - 1),
-                                         scope, &caveats, err));
+    BLITREF_TRY(blitref_scene_caveats(r->scene, frames, scope, &caveats, err));
     const blitref_status status = cli_record_rows(args, write_rows, r, r->scene, &caveats, err);
     blitref_caveats_free(&caveats);
     return status;

@@ -2,7 +2,6 @@
 #include "formats/scene_file/read.h"
 #include "formats/sylpheed/address.h"
 #include "formats/sylpheed/magic.h"
-#include "scene/scene.h"
 
 #include <stdlib.h>
 
@@ -64,8 +63,4 @@ blitref_status blitref_scene_load(const char *path, const blitref_load_options *
     blitref_entry_free(&content);
     blitref_address_free(&at);
     return status;
-}
-
-const char *blitref_scene_source(const blitref_scene *scene, size_t index) {
-    return index < scene->source_count ? scene->sources[index] : NULL;
 }

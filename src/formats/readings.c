@@ -15,9 +15,8 @@ typedef struct search {
 static blitref_status find_open(const search *s, const blitref_scene *scene, const blitref_readings *chosen,
                                 blitref_assumption_id *open, blitref_error *err) {
     blitref_caveats caveats;
-    const int64_t count = s->frames.count ? s->frames.count : blitref_scene_describe(scene).length;
-    BLITREF_TRY(
-        blitref_scene_caveats(scene, s->frames.first, s->frames.first + (double)(count - 1), &caveats, err));
+
+    BLITREF_TRY(blitref_scene_caveats(scene, s->frames, NULL, &caveats, err));
     *open = BLITREF_ASSUMPTION_COUNT;
     for (size_t i = 0; i < caveats.count && *open == BLITREF_ASSUMPTION_COUNT; i++) {
         const blitref_assumption_id id = blitref_assumption_named(caveats.items[i].name);

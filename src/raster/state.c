@@ -206,3 +206,11 @@ bool blitref_quad_invisible(const blitref_quad *quad) {
     return blitref_state_modulates(&state) && blitref_blend_ignores_clear(&state.blend) &&
            !(state.depth_test && state.depth_write);
 }
+
+bool blitref_lists_alike(const blitref_draw_list *a, const blitref_draw_list *b) {
+    for (size_t i = 0; i < a->count; i++)
+        if (!blitref_quad_equal(&a->quads[i], &b->quads[i]) &&
+            !(blitref_quad_invisible(&a->quads[i]) && blitref_quad_invisible(&b->quads[i])))
+            return false;
+    return true;
+}

@@ -33,4 +33,7 @@ bool blitref_quad_equal(const blitref_quad *a, const blitref_quad *b);
 /* Its alpha of 0 leaves both colour and depth as they were, whatever its texels and the canvas are. */
 bool blitref_quad_invisible(const blitref_quad *quad);
 
+/* For two lists of one scene: each quad is equal in both, or invisible in both. */
+bool blitref_lists_alike(const blitref_draw_list *a, const blitref_draw_list *b);
+
 #endif

@@ -4,7 +4,7 @@
 
 #include "base/array.h"
 #include "blitref/catalog.h"
-#include "report/values.h"
+#include "formats/text/json_values.h"
 
 /* One object with "files", "totals", "assumptions" and "problems"; with `hits`, "found" in place of "files".
  * The censuses of several paths go into one, so `into` is NULL or an earlier result, which is taken over. */

@@ -3,7 +3,7 @@
 #define BLITREF_REPORT_CLAIMS_H
 
 #include "blitref/receipt.h"
-#include "report/values.h"
+#include "formats/text/json_values.h"
 
 json_t *blitref_ledger_json(const blitref_ledger *ledger);
 

@@ -4,7 +4,7 @@
 
 #include "blitref/capture.h"
 #include "blitref/compare.h"
-#include "report/values.h"
+#include "formats/text/json_values.h"
 
 /* An object with `verdict`, `differing_pixels`, `max_error`, `rmse`, `psnr`, `spread`, `regions` and more. */
 json_t *blitref_difference_json(const blitref_difference *difference);

@@ -1,6 +1,6 @@
 #include "report/contract.h"
 
-#include "report/values.h"
+#include "formats/text/json_values.h"
 #include "scene/assumptions.h"
 
 #include <string.h>

@@ -3,7 +3,7 @@
 #define BLITREF_REPORT_DIFF_H
 
 #include "blitref/diff.h"
-#include "report/values.h"
+#include "formats/text/json_values.h"
 
 json_t *blitref_pair_json(const blitref_pair *pair);
 

@@ -4,7 +4,7 @@
 
 #include "base/array.h"
 #include "blitref/scene.h"
-#include "report/values.h"
+#include "formats/text/json_values.h"
 
 /* `list` came from `scene`, and `explanation` from `list`. */
 json_t *blitref_explanation_json(const blitref_scene *scene, const blitref_draw_list *list,

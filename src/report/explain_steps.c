@@ -1,10 +1,10 @@
 #include "report/explain_steps.h"
 
 #include "formats/scene_file/names.h"
+#include "formats/text/json_values.h"
 #include "raster/texture.h"
 #include "report/contract.h"
 #include "report/scene.h"
-#include "report/values.h"
 #include "scene/direct3d/states.h"
 #include "scene/scene.h"
 

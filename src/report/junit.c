@@ -1,7 +1,7 @@
 /* A suite's result as JUnit XML, which CI servers show. */
 #include "blitref/suite.h"
 #include "formats/files/file.h"
-#include "report/values.h"
+#include "formats/text/json_values.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #define BLITREF_REPORT_SCENE_H
 
 #include "blitref/scene.h"
-#include "report/values.h"
+#include "formats/text/json_values.h"
 
 /* "over", "add", or the factors, as in "DESTCOLOR, ZERO". */
 typedef struct blitref_blend_label {

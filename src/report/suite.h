@@ -3,7 +3,7 @@
 #define BLITREF_REPORT_SUITE_H
 
 #include "blitref/suite.h"
-#include "report/values.h"
+#include "formats/text/json_values.h"
 
 json_t *blitref_suite_json(const blitref_suite_result *result);
 

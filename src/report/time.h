@@ -5,7 +5,7 @@
 #include "blitref/fit.h"
 #include "blitref/motion.h"
 #include "blitref/recording.h"
-#include "report/values.h"
+#include "formats/text/json_values.h"
 
 json_t *blitref_source_json(const blitref_source_info *source);
 

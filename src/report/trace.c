@@ -1,7 +1,7 @@
 #include "report/trace.h"
 
 #include "formats/files/file.h"
-#include "report/values.h"
+#include "formats/text/json_values.h"
 
 #include <stdlib.h>
 #include <string.h>

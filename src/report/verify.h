@@ -3,7 +3,7 @@
 #define BLITREF_REPORT_VERIFY_H
 
 #include "blitref/verify.h"
-#include "report/values.h"
+#include "formats/text/json_values.h"
 
 json_t *blitref_causes_json(const blitref_scene *scene, const blitref_causes *causes);
 json_t *blitref_reading_verdicts_json(const blitref_reading_verdicts *readings);

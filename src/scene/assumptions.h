@@ -52,4 +52,9 @@ bool blitref_reading_is(const blitref_readings *readings, blitref_assumption_id 
 /* The caveat which says that `element` (0: any element) is drawn by the reading in force. */
 blitref_caveat blitref_assumed(const blitref_readings *readings, blitref_assumption_id id, uint32_t element);
 
+/* A rule of the Direct3D contract asks it, so its caveats follow from an element's states. */
+static inline bool blitref_assumption_is_direct3d(blitref_assumption_id id) {
+    return id >= BLITREF_ASSUME_ALPHA_PALETTE_KEY && id < BLITREF_ASSUMPTION_COUNT;
+}
+
 #endif

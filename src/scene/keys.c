@@ -14,6 +14,21 @@ bool blitref_pose_equal(const blitref_pose *a, const blitref_pose *b) {
            a->rotate == b->rotate && blitref_color_equal(a->color, b->color);
 }
 
+double blitref_pose_field(const blitref_pose *pose, size_t field) {
+    const double values[BLITREF_POSE_FIELDS] = {pose->color.a, pose->x,       pose->y,
+                                                pose->scale_x, pose->scale_y, pose->rotate,
+                                                pose->color.r, pose->color.g, pose->color.b};
+    return values[field];
+}
+
+bool blitref_keys_change(const blitref_element_desc *element, size_t field) {
+    for (size_t i = 1; i < element->key_count; i++)
+        if (blitref_pose_field(&element->keys[i].pose, field) !=
+            blitref_pose_field(&element->keys[0].pose, field))
+            return true;
+    return false;
+}
+
 /* A moment between two keys. */
 typedef struct progress {
     double elapsed, duration;
@@ -88,8 +103,4 @@ blitref_key blitref_key_at(const blitref_key *keys, size_t count, double t, cons
     const double duration = end - start,
                  elapsed = way->law ? way->law((t - start) / duration) * duration : t - start;
     return key_between(from, to, (progress){elapsed, duration, way->floats}, way);
-}
-
-blitref_pose blitref_keys_at(const blitref_key *keys, size_t count, double t, blitref_law law) {
-    return blitref_key_at(keys, count, t, &(blitref_way){.law = law}).pose;
 }

@@ -10,10 +10,7 @@ typedef double (*blitref_law)(double share);
 /* How many keys lie at or before `t`. */
 size_t blitref_keys_reached(const blitref_key *keys, size_t count, double t);
 
-/* `law` is NULL for the scene's own: a straight line. */
-blitref_pose blitref_keys_at(const blitref_key *keys, size_t count, double t, blitref_law law);
-
-/* How the way from key to key goes. All zeros: as blitref_keys_at with no law. */
+/* How the way from key to key goes. All zeros: a straight line. */
 typedef struct blitref_way {
     blitref_law law;
     double period; /* above 0: outside the keys, the last leads to the first of the next period */
@@ -24,5 +21,10 @@ typedef struct blitref_way {
 blitref_key blitref_key_at(const blitref_key *keys, size_t count, double t, const blitref_way *way);
 
 bool blitref_pose_equal(const blitref_pose *a, const blitref_pose *b);
+
+/* A pose as numbers: alpha, x, y, scale x, scale y, rotate, red, green and blue. */
+enum { BLITREF_POSE_FIELDS = 9 };
+double blitref_pose_field(const blitref_pose *pose, size_t field);
+bool blitref_keys_change(const blitref_element_desc *element, size_t field);
 
 #endif

@@ -117,10 +117,10 @@ static const blitref_posed *pose_next(walk *w, uint32_t id) {
     return &own->posed;
 }
 
-blitref_status blitref_scene_pose_edited(const blitref_scene *scene, double t, const blitref_edit *edits,
-                                         size_t edit_count, blitref_posed *posed, blitref_error *err) {
+blitref_status blitref_scene_pose(const blitref_scene *scene, double t, blitref_posed *posed,
+                                  blitref_error *err) {
     walk w;
-    BLITREF_TRY(start_walk(&w, scene, t, edits, edit_count, err));
+    BLITREF_TRY(start_walk(&w, scene, t, NULL, 0, err));
     for (uint32_t id = 1; id <= scene->element_count; id++)
         posed[id - 1] = *pose_next(&w, id);
     return BLITREF_OK;
@@ -160,7 +160,8 @@ static void pose_ancestors(walk *w, uint32_t id) {
 }
 
 blitref_status blitref_scene_visit(const blitref_scene *scene, double t, const blitref_edit *edits,
-                                   size_t edit_count, const blitref_visitor *visitor, blitref_error *err) {
+                                   size_t edit_count, const blitref_pose_visitor *visitor,
+                                   blitref_error *err) {
     walk w;
     BLITREF_TRY(start_walk(&w, scene, t, edits, edit_count, err));
     for (uint32_t id = visitor->first; id < visitor->end; id++) {
@@ -193,11 +194,6 @@ blitref_status blitref_scene_draw_list_edited(const blitref_scene *scene, double
                 quad_of(scene, id, posed); /* NOLINT(clang-analyzer-core.NullDereference) */
     }
     return BLITREF_OK;
-}
-
-blitref_status blitref_scene_pose(const blitref_scene *scene, double t, blitref_posed *posed,
-                                  blitref_error *err) {
-    return blitref_scene_pose_edited(scene, t, NULL, 0, posed, err);
 }
 
 blitref_status blitref_scene_draw_list(const blitref_scene *scene, double t, blitref_draw_list *list,

@@ -15,9 +15,7 @@ typedef struct blitref_edit {
     bool (*picks)(void *context, uint32_t element);
 } blitref_edit;
 
-/* blitref_scene_pose and blitref_scene_draw_list, with `edit_count` edits applied in order. */
-blitref_status blitref_scene_pose_edited(const blitref_scene *scene, double t, const blitref_edit *edits,
-                                         size_t edit_count, blitref_posed *posed, blitref_error *err);
+/* blitref_scene_draw_list, with `edit_count` edits applied in order. */
 blitref_status blitref_scene_draw_list_edited(const blitref_scene *scene, double t, const blitref_edit *edits,
                                               size_t edit_count, blitref_draw_list *list, blitref_error *err);
 
@@ -26,14 +24,15 @@ blitref_status blitref_scene_draw_list_edited(const blitref_scene *scene, double
 blitref_quad blitref_quad_as_declared(const blitref_scene *scene, const blitref_quad *quad);
 
 /* Is shown the elements from `first` to before `end`, in order. A group's quad has no size. */
-typedef struct blitref_visitor {
+typedef struct blitref_pose_visitor {
     uint32_t first, end;
     void (*visit)(void *context, const blitref_posed *posed, const blitref_quad *quad);
     void *context;
-} blitref_visitor;
+} blitref_pose_visitor;
 
 /* Poses those elements alone, in time that does not grow with the rest of the scene. */
 blitref_status blitref_scene_visit(const blitref_scene *scene, double t, const blitref_edit *edits,
-                                   size_t edit_count, const blitref_visitor *visitor, blitref_error *err);
+                                   size_t edit_count, const blitref_pose_visitor *visitor,
+                                   blitref_error *err);
 
 #endif

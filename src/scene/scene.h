@@ -38,8 +38,12 @@ struct blitref_scene {
 
 /* Frees memory that the scene owns and shows through a const pointer. */
 void blitref_scene_release(const void *owned);
+void blitref_element_release(const blitref_element *element);
 
 /* Records a file that the scene was read from, so that no output replaces it. */
 blitref_status blitref_scene_add_source(blitref_scene *scene, const char *path, blitref_error *err);
+
+/* `frames`, or the whole timeline for a count of 0. */
+blitref_frames blitref_frames_resolve(const blitref_scene *scene, blitref_frames frames);
 
 #endif

@@ -149,7 +149,7 @@ static blitref_status run(still *s, const double *t, blitref_verification *resul
     const double time = result->moment.t;
     if (result->check.passed)
         BLITREF_TRY(blitref_find_blind_spots(s->checker, &s->frame, time, &result->blind_spots, s->err));
-    BLITREF_TRY(blitref_scene_caveats(s->scene, time, time, &result->caveats, s->err));
+    BLITREF_TRY(blitref_scene_caveats(s->scene, (blitref_frames){time, 1}, NULL, &result->caveats, s->err));
     result->doubt = doubt_about(s, result);
     result->verdict = result->doubt          ? BLITREF_UNDETERMINED
                       : result->check.passed ? BLITREF_MATCH

@@ -1,6 +1,6 @@
 #include "fuzz/fuzz.h"
 
-#include "evidence/direct3d/device.h"
+#include "evidence/direct3d/probe/device.h"
 
 /* No mutation keeps the hashes right, so the input is also judged as one device, behind them. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

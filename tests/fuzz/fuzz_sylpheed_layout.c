@@ -17,9 +17,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (blitref_screen_build(&(blitref_screen_source){.content = &content, .outline = true},
                              &(blitref_load_options){.at_rest = true}, &screen, &err) == BLITREF_OK) {
         const double rest = blitref_scene_describe(screen.scene).rest;
-        if (blitref_scene_caveats_in(screen.scene, rest - 0.5, rest + 1,
-                                     &(blitref_caveat_scope){.box = {0, 0, 64, 64}}, &caveats,
-                                     &err) == BLITREF_OK)
+        if (blitref_scene_caveats(screen.scene, (blitref_frames){rest - 0.5, 2},
+                                  &(blitref_caveat_scope){.box = {0, 0, 64, 64}}, &caveats,
+                                  &err) == BLITREF_OK)
             blitref_caveats_free(&caveats);
         blitref_scene_free(screen.scene);
         free(screen.origins);

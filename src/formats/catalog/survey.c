@@ -50,8 +50,7 @@ static blitref_status survey_picture(blitref_census_item *item, const blitref_en
     item->palette_size = picture.indices ? picture.palette_size : 0;
     for (int32_t y = 0; y < picture.image.height; y++) {
         for (int32_t x = 0; x < picture.image.width; x++) {
-            const uint8_t alpha =
-                blitref_pixel_read(blitref_image_at(&picture.image, x, y), picture.image.format).a;
+            const uint8_t alpha = blitref_image_read(&picture.image, x, y).a;
             item->transparent_pixels += alpha == 0;
             item->opaque_pixels += alpha == 255;
         }

@@ -1,5 +1,6 @@
 #include "formats/direct3d/states_json.h"
 
+#include "base/text.h"
 #include "scene/direct3d/rules.h"
 #include "scene/direct3d/states.h"
 
@@ -50,7 +51,7 @@ blitref_status blitref_node_texel_format(const blitref_node *node, blitref_texel
 
 blitref_status blitref_node_hex(const blitref_node *node, uint32_t *value, blitref_error *err) {
     const char *text = json_string_value(node->value);
-    if (node->value && (!text || !blitref_d3d_parse_hex(text, value)))
+    if (node->value && (!text || !blitref_parse_hex(text, value)))
         return blitref_node_expected(node, "a string of up to 8 hex digits", err);
     return BLITREF_OK;
 }

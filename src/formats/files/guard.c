@@ -38,3 +38,10 @@ blitref_status blitref_guard_check(const json_t *inputs, const char *output, bli
         identify(output, &file) ? json_string_value(json_object_get(inputs, file.text)) : NULL;
     return input ? blitref_output_check(output, input, err) : BLITREF_OK;
 }
+
+blitref_status blitref_output_check_scene(const char *output, const blitref_scene *scene,
+                                          blitref_error *err) {
+    for (size_t i = 0; blitref_scene_source(scene, i); i++)
+        BLITREF_TRY(blitref_output_check(output, blitref_scene_source(scene, i), err));
+    return BLITREF_OK;
+}

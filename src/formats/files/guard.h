@@ -13,4 +13,7 @@ blitref_status blitref_guard_add_sources(json_t *inputs, const blitref_scene *sc
 
 blitref_status blitref_guard_check(const json_t *inputs, const char *output, blitref_error *err);
 
+/* For one output: an error if it would replace a file that the scene was read from. */
+blitref_status blitref_output_check_scene(const char *output, const blitref_scene *scene, blitref_error *err);
+
 #endif

@@ -5,7 +5,7 @@
 #include "formats/files/file.h"
 #include "formats/files/guard.h"
 #include "formats/files/numbered.h"
-#include "formats/render/render.h"
+#include "formats/render/kinds.h"
 #include "raster/state.h"
 #include "scene/player.h"
 

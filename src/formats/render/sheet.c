@@ -2,8 +2,9 @@
 #include "base/engine.h"
 #include "base/image.h"
 #include "base/shrink.h"
+#include "formats/files/guard.h"
 #include "formats/files/path.h"
-#include "formats/render/render.h"
+#include "formats/render/frames.h"
 #include "scene/player.h"
 
 #include <inttypes.h>
@@ -89,7 +90,7 @@ blitref_status blitref_render_sheet(const blitref_scene *scene, const char *path
     if (!blitref_path_has_extension(path, ".png"))
         return blitref_fail(err, BLITREF_ERR_ARGUMENT, "%s: a sheet is one PNG; end its name with .png",
                             path);
-    BLITREF_TRY(blitref_render_check_output(scene, path, err));
+    BLITREF_TRY(blitref_output_check_scene(path, scene, err));
     const sheet_layout layout =
         lay_out(scene, blitref_clamp(resolved.frames.count, 1, cells ? cells : DEFAULT_CELLS));
     const int32_t rows = (layout.cells - 1) / layout.columns + 1;

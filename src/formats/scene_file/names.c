@@ -6,24 +6,3 @@ const char *const blitref_counter_names[] = {"main", "loop"};
 const char *const blitref_filter_names[] = {NULL, "nearest", "bilinear"};
 const char *const blitref_target_names[] = {"X8R8G8B8", "A8R8G8B8"};
 const char *const blitref_blend_names[] = {"over", "add"};
-const char *const blitref_factor_names[] = {
-    NULL,
-    "ZERO",
-    "ONE",
-    "SRCCOLOR",
-    "INVSRCCOLOR",
-    "SRCALPHA",
-    "INVSRCALPHA",
-    "DESTALPHA",
-    "INVDESTALPHA",
-    "DESTCOLOR",
-    "INVDESTCOLOR",
-    "SRCALPHASAT",
-    "BOTHSRCALPHA",
-    "BOTHINVSRCALPHA",
-    "BLENDFACTOR",
-    "INVBLENDFACTOR",
-    "BLENDFACTORALPHA",
-    "INVBLENDFACTORALPHA",
-};
-const char *const blitref_blend_op_names[] = {NULL, "ADD", "SUBTRACT", "REVSUBTRACT", "MIN", "MAX"};

@@ -1,8 +1,10 @@
-/* The words of the scene file, indexed by the values that they stand for. */
+/* The words of the scene file, indexed by the values that they stand for. Those for blend factors and
+ * operations are Direct3D's own, in states.h. */
 #ifndef BLITREF_FORMATS_SCENE_FILE_NAMES_H
 #define BLITREF_FORMATS_SCENE_FILE_NAMES_H
 
 #include "blitref/scene.h"
+#include "scene/direct3d/states.h"
 
 enum { BLITREF_SCENE_FILE_VERSION = 1 };
 
@@ -12,7 +14,5 @@ extern const char *const blitref_counter_names[2]; /* by `on_loop_clock` */
 extern const char *const blitref_filter_names[BLITREF_FILTER_BILINEAR + 1];
 extern const char *const blitref_target_names[2]; /* without and with alpha */
 extern const char *const blitref_blend_names[BLITREF_BLEND_OTHER];
-extern const char *const blitref_factor_names[BLITREF_FACTOR_INV_CONSTANT_ALPHA + 1];
-extern const char *const blitref_blend_op_names[BLITREF_OP_MAX + 1];
 
 #endif

@@ -1,10 +1,10 @@
 /* A blend, in any of its spellings. */
 #include "base/names.h"
+#include "base/text.h"
 #include "formats/scene_file/names.h"
 #include "formats/scene_file/read.h"
 #include "raster/state.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -56,13 +56,11 @@ static blitref_status read_separate(const blitref_node *node, blitref_blend *ble
     return alpha.value ? read_equation(&alpha, &blend->alpha, err) : BLITREF_OK;
 }
 
-static blitref_status read_word(const blitref_node *node, const char *digits, blitref_blend *blend,
-                                blitref_error *err) {
-    const size_t count = strspn(digits, "0123456789abcdefABCDEF");
-    if (count == 0 || count > 8 || digits[count])
+static blitref_status read_word(const blitref_node *node, blitref_blend *blend, blitref_error *err) {
+    uint32_t word = 0;
+    if (!blitref_parse_hex(json_string_value(node->value), &word))
         return blitref_node_expected(node, "a blend word of up to 8 hex digits, such as \"0x01010101\"", err);
-    return blitref_node_locate(node, blitref_blend_from_word((uint32_t)strtoul(digits, NULL, 16), blend, err),
-                               err);
+    return blitref_node_locate(node, blitref_blend_from_word(word, blend, err), err);
 }
 
 static blitref_status read_spelling(const blitref_node *node, blitref_blend *blend, blitref_error *err) {
@@ -76,7 +74,7 @@ static blitref_status read_spelling(const blitref_node *node, blitref_blend *ble
         return blitref_node_expected(
             node, "\"over\", \"add\", a pair of factors, or a blend word such as \"0x01010101\"", err);
     if (strncasecmp(text, "0x", 2) == 0)
-        return read_word(node, text + 2, blend, err);
+        return read_word(node, blend, err);
     if (strpbrk(text, ",/ "))
         return blitref_node_expected(node, "a pair of factors as an array, such as [\"SRCALPHA\", \"ONE\"]",
                                      err);

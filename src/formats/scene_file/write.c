@@ -8,6 +8,7 @@
 #include "formats/files/file.h"
 #include "formats/files/path.h"
 #include "formats/files/unique.h"
+#include "formats/text/json_values.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -36,15 +37,9 @@ static bool holds_object(json_t *value) {
     return json_is_object(json_array_get(value, 0));
 }
 
-static int append_text(const char *text, size_t size, void *buffer) {
-    blitref_append(buffer, text, size);
-    return 0;
-}
-
 static void append_line(blitref_buffer *text, json_t *value) {
     const size_t digits = short_form_holds(value) ? SHORT_DIGITS : ALL_DIGITS;
-    text->failed |=
-        json_dump_callback(value, append_text, text, JSON_ENCODE_ANY | JSON_REAL_PRECISION(digits)) != 0;
+    blitref_append_json(text, value, JSON_REAL_PRECISION(digits));
 }
 
 /* A line for each key and each sprite, where Jansson would give one to each number. */

@@ -4,12 +4,12 @@
 #include "formats/files/unique.h"
 #include "formats/scene_file/names.h"
 #include "formats/scene_file/write.h"
+#include "formats/text/json_values.h"
 #include "raster/state.h"
 #include "scene/assumptions.h"
 #include "scene/direct3d/states.h"
 #include "scene/scene.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -31,21 +31,13 @@ static void push(author *a, json_t *object, const char *field, json_t *item) {
     a->failed |= json_array_append_new(json_object_get(object, field), item) != 0;
 }
 
-static json_t *number(double value) {
-    return value == floor(value) && fabs(value) < 0x1p53 ? json_integer((json_int_t)value) : json_real(value);
-}
-
 static json_t *pair(double x, double y) {
-    return json_pack("[oo]", number(x), number(y));
-}
-
-static json_t *rgb(uint32_t value) {
-    return json_sprintf("#%06x", value);
+    return json_pack("[oo]", blitref_number_json(x), blitref_number_json(y));
 }
 
 static void put_changed(author *a, json_t *object, const char *field, double value, double otherwise) {
     if (value != otherwise)
-        put(a, object, field, number(value));
+        put(a, object, field, blitref_number_json(value));
 }
 
 static json_t *equation(blitref_equation e) {
@@ -74,7 +66,7 @@ static json_t *sprite_entry(author *a, const blitref_sprite *declared, const cha
         put(a, sprite, "key",
             key.kind == BLITREF_KEY_INDEX ? json_integer(key.value)
             : key.kind == BLITREF_KEY_RAW ? json_sprintf("0x%x", key.value)
-                                          : rgb(key.value));
+                                          : blitref_rgb_json(blitref_color_from_argb(key.value)));
     if (declared->direct3d.alpha_palette)
         put(a, sprite, "palette_alpha", json_true());
     return sprite;
@@ -82,18 +74,19 @@ static json_t *sprite_entry(author *a, const blitref_sprite *declared, const cha
 
 static json_t *key_entry(author *a, const blitref_key *key, const blitref_key *before) {
     const blitref_pose *pose = &key->pose, *old = &before->pose;
-    json_t *entry = json_pack("{so}", "t", number(key->t));
+    json_t *entry = json_pack("{so}", "t", blitref_number_json(key->t));
     put_changed(a, entry, "x", pose->x, old->x);
     put_changed(a, entry, "y", pose->y, old->y);
     if (pose->scale_x != old->scale_x || pose->scale_y != old->scale_y)
         put(a, entry, "scale",
-            pose->scale_x == pose->scale_y ? number(pose->scale_x) : pair(pose->scale_x, pose->scale_y));
+            pose->scale_x == pose->scale_y ? blitref_number_json(pose->scale_x)
+                                           : pair(pose->scale_x, pose->scale_y));
     put_changed(a, entry, "rotate", pose->rotate, old->rotate);
     put_changed(a, entry, "yaw", key->yaw, before->yaw);
     put_changed(a, entry, "pitch", key->pitch, before->pitch);
     put_changed(a, entry, "alpha", pose->color.a, old->color.a);
     if (blitref_color_rgb(pose->color) != blitref_color_rgb(old->color))
-        put(a, entry, "tint", rgb(blitref_color_rgb(pose->color)));
+        put(a, entry, "tint", blitref_rgb_json(pose->color));
     return entry;
 }
 
@@ -103,8 +96,8 @@ static void put_clock(author *a, json_t *owner, const blitref_clock *clock) {
     json_t *entry = json_object();
     put_changed(a, entry, "rate", clock->rate, 0);
     put_changed(a, entry, "loop", clock->loop, 0);
-    put(a, entry, "wait", number(clock->wait));
-    put(a, entry, "end", number(clock->end));
+    put(a, entry, "wait", blitref_number_json(clock->wait));
+    put(a, entry, "end", blitref_number_json(clock->end));
     if (clock->repeats)
         put(a, entry, "repeats", json_true());
     put(a, owner, "clock", entry);
@@ -165,7 +158,7 @@ static void add_element(author *a, uint32_t id) {
 static void add_caveat(author *a, const blitref_caveat *caveat) {
     const blitref_assumption_id id = blitref_assumption_named(caveat->name);
     const blitref_assumption *known = blitref_assumption_at(id);
-    if (known && id >= BLITREF_ASSUME_ALPHA_PALETTE_KEY) /* Direct3D's follow from the states again */
+    if (blitref_assumption_is_direct3d(id))
         return;
     json_t *entry = json_pack("{ss}", "name", caveat->name);
     if (caveat->value)
@@ -180,10 +173,10 @@ static void add_caveat(author *a, const blitref_caveat *caveat) {
 static json_t *canvas_entry(author *a) {
     const blitref_scene_desc *desc = &a->scene->desc;
     json_t *root = json_pack("{si s[ii] so}", "blitref", BLITREF_SCENE_FILE_VERSION, "size", desc->width,
-                             desc->height, "rate", number(desc->rate));
+                             desc->height, "rate", blitref_number_json(desc->rate));
     put_changed(a, root, "length", (double)desc->length, 0);
     if (blitref_color_rgb(desc->background))
-        put(a, root, "background", rgb(blitref_color_rgb(desc->background)));
+        put(a, root, "background", blitref_rgb_json(desc->background));
     if (desc->api)
         put(a, root, "api", json_string(blitref_d3d_api_name(desc->api)));
     if (desc->target_alpha) {

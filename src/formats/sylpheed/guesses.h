@@ -1,4 +1,5 @@
-/* Giving a screen's scene a caveat for each guess that it may rest on. scene/touch.h says when one does. */
+/* Giving a screen's scene a caveat for each guess that it may rest on. scene/caveats/touch.h says when one
+ * does. */
 #ifndef BLITREF_FORMATS_SYLPHEED_GUESSES_H
 #define BLITREF_FORMATS_SYLPHEED_GUESSES_H
 

@@ -1,26 +1,15 @@
 /* Each element's declared curves, with its keys and what was measured of them. */
 #include "report/page/page.h"
 
+#include "scene/keys.h"
+
 #include <math.h>
 #include <stdlib.h>
 
 enum { MAX_SAMPLES = BLITREF_CURVE_SAMPLES, MAX_CURVES = 256 };
 
-static const char *const fields[] = {"alpha",  "x",   "y",     "scale x", "scale y",
-                                     "rotate", "red", "green", "blue"};
-
-static double field_of(const blitref_pose *pose, size_t field) {
-    const double values[] = {pose->color.a, pose->x,       pose->y,       pose->scale_x, pose->scale_y,
-                             pose->rotate,  pose->color.r, pose->color.g, pose->color.b};
-    return values[field];
-}
-
-static bool varies(const blitref_element_desc *element, size_t field) {
-    for (size_t i = 1; i < element->key_count; i++)
-        if (field_of(&element->keys[i].pose, field) != field_of(&element->keys[0].pose, field))
-            return true;
-    return false;
-}
+static const char *const fields[BLITREF_POSE_FIELDS] = {"alpha",  "x",   "y",     "scale x", "scale y",
+                                                        "rotate", "red", "green", "blue"};
 
 typedef struct curve {
     uint32_t element;
@@ -47,7 +36,7 @@ static size_t start_curves(blitref_page *page, const blitref_curves_desc *desc, 
     for (uint32_t id = 1; id <= blitref_scene_element_count(desc->scene) && !page->failed; id++) {
         const blitref_element_desc *element = blitref_scene_element(desc->scene, id);
         for (size_t field = 0; field < BLITREF_COUNT(fields); field++) {
-            if (!varies(element, field))
+            if (!blitref_keys_change(element, field))
                 continue;
             if (count == MAX_CURVES) {
                 blitref_page_set(
@@ -75,7 +64,7 @@ static void add_keys(blitref_page *page, const blitref_element_desc *element, cu
         const double back =
             restarts || t == c->seen ? fmin(t - key->t, step) : step * (t - key->t) / (t - c->seen);
         if (key->t >= earliest && json_array_size(json_object_get(c->keys, "x")) < MAX_SAMPLES)
-            blitref_points_add(page, c->keys, x - back, field_of(&key->pose, c->field));
+            blitref_points_add(page, c->keys, x - back, blitref_pose_field(&key->pose, c->field));
     }
     c->seen = t;
 }
@@ -105,7 +94,7 @@ blitref_status blitref_page_add_curves(blitref_page *page, const blitref_curves_
         status = blitref_scene_pose(desc->scene, t, posed, err);
         for (curve *c = curves; status == BLITREF_OK && c < curves + count; c++) {
             const double measured = measured_at(desc->recovery, (int64_t)x, c);
-            blitref_points_add(page, c->line, x, field_of(&posed[c->element - 1].pose, c->field));
+            blitref_points_add(page, c->line, x, blitref_pose_field(&posed[c->element - 1].pose, c->field));
             if (!isnan(measured))
                 blitref_points_add(page, c->measured, x, measured);
             add_keys(page, blitref_scene_element(desc->scene, c->element), c, posed[c->element - 1].t, x,

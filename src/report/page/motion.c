@@ -1,7 +1,7 @@
 /* The page of `motion`. */
 #include "report/page/keeper.h"
 
-#include "formats/render/render.h"
+#include "formats/files/guard.h"
 #include "report/time.h"
 
 #include <inttypes.h>
@@ -175,10 +175,9 @@ static blitref_status add_caveats(blitref_page *page, const blitref_motion_repor
     for (const blitref_motion_row *row = report->rows; row < report->rows + report->count; row++) {
         if (!row->scene)
             continue;
-        const double first = (double)row->motion->first_index;
+        const blitref_frames frames = {(double)row->motion->first_index, row->motion->frames};
         blitref_caveats caveats;
-        BLITREF_TRY(blitref_scene_caveats(row->scene, first, first + (double)(row->motion->frames - 1),
-                                          &caveats, err));
+        BLITREF_TRY(blitref_scene_caveats(row->scene, frames, NULL, &caveats, err));
         if (caveats.count)
             blitref_page_add_caveats(page, row->scene, &caveats);
         blitref_caveats_free(&caveats);
@@ -191,7 +190,7 @@ blitref_status blitref_report_motion(const char *path, const blitref_motion_repo
     if (report->shown >= report->count)
         return blitref_fail(err, BLITREF_ERR_ARGUMENT, "shown: there is no row %zu", report->shown);
     for (size_t i = 0; i < report->count; i++)
-        BLITREF_TRY(report->rows[i].scene ? blitref_render_check_output(report->rows[i].scene, path, err)
+        BLITREF_TRY(report->rows[i].scene ? blitref_output_check_scene(path, report->rows[i].scene, err)
                                           : blitref_page_spares_source(path, report->rows[i].name, err));
     const blitref_motion_row *shown = &report->rows[report->shown];
     const blitref_motion *motion = shown->motion;

@@ -1,7 +1,7 @@
 /* A page's data, and its way into the file. */
 #include "report/page/page.h"
 
-#include "base/print.h"
+#include "base/array.h"
 #include "formats/files/file.h"
 
 #include <stdarg.h>
@@ -36,10 +36,6 @@ json_t *blitref_phrase(const char *format, ...) {
     json_t *phrase = text.failed ? NULL : blitref_text_json(text.data);
     free(text.data);
     return phrase;
-}
-
-const char *blitref_plural(int64_t count) {
-    return count == 1 ? "" : "s";
 }
 
 void blitref_page_verdict(blitref_page *page, blitref_verdict verdict, json_t *headline) {

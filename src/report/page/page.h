@@ -3,9 +3,9 @@
 #ifndef BLITREF_REPORT_PAGE_PAGE_H
 #define BLITREF_REPORT_PAGE_PAGE_H
 
-#include "base/error.h"
+#include "base/text.h"
 #include "blitref/report.h"
-#include "report/values.h"
+#include "formats/text/json_values.h"
 
 /* The page's text before and after its data, made from web/ by cmake/Embed.cmake. */
 extern const unsigned char blitref_page_head[], blitref_page_tail[];
@@ -27,7 +27,6 @@ void blitref_page_push(blitref_page *page, const char *key, json_t *item);
 
 /* Text in which `name` is set as code. */
 json_t *blitref_phrase(const char *format, ...) BLITREF_PRINTF(1, 2);
-const char *blitref_plural(int64_t count);
 
 /* Takes `headline`, and starts it with a capital. */
 void blitref_page_verdict(blitref_page *page, blitref_verdict verdict, json_t *headline);

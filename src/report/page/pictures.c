@@ -38,7 +38,7 @@ static json_t *png_json(blitref_image *image) {
 }
 
 static blitref_color opaque_at(const blitref_image *image, int32_t x, int32_t y) {
-    blitref_color color = blitref_pixel_read(blitref_image_at(image, x, y), image->format);
+    blitref_color color = blitref_image_read(image, x, y);
     color.a = 255;
     return color;
 }

@@ -4,7 +4,8 @@
 #include "base/array.h"
 #include "base/engine.h"
 #include "base/image.h"
-#include "formats/render/render.h"
+#include "formats/files/guard.h"
+#include "formats/render/frames.h"
 #include "raster/state.h"
 
 #include <stdlib.h>
@@ -34,22 +35,12 @@ typedef struct player {
     json_t *batch[BATCH];
 } player;
 
-static bool same_lists(const blitref_draw_list *a, const blitref_draw_list *b) {
-    for (size_t i = 0; i < a->count; i++) {
-        const blitref_quad *left = &a->quads[i], *right = &b->quads[i];
-        if (!blitref_quad_equal(left, right) &&
-            !(blitref_quad_invisible(left) && blitref_quad_invisible(right)))
-            return false;
-    }
-    return true;
-}
-
 /* On a very long timeline only some frames are looked at, and each of those is a stretch of its own. */
 static blitref_status find_stretches(player *p, blitref_draw_list lists[2], blitref_error *err) {
     const int64_t step = 1 + (p->frames.count - 1) / MAX_SCANNED_FRAMES;
     for (int64_t frame = 0, n = 0; n == 0 || frame < p->frames.count; frame += step, n++) {
         BLITREF_TRY(blitref_scene_draw_list(p->scene, p->frames.first + (double)frame, &lists[n % 2], err));
-        if (p->count && step == 1 && same_lists(&lists[0], &lists[1])) {
+        if (p->count && step == 1 && blitref_lists_alike(&lists[0], &lists[1])) {
             p->stretches[p->count - 1].last = frame;
             continue;
         }
@@ -199,8 +190,7 @@ static blitref_status add_summary(const player *p, const char *name, blitref_err
     blitref_page_set(p->page, "elements_note", json_string("Choose one to outline it and see its keys."));
     BLITREF_TRY(blitref_page_add_curves(p->page, &(blitref_curves_desc){p->scene, p->frames}, err));
     blitref_caveats caveats;
-    BLITREF_TRY(blitref_scene_caveats(p->scene, p->frames.first,
-                                      p->frames.first + (double)(p->frames.count - 1), &caveats, err));
+    BLITREF_TRY(blitref_scene_caveats(p->scene, p->frames, NULL, &caveats, err));
     blitref_page_add_caveats(p->page, p->scene, &caveats);
     blitref_caveats_free(&caveats);
     return BLITREF_OK;
@@ -227,7 +217,7 @@ blitref_status blitref_render_player(const blitref_scene *scene, const char *nam
                                      blitref_error *err) {
     blitref_render_options given;
     BLITREF_TRY(blitref_render_resolve(scene, options, &given, err));
-    BLITREF_TRY(blitref_render_check_output(scene, path, err));
+    BLITREF_TRY(blitref_output_check_scene(path, scene, err));
     blitref_page page = blitref_page_start("player");
     player p = {&page, scene, given.frames, given.engine};
     blitref_draw_list lists[2] = {{0}, {0}};

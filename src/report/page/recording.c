@@ -2,7 +2,7 @@
 #include "report/page/keeper.h"
 
 #include "base/box.h"
-#include "formats/render/render.h"
+#include "formats/files/guard.h"
 #include "formats/source/source.h"
 #include "report/time.h"
 
@@ -259,7 +259,7 @@ blitref_status blitref_recording_page(blitref_page *page, const blitref_recordin
 
 blitref_status blitref_report_recording(const char *path, const blitref_recording_report *report,
                                         blitref_error *err) {
-    BLITREF_TRY(blitref_render_check_output(report->scene, path, err));
+    BLITREF_TRY(blitref_output_check_scene(path, report->scene, err));
     BLITREF_TRY(blitref_page_spares_source(path, report->capture, err));
     const blitref_source_options source_defaults = {.rate = 0};
     const blitref_recording_options defaults = {.exact = false};

@@ -1,7 +1,7 @@
 /* The page of `verify` on a still. */
 #include "report/page/page.h"
 
-#include "formats/render/render.h"
+#include "formats/files/guard.h"
 #include "report/verify.h"
 
 static void add_verdict(blitref_page *page, const blitref_verification *result) {
@@ -82,7 +82,7 @@ blitref_status blitref_still_page(blitref_page *page, const blitref_still_report
 }
 
 blitref_status blitref_report_still(const char *path, const blitref_still_report *still, blitref_error *err) {
-    BLITREF_TRY(blitref_render_check_output(still->scene, path, err));
+    BLITREF_TRY(blitref_output_check_scene(path, still->scene, err));
     blitref_page page = blitref_page_start("verify");
     blitref_page_add_result(&page, blitref_verification_json(still->scene, still->result));
     return blitref_page_write(&page, blitref_still_page(&page, still, NULL, err), path, err);

@@ -1,7 +1,7 @@
 /* The page of `suite`. The cases that get pictures are run again, one at a time. */
 #include "report/page/keeper.h"
 
-#include "formats/render/render.h"
+#include "formats/files/guard.h"
 #include "report/suite.h"
 
 #include <stdlib.h>
@@ -36,7 +36,7 @@ static blitref_status see(void *context, size_t index, const blitref_case_view *
     (void)index;
     const onlooker *o = context;
     const blitref_case *c = o->given;
-    BLITREF_TRY(view->scene ? blitref_render_check_output(view->scene, o->path, err) : BLITREF_OK);
+    BLITREF_TRY(view->scene ? blitref_output_check_scene(o->path, view->scene, err) : BLITREF_OK);
     if (view->verification) {
         const blitref_verify_options options = {c->exact, *view->compare, c->saved, o->engine};
         const blitref_still_report still = {view->scene,        view->picture, &options,

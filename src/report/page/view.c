@@ -11,9 +11,8 @@ static json_t *allowance_json(const blitref_view_desc *desc, const blitref_scope
         return NULL;
     for (int32_t y = window.y; y < window.y + window.height; y++) {
         for (int32_t x = window.x; x < window.x + window.width; x++) {
-            const blitref_color from =
-                blitref_pixel_read(blitref_image_at(desc->reference, x, y), desc->reference->format);
-            const blitref_color to = blitref_pixel_read(blitref_image_at(bound, x, y), bound->format);
+            const blitref_color from = blitref_image_read(desc->reference, x, y);
+            const blitref_color to = blitref_image_read(bound, x, y);
             const int32_t gaps[] = {to.r - from.r, to.g - from.g, to.b - from.b};
             const int32_t more = blitref_scope_sees(scope, x, y) ? scope->tolerance : 255;
             uint8_t *pixel = blitref_image_at(&room, x, y);
@@ -82,9 +81,8 @@ static json_t *heat_scale_json(void) {
         return NULL;
     json_t *stops = json_array();
     for (int32_t i = 0; i < STOPS; i++)
-        stops = blitref_json_push(
-            stops, json_pack("{si so}", "error", 1 << i, "color",
-                             blitref_rgb_json(blitref_pixel_read(blitref_image_at(&map, i, 0), map.format))));
+        stops = blitref_json_push(stops, json_pack("{si so}", "error", 1 << i, "color",
+                                                   blitref_rgb_json(blitref_image_read(&map, i, 0))));
     blitref_image_free(&map);
     return stops;
 }

@@ -1,11 +1,10 @@
 #include "scene/direct3d/states.h"
 
 #include "base/names.h"
-#include "blitref/state.h"
+#include "base/text.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 _Static_assert((int)BLITREF_RS_COUNT <= (int)BLITREF_D3D_MAX_STATES, "blitref_d3d_states is full");
@@ -26,10 +25,11 @@ typedef enum kind {
 /* clang-format off */
 static const char *const compares[] = {
     NULL, "NEVER", "LESS", "EQUAL", "LESSEQUAL", "GREATER", "NOTEQUAL", "GREATEREQUAL", "ALWAYS"};
-static const char *const factors[] = {
+const char *const blitref_factor_names[] = {
     NULL, "ZERO", "ONE", "SRCCOLOR", "INVSRCCOLOR", "SRCALPHA", "INVSRCALPHA", "DESTALPHA", "INVDESTALPHA",
-    "DESTCOLOR", "INVDESTCOLOR", "SRCALPHASAT", "BOTHSRCALPHA", "BOTHINVSRCALPHA", "BLENDFACTOR", "INVBLENDFACTOR"};
-static const char *const blend_ops[] = {NULL, "ADD", "SUBTRACT", "REVSUBTRACT", "MIN", "MAX"};
+    "DESTCOLOR", "INVDESTCOLOR", "SRCALPHASAT", "BOTHSRCALPHA", "BOTHINVSRCALPHA", "BLENDFACTOR", "INVBLENDFACTOR",
+    "BLENDFACTORALPHA", "INVBLENDFACTORALPHA"};
+const char *const blitref_blend_op_names[] = {NULL, "ADD", "SUBTRACT", "REVSUBTRACT", "MIN", "MAX"};
 static const char *const legacy_modes[] = {
     "OFF", "DECAL", "MODULATE", "DECALALPHA", "MODULATEALPHA", "DECALMASK", "MODULATEMASK", "COPY", "ADD"};
 static const char *const stage_ops[] = {
@@ -42,12 +42,13 @@ static const char *const args[] = {
     [BLITREF_ARG_COMPLEMENT] = "COMPLEMENT", [BLITREF_ARG_ALPHA_REPLICATE] = "ALPHAREPLICATE"};
 
 #define NAMES(array) {array, BLITREF_COUNT(array)}
+#define FACTORS {blitref_factor_names, BLITREF_FACTOR_INV_CONSTANT + 1}
 static const struct {
     const char *const *names;
     size_t count;
 } values[] = {
-    [COMPARE] = NAMES(compares), [SOURCE] = NAMES(factors), [DESTINATION] = NAMES(factors),
-    [BLEND_OP] = NAMES(blend_ops), [LEGACY] = NAMES(legacy_modes), [COLOR_OP] = NAMES(stage_ops),
+    [COMPARE] = NAMES(compares), [SOURCE] = FACTORS, [DESTINATION] = FACTORS,
+    [BLEND_OP] = NAMES(blitref_blend_op_names), [LEGACY] = NAMES(legacy_modes), [COLOR_OP] = NAMES(stage_ops),
     [ALPHA_OP] = NAMES(stage_ops), [ARG] = NAMES(args),
 };
 
@@ -123,7 +124,8 @@ static blitref_status check_value(kind of, uint32_t value, blitref_error *err) {
                             value);
     if (of == DESTINATION &&
         (value == BLITREF_FACTOR_BOTH_SRC_ALPHA || value == BLITREF_FACTOR_BOTH_INV_SRC_ALPHA))
-        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "%s is only a source factor", factors[value]);
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "%s is only a source factor",
+                            blitref_factor_names[value]);
     if (of == ALPHA_OP && value >= BLITREF_STAGE_MODULATE_ALPHA_ADD_COLOR &&
         value <= BLITREF_STAGE_MODULATE_INV_COLOR_ADD_ALPHA)
         return blitref_fail(err, BLITREF_ERR_ARGUMENT, "%s is only a colour operation", stage_ops[value]);
@@ -144,16 +146,6 @@ blitref_status blitref_d3d_set(blitref_d3d_states *states, const char *name, uin
     BLITREF_TRY(blitref_d3d_state_find(name, &id, err));
     const blitref_status status = blitref_d3d_store(states, id, value, err);
     return blitref_locate(err, status, "%s", table[id].name);
-}
-
-bool blitref_d3d_parse_hex(const char *text, uint32_t *value) {
-    if (text[0] == '0' && (text[1] == 'x' || text[1] == 'X'))
-        text += 2;
-    const size_t digits = strspn(text, "0123456789abcdefABCDEF");
-    if (digits == 0 || digits > 8 || text[digits] != '\0')
-        return false;
-    *value = (uint32_t)strtoul(text, NULL, 16);
-    return true;
 }
 
 static blitref_status parse_names(kind of, const char *text, uint32_t *value, blitref_error *err) {
@@ -181,7 +173,7 @@ blitref_status blitref_d3d_value_parse(blitref_d3d_state_id id, const char *text
                                        blitref_error *err) {
     const kind of = table[id].kind;
     const bool marked_hex = text[0] == '0' && (text[1] == 'x' || text[1] == 'X');
-    if ((marked_hex || (of == COLOR && strlen(text) == 8)) && blitref_d3d_parse_hex(text, value))
+    if ((marked_hex || (of == COLOR && strlen(text) == 8)) && blitref_parse_hex(text, value))
         return BLITREF_OK;
     if (values[of].names)
         return parse_names(of, text, value, err);

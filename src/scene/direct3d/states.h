@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "blitref/direct3d.h"
+#include "blitref/state.h"
 
 /* A combiner is four states: its operation, then ARG0, ARG1 and ARG2. A stage is two: colour, then alpha. */
 enum { BLITREF_COMBINER_STATES = 4, BLITREF_STAGE_STATES = 2 * BLITREF_COMBINER_STATES };
@@ -45,6 +46,10 @@ typedef enum blitref_legacy_mode {
     BLITREF_LEGACY_ADD,
 } blitref_legacy_mode;
 
+/* By their numbers. The last two factors are the Xbox 360's, which no state takes. */
+extern const char *const blitref_factor_names[BLITREF_FACTOR_INV_CONSTANT_ALPHA + 1];
+extern const char *const blitref_blend_op_names[BLITREF_OP_MAX + 1];
+
 const char *blitref_d3d_state_name(blitref_d3d_state_id id);
 
 /* Takes the name with or without a prefix such as D3DRS_. */
@@ -68,9 +73,6 @@ bool blitref_d3d_value_names(blitref_d3d_state_id id);
 
 /* The reverse of parsing. False for a state whose values are plain numbers. */
 bool blitref_d3d_value_text(blitref_d3d_state_id id, uint32_t value, char text[48]);
-
-/* Up to eight hex digits, with or without 0x. */
-bool blitref_d3d_parse_hex(const char *text, uint32_t *value);
 
 /* The API has every state and value that is not at its default. */
 blitref_status blitref_d3d_states_check(const blitref_d3d_states *states, blitref_d3d_api api,

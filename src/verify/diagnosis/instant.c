@@ -33,14 +33,6 @@ typedef struct finder {
     size_t point_count;
 } finder;
 
-static bool draw_alike(const blitref_draw_list *a, const blitref_draw_list *b) {
-    for (size_t i = 0; i < a->count; i++)
-        if (!blitref_quad_equal(&a->quads[i], &b->quads[i]) &&
-            !(blitref_quad_invisible(&a->quads[i]) && blitref_quad_invisible(&b->quads[i])))
-            return false;
-    return true;
-}
-
 static blitref_status find_runs(finder *f, blitref_draw_list lists[2], blitref_error *err) {
     const blitref_scene *scene = f->inquiry.checker->scene;
     const int64_t length = f->inquiry.draft->moving_count > 0 ? blitref_scene_describe(scene).length : 1;
@@ -49,7 +41,7 @@ static blitref_status find_runs(finder *f, blitref_draw_list lists[2], blitref_e
     for (int64_t step = 0; step == 0 || step * stride < length; step++) {
         const double t = (double)(step * stride);
         BLITREF_TRY(blitref_scene_draw_list(scene, t, &lists[step % 2], err));
-        if (step == 0 || !draw_alike(&lists[0], &lists[1])) {
+        if (step == 0 || !blitref_lists_alike(&lists[0], &lists[1])) {
             BLITREF_TRY(BLITREF_RESERVE(f->runs, f->run_capacity, f->run_count + 1, err));
             f->runs[f->run_count++] = (run){t};
         }

@@ -182,7 +182,7 @@ static blitref_status place_family(blitref_draft *draft, blitref_family family, 
             mistake->form->time(mistake, &edits[i]);
     }
     sort_by_kind(draft);
-    const blitref_visitor visitor = {family.first, family.end, place_actor, draft};
+    const blitref_pose_visitor visitor = {family.first, family.end, place_actor, draft};
     return blitref_scene_visit(draft->scene, draft->t, edits, draft->mistake_count, &visitor, err);
 }
 

@@ -1,4 +1,5 @@
 /* The keys to fit against, from text or from an element. */
+#include "scene/keys.h"
 #include "base/array.h"
 #include "base/names.h"
 #include "blitref/fit.h"
@@ -9,8 +10,8 @@
 
 #define SEPARATORS ",; \t\r\n"
 
-static const char *const fields[] = {"alpha",  "x",   "y",     "scale_x", "scale_y",
-                                     "rotate", "red", "green", "blue"};
+static const char *const fields[BLITREF_POSE_FIELDS] = {"alpha",  "x",   "y",     "scale_x", "scale_y",
+                                                        "rotate", "red", "green", "blue"};
 
 static blitref_status read_keys(const char *text, blitref_fit_keys *keys, blitref_error *err) {
     size_t capacity = 0;
@@ -37,19 +38,10 @@ blitref_status blitref_fit_keys_parse(const char *text, blitref_fit_keys *keys, 
     return status;
 }
 
-static double field_of(const blitref_key *key, size_t field) {
-    const blitref_pose *p = &key->pose;
-    return (const double[]){p->color.a, p->x,       p->y,       p->scale_x, p->scale_y,
-                            p->rotate,  p->color.r, p->color.g, p->color.b}[field];
-}
-
 static blitref_status changing_field(const blitref_element_desc *element, size_t *field, blitref_error *err) {
     size_t found = 0;
     for (size_t f = 0; f < BLITREF_COUNT(fields); f++) {
-        size_t k = 1;
-        while (k < element->key_count && field_of(&element->keys[k], f) == field_of(element->keys, f))
-            k++;
-        if (k >= element->key_count)
+        if (!blitref_keys_change(element, f))
             continue;
         if (found++)
             return blitref_fail(err, BLITREF_ERR_ARGUMENT,
@@ -75,8 +67,8 @@ blitref_status blitref_fit_keys_of(const blitref_scene *scene, uint32_t element,
     if (!keys->items)
         return blitref_fail_memory(err);
     for (; keys->count < desc->key_count; keys->count++)
-        keys->items[keys->count] =
-            (blitref_fit_key){desc->keys[keys->count].t, field_of(&desc->keys[keys->count], index)};
+        keys->items[keys->count] = (blitref_fit_key){
+            desc->keys[keys->count].t, blitref_pose_field(&desc->keys[keys->count].pose, index)};
     return BLITREF_OK;
 }
 

@@ -145,8 +145,9 @@ static blitref_status judge(blitref_inquiry *inquiry, blitref_error *err) {
     result->exact = tracker->exact && !result->wrong_frames;
     const blitref_video_loss usual = {.quantizer = inquiry->quantizer};
     result->allowance = tracker->lossy ? round(10 * blitref_loss_allowance(&usual)) / 10 : 0;
-    BLITREF_TRY(blitref_scene_caveats(inquiry->scene, floor(result->first_tick), ceil(result->last_tick),
-                                      &result->caveats, err));
+    const double first = floor(result->first_tick);
+    const blitref_frames covered = {first, (int64_t)(ceil(result->last_tick) - first) + 1};
+    BLITREF_TRY(blitref_scene_caveats(inquiry->scene, covered, NULL, &result->caveats, err));
     if (!result->causes.count && !result->doubt)
         BLITREF_TRY(blitref_find_recording_blind_spots(inquiry, err));
     if (result->caveats.undetermined)

@@ -3,8 +3,8 @@
  *
  * A sheet is one texture format. Each sweep of a sheet is a fresh texture of three texels, with one pair of
  * alphas. Each texel is drawn under every setting of the states, and that is one cell. */
-#ifndef BLITREF_EVIDENCE_DIRECT3D_MATRIX_H
-#define BLITREF_EVIDENCE_DIRECT3D_MATRIX_H
+#ifndef BLITREF_EVIDENCE_DIRECT3D_PROBE_MATRIX_H
+#define BLITREF_EVIDENCE_DIRECT3D_PROBE_MATRIX_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,6 +1,6 @@
 /* Which of a scene's elements count in the result at one time. */
-#ifndef BLITREF_SCENE_MOMENT_H
-#define BLITREF_SCENE_MOMENT_H
+#ifndef BLITREF_SCENE_CAVEATS_MOMENT_H
+#define BLITREF_SCENE_CAVEATS_MOMENT_H
 
 #include "blitref/scene.h"
 #include "raster/plan.h"

@@ -1,28 +1,8 @@
 /* What a scene's picture rests on that is not known, and when that touches a result. */
-#include "base/array.h"
+#include "scene/caveats/touch.h"
 #include "scene/scene.h"
-#include "scene/touch.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-blitref_status blitref_scene_add_caveat(blitref_scene *scene, const blitref_caveat *caveat,
-                                        blitref_error *err) {
-    if (!caveat->name || !caveat->text || caveat->element > scene->element_count)
-        return blitref_fail(err, BLITREF_ERR_ARGUMENT,
-                            "a caveat needs a name, a text, and 0 or an element of the scene");
-    BLITREF_TRY(BLITREF_RESERVE(scene->caveats, scene->caveat_capacity, scene->caveat_count + 1, err));
-    /* The three strings share one allocation, which the name owns. */
-    blitref_caveat copy = *caveat;
-    copy.name =
-        blitref_format("%s%c%s%c%s", caveat->name, 0, caveat->text, 0, caveat->value ? caveat->value : "");
-    if (!copy.name)
-        return blitref_fail_memory(err);
-    copy.text = copy.name + strlen(copy.name) + 1;
-    copy.value = caveat->value ? copy.text + strlen(copy.text) + 1 : NULL;
-    scene->caveats[scene->caveat_count++] = copy;
-    return BLITREF_OK;
-}
 
 /* The scene's own caveats, and one for each element that tilts, with the readings that are in force. */
 static size_t list_all(const blitref_scene *scene, blitref_caveat *all) {
@@ -64,13 +44,13 @@ typedef struct candidate {
     bool touched;
 } candidate;
 
-static blitref_status find_touched(blitref_moment *moment, double first, double last,
-                                   const blitref_caveats *all, candidate *candidates, blitref_error *err) {
+static blitref_status find_touched(blitref_moment *moment, blitref_frames frames, const blitref_caveats *all,
+                                   candidate *candidates, blitref_error *err) {
     size_t left = all->count;
     for (size_t i = 0; i < all->count; i++)
         candidates[i] = (candidate){blitref_assumption_named(all->items[i].name), false};
-    for (int64_t step = 0; left > 0 && first + (double)step <= last; step++) {
-        BLITREF_TRY(blitref_moment_set(moment, first + (double)step, err));
+    for (int64_t step = 0; left > 0 && step < frames.count; step++) {
+        BLITREF_TRY(blitref_moment_set(moment, frames.first + (double)step, err));
         for (size_t i = 0; i < all->count; i++) {
             if (candidates[i].touched)
                 continue;
@@ -82,9 +62,9 @@ static blitref_status find_touched(blitref_moment *moment, double first, double 
     return BLITREF_OK;
 }
 
-blitref_status blitref_scene_caveats_in(const blitref_scene *scene, double first, double last,
-                                        const blitref_caveat_scope *scope, blitref_caveats *caveats,
-                                        blitref_error *err) {
+blitref_status blitref_scene_caveats(const blitref_scene *scene, blitref_frames frames,
+                                     const blitref_caveat_scope *scope, blitref_caveats *caveats,
+                                     blitref_error *err) {
     BLITREF_TRY(blitref_scene_all_caveats(scene, caveats, err));
     const blitref_caveats all = *caveats;
     candidate *candidates = calloc(all.count + 1, sizeof *candidates);
@@ -92,7 +72,8 @@ blitref_status blitref_scene_caveats_in(const blitref_scene *scene, double first
     if (scope)
         moment.scope = *scope;
     const blitref_status status =
-        candidates ? find_touched(&moment, first, last, &all, candidates, err) : blitref_fail_memory(err);
+        candidates ? find_touched(&moment, blitref_frames_resolve(scene, frames), &all, candidates, err)
+                   : blitref_fail_memory(err);
     *caveats = (blitref_caveats){all.items};
     for (size_t i = 0; status == BLITREF_OK && i < all.count; i++) {
         if (!candidates[i].touched)
@@ -105,11 +86,6 @@ blitref_status blitref_scene_caveats_in(const blitref_scene *scene, double first
     if (status != BLITREF_OK)
         blitref_caveats_free(caveats);
     return status;
-}
-
-blitref_status blitref_scene_caveats(const blitref_scene *scene, double first, double last,
-                                     blitref_caveats *caveats, blitref_error *err) {
-    return blitref_scene_caveats_in(scene, first, last, NULL, caveats, err);
 }
 
 void blitref_caveats_free(blitref_caveats *caveats) {

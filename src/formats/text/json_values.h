@@ -1,9 +1,8 @@
-/* The JSON form of values that many results share. As everywhere in this folder, a result is new, for the
- * caller to release, and NULL without memory. */
-#ifndef BLITREF_REPORT_VALUES_H
-#define BLITREF_REPORT_VALUES_H
+/* Building JSON. A value that is returned is new, for the caller to release, and NULL without memory. */
+#ifndef BLITREF_FORMATS_TEXT_JSON_VALUES_H
+#define BLITREF_FORMATS_TEXT_JSON_VALUES_H
 
-#include "blitref/base.h"
+#include "base/array.h"
 
 #include <jansson.h>
 
@@ -26,10 +25,16 @@ json_t *blitref_box_json(blitref_box box);
  */
 json_t *blitref_json_push(json_t *array, json_t *item);
 
+/* The same for a field of an object. */
+json_t *blitref_json_set(json_t *object, const char *field, json_t *value);
+
 /* The same for the fields of the object `more`. */
 json_t *blitref_json_merge(json_t *object, json_t *more);
 
 /* The same for those that `object` lacks. */
 json_t *blitref_json_fill(json_t *object, json_t *more);
+
+/* The value's text, under Jansson's `flags`. */
+void blitref_append_json(blitref_buffer *text, const json_t *value, size_t flags);
 
 #endif

@@ -1,4 +1,4 @@
-#include "report/values.h"
+#include "formats/text/json_values.h"
 
 #include <errno.h>
 #include <math.h>
@@ -47,6 +47,13 @@ json_t *blitref_json_push(json_t *array, json_t *item) {
     return NULL;
 }
 
+json_t *blitref_json_set(json_t *object, const char *field, json_t *value) {
+    if (json_object_set_new(object, field, value) == 0)
+        return object;
+    json_decref(object);
+    return NULL;
+}
+
 json_t *blitref_json_merge(json_t *object, json_t *more) {
     if (json_object_update_new(object, more) == 0)
         return object;
@@ -59,4 +66,14 @@ json_t *blitref_json_fill(json_t *object, json_t *more) {
     for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at))
         json_object_del(more, json_object_iter_key(at));
     return blitref_json_merge(object, more);
+}
+
+static int append_text(const char *text, size_t size, void *buffer) {
+    blitref_append(buffer, text, size);
+    return 0;
+}
+
+void blitref_append_json(blitref_buffer *text, const json_t *value, size_t flags) {
+    if (json_dump_callback(value, append_text, text, JSON_ENCODE_ANY | flags) != 0)
+        text->failed = true;
 }

@@ -1,9 +1,9 @@
-#include "evidence/direct3d/sweep.h"
+#include "evidence/direct3d/probe/sweep.h"
 
 #include "base/image.h"
+#include "base/text.h"
 #include "formats/direct3d/states_json.h"
 #include "scene/assumptions.h"
-#include "scene/direct3d/states.h"
 #include "scene/direct3d/texels.h"
 
 #include <stdlib.h>
@@ -110,7 +110,7 @@ static blitref_status read_row(const blitref_sheet_context *context, const blitr
         char digits[CELL_CHARACTERS] = {0};
         uint32_t raw = 0;
         memcpy(digits, text, CELL_CHARACTERS - 1);
-        sound = blitref_d3d_parse_hex(digits, &raw) && strchr("+-", text[CELL_CHARACTERS - 1]);
+        sound = blitref_parse_hex(digits, &raw) && strchr("+-", text[CELL_CHARACTERS - 1]);
         cells[i] = (blitref_cell){blitref_channels_unpack(&channels, raw), text[CELL_CHARACTERS - 1] == '+'};
     }
     return sound ? BLITREF_OK : blitref_node_fail(node, err, "expected a string of %zu cells", count);

@@ -1,9 +1,9 @@
 /* One sweep of the probe's matrix: what the pipeline draws for it, and what a device drew. */
-#ifndef BLITREF_EVIDENCE_DIRECT3D_SWEEP_H
-#define BLITREF_EVIDENCE_DIRECT3D_SWEEP_H
+#ifndef BLITREF_EVIDENCE_DIRECT3D_PROBE_SWEEP_H
+#define BLITREF_EVIDENCE_DIRECT3D_PROBE_SWEEP_H
 
 #include "blitref/contract.h"
-#include "evidence/direct3d/matrix.h"
+#include "evidence/direct3d/probe/matrix.h"
 #include "formats/text/json.h"
 
 typedef struct blitref_cell {

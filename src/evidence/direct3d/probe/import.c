@@ -1,17 +1,13 @@
-/* From a receipt of the probe to a contract for one driver, and that contract's file. */
-#include "base/array.h"
-#include "evidence/direct3d/device.h"
-#include "evidence/direct3d/matrix.h"
-#include "evidence/direct3d/vector.h"
+/* From a receipt of the probe to a contract for one driver. */
+#include "evidence/direct3d/document.h"
+#include "evidence/direct3d/probe/contract.h"
+#include "evidence/direct3d/probe/device.h"
+#include "evidence/direct3d/probe/matrix.h"
 #include "formats/direct3d/states_json.h"
-#include "formats/files/file.h"
+#include "scene/assumptions.h"
 
 #include <sha2.h>
-#include <stdlib.h>
 #include <string.h>
-
-static const char *const origins[] = {"native", "wine", "synthetic"};
-static const char *const device_kinds[] = {"rgb", "hal"};
 
 static int hash_text(const char *text, size_t size, void *hash) {
     SHA256Update(hash, (const uint8_t *)text, size);
@@ -48,9 +44,10 @@ static blitref_status read_system(const blitref_node *root, blitref_probe_report
     const blitref_node system = blitref_node_field(root, "system");
     size_t origin = 0;
     BLITREF_TRY(blitref_node_require(&system, "origin", err));
-    BLITREF_TRY(BLITREF_FIELD(choice, &system, "origin", origins, BLITREF_COUNT(origins), &origin, err));
+    BLITREF_TRY(BLITREF_FIELD(choice, &system, "origin", blitref_origins, BLITREF_COUNT(blitref_origins),
+                              &origin, err));
     const char *wine = json_string_value(json_object_get(system.value, "wine"));
-    report->origin = origins[origin == 0 && wine ? 1 : origin];
+    report->origin = blitref_origins[origin == 0 && wine ? 1 : origin];
     snprintf(report->system, sizeof report->system, "%s%.20s%s%.80s", wine ? "Wine " : "", wine ? wine : "",
              wine ? " as " : "", blitref_receipt_text(system.value, "os"));
     return BLITREF_OK;
@@ -62,13 +59,13 @@ static blitref_status read_device(const blitref_node *node, const char *only, bl
     size_t kind = 0;
     BLITREF_TRY(blitref_node_require(node, "device", err));
     BLITREF_TRY(BLITREF_FIELD(api, node, "api", &device.api, err));
-    BLITREF_TRY(BLITREF_FIELD(choice, node, "device", device_kinds, 2, &kind, err));
+    BLITREF_TRY(BLITREF_FIELD(choice, node, "device", blitref_device_kinds, 2, &kind, err));
     if (device.api != BLITREF_DX6 && device.api != BLITREF_DX7 && device.api != BLITREF_D3D9)
         return blitref_node_fail(node, err, "the probe runs dx6, dx7 and d3d9 only");
     device.hardware = kind;
     char name[16];
-    snprintf(name, sizeof name, "%s-%s", blitref_d3d_api_name(device.api), device_kinds[kind]);
-    if (only && strcmp(only, name) != 0 && strcmp(only, device_kinds[kind]) != 0)
+    snprintf(name, sizeof name, "%s-%s", blitref_d3d_api_name(device.api), blitref_device_kinds[kind]);
+    if (only && strcmp(only, name) != 0 && strcmp(only, blitref_device_kinds[kind]) != 0)
         return BLITREF_OK;
     /* There are six names, so this also keeps the count within the report. */
     for (size_t i = 0; i < report->device_count; i++)
@@ -85,39 +82,18 @@ static blitref_status read_device(const blitref_node *node, const char *only, bl
     else
         snprintf(device.driver, sizeof device.driver, "the RGB software device (%.40s %.24s)",
                  blitref_receipt_text(runtime, "file"), blitref_receipt_text(runtime, "version"));
-    const blitref_status status = blitref_device_judge(node, report->origin == origins[1], &device, err);
+    const blitref_status status =
+        blitref_device_judge(node, report->origin == blitref_origins[1], &device, err);
     report->devices[report->device_count++] = device;
     return blitref_locate(err, status, "%s", name);
 }
 
-static void describe_bound(blitref_d3d_contract *contract, const char *origin, const char *driver,
-                           const char *system) {
-    snprintf(contract->bound, sizeof contract->bound, "%.160s, %.110s%s%s%s", driver, system,
-             origin == origins[0] ? "" : " [", origin == origins[0] ? "" : origin,
-             origin == origins[0] ? "" : ": not evidence about Windows]");
-}
-
-/* The hardware and the software device are two drivers; the contract takes the hardware if that answered. */
-static int32_t rank(const blitref_probe_device *device) {
-    return 4 * (device->open_cells > 0) + 2 * !device->limitation[0] + device->hardware;
-}
-
-static const blitref_probe_device *bound_device(const blitref_probe_report *report) {
-    const blitref_probe_device *best = &report->devices[0];
-    for (size_t i = 1; i < report->device_count; i++) {
-        const blitref_probe_device *other = &report->devices[i];
-        if (rank(other) > rank(best))
-            best = other;
-    }
-    return best;
-}
-
 static void conclude(blitref_probe_report *report) {
-    const blitref_probe_device *bound = bound_device(report);
+    const blitref_probe_device *bound = blitref_bound_device(report);
     const blitref_assumption *key = blitref_assumption_at(BLITREF_ASSUME_ALPHA_PALETTE_KEY);
     bool no_reading_fits = false;
     report->hardware = bound->hardware;
-    describe_bound(&report->contract, report->origin, bound->driver, report->system);
+    blitref_describe_bound(&report->contract, report->origin, bound->driver, report->system);
     for (size_t i = 0; i < report->device_count; i++) {
         const blitref_probe_device *device = &report->devices[i];
         for (size_t sheet = 0; sheet < BLITREF_PROBE_SHEETS; sheet++) {
@@ -167,78 +143,4 @@ blitref_status blitref_probe_import(const blitref_document *receipt, const char 
     const blitref_status status = read_receipt(&(blitref_node){.value = root}, only, report, err);
     json_decref(root);
     return blitref_locate(err, status, "%s", receipt->name);
-}
-
-blitref_status blitref_contract_save(const char *path, const blitref_probe_report *report,
-                                     blitref_error *err) {
-    const blitref_assumption *key = blitref_assumption_at(BLITREF_ASSUME_ALPHA_PALETTE_KEY);
-    json_t *root = json_pack("{sisssssssssss{}}", "blitref_contract", 1, "origin", report->origin, "system",
-                             report->system, "driver", bound_device(report)->driver, "device",
-                             device_kinds[report->hardware], "receipt_sha256", report->hash, key->name);
-    bool built = root != NULL;
-    for (blitref_d3d_api api = BLITREF_DX6; built && api <= BLITREF_DX7; api++) {
-        const uint8_t reading = report->contract.alpha_palette_key[api];
-        built = json_object_set_new(json_object_get(root, key->name), blitref_d3d_api_name(api),
-                                    reading ? json_string(key->readings[reading]) : json_null()) == 0;
-    }
-    char *dump = built ? json_dumps(root, JSON_INDENT(2)) : NULL;
-    char *text = dump ? blitref_format("%s\n", dump) : NULL;
-    const blitref_status status =
-        text ? blitref_file_write(path, text, strlen(text), err) : blitref_fail_memory(err);
-    json_decref(root);
-    free(dump);
-    free(text);
-    return status;
-}
-
-static blitref_status read_contract(const blitref_node *root, blitref_d3d_contract *contract,
-                                    blitref_error *err) {
-    static const char *const fields[] = {
-        "blitref_contract",  "origin", "system", "driver", "device", "receipt_sha256",
-        "alpha-palette-key", NULL};
-    static const char *const apis[] = {"dx6", "dx7", NULL};
-    if (json_object_get(root->value, "blitref_probe"))
-        return blitref_fail(err, BLITREF_ERR_FORMAT,
-                            "this is a receipt; `blitref contract import` makes a contract of it");
-    for (const char *const *field = fields; *field; field++)
-        BLITREF_TRY(blitref_node_require(root, *field, err));
-    int64_t version = 0;
-    size_t origin = 0;
-    const char *driver = NULL, *system = NULL;
-    BLITREF_TRY(BLITREF_FIELD(integer, root, "blitref_contract", 1, 1, &version, err));
-    BLITREF_TRY(blitref_node_object(root, fields, err));
-    BLITREF_TRY(BLITREF_FIELD(choice, root, "origin", origins, BLITREF_COUNT(origins), &origin, err));
-    BLITREF_TRY(BLITREF_FIELD(string, root, "driver", &driver, err));
-    BLITREF_TRY(BLITREF_FIELD(string, root, "system", &system, err));
-    describe_bound(contract, origins[origin], driver, system);
-    const blitref_assumption *key = blitref_assumption_at(BLITREF_ASSUME_ALPHA_PALETTE_KEY);
-    const blitref_node readings = blitref_node_field(root, key->name);
-    BLITREF_TRY(blitref_node_object(&readings, apis, err));
-    for (blitref_d3d_api api = BLITREF_DX6; api <= BLITREF_DX7; api++) {
-        const blitref_node node = blitref_node_field(&readings, blitref_d3d_api_name(api));
-        size_t reading = 0;
-        if (!json_is_null(node.value))
-            BLITREF_TRY(blitref_node_choice(&node, key->readings, BLITREF_MAX_READINGS, &reading, err));
-        contract->alpha_palette_key[api] = (uint8_t)reading;
-    }
-    return BLITREF_OK;
-}
-
-blitref_status blitref_contract_read(const blitref_document *document, blitref_d3d_contract *contract,
-                                     blitref_error *err) {
-    *contract = (blitref_d3d_contract){0};
-    json_t *root = NULL;
-    BLITREF_TRY(blitref_document_parse(document, &root, err));
-    const blitref_status status = read_contract(&(blitref_node){.value = root}, contract, err);
-    json_decref(root);
-    return blitref_locate(err, status, "%s", document->name);
-}
-
-blitref_status blitref_contract_load(const char *path, blitref_d3d_contract *contract, blitref_error *err) {
-    blitref_buffer text;
-    BLITREF_TRY(blitref_file_read(path, BLITREF_MAX_JSON_BYTES, &text, err));
-    const blitref_status status =
-        blitref_contract_read(&(blitref_document){path, text.data, text.size}, contract, err);
-    free(text.data);
-    return status;
 }

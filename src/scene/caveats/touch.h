@@ -1,9 +1,9 @@
 /* The rule for when a caveat touches a result: it does where another reading could change that result. */
-#ifndef BLITREF_SCENE_TOUCH_H
-#define BLITREF_SCENE_TOUCH_H
+#ifndef BLITREF_SCENE_CAVEATS_TOUCH_H
+#define BLITREF_SCENE_CAVEATS_TOUCH_H
 
 #include "scene/assumptions.h"
-#include "scene/moment.h"
+#include "scene/caveats/moment.h"
 
 /* `id` may be BLITREF_ASSUMPTION_COUNT, for a caveat that is no named assumption. Where `element` is 0 it may
  * receive one that was touched. Ask at each time in turn: what a frozen frame repeats is not looked at again.

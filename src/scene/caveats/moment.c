@@ -1,4 +1,4 @@
-#include "scene/moment.h"
+#include "scene/caveats/moment.h"
 
 #include "base/box.h"
 #include "raster/state.h"
@@ -18,16 +18,12 @@ blitref_box blitref_moment_box(const blitref_moment *m, const blitref_quad *quad
     return blitref_box_empty(m->scope.box) ? box : blitref_box_intersect(box, m->scope.box);
 }
 
-static int64_t area_of(blitref_box box) {
-    return (int64_t)box.width * box.height;
-}
-
 /* Keeps the largest, so that the time stays in step with the number of quads. */
 static void offer_cover(blitref_moment *m, size_t index) {
     const blitref_box *boxes = m->plan.boxes;
     size_t at = m->cover_count;
     m->cover_count += at < BLITREF_MAX_COVERS;
-    for (; at > 0 && area_of(boxes[m->covers[at - 1]]) < area_of(boxes[index]); at--)
+    for (; at > 0 && blitref_box_area(boxes[m->covers[at - 1]]) < blitref_box_area(boxes[index]); at--)
         if (at < BLITREF_MAX_COVERS)
             m->covers[at] = m->covers[at - 1];
     if (at < BLITREF_MAX_COVERS)

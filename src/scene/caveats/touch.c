@@ -1,4 +1,4 @@
-#include "scene/touch.h"
+#include "scene/caveats/touch.h"
 
 #include "base/image.h"
 #include "raster/state.h"

@@ -1,6 +1,6 @@
 /* Judging what one device of a receipt drew. */
-#ifndef BLITREF_EVIDENCE_DIRECT3D_DEVICE_H
-#define BLITREF_EVIDENCE_DIRECT3D_DEVICE_H
+#ifndef BLITREF_EVIDENCE_DIRECT3D_PROBE_DEVICE_H
+#define BLITREF_EVIDENCE_DIRECT3D_PROBE_DEVICE_H
 
 #include "blitref/contract.h"
 #include "formats/text/json.h"

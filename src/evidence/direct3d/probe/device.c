@@ -1,7 +1,7 @@
-#include "evidence/direct3d/device.h"
+#include "evidence/direct3d/probe/device.h"
 
 #include "base/image.h"
-#include "evidence/direct3d/sweep.h"
+#include "evidence/direct3d/probe/sweep.h"
 #include "formats/direct3d/states_json.h"
 #include "scene/assumptions.h"
 

@@ -1,6 +1,6 @@
 /* One test vector: a few draws over a canvas of one pixel. */
-#ifndef BLITREF_EVIDENCE_DIRECT3D_VECTOR_H
-#define BLITREF_EVIDENCE_DIRECT3D_VECTOR_H
+#ifndef BLITREF_EVIDENCE_DIRECT3D_VECTORS_VECTOR_H
+#define BLITREF_EVIDENCE_DIRECT3D_VECTORS_VECTOR_H
 
 #include "blitref/contract.h"
 #include "blitref/scene.h"
@@ -26,9 +26,7 @@ blitref_status blitref_vector_draw_reading(const blitref_node *node, const blitr
 /* The exported set, whole. The caller releases it. */
 blitref_status blitref_vector_set(json_t **root, blitref_error *err);
 
-/* vector_cases.c: its cases, without their results. NULL without memory. */
+/* cases.c: its cases, without their results. NULL without memory. */
 json_t *blitref_vector_cases(void);
-
-blitref_status blitref_document_parse(const blitref_document *document, json_t **root, blitref_error *err);
 
 #endif

@@ -1,4 +1,4 @@
-#include "evidence/direct3d/vector.h"
+#include "evidence/direct3d/vectors/vector.h"
 
 #include "base/image.h"
 #include "formats/direct3d/states_json.h"
@@ -7,16 +7,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-
-blitref_status blitref_document_parse(const blitref_document *document, json_t **root, blitref_error *err) {
-    *root = NULL;
-    const blitref_status status =
-        document->size > BLITREF_MAX_JSON_BYTES
-            ? blitref_fail(err, BLITREF_ERR_LIMIT, "larger than the limit of %d bytes",
-                           BLITREF_MAX_JSON_BYTES)
-            : blitref_json_parse(document->text, document->size, root, err);
-    return blitref_locate(err, status, "%s", document->name);
-}
 
 /* In a vector file, null means absent. */
 static blitref_node stated(const blitref_node *object, const char *name) {
@@ -126,7 +116,7 @@ static blitref_status read_canvas(const blitref_node *node, blitref_scene_desc *
 
 static blitref_status replay(const blitref_scene *scene, blitref_vector_run *run, blitref_error *err) {
     blitref_caveats caveats;
-    BLITREF_TRY(blitref_scene_caveats(scene, 0, 0, &caveats, err));
+    BLITREF_TRY(blitref_scene_caveats(scene, (blitref_frames){0, 1}, NULL, &caveats, err));
     for (size_t i = caveats.count; i-- > 0;) {
         const blitref_assumption_id id = blitref_assumption_named(caveats.items[i].name);
         if (caveats.items[i].kind == BLITREF_CAVEAT_UNKNOWN)

@@ -1,6 +1,7 @@
 /* Grading blitref's pipeline, or another implementation's results, against a file of vectors. */
 #include "base/array.h"
-#include "evidence/direct3d/vector.h"
+#include "evidence/direct3d/document.h"
+#include "evidence/direct3d/vectors/vector.h"
 #include "formats/direct3d/states_json.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* The exported vectors: each case gets the result that the contract gives it, or none. */
-#include "base/array.h"
-#include "evidence/direct3d/vector.h"
+#include "evidence/direct3d/vectors/vector.h"
 #include "formats/direct3d/states_json.h"
+#include "formats/text/json_values.h"
 #include "scene/direct3d/states.h"
 
 #include <stdlib.h>
@@ -59,11 +59,6 @@ blitref_status blitref_vector_set(json_t **root, blitref_error *err) {
     return status;
 }
 
-static int append_dump(const char *text, size_t size, void *buffer) {
-    blitref_append(buffer, text, size);
-    return 0;
-}
-
 /* One case a line, so that line tools can pick cases out. */
 blitref_status blitref_vectors_create(char **text, blitref_error *err) {
     *text = NULL;
@@ -77,9 +72,7 @@ blitref_status blitref_vectors_create(char **text, blitref_error *err) {
         for (size_t i = 0; i < lines; i++) {
             if (json_is_array(value))
                 blitref_append(&out, i ? ",\n" : "[\n", 2);
-            if (json_dump_callback(json_is_array(value) ? json_array_get(value, i) : value, append_dump, &out,
-                                   JSON_ENCODE_ANY) != 0)
-                out.failed = true;
+            blitref_append_json(&out, json_is_array(value) ? json_array_get(value, i) : value, 0);
         }
     }
     blitref_appendf(&out, "\n]\n}\n");

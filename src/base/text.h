@@ -1,0 +1,22 @@
+/* Small matters of text, the same whatever the program's locale. */
+#ifndef BLITREF_BASE_TEXT_H
+#define BLITREF_BASE_TEXT_H
+
+#include "base/error.h"
+
+#include <stdarg.h>
+
+/* vsnprintf, with a decimal point. On Windows it follows the locale. */
+int blitref_vsnprintf(char *text, size_t size, const char *format, va_list args) BLITREF_PRINTF(3, 0);
+
+/* Turns a control character at `at` into '?'. Users' names must neither break a line nor drive a terminal. */
+void blitref_mask_control(char *at);
+
+/* Up to eight hex digits, with or without 0x, and nothing after them. */
+bool blitref_parse_hex(const char *text, uint32_t *value);
+
+static inline const char *blitref_plural(int64_t count) {
+    return count == 1 ? "" : "s";
+}
+
+#endif

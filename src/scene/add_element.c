@@ -1,0 +1,149 @@
+/* Adding an element to a scene, once it is known to be sound. */
+#include "base/array.h"
+#include "raster/state.h"
+#include "scene/clock.h"
+#include "scene/direct3d/element.h"
+#include "scene/scene.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static blitref_status check_keys(const blitref_scene *scene, const blitref_element_desc *desc,
+                                 blitref_error *err) {
+    if (desc->key_count > BLITREF_MAX_KEYS - scene->key_count)
+        return blitref_fail(err, BLITREF_ERR_LIMIT, "more than the limit of %d keys", BLITREF_MAX_KEYS);
+    for (size_t i = 0; i < desc->key_count; i++) {
+        const blitref_key *key = &desc->keys[i];
+        const blitref_pose *pose = &key->pose;
+        if (!(fabs(key->t) < BLITREF_MAX_TICK))
+            return blitref_fail(err, BLITREF_ERR_LIMIT, "keys[%zu]: t is %g; it must be within %d of 0", i,
+                                key->t, BLITREF_MAX_TICK);
+        if (i > 0 && key->t < key[-1].t)
+            return blitref_fail(err, BLITREF_ERR_ARGUMENT,
+                                "keys[%zu]: t is %g, after a key at %g; keys must ascend", i, key->t,
+                                key[-1].t);
+        if (!isfinite(pose->x + pose->y + pose->scale_x + pose->scale_y + pose->rotate + key->yaw +
+                      key->pitch))
+            return blitref_fail(err, BLITREF_ERR_ARGUMENT, "keys[%zu]: the pose is not finite", i);
+    }
+    return BLITREF_OK;
+}
+
+static blitref_status check_parent(const blitref_scene *scene, uint32_t parent, blitref_error *err) {
+    if (!parent)
+        return BLITREF_OK;
+    uint32_t open = (uint32_t)scene->element_count;
+    while (open > parent)
+        open = scene->elements[open - 1].desc.parent;
+    if (open != parent || scene->elements[parent - 1].desc.kind != BLITREF_ELEMENT_GROUP)
+        return blitref_fail(
+            err, BLITREF_ERR_ARGUMENT,
+            "the parent, %u, must be a group, and the last element added or an ancestor of it", parent);
+    if (scene->elements[parent - 1].depth == BLITREF_MAX_NESTING)
+        return blitref_fail(err, BLITREF_ERR_LIMIT, "nested deeper than the limit of %d",
+                            BLITREF_MAX_NESTING);
+    return BLITREF_OK;
+}
+
+static blitref_status check_leader(const blitref_scene *scene, uint32_t parent, uint32_t leader,
+                                   blitref_error *err) {
+    const blitref_element_desc *desc = blitref_scene_element(scene, leader);
+    if (!desc || desc->parent != parent || desc->follows)
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT,
+                            "an element can follow only one that has the same parent and follows none");
+    return BLITREF_OK;
+}
+
+blitref_status blitref_scene_follow(blitref_scene *scene, uint32_t follower, uint32_t leader,
+                                    blitref_error *err) {
+    const blitref_element_desc *desc = blitref_scene_element(scene, follower);
+    if (!desc || follower == leader || scene->elements[follower - 1].leads)
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "an element that is followed cannot follow one");
+    BLITREF_TRY(check_leader(scene, desc->parent, leader, err));
+    scene->elements[follower - 1].desc.follows = leader;
+    scene->elements[leader - 1].leads = true;
+    return BLITREF_OK;
+}
+
+static blitref_status check_element(const blitref_scene *scene, const blitref_element_desc *desc,
+                                    blitref_error *err) {
+    if (scene->element_count == BLITREF_MAX_ELEMENTS)
+        return blitref_fail(err, BLITREF_ERR_LIMIT, "more than the limit of %d elements",
+                            BLITREF_MAX_ELEMENTS);
+    if ((uint32_t)desc->kind > BLITREF_ELEMENT_GROUP)
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "unknown kind of element %u", desc->kind);
+    if (desc->kind == BLITREF_ELEMENT_SPRITE ? !blitref_scene_sprite(scene, desc->sprite) : desc->sprite != 0)
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT,
+                            "sprite %u: a sprite element needs one of the scene's, and other kinds none",
+                            desc->sprite);
+    if (!(desc->width >= 0 && desc->height >= 0 && desc->loop >= 0) ||
+        !isfinite(desc->width + desc->height + desc->loop + desc->pivot_x + desc->pivot_y))
+        return blitref_fail(
+            err, BLITREF_ERR_ARGUMENT,
+            "the size, the loop and the pivot must be finite, and the first two not negative");
+    if (!isfinite(desc->zoom_x + desc->zoom_y) ||
+        (desc->clock.end > 0 && desc->kind != BLITREF_ELEMENT_GROUP))
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT,
+                            "the zoom must be finite, and only a group has a clock");
+    BLITREF_TRY(blitref_clock_check(&desc->clock, err));
+    BLITREF_TRY(check_parent(scene, desc->parent, err));
+    if (desc->on_loop_clock && blitref_clock_around(scene, desc->parent)->end == 0)
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT,
+                            "it is on the loop clock, but there is no clock around it");
+    if (desc->follows)
+        BLITREF_TRY(check_leader(scene, desc->parent, desc->follows, err));
+    BLITREF_TRY(blitref_state_check(&desc->state, err));
+    BLITREF_TRY(blitref_d3d_element_check(scene, desc, err));
+    return check_keys(scene, desc, err);
+}
+
+/* Gives the element copies of what its desc borrows. */
+static blitref_status own_parts(blitref_element *element, blitref_error *err) {
+    const blitref_element_desc given = element->desc;
+    blitref_key *keys = given.key_count ? malloc(given.key_count * sizeof *keys) : NULL;
+    element->desc.name = strdup(given.name ? given.name : "");
+    element->desc.keys = keys;
+    element->desc.states = element->states = given.states ? malloc(sizeof *element->states) : NULL;
+    if (!element->desc.name || (given.key_count && !keys) || (given.states && !element->states))
+        return blitref_fail_memory(err);
+    if (keys)
+        memcpy(keys, given.keys, given.key_count * sizeof *keys);
+    if (given.states)
+        *element->states = *given.states;
+    return BLITREF_OK;
+}
+
+blitref_status blitref_scene_add_element(blitref_scene *scene, const blitref_element_desc *desc, uint32_t *id,
+                                         blitref_error *err) {
+    const blitref_element_desc given = *desc; /* it may point into the array that is about to grow */
+    BLITREF_TRY(check_element(scene, &given, err));
+    BLITREF_TRY(BLITREF_RESERVE(scene->elements, scene->element_capacity, scene->element_count + 1, err));
+    blitref_element *element = &scene->elements[scene->element_count++];
+    *element = (blitref_element){given, given.parent ? scene->elements[given.parent - 1].depth + 1 : 1};
+    element->desc.zoom_x = given.zoom_x != 0 ? given.zoom_x : 1;
+    element->desc.zoom_y = given.zoom_y != 0 ? given.zoom_y : 1;
+    for (size_t i = 0; i < given.key_count; i++)
+        element->tilts |= given.keys[i].yaw != 0 || given.keys[i].pitch != 0;
+    const blitref_sprite *sprite = given.sprite ? &scene->sprites[given.sprite - 1] : NULL;
+    if (sprite && !given.state.blend.color.source)
+        element->desc.state.blend = sprite->desc.blend;
+    blitref_status status = own_parts(element, err);
+    if (status == BLITREF_OK)
+        status =
+            blitref_d3d_element_lower(scene, given.state.blend.color.source != BLITREF_FACTOR_DEFAULT, err);
+    if (status != BLITREF_OK) {
+        blitref_element_release(&scene->elements[--scene->element_count]);
+        return status;
+    }
+    blitref_state_resolve(&element->desc.state, sprite ? sprite->texture : NULL);
+    if (given.key_count)
+        scene->last_key = fmax(scene->last_key, given.keys[given.key_count - 1].t);
+    if (given.follows)
+        scene->elements[given.follows - 1].leads = true;
+    scene->key_count += given.key_count;
+    scene->quad_count += given.kind != BLITREF_ELEMENT_GROUP;
+    if (id)
+        *id = (uint32_t)scene->element_count;
+    return BLITREF_OK;
+}

@@ -1,0 +1,54 @@
+/* Adding a sprite to a scene. */
+#include "base/array.h"
+#include "base/image.h"
+#include "raster/state.h"
+#include "scene/scene.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static blitref_status make_texture(blitref_scene *scene, const blitref_sprite_desc *desc,
+                                   blitref_texture **texture, blitref_d3d_facts *facts, blitref_error *err) {
+    if (desc->same_texture_as > scene->sprite_count)
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "there is no sprite %u to share a texture with",
+                            desc->same_texture_as);
+    if (desc->same_texture_as) {
+        *texture = scene->sprites[desc->same_texture_as - 1].texture;
+        *facts = scene->sprites[desc->same_texture_as - 1].direct3d;
+        return BLITREF_OK;
+    }
+    const blitref_picture *picture = desc->texture.picture;
+    const int64_t whole = picture ? blitref_box_area(blitref_image_box(&picture->image)) : 0;
+    const int64_t part = blitref_box_area(desc->texture.rect), texels = part && part < whole ? part : whole;
+    if (scene->texel_count + texels > BLITREF_MAX_SCENE_TEXELS)
+        return blitref_fail(err, BLITREF_ERR_LIMIT, "the sprites hold more than the limit of %d texels",
+                            BLITREF_MAX_SCENE_TEXELS);
+    BLITREF_TRY(blitref_d3d_texture_create(&scene->desc, &desc->texture, texture, facts, err));
+    scene->texel_count += texels;
+    return BLITREF_OK;
+}
+
+blitref_status blitref_scene_add_sprite(blitref_scene *scene, const blitref_sprite_desc *desc, uint32_t *id,
+                                        blitref_error *err) {
+    if (scene->sprite_count == BLITREF_MAX_ELEMENTS)
+        return blitref_fail(err, BLITREF_ERR_LIMIT, "more than the limit of %d sprites",
+                            BLITREF_MAX_ELEMENTS);
+    BLITREF_TRY(blitref_state_check(&(blitref_state){.blend = desc->blend}, err));
+    BLITREF_TRY(BLITREF_RESERVE(scene->sprites, scene->sprite_capacity, scene->sprite_count + 1, err));
+    char *name = strdup(desc->name ? desc->name : "");
+    blitref_texture *texture = NULL;
+    blitref_d3d_facts facts;
+    const blitref_status status =
+        name ? make_texture(scene, desc, &texture, &facts, err) : blitref_fail_memory(err);
+    if (status != BLITREF_OK) {
+        free(name);
+        return status;
+    }
+    scene->sprites[scene->sprite_count++] = (blitref_sprite){
+        {name, blitref_texture_describe(texture), desc->same_texture_as, blitref_blend_resolve(desc->blend)},
+        texture,
+        facts};
+    if (id)
+        *id = (uint32_t)scene->sprite_count;
+    return BLITREF_OK;
+}

@@ -35,6 +35,11 @@ static inline blitref_box blitref_box_between(int32_t left, int32_t top, int32_t
     return (blitref_box){left, top, right - left, bottom - top};
 }
 
+/* Neither is empty. */
+static inline bool blitref_boxes_overlap(blitref_box a, blitref_box b) {
+    return (a.x < b.x + b.width) & (b.x < a.x + a.width) & (a.y < b.y + b.height) & (b.y < a.y + a.height);
+}
+
 static inline blitref_box blitref_box_intersect(blitref_box a, blitref_box b) {
     return blitref_box_between(blitref_max(a.x, b.x), blitref_max(a.y, b.y),
                                blitref_min(a.x + a.width, b.x + b.width),

@@ -23,6 +23,11 @@ blitref_status blitref_scene_draw_list_edited(const blitref_scene *scene, double
  * the alpha test everywhere. This gives any quad with its element's own test, to ask where it would draw. */
 blitref_quad blitref_quad_as_declared(const blitref_scene *scene, const blitref_quad *quad);
 
+/* The elements from `first` to before `end`. */
+typedef struct blitref_family {
+    uint32_t first, end;
+} blitref_family;
+
 /* Is shown the elements from `first` to before `end`, in order. A group's quad has no size. */
 typedef struct blitref_pose_visitor {
     uint32_t first, end;

@@ -89,10 +89,9 @@ static bool alpha_tested(const blitref_draft *draft, uint32_t id) {
 }
 
 static bool covers_another(const blitref_draft *draft, uint32_t id) {
-    for (uint32_t earlier = 1; earlier < id && !blitref_box_empty(draft->boxes[id]); earlier++)
-        if (!blitref_box_empty(blitref_box_intersect(draft->boxes[earlier], draft->boxes[id])))
-            return true;
-    return false;
+    blitref_overlaps overlaps = blitref_overlaps_of(&draft->index, draft->index.boxes[id]);
+    uint32_t first;
+    return blitref_overlaps_next(&overlaps, &first) && first < id;
 }
 
 const blitref_feature blitref_features[BLITREF_FEATURES] = {

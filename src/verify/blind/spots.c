@@ -27,6 +27,7 @@ typedef struct survey {
     blitref_draft wrong;
     blitref_observed drawn;        /* what `wrong` gives, with the real frame's noise */
     const blitref_observed *saved; /* NULL, or a frame with a loss: what fits it as well would have passed */
+    blitref_known_range *known;    /* of the scene as it is; NULL at other times */
     blitref_scope everything;
     bool seen[BLITREF_FEATURES]; /* in some element */
     blitref_blind_spots *spots;
@@ -43,7 +44,8 @@ static blitref_status count_wrong(survey *s, const blitref_scope *scope, blitref
                                scope,
                                s->checker->exact,
                                box,
-                               .wrong_limit = scope->outliers + 1};
+                               .wrong_limit = scope->outliers + 1,
+                               .known = s->saved ? NULL : s->known};
     blitref_tally tally;
     if (!s->saved)
         BLITREF_TRY(blitref_scanner_draw(scanner, &s->wrong, box, &s->drawn.image, s->err));
@@ -190,12 +192,17 @@ static blitref_status run(survey *s, double t) {
     BLITREF_TRY(blitref_image_create(scope->width, scope->height, BLITREF_RGBA, &s->drawn.image, s->err));
     BLITREF_TRY(blitref_draft_create(&s->wrong, s->checker->scene, &s->checker->wardrobe, s->err));
     BLITREF_TRY(go_to(s, t));
+    s->known = calloc((size_t)s->everything.pixels, sizeof *s->known);
+    if (!s->known)
+        return blitref_fail_memory(s->err);
     for (uint32_t id = 1; id < s->wrong.end; id++)
         for (size_t index = 0; index < BLITREF_FEATURES; index++)
             if (blitref_features[index].declared(&s->wrong, id))
                 BLITREF_TRY(examine(s, index, id));
     find_silenced(s);
     s->saved = NULL;
+    free(s->known);
+    s->known = NULL;
     timetable table = {.now = t,
                        .last = fmax((double)blitref_scene_describe(s->checker->scene).length - 1, 0)};
     if (s->wrong.moving_count > 0)
@@ -217,6 +224,7 @@ blitref_status blitref_find_blind_spots(blitref_checker *checker, const blitref_
     blitref_image_free(&s.drawn.image);
     blitref_draft_free(&s.wrong);
     blitref_wardrobe_free(&checker->wardrobe);
+    free(s.known);
     free(s.pendings);
     if (status != BLITREF_OK)
         blitref_blind_spots_free(spots);

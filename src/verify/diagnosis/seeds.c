@@ -15,7 +15,7 @@ static void sow_neighbours(const blitref_draft *draft, uint32_t id, bool later, 
     size_t count = 0;
     for (uint32_t other = later ? draft->family_ends[id] : id - 1;
          other > 0 && other < draft->end && count < MOST_NEIGHBOURS; other = later ? other + 1 : other - 1)
-        if (!blitref_box_empty(blitref_box_intersect(outline, draft->boxes[other]))) {
+        if (!blitref_box_empty(blitref_box_intersect(outline, draft->index.boxes[other]))) {
             offer(sower, other, 0);
             count++;
         }
@@ -26,7 +26,7 @@ static blitref_box ink_of(const blitref_draft *draft, uint32_t id) {
     blitref_box ink = {0};
     for (uint32_t member = id; member < draft->family_ends[id]; member++) {
         blitref_quad quad = draft->actors[member].layer.quad;
-        if (blitref_box_empty(draft->boxes[member]))
+        if (blitref_box_empty(draft->index.boxes[member]))
             continue;
         if (quad.texture) {
             const blitref_surface *surface =

@@ -166,7 +166,8 @@ blitref_status blitref_describe_unexplained(const blitref_draft *draft, blitref_
     if (!cause->elements)
         return blitref_fail_memory(err);
     for (uint32_t id = draft->end - 1; id > 0; id--)
-        if (!blitref_box_empty(blitref_box_intersect(blitref_draft_shown(draft, draft->boxes[id]), box)))
+        if (!blitref_box_empty(
+                blitref_box_intersect(blitref_draft_shown(draft, draft->index.boxes[id]), box)))
             cause->elements[cause->element_count++] = id;
     blitref_buffer text = {0};
     blitref_appendf(&text, "No known mistake fits %" PRId64 " pixel%s in %dx%d at %d,%d, over ", pixels,

@@ -62,7 +62,7 @@ static void add_class(const blitref_inquiry *inquiry, blitref_suspects *suspects
     for (uint32_t id = 1; id < draft->end; id++)
         if (blitref_subject_holds(draft, subject, id)) {
             members++;
-            box = blitref_box_union(box, blitref_draft_shown(draft, draft->boxes[id]));
+            box = blitref_box_union(box, blitref_draft_shown(draft, draft->index.boxes[id]));
         }
     const double share = share_in(inquiry, box);
     if (members > 1 && members < draft->scene->quad_count && share > 0 &&

@@ -21,19 +21,17 @@ blitref_status blitref_draft_create(blitref_draft *draft, const blitref_scene *s
         .end = end,
         .family_ends = calloc(end, sizeof *draft->family_ends),
         .actors = calloc(end, sizeof *draft->actors),
-        .boxes = calloc(end, sizeof *draft->boxes),
-        .keys = calloc(end, sizeof *draft->keys),
         .saved = calloc(end, sizeof *draft->saved),
     };
-    if (!draft->family_ends || !draft->actors || !draft->boxes || !draft->keys || !draft->saved)
+    if (!draft->family_ends || !draft->actors || !draft->saved)
         return blitref_fail_memory(err);
+    BLITREF_TRY(blitref_box_index_create(&draft->index, end, desc->width, desc->height, err));
     draft->actors[0].passed_color = blitref_range_of((blitref_color){255, 255, 255, 255});
     uint32_t *ends = draft->family_ends;
     for (uint32_t id = end - 1; id > 0; id--) {
         const blitref_element_desc *element = &scene->elements[id - 1].desc;
         ends[id] = ends[id] ? ends[id] : id + 1;
         ends[element->parent] = ends[element->parent] ? ends[element->parent] : ends[id];
-        draft->keys[id] = blitref_box_key((blitref_box){0});
         draft->moving_count += element->key_count > 1;
         draft->has_followers |= element->follows != 0;
     }
@@ -43,8 +41,7 @@ blitref_status blitref_draft_create(blitref_draft *draft, const blitref_scene *s
 void blitref_draft_free(blitref_draft *draft) {
     free(draft->family_ends);
     free(draft->actors);
-    free(draft->boxes);
-    free(draft->keys);
+    blitref_box_index_free(&draft->index);
     free(draft->saved);
 }
 
@@ -95,8 +92,7 @@ static blitref_range own_color(const blitref_element_desc *element, const blitre
 }
 
 static void index_actor(blitref_draft *draft, uint32_t id) {
-    draft->boxes[id] = draft->actors[id].layer.box;
-    draft->keys[id] = blitref_box_key(draft->boxes[id]);
+    blitref_box_index_put(&draft->index, id, draft->actors[id].layer.box);
 }
 
 static void place_actor(void *context, const blitref_posed *posed, const blitref_quad *quad) {
@@ -250,8 +246,8 @@ blitref_box blitref_draft_try(blitref_draft *draft, const blitref_mistake *mista
     blitref_box touched = {0};
     for (uint32_t id = family.first; id < family.end; id++)
         if (blitref_draft_changed(draft, id))
-            touched =
-                blitref_box_union(touched, blitref_box_union(draft->boxes[id], draft->saved[id].layer.box));
+            touched = blitref_box_union(
+                touched, blitref_box_union(draft->index.boxes[id], draft->saved[id].layer.box));
     return blitref_draft_shown(draft, touched);
 }
 

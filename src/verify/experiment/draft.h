@@ -3,7 +3,7 @@
 #ifndef BLITREF_VERIFY_DRAFT_H
 #define BLITREF_VERIFY_DRAFT_H
 
-#include "base/box.h"
+#include "verify/experiment/index.h"
 #include "verify/experiment/mistake.h"
 
 typedef struct blitref_actor {
@@ -14,29 +14,15 @@ typedef struct blitref_actor {
     double t; /* that its keys see */
 } blitref_actor;
 
-/* A box of the canvas as four numbers of 15 bits, so that one subtraction tests for an overlap. */
-static inline uint64_t blitref_box_key(blitref_box box) {
-    if (blitref_box_empty(box))
-        return UINT64_C(0x7fff7fff7fff7fff);
-    return (uint64_t)box.x | (uint64_t)box.y << 16 | (uint64_t)(BLITREF_MAX_SIDE - box.x - box.width) << 32 |
-           (uint64_t)(BLITREF_MAX_SIDE - box.y - box.height) << 48;
-}
-
-/* The elements from `first` to before `end`. */
-typedef struct blitref_family {
-    uint32_t first, end;
-} blitref_family;
-
 typedef struct blitref_draft {
     const blitref_scene *scene;
     blitref_wardrobe *wardrobe;
     blitref_draw_list canvas; /* it has no quads */
     uint32_t end;             /* the id after the last element's */
-    uint32_t *family_ends;    /* these four: by id */
+    uint32_t *family_ends;    /* these three: by id */
     blitref_actor *actors;
-    blitref_box *boxes;    /* the layers' own */
-    uint64_t *keys;        /* and the same as blitref_box_key gives them, for a quick search */
-    uint32_t moving_count; /* elements with several keys */
+    blitref_box_index index; /* of the layers' boxes */
+    uint32_t moving_count;   /* elements with several keys */
     bool has_followers;
 
     double t;

@@ -10,6 +10,7 @@ enum {
     BAND_PIXELS = 2 * BLITREF_MAX_SIDE, /* a band and its frame stay in the second cache */
     LOSSY_ROWS = 32,
     PATCH_WIDTH = 64,
+    LAYERS_WORTH_KEEPING = 6, /* the bounds of fewer are quicker to work out than to keep */
     PIXELS_FOR_THREADS = 4 * BAND_PIXELS,
     DISTANCE_PIXELS = 1 << 16,
 };
@@ -95,25 +96,41 @@ static bool at_limit(const blitref_scan *scan, const blitref_tally *tally) {
            (scan->wrong_limit > 0 && tally->wrong >= scan->wrong_limit);
 }
 
+/* `patch` is the box that the bench's small stack holds. */
+static int32_t miss_bounds(blitref_bench *bench, const blitref_scan *scan, blitref_point at,
+                           blitref_color seen, blitref_box *patch) {
+    blitref_known_range *known = scan->known && bench->band.count >= LAYERS_WORTH_KEEPING
+                                     ? &scan->known[(ptrdiff_t)at.y * scan->scope->width + at.x]
+                                     : NULL;
+    if (known) {
+        const blitref_range range = {255 - blitref_lanes_of(known->below_white),
+                                     blitref_lanes_of(known->high)};
+        if (range.high[BLITREF_ALPHA_LANE] > 0 &&
+            blitref_range_miss(range, seen) <= blitref_scan_slack(scan, at.x, at.y))
+            return 0;
+    }
+    if (at.y != patch->y || at.x >= patch->x + patch->width) {
+        *patch = (blitref_box){at.x, at.y, PATCH_WIDTH, 1};
+        blitref_stack_narrow(&bench->patch, &bench->band, *patch);
+    }
+    blitref_bounds bounds;
+    blitref_stack_bounds(&bench->patch, at.x, at.y, &bounds);
+    if (known)
+        *known = (blitref_known_range){blitref_lanes_color(255 - bounds.ranges[0].low),
+                                       blitref_lanes_color(bounds.ranges[0].high)};
+    return blitref_display_miss(&scan->draft->display, &bounds, seen).levels;
+}
+
 static void settle(blitref_bench *bench, const blitref_scan *scan, const blitref_sieve *sieve) {
     blitref_box patch = {0};
     for (size_t i = 0; i < sieve->count && !at_limit(scan, &bench->tally); i++) {
         const blitref_point in_band = blitref_sieve_point(sieve, i);
-        const int32_t x = sieve->band.x + in_band.x;
-        const int32_t y = sieve->band.y + in_band.y;
+        const blitref_point at = {sieve->band.x + in_band.x, sieve->band.y + in_band.y};
         const uint8_t *seen = blitref_image_at(&sieve->seen, in_band.x, in_band.y);
-        int32_t levels = 0;
-        if (scan->exact) {
-            levels = blitref_pixel_distance(seen, blitref_image_at(&sieve->drawn, in_band.x, in_band.y));
-        } else {
-            if (y != patch.y || x >= patch.x + patch.width) {
-                patch = (blitref_box){x, y, PATCH_WIDTH, 1};
-                blitref_stack_narrow(&bench->patch, &bench->band, patch);
-            }
-            levels =
-                blitref_stack_miss(&bench->patch, x, y, blitref_pixel_read(seen, sieve->seen.format)).levels;
-        }
-        record(scan, &bench->tally, x, y, levels);
+        record(scan, &bench->tally, at.x, at.y,
+               scan->exact
+                   ? blitref_pixel_distance(seen, blitref_image_at(&sieve->drawn, in_band.x, in_band.y))
+                   : miss_bounds(bench, scan, at, blitref_pixel_read(seen, sieve->seen.format), &patch));
     }
 }
 

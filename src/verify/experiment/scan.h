@@ -51,6 +51,11 @@ blitref_status blitref_scanner_create(blitref_scanner *scanner, const blitref_sc
                                       blitref_engine engine, blitref_error *err);
 void blitref_scanner_free(blitref_scanner *scanner);
 
+/* A range that a pixel's bounds are known to hold. Zeroed, it is empty. */
+typedef struct blitref_known_range {
+    blitref_color below_white, high;
+} blitref_known_range;
+
 typedef struct blitref_scan {
     const blitref_draft *draft;
     const blitref_observed *frame;
@@ -60,6 +65,9 @@ typedef struct blitref_scan {
     /* Above 0, these end the scan once the tally has reached them. */
     int64_t cost_limit, wrong_limit;
     uint8_t *misses; /* NULL, or a byte for each pixel of the frame: the box receives how far each is wrong */
+    /* NULL, or one for each pixel of a draft that is shown as drawn: scans of many frames against that draft
+     * keep there the bounds that they work out. */
+    blitref_known_range *known;
 } blitref_scan;
 
 blitref_status blitref_scan_run(blitref_scanner *scanner, const blitref_scan *scan, blitref_tally *tally,

@@ -17,10 +17,6 @@ void blitref_stack_free(blitref_stack *stack) {
     free(stack->quads);
 }
 
-static bool overlap(blitref_box a, blitref_box b) {
-    return (a.x < b.x + b.width) & (b.x < a.x + a.width) & (a.y < b.y + b.height) & (b.y < a.y + a.height);
-}
-
 static int by_rank(const void *a, const void *b) {
     const double first = (*(const blitref_actor *const *)a)->rank;
     const double second = (*(const blitref_actor *const *)b)->rank;
@@ -28,20 +24,10 @@ static int by_rank(const void *a, const void *b) {
 }
 
 void blitref_stack_gather(blitref_stack *stack, const blitref_draft *draft, blitref_box box) {
-    box = blitref_box_intersect(blitref_draft_shown(draft, box), blitref_draft_frame(draft));
-    /* A box overlaps if it starts before this one ends and ends after it starts: no field may borrow. */
-    const uint64_t borrows = UINT64_C(0x8000800080008000);
-    const uint64_t most = borrows | (uint64_t)blitref_max(box.x + box.width - 1, 0) |
-                          (uint64_t)blitref_max(box.y + box.height - 1, 0) << 16 |
-                          (uint64_t)(BLITREF_MAX_SIDE - 1 - box.x) << 32 |
-                          (uint64_t)(BLITREF_MAX_SIDE - 1 - box.y) << 48;
-    const uint64_t *keys = draft->keys;
-    const uint32_t end = draft->end;
+    blitref_overlaps overlaps = blitref_overlaps_of(&draft->index, blitref_draft_shown(draft, box));
     size_t count = 0;
     bool in_order = true;
-    for (uint32_t id = 1; id < end; id++) {
-        if (((most - keys[id]) & borrows) != borrows)
-            continue;
+    for (uint32_t id; blitref_overlaps_next(&overlaps, &id);) {
         in_order &= count == 0 || stack->actors[count - 1]->rank <= draft->actors[id].rank;
         stack->actors[count++] = &draft->actors[id];
     }
@@ -56,7 +42,7 @@ void blitref_stack_narrow(blitref_stack *stack, const blitref_stack *from, blitr
     stack->draft = from->draft;
     stack->count = 0;
     for (size_t i = 0; i < from->count; i++)
-        if (overlap(from->actors[i]->layer.box, box))
+        if (blitref_boxes_overlap(from->actors[i]->layer.box, box))
             stack->actors[stack->count++] = from->actors[i];
 }
 
@@ -66,7 +52,7 @@ static void bounds_of_drawn(const blitref_stack *stack, blitref_box pixel, blitr
                                          display->coarseness};
     blitref_bounds_start(bounds, &model);
     for (size_t i = 0; i < stack->count; i++)
-        if (overlap(stack->actors[i]->layer.box, pixel))
+        if (blitref_boxes_overlap(stack->actors[i]->layer.box, pixel))
             blitref_bounds_apply(bounds, &model, &stack->actors[i]->layer, pixel.x, pixel.y);
 }
 

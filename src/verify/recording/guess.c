@@ -16,15 +16,39 @@ double blitref_snap_time(double t) {
     return fabs(t - round(t)) < 1e-6 ? round(t) : t;
 }
 
+blitref_status blitref_guess_show(blitref_tracker *k, double t, blitref_error *err) {
+    BLITREF_TRY(blitref_view_paint(&k->whole, t, NULL, err));
+    k->stale_rows = blitref_box_union(k->stale_rows, k->whole.redrawn);
+    return BLITREF_OK;
+}
+
+blitref_status blitref_guess_misfit(blitref_tracker *k, double t, blitref_misfit *misfit,
+                                    blitref_error *err) {
+    blitref_weighings *known = &k->weighings;
+    const size_t room = BLITREF_COUNT(known->times);
+    for (size_t i = 0; i < known->count && i < room; i++)
+        if (known->times[i] == t) {
+            *misfit = known->misfits[i];
+            return BLITREF_OK;
+        }
+    BLITREF_TRY(blitref_guess_show(k, t, err));
+    for (int32_t y = k->stale_rows.y; y < k->stale_rows.y + k->stale_rows.height; y++)
+        k->row_misfits[y] = blitref_row_misfit(&k->whole.image, &k->frame, y, k->noise);
+    k->stale_rows = (blitref_box){0};
+    *misfit = (blitref_misfit){0};
+    for (int32_t y = 0; y < k->frame.height; y++) {
+        misfit->cost += k->row_misfits[y].cost;
+        misfit->apart += k->row_misfits[y].apart;
+    }
+    known->times[known->count % room] = t;
+    known->misfits[known->count++ % room] = *misfit;
+    return BLITREF_OK;
+}
+
 blitref_status blitref_guess_weigh(blitref_tracker *k, blitref_guess *g, blitref_error *err) {
-    BLITREF_TRY(blitref_view_paint(&k->whole, g->t, NULL, err));
-    const blitref_box rows = k->costs_known ? k->whole.redrawn : blitref_image_box(&k->frame);
-    for (int32_t y = rows.y; y < rows.y + rows.height; y++)
-        k->row_costs[y] = blitref_row_misfit(&k->whole.image, &k->frame, y, k->noise);
-    k->costs_known = true;
-    g->cost = 0;
-    for (int32_t y = 0; y < k->frame.height; y++)
-        g->cost += k->row_costs[y];
+    blitref_misfit misfit;
+    BLITREF_TRY(blitref_guess_misfit(k, g->t, &misfit, err));
+    g->cost = misfit.cost;
     return BLITREF_OK;
 }
 
@@ -38,24 +62,32 @@ blitref_status blitref_guess_offer(blitref_tracker *k, double clock, double t, b
     return BLITREF_OK;
 }
 
-blitref_status blitref_guess_check(blitref_tracker *k, blitref_guess g, bool *passed, blitref_error *err) {
-    *passed = g.cost == 0;
-    if (*passed || g.t == k->failed_at)
-        return BLITREF_OK;
+static blitref_status check_anew(blitref_tracker *k, double t, bool *passed, blitref_error *err) {
     if (k->lossy) {
-        BLITREF_TRY(blitref_guess_weigh(k, &g, err));
+        BLITREF_TRY(blitref_guess_show(k, t, err));
         *passed = blitref_loss_wrong_blocks(&k->loss, &k->whole.image) == 0;
         if (*passed)
             return BLITREF_OK;
     }
     /* A time between ticks is known only nearly, and a hair can round an alpha the other way. */
-    const bool estimated = g.t != floor(g.t);
+    const bool estimated = t != floor(t);
     const blitref_observed observed =
         k->lossy ? blitref_loss_observed(&k->loss) : (blitref_observed){k->frame, estimated};
     blitref_check check;
-    BLITREF_TRY(blitref_check_frame(k->checker, &observed, g.t, &check, err));
+    BLITREF_TRY(blitref_check_frame(k->checker, &observed, t, &check, err));
     *passed = check.passed;
-    k->failed_at = *passed ? k->failed_at : g.t;
+    return BLITREF_OK;
+}
+
+blitref_status blitref_guess_check(blitref_tracker *k, blitref_guess g, bool *passed, blitref_error *err) {
+    *passed = g.cost == 0 || g.t == k->passed.t;
+    if (*passed || g.t == k->failed_at)
+        return BLITREF_OK;
+    BLITREF_TRY(check_anew(k, g.t, passed, err));
+    if (*passed)
+        k->passed = g;
+    else
+        k->failed_at = g.t;
     return BLITREF_OK;
 }
 
@@ -74,7 +106,7 @@ static blitref_status scan(blitref_tracker *k, double from, int direction, int64
         moving--;
         int64_t cost = 0;
         for (int32_t y = 0; y < k->frame_probe.height; y++)
-            cost += blitref_row_misfit(&k->probe.image, &k->frame_probe, y, k->noise);
+            cost += blitref_row_misfit(&k->probe.image, &k->frame_probe, y, k->noise).cost;
         if (cost < best->cost)
             *best = (blitref_guess){t, t, cost};
     }
@@ -92,6 +124,12 @@ blitref_status blitref_guess_climb(blitref_tracker *k, blitref_guess *best, blit
     return BLITREF_OK;
 }
 
+/* Whether a lossy frame has passed at a whole tick that `t`, moved by `reach`, would still be taken for. */
+static bool beside_a_pass(const blitref_tracker *k, double t, double reach) {
+    return k->lossy && k->passed.t == floor(k->passed.t) &&
+           fabs(t - k->passed.t) + reach <= BLITREF_BLUR_TICKS;
+}
+
 blitref_status blitref_guess_settle(blitref_tracker *k, blitref_guess *best, bool *passed,
                                     blitref_error *err) {
     BLITREF_TRY(blitref_guess_climb(k, best, err));
@@ -101,9 +139,13 @@ blitref_status blitref_guess_settle(blitref_tracker *k, blitref_guess *best, boo
          share <= (k->lossy || k->lost >= GIVES_UP ? FINEST_LOSSY : FINEST) && (k->lossy || !*passed);
          share *= 2) {
         const blitref_guess before = *best;
+        if (beside_a_pass(k, before.t, 2.0 / share - 1.0 / FINEST_LOSSY))
+            break;
         BLITREF_TRY(blitref_guess_offer(k, before.t + 1.0 / share, before.t + 1.0 / share, best, err));
         BLITREF_TRY(blitref_guess_offer(k, before.t - 1.0 / share, before.t - 1.0 / share, best, err));
     }
+    if (beside_a_pass(k, best->t, 0))
+        *best = k->passed;
     if (!*passed || k->lossy)
         BLITREF_TRY(blitref_guess_check(k, *best, passed, err));
     /* Rounding can put the best fit just beside the true time. */

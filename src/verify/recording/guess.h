@@ -4,16 +4,19 @@
 
 #include "verify/recording/track.h"
 
-/* A time to try: the port's clock, and what it draws then. */
-typedef struct blitref_guess {
-    double clock, t;
-    int64_t cost; /* 0: the frame has the reference's bytes */
-} blitref_guess;
+/* An encoder's blur is easily taken for that of a sprite which is this far from a whole tick. */
+#define BLITREF_BLUR_TICKS 0.25
 
 /* Timestamps are not exact, and a hair before a tick is another picture than on it. */
 double blitref_snap_time(double t);
 
-/* Leaves `whole` at the guess. Only the rows that were drawn again are compared again. */
+/* Leaves `whole` at that time. */
+blitref_status blitref_guess_show(blitref_tracker *k, double t, blitref_error *err);
+
+/* Draws only a time that is new to this frame, and compares only the rows that were drawn again. */
+blitref_status blitref_guess_misfit(blitref_tracker *k, double t, blitref_misfit *misfit, blitref_error *err);
+
+/* Sets the guess's cost. */
 blitref_status blitref_guess_weigh(blitref_tracker *k, blitref_guess *g, blitref_error *err);
 
 /* Replaces `best` if this time fits better. */

@@ -44,11 +44,14 @@ static double time_of(const lab *l, size_t sample, double offset) {
     return l->whole_ticks ? floor(t + 1e-6) : t;
 }
 
+static double cost_as_drawn(const lab *l, size_t sample) {
+    return (double)blitref_apart(&l->inquiry->tracker.probe.image, &l->samples[sample]->probe);
+}
+
 static blitref_status weigh(const lab *l, size_t sample, double t, const blitref_edit *edit, double *cost,
                             blitref_error *err) {
-    blitref_view *probe = &l->inquiry->tracker.probe;
-    BLITREF_TRY(blitref_view_paint(probe, t, edit, err));
-    *cost = (double)blitref_apart(&probe->image, &l->samples[sample]->probe);
+    BLITREF_TRY(blitref_view_paint(&l->inquiry->tracker.probe, t, edit, err));
+    *cost = cost_as_drawn(l, sample);
     return BLITREF_OK;
 }
 
@@ -75,6 +78,28 @@ static blitref_status weigh_tracked(lab *l, blitref_error *err) {
     return BLITREF_OK;
 }
 
+/* What each sample costs at each of `count` offsets from `first` on, under one edit; NaN until it is needed.
+ */
+typedef struct cost_table {
+    const blitref_edit *edit;
+    double first;
+    int count;
+    double costs[BLITREF_MAX_SAMPLES][MAX_OFFSETS];
+} cost_table;
+
+/* Later samples that lie near show the same time at another offset, and share the drawing. */
+static blitref_status fill_in(const lab *l, cost_table *table, size_t sample, int offset,
+                              blitref_error *err) {
+    const double t = time_of(l, sample, table->first + offset);
+    BLITREF_TRY(weigh(l, sample, t, table->edit, &table->costs[sample][offset], err));
+    for (size_t later = sample + 1; later < l->count; later++) {
+        const double other = round(t - time_of(l, later, table->first));
+        if (other >= 0 && other < table->count && time_of(l, later, table->first + other) == t)
+            table->costs[later][(int)other] = cost_as_drawn(l, later);
+    }
+    return BLITREF_OK;
+}
+
 /* Gives each sample an offset near the tracker's, plus `moved`, with as few slips as their pixels allow. */
 static blitref_status run_trial(lab *l, blitref_edit edit, const blitref_curve *curve, double moved,
                                 blitref_error *err) {
@@ -88,6 +113,9 @@ static blitref_status run_trial(lab *l, blitref_edit edit, const blitref_curve *
     low = round(fmax(low - SPARE_OFFSETS,
                      fmin(l->usual_offset - MAX_OFFSETS / 2.0, high + SPARE_OFFSETS - MAX_OFFSETS)));
     const int offsets = (int)fmin(MAX_OFFSETS, high + SPARE_OFFSETS - low + 1);
+    cost_table table = {&edit, low + moved, offsets};
+    for (size_t i = 0; i < l->count * MAX_OFFSETS; i++)
+        table.costs[i / MAX_OFFSETS][i % MAX_OFFSETS] = NAN;
     double totals[MAX_OFFSETS] = {0}, least = 0;
     uint8_t from[BLITREF_MAX_SAMPLES][MAX_OFFSETS] = {0};
     int best = 0;
@@ -97,10 +125,10 @@ static blitref_status run_trial(lab *l, blitref_edit edit, const blitref_curve *
         least = INFINITY;
         for (int o = 0; o < offsets; o++) {
             from[i][o] = (uint8_t)(totals[o] <= slipped ? o : best_before);
-            double cost = INFINITY;
-            if ((totals[o] = fmin(totals[o], slipped)) < l->bound)
-                BLITREF_TRY(weigh(l, i, time_of(l, i, low + moved + o), &edit, &cost, err));
-            if ((totals[o] += cost) < least) {
+            totals[o] = fmin(totals[o], slipped);
+            if (totals[o] < l->bound && isnan(table.costs[i][o]))
+                BLITREF_TRY(fill_in(l, &table, i, o, err));
+            if ((totals[o] += totals[o] < l->bound ? table.costs[i][o] : INFINITY) < least) {
                 least = totals[o];
                 best = o;
             }

@@ -6,6 +6,12 @@
 
 enum { FEWEST_VOTES = 16 };
 
+/* Draws that time into `scratch`. */
+static blitref_status put_aside(blitref_tracker *k, double t, blitref_error *err) {
+    BLITREF_TRY(blitref_guess_show(k, t, err));
+    return blitref_sample_frame(&k->scratch, &k->whole.image, 1, err);
+}
+
 /* Whether the frame gives no good reason to take it for `other` rather than for `expected`. Noise can make
  * a near picture fit better, and a wrong element can drag the best time with it. */
 static blitref_status no_better(blitref_tracker *k, blitref_guess other, blitref_guess expected, bool *result,
@@ -13,9 +19,8 @@ static blitref_status no_better(blitref_tracker *k, blitref_guess other, blitref
     *result = other.cost >= expected.cost;
     if (*result || other.cost == 0)
         return BLITREF_OK;
-    BLITREF_TRY(blitref_guess_weigh(k, &other, err));
-    BLITREF_TRY(blitref_sample_frame(&k->scratch, &k->whole.image, 1, err));
-    BLITREF_TRY(blitref_guess_weigh(k, &expected, err));
+    BLITREF_TRY(put_aside(k, other.t, err));
+    BLITREF_TRY(blitref_guess_show(k, expected.t, err));
     const int clearly = k->lossy ? (int)(0.7 * blitref_loss_allowance(&k->loss)) : 3;
     const blitref_votes votes = blitref_vote(&k->frame, &k->whole.image, &k->scratch, clearly);
     *result = votes.second <= 3 * votes.first;
@@ -25,9 +30,8 @@ static blitref_status no_better(blitref_tracker *k, blitref_guess other, blitref
 /* Whether an encoder could have left a frame as it was while the scene went from one time to the other. */
 static blitref_status too_alike(blitref_tracker *k, blitref_guess one, blitref_guess other, bool *result,
                                 blitref_error *err) {
-    BLITREF_TRY(blitref_guess_weigh(k, &one, err));
-    BLITREF_TRY(blitref_sample_frame(&k->scratch, &k->whole.image, 1, err));
-    BLITREF_TRY(blitref_guess_weigh(k, &other, err));
+    BLITREF_TRY(put_aside(k, one.t, err));
+    BLITREF_TRY(blitref_guess_show(k, other.t, err));
     *result = blitref_vote(&k->scratch, &k->scratch, &k->whole.image, k->noise).first < FEWEST_VOTES;
     return BLITREF_OK;
 }
@@ -67,10 +71,10 @@ static blitref_status prefer_plain(blitref_tracker *k, blitref_guess expected, b
     for (size_t i = 0; i < BLITREF_COUNT(plain) && plain[i].t != best->t; i++) {
         bool allowed = false, plain_passes = expected_passes;
         BLITREF_TRY(blitref_guess_weigh(k, &plain[i], err));
-        BLITREF_TRY(no_better(k, *best, plain[i], &allowed, err));
-        /* An encoder's blur is easily taken for that of a sprite between two pixels. */
-        if (k->lossy && plain[i].t == round(best->t) && (i == 2 || !allowed))
-            allowed = fabs(plain[i].t - best->t) <= 0.25;
+        const bool blurred = k->lossy && plain[i].t == round(best->t);
+        allowed = blurred && fabs(plain[i].t - best->t) <= BLITREF_BLUR_TICKS;
+        if (!allowed && !(blurred && i == 2))
+            BLITREF_TRY(no_better(k, *best, plain[i], &allowed, err));
         if (i > 0 && (allowed || !*passed))
             BLITREF_TRY(blitref_guess_check(k, plain[i], &plain_passes, err));
         if (plain_passes == *passed ? allowed : plain_passes) {
@@ -90,13 +94,14 @@ static blitref_status keep_to_clock(blitref_tracker *k, blitref_guess expected, 
     blitref_guess others[] = {{k->last.t, k->shown}, {t + 1, t + 1}, {t + 2, t + 2},
                               {t + 3, t + 3},        {t - 2, t - 2}, *best};
     BLITREF_TRY(blitref_guess_weigh(k, &expected, err));
-    BLITREF_TRY(blitref_sample_frame(&k->scratch, &k->whole.image, 1, err));
+    BLITREF_TRY(put_aside(k, expected.t, err));
     *best = expected;
     int64_t most = 0;
     for (size_t i = 0; i < BLITREF_COUNT(others); i++) {
         if (others[i].t == expected.t)
             continue;
         BLITREF_TRY(blitref_guess_weigh(k, &others[i], err));
+        BLITREF_TRY(blitref_guess_show(k, others[i].t, err));
         const blitref_votes right = blitref_count_right(&k->frame, &k->scratch, &k->whole.image, k->noise);
         if (right.first <= right.second / (k->lossy ? 16 : 64) && right.second > most + most / 8) {
             most = right.second;

@@ -1,10 +1,17 @@
 #include "verify/recording/loss.h"
 
+#include "base/wide.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { BLOCK = 8, REACH = 4 /* pixels over which subsampled chroma bleeds */ };
+enum {
+    BLOCK = 8,
+    REACH = 4, /* pixels over which subsampled chroma bleeds */
+    SURROUNDINGS = BLOCK + 2 * REACH,
+    LUMA_RUN = 64,
+};
 
 /* The difference of one block, as brightness and two colour differences. */
 typedef struct residual {
@@ -27,6 +34,11 @@ static int32_t luma(weights w, int32_t r, int32_t g, int32_t b) {
     return (w.r * r + w.g * g + w.b * b) / 1024;
 }
 
+/* Of a pixel that was read as one word, so that a loop over pixels can be vectorised. */
+static inline int32_t byte_of(uint32_t pixel, int32_t index) {
+    return (int32_t)(pixel >> 8 * (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? index : 3 - index) & 255);
+}
+
 /* Shifts the channels that have room, all alike. Twice, since one of them may run out of room on the way. */
 static void give_luma(uint8_t *pixel, weights w, int32_t wanted) {
     const int32_t shares[] = {w.b, w.g, w.r};
@@ -41,65 +53,118 @@ static void give_luma(uint8_t *pixel, weights w, int32_t wanted) {
     }
 }
 
+static inline int32_t stored_luma(uint8_t level, bool full_range) {
+    return full_range ? level * 1024 : (level - 16) * (1024 * 255) / 219;
+}
+
+/* Marks the BGRA pixels whose brightness is more than two levels from the stream's, and counts them. */
+BLITREF_WIDE static int32_t find_clipped(const uint8_t *restrict pixels, const uint8_t *restrict levels,
+                                         int32_t count, weights w, bool full_range,
+                                         uint8_t *restrict clipped) {
+    int32_t found = 0;
+    for (int32_t x = 0; x < count; x++) {
+        uint32_t pixel;
+        memcpy(&pixel, pixels + 4 * x, sizeof pixel);
+        const int32_t shown = w.b * byte_of(pixel, 0) + w.g * byte_of(pixel, 1) + w.r * byte_of(pixel, 2);
+        found += clipped[x] = abs(stored_luma(levels[x], full_range) - shown) > 2048;
+    }
+    return found;
+}
+
 void blitref_restore_luma(const blitref_stored_frame *frame, const blitref_source_info *source) {
     const blitref_image *image = &frame->frame.image;
     const weights w = weights_of(source->matrix);
-    for (int32_t y = 0; source->matrix && frame->planes[0].data && y < image->height; y++) {
-        const uint8_t *levels = frame->planes[0].data + y * frame->planes[0].stride;
-        uint8_t *pixel = blitref_image_at(image, 0, y);
-        for (int32_t x = 0; x < image->width; x++, pixel += 4) {
-            const int32_t wanted =
-                source->full_range ? levels[x] * 1024 : (levels[x] - 16) * (1024 * 255) / 219;
-            if (abs(wanted - (w.b * pixel[0] + w.g * pixel[1] + w.r * pixel[2])) > 2048)
-                give_luma(pixel, w, wanted);
+    for (int32_t y = 0; source->matrix && frame->planes[0].data && y < image->height; y++)
+        for (int32_t start = 0; start < image->width; start += LUMA_RUN) {
+            const uint8_t *levels = frame->planes[0].data + y * frame->planes[0].stride + start;
+            uint8_t *pixels = blitref_image_at(image, start, y), clipped[LUMA_RUN];
+            const int32_t count = blitref_min(LUMA_RUN, image->width - start);
+            const bool some = find_clipped(pixels, levels, count, w, source->full_range, clipped) > 0;
+            for (int32_t x = 0; some && x < count; x++)
+                if (clipped[x])
+                    give_luma(pixels + 4 * x, w, stored_luma(levels[x], source->full_range));
         }
-    }
 }
 
-/* A block at the canvas's edge is summed as if it were whole, so that it is no noisier. */
-static residual residual_of(const blitref_video_loss *loss, const blitref_image *a, const blitref_image *low,
-                            const blitref_image *high, blitref_box block) {
-    const weights w = weights_of(loss->matrix);
-    const uint8_t *ignore = loss->ignore;
-    int32_t sums[3] = {0}, squares = 0;
-    for (int32_t y = block.y; y < block.y + block.height; y++) {
-        const uint8_t *p = blitref_image_at(a, block.x, y), *least = blitref_image_at(low, block.x, y),
-                      *most = blitref_image_at(high, block.x, y);
-        for (int32_t x = 0; x < block.width; x++, p += 4, least += 4, most += 4) {
-            if (ignore && ignore[y * a->width + block.x + x])
-                continue;
-            int32_t off[3];
-            for (int c = 0; c < 3; c++)
-                sums[c] += off[c] = p[c] - blitref_clamp(p[c], least[c], most[c]);
-            const int32_t brightness = luma(w, off[0], off[1], off[2]);
-            squares += brightness * brightness;
-        }
+/* Puts the pixels of a box one after another. A whole one, of `side` each way, takes a few moves. */
+static inline void pack(const blitref_image *image, blitref_box box, int32_t side, uint32_t *pixels) {
+    const uint8_t *row = blitref_image_at(image, box.x, box.y);
+    const ptrdiff_t stride = blitref_image_stride(image);
+    if (box.width == side && box.height == side)
+        for (int32_t y = 0; y < side; y++)
+            memcpy(pixels + y * side, row + y * stride, sizeof *pixels * (size_t)side);
+    else
+        for (int32_t y = 0; y < box.height; y++)
+            memcpy(pixels + y * box.width, row + y * stride, sizeof *pixels * (size_t)box.width);
+}
+
+/* A block of the frame, and the nearest to it that lies within the range. They are equal where the block is
+ * ignored or lies past the canvas's edge, so that a part of a block is no noisier than a whole one. */
+typedef struct block_pair {
+    uint32_t seen[BLOCK * BLOCK], allowed[BLOCK * BLOCK];
+} block_pair;
+
+/* Also gives the most by which they differ in a channel, which settles most blocks. */
+static inline int32_t pair_up(const blitref_video_loss *loss, const blitref_image *low,
+                              const blitref_image *high, blitref_box block, block_pair *pair) {
+    uint32_t most[BLOCK * BLOCK];
+    if (block.width < BLOCK || block.height < BLOCK) {
+        memset(pair, 0, sizeof *pair);
+        memset(most, 0, sizeof most);
     }
-    const double area = BLOCK * BLOCK, y = luma(w, sums[0], sums[1], sums[2]) / area;
-    return (residual){{y, 0.55 * (sums[2] / area - y), 0.67 * (sums[0] / area - y)}, sqrt(squares / area)};
+    pack(loss->frame, block, BLOCK, pair->seen);
+    pack(low, block, BLOCK, pair->allowed);
+    const uint8_t *seen = (const uint8_t *)pair->seen, *ceiling = (const uint8_t *)most;
+    uint8_t *allowed = (uint8_t *)pair->allowed, farthest = 0;
+    if (high != low) {
+        pack(high, block, BLOCK, most);
+        for (size_t i = 0; i < sizeof most; i++)
+            allowed[i] = seen[i] < allowed[i] ? allowed[i] : seen[i] > ceiling[i] ? ceiling[i] : seen[i];
+    }
+    for (int32_t i = 0; loss->ignore && i < block.width * block.height; i++)
+        if (loss->ignore[(block.y + i / block.width) * loss->frame->width + block.x + i % block.width])
+            pair->allowed[i] = pair->seen[i];
+    for (size_t i = 0; i < sizeof most; i++) {
+        const uint8_t off = blitref_levels_apart(seen[i], allowed[i]);
+        farthest = off > farthest ? off : farthest;
+    }
+    return farthest;
+}
+
+static inline residual residual_of(const block_pair *pair, weights w) {
+    int32_t red = 0, green = 0, blue = 0, squares = 0;
+    for (int32_t i = 0; i < BLOCK * BLOCK; i++) {
+        const uint32_t seen = pair->seen[i], allowed = pair->allowed[i];
+        const int32_t r = byte_of(seen, 0) - byte_of(allowed, 0), g = byte_of(seen, 1) - byte_of(allowed, 1),
+                      b = byte_of(seen, 2) - byte_of(allowed, 2), brightness = luma(w, r, g, b);
+        red += r, green += g, blue += b;
+        squares += brightness * brightness;
+    }
+    const double area = BLOCK * BLOCK, y = luma(w, red, green, blue) / area;
+    return (residual){{y, 0.55 * (blue / area - y), 0.67 * (red / area - y)}, sqrt(squares / area)};
 }
 
 /* How far brightness, and how far colour, range in and around a block. */
-static void contrast_of(const blitref_video_loss *loss, blitref_box block, double *brightness,
-                        double *color) {
-    const blitref_image *image = loss->frame;
-    const weights w = weights_of(loss->matrix);
+typedef struct contrast {
+    double brightness, color;
+} contrast;
+
+static inline contrast contrast_of(const blitref_image *frame, blitref_box block, weights w) {
     const blitref_box around = blitref_box_intersect(
         (blitref_box){block.x - REACH, block.y - REACH, block.width + 2 * REACH, block.height + 2 * REACH},
-        blitref_image_box(image));
+        blitref_image_box(frame));
+    uint32_t pixels[SURROUNDINGS * SURROUNDINGS];
+    pack(frame, around, SURROUNDINGS, pixels);
     int32_t low[3] = {255, 255, 255}, high[3] = {-255, -255, -255};
-    for (int32_t y = around.y; y < around.y + around.height; y++) {
-        const uint8_t *p = blitref_image_at(image, around.x, y);
-        for (int32_t x = 0; x < around.width; x++, p += 4) {
-            const int32_t level = luma(w, p[0], p[1], p[2]), values[3] = {level, p[2] - level, p[0] - level};
-            for (int c = 0; c < 3; c++) {
-                low[c] = blitref_min(low[c], values[c]);
-                high[c] = blitref_max(high[c], values[c]);
-            }
+    for (int32_t i = 0; i < around.width * around.height; i++) {
+        const int32_t r = byte_of(pixels[i], 0), b = byte_of(pixels[i], 2);
+        const int32_t level = luma(w, r, byte_of(pixels[i], 1), b), values[3] = {level, b - level, r - level};
+        for (int c = 0; c < 3; c++) {
+            low[c] = blitref_min(low[c], values[c]);
+            high[c] = blitref_max(high[c], values[c]);
         }
     }
-    *brightness = high[0] - low[0];
-    *color = fmax(0.55 * (high[1] - low[1]), 0.67 * (high[2] - low[2]));
+    return (contrast){high[0] - low[0], fmax(0.55 * (high[1] - low[1]), 0.67 * (high[2] - low[2]))};
 }
 
 /* The 3 is a GPU's rounding, and YUV's there and back. The 5 is what even a fine encoder leaves in a block
@@ -109,44 +174,24 @@ double blitref_loss_allowance(const blitref_video_loss *loss) {
 }
 
 static bool within(residual r, double mean, double chroma, double rms) {
-    return fabs(r.mean[0]) <= mean && fmax(fabs(r.mean[1]), fabs(r.mean[2])) <= chroma && r.rms <= rms;
+    return fabs(r.mean[0]) <= mean && fabs(r.mean[1]) <= chroma && fabs(r.mean[2]) <= chroma && r.rms <= rms;
 }
 
-/* The most by which a channel lies outside its range, in a whole block. This settles most blocks quickly. */
-static int32_t farthest(const blitref_image *frame, const blitref_image *low, const blitref_image *high,
-                        blitref_box block) {
-    uint8_t most[4 * BLOCK] = {0}, result = 0;
-    for (int32_t y = block.y; y < block.y + block.height; y++) {
-        const uint8_t *seen = blitref_image_at(frame, block.x, y);
-        const uint8_t *floor = blitref_image_at(low, block.x, y),
-                      *ceiling = blitref_image_at(high, block.x, y);
-#pragma omp simd
-        for (int i = 0; i < 4 * BLOCK; i++) {
-            const uint8_t raised = seen[i] > floor[i] ? seen[i] : floor[i],
-                          lowered = seen[i] < ceiling[i] ? seen[i] : ceiling[i];
-            const uint8_t off = (uint8_t)(raised - lowered);
-            most[i] = off > most[i] ? off : most[i];
-        }
-    }
-    for (int i = 0; i < 4 * BLOCK; i++)
-        result = most[i] > result ? most[i] : result;
-    return result;
-}
-
-static bool accounts_for(const blitref_video_loss *loss, const blitref_image *low, const blitref_image *high,
-                         blitref_box block) {
-    const double flat = blitref_loss_allowance(loss), q = loss->quantizer;
-    if (block.width == BLOCK && farthest(loss->frame, low, high, block) <= flat)
+BLITREF_WIDE static bool accounts_for(const blitref_video_loss *loss, const blitref_image *low,
+                                      const blitref_image *high, blitref_box block) {
+    const double flat = blitref_loss_allowance(loss);
+    block_pair pair;
+    if (pair_up(loss, low, high, block, &pair) <= flat)
         return true;
-    const residual r = residual_of(loss, loss->frame, low, high, block);
+    const weights w = weights_of(loss->matrix);
+    const residual r = residual_of(&pair, w);
     if (within(r, flat, flat, flat))
         return true;
     /* An encoder spends its noise on edges, and colour bleeds over them. */
-    double brightness, color;
-    contrast_of(loss, block, &brightness, &color);
-    const double ringing = fmin(q, (brightness + color) / 3);
-    return within(r, flat + 0.05 * ringing + 0.01 * color, flat + 0.1 * ringing + 0.25 * color,
-                  flat + 0.3 * ringing + 0.03 * color);
+    const contrast c = contrast_of(loss->frame, block, w);
+    const double ringing = fmin(loss->quantizer, (c.brightness + c.color) / 3);
+    return within(r, flat + 0.05 * ringing + 0.01 * c.color, flat + 0.1 * ringing + 0.25 * c.color,
+                  flat + 0.3 * ringing + 0.03 * c.color);
 }
 
 static blitref_box block_at(const blitref_image *image, int32_t x, int32_t y) {

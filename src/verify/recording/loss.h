@@ -5,7 +5,7 @@
 
 #include "blitref/verify.h"
 #include "formats/source/reader.h"
-#include "verify/recording/view.h"
+#include "verify/recording/distance.h"
 
 typedef struct blitref_video_loss {
     const blitref_image *frame;

@@ -10,8 +10,8 @@ blitref_status blitref_tracker_open(blitref_tracker *tracker, const blitref_scen
     const blitref_scene_desc desc = blitref_scene_describe(scene);
     *tracker = (blitref_tracker){desc, .exact = true, .stride = 1, .credit = 4 * desc.length};
     tracker->loss.frame = &tracker->frame;
-    tracker->row_costs = calloc((size_t)desc.height, sizeof *tracker->row_costs);
-    if (!tracker->row_costs)
+    tracker->row_misfits = calloc((size_t)desc.height, sizeof *tracker->row_misfits);
+    if (!tracker->row_misfits)
         return blitref_fail_memory(err);
     BLITREF_TRY(blitref_view_open(&tracker->whole, scene, 1, engine, err));
     return blitref_view_open(&tracker->probe, scene, blitref_probe_pitch(scene), engine, err);
@@ -23,7 +23,7 @@ void blitref_tracker_close(blitref_tracker *tracker) {
     blitref_image_free(&tracker->frame);
     blitref_image_free(&tracker->frame_probe);
     blitref_image_free(&tracker->scratch);
-    free(tracker->row_costs);
+    free(tracker->row_misfits);
 }
 
 /* An encoder may let a frame or two stray twice as far as it usually does. A port's mistake lasts. */
@@ -81,11 +81,12 @@ blitref_status blitref_track(blitref_tracker *tracker, const blitref_image *imag
     if (image) {
         BLITREF_TRY(blitref_sample_frame(&tracker->frame, image, 1, err));
         BLITREF_TRY(blitref_sample_frame(&tracker->frame_probe, &tracker->frame, tracker->probe.pitch, err));
-        tracker->costs_known = false;
+        tracker->stale_rows = blitref_image_box(&tracker->frame);
+        tracker->weighings.count = 0;
         tracker->noise =
             tracker->lossy ? (uint8_t)fmin(blitref_loss_allowance(&tracker->loss), UINT8_MAX) : GPU_NOISE;
     }
-    tracker->failed_at = NAN;
+    tracker->failed_at = tracker->passed.t = NAN;
     blitref_guess best;
     bool passed = false;
     BLITREF_TRY(blitref_guess_locate(tracker, frame->seconds, hint, !image, &best, &passed, err));
@@ -94,9 +95,9 @@ blitref_status blitref_track(blitref_tracker *tracker, const blitref_image *imag
     frame->t = best.clock;
     frame->error = image ? 0 : tracker->last.error;
     if (image && best.cost > 0) {
-        BLITREF_TRY(blitref_guess_weigh(tracker, &best, err));
-        frame->error = (float)((double)blitref_apart(&tracker->whole.image, &tracker->frame) /
-                               (3.0 * tracker->desc.width * tracker->desc.height));
+        blitref_misfit misfit;
+        BLITREF_TRY(blitref_guess_misfit(tracker, best.t, &misfit, err));
+        frame->error = (float)((double)misfit.apart / (3.0 * tracker->desc.width * tracker->desc.height));
     }
     frame->wrong = !passed;
     frame->blank = !passed && is_blank(&tracker->frame_probe);

@@ -4,6 +4,20 @@
 
 #include "blitref/recording.h"
 #include "verify/recording/loss.h"
+#include "verify/recording/view.h"
+
+/* A time to try: the port's clock, and what it draws then. */
+typedef struct blitref_guess {
+    double clock, t;
+    int64_t cost; /* 0: the frame has the reference's bytes */
+} blitref_guess;
+
+/* The last times that were weighed against a frame. */
+typedef struct blitref_weighings {
+    double times[16];
+    blitref_misfit misfits[16];
+    size_t count; /* of all, also those that have made room */
+} blitref_weighings;
 
 typedef struct blitref_tracker {
     blitref_scene_desc desc;
@@ -13,10 +27,12 @@ typedef struct blitref_tracker {
     blitref_view whole, probe;
     blitref_image frame, frame_probe; /* the one being tracked */
     blitref_image scratch;
-    uint8_t noise;      /* levels by which that may be off where nothing is wrong */
-    int64_t *row_costs; /* the frame against `whole`... */
-    bool costs_known;   /* ...if this is set */
-    double failed_at;   /* the last time at which this frame failed its check, or NaN */
+    uint8_t noise;               /* levels by which that may be off where nothing is wrong */
+    blitref_misfit *row_misfits; /* the frame against `whole`... */
+    blitref_box stale_rows;      /* ...but for these */
+    blitref_weighings weighings;
+    double failed_at;     /* the last time at which this frame failed its check, or NaN */
+    blitref_guess passed; /* likewise for a pass */
     bool started;
     blitref_recorded_frame last, in_step; /* the last frame, and the last that was no repeat */
     double shown;                         /* the last frame's time as it was drawn: a port may round down */

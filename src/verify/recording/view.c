@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { PROBE_PIXELS = 20000, FINE_PROBE_PIXELS = 240000, BEYOND_NOISE_WEIGHT = 32 };
+enum { PROBE_PIXELS = 20000, FINE_PROBE_PIXELS = 240000 };
 
 /* The shortest side of an element that moves, before it is scaled. */
 static double smallest_mover(const blitref_scene *scene) {
@@ -35,12 +35,58 @@ int32_t blitref_probe_pitch(const blitref_scene *scene) {
     return pitch;
 }
 
+static blitref_quad shrunk(blitref_quad quad, double pitch) {
+    const blitref_transform m = quad.transform;
+    quad.transform =
+        (blitref_transform){m.xx / pitch, m.xy / pitch, m.x / pitch, m.yx / pitch, m.yy / pitch, m.y / pitch};
+    return quad;
+}
+
+/* Sets the slot of each element that may move to 1, and gathers those into runs. */
+static void find_movers(blitref_view *view) {
+    for (uint32_t id = 1; id <= blitref_scene_element_count(view->scene); id++) {
+        const blitref_element_desc *element = blitref_scene_element(view->scene, id);
+        view->slots[id] = element->key_count > 1 || element->on_loop_clock || element->follows ||
+                          view->slots[element->parent];
+        if (view->slots[id] && !view->slots[id - 1])
+            view->movers[view->mover_count++].first = id;
+        if (view->slots[id])
+            view->movers[view->mover_count - 1].end = id + 1;
+    }
+}
+
+/* Most of a screen stands still, and a search paints thousands of times, so that part is posed once. */
+static blitref_status list_quads(blitref_view *view, blitref_error *err) {
+    const size_t ids = blitref_scene_element_count(view->scene) + 1;
+    view->slots = calloc(ids, sizeof *view->slots);
+    view->movers = calloc(ids, sizeof *view->movers);
+    if (!view->slots || !view->movers)
+        return blitref_fail_memory(err);
+    find_movers(view);
+    blitref_draw_list *list = &view->list;
+    BLITREF_TRY(blitref_scene_draw_list(view->scene, 0, list, err));
+    list->width = view->image.width;
+    list->height = view->image.height;
+    uint32_t kept = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        const blitref_quad quad = shrunk(list->quads[i], view->pitch);
+        if (view->slots[quad.element])
+            view->slots[quad.element] = kept + 1;
+        else if (view->pitch > 1 && blitref_box_empty(blitref_quad_box(list, &quad)))
+            continue;
+        list->quads[kept++] = quad;
+    }
+    list->count = kept;
+    return BLITREF_OK;
+}
+
 blitref_status blitref_view_open(blitref_view *view, const blitref_scene *scene, int32_t pitch,
                                  const blitref_engine *engine, blitref_error *err) {
     const blitref_scene_desc desc = blitref_scene_describe(scene);
     *view = (blitref_view){scene, pitch};
     BLITREF_TRY(
         blitref_image_create(desc.width / pitch, desc.height / pitch, BLITREF_RGBA, &view->image, err));
+    BLITREF_TRY(list_quads(view, err));
     return blitref_painter_create(&view->image, &(blitref_engine){engine->cpu, 1}, &view->painter, err);
 }
 
@@ -48,21 +94,24 @@ void blitref_view_close(blitref_view *view) {
     blitref_painter_free(view->painter);
     blitref_draw_list_free(&view->list);
     blitref_image_free(&view->image);
+    free(view->slots);
+    free(view->movers);
+}
+
+static void move_quad(void *context, const blitref_posed *posed, const blitref_quad *quad) {
+    (void)posed;
+    blitref_view *view = context;
+    if (blitref_scene_element(view->scene, quad->element)->kind != BLITREF_ELEMENT_GROUP)
+        view->list.quads[view->slots[quad->element] - 1] = shrunk(*quad, view->pitch);
 }
 
 blitref_status blitref_view_paint(blitref_view *view, double t, const blitref_edit *edit,
                                   blitref_error *err) {
-    blitref_draw_list *list = &view->list;
-    BLITREF_TRY(blitref_scene_draw_list_edited(view->scene, t, edit, edit != NULL, list, err));
-    list->width = view->image.width;
-    list->height = view->image.height;
-    const double pitch = view->pitch;
-    for (size_t i = 0; i < list->count && pitch > 1; i++) {
-        blitref_transform *m = &list->quads[i].transform;
-        *m = (blitref_transform){m->xx / pitch, m->xy / pitch, m->x / pitch,
-                                 m->yx / pitch, m->yy / pitch, m->y / pitch};
+    for (size_t i = 0; i < view->mover_count; i++) {
+        const blitref_pose_visitor visitor = {view->movers[i].first, view->movers[i].end, move_quad, view};
+        BLITREF_TRY(blitref_scene_visit(view->scene, t, edit, edit != NULL, &visitor, err));
     }
-    return blitref_paint(view->painter, list, &view->redrawn, err);
+    return blitref_paint(view->painter, &view->list, &view->redrawn, err);
 }
 
 blitref_status blitref_sample_frame(blitref_image *to, const blitref_image *frame, int32_t pitch,
@@ -85,59 +134,4 @@ blitref_status blitref_sample_frame(blitref_image *to, const blitref_image *fram
         }
     }
     return BLITREF_OK;
-}
-
-static int32_t row_apart(const uint8_t *a, const uint8_t *b, int32_t bytes) {
-    int32_t sum = 0;
-    for (int32_t i = 0; i < bytes; i++)
-        sum += abs(a[i] - b[i]);
-    return sum;
-}
-
-int64_t blitref_apart(const blitref_image *a, const blitref_image *b) {
-    int64_t sum = 0;
-    for (int32_t y = 0; y < a->height; y++)
-        sum += row_apart(blitref_image_at(a, 0, y), blitref_image_at(b, 0, y), 4 * a->width);
-    return sum;
-}
-
-int64_t blitref_row_misfit(const blitref_image *a, const blitref_image *b, int32_t y, uint8_t noise) {
-    const uint8_t *p = blitref_image_at(a, 0, y), *q = blitref_image_at(b, 0, y);
-    const int32_t bytes = 4 * a->width, apart = row_apart(p, q, bytes);
-    if (apart <= noise)
-        return apart;
-    int32_t beyond = 0;
-    for (int32_t i = 0; i < bytes; i++) {
-        const uint8_t size = (uint8_t)((p[i] > q[i] ? p[i] : q[i]) - (p[i] < q[i] ? p[i] : q[i]));
-        const uint8_t within = size < noise ? size : noise;
-        beyond += abs(size - within);
-    }
-    return apart + BEYOND_NOISE_WEIGHT * (int64_t)beyond;
-}
-
-blitref_votes blitref_vote(const blitref_image *frame, const blitref_image *first,
-                           const blitref_image *second, int clearly) {
-    int32_t for_first = 0, for_second = 0;
-    const uint8_t *seen = frame->pixels, *a = first->pixels, *b = second->pixels;
-    const int32_t bytes = 4 * frame->width * frame->height;
-    for (int32_t i = 0; i < bytes; i++) {
-        const int16_t lead = (int16_t)(abs(seen[i] - b[i]) - abs(seen[i] - a[i]));
-        for_first += lead >= clearly;
-        for_second += lead <= -clearly;
-    }
-    return (blitref_votes){for_first, for_second};
-}
-
-blitref_votes blitref_count_right(const blitref_image *frame, const blitref_image *first,
-                                  const blitref_image *second, uint8_t noise) {
-    int32_t in_first = 0, in_second = 0;
-    const uint8_t *seen = frame->pixels, *a = first->pixels, *b = second->pixels;
-    const int16_t near = noise, far = (int16_t)(2 * noise + 4);
-    const int32_t bytes = 4 * frame->width * frame->height;
-    for (int32_t i = 0; i < bytes; i++) {
-        const int16_t from_a = (int16_t)abs(seen[i] - a[i]), from_b = (int16_t)abs(seen[i] - b[i]);
-        in_first += (from_a <= near) & (from_b > far);
-        in_second += (from_b <= near) & (from_a > far);
-    }
-    return (blitref_votes){in_first, in_second};
 }

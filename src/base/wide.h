@@ -3,10 +3,10 @@
 
 #include <stdint.h>
 
-/* Before a function of plain integer loops: where the loader can choose between two builds of it, the
- * compiler makes a second for AVX2. Both come from one source, and so give one answer. */
+/* Before a function of plain loops: where the loader can choose between two builds of it, the compiler makes
+ * a second for AVX2, with all that it calls in its file. Both come from one source, and give one answer. */
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
-#define BLITREF_WIDE __attribute__((target_clones("default", "avx2")))
+#define BLITREF_WIDE __attribute__((target_clones("default", "avx2"), flatten))
 #else
 #define BLITREF_WIDE
 #endif

@@ -10,6 +10,7 @@ enum {
     BAND_PIXELS = 2 * BLITREF_MAX_SIDE, /* a band and its frame stay in the second cache */
     LOSSY_ROWS = 32,
     PATCH_WIDTH = 64,
+    RETRY_BANDS = 16,
     LAYERS_WORTH_KEEPING = 6, /* the bounds of fewer are quicker to work out than to keep */
     PIXELS_FOR_THREADS = 4 * BAND_PIXELS,
     DISTANCE_PIXELS = 1 << 16,
@@ -142,7 +143,7 @@ static blitref_status sift(blitref_bench *bench, blitref_sieve *sieve, blitref_c
     const blitref_arithmetic first =
         scan->exact || !bench->tally.inexact ? scan->draft->canvas.arithmetic : bench->likelier;
     BLITREF_TRY(blitref_stack_draw(stack, sieve->band, first, cpu, &sieve->drawn, err));
-    const size_t first_runs = blitref_sieve_trim(sieve);
+    const size_t first_runs = blitref_sieve_trim(sieve, first != BLITREF_ROUND);
     bench->tally.inexact |= first_runs > 0;
     if (first_runs == 0 || scan->exact) {
         blitref_sieve_fill(sieve, NULL);
@@ -156,9 +157,12 @@ static blitref_status sift(blitref_bench *bench, blitref_sieve *sieve, blitref_c
         BLITREF_TRY(blitref_stack_mark_rounding(stack, sieve->band, cpu, &rounded, err));
     const size_t runs = blitref_sieve_fill(sieve, as_drawn ? &rounded : NULL);
     bench->likelier = runs < first_runs ? BLITREF_ROUND : first;
-    if ((int64_t)sieve->count > blitref_box_area(sieve->band) / 64) {
+    /* A drawing costs about as much as the bounds of one pixel in this many. */
+    const size_t worth = (size_t)blitref_box_area(sieve->band) / 64, before = sieve->count;
+    if (before > worth && bench->futile_bands++ % RETRY_BANDS == 0) {
         BLITREF_TRY(blitref_stack_draw(stack, sieve->band, BLITREF_TRUNCATE, cpu, &sieve->drawn, err));
         blitref_sieve_again(sieve);
+        bench->futile_bands = before - sieve->count < worth;
     }
     return BLITREF_OK;
 }
@@ -294,6 +298,7 @@ blitref_status blitref_scan_run(blitref_scanner *scanner, const blitref_scan *sc
     for (int32_t i = 0; i < threads; i++) {
         scanner->benches[i].tally = (blitref_tally){.inexact = lossy || scan->draft->mistake_count > 0};
         scanner->benches[i].likelier = scan->draft->canvas.arithmetic;
+        scanner->benches[i].futile_bands = 0;
     }
     if (threads > 1)
         BLITREF_TRY(blitref_parallel_for(bands, threads, run_band, &j, NULL, err));

@@ -36,6 +36,7 @@ typedef struct blitref_bench {
     uint8_t *drawn, *seen, *rounded;
     uint32_t *doubtful;
     blitref_arithmetic likelier;
+    uint32_t futile_bands; /* since a truncated drawing last cleared too few pixels to pay */
     blitref_tally tally;
 } blitref_bench;
 

@@ -1,5 +1,7 @@
 #include "verify/experiment/sieve.h"
 
+#include "base/wide.h"
+
 #include <string.h>
 
 typedef uint8_t four_pixels __attribute__((vector_size(16)));
@@ -54,14 +56,15 @@ static inline bool run_differs(const blitref_sieve *sieve, const uint8_t *seen, 
     return (whole && !sieve->scan->scope->seen) || some_seen_differs(sieve, seen, drawn, start, y);
 }
 
-size_t blitref_sieve_trim(blitref_sieve *sieve) {
+BLITREF_WIDE size_t blitref_sieve_trim(blitref_sieve *sieve, bool counts) {
     const int32_t width = sieve->band.width;
     int32_t left = width, right = 0;
     size_t runs = 0;
     for (int32_t y = 0; y < sieve->band.height; y++) {
         const uint8_t *seen = blitref_image_at(&sieve->seen, 0, y);
         const uint8_t *drawn = blitref_image_at(&sieve->drawn, 0, y);
-        for (int32_t start = 0; start < width; start += RUN)
+        for (int32_t start = 0; start < width;
+             start = !counts && start + RUN >= left ? blitref_max(start + RUN, right) : start + RUN)
             if (run_differs(sieve, seen, drawn, start, y)) {
                 runs++;
                 left = blitref_min(left, start);
@@ -90,9 +93,10 @@ static uint32_t sixteen_beyond(const uint8_t *seen, const uint8_t *drawn, const 
     return bits[0] | bits[1] | bits[2] | bits[3];
 }
 
-size_t blitref_sieve_fill(blitref_sieve *sieve, const blitref_image *rounded) {
+BLITREF_WIDE size_t blitref_sieve_fill(blitref_sieve *sieve, const blitref_image *rounded) {
     const int32_t width = sieve->band.width;
     const uint8_t flat = (uint8_t)blitref_min(sieve->scan->scope->tolerance + sieve->scan->frame->noise, 254);
+    const bool evenly = flat < 254 && !sieve->scan->frame->noise_map && !sieve->scan->scope->seen;
     size_t runs = 0, count = 0;
     for (int32_t y = 0; y < sieve->band.height; y++) {
         const uint8_t *seen = blitref_image_at(&sieve->seen, 0, y);
@@ -105,11 +109,13 @@ size_t blitref_sieve_fill(blitref_sieve *sieve, const blitref_image *rounded) {
             uint32_t bits = start + RUN > width ? (1U << (width - start)) - 1
                                                 : sixteen_beyond(seen + 4 * start, drawn + 4 * start,
                                                                  marks ? marks + 4 * start : NULL, flat);
+            const bool settled = evenly && start + RUN <= width;
             for (; bits; bits &= bits - 1) {
                 const int32_t x = start + __builtin_ctz(bits);
-                const int32_t allowed = slack(sieve, x, y) + (marks && !blitref_pixel_black(marks + 4 * x));
                 sieve->doubtful[count] = (uint32_t)y << 16 | (uint32_t)x;
-                count += blitref_pixel_distance(seen + 4 * x, drawn + 4 * x) > allowed && sees(sieve, x, y);
+                count += settled || (sees(sieve, x, y) &&
+                                     blitref_pixel_distance(seen + 4 * x, drawn + 4 * x) >
+                                         slack(sieve, x, y) + (marks && !blitref_pixel_black(marks + 4 * x)));
             }
         }
     }

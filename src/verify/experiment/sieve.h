@@ -15,8 +15,8 @@ typedef struct blitref_sieve {
 } blitref_sieve;
 
 /* Cuts the band down to the columns in which a checked pixel differs at all; it is empty if none does. Gives
- * the number of runs of 16 pixels that hold one. */
-size_t blitref_sieve_trim(blitref_sieve *sieve);
+ * the number of runs of 16 pixels that hold one or, unless it `counts`, of some of them. */
+size_t blitref_sieve_trim(blitref_sieve *sieve, bool counts);
 
 /* Lists the checked pixels that differ by more than their slack, and by a level more where `rounded`, if it
  * is not NULL, is not black. Gives the number of runs, as above. */

@@ -18,4 +18,12 @@ struct blitref_checker {
 blitref_status blitref_checker_scan(const blitref_checker *checker, const blitref_observed *frame,
                                     blitref_scan *scan, blitref_error *err);
 
+/* Checks that an image is sound and has the scene's size. `what` names it in the message. */
+blitref_status blitref_checker_fits(const blitref_checker *checker, const blitref_image *image,
+                                    const char *what, blitref_error *err);
+
+/* Sets the draft to the scene at `t`, with the mistakes of the causes, or only of the first of each group. */
+blitref_status blitref_checker_set(blitref_checker *checker, double t, const blitref_cause *causes,
+                                   size_t count, bool first_of_groups, blitref_error *err);
+
 #endif

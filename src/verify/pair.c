@@ -4,7 +4,7 @@
 #include "blitref/files.h"
 #include "formats/files/file.h"
 #include "formats/picture/png_chunks.h"
-#include "verify/scope.h"
+#include "verify/compare/scope.h"
 
 #include <math.h>
 #include <stdlib.h>

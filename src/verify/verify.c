@@ -1,7 +1,7 @@
 /* One still, from the picture as it was saved to the verdict. */
 #include "scene/scene.h"
 #include "verify/checker.h"
-#include "verify/compare.h"
+#include "verify/compare/compare.h"
 #include "verify/diagnosis/moment.h"
 #include "verify/readings.h"
 

@@ -3,7 +3,7 @@
 #include "support/random.h"
 #include "support/random_scene.h"
 #include "verify/checker.h"
-#include "verify/recording/view.h"
+#include "verify/recording/track/view.h"
 
 enum { BOXES = 150, SCENES = 200 };
 

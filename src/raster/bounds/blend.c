@@ -1,4 +1,4 @@
-#include "raster/bounds/bounds.h"
+#include "raster/bounds/blend.h"
 
 static const float PER_LEVEL = 1.0F / 255;
 static const float STEPS_A_LEVEL = BLITREF_LIGHT_STEPS / 256.0F;

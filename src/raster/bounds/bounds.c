@@ -1,4 +1,7 @@
 #include "raster/bounds/bounds.h"
+
+#include "raster/bounds/pipeline.h"
+#include "raster/bounds/texels.h"
 #include "raster/fragment.h"
 
 void blitref_bounds_start(blitref_bounds *bounds, const blitref_surface_model *model) {

@@ -1,5 +1,6 @@
+#include "raster/bounds/layer.h"
+
 #include "base/box.h"
-#include "raster/bounds/bounds.h"
 #include "raster/state.h"
 #include "raster/texture.h"
 

@@ -1,4 +1,6 @@
-#include "raster/bounds/bounds.h"
+#include "raster/bounds/pipeline.h"
+
+#include "raster/bounds/blend.h"
 #include "raster/fragment.h"
 #include "raster/state.h"
 

@@ -1,5 +1,7 @@
+#include "raster/bounds/texels.h"
+
 #include "base/box.h"
-#include "raster/bounds/bounds.h"
+#include "raster/bounds/blend.h"
 #include "raster/texture.h"
 
 /* Texel coordinates from `from` to `to`. */

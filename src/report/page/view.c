@@ -1,7 +1,7 @@
 /* The pictures of one frame: reference, capture, heat map and allowance. */
 #include "report/page/page.h"
 
-#include "verify/compare.h"
+#include "verify/compare/compare.h"
 
 /* How far each channel may go from the reference towards `bound`; 255 where the pixel is not compared. */
 static json_t *allowance_json(const blitref_view_desc *desc, const blitref_scope *scope,

@@ -94,7 +94,7 @@ static bool covers_another(const blitref_draft *draft, uint32_t id) {
     return blitref_overlaps_next(&overlaps, &first) && first < id;
 }
 
-const blitref_feature blitref_features[BLITREF_FEATURES] = {
+const blitref_blind_feature blitref_blind_features[BLITREF_BLIND_FEATURES] = {
     {drawn, {"leaving it out", QUAD(missing, 0)}, BLITREF_CAUSE_MISSING},
     {blended_otherwise, {"drawing it with `over`", QUAD(blend, BLITREF_WRONG_OVER)}, BLITREF_CAUSE_BLEND},
     {blended_over, {"drawing it with `add`", QUAD(blend, BLITREF_WRONG_ADD)}, BLITREF_CAUSE_BLEND, true},

@@ -4,16 +4,16 @@
 
 #include "verify/experiment/draft.h"
 
-typedef struct blitref_feature {
+typedef struct blitref_blind_feature {
     bool (*declared)(const blitref_draft *draft, uint32_t id);
     blitref_form form; /* its sentence is the blind spot's text */
     blitref_cause_kind kind;
     bool implied; /* by the scene's defaults, so that hiding it everywhere leaves the verdict alone */
-} blitref_feature;
+} blitref_blind_feature;
 
-enum { BLITREF_FEATURES = 19 };
+enum { BLITREF_BLIND_FEATURES = 19 };
 
 /* Those of one kind are side by side. */
-extern const blitref_feature blitref_features[BLITREF_FEATURES];
+extern const blitref_blind_feature blitref_blind_features[BLITREF_BLIND_FEATURES];
 
 #endif

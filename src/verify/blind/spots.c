@@ -18,7 +18,7 @@ enum {
 
 /* What goes with a blind spot while a time for it is sought. */
 typedef struct pending {
-    const blitref_feature *feature;
+    const blitref_blind_feature *feature;
     size_t looks; /* that drew something and saw nothing */
 } pending;
 
@@ -29,7 +29,7 @@ typedef struct survey {
     const blitref_observed *saved; /* NULL, or a frame with a loss: what fits it as well would have passed */
     blitref_known_range *known;    /* of the scene as it is; NULL at other times */
     blitref_scope everything;
-    bool seen[BLITREF_FEATURES]; /* in some element */
+    bool seen[BLITREF_BLIND_FEATURES]; /* in some element */
     blitref_blind_spots *spots;
     pending *pendings; /* one for each spot */
     size_t drawings;
@@ -88,7 +88,7 @@ static blitref_status would_fail(survey *s, const blitref_scope *scope, blitref_
     return BLITREF_OK;
 }
 
-static blitref_status probe(survey *s, const blitref_feature *feature, uint32_t id,
+static blitref_status probe(survey *s, const blitref_blind_feature *feature, uint32_t id,
                             const blitref_scope *scope, int32_t most_bands, bool *fails) {
     const blitref_mistake mistake =
         blitref_mistake_make(feature->kind, &feature->form, (blitref_subject){BLITREF_REACH_ELEMENT, id});
@@ -105,7 +105,7 @@ static blitref_status go_to(survey *s, double t) {
 }
 
 static blitref_status examine(survey *s, size_t index, uint32_t id) {
-    const blitref_feature *feature = &blitref_features[index];
+    const blitref_blind_feature *feature = &blitref_blind_features[index];
     const blitref_scope *scope = &s->checker->scope;
     bool seen = false, by_options = false;
     BLITREF_TRY(probe(s, feature, id, scope, INT32_MAX, &seen));
@@ -180,7 +180,7 @@ static void draw_up(const survey *s, timetable *table) {
 
 static void find_silenced(const survey *s) {
     for (size_t i = 0; i < s->spots->count && !s->spots->silenced; i++) {
-        const ptrdiff_t index = s->pendings[i].feature - blitref_features;
+        const ptrdiff_t index = s->pendings[i].feature - blitref_blind_features;
         if (s->spots->items[i].by_options && !s->seen[index] && !s->pendings[i].feature->implied)
             s->spots->silenced = &s->spots->items[i];
     }
@@ -196,8 +196,8 @@ static blitref_status run(survey *s, double t) {
     if (!s->known)
         return blitref_fail_memory(s->err);
     for (uint32_t id = 1; id < s->wrong.end; id++)
-        for (size_t index = 0; index < BLITREF_FEATURES; index++)
-            if (blitref_features[index].declared(&s->wrong, id))
+        for (size_t index = 0; index < BLITREF_BLIND_FEATURES; index++)
+            if (blitref_blind_features[index].declared(&s->wrong, id))
                 BLITREF_TRY(examine(s, index, id));
     find_silenced(s);
     s->saved = NULL;

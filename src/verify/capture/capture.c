@@ -1,5 +1,7 @@
 #include "verify/capture/capture.h"
 
+#include "verify/capture/framing.h"
+
 #include <stdlib.h>
 #include <string.h>
 

@@ -3,7 +3,8 @@
  * Bars are black, so the screen holds everything that is lit. Where the screen's own edges are lit, that
  * fixes it. Where they are black it could slide, and sliding it to fit would hide a port's offset: then only
  * the places where programs put a screen are tried, the centre first. */
-#include "verify/capture/capture.h"
+#include "verify/capture/framing.h"
+#include "verify/capture/quantiser.h"
 
 enum {
     PIXELS_SAMPLED = 1 << 16, /* to judge one place */

@@ -60,7 +60,8 @@ static void widen(const blitref_image *low, const blitref_image *high, int32_t l
 
 /* The range's images start black, as bars are. Around a screen that was cropped out anything may lie. */
 static blitref_status predict(const blitref_capture *capture, const blitref_image *low,
-                              const blitref_image *high, const blitref_range *range, blitref_error *err) {
+                              const blitref_image *high, const blitref_saved_range *range,
+                              blitref_error *err) {
     const blitref_capture_traits *traits = &capture->traits;
     const blitref_box view = traits->viewport, shown = blitref_box_intersect(range->box, view);
     if (!traits->bars && !blitref_box_contains(view, range->box))
@@ -78,7 +79,8 @@ static blitref_status predict(const blitref_capture *capture, const blitref_imag
     return BLITREF_OK;
 }
 
-static void pixel_excess(const blitref_image *saved, const blitref_range *range, blitref_excess *excess) {
+static void pixel_excess(const blitref_image *saved, const blitref_saved_range *range,
+                         blitref_excess *excess) {
     const uint8_t *low = range->low.pixels, *high = range->high.pixels;
     for (int32_t y = range->box.y; y < range->box.y + range->box.height; y++) {
         for (int32_t x = range->box.x; x < range->box.x + range->box.width;
@@ -158,7 +160,7 @@ static void bring_back(const blitref_capture *capture, const query *asked, blitr
 }
 
 static blitref_status answer(const blitref_capture *capture, const query *asked, blitref_error *err) {
-    blitref_range range = {.box = whole_units(capture, footprint(capture, asked->box))};
+    blitref_saved_range range = {.box = whole_units(capture, footprint(capture, asked->box))};
     const size_t pixels = (size_t)blitref_box_area(range.box);
     blitref_excess *excess = calloc(pixels + 1, sizeof *excess + 4 + 4);
     if (!excess)

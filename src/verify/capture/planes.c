@@ -14,7 +14,7 @@ static const float from_ycbcr[3][3] = {{1, 1, 1}, {0, -0.344136F, 1.772F}, {1.40
 static const float identity[3][3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
 
 blitref_plane_view blitref_plane_view_of(const blitref_spectrum *spectrum, int32_t index,
-                                         const blitref_range *range) {
+                                         const blitref_saved_range *range) {
     if (!spectrum->ycbcr)
         return (blitref_plane_view){&spectrum->planes[index], range, identity[index], identity[index], 128};
     return (blitref_plane_view){&spectrum->planes[index], range, to_ycbcr[index], from_ycbcr[index],
@@ -67,7 +67,7 @@ static inline __attribute__((always_inline)) void gather_inside(const blitref_pl
 /* Encoders fill what lies past the picture's edge from the last pixels or from the last sample. So a sample
  * that is not wholly inside may have the value of any pixel in the nearest that is partly so. */
 static void gather_sample(const blitref_plane_view *view, blitref_box cell, float *middle, float *radius) {
-    const blitref_range *range = view->range;
+    const blitref_saved_range *range = view->range;
     const blitref_box all = blitref_image_box(&range->low);
     const bool inside = blitref_box_contains(all, cell);
     cell.x = blitref_min(cell.x, (all.width - 1) / cell.width * cell.width);

@@ -2,18 +2,18 @@
 #ifndef BLITREF_VERIFY_CAPTURE_PLANES_H
 #define BLITREF_VERIFY_CAPTURE_PLANES_H
 
-#include "verify/capture/capture.h"
 #include "verify/capture/dct.h"
+#include "verify/capture/quantiser.h"
 
 typedef struct blitref_plane_view {
     const blitref_spectrum_plane *plane;
-    const blitref_range *range;
+    const blitref_saved_range *range;
     const float *from_rgb, *to_rgb;
     float offset;
 } blitref_plane_view;
 
 blitref_plane_view blitref_plane_view_of(const blitref_spectrum *spectrum, int32_t index,
-                                         const blitref_range *range);
+                                         const blitref_saved_range *range);
 
 /* In both, `column` and `row` count blocks from the range's corner. */
 

@@ -138,8 +138,8 @@ static float steps_allowed(const blitref_spectrum *spectrum) {
     return spectrum->standard_tables ? 0.5F : 1;
 }
 
-void blitref_spectrum_excess(const blitref_spectrum *spectrum, const blitref_range *range, blitref_aim aim,
-                             blitref_excess *excess) {
+void blitref_spectrum_excess(const blitref_spectrum *spectrum, const blitref_saved_range *range,
+                             blitref_aim aim, blitref_excess *excess) {
     const blitref_dct dct = blitref_dct_make();
     for (int32_t c = 0; c < 3; c++) {
         const blitref_spectrum_plane *plane = &spectrum->planes[c];

@@ -1,5 +1,5 @@
 /* The filters that programs scale pictures with. */
-#include "verify/capture/capture.h"
+#include "verify/capture/scaler.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,9 +2,9 @@
 #include "base/array.h"
 
 #include "scene/scene.h"
+#include "verify/compare/regions.h"
 #include "verify/diagnosis/sentence.h"
 #include "verify/diagnosis/theory.h"
-#include "verify/regions.h"
 
 #include <stdlib.h>
 
@@ -143,18 +143,14 @@ static blitref_status add_mistakes(diagnosis *d, double explained) {
 /* The regions of what the inquiry still finds wrong. */
 static blitref_status find_regions(const blitref_inquiry *inquiry, blitref_difference *difference) {
     const blitref_box box = inquiry->tally.box;
-    blitref_cells cells = {.across = box.width / BLITREF_CELL_SIDE + 1,
-                           .down = box.height / BLITREF_CELL_SIDE + 1,
-                           .x = box.x,
-                           .y = box.y};
-    cells.items = calloc((size_t)cells.across * (size_t)cells.down, sizeof *cells.items);
-    if (!cells.items)
-        return blitref_fail_memory(inquiry->err);
+    blitref_error_cells cells;
+    BLITREF_TRY(blitref_error_cells_create(box, &cells, inquiry->err));
     for (int32_t y = 0; y < box.height; y++)
         for (int32_t x = 0; x < box.width; x++) {
             const uint8_t miss =
                 inquiry->misses[(ptrdiff_t)(box.y + y) * inquiry->scan.scope->width + box.x + x];
-            blitref_cell *cell = &cells.items[y / BLITREF_CELL_SIDE * cells.across + x / BLITREF_CELL_SIDE];
+            blitref_error_cell *cell =
+                &cells.items[y / BLITREF_CELL_SIDE * cells.across + x / BLITREF_CELL_SIDE];
             if (!miss)
                 continue;
             cell->pixels++;

@@ -2,7 +2,7 @@
 #ifndef BLITREF_VERIFY_SIEVE_H
 #define BLITREF_VERIFY_SIEVE_H
 
-#include "verify/experiment/scan.h"
+#include "verify/experiment/tally.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,9 @@
-/* The one pass over a recording. Its first few pictures are held back until they have been placed. */
+#include "verify/recording/follow.h"
+
 #include "base/array.h"
 #include "base/engine.h"
 #include "formats/source/source.h"
-#include "verify/recording/inquiry.h"
-#include "verify/recording/place.h"
+#include "verify/recording/track/place.h"
 #include "verify/time/blocks.h"
 
 #include <stdlib.h>
@@ -22,7 +22,7 @@ typedef struct held {
 } held;
 
 typedef struct follower {
-    blitref_inquiry *inquiry;
+    blitref_review *review;
     blitref_source *source;
     blitref_source_info info;
     size_t capacity;
@@ -36,7 +36,7 @@ typedef struct follower {
 
 /* Reads a frame and records its time. `same` says that it has the bytes of the one before. */
 static blitref_status take(follower *f, blitref_stored_frame *stored, bool *same, blitref_error *err) {
-    blitref_recording *result = f->inquiry->result;
+    blitref_recording *result = f->review->result;
     BLITREF_TRY(blitref_source_next(f->source, stored, err));
     if (!stored->frame.image.width)
         return BLITREF_OK;
@@ -48,9 +48,9 @@ static blitref_status take(follower *f, blitref_stored_frame *stored, bool *same
     f->hash = hash;
     if (f->info.noisy ? stored->quantizer == 0 : f->info.lossy && !f->info.matrix)
         stored->quantizer = (float)usual_quantizer;
-    f->inquiry->quantizer += (stored->quantizer - f->inquiry->quantizer) / (double)result->frame_count;
-    return blitref_progress_report(&f->inquiry->options.progress, result->frame_count,
-                                   f->info.expected_frames, err);
+    f->review->quantizer += (stored->quantizer - f->review->quantizer) / (double)result->frame_count;
+    return blitref_progress_report(&f->review->options.progress, result->frame_count, f->info.expected_frames,
+                                   err);
 }
 
 static blitref_status convert(follower *f, blitref_stored_frame *stored, blitref_error *err) {
@@ -80,7 +80,7 @@ static blitref_status hold_back(follower *f, bool *ended, blitref_error *err) {
         f->held_blocks = f->blocks;
         f->blocks = reused;
         held *h = &f->held[f->held_count++];
-        *h = (held){.first = f->inquiry->result->frame_count - 1, .quantizer = stored.quantizer};
+        *h = (held){.first = f->review->result->frame_count - 1, .quantizer = stored.quantizer};
         BLITREF_TRY(convert(f, &stored, err));
         BLITREF_TRY(blitref_sample_frame(&h->image, &stored.frame.image, 1, err));
     }
@@ -90,9 +90,9 @@ static blitref_status hold_back(follower *f, bool *ended, blitref_error *err) {
 
 /* Bars show only beside something bright, so they are looked for in the brightest of all that is held. */
 static blitref_status find_screen(follower *f, blitref_error *err) {
-    const blitref_scene_desc *desc = &f->inquiry->tracker.desc;
-    const blitref_capture_options *options = &f->inquiry->options.capture;
-    blitref_capture_traits *traits = &f->inquiry->result->traits;
+    const blitref_scene_desc *desc = &f->review->tracker.desc;
+    const blitref_capture_options *options = &f->review->options.capture;
+    blitref_capture_traits *traits = &f->review->result->traits;
     *traits = (blitref_capture_traits){desc->width, desc->height, {0, 0, desc->width, desc->height}, 1};
     if (f->info.width == desc->width && f->info.height == desc->height && !options->viewport.width)
         return BLITREF_OK;
@@ -113,48 +113,48 @@ static blitref_status find_screen(follower *f, blitref_error *err) {
     blitref_capture_free(capture);
     blitref_image_free(&brightest.image);
     /* Averaging does not undo a smooth scaler, so what that lost is allowed for as an encoder's loss is. */
-    f->inquiry->tracker.lossy |= traits->scaler != BLITREF_SCALER_NEAREST || traits->scale == 0;
+    f->review->tracker.lossy |= traits->scaler != BLITREF_SCALER_NEAREST || traits->scale == 0;
     return blitref_locate(err, status, "%s", blitref_source_name(f->source));
 }
 
 static blitref_status screen_of(follower *f, const blitref_image **image, blitref_error *err) {
     if (!*image || !f->screen.pixels)
         return BLITREF_OK;
-    BLITREF_TRY(blitref_capture_undo(&f->inquiry->result->traits, *image, &f->screen, err));
+    BLITREF_TRY(blitref_capture_undo(&f->review->result->traits, *image, &f->screen, err));
     *image = &f->screen;
     return BLITREF_OK;
 }
 
 static blitref_status place_held(follower *f, blitref_error *err) {
-    blitref_view *probe = &f->inquiry->tracker.probe;
+    blitref_view *probe = &f->review->tracker.probe;
     for (size_t i = 0; i < f->held_count; i++) {
         const blitref_image *image = &f->held[i].image;
         BLITREF_TRY(screen_of(f, &image, err));
         BLITREF_TRY(blitref_sample_frame(&f->landmarks[i].probe, image, probe->pitch, err));
-        f->landmarks[i].ticks = blitref_elapsed(f->inquiry, f->held[i].first);
+        f->landmarks[i].ticks = blitref_elapsed(f->review, f->held[i].first);
     }
     return blitref_place_landmarks(probe, f->landmarks, f->held_count, err);
 }
 
 static blitref_status track(follower *f, int64_t index, const blitref_image *image, double quantizer,
                             double hint, blitref_error *err) {
-    blitref_inquiry *inquiry = f->inquiry;
-    blitref_tracker *tracker = &inquiry->tracker;
+    blitref_review *review = f->review;
+    blitref_tracker *tracker = &review->tracker;
     BLITREF_TRY(screen_of(f, &image, err));
     /* A fine frame may still show what a coarse one left, and the other way round. */
-    const bool scaled = inquiry->result->traits.scaler != BLITREF_SCALER_NEAREST;
+    const bool scaled = review->result->traits.scaler != BLITREF_SCALER_NEAREST;
     tracker->loss.quantizer =
         fmax(fmax(quantizer, 0.995 * tracker->loss.quantizer), scaled ? usual_quantizer : 0);
-    BLITREF_TRY(blitref_track(tracker, image, hint, &inquiry->result->frames[index], err));
+    BLITREF_TRY(blitref_track(tracker, image, hint, &review->result->frames[index], err));
     const bool slipped =
-        index > 0 && fabs(blitref_offset_at(inquiry, index) - blitref_offset_at(inquiry, index - 1)) > 0.1;
-    BLITREF_TRY(blitref_samples_offer(&inquiry->samples, tracker, index, slipped, err));
-    const blitref_frame_watcher *watcher = &inquiry->watcher;
+        index > 0 && fabs(blitref_offset_at(review, index) - blitref_offset_at(review, index - 1)) > 0.1;
+    BLITREF_TRY(blitref_kept_frames_offer(&review->samples, tracker, index, slipped, err));
+    const blitref_frame_watcher *watcher = &review->watcher;
     return watcher->see ? watcher->see(watcher->context, tracker, !image, err) : BLITREF_OK;
 }
 
 static blitref_status follow(follower *f, blitref_error *err) {
-    blitref_recording *result = f->inquiry->result;
+    blitref_recording *result = f->review->result;
     bool ended = false;
     BLITREF_TRY(hold_back(f, &ended, err));
     BLITREF_TRY(find_screen(f, err));
@@ -182,10 +182,10 @@ static blitref_status follow(follower *f, blitref_error *err) {
     return BLITREF_OK;
 }
 
-blitref_status blitref_follow(blitref_inquiry *inquiry, blitref_source *source, blitref_error *err) {
-    follower f = {inquiry, source, blitref_source_describe(source)};
-    inquiry->tracker.lossy = f.info.lossy && !inquiry->options.exact;
-    inquiry->tracker.loss.matrix = f.info.matrix;
+blitref_status blitref_follow(blitref_review *review, blitref_source *source, blitref_error *err) {
+    follower f = {review, source, blitref_source_describe(source)};
+    review->tracker.lossy = f.info.lossy && !review->options.exact;
+    review->tracker.loss.matrix = f.info.matrix;
     const blitref_status status = follow(&f, err);
     for (size_t i = 0; i < f.held_count; i++) {
         blitref_image_free(&f.held[i].image);

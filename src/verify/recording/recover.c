@@ -1,7 +1,7 @@
 /* An element's alpha and position, from the pixels. A pixel is linear in the alpha, so at any position the
  * best alpha is a least-squares quotient; the position is searched for, from coarse steps to fine. */
 #include "base/array.h"
-#include "verify/recording/inquiry.h"
+#include "verify/recording/recording.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -200,8 +200,8 @@ blitref_status blitref_recover_poses(const blitref_scene *scene, uint32_t elemen
     recoverer r = {scene, recovery};
     blitref_status status = prepare(&r, element, err);
     if (status == BLITREF_OK)
-        status = blitref_inquire(scene, source, options, &(blitref_frame_watcher){see, &r},
-                                 &recovery->recording, err);
+        status = blitref_review_recording(scene, source, options, &(blitref_frame_watcher){see, &r},
+                                          &recovery->recording, err);
     free(r.last);
     blitref_draw_list_free(&r.list);
     blitref_image_free(&r.without);

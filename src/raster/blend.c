@@ -1,7 +1,7 @@
-/* The blender. */
-#include "raster/fragment.h"
+#include "raster/blend.h"
 
 #include "base/box.h"
+#include "raster/arithmetic.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
-/* Finding where Direct3D's states come to something simpler, which the tuned kernels can draw. Stages that
- * only multiply the texel by a constant, as its defaults and most legacy modes do, are "texel times vertex
- * colour" with another vertex colour. A depth test that cannot fail is none. */
+#include "raster/fold.h"
+
 #include "raster/fragment.h"
+#include "raster/stages.h"
 #include "raster/state.h"
 #include "raster/texture.h"
 
@@ -10,14 +10,12 @@
 
 enum { ALPHA = 3 };
 
-static uint8_t constant_value(const blitref_quad *quad, uint8_t argument, size_t channel) {
-    const uint8_t source = argument & (BLITREF_ARG_COMPLEMENT - 1);
+static int32_t constant_value(const blitref_quad *quad, uint8_t argument, size_t channel) {
+    const int32_t source = blitref_argument_source(argument);
     const blitref_color color = source == BLITREF_ARG_TFACTOR    ? quad->state.texture_factor
                                 : source == BLITREF_ARG_SPECULAR ? quad->state.specular
                                                                  : quad->color;
-    const uint8_t channels[] = {color.r, color.g, color.b, color.a};
-    const uint8_t value = channels[argument & BLITREF_ARG_ALPHA_REPLICATE ? ALPHA : channel];
-    return argument & BLITREF_ARG_COMPLEMENT ? (uint8_t)(255 - value) : value;
+    return blitref_argument_value(color, argument, channel);
 }
 
 /* Every texel that reaches the stages has alpha 255. */
@@ -38,7 +36,7 @@ static int32_t multiplier(const blitref_quad *quad, const blitref_combiner *comb
         const uint8_t argument = combiner->args[i];
         if (combiner->op == (i == 1 ? BLITREF_STAGE_SELECT_ARG2 : BLITREF_STAGE_SELECT_ARG1))
             continue;
-        if ((argument & (BLITREF_ARG_COMPLEMENT - 1)) != BLITREF_ARG_TEXTURE) {
+        if (blitref_argument_source(argument) != BLITREF_ARG_TEXTURE) {
             constant = constant_value(quad, argument, channel);
             constants++;
         } else if (!quad->texture) {

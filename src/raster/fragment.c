@@ -1,5 +1,9 @@
 #include "raster/fragment.h"
 
+#include "raster/blend.h"
+#include "raster/sample.h"
+#include "raster/stages.h"
+
 bool blitref_passes(blitref_compare compare, float incoming, float stored) {
     switch (compare) {
     case BLITREF_COMPARE_NEVER:

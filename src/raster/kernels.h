@@ -6,7 +6,7 @@
 
 enum {
     BLITREF_WIDEST_VECTOR = 16, /* pixels */
-    BLITREF_SCRATCH_ROWS = 9,
+    BLITREF_SCRATCH_ROWS = 11,
 };
 
 /* A part of the canvas that one thread is drawing. */

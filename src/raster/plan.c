@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/image.h"
+#include "raster/fold.h"
 #include "raster/state.h"
 #include "raster/visible.h"
 
@@ -32,7 +33,7 @@ static blitref_route texture_route(const blitref_item *item) {
     const blitref_ramp *u = &item->placement.u, *v = &item->placement.v;
     const blitref_plane *plane = &item->surface->plane;
     if (!fits_lanes(u) || !fits_lanes(v))
-        return BLITREF_ROUTE_PLAIN;
+        return BLITREF_ROUTE_SHRUNK;
     if (!item->placement.upright || u->per_y != 0 || v->per_x != 0)
         return BLITREF_ROUTE_AFFINE;
     const bool unscaled = (int64_t)u->per_x == texel && llabs((int64_t)v->per_y) == texel;
@@ -47,9 +48,7 @@ static blitref_blend_kind tuned_kind(const blitref_draw_list *list, const blitre
     const bool usual_alpha = alpha.source == BLITREF_FACTOR_ONE &&
                              alpha.destination == state->blend.color.destination &&
                              alpha.op == BLITREF_OP_ADD;
-    const bool tested = state->alpha_test && state->alpha_test != BLITREF_COMPARE_ALWAYS;
-    return tested || (list->target_alpha && !usual_alpha) ? BLITREF_BLEND_OTHER
-                                                          : blitref_blend_classify(&state->blend);
+    return list->target_alpha && !usual_alpha ? BLITREF_BLEND_OTHER : blitref_blend_classify(&state->blend);
 }
 
 static void choose_route(const blitref_draw_list *list, blitref_item *item) {
@@ -58,7 +57,9 @@ static void choose_route(const blitref_draw_list *list, blitref_item *item) {
     blitref_quad_fold_stages(&item->quad);
     item->staged = state->depth_test || !blitref_state_modulates(state);
     const bool keyed = texture && texture->members && state->keying != BLITREF_KEYING_IGNORE;
-    item->kind = item->staged ? BLITREF_BLEND_OTHER : tuned_kind(list, state);
+    const bool tested = state->alpha_test && state->alpha_test != BLITREF_COMPARE_ALWAYS;
+    item->blend = tuned_kind(list, state);
+    item->kind = item->staged || tested ? BLITREF_BLEND_OTHER : item->blend;
     item->surface = !texture ? NULL : keyed ? &texture->keyed : &texture->plain;
     item->drops_members = keyed && item->kind == BLITREF_BLEND_OTHER &&
                           state->keying == BLITREF_KEYING_DROP && state->filter == BLITREF_FILTER_NEAREST;

@@ -12,6 +12,7 @@ typedef enum blitref_route {
     BLITREF_ROUTE_DIRECT,  /* texel for pixel, along rows */
     BLITREF_ROUTE_UPRIGHT, /* u depends on x alone and v on y alone */
     BLITREF_ROUTE_AFFINE,
+    BLITREF_ROUTE_SHRUNK, /* as AFFINE, with steps too long for a vector's lanes */
 } blitref_route;
 
 typedef struct blitref_item {
@@ -19,11 +20,12 @@ typedef struct blitref_item {
     blitref_placement placement;
     blitref_route route;
     /* The rest is for the routes other than PLAIN. */
-    blitref_blend_kind kind;        /* OTHER also for `over` or `add` with an alpha test */
+    blitref_blend_kind blend;       /* OTHER also for `over` or `add` that treat alpha in their own way */
+    blitref_blend_kind kind;        /* the same, but OTHER if it is staged or has an alpha test */
     const blitref_surface *surface; /* NULL for SOLID */
-    bool staged;        /* it has a depth test, or stages that do more than modulate; its kind is OTHER */
-    bool drops_members; /* key members must be left out, since alpha 0 would show */
-    bool replaces;      /* every covered pixel's result is its source colour */
+    bool staged;                    /* it has a depth test, or stages that do more than modulate */
+    bool drops_members;             /* key members must be left out, since alpha 0 would show */
+    bool replaces;                  /* every covered pixel's result is its source colour */
 } blitref_item;
 
 /* Starts zeroed; can be filled again and again. */

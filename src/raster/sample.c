@@ -1,7 +1,7 @@
-/* The sampler and the colour key. */
-#include "raster/fragment.h"
+#include "raster/sample.h"
 
 #include "base/box.h"
+#include "raster/placement.h"
 #include "raster/texture.h"
 
 static int64_t clamp_position(int64_t position, int32_t size) {

@@ -1,7 +1,8 @@
-/* The texture stages. Each result is worked out exactly, divided once, and clamped to a byte. */
-#include "raster/fragment.h"
+/* Each result is worked out exactly, divided once, and clamped to a byte. */
+#include "raster/stages.h"
 
 #include "base/box.h"
+#include "raster/arithmetic.h"
 
 #include <string.h>
 
@@ -9,18 +10,18 @@ enum { ALPHA = 3, ONE = 255, HALF = 255 * 255 / 2 };
 
 /* What a stage can ask for, by BLITREF_ARG_*. */
 typedef struct stage_inputs {
-    uint8_t sources[BLITREF_ARG_SPECULAR + 1][4];
+    blitref_color sources[BLITREF_ARG_SPECULAR + 1];
     bool has_texture;
 } stage_inputs;
 
-static int32_t source_of(uint8_t argument) {
-    return argument & ~(BLITREF_ARG_COMPLEMENT | BLITREF_ARG_ALPHA_REPLICATE);
+int32_t blitref_argument_value(blitref_color source, uint8_t argument, size_t channel) {
+    const uint8_t channels[] = {source.r, source.g, source.b, source.a};
+    const int32_t value = channels[argument & BLITREF_ARG_ALPHA_REPLICATE ? ALPHA : channel];
+    return argument & BLITREF_ARG_COMPLEMENT ? ONE - value : value;
 }
 
 static int32_t argument_value(const stage_inputs *inputs, uint8_t argument, size_t channel) {
-    const int32_t value =
-        inputs->sources[source_of(argument)][argument & BLITREF_ARG_ALPHA_REPLICATE ? ALPHA : channel];
-    return argument & BLITREF_ARG_COMPLEMENT ? ONE - value : value;
+    return blitref_argument_value(inputs->sources[blitref_argument_source(argument)], argument, channel);
 }
 
 static int32_t mix(int32_t a, int32_t b, int32_t share) {
@@ -63,15 +64,15 @@ static int32_t operate(const stage_inputs *inputs, const blitref_combiner *combi
     case BLITREF_STAGE_ADD_SMOOTH:
         return (a + b) * ONE - a * b;
     case BLITREF_STAGE_BLEND_DIFFUSE_ALPHA:
-        return mix(a, b, inputs->sources[BLITREF_ARG_DIFFUSE][ALPHA]);
+        return mix(a, b, inputs->sources[BLITREF_ARG_DIFFUSE].a);
     case BLITREF_STAGE_BLEND_TEXTURE_ALPHA:
-        return mix(a, b, inputs->sources[BLITREF_ARG_TEXTURE][ALPHA]);
+        return mix(a, b, inputs->sources[BLITREF_ARG_TEXTURE].a);
     case BLITREF_STAGE_BLEND_FACTOR_ALPHA:
-        return mix(a, b, inputs->sources[BLITREF_ARG_TFACTOR][ALPHA]);
+        return mix(a, b, inputs->sources[BLITREF_ARG_TFACTOR].a);
     case BLITREF_STAGE_BLEND_TEXTURE_ALPHA_PM:
-        return a * ONE + b * (ONE - inputs->sources[BLITREF_ARG_TEXTURE][ALPHA]);
+        return a * ONE + b * (ONE - inputs->sources[BLITREF_ARG_TEXTURE].a);
     case BLITREF_STAGE_BLEND_CURRENT_ALPHA:
-        return mix(a, b, inputs->sources[BLITREF_ARG_CURRENT][ALPHA]);
+        return mix(a, b, inputs->sources[BLITREF_ARG_CURRENT].a);
     case BLITREF_STAGE_MODULATE_ALPHA_ADD_COLOR:
         return a * ONE + a_alpha * b;
     case BLITREF_STAGE_MODULATE_COLOR_ADD_ALPHA:
@@ -87,11 +88,11 @@ static int32_t operate(const stage_inputs *inputs, const blitref_combiner *combi
     case BLITREF_STAGE_LERP:
         return mix(a, b, c);
     case BLITREF_STAGE_DECAL_MASK:
-        return (inputs->sources[BLITREF_ARG_TEXTURE][ALPHA] & 1 ? a : b) * ONE;
+        return (inputs->sources[BLITREF_ARG_TEXTURE].a & 1 ? a : b) * ONE;
     case BLITREF_STAGE_MODULATE_MASK:
-        return (inputs->sources[BLITREF_ARG_TEXTURE][ALPHA] & 1 ? a : ONE) * b;
+        return (inputs->sources[BLITREF_ARG_TEXTURE].a & 1 ? a : ONE) * b;
     default:
-        return inputs->sources[BLITREF_ARG_CURRENT][channel] * ONE;
+        return argument_value(inputs, BLITREF_ARG_CURRENT, channel) * ONE;
     }
 }
 
@@ -100,7 +101,7 @@ bool blitref_reads_texture(const blitref_combiner *combiner) {
                           combiner->op != BLITREF_STAGE_SELECT_ARG2,
                           combiner->op != BLITREF_STAGE_SELECT_ARG1};
     for (size_t i = 0; i < 3; i++)
-        if (uses[i] && source_of(combiner->args[i]) == BLITREF_ARG_TEXTURE)
+        if (uses[i] && blitref_argument_source(combiner->args[i]) == BLITREF_ARG_TEXTURE)
             return true;
     return false;
 }
@@ -109,27 +110,26 @@ static void run_stage(const blitref_stage *stage, blitref_arithmetic arithmetic,
     uint8_t result[4];
     for (size_t channel = 0; channel < 4; channel++) {
         const blitref_combiner *combiner = channel == ALPHA ? &stage->alpha : &stage->color;
-        result[channel] = inputs->sources[BLITREF_ARG_CURRENT][channel];
+        result[channel] = (uint8_t)argument_value(inputs, BLITREF_ARG_CURRENT, channel);
         if (inputs->has_texture || !blitref_reads_texture(combiner))
             result[channel] = (uint8_t)blitref_div255(
                 blitref_clamp(operate(inputs, combiner, channel), 0, ONE * ONE), arithmetic);
     }
-    memcpy(inputs->sources[BLITREF_ARG_CURRENT], result, sizeof result);
+    memcpy(&inputs->sources[BLITREF_ARG_CURRENT], result, sizeof result);
 }
 
 void blitref_run_stages(const blitref_quad *quad, blitref_arithmetic arithmetic, blitref_fragment *fragment) {
     const blitref_state *state = &quad->state;
-    const blitref_color sources[] = {quad->color, quad->color, fragment->texel, state->texture_factor,
-                                     state->specular};
-    stage_inputs inputs = {.has_texture = quad->texture != NULL};
-    memcpy(inputs.sources, sources, sizeof sources);
+    stage_inputs inputs = {
+        {quad->color, quad->color, fragment->texel, state->texture_factor, state->specular},
+        quad->texture != NULL};
     bool enabled = true;
     for (size_t i = 0; i < 2; i++) {
         enabled &= state->stages[i].color.op != BLITREF_STAGE_DISABLE;
         if (enabled)
             run_stage(&state->stages[i], arithmetic, &inputs);
-        memcpy(&fragment->stages[i], inputs.sources[BLITREF_ARG_CURRENT], sizeof fragment->stages[i]);
+        fragment->stages[i] = inputs.sources[BLITREF_ARG_CURRENT];
         inputs.has_texture = false;
-        memset(inputs.sources[BLITREF_ARG_TEXTURE], ONE, sizeof inputs.sources[BLITREF_ARG_TEXTURE]);
+        inputs.sources[BLITREF_ARG_TEXTURE] = (blitref_color){ONE, ONE, ONE, ONE};
     }
 }

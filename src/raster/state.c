@@ -1,6 +1,7 @@
 #include "raster/state.h"
 
 #include "base/image.h"
+#include "raster/stages.h"
 #include "raster/texture.h"
 
 #include <inttypes.h>
@@ -112,8 +113,7 @@ static blitref_status check_combiner(const blitref_combiner *combiner, blitref_e
     if (!has_name)
         return blitref_fail(err, BLITREF_ERR_ARGUMENT, "unknown stage operation %" PRIu32, op);
     for (size_t i = 0; i < 3; i++)
-        if ((combiner->args[i] & ~(BLITREF_ARG_COMPLEMENT | BLITREF_ARG_ALPHA_REPLICATE)) >
-            BLITREF_ARG_SPECULAR)
+        if (blitref_argument_source(combiner->args[i]) > BLITREF_ARG_SPECULAR)
             return blitref_fail(err, BLITREF_ERR_ARGUMENT, "unknown stage argument %d", combiner->args[i]);
     return BLITREF_OK;
 }

@@ -15,12 +15,6 @@ blitref_blend blitref_blend_resolve(blitref_blend blend);
 /* For a resolved state: its stages give texel times vertex colour. */
 bool blitref_state_modulates(const blitref_state *state);
 
-/* fold.c: respells a quad with a resolved state so that it modulates, where that draws the same. */
-void blitref_quad_fold_stages(blitref_quad *quad);
-
-/* fold.c: false if every depth test in the list is sure to pass, as when all quads share one z. */
-bool blitref_depth_may_reject(const blitref_draw_list *list);
-
 /* For resolved blends. */
 bool blitref_blend_equal(const blitref_blend *a, const blitref_blend *b);
 

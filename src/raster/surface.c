@@ -1,4 +1,4 @@
-#include "raster/texture.h"
+#include "raster/surface.h"
 
 #include "base/array.h"
 #include "base/image.h"

@@ -28,7 +28,7 @@ static blitref_status check_key(const blitref_texture_desc *desc, blitref_error 
 static blitref_status check_desc(const blitref_texture_desc *desc, blitref_box *rect, blitref_error *err) {
     BLITREF_TRY(blitref_image_check(desc->picture ? &desc->picture->image : NULL, "picture", err));
     const blitref_box whole = blitref_image_box(&desc->picture->image), asked = desc->rect;
-    *rect = asked.x || asked.y || asked.width || asked.height ? asked : whole;
+    *rect = blitref_box_given(asked) ? asked : whole;
     if (blitref_box_empty(*rect) || !blitref_box_contains(whole, *rect))
         return blitref_fail(err, BLITREF_ERR_ARGUMENT,
                             "the rect [%d, %d, %d, %d] does not lie inside the %dx%d picture", asked.x,

@@ -1,6 +1,7 @@
 #include "report/explain.h"
 
 #include "formats/scene_file/names.h"
+#include "raster/arithmetic.h"
 #include "raster/fragment.h"
 #include "raster/state.h"
 #include "report/explain_steps.h"

@@ -43,10 +43,13 @@ TEST(each_pose_takes_its_route) {
     blitref_texture *texture;
     assert_ok(blitref_texture_create(&(blitref_texture_desc){&(blitref_picture){{(uint8_t *)texels, 64, 64}}},
                                      &texture, &err));
-    const blitref_transform poses[] = {
-        {1, 0, 3, 0, 1, 4}, {1, 0, 3.5, 0, 1, 4}, {-2, 0, 200, 0, 2, 4}, {0.8, -0.6, 50, 0.6, 0.8, 4}};
+    const blitref_transform poses[] = {{1, 0, 3, 0, 1, 4},
+                                       {1, 0, 3.5, 0, 1, 4},
+                                       {-2, 0, 200, 0, 2, 4},
+                                       {0.8, -0.6, 50, 0.6, 0.8, 4},
+                                       {0.003, 0, 3.4, 0, 2, 4}};
     const blitref_route routes[] = {BLITREF_ROUTE_DIRECT, BLITREF_ROUTE_UPRIGHT, BLITREF_ROUTE_UPRIGHT,
-                                    BLITREF_ROUTE_AFFINE};
+                                    BLITREF_ROUTE_AFFINE, BLITREF_ROUTE_SHRUNK};
     blitref_plan plan = {0};
     for (size_t i = 0; i < BLITREF_COUNT(poses); i++) {
         blitref_quad quad = {texture, .transform = poses[i], .color = {255, 255, 255, 255}};

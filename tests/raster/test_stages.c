@@ -2,6 +2,7 @@
 #include "support/check.h"
 #include "support/random.h"
 
+#include "raster/fold.h"
 #include "raster/state.h"
 
 enum { SIDE = 20, TEXELS = SIDE * SIDE };
@@ -81,7 +82,7 @@ static blitref_combiner random_combiner(test_rng *rng) {
 }
 
 TEST(any_stages_and_depth_draw_the_same) {
-    for (uint64_t seed = 0; seed < 2000; seed++) {
+    for (uint64_t seed = 0; seed < 5000; seed++) {
         test_rng rng = {seed};
         blitref_texture *texture = random_texture(&rng, seed % 2, seed % 3);
         blitref_quad quads[3];
@@ -98,13 +99,40 @@ TEST(any_stages_and_depth_draw_the_same) {
             quad->state.alpha_reference = test_byte(&rng);
             quad->state.depth_test = below(&rng, 9);
             quad->state.depth_write = below(&rng, 3);
-            for (uint32_t i = 0, count = 1 + below(&rng, 2); i < count; i++) {
+            const blitref_blend blends[] = {blitref_blend_over(),
+                                            blitref_blend_add(),
+                                            {{BLITREF_FACTOR_SRC_ALPHA, BLITREF_FACTOR_INV_SRC_ALPHA}},
+                                            {{BLITREF_FACTOR_DEST_COLOR, BLITREF_FACTOR_ZERO}}};
+            quad->state.blend = blends[below(&rng, 4)];
+            for (uint32_t i = 0, count = below(&rng, 3); i < count; i++) {
                 quad->state.stages[i].color = random_combiner(&rng);
                 quad->state.stages[i].alpha = random_combiner(&rng);
             }
         }
         assert_same_as_plain(
             &(blitref_draw_list){SIDE, SIDE, {30, 90, 200, 77}, seed % 7 < 3, seed % 11 < 5, quads, 3}, seed);
+        blitref_texture_free(texture);
+    }
+}
+
+TEST(a_quad_shrunk_past_256_times_draws_the_same) {
+    enum { LONG = 4000, SHORT = 8 };
+    static uint8_t texels[4 * LONG * SHORT];
+    blitref_error err;
+    test_rng rng = {1};
+    test_fill(&rng, texels, sizeof texels);
+    for (uint64_t seed = 0; seed < 200; seed++) {
+        const bool wide = seed % 2;
+        blitref_texture *texture;
+        assert_ok(blitref_texture_create(
+            &(blitref_texture_desc){&(blitref_picture){{texels, wide ? LONG : SHORT, wide ? SHORT : LONG}}},
+            &texture, &err));
+        const double shrunk = test_real(&rng, -1, 1) / 257, shear = below(&rng, 2) * shrunk / 3;
+        blitref_quad quad = {texture, .color = {255, 200, 255, 255}, .state.filter = 1 + below(&rng, 2)};
+        quad.transform = wide ? (blitref_transform){shrunk, 0, 10, shear, 2.5, 0}
+                              : (blitref_transform){2.5, shear, 0, 0, shrunk, 10};
+        quad.state.stages[0].color = seed % 3 ? (blitref_combiner){0} : random_combiner(&rng);
+        assert_same_as_plain(&(blitref_draw_list){SIDE, SIDE, .quads = &quad, .count = 1}, seed);
         blitref_texture_free(texture);
     }
 }
@@ -157,6 +185,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(folded_stages_draw_the_same),
                                        cmocka_unit_test(a_depth_test_is_left_out_only_if_it_cannot_fail),
                                        cmocka_unit_test(any_stages_and_depth_draw_the_same),
+                                       cmocka_unit_test(a_quad_shrunk_past_256_times_draws_the_same),
                                        cmocka_unit_test(default_stages_fold)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,6 +2,7 @@
 
 #include "raster/bounds/blend.h"
 #include "raster/fragment.h"
+#include "raster/stages.h"
 #include "raster/state.h"
 
 #include <string.h>

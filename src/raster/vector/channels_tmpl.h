@@ -5,6 +5,8 @@ typedef struct channels {
     vec16 rb, ga;
 } channels;
 
+static const blitref_color white = {255, 255, 255, 255};
+
 INLINE channels split(vec32 pixels) {
     return (channels){(vec16)pixels & 255, (vec16)pixels >> 8};
 }
@@ -17,6 +19,14 @@ INLINE vec32 every_pixel(blitref_color color) {
     uint32_t word;
     memcpy(&word, &color, sizeof word);
     return (vec32){0} + word;
+}
+
+static void fill_row(uint8_t *row, int32_t count, blitref_color color) {
+    ptrdiff_t i = 0;
+    for (; i + LANES <= count; i += LANES)
+        store(row + 4 * i, every_pixel(color));
+    if (i < count)
+        store_part(row + 4 * i, every_pixel(color), count - (int32_t)i);
 }
 
 /* blitref_div255, for x up to 255 * 255: the top half of (x + 1) * 257 is x / 255, rounded down. */
@@ -34,4 +44,9 @@ INLINE vec16 least(vec16 a, vec16 b) {
     for (int32_t i = 0; i < 2 * LANES; i++)
         a[i] = a[i] < b[i] ? a[i] : b[i];
     return a;
+}
+
+/* a - b, or 0. */
+INLINE vec16 excess(vec16 a, vec16 b) {
+    return a - least(a, b);
 }

@@ -95,7 +95,7 @@ INLINE vec16 solve(blitref_equation equation, const blend_half *h, bool premulti
     const uint16_t most = round ? 255 : 255 * 255;
     const vec16 sum = equation.op == BLITREF_OP_ADD
                           ? a + least(b, most - a)
-                          : (equation.op == BLITREF_OP_SUBTRACT ? a : b) - least(a, b);
+                          : (equation.op == BLITREF_OP_SUBTRACT ? excess(a, b) : excess(b, a));
     return round ? sum : div255(sum, false);
 }
 
@@ -127,6 +127,11 @@ static alpha_window window_of(const blitref_state *state) {
     }
 }
 
+/* All bits in the lanes that pass. Each alpha is in its lane's low byte. */
+INLINE vec32 alpha_passes(alpha_window passing, vec32 alpha) {
+    return (vec32)((veci32)((alpha - passing.low) & 255) <= passing.range);
+}
+
 /* All that combining needs of a quad. A copy, so that no store to the canvas can be taken to change it. */
 typedef struct combiner {
     channels color;
@@ -154,7 +159,7 @@ INLINE vec32 blend_any(vec32 texels, vec32 kept, vec32 canvas, const combiner *c
     }
     const vec32 color = join((channels){solve(c->blend.color, &rb, premultiply, false, round),
                                         solve(c->blend.color, &ga, premultiply, false, round)});
-    kept &= (vec32)((veci32)(((vec32)alpha - c->passing.low) & 255) <= c->passing.range);
+    kept &= alpha_passes(c->passing, (vec32)alpha);
     return (vec32)choose((vec16)kept, (vec16)((color & 0xffffff) | result_alpha), (vec16)canvas);
 }
 

@@ -1,7 +1,8 @@
 /* The kernels of one instruction set, as KERNELS: a quad's rows, each sampled by its route and then
  * combined by its variant. */
 #include "base/image.h"
-#include "raster/fragment.h"
+#include "raster/stages.h"
+#include "raster/state.h"
 #include "raster/visible.h"
 
 #include <stdlib.h>
@@ -15,6 +16,32 @@
 
 INLINE uint8_t *canvas_at(const blitref_tile *tile, int32_t x, int32_t y) {
     return tile->image.pixels + (y - tile->box.y) * tile->image.stride + (ptrdiff_t)4 * (x - tile->box.x);
+}
+
+static const blitref_hull_sides all_visible = {0};
+
+/* As combine() takes them. */
+typedef struct texel_rows {
+    const blitref_color *texels, *unkeyed;
+} texel_rows;
+
+INLINE int32_t direct_column(const blitref_item *item, int32_t x) {
+    return (int32_t)(blitref_ramp_at(&item->placement.u, x, 0) >> BLITREF_TEXEL_BITS);
+}
+
+/* For a DIRECT item, from pixel x,y on. */
+INLINE texel_rows direct_rows(const blitref_item *item, int32_t x, int32_t y) {
+    const blitref_plane *plane = &item->surface->plane;
+    const int32_t start = (row_position(item, y) >> 16) * plane->stride + direct_column(item, x);
+    return (texel_rows){plane->origin + start,
+                        (item->drops_members ? item->quad.texture->unkeyed->plane.origin : plane->origin) +
+                            start};
+}
+
+INLINE texel_rows sampled_rows(const blitref_item *item, const blitref_tile *tile) {
+    return (texel_rows){
+        (const blitref_color *)scratch_row(tile, ROW_TEXELS),
+        (const blitref_color *)scratch_row(tile, item->drops_members ? ROW_UNKEYED : ROW_TEXELS)};
 }
 
 INLINE bool copies_opaque(variant v) {
@@ -35,16 +62,13 @@ INLINE void combine_run(uint8_t *canvas, const blitref_color *texels, int32_t co
 INLINE void draw_direct(const blitref_item *item, const blitref_tile *tile, blitref_box box,
                         const combiner *c, variant v) {
     const blitref_surface *surface = item->surface;
-    const blitref_color *unkeyed =
-        (item->drops_members ? item->quad.texture->unkeyed : surface)->plane.origin;
-    const int32_t left = (int32_t)(blitref_ramp_at(&item->placement.u, box.x, box.y) >> BLITREF_TEXEL_BITS),
-                  right = left + box.width;
+    const int32_t left = direct_column(item, box.x), right = left + box.width;
     for (int32_t y = box.y; y < box.y + box.height; y++) {
-        const int32_t row = row_position(item, y) >> 16, row_start = row * surface->plane.stride;
-        const blitref_color *texels = surface->plane.origin + row_start;
+        const int32_t row = row_position(item, y) >> 16;
+        const blitref_color *texels = surface->plane.origin + row * surface->plane.stride;
         uint8_t *canvas = canvas_at(tile, box.x, y);
         if (v.operation == ANY_BLEND) {
-            combine_row(canvas, texels + left, unkeyed + row_start + left, box.width, c, v);
+            combine_row(canvas, texels + left, direct_rows(item, box.x, y).unkeyed, box.width, c, v);
             continue;
         }
         for (uint32_t i = surface->first_run[row], last = surface->first_run[row + 1]; i < last; i++) {
@@ -57,14 +81,6 @@ INLINE void draw_direct(const blitref_item *item, const blitref_tile *tile, blit
                 combine_run(to, texels + start, count, run.kind, c, v);
         }
     }
-}
-
-static void fill_row(uint8_t *row, int32_t count, blitref_color color) {
-    ptrdiff_t i = 0;
-    for (; i + LANES <= count; i += LANES)
-        store(row + 4 * i, every_pixel(color));
-    if (i < count)
-        store_part(row + 4 * i, every_pixel(color), count - (int32_t)i);
 }
 
 /* Samples row `y` into the scratch rows, and gives the pixels that they stand for. */
@@ -89,12 +105,10 @@ static blitref_span sample_row(const blitref_item *item, const blitref_tile *til
 /* Through the scratch rows. */
 INLINE void draw_sampled(const blitref_item *item, const blitref_tile *tile, blitref_box box,
                          const combiner *c, variant v) {
-    const blitref_color *texels = (const blitref_color *)scratch_row(tile, ROW_TEXELS);
-    const blitref_color *unkeyed =
-        item->drops_members ? (const blitref_color *)scratch_row(tile, ROW_UNKEYED) : texels;
+    const texel_rows in = sampled_rows(item, tile);
     blitref_span within = {box.x, box.x + box.width};
     upright rows = {0};
-    blitref_hull_sides sides = {0};
+    blitref_hull_sides sides = all_visible;
     if (item->route == BLITREF_ROUTE_SOLID) {
         fill_row((uint8_t *)scratch_row(tile, ROW_TEXELS), box.width + LANES, item->quad.color);
     } else if (item->route == BLITREF_ROUTE_UPRIGHT) {
@@ -102,22 +116,22 @@ INLINE void draw_sampled(const blitref_item *item, const blitref_tile *tile, bli
         if (within.end <= within.start)
             return;
         rows = start_upright(item, tile, box.y, within);
-    } else if (v.operation != ANY_BLEND) {
+    } else if (item->route == BLITREF_ROUTE_AFFINE && v.operation != ANY_BLEND) {
         sides = blitref_visible_sides(item);
     }
     for (int32_t y = box.y; y < box.y + box.height; y++) {
         const blitref_span span = sample_row(item, tile, &rows, &sides, within, y);
         if (span.end > span.start && copies_opaque(v) && item->replaces)
-            combine_row(canvas_at(tile, span.start, y), texels, texels, span.end - span.start, c,
+            combine_row(canvas_at(tile, span.start, y), in.texels, in.texels, span.end - span.start, c,
                         (variant){COPY});
         else if (span.end > span.start)
-            combine_row(canvas_at(tile, span.start, y), texels, unkeyed, span.end - span.start, c, v);
+            combine_row(canvas_at(tile, span.start, y), in.texels, in.unkeyed, span.end - span.start, c, v);
     }
 }
 
 /* A quad with no texture has its colour as its texels, and so nothing to be modulated by. */
 INLINE blitref_color modulating_color(const blitref_item *item) {
-    return item->surface ? item->quad.color : (blitref_color){255, 255, 255, 255};
+    return item->surface ? item->quad.color : white;
 }
 
 INLINE void draw_variant(const blitref_draw_list *list, const blitref_item *item, const blitref_tile *tile,
@@ -151,6 +165,47 @@ INLINE void draw_rounded(const blitref_draw_list *list, const blitref_item *item
         draw_tuned(list, item, tile, box, ADD, round);
     else
         draw_variant(list, item, tile, box, (variant){ANY_BLEND, ALPHA_AND_TINT, round});
+}
+
+INLINE void blend_staged(blitref_blend_kind kind, uint8_t *canvas, const blitref_color *sources,
+                         const blitref_color *marked, int32_t count, const combiner *c, bool round) {
+    if (kind == BLITREF_BLEND_OVER)
+        combine_row(canvas, marked, marked, count, c, (variant){OVER, UNMODULATED, round});
+    else if (kind == BLITREF_BLEND_ADD)
+        combine_row(canvas, marked, marked, count, c, (variant){ADD, UNMODULATED, round});
+    else
+        combine_row(canvas, sources, marked, count, c, (variant){ANY_BLEND, UNMODULATED, round});
+}
+
+/* Each row goes through the stages and the tests in scratch rows, and is then combined like any other. */
+static void draw_staged(const blitref_draw_list *list, const blitref_item *item, const blitref_tile *tile,
+                        blitref_box box) {
+    const blitref_quad *quad = &item->quad;
+    const bool round = list->arithmetic == BLITREF_ROUND;
+    const combiner c = {
+        split(every_pixel(white)), quad->state.blend, {0, 255}, list->target_alpha, tile->image.stride};
+    const blitref_span columns = {box.x, box.x + box.width};
+    blitref_color *marked = (blitref_color *)scratch_row(tile, ROW_MARKED);
+    upright rows =
+        item->route == BLITREF_ROUTE_UPRIGHT ? start_upright(item, tile, box.y, columns) : (upright){0};
+    if (item->route == BLITREF_ROUTE_SOLID)
+        fill_row((uint8_t *)scratch_row(tile, ROW_TEXELS), box.width + LANES, white);
+    for (int32_t y = box.y; y < box.y + box.height; y++) {
+        const bool direct = item->route == BLITREF_ROUTE_DIRECT;
+        const blitref_span span = direct ? columns : sample_row(item, tile, &rows, &all_visible, columns, y);
+        const int32_t count = span.end - span.start;
+        if (count <= 0)
+            continue;
+        const texel_rows in = direct ? direct_rows(item, box.x, y) : sampled_rows(item, tile);
+        const blitref_color *sources =
+            shade_row(quad, in.texels, (blitref_color *)scratch_row(tile, ROW_SHADED), count, round);
+        float *depth = quad->state.depth_test
+                           ? tile->depth + (y - tile->box.y) * tile->box.width + span.start - tile->box.x
+                           : NULL;
+        test_row(quad, in.texels, in.unkeyed, sources, depth, count, item->blend != BLITREF_BLEND_OTHER,
+                 marked);
+        blend_staged(item->blend, canvas_at(tile, span.start, y), sources, marked, count, &c, round);
+    }
 }
 
 static void draw(const blitref_draw_list *list, const blitref_item *item, const blitref_tile *tile,

@@ -1,10 +1,15 @@
 /* A row of texels: the vector form of sample.c. Results go to scratch rows, in whole vectors. */
 
-enum { ROW_TEXELS, ROW_UNKEYED, ROW_INDICES, ROW_WEIGHTS, ROW_WINDOWS, ROW_CACHE };
+enum { ROW_TEXELS, ROW_UNKEYED, ROW_SHADED, ROW_MARKED, ROW_INDICES, ROW_WEIGHTS, ROW_WINDOWS, ROW_CACHE };
 _Static_assert(ROW_CACHE + 4 == BLITREF_SCRATCH_ROWS, "two cached rows, each in two halves");
 
 INLINE uint32_t *scratch_row(const blitref_tile *tile, int32_t row) {
     return tile->scratch + (size_t)row * tile->scratch_stride;
+}
+
+/* Clamped to the texture, with 16 fraction bits. */
+INLINE int32_t position_at(const blitref_ramp *ramp, int32_t x, int32_t y, int32_t size) {
+    return blitref_clamp(blitref_ramp_at(ramp, x, y) >> 16, 0, size * 65536 - 1);
 }
 
 /* A ramp along a row. Its 32 fraction bits do not fit a lane, so the last 16 add up in a lane of their own.
@@ -33,6 +38,14 @@ INLINE veci32 step(walk *w) {
     return position;
 }
 
+/* The same positions from pixel x on, each worked out in 64 bits. */
+static veci32 leap(const blitref_ramp *ramp, int32_t x, int32_t y, int32_t size) {
+    veci32 positions = {0};
+    for (int32_t lane = 0; lane < LANES; lane++)
+        positions[lane] = position_at(ramp, x + lane, y, size);
+    return positions;
+}
+
 /* From the centre of the first tap: that tap from bit 16 up, and the second tap's weight in bits 8 to 15. */
 INLINE veci32 from_first_tap(veci32 position) {
     return position - (0x8000 - 0x80);
@@ -59,27 +72,44 @@ INLINE vec32 mix_down(channels top, channels bottom, vec16 weight_256) {
                    (mix_down_half(top.ga, bottom.ga, weight_256) & 0xff00));
 }
 
+/* Fills the rows of indices and, for the bilinear filter, of weights. */
+INLINE void find_taps(const blitref_item *item, const blitref_plane *plane, const blitref_tile *tile,
+                      int32_t y, blitref_span span, bool nearest, bool shrunk) {
+    const blitref_placement *place = &item->placement;
+    const int32_t stride = plane->stride;
+    uint32_t *indices = scratch_row(tile, ROW_INDICES), *weights = scratch_row(tile, ROW_WEIGHTS);
+    walk u = start_walk(&place->u, span.start, y, plane->width),
+         v = start_walk(&place->v, span.start, y, plane->height);
+    for (int32_t x = span.start; x < span.end; x += LANES, indices += LANES, weights += LANES) {
+        veci32 s = shrunk ? leap(&place->u, x, y, plane->width) : step(&u),
+               t = shrunk ? leap(&place->v, x, y, plane->height) : step(&v);
+        if (!nearest) {
+            s = from_first_tap(s);
+            t = from_first_tap(t);
+            store(weights, ((vec32)s << 8 & 0xff0000) | ((vec32)t << 16 & 0xff000000));
+        }
+        store(indices, (vec32)((t >> 16) * stride + (s >> 16)));
+    }
+}
+
 /* Indices go through memory in a pass of their own: the gathers then load them as plain integers. */
 static void sample_affine(const blitref_item *item, const blitref_plane *plane, const blitref_tile *tile,
                           int32_t y, blitref_span span, uint32_t *out) {
     const bool nearest = item->quad.state.filter == BLITREF_FILTER_NEAREST;
     const blitref_color *origin = plane->origin;
     const int32_t count = span.end - span.start, stride = plane->stride;
-    int32_t *indices = (int32_t *)scratch_row(tile, ROW_INDICES);
-    uint32_t *weights = scratch_row(tile, ROW_WEIGHTS);
-    walk u = start_walk(&item->placement.u, span.start, y, plane->width),
-         v = start_walk(&item->placement.v, span.start, y, plane->height);
+    const int32_t *indices = (const int32_t *)scratch_row(tile, ROW_INDICES);
+    const uint32_t *weights = scratch_row(tile, ROW_WEIGHTS);
+    if (item->route == BLITREF_ROUTE_SHRUNK)
+        find_taps(item, plane, tile, y, span, nearest, true);
+    else if (nearest)
+        find_taps(item, plane, tile, y, span, true, false);
+    else
+        find_taps(item, plane, tile, y, span, false, false);
     if (nearest) {
-        for (ptrdiff_t i = 0; i < count; i += LANES)
-            store(indices + i, (vec32)((step(&v) >> 16) * stride + (step(&u) >> 16)));
         for (ptrdiff_t i = 0; i < count; i += LANES)
             store(out + i, gather(origin, indices + i));
         return;
-    }
-    for (ptrdiff_t i = 0; i < count; i += LANES) {
-        const veci32 s = from_first_tap(step(&u)), t = from_first_tap(step(&v));
-        store(indices + i, (vec32)((t >> 16) * stride + (s >> 16)));
-        store(weights + i, ((vec32)s << 8 & 0xff0000) | ((vec32)t << 16 & 0xff000000));
     }
     for (ptrdiff_t i = 0; i < count; i += LANES) {
         vec32 taps[4];
@@ -167,10 +197,8 @@ INLINE channels load_mixed(const uint32_t *row, ptrdiff_t i) {
     return (channels){(vec16)load(row + 2 * i), (vec16)load(row + 2 * i + LANES)};
 }
 
-/* The row's v, clamped, with 16 fraction bits. */
 INLINE int32_t row_position(const blitref_item *item, int32_t y) {
-    return blitref_clamp(blitref_ramp_at(&item->placement.v, 0, y) >> 16, 0,
-                         item->surface->plane.height * 65536 - 1);
+    return position_at(&item->placement.v, 0, y, item->surface->plane.height);
 }
 
 static void sample_upright(upright *rows, int32_t y) {

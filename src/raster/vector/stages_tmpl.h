@@ -1,115 +1,153 @@
-/* Any stages, and the depth test: the vector form of stages.c and fragment.c. Signed results need more than
- * 16 bits, so here each channel has a vector of its own. */
+/* Any stages, and the tests after them: the vector form of stages.c and fragment.c, a row at a time. */
 
 typedef float vecf32 __attribute__((vector_size(4 * LANES)));
 
 /* What a stage can ask for, by BLITREF_ARG_*. */
 typedef struct stage_sources {
-    vec32 pixels[BLITREF_ARG_SPECULAR + 1];
+    channels of[BLITREF_ARG_SPECULAR + 1];
 } stage_sources;
 
-INLINE veci32 channel_at(vec32 pixels, int32_t channel) {
-    return (veci32)(pixels >> 8 * channel & 255);
+INLINE vec16 source_alpha(const stage_sources *sources, int32_t source) {
+    return spread_seconds(sources->of[source].ga);
 }
 
-/* Of two numbers from 0 to 255, which a 16-bit multiply does faster. */
-INLINE veci32 times(veci32 a, veci32 b) {
-    return (veci32)((vec16)a * (vec16)b);
-}
-
-INLINE veci32 times_255(veci32 a) {
-    return a * 256 - a;
-}
-
-INLINE veci32 share_between(veci32 a, veci32 b, veci32 share) {
-    return times(a, share) + times(b, share ^ 255);
-}
-
-INLINE vec32 stage_argument(const stage_sources *sources, uint8_t argument) {
-    vec32 pixels = sources->pixels[argument & (BLITREF_ARG_COMPLEMENT - 1)];
+INLINE channels stage_argument(const stage_sources *sources, uint8_t argument) {
+    channels value = sources->of[blitref_argument_source(argument)];
+    if (__builtin_expect(argument < BLITREF_ARG_COMPLEMENT, true))
+        return value;
     if (argument & BLITREF_ARG_ALPHA_REPLICATE)
-        pixels = (pixels >> 24) * 0x01010101;
-    return argument & BLITREF_ARG_COMPLEMENT ? ~pixels : pixels;
+        value.rb = value.ga = spread_seconds(value.ga);
+    return argument & BLITREF_ARG_COMPLEMENT ? (channels){value.rb ^ 255, value.ga ^ 255} : value;
 }
 
-/* The result times 255. */
-INLINE veci32 stage_operate(blitref_stage_op op, const vec32 args[3], const stage_sources *sources,
-                            int32_t channel) {
-    const veci32 c = channel_at(args[0], channel), a = channel_at(args[1], channel),
-                 b = channel_at(args[2], channel);
-    const veci32 a_alpha = channel_at(args[1], 3),
-                 texel_alpha = channel_at(sources->pixels[BLITREF_ARG_TEXTURE], 3);
-    const veci32 one = (veci32){0} + 255;
-    veci32 dot = {0};
-    switch (op) {
+INLINE vec16 to_byte(vec16 value) {
+    return least(value, (vec16){0} + 255);
+}
+
+/* Of a product of two bytes, up to the greatest such product. */
+INLINE vec16 doubled(vec16 product) {
+    return product + least(product, 255 * 255 - product);
+}
+
+INLINE vec16 share_between(vec16 a, vec16 b, vec16 share, bool round) {
+    return div255(a * share + b * (share ^ 255), round);
+}
+
+/* The only result that needs a sign, and so whole lanes. */
+INLINE vec16 dot_product(channels a, channels b, bool round) {
+    veci32 sum = {0};
+    for (int32_t shift = 0; shift < 24; shift += 8)
+        sum += (2 * (veci32)(join(a) >> shift & 255) - 255) * (2 * (veci32)(join(b) >> shift & 255) - 255);
+    return div255(spread_seconds((vec16)((vec32)clamp_lanes(sum, (veci32){0} + 255 * 255) << 16)), round);
+}
+
+/* One half of the channels of a combiner's result. A whole term is added after the division, which gives the
+ * same and stays inside 16 bits. */
+INLINE vec16 stage_operate(blitref_combiner how, const stage_sources *sources, bool second_half, bool round) {
+    const channels first = stage_argument(sources, how.args[1]),
+                   second = stage_argument(sources, how.args[2]);
+    const vec16 a = second_half ? first.ga : first.rb, b = second_half ? second.ga : second.rb;
+    channels other;
+    switch (how.op) {
     case BLITREF_STAGE_SELECT_ARG1:
-        return times_255(a);
+        return a;
     case BLITREF_STAGE_SELECT_ARG2:
-        return times_255(b);
+        return b;
     case BLITREF_STAGE_MODULATE:
-        return times(a, b);
+        return div255(a * b, round);
     case BLITREF_STAGE_MODULATE_2X:
-        return 2 * times(a, b);
+        return div255(doubled(a * b), round);
     case BLITREF_STAGE_MODULATE_4X:
-        return 4 * times(a, b);
+        return div255(doubled(doubled(a * b)), round);
     case BLITREF_STAGE_ADD:
-        return times_255(a + b);
+        return to_byte(a + b);
     case BLITREF_STAGE_ADD_SIGNED:
-        return times_255(a + b) - 255 * 255 / 2;
+        return to_byte(excess(a + b, (vec16){0} + (uint16_t)(round ? 127 : 128)));
     case BLITREF_STAGE_ADD_SIGNED_2X:
-        return times_255(2 * (a + b) - 255);
+        return to_byte(excess(2 * (a + b), (vec16){0} + 255));
     case BLITREF_STAGE_SUBTRACT:
-        return times_255(a - b);
+        return excess(a, b);
     case BLITREF_STAGE_ADD_SMOOTH:
-        return times_255(a + b) - times(a, b);
+        return a + div255((a ^ 255) * b, round);
     case BLITREF_STAGE_BLEND_DIFFUSE_ALPHA:
-        return share_between(a, b, channel_at(sources->pixels[BLITREF_ARG_DIFFUSE], 3));
+        return share_between(a, b, source_alpha(sources, BLITREF_ARG_DIFFUSE), round);
     case BLITREF_STAGE_BLEND_TEXTURE_ALPHA:
-        return share_between(a, b, texel_alpha);
+        return share_between(a, b, source_alpha(sources, BLITREF_ARG_TEXTURE), round);
     case BLITREF_STAGE_BLEND_FACTOR_ALPHA:
-        return share_between(a, b, channel_at(sources->pixels[BLITREF_ARG_TFACTOR], 3));
+        return share_between(a, b, source_alpha(sources, BLITREF_ARG_TFACTOR), round);
     case BLITREF_STAGE_BLEND_TEXTURE_ALPHA_PM:
-        return times_255(a) + times(b, texel_alpha ^ 255);
+        return to_byte(a + div255(b * (source_alpha(sources, BLITREF_ARG_TEXTURE) ^ 255), round));
     case BLITREF_STAGE_BLEND_CURRENT_ALPHA:
-        return share_between(a, b, channel_at(sources->pixels[BLITREF_ARG_CURRENT], 3));
+        return share_between(a, b, source_alpha(sources, BLITREF_ARG_CURRENT), round);
     case BLITREF_STAGE_MODULATE_ALPHA_ADD_COLOR:
-        return times_255(a) + times(a_alpha, b);
+        return to_byte(a + div255(spread_seconds(first.ga) * b, round));
     case BLITREF_STAGE_MODULATE_COLOR_ADD_ALPHA:
-        return times(a, b) + times_255(a_alpha);
+        return to_byte(div255(a * b, round) + spread_seconds(first.ga));
     case BLITREF_STAGE_MODULATE_INV_ALPHA_ADD_COLOR:
-        return times_255(a) + times(a_alpha ^ 255, b);
+        return to_byte(a + div255((spread_seconds(first.ga) ^ 255) * b, round));
     case BLITREF_STAGE_MODULATE_INV_COLOR_ADD_ALPHA:
-        return times(a ^ 255, b) + times_255(a_alpha);
+        return to_byte(div255((a ^ 255) * b, round) + spread_seconds(first.ga));
     case BLITREF_STAGE_DOT_PRODUCT3:
-        for (int32_t i = 0; i < 3; i++)
-            dot += (2 * channel_at(args[1], i) - 255) * (2 * channel_at(args[2], i) - 255);
-        return dot;
+        return dot_product(first, second, round);
     case BLITREF_STAGE_MULTIPLY_ADD:
-        return times_255(c) + times(a, b);
+        other = stage_argument(sources, how.args[0]);
+        return to_byte((second_half ? other.ga : other.rb) + div255(a * b, round));
     case BLITREF_STAGE_LERP:
-        return share_between(a, b, c);
+        other = stage_argument(sources, how.args[0]);
+        return share_between(a, b, second_half ? other.ga : other.rb, round);
     case BLITREF_STAGE_DECAL_MASK:
-        return share_between(a, b, times(texel_alpha & 1, one));
+        return choose(-(source_alpha(sources, BLITREF_ARG_TEXTURE) & 1), a, b);
     case BLITREF_STAGE_MODULATE_MASK:
-        return times(a | (times(texel_alpha & 1, one) ^ 255), b);
+        return choose(-(source_alpha(sources, BLITREF_ARG_TEXTURE) & 1), div255(a * b, round), b);
     default:
-        return times_255(channel_at(sources->pixels[BLITREF_ARG_CURRENT], channel));
+        other = sources->of[BLITREF_ARG_CURRENT];
+        return second_half ? other.ga : other.rb;
     }
 }
 
-/* Channels `first` to `last` of one stage's result, in their places in a pixel. */
-INLINE vec32 run_combiner(const blitref_combiner *how, const stage_sources *sources, int32_t first,
-                          int32_t last, bool round) {
-    const vec32 args[3] = {stage_argument(sources, how->args[0]), stage_argument(sources, how->args[1]),
-                           stage_argument(sources, how->args[2])};
-    vec32 result = {0};
-#pragma GCC unroll 3
-    for (int32_t channel = first; channel <= last; channel++) {
-        const veci32 exact =
-            clamp_lanes(stage_operate(how->op, args, sources, channel), (veci32){0} + 255 * 255);
-        result |= (vec32)div255((vec16)exact, round) << 8 * channel;
+/* Sets the source `fed` to each vector of `in`, and writes the stage's result to `out`, which may be `in`. */
+static void stage_row(blitref_stage stage, stage_sources sources, int32_t fed, const blitref_color *in,
+                      blitref_color *out, int32_t count, bool round) {
+    const vec16 green = (vec16)((vec32){0} + 0xffff);
+    for (ptrdiff_t i = 0; i < count; i += LANES) {
+        sources.of[fed] = split(load(in + i));
+        store(out + i, join((channels){stage_operate(stage.color, &sources, false, round),
+                                       choose(green, stage_operate(stage.color, &sources, true, round),
+                                              stage_operate(stage.alpha, &sources, true, round))}));
     }
-    return result;
+}
+
+/* A combiner that asks for a texture that is not there passes CURRENT on. */
+static blitref_stage without_texture(blitref_stage stage) {
+    stage.color.op = blitref_reads_texture(&stage.color) ? BLITREF_STAGE_DISABLE : stage.color.op;
+    stage.alpha.op = blitref_reads_texture(&stage.alpha) ? BLITREF_STAGE_DISABLE : stage.alpha.op;
+    return stage;
+}
+
+/* Gives the blender's sources for `count` texels: in `out`, or the texels themselves. */
+static const blitref_color *shade_row(const blitref_quad *quad, const blitref_color *texels,
+                                      blitref_color *out, int32_t count, bool round) {
+    const blitref_state *state = &quad->state;
+    const channels color = split(every_pixel(quad->color));
+    if (blitref_state_modulates(state)) {
+        if (blitref_color_equal(quad->color, white))
+            return texels;
+        for (ptrdiff_t i = 0; i < count; i += LANES)
+            store(out + i, join(modulate(load(texels + i), color, round)));
+        return out;
+    }
+    if (state->stages[0].color.op == BLITREF_STAGE_DISABLE) {
+        fill_row((uint8_t *)out, count + LANES, quad->color);
+        return out;
+    }
+    const stage_sources sources = {{color, color, split(every_pixel(white)),
+                                    split(every_pixel(state->texture_factor)),
+                                    split(every_pixel(state->specular))}};
+    stage_row(quad->texture ? state->stages[0] : without_texture(state->stages[0]), sources,
+              BLITREF_ARG_TEXTURE, texels, out, count, round);
+    if (state->stages[1].color.op != BLITREF_STAGE_DISABLE)
+        stage_row(without_texture(state->stages[1]), sources, BLITREF_ARG_CURRENT, out, out, count, round);
+    return out;
 }
 
 INLINE vec32 depth_passes(blitref_compare test, float z, vecf32 stored) {
@@ -133,42 +171,6 @@ INLINE vec32 depth_passes(blitref_compare test, float z, vecf32 stored) {
     }
 }
 
-/* All that a staged quad needs between its texels and the canvas. */
-typedef struct staging {
-    stage_sources sources;
-    combiner blender;
-    blitref_stage stages[2];
-    size_t stage_count;
-    blitref_compare depth_test;
-    bool depth_write, round;
-    float z;
-} staging;
-
-static staging start_staging(const blitref_draw_list *list, const blitref_quad *quad) {
-    const blitref_state *state = &quad->state;
-    staging s = {.sources.pixels =
-                     {every_pixel(quad->color), [BLITREF_ARG_TFACTOR] = every_pixel(state->texture_factor),
-                      every_pixel(state->specular)},
-                 .blender = {.color = split(~(vec32){0}),
-                             .blend = state->blend,
-                             .passing = window_of(state),
-                             .target_alpha = list->target_alpha},
-                 .depth_test = state->depth_test,
-                 .depth_write = state->depth_write,
-                 .round = list->arithmetic == BLITREF_ROUND,
-                 .z = quad->z};
-    for (size_t i = 0; i < 2 && state->stages[i].color.op != BLITREF_STAGE_DISABLE; i++) {
-        blitref_stage *stage = &s.stages[s.stage_count++];
-        *stage = state->stages[i];
-        const bool textured = i == 0 && quad->texture;
-        stage->color.op =
-            textured || !blitref_reads_texture(&stage->color) ? stage->color.op : BLITREF_STAGE_DISABLE;
-        stage->alpha.op =
-            textured || !blitref_reads_texture(&stage->alpha) ? stage->alpha.op : BLITREF_STAGE_DISABLE;
-    }
-    return s;
-}
-
 INLINE vec32 load_some(const void *from, int32_t count) {
     return count >= LANES ? load(from) : load_part(from, count);
 }
@@ -180,58 +182,26 @@ INLINE void store_some(void *to, vec32 value, int32_t count) {
         store_part(to, value, count);
 }
 
-/* `texels` and `unkeyed` are as for combine(). `depth` is NULL without a depth test. */
-static void stage_row(uint8_t *canvas, float *depth, const uint32_t *texels, const uint32_t *unkeyed,
-                      int32_t count, staging s) {
-    vec32 *sources = s.sources.pixels;
+/* Runs the key and both tests on a row of `sources`, and writes its depth. `marked` gets the sources that
+ * pass; for the others, with `clear` an alpha of 0, and otherwise something that differs from the source.
+ * `texels` and `unkeyed` are as for combine(). `depth` is NULL without a depth test. */
+static void test_row(const blitref_quad *quad, const blitref_color *texels, const blitref_color *unkeyed,
+                     const blitref_color *sources, float *depth, int32_t count, bool clear,
+                     blitref_color *marked) {
+    const alpha_window passing = window_of(&quad->state);
+    const blitref_compare test = quad->state.depth_test;
+    const bool writes = quad->state.depth_write;
+    const float z = quad->z;
     for (ptrdiff_t i = 0; i < count; i += LANES) {
-        const int32_t rest = count - (int32_t)i;
-        sources[BLITREF_ARG_CURRENT] = sources[BLITREF_ARG_DIFFUSE];
-        sources[BLITREF_ARG_TEXTURE] = load(texels + i);
-        vec32 kept = (vec32)(sources[BLITREF_ARG_TEXTURE] == load(unkeyed + i));
-        for (const blitref_stage *stage = s.stages; stage < s.stages + s.stage_count; stage++) {
-            sources[BLITREF_ARG_CURRENT] = run_combiner(&stage->color, &s.sources, 0, 2, s.round) |
-                                           run_combiner(&stage->alpha, &s.sources, 3, 3, s.round);
-            sources[BLITREF_ARG_TEXTURE] = ~(vec32){0};
-        }
-        const vec32 source = sources[BLITREF_ARG_CURRENT];
+        const vec32 source = load(sources + i);
+        vec32 kept = (vec32)(load(texels + i) == load(unkeyed + i)) & alpha_passes(passing, source >> 24);
         if (depth) {
-            const vec32 stored = load_some(depth + i, rest);
-            kept &= depth_passes(s.depth_test, s.z, (vecf32)stored);
-            kept &=
-                (vec32)((veci32)(((source >> 24) - s.blender.passing.low) & 255) <= s.blender.passing.range);
-            if (s.depth_write)
-                store_some(depth + i, (stored & ~kept) | ((vec32)((vecf32){0} + s.z) & kept), rest);
+            const vec32 stored = load_some(depth + i, count - (int32_t)i);
+            kept &= depth_passes(test, z, (vecf32)stored);
+            if (writes)
+                store_some(depth + i, (stored & ~kept) | ((vec32)((vecf32){0} + z) & kept),
+                           count - (int32_t)i);
         }
-        store_some(canvas + 4 * i,
-                   blend_any(source, kept, load_some(canvas + 4 * i, rest), &s.blender, s.round), rest);
-    }
-}
-
-static void draw_staged(const blitref_draw_list *list, const blitref_item *item, const blitref_tile *tile,
-                        blitref_box box) {
-    const staging s = start_staging(list, &item->quad);
-    uint32_t *texels = scratch_row(tile, ROW_TEXELS),
-             *unkeyed = item->drops_members ? scratch_row(tile, ROW_UNKEYED) : texels;
-    const blitref_span columns = {box.x, box.x + box.width};
-    const bool is_upright = item->route == BLITREF_ROUTE_DIRECT || item->route == BLITREF_ROUTE_UPRIGHT;
-    upright rows = is_upright ? start_upright(item, tile, box.y, columns) : (upright){0};
-    if (item->route == BLITREF_ROUTE_SOLID)
-        memset(texels, 255, sizeof *texels * (size_t)(box.width + LANES));
-    for (int32_t y = box.y; y < box.y + box.height; y++) {
-        blitref_span span = is_upright ? columns : blitref_covered_span(&item->placement, y);
-        span = (blitref_span){blitref_max(span.start, columns.start), blitref_min(span.end, columns.end)};
-        if (span.end <= span.start)
-            continue;
-        if (is_upright)
-            sample_upright(&rows, y);
-        if (item->route == BLITREF_ROUTE_AFFINE)
-            sample_affine(item, &item->surface->plane, tile, y, span, texels);
-        if (item->route == BLITREF_ROUTE_AFFINE && item->drops_members)
-            sample_affine(item, &item->quad.texture->unkeyed->plane, tile, y, span, unkeyed);
-        const int32_t column = span.start - tile->box.x, row = y - tile->box.y;
-        stage_row(blitref_image_at(&tile->image, column, row),
-                  s.depth_test ? tile->depth + row * tile->box.width + column : NULL, texels, unkeyed,
-                  span.end - span.start, s);
+        store(marked + i, clear ? source & kept : source ^ ~kept);
     }
 }

@@ -53,6 +53,7 @@ BLITREF_API const char *blitref_fit_law_name(blitref_fit_law law);
 
 typedef struct blitref_fit_options {
     double tolerance; /* how far a sample may lie from its prediction */
+    blitref_engine engine;
 } blitref_fit_options;
 
 /* One curve, at its best. */

@@ -88,7 +88,7 @@ static void print_fit(const blitref_fit *fit) {
 }
 
 static blitref_status run(const cli_args *args, blitref_verdict *verdict, blitref_error *err) {
-    blitref_fit_options fit_options = {0};
+    blitref_fit_options fit_options = {.engine = args->engine};
     BLITREF_TRY(cli_number(args, "tolerance", 0, BLITREF_MAX_FIT_VALUE, &fit_options.tolerance, err));
     blitref_fit_keys keys = {0};
     BLITREF_TRY(read_keys(args, &keys, err));

@@ -66,6 +66,13 @@ class Fit(CommandTest):
             [(17, 17, 2), (-2.87, -3, 6), (-14.13, -14, 9)],
         )
 
+    def test_a_series_longer_than_what_is_remembered_of_a_law(self):
+        rng = random.Random(1)
+        keys = [(12 * i, rng.randrange(400) + 600 * (i % 2)) for i in range(200)]
+        ticks = [t for t in range(12 * 199) if t % 50 != 25]
+        result = self.fit(series(linear, ticks, keys=keys), "--keys", ",".join(f"{t}:{v}" for t, v in keys))
+        self.assertEqual([result[key] for key in ("law", "explained", "skipped")], ["linear", len(ticks), 48])
+
     def test_each_law(self):
         for law, curve, shape in [
             ("hold", "hold", lambda p: 0),

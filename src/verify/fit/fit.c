@@ -1,4 +1,6 @@
-#include "verify/fit/model.h"
+#include "base/engine.h"
+#include "verify/fit/align.h"
+#include "verify/fit/propose.h"
 #include "verify/median.h"
 
 #include <stdlib.h>
@@ -61,10 +63,20 @@ static double curve_bits(blitref_fit_law law) {
     return law == BLITREF_FIT_EASED ? easing_bits : law == BLITREF_FIT_HOLD ? hold_bits : 0;
 }
 
-/* Keeps in `best` the curve's best rounding and phase, and in `fit` the samples of the best of all. */
-static blitref_status try_curve(blitref_model model, double key_bits, blitref_fit *fit,
-                                blitref_fit_sample *scratch, double *record, blitref_error *err) {
-    blitref_fit_candidate *best = &fit->candidates[fit->candidate_count++];
+/* What the trials of all curves share. */
+typedef struct trials {
+    const blitref_measured *series;
+    blitref_fit *fit;
+    double key_bits;
+    blitref_model models[BLITREF_CURVES]; /* behind each candidate */
+} trials;
+
+/* Finds one curve's best rounding and phase. */
+static blitref_status try_curve(void *context, size_t curve, int32_t thread, blitref_error *err) {
+    (void)thread;
+    trials *all = context;
+    blitref_model model = {all->series, &all->fit->keys, &blitref_curves[curve]};
+    blitref_fit_candidate *best = &all->fit->candidates[curve];
     best->evidence = -INFINITY;
     const bool whole = model.series->resolution == 1;
     for (int down = whole; down >= 0; down--) {
@@ -79,14 +91,13 @@ static blitref_status try_curve(blitref_model model, double key_bits, blitref_fi
                                            : whole ? "nearest"
                                                    : "none",
                                            model.phase};
-            BLITREF_TRY(blitref_align_series(&model, scratch, &tried, err));
-            tried.evidence -= prices[i] + curve_bits(tried.law) + key_bits;
-            if (tried.evidence > best->evidence)
+            BLITREF_TRY(blitref_align_series(&model, NULL, &tried, err));
+            tried.evidence -= prices[i] + curve_bits(tried.law) + all->key_bits;
+            if (tried.evidence > best->evidence) {
                 *best = tried;
-            if (tried.evidence > *record)
-                memcpy(fit->samples, scratch, fit->sample_count * sizeof *scratch);
-            *record = fmax(*record, tried.evidence);
-            if (tried.explained == (int64_t)fit->sample_count && !tried.skipped && !tried.repeated)
+                all->models[curve] = model;
+            }
+            if (tried.explained == (int64_t)all->series->count && !tried.skipped && !tried.repeated)
                 return BLITREF_OK;
         }
     }
@@ -163,29 +174,38 @@ static void describe_segments(blitref_fit *fit, double resolution, double *steps
     fit->hold_values = tally(steps, fit->keys.count, 0, &(double){0}, &(int64_t){0});
 }
 
-static blitref_status fit_laws(const blitref_measured *series, blitref_fit *fit, blitref_error *err) {
-    fit->sample_count = series->count;
-    fit->samples = calloc(series->count, sizeof *fit->samples);
-    fit->candidates = calloc(BLITREF_CURVES, sizeof *fit->candidates);
-    fit->segments = calloc(fit->keys.count, sizeof *fit->segments);
-    blitref_fit_sample *scratch = calloc(series->count, sizeof *scratch);
-    double *steps = calloc(series->count + fit->keys.count, sizeof *steps);
-    blitref_status status = BLITREF_OK;
-    if (!fit->samples || !fit->candidates || !fit->segments || !scratch || !steps)
-        status = blitref_fail_memory(err);
+static blitref_status try_curves(const blitref_measured *series, int32_t threads, blitref_fit *fit,
+                                 blitref_error *err) {
     /* A key that was chosen to fit costs its value and its distance from the one before. */
     const double count = (double)fit->keys.count;
     const double key_bits =
         count * (log2(series->range / series->resolution + 1) + log2((double)series->count / count) + 1);
-    double record = -INFINITY;
-    for (size_t c = 0; c < BLITREF_CURVES && status == BLITREF_OK; c++)
-        status = try_curve((blitref_model){series, &fit->keys, &blitref_curves[c]},
-                           fit->keys_proposed ? key_bits : 0, fit, scratch, &record, err);
+    trials all = {series, fit, fit->keys_proposed ? key_bits : 0};
+    BLITREF_TRY(blitref_parallel_for(BLITREF_CURVES, threads, try_curve, &all, NULL, err));
+    fit->candidate_count = BLITREF_CURVES;
+    size_t best = 0;
+    for (size_t c = 1; c < BLITREF_CURVES; c++)
+        best = fit->candidates[c].evidence > fit->candidates[best].evidence ? c : best;
+    return blitref_align_series(&all.models[best], fit->samples, &(blitref_fit_candidate){0}, err);
+}
+
+static blitref_status fit_laws(blitref_measured *series, int32_t threads, blitref_fit *fit,
+                               blitref_error *err) {
+    fit->sample_count = series->count;
+    fit->samples = calloc(series->count, sizeof *fit->samples);
+    fit->candidates = calloc(BLITREF_CURVES, sizeof *fit->candidates);
+    fit->segments = calloc(fit->keys.count, sizeof *fit->segments);
+    double *steps = calloc(series->count + fit->keys.count, sizeof *steps);
+    blitref_status status = fit->samples && fit->candidates && fit->segments && steps
+                                ? blitref_price_chance(series, err)
+                                : blitref_fail_memory(err);
+    if (status == BLITREF_OK)
+        status = try_curves(series, threads, fit, err);
     if (status == BLITREF_OK) {
         judge(fit);
         describe_segments(fit, series->resolution, steps);
     }
-    free(scratch);
+    free(series->chance_bits);
     free(steps);
     return status;
 }
@@ -193,10 +213,12 @@ static blitref_status fit_laws(const blitref_measured *series, blitref_fit *fit,
 blitref_status blitref_fit_series(const blitref_series *series, const blitref_fit_keys *keys,
                                   const blitref_fit_options *options, blitref_fit *fit, blitref_error *err) {
     *fit = (blitref_fit){.keys_proposed = !keys};
+    blitref_engine engine;
+    BLITREF_TRY(blitref_engine_resolve(options ? &options->engine : NULL, &engine, err));
     blitref_measured measured;
     BLITREF_TRY(measure(series, options ? options->tolerance : 0, &measured, err));
     BLITREF_TRY(keys ? copy_keys(keys, &fit->keys, err) : blitref_propose_keys(&measured, &fit->keys, err));
-    const blitref_status status = fit_laws(&measured, fit, err);
+    const blitref_status status = fit_laws(&measured, engine.threads, fit, err);
     if (status != BLITREF_OK)
         blitref_fit_free(fit);
     return status;

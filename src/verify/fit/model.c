@@ -4,7 +4,9 @@
 
 enum { VOTING_SAMPLES = 256, MAX_VOTES = 4096, BISECTIONS = 40 };
 
-size_t blitref_key_before(const blitref_fit_keys *keys, double t) {
+size_t blitref_key_before(const blitref_fit_keys *keys, double t, size_t guess) {
+    if (keys->items[guess].t <= t && (guess + 1 == keys->count || t < keys->items[guess + 1].t))
+        return guess;
     size_t low = 0, high = keys->count;
     while (high - low > 1) {
         const size_t middle = low + (high - low) / 2;
@@ -13,23 +15,30 @@ size_t blitref_key_before(const blitref_fit_keys *keys, double t) {
     return low;
 }
 
-double blitref_model_value(const blitref_model *model, double t) {
-    const size_t at = blitref_key_before(model->keys, t);
-    const blitref_fit_key *key = &model->keys->items[at];
-    return t <= key->t || at + 1 == model->keys->count
-               ? key->value
-               : blitref_curve_between(model->curve, key[0], key[1], t);
+double blitref_model_value(const blitref_model *model, size_t key, double t) {
+    const blitref_fit_key *from = &model->keys->items[key];
+    return t <= from->t || key + 1 == model->keys->count
+               ? from->value
+               : blitref_curve_between(model->curve, from[0], from[1], t);
 }
 
-/* When the curve from key[0] to key[1] passes `value`. */
-static double time_of(const blitref_curve *curve, const blitref_fit_key *key, double value) {
-    double early = key[0].t, late = key[1].t;
+/* When the curve from key[0] to key[1] passes each end of the band. False unless those are two times, less
+ * than a tick apart. */
+static bool times_of(const blitref_curve *curve, const blitref_fit_key *key, blitref_band band,
+                     double late[2]) {
+    const double values[2] = {band.low, band.high};
+    double early[2] = {key[0].t, key[0].t};
+    late[0] = late[1] = key[1].t;
     for (int i = 0; i < BISECTIONS; i++) {
-        const double middle = (early + late) / 2;
-        const bool below = blitref_curve_between(curve, key[0], key[1], middle) < value;
-        *(below == (key[1].value > key[0].value) ? &early : &late) = middle;
+        for (size_t end = 0; end < 2; end++) {
+            const double middle = (early[end] + late[end]) / 2;
+            const bool below = blitref_curve_between(curve, key[0], key[1], middle) < values[end];
+            (below == (key[1].value > key[0].value) ? early : late)[end] = middle;
+        }
+        if (early[0] - late[1] >= 1 || early[1] - late[0] >= 1)
+            return false;
     }
-    return late;
+    return late[0] != late[1] && fabs(late[0] - late[1]) < 1;
 }
 
 typedef struct vote {
@@ -55,12 +64,12 @@ static size_t collect_votes(const blitref_model *model, vote *votes) {
             if (key[0].t == key[1].t || band.high <= fmin(key[0].value, key[1].value) ||
                 band.low > fmax(key[0].value, key[1].value))
                 continue;
-            const double one = time_of(model->curve, key, band.low),
-                         other = time_of(model->curve, key, band.high);
-            if (one == other || fabs(one - other) >= 1)
+            double times[2];
+            if (!times_of(model->curve, key, band, times))
                 continue;
-            votes[count++] = (vote){fmin(one, other) - floor(fmin(one, other)), 1};
-            votes[count++] = (vote){fmax(one, other) - floor(fmax(one, other)), -1};
+            const double first = fmin(times[0], times[1]), last = fmax(times[0], times[1]);
+            votes[count++] = (vote){first - floor(first), 1};
+            votes[count++] = (vote){last - floor(last), -1};
         }
     }
     return count;

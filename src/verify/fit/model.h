@@ -1,4 +1,4 @@
-/* A law, read at each tick, and its alignment with a series. */
+/* A law between keys, as a series would record it. */
 #ifndef BLITREF_VERIFY_FIT_MODEL_H
 #define BLITREF_VERIFY_FIT_MODEL_H
 
@@ -14,6 +14,7 @@ typedef struct blitref_measured {
     double resolution; /* 1 for whole numbers, 0.01 for two decimals */
     double tolerance;
     double range;
+    double *chance_bits; /* that each sample takes with no law, told after the one before */
 } blitref_measured;
 
 typedef struct blitref_model {
@@ -48,20 +49,12 @@ static inline double blitref_curve_between(const blitref_curve *curve, blitref_f
     return a.value + (b.value - a.value) * curve->shape((t - a.t) / (b.t - a.t));
 }
 
-/* The last key at or before `t`, or the first. */
-size_t blitref_key_before(const blitref_fit_keys *keys, double t);
-double blitref_model_value(const blitref_model *model, double t);
+/* The last key at or before `t`, or the first. `guess` is tried before any other. */
+size_t blitref_key_before(const blitref_fit_keys *keys, double t, size_t guess);
+/* `key` is the one before `t`. */
+double blitref_model_value(const blitref_model *model, size_t key, double t);
 
 /* The phase on which most samples agree. */
 blitref_status blitref_likely_phase(const blitref_model *model, double *phase, blitref_error *err);
-
-/* Gives each sample a tick, or none, so that the series is told in the fewest bits. Fills in `samples`, and
- * the counts and the evidence of `candidate`, before the price of the curve and the phase. */
-blitref_status blitref_align_series(const blitref_model *model, blitref_fit_sample *samples,
-                                    blitref_fit_candidate *candidate, blitref_error *err);
-
-/* The fewest keys from which some curve gives the series at one sample a tick. */
-blitref_status blitref_propose_keys(const blitref_measured *series, blitref_fit_keys *keys,
-                                    blitref_error *err);
 
 #endif

@@ -1,6 +1,6 @@
 /* Keys for a series that has none: the shortest path from its first sample to its last, where two samples
  * are joined if a curve between them gives every sample on the way. */
-#include "verify/fit/model.h"
+#include "verify/fit/propose.h"
 
 #include <stdlib.h>
 

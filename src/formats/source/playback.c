@@ -1,5 +1,4 @@
 /* A scene's frames, one for each tick. */
-#include "base/box.h"
 #include "formats/source/reader.h"
 #include "scene/player.h"
 
@@ -17,7 +16,6 @@ static blitref_status next_frame(blitref_frame_reader *reader, blitref_stored_fr
         return BLITREF_OK;
     BLITREF_TRY(blitref_player_show(player, (double)stored->frame.index, err));
     stored->frame.image = player->frame;
-    stored->unchanged = blitref_box_empty(player->redrawn);
     return BLITREF_OK;
 }
 
@@ -34,7 +32,7 @@ blitref_status blitref_playback_open(const blitref_scene *scene, const blitref_s
         return blitref_fail_memory(err);
     const blitref_source_info info = {BLITREF_SOURCE_SCENE, .rate = desc.rate,
                                       .expected_frames = desc.length};
-    *p = (playback){{info, .next = next_frame, .close = close_playback, .seeks = true}};
+    *p = (playback){{info, .next = next_frame, .close = close_playback, .seeks = true, .scene = scene}};
     *reader = &p->reader;
     return blitref_player_create(scene, BLITREF_RGBA, &options->engine, &p->player, err);
 }

@@ -18,7 +18,6 @@ typedef struct blitref_stored_frame {
     blitref_plane planes[3]; /* of a planar video; otherwise zero */
     float quantizer;         /* the encoder's coarsest step, in levels; 0 if the stream does not say */
     bool refresh;            /* a key frame */
-    bool unchanged;          /* known to be the same as the one before */
 } blitref_stored_frame;
 
 typedef struct blitref_frame_reader blitref_frame_reader;
@@ -31,7 +30,8 @@ struct blitref_frame_reader {
     /* Gives the pixels of a frame that came without. */
     blitref_status (*convert)(blitref_frame_reader *reader, blitref_image *image, blitref_error *err);
     void (*close)(blitref_frame_reader *reader);
-    bool seeks; /* `next` gives the frame of whatever index it is asked for */
+    bool seeks;                 /* `next` gives the frame of whatever index it is asked for */
+    const blitref_scene *scene; /* whose ticks the frames are, or NULL */
 };
 
 /* Each sets `reader` first, so that it can be closed after a failure. */

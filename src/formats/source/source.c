@@ -290,6 +290,17 @@ bool blitref_source_restart(blitref_source *source, int32_t matrix) {
     return true;
 }
 
+blitref_unread_ticks blitref_source_take_ticks(blitref_source *source) {
+    const blitref_scene *scene = source->reader->scene;
+    const int64_t length = blitref_scene_describe(scene).length, first = source->index - source->first_waits,
+                  end = source->ended          ? first
+                        : source->end < length ? source->end
+                                               : length;
+    source->ended = true;
+    source->first_waits = false;
+    return (blitref_unread_ticks){scene, {(double)first, end - first}, source->options.engine};
+}
+
 const char *blitref_source_name(const blitref_source *source) {
     return source->name;
 }

@@ -15,6 +15,16 @@ blitref_status blitref_source_pixels(blitref_source *source, blitref_stored_fram
  * done. */
 bool blitref_source_restart(blitref_source *source, int32_t matrix);
 
+/* What a scene's source has yet to give. */
+typedef struct blitref_unread_ticks {
+    const blitref_scene *scene;
+    blitref_frames frames; /* here a count of 0 is none */
+    blitref_engine engine;
+} blitref_unread_ticks;
+
+/* Ends a scene's source, for a caller who draws the rest itself. */
+blitref_unread_ticks blitref_source_take_ticks(blitref_source *source);
+
 /* For messages. */
 const char *blitref_source_name(const blitref_source *source);
 

@@ -5,6 +5,7 @@
 #include "base/image.h"
 #include "formats/source/source.h"
 #include "verify/time/noise.h"
+#include "verify/time/tick_hashes.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -22,11 +23,7 @@ typedef struct meter {
     blitref_noise_meter noise;
 } meter;
 
-static blitref_status add_exact(meter *m, const blitref_stored_frame *frame, int64_t index, float *change,
-                                blitref_error *err) {
-    if (frame->unchanged && index > 0)
-        return BLITREF_OK;
-    const uint64_t hash = blitref_frame_hash(frame, m->region);
+static blitref_status add_exact(meter *m, uint64_t hash, int64_t index, float *change, blitref_error *err) {
     if (m->hash_count > 0 && hash == m->hashes[m->hash_count - 1].hash)
         return BLITREF_OK;
     BLITREF_TRY(BLITREF_RESERVE(m->hashes, m->hash_capacity, m->hash_count + 1, err));
@@ -78,8 +75,8 @@ static blitref_status find_frozen_runs(blitref_motion *motion, blitref_error *er
     return BLITREF_OK;
 }
 
-static blitref_status measure(blitref_source *source, const blitref_progress *progress, meter *m,
-                              blitref_motion *motion, blitref_error *err) {
+static blitref_status read_frames(blitref_source *source, const blitref_progress *progress, meter *m,
+                                  blitref_motion *motion, blitref_error *err) {
     const blitref_source_info info = blitref_source_describe(source);
     for (;;) {
         blitref_stored_frame frame;
@@ -91,9 +88,38 @@ static blitref_status measure(blitref_source *source, const blitref_progress *pr
         *added = (blitref_motion_frame){frame.frame.seconds};
         motion->first_index = frame.frame.index - motion->frames;
         BLITREF_TRY(info.noisy ? blitref_noise_add(&m->noise, &frame, m->region, &added->change, err)
-                               : add_exact(m, &frame, motion->frames, &added->change, err));
+                               : add_exact(m, blitref_frame_hash(&frame, m->region), motion->frames,
+                                           &added->change, err));
         BLITREF_TRY(blitref_progress_report(progress, ++motion->frames, info.expected_frames, err));
     }
+    return BLITREF_OK;
+}
+
+static blitref_status draw_frames(blitref_source *source, const blitref_progress *progress, meter *m,
+                                  blitref_motion *motion, blitref_error *err) {
+    const blitref_unread_ticks ticks = blitref_source_take_ticks(source);
+    const double rate = blitref_source_describe(source).rate;
+    motion->first_index = (int64_t)ticks.frames.first;
+    motion->frames = ticks.frames.count;
+    motion->each = calloc((size_t)motion->frames + 1, sizeof *motion->each);
+    uint64_t *hashes = calloc((size_t)motion->frames + 1, sizeof *hashes);
+    blitref_status status = motion->each && hashes
+                                ? blitref_hash_ticks(&ticks, m->region, progress, hashes, err)
+                                : blitref_fail_memory(err);
+    for (int64_t i = 0; i < motion->frames && status == BLITREF_OK; i++) {
+        motion->each[i].seconds = (double)(motion->first_index + i) / rate;
+        status = add_exact(m, hashes[i], i, &motion->each[i].change, err);
+    }
+    free(hashes);
+    return status == BLITREF_ERR_CANCELLED ? status
+                                           : blitref_locate(err, status, "%s", blitref_source_name(source));
+}
+
+static blitref_status measure(blitref_source *source, const blitref_progress *progress, meter *m,
+                              blitref_motion *motion, blitref_error *err) {
+    const blitref_source_info info = blitref_source_describe(source);
+    BLITREF_TRY(
+        (info.kind == BLITREF_SOURCE_SCENE ? draw_frames : read_frames)(source, progress, m, motion, err));
     if (motion->frames == 0)
         return blitref_fail(err, BLITREF_ERR_ARGUMENT, "the source has been read to its end");
     motion->source = blitref_source_describe(source);
@@ -110,7 +136,7 @@ blitref_status blitref_measure_motion(blitref_source *source, const blitref_moti
     const blitref_motion_options given = options ? *options : (blitref_motion_options){0};
     const blitref_source_info info = blitref_source_describe(source);
     const blitref_box whole = {0, 0, info.width, info.height}, r = given.region;
-    meter m = {.region = r.x || r.y || r.width || r.height ? r : whole};
+    meter m = {.region = blitref_box_given(r) ? r : whole};
     if (blitref_box_empty(m.region) || !blitref_box_contains(whole, m.region))
         return blitref_fail(
             err, BLITREF_ERR_ARGUMENT, "%s: the region %d,%d,%d,%d does not lie inside its %dx%d frames",

@@ -77,6 +77,8 @@ typedef struct blitref_check_options {
     blitref_repeater repeater; /* without one, a stale receipt cannot be checked */
     bool repeat_all;           /* repeat the receipts that are not stale, too */
     blitref_progress progress;
+    blitref_engine
+        engine; /* each thread takes whole receipts, so the repeater may be called from several at once */
 } blitref_check_options;
 
 /* From the best to the worst. */

@@ -4,6 +4,7 @@
 #include "base/array.h"
 #include "cli/evidence.h"
 
+#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -56,8 +57,12 @@ static blitref_status repeat(void *engine, const char *name, const blitref_argum
     for (int i = 0; i < used; i++)
         whole &= words[i] != NULL;
     cli_args args = {0};
-    blitref_status status = whole ? cli_parse(command, used, words, &args, err) : blitref_fail_memory(err);
+    blitref_status status;
+#pragma omp critical(getopt)
+    status = whole ? cli_parse(command, used, words, &args, err) : blitref_fail_memory(err);
     args.engine = *(const blitref_engine *)engine;
+    if (omp_in_parallel())
+        args.engine.threads = 1;
     args.receipt = fresh;
     if (status == BLITREF_OK)
         status = run_again(command, &args, err);

@@ -105,6 +105,7 @@ class ReceiptTest(CommandTest):
                           for r in self.check(folder="moved")}, {("holds", False)})
         self.assertEqual({(r["check"], r["repeated"])
                           for r in self.check("--all", folder="moved")}, {("holds", True)})
+        self.assertEqual(*(self.check("--all", "--threads", n, folder="moved") for n in (1, 7)))
         self.assertEqual(tree(self.dir), before)
 
     def test_a_changed_input_gives_the_old_and_the_new_result(self):

@@ -30,46 +30,59 @@ static bool is_receipt(const char *path) {
 
 typedef struct checker {
     const blitref_check_options *options;
-    json_t *seen; /* a linked file's canonical path: the index of its audit, or null if it is no receipt */
-    json_t *hashes;
     blitref_ledger_check *check;
+    size_t *audit_of; /* for each link: the index of its audit, or SIZE_MAX if it is no receipt */
+    const char **receipts;
+    json_t *hashes[BLITREF_MAX_THREADS]; /* each thread keeps its own */
 } checker;
 
-static blitref_status check_link(const checker *c, const blitref_claim_link *link, const char *key,
-                                 blitref_error *err) {
-    blitref_ledger_check *check = c->check;
-    if (!json_object_get(c->seen, key)) {
-        const bool wanted = is_receipt(link->file);
-        if (json_object_set_new_nocheck(c->seen, key,
-                                        wanted ? json_integer((json_int_t)check->audit_count) : json_null()))
-            return blitref_fail_memory(err);
-        if (wanted) {
-            BLITREF_TRY(blitref_progress_report(&c->options->progress, (int64_t)check->audit_count, 0, err));
-            BLITREF_TRY(blitref_receipt_audit(link->file, c->options, c->hashes,
-                                              &check->audits[check->audit_count++], err));
+/* `seen` maps a linked file's canonical path to the index of its audit, or to null. */
+static blitref_status list_receipts(const blitref_ledger *ledger, const checker *c, json_t *seen,
+                                    blitref_error *err) {
+    for (size_t i = 0; i < ledger->index->link_count; i++) {
+        const char *file = ledger->index->links[i].file;
+        c->audit_of[i] = SIZE_MAX;
+        if (!file)
+            continue;
+        char *key = blitref_path_canonical(file);
+        if (key && !json_object_get(seen, key)) {
+            const bool wanted = is_receipt(file);
+            json_object_set_new_nocheck(
+                seen, key, wanted ? json_integer((json_int_t)c->check->audit_count) : json_null());
+            if (wanted)
+                c->receipts[c->check->audit_count++] = file;
         }
+        const json_t *index = key ? json_object_get(seen, key) : NULL;
+        free(key);
+        if (!index)
+            return blitref_fail_memory(err);
+        if (!json_is_null(index))
+            c->audit_of[i] = (size_t)json_integer_value(index);
     }
-    const json_t *index = json_object_get(c->seen, key);
-    if (json_is_null(index))
-        return BLITREF_OK;
-    const blitref_audit *audit = &check->audits[json_integer_value(index)];
-    blitref_claim_check *claim = &check->claims[link->claim];
-    if (!claim->audit || audit->standing > claim->audit->standing)
-        claim->audit = audit;
     return BLITREF_OK;
 }
 
-static blitref_status check_all(const blitref_ledger *ledger, const checker *c, size_t *through,
+static blitref_status audit_receipt(void *context, size_t index, int32_t thread, blitref_error *err) {
+    checker *c = context;
+    if (!c->hashes[thread] && !(c->hashes[thread] = json_object()))
+        return blitref_fail_memory(err);
+    return blitref_receipt_audit(c->receipts[index], c->options, c->hashes[thread], &c->check->audits[index],
+                                 err);
+}
+
+static blitref_status check_all(const blitref_ledger *ledger, checker *c, json_t *seen, size_t *through,
                                 blitref_error *err) {
     blitref_ledger_check *check = c->check;
+    blitref_engine engine;
+    BLITREF_TRY(blitref_engine_resolve(&c->options->engine, &engine, err));
+    BLITREF_TRY(list_receipts(ledger, c, seen, err));
+    BLITREF_TRY(blitref_parallel_for(check->audit_count, engine.threads, audit_receipt, c,
+                                     &c->options->progress, err));
     for (size_t i = 0; i < ledger->index->link_count; i++) {
-        const blitref_claim_link *link = &ledger->index->links[i];
-        if (!link->file)
-            continue;
-        char *key = blitref_path_canonical(link->file);
-        const blitref_status status = key ? check_link(c, link, key, err) : blitref_fail_memory(err);
-        free(key);
-        BLITREF_TRY(status);
+        blitref_claim_check *claim = &check->claims[ledger->index->links[i].claim];
+        const blitref_audit *audit = c->audit_of[i] == SIZE_MAX ? NULL : &check->audits[c->audit_of[i]];
+        if (audit && (!claim->audit || audit->standing > claim->audit->standing))
+            claim->audit = audit;
     }
     bool doubt = check->audit_count == 0;
     for (size_t i = 0; i < ledger->claim_count; i++) {
@@ -97,14 +110,21 @@ blitref_status blitref_check_ledger(const blitref_ledger *ledger, const blitref_
     *check = (blitref_ledger_check){.claims = calloc(ledger->claim_count + 1, sizeof *check->claims),
                                     .audits = calloc(ledger->index->link_count + 1, sizeof *check->audits)};
     const blitref_check_options defaults = {.repeat_all = false};
-    const checker c = {options ? options : &defaults, json_object(), json_object(), check};
+    checker c = {options ? options : &defaults, check,
+                 calloc(ledger->index->link_count + 1, sizeof *c.audit_of),
+                 calloc(ledger->index->link_count + 1, sizeof *c.receipts)};
+    json_t *seen = json_object();
     size_t *through = calloc(ledger->claim_count + 1, sizeof *through);
-    const blitref_status status = check->claims && check->audits && c.seen && c.hashes && through
-                                      ? check_all(ledger, &c, through, err)
-                                      : blitref_fail_memory(err);
+    const blitref_status status =
+        check->claims && check->audits && c.audit_of && c.receipts && seen && through
+            ? check_all(ledger, &c, seen, through, err)
+            : blitref_fail_memory(err);
     free(through);
-    json_decref(c.seen);
-    json_decref(c.hashes);
+    json_decref(seen);
+    free(c.audit_of);
+    free(c.receipts);
+    for (size_t i = 0; i < BLITREF_MAX_THREADS; i++)
+        json_decref(c.hashes[i]);
     if (status != BLITREF_OK)
         blitref_ledger_check_free(check);
     return status;

@@ -1,4 +1,4 @@
-/* Running a suite's cases in parallel. Those of one scene run one after another, so that it is read once and
+/* Running a suite's cases in parallel. Those of one scene run close together, so that it is read once and
  * only a few scenes are in memory at a time. */
 #include "base/array.h"
 #include "base/engine.h"
@@ -20,6 +20,7 @@ typedef struct shared_scene {
 typedef struct task {
     blitref_case_result *result;
     shared_scene *shared;
+    size_t team, turn; /* the scenes of a team take turns, so that no thread waits while another reads one */
 } task;
 
 typedef struct suite_run {
@@ -54,6 +55,15 @@ static int by_scene(const void *left, const void *right) {
     const blitref_case *a = ((const task *)left)->result->given, *b = ((const task *)right)->result->given;
     const int order = scene_order(a, b);
     return order ? order : (a > b) - (a < b);
+}
+
+static int by_turn(const void *left, const void *right) {
+    const task *a = left, *b = right;
+    if (a->team != b->team)
+        return a->team < b->team ? -1 : 1;
+    if (a->turn != b->turn)
+        return a->turn < b->turn ? -1 : 1;
+    return (a->shared > b->shared) - (a->shared < b->shared);
 }
 
 static blitref_status take_scene(shared_scene *shared, const blitref_case *item, blitref_case_run *run,
@@ -143,8 +153,10 @@ static void plan(suite_run *all, const blitref_suite_result *result) {
         if (i == 0 || scene_order(all->tasks[i - 1].result->given, all->tasks[i].result->given) != 0)
             omp_init_lock(&all->scenes[all->scene_count++].lock);
         all->tasks[i].shared = &all->scenes[all->scene_count - 1];
-        all->tasks[i].shared->users++;
+        all->tasks[i].team = (all->scene_count - 1) / (size_t)all->case_engine.threads;
+        all->tasks[i].turn = all->tasks[i].shared->users++;
     }
+    qsort(all->tasks, result->count, sizeof *all->tasks, by_turn);
 }
 
 static void count_outcomes(blitref_suite_result *result) {

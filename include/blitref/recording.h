@@ -2,8 +2,7 @@
 #ifndef BLITREF_RECORDING_H
 #define BLITREF_RECORDING_H
 
-#include "capture.h"
-#include "compare.h"
+#include "diff.h"
 #include "source.h"
 #include "verify.h"
 
@@ -147,5 +146,14 @@ BLITREF_API blitref_status blitref_diff_recordings(const char *reference, const 
                                                    blitref_recording_difference *difference,
                                                    blitref_error *err);
 BLITREF_API void blitref_recording_difference_free(blitref_recording_difference *difference);
+
+/* A second look at two folders that blitref_diff has paired `by_name`. If they are numbered frames that agree
+ * better once they are aligned, `difference` is as above. Otherwise it has no pairs, and the first result
+ * stands. */
+BLITREF_API blitref_status blitref_diff_shifted(const char *reference, const char *capture,
+                                                const blitref_diff_result *by_name,
+                                                const blitref_source_options *source_options,
+                                                const blitref_recording_options *options,
+                                                blitref_recording_difference *difference, blitref_error *err);
 
 #endif

@@ -56,16 +56,6 @@ void blitref_appendf(blitref_buffer *buffer, const char *format, ...) {
     va_end(args);
 }
 
-void blitref_append_shown(blitref_buffer *buffer, const char *format, ...) {
-    const size_t start = buffer->size;
-    va_list args;
-    va_start(args, format);
-    blitref_vappendf(buffer, format, args);
-    va_end(args);
-    for (size_t i = start; i < buffer->size; i++)
-        blitref_mask_control(&buffer->data[i]);
-}
-
 char *blitref_format(const char *format, ...) {
     blitref_buffer buffer = {0};
     va_list args;

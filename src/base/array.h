@@ -23,8 +23,6 @@ typedef struct blitref_buffer {
 void blitref_append(blitref_buffer *buffer, const void *bytes, size_t size);
 void blitref_appendf(blitref_buffer *buffer, const char *format, ...) BLITREF_PRINTF(2, 3);
 void blitref_vappendf(blitref_buffer *buffer, const char *format, va_list args) BLITREF_PRINTF(2, 0);
-/* The same within one line of a terminal: each control character becomes '?'. For users' names. */
-void blitref_append_shown(blitref_buffer *buffer, const char *format, ...) BLITREF_PRINTF(2, 3);
 
 /* A new string for the caller to free, or NULL without memory. */
 char *blitref_format(const char *format, ...) BLITREF_PRINTF(1, 2);

@@ -40,6 +40,10 @@ void blitref_nearest_offer(blitref_nearest *nearest, const char *known) {
     }
 }
 
+bool blitref_nearest_is_close(const blitref_nearest *nearest) {
+    return nearest->best && nearest->distance <= strlen(nearest->typed) + 1;
+}
+
 static bool same_name(const char *a, const char *b) {
     for (;; a++, b++) {
         a += strspn(a, "_-");

@@ -13,6 +13,9 @@ typedef struct blitref_nearest {
 
 void blitref_nearest_offer(blitref_nearest *nearest, const char *known);
 
+/* `best` is near enough that `typed` may well be a slip for it. */
+bool blitref_nearest_is_close(const blitref_nearest *nearest);
+
 /* Finds `typed` among `count` names, of which some may be NULL. Letter case, '_' and '-' do not count.
  * The error reads: unknown WHAT "typed"; did you mean "known"? */
 blitref_status blitref_name_lookup(const char *typed, const char *const *names, size_t count,

@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 
 #include <getopt.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,12 +23,23 @@ typedef struct option_table {
     size_t count;
 } option_table;
 
-static void add_group(option_table *table, const cli_option *group) {
-    for (const cli_option *option = group; option && option->name && table->count < MAX_OPTIONS; option++) {
+const cli_option *cli_option_at(const cli_command *command, size_t index) {
+    for (size_t i = 0; i <= CLI_MAX_GROUPS; i++) {
+        const cli_option *group = i < CLI_MAX_GROUPS ? command->options[i] : cli_common_options;
+        for (const cli_option *option = group; option && option->name; option++)
+            if (index-- == 0)
+                return option;
+    }
+    return NULL;
+}
+
+static void fill_table(option_table *table, const cli_command *command) {
+    const cli_option *option;
+    for (; table->count < MAX_OPTIONS && (option = cli_option_at(command, table->count)); table->count++) {
         const int code = option->letter ? option->letter : FIRST_LONG_CODE + (int)table->count;
         table->longs[table->count] =
             (struct option){option->name, option->value ? required_argument : no_argument, NULL, code};
-        table->options[table->count++] = option;
+        table->options[table->count] = option;
         if (!option->letter)
             continue;
         char *end = strchr(table->letters, '\0');
@@ -43,6 +55,41 @@ static const cli_option *option_of(const option_table *table, int code) {
     return NULL;
 }
 
+/* getopt would take "-output" for "-o utput". */
+static blitref_status refuse_one_dash(const option_table *table, int argc, char *const *argv,
+                                      blitref_error *err) {
+    for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++) {
+        const size_t length = argv[i][0] == '-' ? strcspn(argv[i] + 1, "=") : 0;
+        for (const struct option *option = table->longs; option->name; option++)
+            if (strlen(option->name) == length && strncmp(argv[i] + 1, option->name, length) == 0)
+                return blitref_fail(err, BLITREF_ERR_ARGUMENT, "unknown option -%s; did you mean --%s?",
+                                    option->name, option->name);
+    }
+    return BLITREF_OK;
+}
+
+/* `typed` is what follows the dashes: no option starts with it, or several do. */
+static blitref_status refuse_long_option(const option_table *table, const char *typed, blitref_error *err) {
+    char name[64];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(typed, "="), typed);
+    blitref_nearest nearest = {.typed = name};
+    const char *begun = NULL;
+    for (const struct option *option = table->longs; option->name; option++) {
+        blitref_nearest_offer(&nearest, option->name);
+        if (strncmp(option->name, name, strlen(name)) != 0)
+            continue;
+        if (begun)
+            return blitref_fail(err, BLITREF_ERR_ARGUMENT,
+                                "--%s is short for several options; did you mean --%s or --%s?", name, begun,
+                                option->name);
+        begun = option->name;
+    }
+    if (!blitref_nearest_is_close(&nearest))
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "unknown option --%s; --help lists the options", name);
+    return blitref_fail(err, BLITREF_ERR_ARGUMENT, "unknown option --%s; did you mean --%s?", name,
+                        nearest.best);
+}
+
 static blitref_status refuse_option(const option_table *table, int code, const char *typed,
                                     blitref_error *err) {
     const cli_option *meant = option_of(table, optopt);
@@ -53,13 +100,7 @@ static blitref_status refuse_option(const option_table *table, int code, const c
     if (optopt)
         return blitref_fail(err, BLITREF_ERR_ARGUMENT, "unknown option -%c; --help lists the options",
                             optopt);
-    char name[64];
-    snprintf(name, sizeof name, "%.*s", (int)strcspn(typed + 2, "="), typed + 2);
-    blitref_nearest nearest = {.typed = name};
-    for (const struct option *option = table->longs; option->name; option++)
-        blitref_nearest_offer(&nearest, option->name);
-    return blitref_fail(err, BLITREF_ERR_ARGUMENT, "unknown option --%s; did you mean --%s?", name,
-                        nearest.best);
+    return refuse_long_option(table, typed + 2, err);
 }
 
 static blitref_status read_engine(cli_args *args, blitref_error *err) {
@@ -79,9 +120,8 @@ blitref_status cli_parse(const cli_command *command, int argc, char **argv, cli_
     if (!args->given)
         return blitref_fail_memory(err);
     option_table table = {.letters = ":"};
-    add_group(&table, cli_common_options);
-    for (size_t i = 0; i < CLI_MAX_GROUPS; i++)
-        add_group(&table, command->options[i]);
+    fill_table(&table, command);
+    BLITREF_TRY(refuse_one_dash(&table, argc, argv, err));
     optind = 0; /* a receipt's arguments are parsed after the command's own */
     for (int code; (code = getopt_long(argc, argv, table.letters, table.longs, NULL)) != -1;) {
         const cli_option *option = option_of(&table, code);
@@ -153,4 +193,14 @@ blitref_status cli_integers(const cli_args *args, const char *name, size_t count
 blitref_status cli_integer(const cli_args *args, const char *name, int32_t low, int32_t high,
                            int32_t *integer, blitref_error *err) {
     return cli_integers(args, name, 1, low, high, integer, err);
+}
+
+blitref_status cli_box(const cli_args *args, const char *name, blitref_box *box, blitref_error *err) {
+    int32_t values[4] = {0};
+    BLITREF_TRY(cli_integers(args, name, 4, 0, BLITREF_MAX_SIDE, values, err));
+    *box = (blitref_box){values[0], values[1], values[2], values[3]};
+    if (cli_flag(args, name) && (!box->width || !box->height))
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "--%s: the width and the height must be at least 1",
+                            name);
+    return BLITREF_OK;
 }

@@ -1,29 +1,43 @@
 #include "base/names.h"
-#include "cli/evidence.h"
-#include "cli/help.h"
+#include "cli/commands/commands.h"
+#include "cli/help/help.h"
+#include "cli/run.h"
 
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define CLI_COMMAND(name) extern const cli_command cli_##name;
-#include "cli/commands.h"
-#undef CLI_COMMAND
+/* In the order of the help. */
+static const cli_command *const commands[] = {&cli_render,   &cli_trace,  &cli_explain, &cli_info,
+                                              &cli_export,   &cli_verify, &cli_diff,    &cli_suite,
+                                              &cli_contract, &cli_claims, &cli_motion,  &cli_fit};
 
-static const cli_command *const commands[] = {
-#define CLI_COMMAND(name) &cli_##name,
-#include "cli/commands.h"
-};
+static blitref_status refuse_command(const char *name, blitref_error *err) {
+    static const char *const requests[] = {"--help", "--version", "--manual", "--completions"};
+    blitref_nearest nearest = {.typed = name};
+    for (size_t i = 0; i < BLITREF_COUNT(commands) && *name != '-'; i++)
+        blitref_nearest_offer(&nearest, commands[i]->name);
+    for (size_t i = 0; i < BLITREF_COUNT(requests); i++)
+        blitref_nearest_offer(&nearest, requests[i]);
+    if (blitref_nearest_is_close(&nearest))
+        return blitref_fail_unknown(err, BLITREF_ERR_ARGUMENT, *name == '-' ? "option" : "command", &nearest);
+    if (*name == '-')
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT,
+                            "%.200s: a command comes before its options; `blitref --help` lists them", name);
+    return blitref_fail(err, BLITREF_ERR_ARGUMENT, "unknown command \"%.200s\"; `blitref --help` lists them",
+                        name);
+}
 
 static blitref_status find_command(const char *name, const cli_command **command, blitref_error *err) {
     const char *names[BLITREF_COUNT(commands)];
     for (size_t i = 0; i < BLITREF_COUNT(commands); i++)
         names[i] = commands[i]->name;
     size_t index = 0;
-    BLITREF_TRY(blitref_name_lookup(name, names, BLITREF_COUNT(names), "command", &index, err));
+    const bool known =
+        blitref_name_lookup(name, names, BLITREF_COUNT(names), "command", &index, NULL) == BLITREF_OK;
     *command = commands[index];
-    return BLITREF_OK;
+    return known ? BLITREF_OK : refuse_command(name, err);
 }
 
 static blitref_status run_command(const cli_command *command, int argc, char **argv, blitref_verdict *verdict,

@@ -2,13 +2,12 @@
 #include "cli/repeat.h"
 
 #include "base/array.h"
-#include "cli/evidence.h"
+#include "cli/commands/commands.h"
+#include "cli/run.h"
 
 #include <omp.h>
 #include <stdlib.h>
 #include <string.h>
-
-extern const cli_command cli_trace, cli_explain, cli_verify, cli_diff, cli_suite, cli_motion, cli_fit;
 
 /* A stranger's receipt can run these and no others. */
 static const cli_command *find_measuring(const char *name) {

@@ -112,11 +112,8 @@ blitref_status blitref_suite_save_junit(const char *path, const char *name,
     for (size_t i = 0; i < result->count; i++)
         append_case(&xml, name, &result->cases[i]);
     blitref_appendf(&xml, "  </testsuite>\n</testsuites>\n");
-    blitref_status status = BLITREF_ERR_MEMORY;
-    if (xml.failed)
-        (void)blitref_fail_memory(err);
-    else
-        status = blitref_file_write(path, xml.data, xml.size, err);
+    const blitref_status status =
+        xml.failed ? blitref_fail_memory(err) : blitref_file_write(path, xml.data, xml.size, err);
     free(xml.data);
     return status;
 }

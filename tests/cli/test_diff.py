@@ -190,3 +190,11 @@ class DecodingTest(CommandTest):
                 self.blitref("diff", "a.png", self.write_picture("b.png", self.read_picture("a.png", "RGBA")),
                              "--alpha")
                 self.blitref("diff", "a.png", self.write_picture("b.bmp", self.read_picture("a.png")))
+
+    def test_numbered_pictures_that_differ_take_the_options_for_captures(self):
+        for folder, level in (("a", 0), ("b", 90)):
+            (self.dir / folder).mkdir()
+            for i in range(8):
+                self.write_picture(f"{folder}/{i}.png", [[[level + i] * 3] * 4] * 4)
+        for option in (["--resize"], ["--viewport", "0,0,4,4"]):
+            self.assertEqual(self.json("diff", "a", "b", *option, code=1)["failed"], 8)

@@ -1,6 +1,6 @@
 #include "fuzz/fuzz.h"
 
-#include "report/claims.h"
+#include "report/json/json.h"
 
 #include <stdlib.h>
 

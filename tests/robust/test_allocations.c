@@ -1,11 +1,7 @@
 /* The library's main calls, with each allocation failing in turn. Slow jobs skip some, unless an
  * argument picks them, as "verify*" does. The JSON inputs hold no long string: Jansson 2.14's own lexer
  * overruns its buffer if that fails to grow. */
-#include "report/census.h"
-#include "report/claims.h"
-#include "report/diff.h"
-#include "report/time.h"
-#include "report/verify.h"
+#include "report/json/json.h"
 #include "robust/failing.h"
 #include "support/check.h"
 #include "support/scratch.h"

@@ -3,7 +3,8 @@
 
 #include "formats/files/file.h"
 #include "formats/files/walk.h"
-#include "report/diff.h"
+#include "report/json/json.h"
+#include "report/words.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -21,8 +22,7 @@ static json_t *headline_json(const blitref_pair *pair) {
                               100.0 * (double)d->differing_pixels / (double)d->compared_pixels,
                               d->differing_pixels == 1 ? "s" : "", d->max_error, blitref_plural(d->max_error),
                               blitref_spread_name(d->spread));
-    const bool lossy =
-        pair->traits.lossy || pair->traits.scaler != BLITREF_SCALER_NEAREST || !pair->traits.scale;
+    const bool lossy = blitref_lost_in_saving(&pair->traits);
     return blitref_phrase("The pictures are the same, %s.", d->differing_pixels
                                                                 ? "but for the outliers allowed"
                                                             : d->max_error ? "within the tolerance"
@@ -45,7 +45,7 @@ static blitref_status add_view(void *context, size_t index, const blitref_pair *
     BLITREF_TRY(blitref_view_make(&(blitref_view_desc){reference, capture, .compare = o->compare}, &view,
                                   o->thumbnails, err));
     blitref_page_push(o->page, "views", view);
-    blitref_page_set_up_views(o->page, pair->width, pair->height, "Reference", "Capture", "Error in levels");
+    blitref_page_set_up_views(o->page, pair->width, pair->height, "Error in levels");
     return BLITREF_OK;
 }
 

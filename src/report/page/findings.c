@@ -4,8 +4,9 @@
 #include "base/array.h"
 #include "base/box.h"
 #include "raster/state.h"
+#include "report/json/json.h"
+#include "report/words.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 static json_t *box_or_null(blitref_box box) {
@@ -42,10 +43,6 @@ void blitref_page_add_elements(blitref_page *page, const blitref_scene *scene) {
     }
 }
 
-static json_t *name_json(const blitref_scene *scene, uint32_t id) {
-    return blitref_text_json(id ? blitref_scene_element(scene, id)->name : NULL);
-}
-
 static json_t *ids_json(uint32_t id) {
     return id ? json_pack("[I]", (json_int_t)id) : json_array();
 }
@@ -64,7 +61,7 @@ void blitref_page_add_caveats(blitref_page *page, const blitref_scene *scene,
             "name", blitref_text_json(caveat->name),
             "value", blitref_text_json(caveat->kind == BLITREF_CAVEAT_UNKNOWN ? "unknown" : caveat->value),
             "text", blitref_text_json(caveat->text),
-            "element", name_json(scene, caveat->element),
+            "element", blitref_element_name_json(scene, caveat->element),
             "ids", ids_json(caveat->element)));
     /* clang-format on */
 }
@@ -72,9 +69,9 @@ void blitref_page_add_caveats(blitref_page *page, const blitref_scene *scene,
 void blitref_page_add_readings(blitref_page *page, const blitref_reading_verdicts *readings) {
     blitref_buffer text = {0};
     for (size_t i = 0; i < readings->count; i++) {
-        const blitref_verdict verdict = readings->items[i].verdict;
+
         blitref_appendf(&text, "%s`%s`: %s.", i ? " " : "", readings->items[i].assume,
-                        verdict == BLITREF_MATCH ? "agrees" : blitref_verdict_name(verdict));
+                        blitref_reading_verdict_word(readings->items[i].verdict));
     }
     if (readings->count)
         blitref_page_set(page, "detail", text.failed ? NULL : blitref_text_json(text.data));
@@ -93,7 +90,7 @@ void blitref_page_add_blind_spots(blitref_page *page, const blitref_scene *scene
         /* clang-format off */
         blitref_page_push(page, "blind_spots", json_pack("{ss so so so so so}",
             "cause", blitref_cause_name(spot->kind),
-            "element", name_json(scene, spot->element),
+            "element", blitref_element_name_json(scene, spot->element),
             "text", blitref_phrase("%s%s", spot->text, spot->by_options ? "; hidden by the options" : ""),
             "when", spot->has_time ? blitref_phrase("shows at t = %g", spot->time) : json_null(),
             "ids", ids_json(spot->element),
@@ -106,12 +103,11 @@ static json_t *cause_json(const blitref_scene *scene, const blitref_cause *cause
     json_t *ids = ids_json(cause->element);
     for (size_t i = 0; cause->mistake && !cause->element && i < cause->element_count; i++)
         ids = blitref_json_push(ids, json_integer(cause->elements[i]));
-    /* Rounded down, so that 100% is said only of all of it. */
-    const double percent = floor(cause->explained * 1000) / 10;
+    const double percent = blitref_cause_percent(cause);
     /* clang-format off */
     return json_pack("{ss so so so so so so}",
         "cause", blitref_cause_name(cause->kind),
-        "element", name_json(scene, cause->element),
+        "element", blitref_element_name_json(scene, cause->element),
         "sentence", blitref_text_json(cause->sentence),
         "detail", blitref_text_json(cause->hint),
         "share", rival ? json_string("or: the same pixels")

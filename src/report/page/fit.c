@@ -1,7 +1,7 @@
 /* The page of `fit`. */
 #include "report/page/page.h"
 
-#include "report/time.h"
+#include "report/json/json.h"
 
 #include <inttypes.h>
 #include <math.h>

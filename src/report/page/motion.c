@@ -2,7 +2,8 @@
 #include "report/page/keeper.h"
 
 #include "formats/files/guard.h"
-#include "report/time.h"
+#include "report/json/json.h"
+#include "report/words.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -22,22 +23,9 @@ static void add_verdict(blitref_page *page, const blitref_motion_row *row) {
     blitref_page_set(page, row->stretches ? "detail" : "headline", figures);
     if (!row->stretches)
         return;
-    size_t count[2] = {0}, wrong[2] = {0};
-    for (size_t i = 0; i < row->stretches->count; i++) {
-        count[row->stretches->items[i].hold]++;
-        wrong[row->stretches->items[i].hold] += !row->stretches->items[i].right;
-    }
-    const blitref_verdict verdict = wrong[0] || wrong[1] ? BLITREF_DIFFERS
-                                    : count[0]           ? BLITREF_MATCH
-                                                         : BLITREF_UNDETERMINED;
-    blitref_page_verdict(page, verdict,
-                         blitref_phrase("%s, and %s.",
-                                        !count[1]  ? "It spans no hold"
-                                        : wrong[1] ? "A hold is not as declared"
-                                                   : "The holds are right",
-                                        !count[0]  ? "it spans no ramp"
-                                        : wrong[0] ? "the ramps lack states"
-                                                   : "the ramps have their states"));
+    const blitref_stretches_summary summary = blitref_stretches_summarise(row->stretches);
+    const blitref_verdict verdict = summary.verdict;
+    blitref_page_verdict(page, verdict, blitref_phrase("%s, and %s.", summary.holds, summary.ramps));
     if (verdict != BLITREF_UNDETERMINED)
         blitref_page_set(page, "verdict_word",
                          json_string(verdict == BLITREF_MATCH ? "moves as declared" : "moves otherwise"));

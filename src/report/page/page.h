@@ -112,8 +112,7 @@ blitref_status blitref_scene_view_make(const blitref_scene_view_desc *desc, json
                                        blitref_error *err);
 
 /* What every page with such views holds: their size, their labels and the heat map's scale. */
-void blitref_page_set_up_views(blitref_page *page, int32_t width, int32_t height, const char *reference,
-                               const char *capture, const char *heat_label);
+void blitref_page_set_up_views(blitref_page *page, int32_t width, int32_t height, const char *heat_label);
 
 /* ---- findings.c ---- */
 

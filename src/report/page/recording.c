@@ -4,7 +4,7 @@
 #include "base/box.h"
 #include "formats/files/guard.h"
 #include "formats/source/source.h"
-#include "report/time.h"
+#include "report/json/json.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -245,8 +245,7 @@ blitref_status blitref_recording_page(blitref_page *page, const blitref_recordin
     blitref_page_add_caveats(page, report->scene, &r->caveats);
     blitref_page_add_readings(page, &r->readings);
     blitref_page_add_elements(page, report->scene);
-    blitref_page_set_up_views(page, scene.width, scene.height, "Reference", "Capture",
-                              "Levels beyond the allowance");
+    blitref_page_set_up_views(page, scene.width, scene.height, "Levels beyond the allowance");
     BLITREF_TRY(add_curves(page, report, keeper.items[0].frame, err));
     blitref_source *source = NULL;
     BLITREF_TRY(blitref_source_reopen(report->capture, report->source_options, &source, err));

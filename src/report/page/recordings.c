@@ -1,7 +1,7 @@
 /* The page of `diff` on two recordings. Its frames are the capture's. */
 #include "report/page/keeper.h"
 
-#include "report/time.h"
+#include "report/json/json.h"
 
 #include <inttypes.h>
 
@@ -102,8 +102,7 @@ static blitref_status add_frames(blitref_page *page, const blitref_recordings_re
     blitref_keeper keeper;
     blitref_keeper_start(&keeper, &d->capture, first, d->pairs[d->pair_count - 1].capture - first + 1, 2.0);
     add_timeline(page, d, &keeper);
-    blitref_page_set_up_views(page, d->reference.width, d->reference.height, "Reference", "Capture",
-                              "Error in levels");
+    blitref_page_set_up_views(page, d->reference.width, d->reference.height, "Error in levels");
     blitref_frame frame = {0};
     follower f = {report, .frame = &frame};
     blitref_source *capture = NULL;

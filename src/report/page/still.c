@@ -2,7 +2,7 @@
 #include "report/page/page.h"
 
 #include "formats/files/guard.h"
-#include "report/verify.h"
+#include "report/json/json.h"
 
 static void add_verdict(blitref_page *page, const blitref_verification *result) {
 
@@ -75,8 +75,7 @@ blitref_status blitref_still_page(blitref_page *page, const blitref_still_report
     json_t *view = NULL;
     const blitref_status status = blitref_scene_view_make(&desc, &view, thumbnails, err);
     blitref_page_push(page, "views", view);
-    blitref_page_set_up_views(page, image->width, image->height, "Reference", "Capture",
-                              "Levels beyond the allowance");
+    blitref_page_set_up_views(page, image->width, image->height, "Levels beyond the allowance");
     blitref_capture_free(capture);
     return status;
 }

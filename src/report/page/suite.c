@@ -2,7 +2,7 @@
 #include "report/page/keeper.h"
 
 #include "formats/files/guard.h"
-#include "report/suite.h"
+#include "report/json/json.h"
 
 #include <stdlib.h>
 

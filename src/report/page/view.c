@@ -87,10 +87,9 @@ static json_t *heat_scale_json(void) {
     return stops;
 }
 
-void blitref_page_set_up_views(blitref_page *page, int32_t width, int32_t height, const char *reference,
-                               const char *capture, const char *heat_label) {
+void blitref_page_set_up_views(blitref_page *page, int32_t width, int32_t height, const char *heat_label) {
     blitref_page_set(page, "size", json_pack("[ii]", width, height));
-    blitref_page_set(page, "labels", json_pack("[ss]", reference, capture));
+    blitref_page_set(page, "labels", json_pack("[ss]", "Reference", "Capture"));
     blitref_page_set(page, "heat_label", json_string(heat_label));
     blitref_page_set(page, "heat_scale", heat_scale_json());
 }

@@ -1,0 +1,114 @@
+#include "cli/commands/commands.h"
+
+enum { MAX_SOURCES = 16 };
+
+static const cli_option own_options[] = {
+    {"region", 0, "X,Y,W,H", "look only at this part of each frame"},
+    {0},
+};
+
+/* The arrays have an entry for each operand. */
+typedef struct survey {
+    blitref_motion_row rows[MAX_SOURCES];
+    blitref_scene *scenes[MAX_SOURCES]; /* NULL for a capture */
+    blitref_motion motions[MAX_SOURCES];
+    blitref_stretches stretches[MAX_SOURCES];
+    blitref_caveats caveats[MAX_SOURCES];
+    size_t reference; /* the first scene, which the others are held against; past the last if there is none */
+    blitref_source_options sources;
+} survey;
+
+static blitref_status load_scenes(const cli_args *args, survey *s, blitref_error *err) {
+    for (size_t i = 0; i < args->operand_count; i++) {
+        if (!blitref_path_moves(args->operands[i]))
+            BLITREF_TRY(cli_load_scene(args, args->operands[i], &s->scenes[i], err));
+        s->rows[i] = (blitref_motion_row){args->operands[i], s->scenes[i], &s->motions[i]};
+        s->reference += s->reference == i && !s->scenes[i];
+    }
+    const blitref_scene *first = s->reference < args->operand_count ? s->scenes[s->reference] : NULL;
+    return cli_read_source_options(args, first, &s->sources, err);
+}
+
+static blitref_status measure(const cli_args *args, survey *s, size_t i, blitref_verdict *verdict,
+                              blitref_error *err) {
+    blitref_motion_options options = {0};
+    BLITREF_TRY(cli_box(args, "region", &options.region, err));
+    blitref_source *source = NULL;
+    BLITREF_TRY(s->scenes[i] ? blitref_source_from_scene(s->scenes[i], &s->sources, &source, err)
+                             : blitref_source_open(args->operands[i], &s->sources, &source, err));
+    options.progress = cli_progress("measuring frame");
+    const blitref_status status = blitref_measure_motion(source, &options, &s->motions[i], err);
+    blitref_source_free(source);
+    cli_progress_end();
+    BLITREF_TRY(status);
+    const blitref_frames frames = {(double)s->motions[i].first_index, s->motions[i].frames};
+    return s->scenes[i] ? cli_caveats(s->scenes[i], frames, NULL, &s->caveats[i], verdict, err) : BLITREF_OK;
+}
+
+static blitref_status take_survey(const cli_args *args, survey *s, blitref_verdict *verdict,
+                                  blitref_error *err) {
+    BLITREF_TRY(load_scenes(args, s, err));
+    for (size_t i = 0; i < args->operand_count; i++)
+        BLITREF_TRY(measure(args, s, i, verdict, err));
+    for (size_t i = 0; s->reference < args->operand_count && i < args->operand_count; i++) {
+        if (i == s->reference)
+            continue;
+        BLITREF_TRY(blitref_compare_motion(&s->motions[s->reference], &s->motions[i], &s->stretches[i], err));
+        s->rows[i].stretches = &s->stretches[i];
+    }
+    return BLITREF_OK;
+}
+
+/* The scrubber goes to the first capture. */
+static blitref_status write_page(const cli_args *args, const survey *s, blitref_error *err) {
+    blitref_motion_report page = {s->rows, args->operand_count, 0, &s->sources,
+                                  cli_progress("reading frame")};
+    while (page.shown + 1 < page.count && s->scenes[page.shown])
+        page.shown++;
+    return blitref_report_motion(cli_output(args, "report"), &page, err);
+}
+
+static blitref_status give(const cli_args *args, const survey *s, blitref_error *err) {
+    if (cli_flag(args, "report"))
+        BLITREF_TRY(write_page(args, s, err));
+    cli_result result = {.json = cli_wants_json(args)
+                                     ? blitref_motion_rows_json(s->rows, s->caveats, args->operand_count)
+                                     : NULL};
+    if (!args->json) {
+        blitref_say_motion(&result.text, s->rows, args->operand_count);
+        for (size_t i = 0; i < args->operand_count; i++)
+            if (s->scenes[i])
+                blitref_say_caveats(&result.remarks, s->scenes[i], &s->caveats[i]);
+    }
+    return cli_give(args, &result, err);
+}
+
+static blitref_status run(const cli_args *args, blitref_verdict *verdict, blitref_error *err) {
+    survey s = {0};
+    blitref_status status = take_survey(args, &s, verdict, err);
+    if (status == BLITREF_OK)
+        status = give(args, &s, err);
+    for (size_t i = 0; i < args->operand_count; i++) {
+        blitref_caveats_free(&s.caveats[i]);
+        blitref_stretches_free(&s.stretches[i]);
+        blitref_motion_free(&s.motions[i]);
+        blitref_scene_free(s.scenes[i]);
+    }
+    return status;
+}
+
+const cli_command cli_motion = {
+    .name = "motion",
+    .summary = "Measure how much a capture or a scene moves",
+    .usage = "SOURCE...",
+    .details = "A source is a scene, a video, a folder of numbered pictures, or - for raw frames.\n"
+               "With a scene among them, it says which frozen runs are declared and which ramps lack states.",
+    .examples = "blitref motion port.mp4\n"
+                "blitref motion splash.json game.mkv frames/ --region 400,260,480,200\n"
+                "./port --dump | blitref motion - --size 1280x720 --rate 30",
+    .min_operands = 1,
+    .max_operands = MAX_SOURCES,
+    .options = {own_options, cli_frames_options, cli_source_options, cli_scene_options, cli_report_options,
+                cli_receipt_options},
+    .run = run,
+};

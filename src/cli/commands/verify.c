@@ -1,0 +1,135 @@
+#include "base/engine.h"
+#include "cli/commands/commands.h"
+
+static const cli_option own_options[] = {
+    {"exact", 0, NULL, "demand the reference's own bytes, with no allowance for a GPU's rounding"},
+    {0},
+};
+
+static blitref_status give_still(const cli_args *args, const blitref_still_report *still,
+                                 blitref_error *err) {
+    if (cli_flag(args, "report"))
+        BLITREF_TRY(blitref_report_still(cli_output(args, "report"), still, err));
+    cli_result result = {.json = cli_wants_json(args) ? blitref_verification_json(still->scene, still->result)
+                                                      : NULL};
+    if (!args->json) {
+        blitref_say_verification(&result.text, still->scene, still->result, still->options);
+        blitref_say_caveats(&result.remarks, still->scene, &still->result->caveats);
+    }
+    return cli_give(args, &result, err);
+}
+
+typedef struct inputs {
+    const cli_args *args;
+    blitref_scene *scene;
+    blitref_picture capture;
+} inputs;
+
+static blitref_status load(void *context, size_t index, int32_t thread, blitref_error *err) {
+    (void)thread;
+    inputs *in = context;
+    const char *path = in->args->operands[index];
+    return index == 0 ? cli_load_scene(in->args, path, &in->scene, err)
+                      : blitref_picture_load(path, &in->capture, err);
+}
+
+static blitref_status verify_still(inputs *in, const blitref_verify_options *options,
+                                   blitref_verdict *verdict, blitref_error *err) {
+    const cli_args *args = in->args;
+    blitref_engine engine;
+    BLITREF_TRY(blitref_engine_resolve(&args->engine, &engine, err));
+    BLITREF_TRY(blitref_parallel_for(2, engine.threads, load, in, NULL, err));
+    double t = 0;
+    BLITREF_TRY(cli_time(args, in->scene, &t, err));
+    blitref_verification result;
+    blitref_status status =
+        blitref_verify(in->scene, &in->capture, cli_flag(args, "time") ? &t : NULL, options, &result, err);
+    BLITREF_TRY(status == BLITREF_ERR_FORMAT ? blitref_locate(err, status, "%s", args->operands[1]) : status);
+    *verdict = result.verdict;
+    const blitref_still_report still = {in->scene, &in->capture,      options,
+                                        &result,   args->operands[0], args->operands[1]};
+    status = give_still(args, &still, err);
+    blitref_verification_free(&result);
+    return status;
+}
+
+static blitref_status give_recording(const cli_args *args, const blitref_recording_report *found,
+                                     blitref_error *err) {
+    if (cli_flag(args, "report"))
+        BLITREF_TRY(blitref_report_recording(cli_output(args, "report"), found, err));
+    cli_progress_end();
+    cli_result result = {.json = cli_wants_json(args) ? blitref_recording_json(found->scene, found->result)
+                                                      : NULL};
+    if (!args->json) {
+        blitref_say_recording(&result.text, found->scene, found->capture, found->result);
+        blitref_say_caveats(&result.remarks, found->scene, &found->result->caveats);
+    }
+    return cli_give(args, &result, err);
+}
+
+static blitref_status verify_recording(const cli_args *args, const blitref_scene *scene,
+                                       blitref_verdict *verdict, blitref_error *err) {
+    if (cli_flag(args, "time"))
+        return blitref_fail(
+            err, BLITREF_ERR_ARGUMENT,
+            "%s: a recording is placed by itself, so -t is only for a still; --frames narrows it",
+            args->operands[1]);
+    blitref_recording_options options = {cli_flag(args, "exact"), .engine = args->engine,
+                                         .progress = cli_progress("checking frame")};
+    BLITREF_TRY(cli_read_capture_options(args, &options.capture, err));
+    BLITREF_TRY(cli_read_compare_options(args, &options.compare, err));
+    blitref_source *source = NULL;
+    blitref_recording recording = {0};
+    blitref_source_options source_options;
+    blitref_status status = cli_read_source_options(args, scene, &source_options, err);
+    if (status == BLITREF_OK)
+        status = blitref_source_open(args->operands[1], &source_options, &source, err);
+    if (status == BLITREF_OK)
+        status = blitref_verify_recording(scene, source, &options, &recording, err);
+    blitref_source_free(source);
+    if (status == BLITREF_OK)
+        status = blitref_verify_recording_readings(scene, args->operands[1], &source_options, &options,
+                                                   &recording, err);
+    cli_progress_end();
+    *verdict = recording.verdict;
+    const blitref_recording_report found = {scene,    args->operands[1], &source_options,
+                                            &options, &recording,        args->operands[0]};
+    if (status == BLITREF_OK)
+        status = give_recording(args, &found, err);
+    blitref_recording_free(&recording);
+    blitref_image_free(&options.compare.mask);
+    return status;
+}
+
+static blitref_status run(const cli_args *args, blitref_verdict *verdict, blitref_error *err) {
+    if (blitref_path_moves(args->operands[1]))
+        return cli_with_scene(args, verify_recording, verdict, err);
+    blitref_verify_options options = {.exact = cli_flag(args, "exact"), .engine = args->engine};
+    BLITREF_TRY(cli_read_capture_options(args, &options.capture, err));
+    BLITREF_TRY(cli_read_compare_options(args, &options.compare, err));
+    inputs in = {args};
+    const blitref_status status = verify_still(&in, &options, verdict, err);
+    blitref_scene_free(in.scene);
+    blitref_picture_free(&in.capture);
+    blitref_image_free(&options.compare.mask);
+    return status;
+}
+
+const cli_command cli_verify = {
+    .name = "verify",
+    .summary = "Say whether a capture is what the scene declares and, if not, why",
+    .usage = "SCENE CAPTURE [-t T]",
+    .details =
+        "A correct GPU passes with no options. A capture that fails gets its causes, each with a fix;\n"
+        "one that passes gets its blind spots. Without -t the time that fits best is found.\n"
+        "A video, a folder of numbered frames or - (raw frames) is placed on the timeline and checked whole.",
+    .examples = "blitref verify title.json capture.png -t 30\n"
+                "blitref verify title.json screenshot.jpg --report page.html\n"
+                "blitref verify title.json recording.mp4\n"
+                "blitref verify title.json capture.png -t 30 --mask fps-counter.png --json",
+    .min_operands = 2,
+    .max_operands = 2,
+    .options = {cli_time_options, own_options, cli_compare_options, cli_capture_options, cli_source_options,
+                cli_frames_options, cli_scene_options, cli_report_options, cli_receipt_options},
+    .run = run,
+};

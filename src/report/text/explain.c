@@ -1,0 +1,93 @@
+#include "formats/scene_file/names.h"
+#include "raster/fragment.h"
+#include "raster/state.h"
+#include "report/text/say.h"
+#include "report/text/text.h"
+#include "report/words.h"
+
+#include <stdlib.h>
+
+static void say_color(blitref_buffer *text, const char *label, blitref_color color) {
+    blitref_appendf(text, "  %-9s %3d %3d %3d  alpha %3d", label, color.r, color.g, color.b, color.a);
+}
+
+static void say_canvas(blitref_buffer *text, const char *label, blitref_color color) {
+    blitref_appendf(text, "%-11s %3d %3d %3d  #%02x%02x%02x", label, color.r, color.g, color.b, color.r,
+                    color.g, color.b);
+}
+
+static void say_source(blitref_buffer *text, const blitref_quad *quad, const blitref_fragment *fragment) {
+    const bool sprite = quad->texture != NULL;
+    if (sprite) {
+        say_color(text, "texel", fragment->texel);
+        blitref_appendf(text, "  %s at %.3f, %.3f", blitref_filter_names[quad->state.filter], fragment->u,
+                        fragment->v);
+        if (fragment->index >= 0)
+            blitref_appendf(text, ", index %d", fragment->index);
+        blitref_appendf(text, "%s\n", fragment->is_key ? ", the key" : "");
+    }
+    if (fragment->outcome != BLITREF_DROPPED_BY_KEY) {
+        say_color(text, "tint", quad->color);
+        blitref_appendf(text, "\n");
+        say_color(text, "source", fragment->stages[1]);
+        blitref_appendf(text, "%s\n",
+                        sprite && blitref_state_modulates(&quad->state) ? "  texel * tint / 255" : "");
+    }
+    if (fragment->outcome != BLITREF_BLENDED)
+        blitref_appendf(text, "  %s\n", blitref_outcome_names[fragment->outcome]);
+}
+
+static void say_steps(blitref_buffer *text, const blitref_account *account,
+                      const blitref_fragment *fragment) {
+    const uint32_t element = account->list.quads[fragment->quad].element;
+    for (blitref_d3d_step step = 0; step < BLITREF_D3D_STEP_COUNT; step++) {
+        blitref_buffer detail = {0};
+        const blitref_d3d_rule *rule = blitref_scene_rule(account->scene, element, fragment, step);
+        if (blitref_append_step(&detail, account, fragment, step) && !detail.failed) {
+            blitref_appendf(text, "  %-11s%s\n", blitref_step_names[step], detail.data);
+            if (rule)
+                blitref_appendf(text, "  %-11s  by %s (%s)\n", "", rule->name,
+                                blitref_d3d_status_name(rule->status));
+        }
+        text->failed |= detail.failed;
+        free(detail.data);
+    }
+}
+
+static void say_fragment(blitref_buffer *text, const blitref_account *account,
+                         const blitref_fragment *fragment) {
+    static const char *const channels[] = {"red", "green", "blue"};
+    const blitref_quad *quad = &account->list.quads[fragment->quad];
+    const blitref_element_desc *element = blitref_scene_element(account->scene, quad->element);
+    const blitref_sprite_desc *sprite = blitref_scene_sprite(account->scene, element->sprite);
+    blitref_say(text, "\n%s (%s%s, %s)\n", element->name, sprite ? "sprite " : "fill",
+                sprite ? sprite->name : "", blitref_blend_label_of(&quad->state.blend).text);
+    const bool direct3d = blitref_scene_describe(account->scene).api != BLITREF_D3D_NONE;
+    if (direct3d)
+        say_steps(text, account, fragment);
+    else
+        say_source(text, quad, fragment);
+    for (size_t i = 0; i < BLITREF_COUNT(channels) && fragment->outcome == BLITREF_BLENDED; i++) {
+        blitref_appendf(text, "  %-*s ", direct3d ? 10 : 9, channels[i]);
+        blitref_append_sum(text, &account->list, fragment, i);
+        blitref_appendf(text, "\n");
+    }
+}
+
+void blitref_say_account(blitref_buffer *text, const blitref_account *account) {
+    blitref_appendf(text, "Pixel %d,%d at tick %.15g\n\n", account->x, account->y, account->t);
+    say_canvas(text, "background", blitref_clear_color(&account->list));
+    blitref_appendf(text, "\n");
+    for (size_t i = 0; i < account->explanation.count; i++)
+        say_fragment(text, account, &account->explanation.fragments[i]);
+    blitref_appendf(text, "\n");
+    if (account->known)
+        say_canvas(text, "result", account->explanation.result);
+    else
+        blitref_appendf(text, "%-11s not known", "result");
+    blitref_appendf(text, "\n");
+    for (size_t i = 0; i < account->reading_count; i++) {
+        say_canvas(text, "", account->readings[i].result);
+        blitref_appendf(text, "  if %s\n", account->readings[i].assume);
+    }
+}

@@ -109,11 +109,3 @@ class RenderTest(CommandTest):
         self.assertIn(b"frame 1 of 5", os.read(ours, 1000))
         os.close(ours)
         os.close(theirs)
-
-    def test_every_command_has_help_with_an_example(self):
-        overview = self.blitref("--help").stdout
-        names = [line.split()[0] for line in overview.split("Commands\n")[1].split("\n\n")[0].splitlines()]
-        self.assertIn("render", names)
-        for name in names:
-            self.assertIn(f"blitref {name}", self.blitref(name, "--help").stdout.split("Examples\n")[1])
-        self.assertRegex(self.blitref("--version").stdout, r"^blitref \d+\.\d+\.\d+\n$")

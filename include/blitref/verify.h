@@ -184,10 +184,11 @@ BLITREF_API blitref_status blitref_find_time(blitref_checker *checker, const bli
 /* The least and the greatest value that a correct GPU gives each channel at `t`. A pixel on an edge may show
  * either side, but no colour between them. `frame` may be NULL, or lossless: where it shows such a colour,
  * beyond its noise, the bounds are those of the reference's side, so that it leaves them exactly where a
- * check finds it wrong. */
+ * check finds it wrong. `engine` may be NULL. */
 BLITREF_API blitref_status blitref_draw_bounds(const blitref_scene *scene, double t,
                                                const blitref_observed *frame, const blitref_image *low,
-                                               const blitref_image *high, blitref_error *err);
+                                               const blitref_image *high, const blitref_engine *engine,
+                                               blitref_error *err);
 
 /* The reference at `t` with the mistakes of `count` causes put in: at most BLITREF_MAX_MISTAKES. */
 BLITREF_API blitref_status blitref_draw_causes(const blitref_scene *scene, double t,

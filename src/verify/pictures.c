@@ -74,9 +74,11 @@ static blitref_status draw_bounds(blitref_checker *checker, double t, const blit
 }
 
 blitref_status blitref_draw_bounds(const blitref_scene *scene, double t, const blitref_observed *frame,
-                                   const blitref_image *low, const blitref_image *high, blitref_error *err) {
+                                   const blitref_image *low, const blitref_image *high,
+                                   const blitref_engine *engine, blitref_error *err) {
+    const blitref_verify_options options = {.engine = engine ? *engine : (blitref_engine){0}};
     blitref_checker *checker = NULL;
-    BLITREF_TRY(blitref_checker_create(scene, NULL, &checker, err));
+    BLITREF_TRY(blitref_checker_create(scene, &options, &checker, err));
     const blitref_status status = draw_bounds(checker, t, frame, low, high, err);
     blitref_checker_free(checker);
     return status;

@@ -92,7 +92,7 @@ TEST(a_level_past_the_drawn_bounds_fails_in_that_pixel) {
         blitref_checker *checker = checker_for(scene, NULL);
         blitref_image low = canvas_for(scene, BLITREF_RGB), high = canvas_for(scene, BLITREF_RGB);
         blitref_observed frame = {canvas_for(scene, BLITREF_RGB)};
-        assert_ok(blitref_draw_bounds(scene, 5, NULL, &low, &high, &err));
+        assert_ok(blitref_draw_bounds(scene, 5, NULL, &low, &high, NULL, &err));
         render(scene, 5, BLITREF_ROUND, &frame.image);
         const int32_t at = test_between(&rng, 0, low.width * low.height * 3 - 1);
         if (low.pixels[at] > 0 || high.pixels[at] < 255) {
@@ -135,7 +135,7 @@ TEST(the_allowance_is_zero_on_opaque_pixels_and_grows_with_layers) {
     blitref_scene *scene = strip();
     uint8_t low[12], high[12];
     assert_ok(blitref_draw_bounds(scene, 0, NULL, &(blitref_image){low, 4, 1, 0, BLITREF_RGB},
-                                  &(blitref_image){high, 4, 1, 0, BLITREF_RGB}, &err));
+                                  &(blitref_image){high, 4, 1, 0, BLITREF_RGB}, NULL, &err));
     assert_int_equal(high[0] - low[0], 0);
     assert_in_range(high[3] - low[3], 1, 3);
     assert_in_range(high[6] - low[6], 5, 8);

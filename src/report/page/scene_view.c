@@ -33,7 +33,7 @@ static blitref_status draw_all(const blitref_scene_view_desc *desc, canvases *c,
                                         blitref_min(desc->noise + desc->options->compare.tolerance, 255)};
         BLITREF_TRY(blitref_draw_bounds(desc->scene, desc->t,
                                         blitref_capture_exact(desc->capture) ? &frame : NULL, &c->low,
-                                        &c->high, err));
+                                        &c->high, &desc->options->engine, err));
     }
     widen(&c->low, -desc->noise);
     widen(&c->high, desc->noise);

@@ -31,46 +31,57 @@ typedef struct follower {
     held held[MOST_HELD];
     blitref_landmark landmarks[MOST_HELD];
     size_t held_count;
-    blitref_image screen; /* a frame without its bars and its upscale */
+    blitref_stored_frame stored; /* the last that was read... */
+    bool same;                   /* ...and whether it has the bytes of the one before */
+    blitref_image screen;        /* a frame without its bars and its upscale */
+    blitref_image ready;         /* and as the tracker takes it */
 } follower;
 
-/* Reads a frame and records its time. `same` says that it has the bytes of the one before. */
-static blitref_status take(follower *f, blitref_stored_frame *stored, bool *same, blitref_error *err) {
-    blitref_recording *result = f->review->result;
-    BLITREF_TRY(blitref_source_next(f->source, stored, err));
-    if (!stored->frame.image.width)
+static bool has_ended(const follower *f) {
+    return !f->stored.frame.image.width;
+}
+
+static blitref_status read_frame(follower *f, blitref_error *err) {
+    BLITREF_TRY(blitref_source_next(f->source, &f->stored, err));
+    if (has_ended(f))
         return BLITREF_OK;
-    BLITREF_TRY(BLITREF_RESERVE(result->frames, f->capacity, (size_t)result->frame_count + 1, err));
-    result->first_index = stored->frame.index - result->frame_count;
-    result->frames[result->frame_count++] = (blitref_recorded_frame){stored->frame.seconds};
-    const uint64_t hash = blitref_frame_hash(stored, blitref_image_box(&stored->frame.image));
-    *same = result->frame_count > 1 && hash == f->hash;
+    const uint64_t hash = blitref_frame_hash(&f->stored, blitref_image_box(&f->stored.frame.image));
+    f->same = f->held_count > 0 && hash == f->hash;
     f->hash = hash;
-    if (f->info.noisy ? stored->quantizer == 0 : f->info.lossy && !f->info.matrix)
-        stored->quantizer = (float)usual_quantizer;
-    f->review->quantizer += (stored->quantizer - f->review->quantizer) / (double)result->frame_count;
+    if (f->info.noisy ? f->stored.quantizer == 0 : f->info.lossy && !f->info.matrix)
+        f->stored.quantizer = (float)usual_quantizer;
+    return BLITREF_OK;
+}
+
+/* Adds the frame that was read to the result. */
+static blitref_status enter_frame(follower *f, blitref_error *err) {
+    blitref_recording *result = f->review->result;
+    BLITREF_TRY(BLITREF_RESERVE(result->frames, f->capacity, (size_t)result->frame_count + 1, err));
+    result->first_index = f->stored.frame.index - result->frame_count;
+    result->frames[result->frame_count++] = (blitref_recorded_frame){f->stored.frame.seconds};
+    f->review->quantizer += (f->stored.quantizer - f->review->quantizer) / (double)result->frame_count;
     return blitref_progress_report(&f->review->options.progress, result->frame_count, f->info.expected_frames,
                                    err);
 }
 
-static blitref_status convert(follower *f, blitref_stored_frame *stored, blitref_error *err) {
-    BLITREF_TRY(blitref_source_pixels(f->source, stored, err));
-    blitref_restore_luma(stored, &f->info);
+static blitref_status convert(follower *f, blitref_error *err) {
+    BLITREF_TRY(blitref_source_pixels(f->source, &f->stored, err));
+    blitref_restore_luma(&f->stored, &f->info);
     return BLITREF_OK;
 }
 
-static blitref_status hold_back(follower *f, bool *ended, blitref_error *err) {
+static blitref_status hold_back(follower *f, blitref_error *err) {
     const size_t most = (size_t)blitref_clamp(HELD_BYTES / (4 * (int64_t)f->info.width * f->info.height),
                                               FEWEST_HELD, MOST_HELD);
     while (f->held_count < most) {
-        blitref_stored_frame stored;
-        bool same = false;
-        BLITREF_TRY(take(f, &stored, &same, err));
-        if ((*ended = !stored.frame.image.width))
+        BLITREF_TRY(read_frame(f, err));
+        if (has_ended(f))
             break;
+        BLITREF_TRY(enter_frame(f, err));
+        bool same = f->same;
         if (!same && f->info.noisy) {
-            BLITREF_TRY(
-                blitref_blocks_measure(&f->blocks, &stored, blitref_image_box(&stored.frame.image), err));
+            BLITREF_TRY(blitref_blocks_measure(&f->blocks, &f->stored,
+                                               blitref_image_box(&f->stored.frame.image), err));
             same = f->held_blocks.count == f->blocks.count &&
                    blitref_blocks_change(&f->blocks, &f->held_blocks) < held_noise;
         }
@@ -80,9 +91,9 @@ static blitref_status hold_back(follower *f, bool *ended, blitref_error *err) {
         f->held_blocks = f->blocks;
         f->blocks = reused;
         held *h = &f->held[f->held_count++];
-        *h = (held){.first = f->review->result->frame_count - 1, .quantizer = stored.quantizer};
-        BLITREF_TRY(convert(f, &stored, err));
-        BLITREF_TRY(blitref_sample_frame(&h->image, &stored.frame.image, 1, err));
+        *h = (held){.first = f->review->result->frame_count - 1, .quantizer = f->stored.quantizer};
+        BLITREF_TRY(convert(f, err));
+        BLITREF_TRY(blitref_sample_frame(&h->image, &f->stored.frame.image, 1, err));
     }
     return f->held_count ? BLITREF_OK
                          : blitref_fail(err, BLITREF_ERR_ARGUMENT, "the source has been read to its end");
@@ -118,7 +129,7 @@ static blitref_status find_screen(follower *f, blitref_error *err) {
 }
 
 static blitref_status screen_of(follower *f, const blitref_image **image, blitref_error *err) {
-    if (!*image || !f->screen.pixels)
+    if (!f->screen.pixels)
         return BLITREF_OK;
     BLITREF_TRY(blitref_capture_undo(&f->review->result->traits, *image, &f->screen, err));
     *image = &f->screen;
@@ -136,49 +147,87 @@ static blitref_status place_held(follower *f, blitref_error *err) {
     return blitref_place_landmarks(probe, f->landmarks, f->held_count, err);
 }
 
-static blitref_status track(follower *f, int64_t index, const blitref_image *image, double quantizer,
-                            double hint, blitref_error *err) {
-    blitref_review *review = f->review;
-    blitref_tracker *tracker = &review->tracker;
+static blitref_status make_ready(follower *f, const blitref_image *image, blitref_error *err) {
     BLITREF_TRY(screen_of(f, &image, err));
+    return blitref_sample_frame(&f->ready, image, 1, err);
+}
+
+static blitref_status track(blitref_review *review, int64_t index, bool same, double quantizer, double hint,
+                            blitref_error *err) {
+    blitref_tracker *tracker = &review->tracker;
     /* A fine frame may still show what a coarse one left, and the other way round. */
     const bool scaled = review->result->traits.scaler != BLITREF_SCALER_NEAREST;
     tracker->loss.quantizer =
         fmax(fmax(quantizer, 0.995 * tracker->loss.quantizer), scaled ? usual_quantizer : 0);
-    BLITREF_TRY(blitref_track(tracker, image, hint, &review->result->frames[index], err));
+    BLITREF_TRY(blitref_track(tracker, same, hint, &review->result->frames[index], err));
     const bool slipped =
         index > 0 && fabs(blitref_offset_at(review, index) - blitref_offset_at(review, index - 1)) > 0.1;
     BLITREF_TRY(blitref_kept_frames_offer(&review->samples, tracker, index, slipped, err));
     const blitref_frame_watcher *watcher = &review->watcher;
-    return watcher->see ? watcher->see(watcher->context, tracker, !image, err) : BLITREF_OK;
+    return watcher->see ? watcher->see(watcher->context, tracker, same, err) : BLITREF_OK;
+}
+
+static blitref_status track_held(follower *f, blitref_error *err) {
+    for (size_t i = 0; i < f->held_count; i++) {
+        held *h = &f->held[i];
+        BLITREF_TRY(make_ready(f, &h->image, err));
+        blitref_image_free(&h->image);
+        blitref_tracker_exchange(&f->review->tracker, &f->ready);
+        BLITREF_TRY(track(f->review, h->first, false, h->quantizer, f->landmarks[i].t, err));
+        const int64_t end = i + 1 < f->held_count ? h[1].first : f->review->result->frame_count;
+        for (int64_t index = h->first + 1; index < end; index++)
+            BLITREF_TRY(track(f->review, index, true, h->quantizer, NAN, err));
+    }
+    return BLITREF_OK;
+}
+
+static blitref_status read_ahead(follower *f, blitref_error *err) {
+    BLITREF_TRY(read_frame(f, err));
+    if (has_ended(f) || f->same)
+        return BLITREF_OK;
+    BLITREF_TRY(convert(f, err));
+    return make_ready(f, &f->stored.frame.image, err);
+}
+
+/* Tracking the frame that was entered last, and reading the next, which share nothing that either changes. */
+typedef struct step {
+    follower *follower;
+    bool same;
+    double quantizer;
+} step;
+
+static blitref_status take_half_step(void *context, size_t half, int32_t thread, blitref_error *err) {
+    (void)thread;
+    const step *s = context;
+    blitref_review *review = s->follower->review;
+    return half == 0 ? track(review, review->result->frame_count - 1, s->same, s->quantizer, NAN, err)
+                     : read_ahead(s->follower, err);
+}
+
+static blitref_status track_the_rest(follower *f, blitref_error *err) {
+    /* Pictures are decoded several at once anyway, and a caller's own source is read on its thread. */
+    const bool overlaps = f->info.kind == BLITREF_SOURCE_VIDEO && f->review->options.engine.threads > 1;
+    BLITREF_TRY(has_ended(f) ? BLITREF_OK : read_ahead(f, err));
+    while (!has_ended(f)) {
+        BLITREF_TRY(enter_frame(f, err));
+        if (!f->same)
+            blitref_tracker_exchange(&f->review->tracker, &f->ready);
+        step s = {f, f->same, f->stored.quantizer};
+        if (overlaps)
+            BLITREF_TRY(blitref_parallel_for(2, 2, take_half_step, &s, NULL, err));
+        for (size_t half = 0; !overlaps && half < 2; half++)
+            BLITREF_TRY(take_half_step(&s, half, 0, err));
+    }
+    return BLITREF_OK;
 }
 
 static blitref_status follow(follower *f, blitref_error *err) {
-    blitref_recording *result = f->review->result;
-    bool ended = false;
-    BLITREF_TRY(hold_back(f, &ended, err));
+    BLITREF_TRY(hold_back(f, err));
     BLITREF_TRY(find_screen(f, err));
     BLITREF_TRY(place_held(f, err));
-    for (size_t i = 0; i < f->held_count; i++) {
-        held *h = &f->held[i];
-        BLITREF_TRY(track(f, h->first, &h->image, h->quantizer, f->landmarks[i].t, err));
-        blitref_image_free(&h->image);
-        for (int64_t index = h->first + 1; index < (i + 1 < f->held_count ? h[1].first : result->frame_count);
-             index++)
-            BLITREF_TRY(track(f, index, NULL, h->quantizer, NAN, err));
-    }
-    while (!ended) {
-        blitref_stored_frame stored;
-        bool same = false;
-        BLITREF_TRY(take(f, &stored, &same, err));
-        if (!stored.frame.image.width)
-            break;
-        if (!same)
-            BLITREF_TRY(convert(f, &stored, err));
-        BLITREF_TRY(
-            track(f, result->frame_count - 1, same ? NULL : &stored.frame.image, stored.quantizer, NAN, err));
-    }
-    result->source = blitref_source_describe(f->source);
+    BLITREF_TRY(track_held(f, err));
+    BLITREF_TRY(track_the_rest(f, err));
+    f->review->result->source = blitref_source_describe(f->source);
     return BLITREF_OK;
 }
 
@@ -192,6 +241,7 @@ blitref_status blitref_follow(blitref_review *review, blitref_source *source, bl
         blitref_image_free(&f.landmarks[i].probe);
     }
     blitref_image_free(&f.screen);
+    blitref_image_free(&f.ready);
     free(f.blocks.means);
     free(f.held_blocks.means);
     return status;

@@ -76,10 +76,15 @@ static blitref_status classify(blitref_tracker *k, blitref_guess best, bool same
     return BLITREF_OK;
 }
 
-blitref_status blitref_track(blitref_tracker *tracker, const blitref_image *image, double hint,
-                             blitref_recorded_frame *frame, blitref_error *err) {
-    if (image) {
-        BLITREF_TRY(blitref_sample_frame(&tracker->frame, image, 1, err));
+void blitref_tracker_exchange(blitref_tracker *tracker, blitref_image *image) {
+    const blitref_image last = tracker->frame;
+    tracker->frame = *image;
+    *image = last;
+}
+
+blitref_status blitref_track(blitref_tracker *tracker, bool same, double hint, blitref_recorded_frame *frame,
+                             blitref_error *err) {
+    if (!same) {
         BLITREF_TRY(blitref_sample_frame(&tracker->frame_probe, &tracker->frame, tracker->probe.pitch, err));
         tracker->stale_rows = blitref_image_box(&tracker->frame);
         tracker->weighings.count = 0;
@@ -89,12 +94,12 @@ blitref_status blitref_track(blitref_tracker *tracker, const blitref_image *imag
     tracker->failed_at = tracker->passed.t = NAN;
     blitref_guess best;
     bool passed = false;
-    BLITREF_TRY(blitref_guess_locate(tracker, frame->seconds, hint, !image, &best, &passed, err));
-    if (tracker->lossy && tracker->loss.quantizer > 0 && image)
+    BLITREF_TRY(blitref_guess_locate(tracker, frame->seconds, hint, same, &best, &passed, err));
+    if (tracker->lossy && tracker->loss.quantizer > 0 && !same)
         BLITREF_TRY(excuse_blip(tracker, best, &passed, err));
     frame->t = best.clock;
-    frame->error = image ? 0 : tracker->last.error;
-    if (image && best.cost > 0) {
+    frame->error = same ? tracker->last.error : 0;
+    if (!same && best.cost > 0) {
         blitref_misfit misfit;
         BLITREF_TRY(blitref_guess_misfit(tracker, best.t, &misfit, err));
         frame->error = (float)((double)misfit.apart / (3.0 * tracker->desc.width * tracker->desc.height));
@@ -102,14 +107,14 @@ blitref_status blitref_track(blitref_tracker *tracker, const blitref_image *imag
     frame->wrong = !passed;
     frame->blank = !passed && is_blank(&tracker->frame_probe);
     if (tracker->started)
-        BLITREF_TRY(classify(tracker, best, !image, frame, err));
+        BLITREF_TRY(classify(tracker, best, same, frame, err));
     tracker->started = true;
     tracker->exact &= best.cost == 0 || !passed;
     tracker->last = *frame;
     tracker->in_step = frame->repeated ? tracker->in_step : *frame;
     tracker->shown = best.t;
     tracker->cost = best.cost;
-    tracker->lost = passed ? 0 : tracker->lost + (image != NULL);
+    tracker->lost = passed ? 0 : tracker->lost + !same;
     tracker->credit += CREDIT_A_FRAME;
     return BLITREF_OK;
 }

@@ -48,10 +48,13 @@ blitref_status blitref_tracker_open(blitref_tracker *tracker, const blitref_scen
                                     const blitref_engine *engine, blitref_error *err);
 void blitref_tracker_close(blitref_tracker *tracker);
 
-/* Tracks the next frame, whose `seconds` are set; `image` is NULL if it is the same as the one before.
+/* Makes `image`, which is like `frame`, the next to be tracked, and leaves in it the pixels of the last. */
+void blitref_tracker_exchange(blitref_tracker *tracker, blitref_image *image);
+
+/* Tracks the next frame, whose `seconds` are set. It is `same` if the tracker has had no new image.
  * `hint` is where it is thought to be, or NaN; the first frame needs one. */
-blitref_status blitref_track(blitref_tracker *tracker, const blitref_image *image, double hint,
-                             blitref_recorded_frame *frame, blitref_error *err);
+blitref_status blitref_track(blitref_tracker *tracker, bool same, double hint, blitref_recorded_frame *frame,
+                             blitref_error *err);
 
 /* Levels by which a picture must be nearer to a frame than another for that to be no noise. */
 static inline int blitref_clear_lead(const blitref_tracker *tracker) {

@@ -54,7 +54,8 @@ static blitref_status deliver(const cli_args *args, cli_result *result, blitref_
         return cli_show(stderr, &result->remarks, err);
     }
     if (!args->repeating) {
-        json_dumpf(result->json, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
+        BLITREF_TRY(blitref_json_write(stdout, json_incref(result->json),
+                                       JSON_INDENT(2) | JSON_REAL_PRECISION(12), err));
         putchar('\n');
     }
     return BLITREF_OK;

@@ -1,12 +1,14 @@
 #include "formats/av.h"
 
-#include "base/array.h"
+#include "base/error.h"
 #include "formats/files/path.h"
 
 #ifdef BLITREF_AV_FILE
 
 #include <dlfcn.h>
+#include <limits.h>
 #include <link.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -26,19 +28,14 @@ static char *own_path(void) {
 }
 
 static void *load_module(void) {
-    char *own = own_path(), *path = NULL;
-    for (size_t i = 0; own && !path && i < BLITREF_COUNT(places); i++) {
-        path = blitref_format("%.*s%s" BLITREF_AV_FILE, (int)(blitref_path_name(own) - own), own, places[i]);
-        if (path && access(path, F_OK) != 0) {
-            free(path);
-            path = NULL;
-        }
-    }
-    /* A program that links the static library leaves the search to the loader. */
-    void *module = dlopen(path ? path : BLITREF_AV_FILE, LOAD_FLAGS);
-    free(path);
+    char *own = own_path();
+    char path[PATH_MAX] = "";
+    for (size_t i = 0; own && access(path, F_OK) != 0 && i < BLITREF_COUNT(places); i++)
+        snprintf(path, sizeof path, "%.*s%s" BLITREF_AV_FILE, (int)(blitref_path_name(own) - own), own,
+                 places[i]);
     free(own);
-    return module;
+    /* A program that links the static library leaves the search to the loader. */
+    return dlopen(access(path, F_OK) == 0 ? path : BLITREF_AV_FILE, LOAD_FLAGS);
 }
 
 blitref_status blitref_av_load(const blitref_av **av, blitref_error *err) {

@@ -15,17 +15,17 @@ const char *blitref_standing_name(blitref_standing standing) {
 
 /* Notes link to scenes and pictures too. A file that is gone or damaged cannot show that it was a receipt,
  * and is judged by its name, so that a lost one does not pass unseen. */
-static bool is_receipt(const char *path) {
-    if (blitref_path_has_extension(path, ".receipt") || blitref_is_receipt(path))
-        return true;
-    if (!blitref_path_has_extension(path, ".json") || blitref_is_folder(path))
-        return false;
+static blitref_status is_receipt(const char *path, bool *wanted, blitref_error *err) {
+    *wanted = blitref_path_has_extension(path, ".receipt") || blitref_is_receipt(path);
+    if (*wanted || !blitref_path_has_extension(path, ".json") || blitref_is_folder(path))
+        return BLITREF_OK;
     json_t *root = NULL;
-    const bool sound = blitref_is_plain_file(path) && blitref_json_load(path, &root, NULL) == BLITREF_OK;
-    const bool wanted = !sound || json_object_get(root, BLITREF_RECEIPT_KEY) ||
-                        strcasestr(blitref_path_name(path), "receipt");
+    if (blitref_is_plain_file(path) && blitref_json_load(path, &root, NULL) == BLITREF_ERR_MEMORY)
+        return blitref_fail_memory(err);
+    *wanted =
+        !root || json_object_get(root, BLITREF_RECEIPT_KEY) || strcasestr(blitref_path_name(path), "receipt");
     json_decref(root);
-    return wanted;
+    return BLITREF_OK;
 }
 
 typedef struct checker {
@@ -45,8 +45,8 @@ static blitref_status list_receipts(const blitref_ledger *ledger, const checker 
         if (!file)
             continue;
         char *key = blitref_path_canonical(file);
-        if (key && !json_object_get(seen, key)) {
-            const bool wanted = is_receipt(file);
+        bool wanted;
+        if (key && !json_object_get(seen, key) && is_receipt(file, &wanted, err) == BLITREF_OK) {
             json_object_set_new_nocheck(
                 seen, key, wanted ? json_integer((json_int_t)c->check->audit_count) : json_null());
             if (wanted)

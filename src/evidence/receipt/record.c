@@ -5,6 +5,7 @@
 #include "evidence/receipt/features.h"
 #include "formats/files/walk.h"
 #include "formats/text/json.h"
+#include "formats/text/json_values.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -42,6 +43,8 @@ void blitref_receipt_free(blitref_receipt *receipt) {
 }
 
 static blitref_status fail_text(const char *text, blitref_error *err) {
+    if (!text || blitref_is_utf8(text))
+        return blitref_fail_memory(err);
     return blitref_fail(err, BLITREF_ERR_ARGUMENT, "%s: a receipt can only record text that is UTF-8", text);
 }
 
@@ -54,8 +57,9 @@ blitref_status blitref_receipt_add_input(blitref_receipt *receipt, const char *p
     if (!way)
         return blitref_fail_memory(err);
     const bool stored = json_object_set_new_nocheck(receipt->inputs, path, json_string(way)) == 0;
+    const blitref_status status = stored ? BLITREF_OK : fail_text(way, err);
     free(way);
-    return stored ? BLITREF_OK : fail_text(path, err);
+    return status;
 }
 
 blitref_status blitref_receipt_add_argument(blitref_receipt *receipt, const blitref_argument *argument,
@@ -65,12 +69,12 @@ blitref_status blitref_receipt_add_argument(blitref_receipt *receipt, const blit
         BLITREF_TRY(blitref_receipt_add_input(receipt, value, err));
         value = json_string_value(json_object_get(receipt->inputs, value));
     }
-    json_t *entry =
-        json_pack("{ss* ss*}", "option", argument->option, argument->is_path ? "path" : "value", value);
-    const bool whole = json_object_size(entry) == (size_t)(argument->option != NULL) + (value != NULL);
-    if (json_array_append_new(json_object_get(receipt->document, "arguments"), entry) == 0 && whole)
-        return BLITREF_OK;
-    return value ? fail_text(value, err) : blitref_fail_memory(err);
+    const char *field = argument->is_path ? "path" : "value";
+    json_t *entry = json_pack("{ss? ss?}", "option", argument->option, field, value);
+    entry = blitref_json_optional(blitref_json_optional(entry, "option"), field);
+    if (json_array_append_new(json_object_get(receipt->document, "arguments"), entry) != 0)
+        return fail_text(value, err);
+    return BLITREF_OK;
 }
 
 blitref_status blitref_receipt_add_scene(blitref_receipt *receipt, const blitref_scene *scene,

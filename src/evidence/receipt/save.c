@@ -4,6 +4,7 @@
 
 #include "base/engine.h"
 #include "formats/files/file.h"
+#include "formats/text/json_values.h"
 
 #include <sha2.h>
 #include <stdlib.h>
@@ -116,8 +117,8 @@ blitref_status blitref_receipt_save(blitref_receipt *receipt, const blitref_engi
         return blitref_fail_memory(err);
     blitref_output output;
     BLITREF_TRY(blitref_output_open(receipt->path, &output, err));
-    const bool dumped = json_dumpf(document, output.stream, JSON_INDENT(2) | JSON_REAL_PRECISION(12)) == 0;
+    const blitref_status status = blitref_json_write(output.stream, json_incref(document),
+                                                     JSON_INDENT(2) | JSON_REAL_PRECISION(12), err);
     fputc('\n', output.stream);
-    return blitref_output_close(&output,
-                                dumped || ferror(output.stream) ? BLITREF_OK : blitref_fail_memory(err), err);
+    return blitref_output_close(&output, status, err);
 }

@@ -39,6 +39,7 @@ struct blitref_encoder {
     AVFrame *frame;
     AVPacket *packet;
     int64_t count;
+    bool started; /* it has a header, and no trailer yet */
 };
 
 /* libavformat 61 made the buffer const. */
@@ -117,6 +118,7 @@ static int write_header(blitref_encoder *e, FILE *file) {
     av_dict_set(&options, "plays", "0", 0); /* an APNG loops, as a GIF does */
     const int code = avformat_write_header(e->format, &options);
     av_dict_free(&options);
+    e->started = code >= 0;
     return code;
 }
 
@@ -167,6 +169,11 @@ static int push(blitref_encoder *e, const blitref_image *image) {
     return code;
 }
 
+static int write_trailer(blitref_encoder *e) {
+    e->started = false;
+    return av_write_trailer(e->format);
+}
+
 blitref_status blitref_av_encode(blitref_encoder *encoder, const blitref_image *frame, blitref_error *err) {
     int code = push(encoder, frame);
     while (code >= 0 && (code = av_buffersink_get_frame(encoder->sink, encoder->frame)) >= 0) {
@@ -174,13 +181,15 @@ blitref_status blitref_av_encode(blitref_encoder *encoder, const blitref_image *
         av_frame_unref(encoder->frame);
     }
     if (code == AVERROR_EOF && (code = write_packets(encoder, NULL)) >= 0)
-        code = av_write_trailer(encoder->format);
+        code = write_trailer(encoder);
     return blitref_av_check(code == AVERROR(EAGAIN) ? 0 : code, "cannot write", err);
 }
 
 void blitref_av_close_encoder(blitref_encoder *encoder) {
     if (!encoder)
         return;
+    if (encoder->started) /* only this makes the GIF muxer release the packet that it holds back */
+        write_trailer(encoder);
     if (encoder->format && encoder->format->pb) {
         av_freep(&encoder->format->pb->buffer);
         avio_context_free(&encoder->format->pb);

@@ -10,6 +10,7 @@
 #include "scene/direct3d/states.h"
 #include "scene/scene.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -244,6 +245,7 @@ blitref_status blitref_scene_document(const blitref_scene *scene, const char *co
                                       blitref_error *err) {
     *document = NULL;
     BLITREF_TRY(check_expressible(scene, err));
+    errno = 0;
     author a = {scene, calloc(scene->element_count + 1, sizeof(json_t *)),
                 calloc(scene->sprite_count + 1, sizeof(char *))};
     json_t *root = a.owners && a.sprite_names ? compose(&a, files) : NULL;
@@ -256,5 +258,6 @@ blitref_status blitref_scene_document(const blitref_scene *scene, const char *co
         return BLITREF_OK;
     }
     json_decref(root);
-    return blitref_fail(err, BLITREF_ERR_ARGUMENT, "a name or a path is not UTF-8, or memory ran out");
+    return errno == ENOMEM ? blitref_fail_memory(err)
+                           : blitref_fail(err, BLITREF_ERR_ARGUMENT, "a name or a path is not UTF-8");
 }

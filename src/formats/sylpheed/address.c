@@ -105,6 +105,8 @@ blitref_status blitref_address_locate(const blitref_address *address, blitref_st
     if (status == BLITREF_OK)
         return status;
     char *entry = address->archive ? blitref_entry_path(address->archive, address->entry) : NULL;
+    if (address->archive && !entry)
+        return blitref_fail_memory(err);
     blitref_error_prefix(err, "%s", entry ? entry : address->file);
     free(entry);
     return status;

@@ -4,8 +4,8 @@
 #include "formats/files/path.h"
 #include "formats/files/walk.h"
 #include "formats/sylpheed/magic.h"
+#include "formats/text/json_values.h"
 
-#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -139,9 +139,7 @@ static blitref_status offer_fields(blitref_namer *namer, const char *text, const
 }
 
 static blitref_status offer_text(blitref_namer *namer, const blitref_buffer *text, blitref_error *err) {
-    json_t *valid = json_stringn(text->data, text->size);
-    json_decref(valid);
-    if (!valid || strlen(text->data) != text->size)
+    if (!blitref_is_utf8(text->data) || strlen(text->data) != text->size)
         return blitref_fail(err, BLITREF_ERR_FORMAT, "this is not UTF-8 text; save the names as UTF-8");
     const char *start = text->data + (strncmp(text->data, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
     /* A name may hold a space or a comma, or be set off by one; only a right guess has the right hash. */

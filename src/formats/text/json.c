@@ -7,6 +7,7 @@
 #include "formats/files/file.h"
 #include "formats/files/path.h"
 
+#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,9 +33,12 @@ blitref_status blitref_json_parse(const char *text, size_t size, json_t **root, 
         return blitref_fail(err, BLITREF_ERR_LIMIT, "more than the limit of %d JSON values",
                             BLITREF_MAX_JSON_VALUES);
     json_error_t error;
+    errno = 0;
     *root = json_loadb(text + mark, size - mark, JSON_REJECT_DUPLICATES, &error);
     if (*root)
         return BLITREF_OK;
+    if (errno == ENOMEM) /* Jansson reports it as bad text, or not at all */
+        return blitref_fail_memory(err);
     return blitref_fail(err, BLITREF_ERR_FORMAT, "line %d, column %d: not valid JSON: %s%s", error.line,
                         error.column, error.text,
                         json_error_code(&error) == json_error_invalid_utf8 ? "; save the file as UTF-8" : "");

@@ -21,6 +21,14 @@ json_t *blitref_text_json(const char *text) {
     return string;
 }
 
+bool blitref_is_utf8(const char *text) {
+    errno = 0;
+    json_t *string = json_string(text);
+    const bool valid = string || errno == ENOMEM;
+    json_decref(string);
+    return valid;
+}
+
 json_t *blitref_number_json(double number) {
     if (!isfinite(number))
         return json_null();
@@ -66,6 +74,18 @@ json_t *blitref_json_fill(json_t *object, json_t *more) {
     for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at))
         json_object_del(more, json_object_iter_key(at));
     return blitref_json_merge(object, more);
+}
+
+json_t *blitref_json_optional(json_t *object, const char *field) {
+    if (json_is_null(json_object_get(object, field)))
+        json_object_del(object, field);
+    return object;
+}
+
+blitref_status blitref_json_write(FILE *stream, json_t *value, size_t flags, blitref_error *err) {
+    const bool whole = value && (json_dumpf(value, stream, flags) == 0 || ferror(stream));
+    json_decref(value);
+    return whole ? BLITREF_OK : blitref_fail_memory(err);
 }
 
 static int append_text(const char *text, size_t size, void *buffer) {

@@ -9,6 +9,9 @@
 /* null for NULL. Bytes that are not UTF-8, as a path may hold, become '?'. */
 json_t *blitref_text_json(const char *text);
 
+/* False only if it is known not to be, which takes memory to find out. */
+bool blitref_is_utf8(const char *text);
+
 /* An integer if it is whole; null if it is not finite. */
 json_t *blitref_number_json(double number);
 
@@ -33,6 +36,13 @@ json_t *blitref_json_merge(json_t *object, json_t *more);
 
 /* The same for those that `object` lacks. */
 json_t *blitref_json_fill(json_t *object, json_t *more);
+
+/* Takes `field` out if it is null, and gives the object. Not json_pack's '*', which also leaves out a value
+ * that there was no memory for. */
+json_t *blitref_json_optional(json_t *object, const char *field);
+
+/* Writes `value` under Jansson's `flags`, and releases it. A failed write is left in the stream. */
+blitref_status blitref_json_write(FILE *stream, json_t *value, size_t flags, blitref_error *err);
 
 /* The value's text, under Jansson's `flags`. */
 void blitref_append_json(blitref_buffer *text, const json_t *value, size_t flags);

@@ -6,10 +6,12 @@ json_t *blitref_source_json(const blitref_source_info *source) {
         source->matrix ? json_pack("{si ss sb}", "matrix", source->matrix, "range",
                                    source->full_range ? "full" : "limited", "assumed", source->matrix_assumed)
                        : json_null();
-    return json_pack("{ss s[ii] so sb ss* sb so sb}", "kind", kinds[source->kind], "size", source->width,
-                     source->height, "rate", blitref_number_json(source->rate), "rate_assumed",
-                     source->rate_assumed, "encoding", *source->encoding ? source->encoding : NULL, "lossy",
-                     source->lossy, "yuv", color, "cut_off", source->cut_off);
+    json_t *json =
+        json_pack("{ss s[ii] so sb ss? sb so sb}", "kind", kinds[source->kind], "size", source->width,
+                  source->height, "rate", blitref_number_json(source->rate), "rate_assumed",
+                  source->rate_assumed, "encoding", *source->encoding ? source->encoding : NULL, "lossy",
+                  source->lossy, "yuv", color, "cut_off", source->cut_off);
+    return blitref_json_optional(json, "encoding");
 }
 
 static json_t *frozen_json(const blitref_motion *motion, const blitref_stretches *stretches) {
@@ -48,8 +50,8 @@ static json_t *stretches_json(const blitref_stretches *stretches, bool holds) {
 }
 
 json_t *blitref_motion_json(const blitref_motion *motion, const blitref_stretches *stretches) {
-    return json_pack(
-        "{sI so so sI so so so so so so so*}", "frames", (json_int_t)motion->frames, "moving_percent",
+    json_t *json = json_pack(
+        "{sI so so sI so so so so so so so}", "frames", (json_int_t)motion->frames, "moving_percent",
         blitref_number_json(motion->moving_percent), "longest_frozen_seconds",
         blitref_number_json(motion->longest_frozen_seconds), "distinct_states",
         (json_int_t)motion->distinct_states, "seconds", blitref_number_json(motion->seconds), "rate",
@@ -58,7 +60,8 @@ json_t *blitref_motion_json(const blitref_motion *motion, const blitref_stretche
         blitref_source_json(&motion->source), "frozen", frozen_json(motion, stretches), "against_scene",
         stretches ? json_pack("{so so so}", "offset", blitref_number_json(stretches->offset), "holds",
                               stretches_json(stretches, true), "ramps", stretches_json(stretches, false))
-                  : NULL);
+                  : json_null());
+    return blitref_json_optional(json, "against_scene");
 }
 
 json_t *blitref_motion_rows_json(const blitref_motion_row *rows, const blitref_caveats *caveats,

@@ -4,10 +4,10 @@ static json_t *findings_json(const blitref_findings *findings, bool with_cause) 
     json_t *array = json_array();
     for (size_t i = 0; i < findings->count; i++) {
         const blitref_finding *finding = &findings->items[i];
-        array = blitref_json_push(array, json_pack("{ss* so so}", "cause",
-                                                   with_cause ? blitref_cause_name(finding->kind) : NULL,
-                                                   "element", blitref_text_json(finding->element), "text",
-                                                   blitref_text_json(finding->text)));
+        json_t *row = json_pack("{ss? so so}", "cause", with_cause ? blitref_cause_name(finding->kind) : NULL,
+                                "element", blitref_text_json(finding->element), "text",
+                                blitref_text_json(finding->text));
+        array = blitref_json_push(array, blitref_json_optional(row, "cause"));
     }
     return array;
 }

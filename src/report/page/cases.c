@@ -7,8 +7,9 @@
 enum { BATCH = 4, THUMBNAILS_COLUMN = 1, VERDICT_COLUMN = 2, USUAL_THUMBNAIL_BYTES = 40000 };
 
 json_t *blitref_verdict_cell_json(blitref_verdict verdict, const char *word, size_t rank) {
-    return json_pack("{ss ss* sI}", "verdict", blitref_verdict_name(verdict), "word", word, "rank",
-                     (json_int_t)rank);
+    return blitref_json_optional(json_pack("{ss ss? sI}", "verdict", blitref_verdict_name(verdict), "word",
+                                           word, "rank", (json_int_t)rank),
+                                 "word");
 }
 
 typedef struct batch {

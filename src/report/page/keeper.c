@@ -91,8 +91,10 @@ static blitref_status read_views(blitref_keeper *keeper, const blitref_progress 
         left--;
         BLITREF_TRY(make(context, &frame, &kept->view, err));
         if (kept->view &&
-            json_object_update_new(kept->view,
-                                   json_pack("{sI ss*}", "frame", (json_int_t)frame.index, "why", kept->why)))
+            json_object_update_new(
+                kept->view,
+                blitref_json_optional(
+                    json_pack("{sI ss?}", "frame", (json_int_t)frame.index, "why", kept->why), "why")))
             return blitref_fail_memory(err);
     }
     return BLITREF_OK;

@@ -66,13 +66,9 @@ blitref_status blitref_rows_add(blitref_rows *rows, double frame, const char *el
         row = blitref_json_set(row, rows->columns[i], blitref_number_json(numbers[i]));
     if (rows->tinted)
         row = blitref_json_set(row, "tint", blitref_rgb_json(tint));
-    if (!row)
-        return blitref_fail_memory(err);
     fputs(rows->started ? ",\n  " : "\n  ", rows->stream);
     rows->started = true;
-    json_dumpf(row, rows->stream, JSON_REAL_PRECISION(10));
-    json_decref(row);
-    return BLITREF_OK;
+    return blitref_json_write(rows->stream, row, JSON_REAL_PRECISION(10), err);
 }
 
 blitref_status blitref_rows_end(const blitref_rows *rows, blitref_status status, blitref_error *err) {

@@ -26,10 +26,7 @@ foreach(source ${programs})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}")
 endforeach()
 
-target_sources(test_robust_allocations PRIVATE robust/failing.c)
-foreach(function malloc calloc realloc aligned_alloc strdup strndup)
-  target_link_options(test_robust_allocations PRIVATE LINKER:--wrap=${function})
-endforeach()
+add_subdirectory(failing)
 
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cli/test_*.py heavy/test_*.py)
 foreach(script ${scripts})

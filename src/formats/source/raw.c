@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 typedef struct raw {
     blitref_frame_reader reader;
@@ -13,10 +14,14 @@ typedef struct raw {
     blitref_image image;
 } raw;
 
+static size_t frame_bytes(const raw *r) {
+    return (size_t)(blitref_image_stride(&r->image) * r->image.height);
+}
+
 static blitref_status next_frame(blitref_frame_reader *reader, blitref_stored_frame *stored,
                                  blitref_error *err) {
     const raw *r = (raw *)reader;
-    const size_t size = (size_t)(blitref_image_stride(&r->image) * r->image.height);
+    const size_t size = frame_bytes(r);
     const size_t got = fread(r->image.pixels, 1, size, r->stream);
     if (ferror(r->stream))
         return blitref_fail(err, BLITREF_ERR_IO, "cannot read: %s", strerror(errno));
@@ -48,6 +53,10 @@ blitref_status blitref_raw_open(FILE *stream, const char *path, const blitref_so
     *reader = &r->reader;
     if (!r->stream)
         return blitref_fail(err, BLITREF_ERR_IO, "cannot open: %s", strerror(errno));
-    return blitref_image_create(options->width, options->height,
-                                options->raw_alpha ? options->format : BLITREF_RGB, &r->image, err);
+    BLITREF_TRY(blitref_image_create(options->width, options->height,
+                                     options->raw_alpha ? options->format : BLITREF_RGB, &r->image, err));
+    struct stat file;
+    if (r->owns_stream && fstat(fileno(r->stream), &file) == 0 && S_ISREG(file.st_mode))
+        r->reader.info.expected_frames = file.st_size / (int64_t)frame_bytes(r);
+    return BLITREF_OK;
 }

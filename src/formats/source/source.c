@@ -30,6 +30,11 @@ typedef struct callback_reader {
     void *context;
 } callback_reader;
 
+static blitref_status fail_too_long(blitref_error *err) {
+    return blitref_fail(err, BLITREF_ERR_LIMIT, "more than the limit of %d frames",
+                        BLITREF_MAX_SOURCE_FRAMES);
+}
+
 static blitref_status read_stored(blitref_source *source, blitref_stored_frame *stored, blitref_error *err) {
     blitref_frame_reader *reader = source->reader;
     blitref_source_info *info = &reader->info;
@@ -43,8 +48,7 @@ static blitref_status read_stored(blitref_source *source, blitref_stored_frame *
     if (source->ended)
         return BLITREF_OK;
     if (source->index >= BLITREF_MAX_SOURCE_FRAMES)
-        return blitref_fail(err, BLITREF_ERR_LIMIT, "more than the limit of %d frames",
-                            BLITREF_MAX_SOURCE_FRAMES);
+        return fail_too_long(err);
     if (!info->width) {
         BLITREF_TRY(blitref_size_check(image->width, image->height, "frame", err));
         info->width = image->width;
@@ -73,6 +77,10 @@ static blitref_status read_first(blitref_source *source, const blitref_source_op
     const int64_t first = (int64_t)options->frames.first, count = options->frames.count;
     source->end = count ? first + count : INT64_MAX;
     source->index = source->reader->seeks ? first : 0;
+    /* A video's count is only what its header says. */
+    if (info->kind != BLITREF_SOURCE_VIDEO && info->expected_frames > BLITREF_MAX_SOURCE_FRAMES &&
+        source->end > BLITREF_MAX_SOURCE_FRAMES)
+        return fail_too_long(err);
     if (info->expected_frames > first)
         info->expected_frames =
             (info->expected_frames < source->end ? info->expected_frames : source->end) - first;

@@ -188,6 +188,7 @@ static blitref_status read_suite(const suite_reader *reader, const blitref_node 
     BLITREF_TRY(blitref_node_array(&cases, &count, err));
     if (!count)
         return blitref_fail(err, BLITREF_ERR_FORMAT, "the suite is empty: with no case it could not fail");
+    BLITREF_TRY(blitref_suite_check_count(count, err));
     for (size_t i = 0; i < count; i++) {
         const blitref_node item = blitref_node_item(&cases, i);
         BLITREF_TRY(read_case(reader, &item, defaults, err));

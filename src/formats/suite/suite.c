@@ -17,9 +17,14 @@ blitref_status blitref_suite_start(blitref_suite *suite, blitref_error *err) {
     return BLITREF_OK;
 }
 
-blitref_status blitref_suite_add(blitref_suite *suite, const blitref_case *item, blitref_error *err) {
-    if (suite->count == BLITREF_MAX_CASES)
+blitref_status blitref_suite_check_count(size_t cases, blitref_error *err) {
+    if (cases > BLITREF_MAX_CASES)
         return blitref_fail(err, BLITREF_ERR_LIMIT, "more than the limit of %d cases", BLITREF_MAX_CASES);
+    return BLITREF_OK;
+}
+
+blitref_status blitref_suite_add(blitref_suite *suite, const blitref_case *item, blitref_error *err) {
+    BLITREF_TRY(blitref_suite_check_count(suite->count + 1, err));
     BLITREF_TRY(BLITREF_RESERVE(suite->cases, suite->memory->case_capacity, suite->count + 1, err));
     suite->cases[suite->count++] = *item;
     return BLITREF_OK;

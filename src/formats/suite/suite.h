@@ -6,6 +6,7 @@
 #include "blitref/suite.h"
 
 blitref_status blitref_suite_start(blitref_suite *suite, blitref_error *err);
+blitref_status blitref_suite_check_count(size_t cases, blitref_error *err);
 blitref_status blitref_suite_add(blitref_suite *suite, const blitref_case *item, blitref_error *err);
 blitref_status blitref_suite_add_stray(blitref_suite *suite, const char *path, blitref_error *err);
 

@@ -90,9 +90,13 @@ static blitref_status open_archive(const char *path, blitref_archive *archive, b
     if (!archive->path)
         return blitref_fail_memory(err);
     blitref_buffer index;
-    BLITREF_TRY(
-        blitref_file_read(path, INDEX_HEADER_BYTES + (size_t)SLOT_BYTES * BLITREF_MAX_ENTRIES, &index, err));
-    const blitref_status status = blitref_index_read((const uint8_t *)index.data, index.size, archive, err);
+    blitref_status status =
+        blitref_file_read(path, INDEX_HEADER_BYTES + (size_t)SLOT_BYTES * BLITREF_MAX_ENTRIES, &index, err);
+    if (status == BLITREF_ERR_LIMIT)
+        return blitref_fail(err, status, "%s: larger than an index of the limit of %d entries", path,
+                            BLITREF_MAX_ENTRIES);
+    BLITREF_TRY(status);
+    status = blitref_index_read((const uint8_t *)index.data, index.size, archive, err);
     free(index.data);
     BLITREF_TRY(blitref_locate(err, status, "%s", path));
     return find_parts(archive, err);

@@ -33,7 +33,7 @@ static blitref_status resolve(blitref_resources *resources, const blitref_scope 
 static blitref_status count_elements(blitref_resources *resources, const blitref_scope *scope, int32_t depth,
                                      blitref_error *err) {
     blitref_resource *own = scope->layout;
-    size_t elements = own->layout.object_count;
+    size_t elements = own->layout.object_count, keys = 0;
     for (size_t i = 0; i < own->layout.object_count; i++) {
         blitref_placed p;
         BLITREF_TRY(resolve(resources, scope, i, &p, err));
@@ -41,11 +41,15 @@ static blitref_status count_elements(blitref_resources *resources, const blitref
             return blitref_fail(err, BLITREF_ERR_LIMIT,
                                 "%s: byte %zu: the layouts nest deeper than the limit of %d", own->place,
                                 p.object->offset, BLITREF_MAX_NESTING);
-        if (!blitref_placed_is(&p, BLITREF_RESOURCE_LAYOUT))
-            continue;
-        if (!p.resource->elements)
+        const bool nested = blitref_placed_is(&p, BLITREF_RESOURCE_LAYOUT);
+        if (nested && !p.resource->elements)
             BLITREF_TRY(count_elements(resources, &(blitref_scope){p.resource, scope}, depth + 1, err));
-        elements += p.resource->elements;
+        elements += nested ? p.resource->elements : 0;
+        keys += p.object->key_count + (nested ? p.resource->keys : 0);
+        if (keys > BLITREF_MAX_KEYS)
+            return blitref_fail(err, BLITREF_ERR_LIMIT,
+                                "%s: byte %zu: with the nested layouts, more than the limit of %d keys",
+                                own->place, p.object->offset, BLITREF_MAX_KEYS);
         if (elements > BLITREF_MAX_ELEMENTS)
             return blitref_fail(
                 err, BLITREF_ERR_LIMIT,
@@ -53,6 +57,7 @@ static blitref_status count_elements(blitref_resources *resources, const blitref
                 p.object->offset, BLITREF_MAX_ELEMENTS);
     }
     own->elements = elements;
+    own->keys = keys;
     return BLITREF_OK;
 }
 

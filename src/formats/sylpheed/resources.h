@@ -26,7 +26,7 @@ typedef struct blitref_resource {
     blitref_layout layout;
     json_t *own_names;             /* of a layout: each resource's index, by its name in lower case */
     struct blitref_resource **own; /* those that were loaded */
-    size_t elements;               /* that a layout expands to, once they are counted */
+    size_t elements, keys;         /* that a layout expands to, once they are counted */
     uint32_t sprite;               /* its id in the scene, once it has one */
 } blitref_resource;
 

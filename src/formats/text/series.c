@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* Rows of more bare numbers than NARROW_TABLE are a list that was wrapped. */
-enum { MAX_TEXT = 1 << 25, NARROW_TABLE = 4 };
+enum { MAX_TEXT = 1 << 25, NARROW_TABLE = 4, MOST_TITLES = 1024 };
 
 typedef struct row {
     size_t line;
@@ -20,7 +20,7 @@ typedef struct table {
     char separator; /* ' ' for spaces and tabs alike */
     const char **cells;
     row *rows; /* those that are not empty */
-    size_t cell_count, cell_capacity, row_count, row_capacity;
+    size_t cell_count, cell_capacity, row_count, row_capacity, rows_of_numbers;
 } table;
 
 static bool is_number(const char *cell, double *number) {
@@ -52,6 +52,11 @@ static char *take_cell(char **at, char separator) {
     return cell;
 }
 
+static blitref_status fail_too_many(size_t line, blitref_error *err) {
+    return blitref_fail(err, BLITREF_ERR_LIMIT, "line %zu: more than the limit of %d numbers", line,
+                        BLITREF_MAX_SERIES);
+}
+
 static blitref_status add_row(table *t, char *text, size_t line, blitref_error *err) {
     row r = {line, t->cell_count};
     text[strcspn(text, "#") == strspn(text, " \t") || t->separator == ' ' ? strcspn(text, "#")
@@ -65,6 +70,9 @@ static blitref_status add_row(table *t, char *text, size_t line, blitref_error *
         r.count = *cell ? t->cell_count - r.first : r.count;
         r.numbers += is_number(cell, &(double){0});
     }
+    t->rows_of_numbers += r.numbers > 0;
+    if (t->rows_of_numbers > BLITREF_MAX_SERIES + MOST_TITLES)
+        return fail_too_many(line, err);
     BLITREF_TRY(BLITREF_RESERVE(t->rows, t->row_capacity, t->row_count + 1, err));
     t->rows[t->row_count] = r;
     t->row_count += r.count > 0;
@@ -139,6 +147,8 @@ static blitref_status choose_column(const table *t, const row *header, const row
 
 static blitref_status take(const table *t, const row *r, size_t column, blitref_series *series,
                            blitref_error *err) {
+    if (series->count == BLITREF_MAX_SERIES)
+        return fail_too_many(r->line, err);
     if (!is_number(cell_at(t, r, column), &series->values[series->count++]))
         return blitref_fail(err, BLITREF_ERR_FORMAT,
                             "line %zu, column %zu: expected a number, found \"%.40s\"", r->line, column + 1,

@@ -27,7 +27,7 @@ static blitref_status measure(const blitref_series *series, double tolerance, bl
     for (size_t i = 0; i < series->count; i++) {
         const double value = series->values[i];
         if (!(fabs(value) <= BLITREF_MAX_FIT_VALUE))
-            return blitref_fail(err, BLITREF_ERR_LIMIT, "number %zu, %g, is past the limit of %d", i + 1,
+            return blitref_fail(err, BLITREF_ERR_LIMIT, "number %zu, %.15g, is past the limit of %d", i + 1,
                                 value, BLITREF_MAX_FIT_VALUE);
         low = fmin(low, value);
         high = fmax(high, value);

@@ -3,13 +3,16 @@
 import io
 import os
 import re
+import shutil
 import subprocess
 
 from PIL import Image
 
 from support.command import BLITREF, ROOT, CommandTest
+from support.past_limits import refusals
 
-ARRAY_SIZES = {"AMOUNTS", "ASSUMPTIONS", "READINGS"}  # no input can reach them
+# No input can reach these.
+ARRAY_SIZES = {"AMOUNTS", "ASSUMPTIONS", "READINGS", "BLITREF_D3D_MAX_STATES", "PROBE_DEVICES"}
 
 
 def value_of(expression):
@@ -29,12 +32,28 @@ class Limits(CommandTest):
         stated = {name: int(number.replace(",", "")) << (20 if unit else 0) for number, unit, name in rows}
         self.assertEqual(stated, {name: value for name, value in declared.items() if name not in ARRAY_SIZES})
 
+    def test_each_limit_that_refuses_has_an_input_past_it(self):
+        refusing = (ROOT / "docs/limits.md").read_text().partition("These refuse nothing")[0]
+        self.assertEqual(set(re.findall(r"\| `(\w+)` \|", refusing)), {refusal.limit for refusal in refusals()})
+
+    def test_an_input_just_past_a_limit_is_refused_by_it(self):
+        """`make bench ONLY=scale` has the large ones too."""
+        for refusal in (refusal for refusal in refusals() if not refusal.large):
+            with self.subTest(refusal.limit, what=refusal.what):
+                shutil.rmtree(self.dir)
+                self.dir.mkdir()
+                refusal.write(self.dir)
+                self.assert_ends_cheaply(refusal.command.split(), refusal.message, refusal.code)
+
     def assert_refused_cheaply(self, scene, part):
-        command = [BLITREF, "info", scene]
-        with subprocess.Popen(command, cwd=self.dir, stderr=subprocess.PIPE, text=True) as run:
-            message = run.stderr.read()
+        self.assert_ends_cheaply(["info", scene], part, 2)
+
+    def assert_ends_cheaply(self, args, part, code):
+        with subprocess.Popen([BLITREF, *args], cwd=self.dir, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+                              text=True) as run:
+            message = run.stdout.read()
             _, status, usage = os.wait4(run.pid, 0)
-        self.assertEqual(os.waitstatus_to_exitcode(status), 2, message)
+        self.assertEqual(os.waitstatus_to_exitcode(status), code, message)
         self.assertIn(part, message)
         self.assertLess(usage.ru_maxrss, 1 << 20, "KiB")
 

@@ -7,58 +7,46 @@
  * Rules that hold for every call:
  * - A call that can fail returns a blitref_status and, if `err` is not NULL, puts one line in it.
  *   Nothing is left to free after a failure. The library never prints or exits.
+ * - A status says whether a check ran. What it found is the verdict in its result.
  * - In a `desc` or `options` struct a zero field means the default, and NULL `options` means all
  *   defaults. These structs are borrowed for the call only.
- * - Every `_free` accepts NULL.
+ * - Release what the library made with its own `_free`, which accepts NULL.
  * - There is no global state. Any number of threads may share an object through const pointers;
  *   a call that takes a non-const pointer needs that object to itself. */
 #ifndef BLITREF_H
 #define BLITREF_H
 
-#include "blitref/base.h"
+/* clang-format off */
+/* Drawing. These alone are in libblitref-core. */
+#include "blitref/base.h"       /* Errors, limits, threads */
+#include "blitref/picture.h"    /* Pixels in memory */
+#include "blitref/state.h"      /* One quad's pipeline state */
+#include "blitref/draw.h"       /* A draw list to pixels */
+#include "blitref/assume.h"     /* What is not known, by name */
+#include "blitref/direct3d.h"   /* Direct3D's texels, states and rules */
+#include "blitref/scene.h"      /* A scene and a time to a draw list */
 
-#include "blitref/picture.h"
+/* Files. */
+#include "blitref/files.h"      /* Loading scenes and pictures; rendering to files */
+#include "blitref/sylpheed.h"   /* Project Sylpheed's files, field by field */
+#include "blitref/catalog.h"    /* Whole archives and folders */
+#include "blitref/source.h"     /* Frames of anything that moves */
 
-#include "blitref/state.h"
+/* Checks. */
+#include "blitref/compare.h"    /* Two images */
+#include "blitref/capture.h"    /* Undoing bars, scaling and JPEG */
+#include "blitref/diff.h"       /* Two files or folders */
+#include "blitref/verify.h"     /* A still against a scene: causes and blind spots */
+#include "blitref/recording.h"  /* A recording against a scene, or against another */
+#include "blitref/motion.h"     /* How much a source moves */
+#include "blitref/fit.h"        /* Which law a series follows */
+#include "blitref/suite.h"      /* Many cases */
 
-#include "blitref/draw.h"
-
-#include "blitref/assume.h"
-
-#include "blitref/direct3d.h"
-
-#include "blitref/scene.h"
-
-#include "blitref/files.h"
-
-#include "blitref/compare.h"
-
-#include "blitref/capture.h"
-
-#include "blitref/diff.h"
-
-#include "blitref/suite.h"
-
-#include "blitref/verify.h"
-
-#include "blitref/sylpheed.h"
-
-#include "blitref/catalog.h"
-
-#include "blitref/source.h"
-
-#include "blitref/recording.h"
-
-#include "blitref/motion.h"
-
-#include "blitref/fit.h"
-
-#include "blitref/contract.h"
-
-#include "blitref/claims.h"
-
-#include "blitref/receipt.h"
-
-#include "blitref/report.h"
+/* Evidence. */
+#include "blitref/contract.h"   /* Direct3D test vectors, and one driver's contract */
+#include "blitref/claims.h"     /* Findings in notes, and what they rest on */
+#include "blitref/receipt.h"    /* Recording a measurement, and checking it later */
+#include "blitref/report.h"     /* Pages */
+/* clang-format on */
 
 #endif

@@ -32,9 +32,8 @@ typedef struct blitref_capture_traits {
     bool lossy;      /* the fields below are set */
     int32_t quality; /* the JPEG quality, 1 to 100, whose tables are nearest to the file's */
     int32_t chroma_x, chroma_y; /* pixels to one chroma sample: 2 and 2 for 4:2:0 */
-    bool
-        plain_encoder; /* it has libjpeg's tables; other encoders round less strictly, and are allowed more */
-    double noise;      /* RMS error of brightness, in levels, that the file's own quantisation steps allow */
+    bool plain_encoder;         /* it has libjpeg's tables; other encoders are allowed more */
+    double noise;               /* levels of RMS error in brightness that the file's quantisation allows */
 } blitref_capture_traits;
 
 typedef struct blitref_capture blitref_capture;

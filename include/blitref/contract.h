@@ -35,8 +35,7 @@ typedef struct blitref_vector_report {
     int64_t unanswered; /* an expected value, but no result */
     int64_t unknown;    /* no expected value: never graded */
     int64_t assumed;    /* of those graded, drawn by an assumed reading or by a driver's contract */
-    int64_t no_depth; /* of those passed, the ones that expect something of depth, but whose result leaves it
-                         out */
+    int64_t no_depth;   /* passed on colour alone: the result leaves out the depth that is expected */
     blitref_vector_miss *misses;
     size_t miss_count;
     blitref_reading_tally tallies[32];

@@ -31,10 +31,6 @@ typedef struct blitref_palette {
     int32_t size;
 } blitref_palette;
 
-/* Reads a .pal file: RIFF, JASC-PAL text, or bare entries of 3 or 4 bytes. A missing fourth byte is 255. */
-BLITREF_API blitref_status blitref_palette_decode(const uint8_t *data, size_t size, blitref_palette *palette,
-                                                  blitref_error *err);
-
 /* A locked surface. Texels are little-endian; of those narrower than a byte, the leftmost is highest. */
 typedef struct blitref_texels {
     const uint8_t *bytes;
@@ -43,8 +39,7 @@ typedef struct blitref_texels {
     blitref_texel_format format;
     const blitref_color *palette; /* as in blitref_palette */
     int32_t palette_size;
-    bool palette_alpha; /* the fourth byte is alpha: DDPCAPS_ALPHA or, from D3D8 on, the device's ALPHAPALETTE
-                         */
+    bool palette_alpha; /* the fourth byte is alpha: DDPCAPS_ALPHA, or from D3D8 on ALPHAPALETTE */
 } blitref_texels;
 
 /* Expands the texels and keeps their raw values, for keys. Release the picture with blitref_picture_free. */

@@ -20,6 +20,10 @@ BLITREF_API blitref_status blitref_picture_decode(const uint8_t *data, size_t si
 BLITREF_API blitref_status blitref_picture_save(const char *path, const blitref_picture *picture,
                                                 blitref_error *err);
 
+/* Reads a .pal file: RIFF, JASC-PAL text, or bare entries of 3 or 4 bytes. A missing fourth byte is 255. */
+BLITREF_API blitref_status blitref_palette_decode(const uint8_t *data, size_t size, blitref_palette *palette,
+                                                  blitref_error *err);
+
 typedef struct blitref_load_options {
     blitref_engine engine;
     blitref_readings assume;
@@ -63,7 +67,8 @@ typedef struct blitref_render_result {
     int64_t frozen; /* frames whose draw list showed no change, and so were not drawn again */
 } blitref_render_result;
 
-/* In the three calls below `result` may be NULL, and a path that is one of the scene's sources is refused. */
+/* In the three calls below `options` and `result` may be NULL, and a path that is one of the scene's sources
+ * is refused. */
 
 /* Renders to `x.png` (one frame) or to `dir/%04d.png` (a file for each frame, numbered by its time).
  * Missing folders are made. A video is `.mkv` or `.apng` (both lossless), `.mp4`, `.webm` or `.gif`, and

@@ -58,28 +58,26 @@ BLITREF_API blitref_status blitref_receipt_add_suite(blitref_receipt *receipt,
 BLITREF_API blitref_status blitref_receipt_set_result(blitref_receipt *receipt, const char *json,
                                                       blitref_error *err);
 
-/* Hashes the inputs and writes the file. A path that is one of the inputs is refused. `engine` may be NULL.
- */
+/* Hashes the inputs and writes the file. It may not replace an input. `engine` may be NULL. */
 BLITREF_API blitref_status blitref_receipt_save(blitref_receipt *receipt, const blitref_engine *engine,
                                                 blitref_error *err);
 
 /* A receipt is data from a stranger. The library only hashes the plain files that it names, and hands its
  * arguments to this function, which makes the measurement again and describes it in `fresh` through the calls
- * above. It must write no file and start no program. The paths in `arguments` lead from the working folder.
- */
+ * above. It must write no file and start no program. Paths in `arguments` start from the working folder. */
 typedef struct blitref_repeater {
     blitref_status (*repeat)(void *context, const char *command, const blitref_argument *arguments,
                              size_t count, blitref_receipt *fresh, blitref_error *err);
     void *context;
 } blitref_repeater;
 
-typedef struct blitref_check_options {
+typedef struct blitref_ledger_check_options {
     blitref_repeater repeater; /* without one, a stale receipt cannot be checked */
     bool repeat_all;           /* repeat the receipts that are not stale, too */
     blitref_progress progress;
     blitref_engine
         engine; /* each thread takes whole receipts, so the repeater may be called from several at once */
-} blitref_check_options;
+} blitref_ledger_check_options;
 
 /* From the best to the worst. */
 typedef enum blitref_standing {
@@ -127,7 +125,7 @@ typedef struct blitref_ledger_check {
  * hints in a result, and fields that the old one lacks, do not count as changes. A receipt that is broken or
  * cannot be repeated is no error: it is BLITREF_UNCHECKED. `check` borrows from `ledger`. */
 BLITREF_API blitref_status blitref_check_ledger(const blitref_ledger *ledger,
-                                                const blitref_check_options *options,
+                                                const blitref_ledger_check_options *options,
                                                 blitref_ledger_check *check, blitref_error *err);
 BLITREF_API void blitref_ledger_check_free(blitref_ledger_check *check);
 

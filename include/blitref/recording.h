@@ -53,8 +53,7 @@ typedef struct blitref_recording {
     const char *doubt; /* why it is undetermined, and what would settle it; else NULL */
     blitref_source_info source;
     blitref_capture_traits traits;
-    double
-        allowance; /* for a lossy recording, levels by which the mean of 8x8 pixels may be off, as a rule */
+    double allowance; /* if it is lossy, levels by which the mean of 8x8 flat pixels may be off */
     blitref_timing timing;
     blitref_recorded_frame *frames;
     int64_t frame_count, first_index, wrong_frames;

@@ -23,8 +23,7 @@ typedef struct blitref_clock {
 
 typedef enum blitref_interpolation {
     BLITREF_INTERPOLATE_EXACT,
-    BLITREF_INTERPOLATE_FLOAT, /* as Project Sylpheed: in 32-bit floats, the division first, scale in percent
-                                */
+    BLITREF_INTERPOLATE_FLOAT, /* as Project Sylpheed: 32-bit floats, the division first */
 } blitref_interpolation;
 
 typedef struct blitref_scene_desc {

@@ -7,8 +7,7 @@
 
 enum { BLITREF_MAX_CASES = 1 << 20 };
 
-/* A capture against a scene (`verify`) or against a reference (`diff`). Any string but the name may be NULL.
- */
+/* A capture against a scene (`verify`) or a reference (`diff`). Any string but the name may be NULL. */
 typedef struct blitref_case {
     const char *name;
     const char *scene, *reference; /* one of the two */

@@ -13,8 +13,7 @@ enum {
     BLITREF_MAX_NAME_BYTES = 1024, /* the name of an entry or of an embedded resource */
 };
 
-/* A sprite (.t32) or a TBM bitmap. A field that its variant lacks is 0, or 640 x 480 for the standard size.
- */
+/* A sprite (.t32) or a TBM bitmap. A field that its variant lacks is 0; the standard size, 640 x 480. */
 typedef struct blitref_bitmap {
     char magic[5];
     uint32_t status, priority;

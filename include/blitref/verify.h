@@ -91,9 +91,7 @@ typedef struct blitref_cause {
     uint32_t element;   /* 0: a class of elements, or the whole frame */
     uint32_t *elements; /* the class, or what lies under an unexplained region */
     size_t element_count;
-    /* What the port does. alpha: its value; tint: r, g, b; offset, half-pixel: x, y in pixels; scale:
-     * factors; rotation: degrees added; clock: ticks ahead; alpha-test: the reference; gamma: the exponent.
-     */
+    /* What the port does: an alpha, a tint's r, g and b, an offset's x and y, and so on (docs/causes.md). */
     double amounts[BLITREF_MAX_AMOUNTS];
     int32_t amount_count;
     int32_t group;    /* from 0; causes of one group give the same pixels, and the likelier is first */

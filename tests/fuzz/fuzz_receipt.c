@@ -27,7 +27,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     json_t *hashes = json_object();
     if (path && blitref_file_write(path, data, size, NULL) == BLITREF_OK) {
         blitref_audit audit;
-        blitref_receipt_audit(path, &(blitref_check_options){.repeater = {repeat}}, hashes, &audit, NULL);
+        blitref_receipt_audit(path, &(blitref_ledger_check_options){.repeater = {repeat}}, hashes, &audit,
+                              NULL);
         blitref_audit_free(&audit);
         unlink(path);
     }

@@ -39,8 +39,8 @@ static blitref_status list_stale(const cli_args *args, const blitref_ledger *led
 static blitref_status check_claims(const cli_args *args, const blitref_ledger *ledger,
                                    blitref_verdict *verdict, blitref_error *err) {
     blitref_engine engine = args->engine;
-    const blitref_check_options how = {cli_repeater(&engine), cli_flag(args, "all"), cli_progress("receipt"),
-                                       engine};
+    const blitref_ledger_check_options how = {cli_repeater(&engine), cli_flag(args, "all"),
+                                              cli_progress("receipt"), engine};
     blitref_ledger_check check;
     BLITREF_TRY(blitref_check_ledger(ledger, &how, &check, err));
     cli_progress_end();

@@ -29,7 +29,7 @@ static blitref_status is_receipt(const char *path, bool *wanted, blitref_error *
 }
 
 typedef struct checker {
-    const blitref_check_options *options;
+    const blitref_ledger_check_options *options;
     blitref_ledger_check *check;
     size_t *audit_of; /* for each link: the index of its audit, or SIZE_MAX if it is no receipt */
     const char **receipts;
@@ -105,11 +105,11 @@ static blitref_status check_all(const blitref_ledger *ledger, checker *c, json_t
     return BLITREF_OK;
 }
 
-blitref_status blitref_check_ledger(const blitref_ledger *ledger, const blitref_check_options *options,
+blitref_status blitref_check_ledger(const blitref_ledger *ledger, const blitref_ledger_check_options *options,
                                     blitref_ledger_check *check, blitref_error *err) {
     *check = (blitref_ledger_check){.claims = calloc(ledger->claim_count + 1, sizeof *check->claims),
                                     .audits = calloc(ledger->index->link_count + 1, sizeof *check->audits)};
-    const blitref_check_options defaults = {.repeat_all = false};
+    const blitref_ledger_check_options defaults = {.repeat_all = false};
     checker c = {options ? options : &defaults, check,
                  calloc(ledger->index->link_count + 1, sizeof *c.audit_of),
                  calloc(ledger->index->link_count + 1, sizeof *c.receipts)};

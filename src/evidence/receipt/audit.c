@@ -162,7 +162,7 @@ static blitref_status repeat(const auditor *a, const blitref_repeater *repeater,
     return status;
 }
 
-static blitref_status examine(auditor *a, const blitref_check_options *options, blitref_audit *audit,
+static blitref_status examine(auditor *a, const blitref_ledger_check_options *options, blitref_audit *audit,
                               blitref_error *err) {
     BLITREF_TRY(blitref_input_check(a->path, err));
     BLITREF_TRY(blitref_json_load(a->path, &a->root.value, err));
@@ -176,8 +176,8 @@ static blitref_status examine(auditor *a, const blitref_check_options *options, 
     return a->reasons || options->repeat_all ? repeat(a, &options->repeater, audit, err) : BLITREF_OK;
 }
 
-blitref_status blitref_receipt_audit(const char *path, const blitref_check_options *options, json_t *hashes,
-                                     blitref_audit *audit, blitref_error *err) {
+blitref_status blitref_receipt_audit(const char *path, const blitref_ledger_check_options *options,
+                                     json_t *hashes, blitref_audit *audit, blitref_error *err) {
     auditor a = {.path = path, .hashes = hashes};
     blitref_error problem = {0};
     *audit = (blitref_audit){.path = strdup(path)};

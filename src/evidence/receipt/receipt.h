@@ -42,8 +42,8 @@ blitref_status blitref_input_hash(const char *path, char hash[BLITREF_HASH_CHARS
 
 /* audit.c. `hashes` is an object that keeps those of inputs and features from one receipt to the next.
  * It fails only for want of memory or if cancelled; release `audit` then too. */
-blitref_status blitref_receipt_audit(const char *path, const blitref_check_options *options, json_t *hashes,
-                                     blitref_audit *audit, blitref_error *err);
+blitref_status blitref_receipt_audit(const char *path, const blitref_ledger_check_options *options,
+                                     json_t *hashes, blitref_audit *audit, blitref_error *err);
 void blitref_audit_free(blitref_audit *audit);
 
 /* changes.c: fills the audit's changes. */

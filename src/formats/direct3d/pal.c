@@ -1,6 +1,6 @@
 /* .pal files: Microsoft's RIFF form, Paint Shop Pro's text form, and bare entries. */
 #include "base/reader.h"
-#include "blitref/direct3d.h"
+#include "blitref/files.h"
 
 #include <string.h>
 

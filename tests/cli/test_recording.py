@@ -309,6 +309,13 @@ class Recording(VideoTest):
             else:
                 self.assertAlmostEqual(int(row["measured_alpha"]), port[1]["keys"][t]["alpha"], delta=1)
 
+    def test_trace_names_what_it_assumed(self):
+        keys = [{"t": 0, "alpha": 0}, {"t": 15, "alpha": 255}]
+        scene = self.write_scene(elements=[{"name": "fade", "fill": [8, 8], "keys": keys}],
+                                 caveats=[{"name": "guess", "text": "it is not known"}])
+        self.blitref("render", scene, "-o", "frames/%d.png")
+        self.assertIn("assumed guess", self.blitref("trace", scene, "--from", "frames").stderr)
+
     def test_trace_declares_by_the_clock_not_by_the_pixels(self):
         self.play(ELEMENTS[1:], "scene.json")
         self.encode("a.mkv", self.play([rekeyed(ELEMENTS[1], "alpha", HOLD)]))

@@ -49,6 +49,7 @@ static blitref_status give_recovered(const cli_args *args, const recovered *foun
         return BLITREF_OK;
     blitref_buffer remarks = {0};
     blitref_say_source(&remarks, cli_text(args, "from"), &recording->source);
+    blitref_say_caveats(&remarks, found->scene, &recording->caveats);
     if (recording->doubt) {
         blitref_say(&remarks, "undetermined: %s\n", recording->doubt);
         *verdict = BLITREF_UNDETERMINED;

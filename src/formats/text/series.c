@@ -6,9 +6,10 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 /* Rows of more bare numbers than NARROW_TABLE are a list that was wrapped. */
-enum { MAX_TEXT = 1 << 25, NARROW_TABLE = 4, MOST_TITLES = 1024 };
+enum { MAX_TEXT = 1 << 25, NARROW_TABLE = 4, MOST_TITLES = 1024, LONGEST_NUMBER = 64 };
 
 typedef struct row {
     size_t line;
@@ -17,15 +18,42 @@ typedef struct row {
 } row;
 
 typedef struct table {
-    char separator; /* ' ' for spaces and tabs alike */
+    char separator;      /* ' ' for spaces and tabs alike */
+    bool decimal_commas; /* its separator or one of its numbers shows that */
     const char **cells;
     row *rows; /* those that are not empty */
     size_t cell_count, cell_capacity, row_count, row_capacity, rows_of_numbers;
 } table;
 
+/* A comma that does not split cells is a decimal point. */
 static bool is_number(const char *cell, double *number) {
+    char pointed[LONGEST_NUMBER];
+    const char *comma = strchr(cell, ',');
+    if (comma && strlen(cell) < sizeof pointed) {
+        strcpy(pointed, cell)[comma - cell] = '.';
+        cell = pointed;
+    }
     const char *end = blitref_read_number(cell, number);
     return end && !*end;
+}
+
+/* What programs and spreadsheets write where a number failed. It is neither a title nor a comment. */
+static bool starts_as_lost_number(const char *text) {
+    static const char *const marks[] = {"nan",     "inf",   "infinity", "n/a",   "#n/a",
+                                        "#div/0!", "#num!", "#value!",  "#ref!", "#name?"};
+    text += *text == '-';
+    for (size_t i = 0; i < BLITREF_COUNT(marks); i++)
+        if (strncasecmp(text, marks[i], strlen(marks[i])) == 0 && strchr(",;\t\r\n", text[strlen(marks[i])]))
+            return true;
+    return false;
+}
+
+/* As "1,200" may; "0,125" and "1,25" may not. */
+static bool may_group_thousands(const char *cell) {
+    cell += strspn(cell, "+-");
+    const size_t digits = strspn(cell, "0123456789");
+    return digits >= 1 && digits <= 3 && *cell != '0' && cell[digits] == ',' &&
+           strlen(cell + digits + 1) == 3;
 }
 
 static const char *cell_at(const table *t, const row *r, size_t column) {
@@ -43,12 +71,9 @@ static char *take_cell(char **at, char separator) {
         end--;
     *end = '\0';
     cell += *cell == '"';
-    /* Where commas do not split cells they are decimal points, and a typeset minus is a minus. */
+    /* A typeset minus is a minus. */
     if (strncmp(cell, "\xe2\x88\x92", 3) == 0)
         *(cell += 2) = '-';
-    char *comma = strchr(cell, ',');
-    if (comma && !cell[strspn(cell, "+-0123456789,eE")])
-        *comma = '.';
     return cell;
 }
 
@@ -59,8 +84,10 @@ static blitref_status fail_too_many(size_t line, blitref_error *err) {
 
 static blitref_status add_row(table *t, char *text, size_t line, blitref_error *err) {
     row r = {line, t->cell_count};
-    text[strcspn(text, "#") == strspn(text, " \t") || t->separator == ' ' ? strcspn(text, "#")
-                                                                          : strlen(text)] = '\0';
+    char *comment = strchr(text, '#');
+    if (comment && (comment == text + strspn(text, " \t") || t->separator == ' ') &&
+        !starts_as_lost_number(comment))
+        *comment = '\0';
     for (char *at = text; at;) {
         const char *cell = take_cell(&at, t->separator);
         if (!*cell && t->separator == ' ')
@@ -68,7 +95,9 @@ static blitref_status add_row(table *t, char *text, size_t line, blitref_error *
         BLITREF_TRY(BLITREF_RESERVE(t->cells, t->cell_capacity, t->cell_count + 1, err));
         t->cells[t->cell_count++] = cell;
         r.count = *cell ? t->cell_count - r.first : r.count;
-        r.numbers += is_number(cell, &(double){0});
+        const bool number = is_number(cell, &(double){0});
+        r.numbers += number || starts_as_lost_number(cell);
+        t->decimal_commas |= number && strchr(cell, ',') && !may_group_thousands(cell);
     }
     t->rows_of_numbers += r.numbers > 0;
     if (t->rows_of_numbers > BLITREF_MAX_SERIES + MOST_TITLES)
@@ -99,6 +128,7 @@ static char find_separator(const char *text) {
 
 static blitref_status split(char *text, table *t, blitref_error *err) {
     t->separator = find_separator(text);
+    t->decimal_commas = t->separator == ';';
     for (size_t line = 1; *text; line++) {
         char *end = text + strcspn(text, "\r\n"),
              *next = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
@@ -129,6 +159,12 @@ static blitref_status choose_column(const table *t, const row *header, const row
         *column = (size_t)number - 1;
         return BLITREF_OK;
     }
+    /* A row of units may stand between the headings and the numbers. */
+    if (wanted && header && header > t->rows &&
+        blitref_name_lookup(wanted, t->cells + header->first, header->count, "", column, NULL) !=
+            BLITREF_OK &&
+        header[-1].count == header->count)
+        header--;
     if (wanted && header)
         return blitref_name_lookup(wanted, t->cells + header->first, header->count, "column", column, err);
     size_t found = 0;
@@ -153,16 +189,31 @@ static blitref_status take(const table *t, const row *r, size_t column, blitref_
         return blitref_fail(err, BLITREF_ERR_FORMAT,
                             "line %zu, column %zu: expected a number, found \"%.40s\"", r->line, column + 1,
                             cell_at(t, r, column));
+    if (!t->decimal_commas && may_group_thousands(cell_at(t, r, column)))
+        return blitref_fail(err, BLITREF_ERR_FORMAT,
+                            "line %zu, column %zu: the comma in \"%s\" may group thousands; write it with a "
+                            "point, or with nothing",
+                            r->line, column + 1, cell_at(t, r, column));
     return BLITREF_OK;
+}
+
+/* A title may hold a number, but not as many as the last row. A row of a table with one bad cell is none. */
+static bool is_title(const table *t, const row *r) {
+    const row *last = &t->rows[t->row_count - 1];
+    const bool under_headings = r > t->rows && r[-1].count == r->count && !r[-1].numbers;
+    if (!r->numbers)
+        return true;
+    if (r->count == last->count && (t->separator != ' ' || under_headings) &&
+        is_number(cell_at(t, r, 0), &(double){0}))
+        return false;
+    return r->numbers < r->count &&
+           (r->numbers < last->numbers || (last->numbers == last->count && r == t->rows));
 }
 
 static blitref_status read_numbers(const table *t, const char *wanted, blitref_series *series,
                                    blitref_error *err) {
     const row *data = t->rows, *end = t->row_count ? t->rows + t->row_count : data;
-    /* A title may hold a number, but not as many as the last row. */
-    while (data < end &&
-           (!data->numbers || (data->numbers < data->count && data->numbers < end[-1].numbers) ||
-            (data->numbers < data->count && end[-1].numbers == end[-1].count && data == t->rows)))
+    while (data < end && is_title(t, data))
         data++;
     if (data == end)
         return blitref_fail(err, BLITREF_ERR_FORMAT, "holds no numbers");

@@ -45,6 +45,10 @@ static blitref_buffer use_library(const char *locale, const char *one_and_a_half
         blitref_scene_create(&(blitref_scene_desc){.width = 1, .height = 1, .rate = -0.5}, &scene, &err),
         BLITREF_ERR_ARGUMENT, "-0.5");
 
+    test_write("bad.json", "{\"blitref\": 1, \"size\": [1, 1], \"clock\": {\"end\": -0.5}}");
+    assert_fails(blitref_scene_load("bad.json", NULL, &scene, &err), BLITREF_ERR_FORMAT,
+                 "from 0.001 to 100000000, found -0.5");
+
     char own[8];
     snprintf(own, sizeof own, "%g", 1.5);
     assert_string_equal(own, one_and_a_half);

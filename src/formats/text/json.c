@@ -171,9 +171,10 @@ static blitref_status read_number(const blitref_node *node, double low, double h
         *number = value;
         return BLITREF_OK;
     }
-    char what[96];
-    snprintf(what, sizeof what, "a %snumber from %.15g to %.15g", whole ? "whole " : "", low, high);
-    return blitref_node_expected(node, what, err);
+    char *what = blitref_format("a %snumber from %.15g to %.15g", whole ? "whole " : "", low, high);
+    const blitref_status status = what ? blitref_node_expected(node, what, err) : blitref_fail_memory(err);
+    free(what);
+    return status;
 }
 
 blitref_status blitref_node_number(const blitref_node *node, double low, double high, double *number,

@@ -85,6 +85,12 @@ def cases(count: int) -> None:
     Path("suite.json").write_text(json.dumps([{"scene": "a.json", "capture": "a.png", "t": 30}] * count))
 
 
+def misnamed(count: int) -> None:
+    for i in range(count):
+        Path(f"S{i}.T32").write_bytes(solid((200, 90, 9, 255)))
+    Path("a.prt").write_bytes(layout([item(f"s{i}.t32", key(0)) for i in range(count)]))
+
+
 def claims(count: int) -> None:
     write_notes(Path("notes"), count // 50)
 
@@ -96,6 +102,7 @@ JOBS: list[tuple[str, int, Callable[[int], None], list[str]]] = [
     ("Frames", 600, frames, ["render a.json -o -", "verify a.json a.rgb", "motion a.rgb --size 160x90"]),
     ("Pixels", 1280 * 720, pixels, STILL),
     ("Archive entries", 1000, entries, ["info a.pak", "export a.pak -o out"]),
+    ("Files named in another letter case", 500, misnamed, ["info a.prt"]),
     ("Suite cases", 100, cases, ["suite suite.json"]),
     ("Claims", 10000, claims, ["claims notes", "claims stale renderer notes"]),
 ]

@@ -53,7 +53,7 @@ blitref_status blitref_scene_load(const char *path, const blitref_load_options *
     *scene = NULL;
     blitref_address at;
     blitref_entry content = {0};
-    blitref_status status = blitref_address_open(NULL, path, &at, err);
+    blitref_status status = blitref_address_open(NULL, NULL, path, &at, err);
     if (status == BLITREF_OK)
         status = blitref_address_read(&at, &content, err);
     if (status == BLITREF_OK)

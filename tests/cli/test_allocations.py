@@ -102,7 +102,9 @@ class Allocations(VideoTest):
 
     def test_pictures_and_scenes(self):
         shutil.copy(DATA / "sylpheed/csharp/demo_digits.fnt", self.dir)
+        self.changed("upper.json", "indexed.png", "INDEXED.PNG")
         self.survives(
+            "info upper.json", "info UPPER.JSON",
             *(f"export {name} -o out/a.png" for name in ("indexed.png", "indexed.bmp", "frame.jpg", "colour.dds")),
             "export scene.json -o out", "export direct3d.json -o out/a.json", "export demo_digits.fnt -o out",
             "info scene.json colour.png demo_digits.fnt", "info scene.json demo_digits.fnt --json",

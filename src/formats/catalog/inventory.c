@@ -174,7 +174,7 @@ blitref_status blitref_inventory_take(const char *path, const blitref_load_optio
     *inventory = (blitref_inventory){.options = options ? *options : (blitref_load_options){.hold = 0}};
     BLITREF_TRY(blitref_engine_resolve(options ? &options->engine : NULL, &inventory->options.engine, err));
     blitref_address at;
-    blitref_status status = blitref_address_open(NULL, path, &at, err);
+    blitref_status status = blitref_address_open(NULL, NULL, path, &at, err);
     if (status == BLITREF_OK)
         status = add_path(inventory, &at, err);
     blitref_address_free(&at);

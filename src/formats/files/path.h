@@ -4,6 +4,8 @@
 
 #include "base/error.h"
 
+#include <jansson.h>
+
 #ifdef _WIN32
 #define BLITREF_SLASHES "/\\"
 #else
@@ -22,5 +24,11 @@ bool blitref_path_has_extension(const char *path, const char *extension);
  * caller's open to fail on. The caller frees it. A file may not name a pipe or a device: that could wait for
  * ever. */
 blitref_status blitref_path_resolve(const char *from, const char *written, char **path, blitref_error *err);
+
+/* The same for one of many paths. `listings` starts as an empty object, which threads may share, and keeps
+ * each folder that had to be listed: a listing for each path would take the square of their number. It may be
+ * NULL. */
+blitref_status blitref_path_resolve_among(json_t *listings, const char *from, const char *written,
+                                          char **path, blitref_error *err);
 
 #endif

@@ -81,7 +81,7 @@ blitref_status blitref_picture_load(const char *path, blitref_picture *picture, 
     *picture = (blitref_picture){0};
     blitref_address at;
     blitref_entry content = {0};
-    blitref_status status = blitref_address_open(NULL, path, &at, err);
+    blitref_status status = blitref_address_open(NULL, NULL, path, &at, err);
     if (status == BLITREF_OK)
         status = blitref_address_read(&at, &content, err);
     if (status == BLITREF_OK)

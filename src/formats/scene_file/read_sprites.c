@@ -36,6 +36,7 @@ typedef struct batch {
     atomic_int_least64_t texels; /* decoded for this batch; once it is full, the rest wait for the next */
     atomic_int_least64_t most;   /* that the sprites read so far can hold */
     bool measured;
+    json_t *listings;
 } batch;
 
 static bool is_decoded(const sheet *s) {
@@ -52,7 +53,7 @@ static bool must_measure(const batch *b) {
 
 static blitref_status read_sheet(const batch *b, sheet *s, blitref_entry *content, blitref_error *err) {
     blitref_address_free(&s->at);
-    BLITREF_TRY(blitref_address_open(b->reader->path, s->written, &s->at, err));
+    BLITREF_TRY(blitref_address_open(b->listings, b->reader->path, s->written, &s->at, err));
     return blitref_address_read(&s->at, content, err);
 }
 
@@ -214,7 +215,7 @@ static blitref_status load_files(const blitref_scene_reader *reader, json_t *fil
     sheet *sheets = calloc(json_object_size(files) + 1, sizeof *sheets);
     if (!sheets)
         return blitref_fail_memory(err);
-    batch b = {reader, sheets};
+    batch b = {reader, sheets, .listings = json_object()};
     for (void *at = json_object_iter(files); at; at = json_object_iter_next(files, at))
         sheets[b.count++] = (sheet){json_object_iter_key(at), json_object_iter_value(at)};
     blitref_status status = BLITREF_OK;
@@ -223,6 +224,7 @@ static blitref_status load_files(const blitref_scene_reader *reader, json_t *fil
     for (size_t i = 0; i < b.count; i++)
         free_sheet(&b.sheets[i]);
     free(sheets);
+    json_decref(b.listings);
     return status;
 }
 

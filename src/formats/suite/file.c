@@ -11,6 +11,7 @@
 typedef struct suite_reader {
     blitref_suite *suite;
     const char *path;
+    json_t *listings;
 } suite_reader;
 
 static const char *const case_fields[] = {"name",      "scene",    "reference", "capture", "t",     "exact",
@@ -35,7 +36,8 @@ static blitref_status read_path(const suite_reader *reader, const blitref_node *
     if (!*written)
         return blitref_node_expected(&node, "a path", err);
     char *resolved = NULL;
-    BLITREF_TRY(blitref_node_locate(&node, blitref_path_resolve(reader->path, written, &resolved, err), err));
+    BLITREF_TRY(blitref_node_locate(
+        &node, blitref_path_resolve_among(reader->listings, reader->path, written, &resolved, err), err));
     return blitref_suite_keep(reader->suite, resolved, path, err);
 }
 
@@ -199,12 +201,13 @@ static blitref_status read_suite(const suite_reader *reader, const blitref_node 
 blitref_status blitref_suite_parse(const char *text, size_t size, const char *path,
                                    const blitref_case *defaults, blitref_suite *suite, blitref_error *err) {
     BLITREF_TRY(blitref_suite_start(suite, err));
-    json_t *root = NULL;
+    json_t *root = NULL, *listings = json_object();
     blitref_status status = blitref_json_parse(text, size, &root, err);
     if (status == BLITREF_OK)
-        status = read_suite(&(suite_reader){suite, path}, &(blitref_node){.value = root},
+        status = read_suite(&(suite_reader){suite, path, listings}, &(blitref_node){.value = root},
                             defaults ? *defaults : (blitref_case){0}, err);
     json_decref(root);
+    json_decref(listings);
     if (status != BLITREF_OK)
         blitref_suite_free(suite);
     return path ? blitref_locate(err, status, "%s", path) : status;

@@ -47,17 +47,17 @@ static blitref_status open_entry(blitref_address *address, const char *name, bli
     return archive->names[address->entry] ? BLITREF_OK : blitref_fail_memory(err);
 }
 
-blitref_status blitref_address_open(const char *from, const char *path, blitref_address *address,
-                                    blitref_error *err) {
+blitref_status blitref_address_open(json_t *listings, const char *from, const char *path,
+                                    blitref_address *address, blitref_error *err) {
     *address = (blitref_address){0};
-    BLITREF_TRY(blitref_path_resolve(from, path, &address->file, err));
+    BLITREF_TRY(blitref_path_resolve_among(listings, from, path, &address->file, err));
     if (access(address->file, F_OK) == 0)
         return BLITREF_OK;
     /* A folder's name may hold a '+' too. */
     for (const char *plus = path; (plus = strchr(plus, '+')); plus++) {
         char *before = strndup(path, (size_t)(plus - path)), *file = NULL;
-        const blitref_status status =
-            before ? blitref_path_resolve(from, before, &file, err) : blitref_fail_memory(err);
+        const blitref_status status = before ? blitref_path_resolve_among(listings, from, before, &file, err)
+                                             : blitref_fail_memory(err);
         free(before);
         BLITREF_TRY(status);
         if (blitref_is_plain_file(file) ||

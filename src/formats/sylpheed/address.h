@@ -4,15 +4,17 @@
 
 #include "formats/sylpheed/screen.h"
 
+#include <jansson.h>
+
 typedef struct blitref_address {
     char *file;               /* in the letter case that it has on the disk; it need not exist */
     blitref_archive *archive; /* NULL unless the path names an entry */
     size_t entry;
 } blitref_address;
 
-/* `from` is as in blitref_path_resolve. Release the address after a failure too. */
-blitref_status blitref_address_open(const char *from, const char *path, blitref_address *address,
-                                    blitref_error *err);
+/* `listings` and `from` are as in blitref_path_resolve_among. Release the address after a failure too. */
+blitref_status blitref_address_open(json_t *listings, const char *from, const char *path,
+                                    blitref_address *address, blitref_error *err);
 void blitref_address_free(blitref_address *address);
 
 /* For an entry that was given by its number: seeks its name in tables.pak and in the file `names` (may be

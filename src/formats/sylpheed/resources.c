@@ -120,7 +120,7 @@ static blitref_status outside(blitref_resources *resources, char *place, size_t 
 
 blitref_status blitref_resources_open(const blitref_screen_source *source, blitref_resources *resources,
                                       blitref_resource **root, blitref_error *err) {
-    *resources = (blitref_resources){.source = source, .outside = json_object()};
+    *resources = (blitref_resources){.source = source, .outside = json_object(), .listings = json_object()};
     if (!source->archive)
         return outside(resources, strdup(source->path ? source->path : "layout"), BLITREF_NO_ENTRY, NULL,
                        root, err);
@@ -141,6 +141,7 @@ void blitref_resources_free(blitref_resources *resources) {
     }
     free(resources->items);
     json_decref(resources->outside);
+    json_decref(resources->listings);
     *resources = (blitref_resources){0};
 }
 
@@ -195,7 +196,7 @@ static blitref_status find_beside(blitref_resources *resources, const blitref_sc
         if (!s->layout->loose)
             continue;
         char *path;
-        BLITREF_TRY(blitref_path_resolve(s->layout->place, name, &path, err));
+        BLITREF_TRY(blitref_path_resolve_among(resources->listings, s->layout->place, name, &path, err));
         if (blitref_is_plain_file(path))
             return outside(resources, path, BLITREF_NO_ENTRY, NULL, resource, err);
         free(path);

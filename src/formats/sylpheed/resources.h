@@ -40,7 +40,8 @@ typedef struct blitref_resources {
     const blitref_screen_source *source;
     blitref_resource **items;
     size_t count, capacity;
-    json_t *outside; /* the index in `items` of each entry or file, by its number or path */
+    json_t *outside;  /* the index in `items` of each entry or file, by its number or path */
+    json_t *listings; /* for blitref_path_resolve_among */
     size_t bytes;
     int64_t texels;
 } blitref_resources;

@@ -83,3 +83,16 @@ class InspectTest(CommandTest):
             self.assertIn(part, text)
         scene, picture = self.json("info", SCENE, SCENE.with_name("icon.png"))["files"]
         self.assertEqual((scene["size"], len(scene["elements"]), picture["indexed"]), ([640, 360], 13, True))
+
+    def test_explain_spells_out_each_blend_operation(self):
+        element = {"name": "a", "fill": [1, 1], "keys": [{"t": 0, "tint": "#c80000"}]}
+        for op, arithmetic, sums in (("MIN", "truncate", "min(200, 80) = 80"), ("MAX", "truncate", "max(200, 80) = 200"),
+                                     ("SUBTRACT", "truncate", "(200 * 255 - 80 * 255) / 255 = 120"),
+                                     ("REVSUBTRACT", "round", "round(80 * 255 / 255) - round(200 * 255 / 255) = -120")):
+            scene = self.write_scene(background="#500000", arithmetic=arithmetic,
+                                     elements=[{**element, "blend": ["ONE", "ONE", op]}])
+            self.assertIn(sums, self.blitref("explain", scene, "-t", 0, "-p", "0,0").stdout)
+
+    def test_info_lists_a_font_s_glyphs(self):
+        text = self.blitref("info", DATA / "sylpheed/csharp/demo_digits.fnt").stdout
+        self.assertRegex(text, r"font, 3 glyphs\n  U\+0030  \d+x\d+ at")

@@ -6,6 +6,7 @@ import subprocess
 import numpy as np
 
 from support.command import BLITREF, DATA
+from support.sylpheed import layout, write_archive
 from support.video import VideoTest, h264
 
 COLORS = ["#ff0000", "#00ff00", "#2040ff", "#808080"]
@@ -177,3 +178,30 @@ class Video(VideoTest):
             "speeds", self.json("diff", "a.mkv", self.encode("c.mkv", self.frames[::2]), code=1)["reason"]
         )
         self.assert_refused(["diff", "a.mkv", self.encode("d.mkv", self.frames[:, :16])], "64x32", "64x16")
+
+    def test_each_way_to_store_pixels_gives_them_back(self):
+        self.write_frames("a", self.frames[:4])
+        for options in ("png rgb24", "png rgba", "png rgb48be", "ffv1 bgra", "rawvideo bgr24", "utvideo gbrp"):
+            with self.subTest(options):
+                codec, pixels = options.split()
+                self.encode("a.avi", self.frames[:4], "-c:v", codec, "-pix_fmt", pixels)
+                self.blitref("diff", "a.avi", "a", "--tolerance", int("48" in pixels))
+
+    def test_each_colour_matrix_is_taken_from_its_tag(self):
+        self.write_frames("a", self.frames[:4])
+        for matrix, tag, number in ("bt2020", "bt2020nc", 2020), ("smpte240m", "smpte240m", 240):
+            self.encode("a.mkv", self.frames[:4], "-vf", f"scale=out_color_matrix={matrix},format=yuv444p",
+                        "-colorspace", tag, "-c:v", "ffv1")
+            self.assertEqual(self.json("motion", "a.mkv")["source"]["yuv"]["matrix"], number)
+            self.blitref("diff", "a.mkv", "a", "--tolerance", 2)
+
+    def test_sound_is_passed_over_and_is_no_video(self):
+        sound = ("-f", "lavfi", "-i", "anullsrc=d=0.5")
+        self.assertEqual(self.json("motion", self.encode("a.mkv", self.frames, *sound, "-c:v", "ffv1"))["frames"], 30)
+        self.assert_refused(["motion", self.encode("b.mkv", self.frames, *sound, "-vn")], "holds no video")
+
+    def test_an_archive_s_outputs_go_into_a_folder_or_take_an_extension(self):
+        write_archive(self.dir / "a.pak", {"a": layout([])})
+        for output, written in ("one", "one/0.mkv"), ("two/", "two/0.mkv"), ("three.png", "three/0.png"):
+            self.blitref("render", "a.pak", "-t", 0, "-o", output)
+            self.assertTrue((self.dir / written).exists(), written)

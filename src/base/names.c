@@ -1,12 +1,10 @@
 #include "base/names.h"
 
+#include "base/text.h"
+
 #include <string.h>
 
 enum { COMPARED_BYTES = 64 };
-
-static uint8_t lower(char c) {
-    return (uint8_t)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
-}
 
 static size_t least(size_t a, size_t b) {
     return a < b ? a : b;
@@ -23,7 +21,8 @@ static size_t edit_distance(const char *a, const char *b) {
                 cost[i][j] = 2 * (i + j);
                 continue;
             }
-            const size_t replaced = cost[i - 1][j - 1] + (lower(a[i - 1]) == lower(b[j - 1]) ? 0 : 3);
+            const size_t replaced =
+                cost[i - 1][j - 1] + (blitref_ascii_lower(a[i - 1]) == blitref_ascii_lower(b[j - 1]) ? 0 : 3);
             cost[i][j] = least(replaced, least(cost[i - 1][j], cost[i][j - 1]) + 2);
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
                 cost[i][j] = least(cost[i][j], cost[i - 2][j - 2] + 2);
@@ -48,7 +47,7 @@ static bool same_name(const char *a, const char *b) {
     for (;; a++, b++) {
         a += strspn(a, "_-");
         b += strspn(b, "_-");
-        if (lower(*a) != lower(*b))
+        if (blitref_ascii_lower(*a) != blitref_ascii_lower(*b))
             return false;
         if (!*a)
             return true;

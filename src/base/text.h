@@ -19,4 +19,8 @@ static inline const char *blitref_plural(int64_t count) {
     return count == 1 ? "" : "s";
 }
 
+static inline char blitref_ascii_lower(char c) {
+    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+}
+
 #endif

@@ -7,8 +7,7 @@
  * shows such a colour, this gives the range of `drawn` alone. `near` is allowed as well as the ranges. */
 static blitref_range without_gap(const blitref_stack *stack, const blitref_scan *scan, blitref_point at,
                                  blitref_color drawn, blitref_range near, blitref_range hull) {
-    const blitref_color seen =
-        blitref_pixel_read(blitref_image_at(&scan->frame->image, at.x, at.y), scan->frame->image.format);
+    const blitref_color seen = blitref_image_read(&scan->frame->image, at.x, at.y);
     const int32_t slack = blitref_scan_slack(scan, at.x, at.y);
     if (blitref_range_miss(near, seen) <= slack || blitref_range_miss(hull, seen) > slack)
         return hull;
@@ -48,7 +47,7 @@ static blitref_status draw_row(void *context, size_t index, int32_t thread, blit
         uint8_t *least = blitref_image_at(low, x, y), *most = blitref_image_at(high, x, y);
         const blitref_range bounds = {blitref_lanes_of(blitref_pixel_read(least, low->format)),
                                       blitref_lanes_of(blitref_pixel_read(most, high->format))};
-        const blitref_color color = blitref_pixel_read(blitref_image_at(&drawn, x, 0), drawn.format);
+        const blitref_color color = blitref_image_read(&drawn, x, 0);
         const float step = blitref_pixel_black(blitref_image_at(&rounded, x, 0)) ? 0 : 1;
         const blitref_range near =
             blitref_range_widen(blitref_range_of(color), (blitref_lanes){step, step, step, 0});

@@ -1,6 +1,7 @@
 /* Finding what a claim's links lead to. */
 #include "evidence/claims/ledger.h"
 
+#include "base/text.h"
 #include "formats/files/path.h"
 #include "formats/files/walk.h"
 
@@ -19,7 +20,7 @@ static void make_slug(const char *name, char slug[SLUG_BYTES]) {
         if (*c >= 0xC0)
             in_symbol = *c == 0xC2 || *c == 0xE2 || *c == 0xEF || *c == 0xF0 || (*c == 0xE3 && c[1] == 0x80);
         if (*c >= 0x80 ? !in_symbol : isalnum(*c))
-            slug[size++] = (char)(*c >= 'A' && *c <= 'Z' ? *c - 'A' + 'a' : *c);
+            slug[size++] = blitref_ascii_lower((char)*c);
     }
     slug[size] = '\0';
 }

@@ -1,4 +1,5 @@
 /* The spellings of status marks and instrument tags. */
+#include "base/text.h"
 #include "evidence/claims/passage.h"
 
 #include <strings.h>
@@ -91,7 +92,7 @@ void blitref_tags_split(const char *list, size_t size, blitref_buffer *tags) {
         if (list == last || last - list > BLITREF_MAX_INSTRUMENT_BYTES)
             continue;
         for (; list < last; list++) {
-            const char lower = (char)(*list >= 'A' && *list <= 'Z' ? *list - 'A' + 'a' : *list);
+            const char lower = blitref_ascii_lower(*list);
             blitref_append(tags, lower == '\n' ? " " : &lower, 1);
         }
         blitref_append(tags, "", 1);

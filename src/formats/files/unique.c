@@ -1,6 +1,7 @@
 #include "formats/files/unique.h"
 
 #include "base/array.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,7 +12,7 @@ enum { LONGEST_PART = 200, MOST_FOLDERS = 8 };
 char *blitref_name_fold(const char *name) {
     char *folded = strdup(name);
     for (char *c = folded; c && *c; c++)
-        *c = (char)(*c == '\\' ? '/' : *c >= 'A' && *c <= 'Z' ? *c - 'A' + 'a' : *c);
+        *c = (char)(*c == '\\' ? '/' : blitref_ascii_lower(*c));
     return folded;
 }
 

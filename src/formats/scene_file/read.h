@@ -56,6 +56,8 @@ blitref_status blitref_read_states(const blitref_scene_reader *reader, const bli
 /* read_layout.c: the fields that a game's layout needs. `options` override the file. */
 blitref_status blitref_read_timeline(const blitref_node *root, const blitref_load_options *options,
                                      blitref_scene_desc *desc, blitref_error *err);
+blitref_status blitref_read_readings(const blitref_node *owner, blitref_readings *readings,
+                                     blitref_error *err);
 blitref_status blitref_read_clock(const blitref_node *owner, blitref_clock *clock, blitref_error *err);
 blitref_status blitref_read_caveats(blitref_scene *scene, const blitref_node *owner, uint32_t element,
                                     blitref_error *err);

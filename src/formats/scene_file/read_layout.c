@@ -22,28 +22,30 @@ blitref_status blitref_read_clock(const blitref_node *owner, blitref_clock *cloc
     return BLITREF_FIELD(bool, &node, "repeats", &clock->repeats, err);
 }
 
-static blitref_status read_readings(const blitref_node *node, blitref_readings *readings,
-                                    blitref_error *err) {
-    if (node->value && !json_is_object(node->value))
-        return blitref_node_expected(node, "an object with a reading for each assumption", err);
-    for (void *at = json_object_iter(node->value); at; at = json_object_iter_next(node->value, at)) {
-        const char *name = json_object_iter_key(at), *value = "";
-        BLITREF_TRY(BLITREF_FIELD(string, node, name, &value, err));
-        BLITREF_TRY(blitref_node_locate(node, blitref_readings_choose(readings, name, value, err), err));
+blitref_status blitref_read_readings(const blitref_node *owner, blitref_readings *readings,
+                                     blitref_error *err) {
+    const blitref_node node = blitref_node_field(owner, "assume");
+    if (node.value && !json_is_object(node.value))
+        return blitref_node_expected(&node, "an object with a reading for each assumption", err);
+    for (void *at = json_object_iter(node.value); at; at = json_object_iter_next(node.value, at)) {
+        const blitref_node field = blitref_node_field(&node, json_object_iter_key(at));
+        const char *reading = "";
+        BLITREF_TRY(blitref_node_string(&field, &reading, err));
+        BLITREF_TRY(
+            blitref_node_locate(&field, blitref_readings_choose(readings, field.field, reading, err), err));
     }
     return BLITREF_OK;
 }
 
 blitref_status blitref_read_timeline(const blitref_node *root, const blitref_load_options *options,
                                      blitref_scene_desc *desc, blitref_error *err) {
-    const blitref_node assume = blitref_node_field(root, "assume");
     size_t interpolation = BLITREF_INTERPOLATE_EXACT;
     int64_t hold = 0;
     BLITREF_TRY(BLITREF_FIELD(choice, root, "interpolation", blitref_interpolation_names,
                               BLITREF_COUNT(blitref_interpolation_names), &interpolation, err));
     BLITREF_TRY(BLITREF_FIELD(integer, root, "hold", 0, BLITREF_MAX_TICK, &hold, err));
     BLITREF_TRY(blitref_read_clock(root, &desc->clock, err));
-    BLITREF_TRY(read_readings(&assume, &desc->assume, err));
+    BLITREF_TRY(blitref_read_readings(root, &desc->assume, err));
     for (size_t id = 0; id < BLITREF_ASSUMPTION_COUNT; id++)
         if (options->assume.chosen[id])
             desc->assume.chosen[id] = options->assume.chosen[id];

@@ -1,6 +1,7 @@
 /* Numbered pictures: all of a folder, or those that a pattern such as dir/%04d.png names. */
 #include "base/array.h"
 #include "base/engine.h"
+#include "base/text.h"
 #include "formats/files/numbered.h"
 #include "formats/files/path.h"
 #include "formats/source/reader.h"
@@ -48,7 +49,7 @@ static bool is_numbered_picture(const char *name) {
 static int compare_names(const char *a, const char *b, bool shape_only) {
     while (*a && *b) {
         if (!isdigit((uint8_t)*a) || !isdigit((uint8_t)*b)) {
-            if (tolower((uint8_t)*a) != tolower((uint8_t)*b))
+            if (blitref_ascii_lower(*a) != blitref_ascii_lower(*b))
                 break;
             a++, b++;
             continue;
@@ -62,7 +63,7 @@ static int compare_names(const char *a, const char *b, bool shape_only) {
         a += a_digits;
         b += b_digits;
     }
-    return tolower((uint8_t)*a) - tolower((uint8_t)*b);
+    return (uint8_t)blitref_ascii_lower(*a) - (uint8_t)blitref_ascii_lower(*b);
 }
 
 static int by_number(const void *a, const void *b) {

@@ -1,6 +1,7 @@
 /* The suite file. */
 #include "formats/files/file.h"
 #include "formats/files/path.h"
+#include "formats/scene_file/read.h"
 #include "formats/suite/suite.h"
 #include "formats/text/json.h"
 
@@ -81,28 +82,13 @@ static blitref_status read_time(const blitref_node *object, blitref_case *item, 
     return blitref_node_expected(&node, "a tick, \"rest\" or null", err);
 }
 
-static blitref_status read_assumptions(const blitref_node *object, blitref_readings *readings,
-                                       blitref_error *err) {
-    const blitref_node node = blitref_node_field(object, "assume");
-    if (node.value && !json_is_object(node.value))
-        return blitref_node_expected(&node, "an object of names and readings", err);
-    for (void *at = json_object_iter(node.value); at; at = json_object_iter_next(node.value, at)) {
-        const blitref_node field = blitref_node_field(&node, json_object_iter_key(at));
-        const char *reading = "";
-        BLITREF_TRY(blitref_node_string(&field, &reading, err));
-        BLITREF_TRY(
-            blitref_node_locate(&field, blitref_readings_choose(readings, field.field, reading, err), err));
-    }
-    return BLITREF_OK;
-}
-
 static blitref_status read_scene_options(const suite_reader *reader, const blitref_node *node,
                                          blitref_case *item, blitref_error *err) {
     int64_t hold = item->load.hold;
     BLITREF_TRY(BLITREF_FIELD(integer, node, "hold", 0, BLITREF_MAX_TICK, &hold, err));
     item->load.hold = (int32_t)hold;
     BLITREF_TRY(read_path(reader, node, "names", &item->load.names, err));
-    BLITREF_TRY(read_assumptions(node, &item->load.assume, err));
+    BLITREF_TRY(blitref_read_readings(node, &item->load.assume, err));
     return read_time(node, item, err);
 }
 

@@ -1,15 +1,13 @@
 #include "formats/sylpheed/hash.h"
 
+#include "base/text.h"
+
 #include <stdio.h>
 #include <string.h>
 
 enum { HASH_MODULUS = 0xFFF9D7 };
 
 const char *const blitref_usual_folders[] = {"", "eng/", "jpn/", "deu/", "esp/", "fra/", "ita/", NULL};
-
-static char lower(char c) {
-    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
-}
 
 static uint32_t hash_bytes(const char *bytes, size_t size) {
     uint32_t hash = 0, sum = 0;
@@ -35,7 +33,7 @@ static void store(iconv_t converter, const char *folder, const char *name, char 
         return;
     /* Before the conversion, after which half of a Japanese character can look like a letter or a slash. */
     for (char *c = typed; *c; c++)
-        *c = (char)(slash && (*c == '/' || *c == '\\') ? slash : lower(*c));
+        *c = (char)(slash && (*c == '/' || *c == '\\') ? slash : blitref_ascii_lower(*c));
     char *in = typed, *out = stored->bytes;
     if (iconv(converter, &in, &left, &out, &room) != SIZE_MAX)
         stored->size = sizeof typed - room;
@@ -56,8 +54,8 @@ static const blitref_slot *find_either_way(const blitref_slot *slots, size_t cou
     const blitref_slot *slot = blitref_slots_find(slots, count, hash_bytes(name->bytes, name->size));
     bool differs = false;
     for (char *c = name->bytes; !slot && c < name->bytes + name->size; c++) {
-        differs |= *c != lower(*c);
-        *c = lower(*c);
+        differs |= *c != blitref_ascii_lower(*c);
+        *c = blitref_ascii_lower(*c);
     }
     return differs ? blitref_slots_find(slots, count, hash_bytes(name->bytes, name->size)) : slot;
 }

@@ -1,5 +1,6 @@
 #include "verify/capture/capture.h"
 
+#include "base/shrink.h"
 #include "verify/capture/framing.h"
 
 #include <stdlib.h>
@@ -7,30 +8,14 @@
 
 enum { SCALER_SAMPLE_ROWS = 4, SCALER_SAMPLES = 32 };
 
-/* Rounded to nearest. */
-static blitref_color mean_of(const blitref_image *image, blitref_box box) {
-    const int64_t count = blitref_box_area(box);
-    const size_t bytes = blitref_pixel_bytes(image->format);
-    int64_t sums[4] = {count / 2, count / 2, count / 2, count / 2};
-    for (int32_t y = box.y; y < box.y + box.height; y++) {
-        const uint8_t *pixel = blitref_image_at(image, box.x, y);
-        for (int32_t x = 0; x < box.width; x++, pixel += bytes) {
-            const blitref_color color = blitref_pixel_read(pixel, image->format);
-            sums[0] += color.r, sums[1] += color.g, sums[2] += color.b, sums[3] += color.a;
-        }
-    }
-    const double share = (1 + 0x1p-40) / (double)count; /* a hair over, so that whole results stay whole */
-    return (blitref_color){(uint8_t)((double)sums[0] * share), (uint8_t)((double)sums[1] * share),
-                           (uint8_t)((double)sums[2] * share), (uint8_t)((double)sums[3] * share)};
-}
-
 static void shrink(const blitref_image *view, int32_t scale, const blitref_image *screen) {
     for (int32_t y = 0; y < screen->height; y++) {
         for (int32_t x = 0; x < screen->width; x++) {
             const blitref_box copies = scale ? (blitref_box){x * scale, y * scale, scale, scale}
                                              : blitref_box_rescale((blitref_box){x, y, 1, 1}, screen->width,
                                                                    screen->height, view->width, view->height);
-            blitref_pixel_write(blitref_image_at(screen, x, y), screen->format, mean_of(view, copies));
+            blitref_pixel_write(blitref_image_at(screen, x, y), screen->format,
+                                blitref_image_mean(view, copies));
         }
     }
 }

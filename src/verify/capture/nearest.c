@@ -85,7 +85,7 @@ static void pixel_excess(const blitref_image *saved, const blitref_saved_range *
     for (int32_t y = range->box.y; y < range->box.y + range->box.height; y++) {
         for (int32_t x = range->box.x; x < range->box.x + range->box.width;
              x++, excess++, low += 4, high += 4) {
-            const blitref_color color = blitref_pixel_read(blitref_image_at(saved, x, y), saved->format);
+            const blitref_color color = blitref_image_read(saved, x, y);
             const uint8_t values[] = {color.r, color.g, color.b};
             for (int32_t c = 0; c < 3; c++)
                 excess->rgb[c] = (int16_t)(values[c] - blitref_clamp(values[c], low[c], high[c]));

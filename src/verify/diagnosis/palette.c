@@ -82,8 +82,7 @@ bool blitref_fit_palette(blitref_inquiry *inquiry, blitref_mistake *mistake) {
     try_even_palette(inquiry, mistake, GREY);
     for (const reading *r = readings; r < readings + count; r++) {
         const blitref_lanes on_grey = middle_at(inquiry, r->at);
-        const blitref_lanes seen =
-            blitref_lanes_of(blitref_pixel_read(blitref_image_at(frame, r->at.x, r->at.y), frame->format));
+        const blitref_lanes seen = blitref_lanes_of(blitref_image_read(frame, r->at.x, r->at.y));
         const blitref_lanes slope =
             blitref_lanes_pick(on_grey < 255, (on_grey - r->on_black) / GREY, blitref_lanes_all(0));
         products[r->index] += slope * (seen - r->on_black);

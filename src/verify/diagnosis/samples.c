@@ -28,9 +28,9 @@ static float off_middle_of(blitref_miss miss) {
 
 blitref_sample_pixel blitref_sample_take(const blitref_inquiry *inquiry, blitref_point at, float weight) {
     const blitref_observed *frame = inquiry->scan.frame;
-    blitref_sample_pixel sample = {
-        at, blitref_pixel_read(blitref_image_at(&frame->image, at.x, at.y), frame->image.format),
-        blitref_scan_slack(&inquiry->scan, at.x, at.y) + frame->loss.typical, weight};
+    blitref_sample_pixel sample = {at, blitref_image_read(&frame->image, at.x, at.y),
+                                   blitref_scan_slack(&inquiry->scan, at.x, at.y) + frame->loss.typical,
+                                   weight};
     const blitref_miss miss = miss_at(inquiry, &sample);
     sample.cost_before = blitref_miss_cost(miss.levels - sample.slack);
     sample.off_middle_before = off_middle_of(miss);

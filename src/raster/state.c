@@ -192,7 +192,8 @@ bool blitref_quad_equal(const blitref_quad *a, const blitref_quad *b) {
            a->z == b->z && state_equal(&a->state, &b->state);
 }
 
-bool blitref_blend_ignores_clear(const blitref_blend *blend) {
+/* For a resolved blend: a source of alpha 0 leaves the canvas as it was. */
+static bool blend_ignores_clear(const blitref_blend *blend) {
     const blitref_equation alpha = blend->alpha;
     return blitref_blend_classify(blend) != BLITREF_BLEND_OTHER && alpha.op == BLITREF_OP_ADD &&
            (alpha.destination == BLITREF_FACTOR_ONE || alpha.destination == BLITREF_FACTOR_INV_SRC_ALPHA);
@@ -203,7 +204,7 @@ bool blitref_quad_invisible(const blitref_quad *quad) {
         return false;
     blitref_state state = quad->state;
     blitref_state_resolve(&state, quad->texture);
-    return blitref_state_modulates(&state) && blitref_blend_ignores_clear(&state.blend) &&
+    return blitref_state_modulates(&state) && blend_ignores_clear(&state.blend) &&
            !(state.depth_test && state.depth_write);
 }
 

@@ -18,9 +18,6 @@ bool blitref_state_modulates(const blitref_state *state);
 /* For resolved blends. */
 bool blitref_blend_equal(const blitref_blend *a, const blitref_blend *b);
 
-/* For a resolved blend: a source of alpha 0 leaves the canvas as it was. */
-bool blitref_blend_ignores_clear(const blitref_blend *blend);
-
 /* The two draw the same, field by field; `element` does not count. */
 bool blitref_quad_equal(const blitref_quad *a, const blitref_quad *b);
 

@@ -8,8 +8,8 @@
 #include <string.h>
 #include <strings.h>
 
-blitref_status blitref_listing_add(blitref_listing *listing, const char *name, size_t stem, const char *path,
-                                   blitref_error *err) {
+static blitref_status add_file(blitref_listing *listing, const char *name, size_t stem, const char *path,
+                               blitref_error *err) {
     BLITREF_TRY(BLITREF_RESERVE(listing->items, listing->capacity, listing->count + 1, err));
     const blitref_named_file entry = {strdup(name), strdup(path), stem, NULL};
     listing->items[listing->count++] = entry;
@@ -49,7 +49,7 @@ static blitref_status add_if_picture(void *context, const char *path, blitref_er
         return BLITREF_OK;
     const char *name = path + search->folder_length;
     name += strspn(name, "/");
-    return blitref_listing_add(search->listing, name, (size_t)(strrchr(name, '.') - name), path, err);
+    return add_file(search->listing, name, (size_t)(strrchr(name, '.') - name), path, err);
 }
 
 blitref_status blitref_listing_add_pictures(blitref_listing *listing, const char *folder, bool videos,

@@ -16,9 +16,6 @@ typedef struct blitref_listing {
     size_t count, capacity;
 } blitref_listing;
 
-/* Copies both strings. */
-blitref_status blitref_listing_add(blitref_listing *listing, const char *name, size_t stem, const char *path,
-                                   blitref_error *err);
 void blitref_listing_free(blitref_listing *listing);
 
 /* Adds the files in and under `folder` that have a picture's extension, and with `videos` a video's. */

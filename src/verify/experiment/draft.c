@@ -45,7 +45,7 @@ void blitref_draft_free(blitref_draft *draft) {
     free(draft->saved);
 }
 
-blitref_family blitref_draft_family(const blitref_draft *draft, uint32_t id) {
+static blitref_family family_of(const blitref_draft *draft, uint32_t id) {
     return (blitref_family){id, draft->family_ends[id]};
 }
 
@@ -237,7 +237,7 @@ blitref_box blitref_draft_try(blitref_draft *draft, const blitref_mistake *mista
     const bool one =
         mistake->subject.reach == BLITREF_REACH_ELEMENT && (mistake->form->quad || !draft->has_followers);
     const blitref_family family =
-        one ? blitref_draft_family(draft, mistake->subject.id) : (blitref_family){1, draft->end};
+        one ? family_of(draft, mistake->subject.id) : (blitref_family){1, draft->end};
     draft->tried = family;
     memcpy(draft->saved + family.first, draft->actors + family.first,
            (family.end - family.first) * sizeof *draft->saved);

@@ -54,7 +54,6 @@ void blitref_draft_undo(blitref_draft *draft);
 /* Whether the mistake on trial changes how the element is drawn. */
 bool blitref_draft_changed(const blitref_draft *draft, uint32_t id);
 
-blitref_family blitref_draft_family(const blitref_draft *draft, uint32_t id);
 /* Whether the element or one inside it has several keys; for 0, whether any has. */
 bool blitref_draft_moves(const blitref_draft *draft, uint32_t id);
 bool blitref_subject_holds(const blitref_draft *draft, blitref_subject subject, uint32_t id);

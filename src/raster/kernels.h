@@ -6,6 +6,7 @@
 
 enum {
     BLITREF_WIDEST_VECTOR = 16, /* pixels */
+    BLITREF_MOST_TILE_ROWS = 64,
     BLITREF_SCRATCH_ROWS = 11,
 };
 

@@ -1,17 +1,11 @@
 #include "raster/surface.h"
 
-#include "base/array.h"
 #include "base/image.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    LINE_TEXELS = 16, /* a cache line, and the widest vector */
-    /* Starting a run costs about as much as blending this many texels. */
-    SHORTEST_GAP = 4,
-    SHORTEST_RUN = 4 * LINE_TEXELS,
-};
+enum { LINE_TEXELS = 16 }; /* a cache line, and the widest vector */
 
 blitref_status blitref_surface_create(int32_t width, int32_t height, blitref_surface *surface,
                                       blitref_image *texels, blitref_error *err) {
@@ -60,6 +54,8 @@ static void find_hull(blitref_surface *surface, const blitref_image *texels) {
             first++;
         while (first <= last && row[last].a == 0)
             last--;
+        if (y >= 0 && y < texels->height && first <= last)
+            surface->extents[y] = (blitref_extent){(uint16_t)blitref_max(first, 0), (uint16_t)(last + 1)};
         const int32_t low[4] = {first, y, first + y, first - y}, high[4] = {last, y, last + y, last - y};
         for (size_t i = 0; i < 4 && first <= last; i++) {
             surface->hull_low[i] = blitref_min(surface->hull_low[i], low[i]);
@@ -68,88 +64,88 @@ static void find_hull(blitref_surface *surface, const blitref_image *texels) {
     }
 }
 
-typedef struct run_list {
-    blitref_run *runs;
-    size_t count, capacity;
-} run_list;
+enum { BYTE_TEXELS = 8 * BLITREF_MARK_TEXELS };
 
-static blitref_run_kind kind_of(const blitref_color *texels, int32_t count) {
-    uint8_t all = 255, between = 0;
+/* Sets one byte of each map, from at most BYTE_TEXELS. */
+static inline void mark_texels(blitref_surface *surface, const blitref_color *texels, int32_t count,
+                               size_t at) {
+    uint32_t any = 0, all = UINT32_MAX, word;
     for (int32_t i = 0; i < count; i++) {
-        all &= texels[i].a;
+        memcpy(&word, texels + i, sizeof word);
+        any |= word;
+        all &= word;
+    }
+    blitref_color some, every;
+    memcpy(&some, &any, sizeof some);
+    memcpy(&every, &all, sizeof every);
+    const bool uniform = some.a == every.a;
+    uint32_t shown = uniform && some.a ? 255 : 0, sheer = uniform && some.a != 255 ? 255 : 0,
+             between = (uint8_t)(some.a + 1) >> 1;
+    for (int32_t i = 0; i < count && !uniform; i++) {
+        const uint32_t bit = 1U << i / BLITREF_MARK_TEXELS;
+        shown |= texels[i].a != 0 ? bit : 0;
+        sheer |= texels[i].a != 255 ? bit : 0;
         between |= (uint8_t)(texels[i].a + 1) >> 1;
     }
-    return all == 255 ? BLITREF_RUN_OPAQUE : between ? BLITREF_RUN_MIXED : BLITREF_RUN_CUTOUT;
+    surface->shown[at] = (uint8_t)shown;
+    surface->sheer[at] = (uint8_t)sheer;
+    surface->opaque &= !sheer;
+    surface->cutout &= !between;
 }
 
-/* Covers the texels that are not clear with vectors, left to right, and joins those of one kind. */
-static blitref_run next_run(const blitref_color *row, int32_t width, int32_t from) {
-    blitref_run run = {0};
-    for (int32_t x = from; x < width; x = run.end) {
-        int32_t first = x;
-        while (first < width && row[first].a == 0)
-            first++;
-        if (first == width || (run.end && first - x >= SHORTEST_GAP))
-            break;
-        x = first - x >= SHORTEST_GAP ? first : x;
-        const int32_t end = blitref_min(x + LINE_TEXELS, width);
-        const blitref_run_kind kind = kind_of(row + x, end - x);
-        if (run.end && kind != run.kind)
-            break;
-        run = (blitref_run){run.end ? run.start : (uint16_t)x, (uint16_t)end, kind};
+static void judge_maps(blitref_surface *surface) {
+    int64_t bytes = 0, clear_halves = 0, opaque = 0;
+    for (int32_t y = 0; y < surface->plane.height; y++) {
+        const blitref_extent extent = surface->extents[y];
+        const size_t map = (size_t)y * surface->map_stride;
+        for (size_t at = map + extent.start / BYTE_TEXELS + 1; at < map + extent.end / BYTE_TEXELS;
+             at++, bytes++) {
+            clear_halves += !(surface->shown[at] & 15) + !(surface->shown[at] >> 4);
+            opaque += !surface->sheer[at];
+        }
     }
-    return run;
-}
-
-/* A short run goes in as single vectors, which are drawn with no branch to mispredict. */
-static blitref_status add_run(run_list *list, blitref_run run, blitref_error *err) {
-    const int32_t length = run.end - run.start;
-    const int32_t piece = length < SHORTEST_RUN && run.kind != BLITREF_RUN_OPAQUE ? LINE_TEXELS : length;
-    for (int32_t x = run.start; x < run.end; x += piece) {
-        BLITREF_TRY(BLITREF_RESERVE(list->runs, list->capacity, list->count + 1, err));
-        list->runs[list->count++] =
-            (blitref_run){(uint16_t)x, (uint16_t)blitref_min(x + piece, run.end), run.kind};
-    }
-    return BLITREF_OK;
-}
-
-static blitref_status find_row_runs(const blitref_color *row, int32_t width, run_list *list,
-                                    blitref_error *err) {
-    for (blitref_run run = next_run(row, width, 0), next; run.end; run = next) {
-        next = next_run(row, width, run.end);
-        /* Neighbours join unless the simpler of them is long enough to pay for being apart. */
-        const blitref_run simpler = run.kind < next.kind ? run : next;
-        if (next.start == run.end && (run.kind == next.kind || simpler.end - simpler.start < SHORTEST_RUN))
-            next = (blitref_run){run.start, next.end, run.kind < next.kind ? next.kind : run.kind};
-        else
-            BLITREF_TRY(add_run(list, run, err));
-    }
-    return BLITREF_OK;
+    surface->sparse = 4 * clear_halves > bytes;
+    surface->solid = 4 * opaque > bytes;
 }
 
 blitref_status blitref_surface_finish(blitref_surface *surface, const blitref_image *texels,
                                       blitref_border border, blitref_error *err) {
+    const size_t height = (size_t)texels->height;
+    surface->map_stride = (size_t)(texels->width + BYTE_TEXELS - 1) / BYTE_TEXELS;
+    surface->shown = calloc(2 * height * surface->map_stride + sizeof(uint64_t), 1);
+    surface->extents = calloc(height, sizeof *surface->extents);
+    if (!surface->shown || !surface->extents)
+        return blitref_fail_memory(err);
+    surface->sheer = surface->shown + height * surface->map_stride;
+    surface->opaque = surface->cutout = true;
     fill_border(texels, border);
     find_hull(surface, texels);
-    surface->first_run = calloc((size_t)texels->height + 1, sizeof *surface->first_run);
-    if (!surface->first_run)
-        return blitref_fail_memory(err);
-    run_list list = {0};
-    blitref_status status = BLITREF_OK;
-    for (int32_t y = 0; y < texels->height && status == BLITREF_OK; y++) {
-        status = find_row_runs(row_of(texels, y), texels->width, &list, err);
-        surface->first_run[y + 1] = (uint32_t)list.count;
+    for (int32_t y = 0; y < texels->height; y++) {
+        size_t at = (size_t)y * surface->map_stride;
+        int32_t x = 0;
+        for (; x + BYTE_TEXELS <= texels->width; x += BYTE_TEXELS)
+            mark_texels(surface, row_of(texels, y) + x, BYTE_TEXELS, at++);
+        if (x < texels->width)
+            mark_texels(surface, row_of(texels, y) + x, texels->width - x, at);
     }
-    surface->runs = list.runs;
-    surface->opaque = list.count == (size_t)texels->height;
-    for (size_t i = 0; i < list.count; i++)
-        surface->opaque &=
-            list.runs[i].kind == BLITREF_RUN_OPAQUE && list.runs[i].end - list.runs[i].start == texels->width;
-    return status;
+    judge_maps(surface);
+    return BLITREF_OK;
+}
+
+bool blitref_row_opaque(const blitref_surface *surface, int32_t y, int32_t start, int32_t end) {
+    const blitref_color *row = surface->plane.origin + y * surface->plane.stride;
+    const uint8_t *sheer = surface->sheer + (size_t)y * surface->map_stride;
+    for (int32_t x = start; x < end; x++) {
+        if (!sheer[x / BYTE_TEXELS])
+            x |= BYTE_TEXELS - 1;
+        else if (row[x].a != 255)
+            return false;
+    }
+    return true;
 }
 
 void blitref_surface_free(blitref_surface *surface) {
     free(surface->allocation);
-    free(surface->runs);
-    free(surface->first_run);
+    free(surface->shown);
+    free(surface->extents);
 }

@@ -12,36 +12,38 @@ typedef struct blitref_plane {
     int32_t stride; /* in texels */
 } blitref_plane;
 
-/* Each kind takes in those before it. */
-typedef enum blitref_run_kind {
-    BLITREF_RUN_OPAQUE,
-    BLITREF_RUN_CUTOUT, /* every alpha is 0 or 255 */
-    BLITREF_RUN_MIXED,
-} blitref_run_kind;
+enum { BLITREF_MARK_TEXELS = 4 }; /* that share a bit of a map */
 
-/* Texels [start, end) of one row: whole vectors, but for the row's last. */
-typedef struct blitref_run {
+/* Texels [start, end) of one row. */
+typedef struct blitref_extent {
     uint16_t start, end;
-    blitref_run_kind kind;
-} blitref_run;
+} blitref_extent;
 
 /* A plane, and where in it there is something to draw. This changes speed only. */
 typedef struct blitref_surface {
     blitref_plane plane;
-    blitref_run *runs;   /* every texel with alpha above 0 lies in one */
-    uint32_t *first_run; /* of each row, and one past the last row */
+    /* Maps, lowest bit first: some texel has alpha above 0; some has alpha below 255. Eight bytes can be read
+     * from anywhere in a row. */
+    uint8_t *shown, *sheer;
+    size_t map_stride;
+    blitref_extent *extents; /* for each row, around the texels with alpha above 0 */
     /* The least and the greatest x, y, x + y and x - y of the texels with alpha above 0, border included. */
     int32_t hull_low[4], hull_high[4];
-    bool opaque; /* every texel has alpha 255 */
+    bool opaque;        /* every texel has alpha 255 */
+    bool cutout;        /* every alpha is 0 or 255 */
+    bool sparse, solid; /* inside the extents, enough is clear, or opaque, to be worth reading the maps */
     void *allocation;
 } blitref_surface;
 
 /* Allocates the plane, for the caller to fill through the returned image. */
 blitref_status blitref_surface_create(int32_t width, int32_t height, blitref_surface *surface,
                                       blitref_image *texels, blitref_error *err);
-/* Once the texels are in: fills the border and finds the runs and the hull. */
+/* Once the texels are in: fills the border and finds the maps and the hull. */
 blitref_status blitref_surface_finish(blitref_surface *surface, const blitref_image *texels,
                                       blitref_border border, blitref_error *err);
 void blitref_surface_free(blitref_surface *surface);
+
+/* Texels [start, end) of row y all have alpha 255. */
+bool blitref_row_opaque(const blitref_surface *surface, int32_t y, int32_t start, int32_t end);
 
 #endif

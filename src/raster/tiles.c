@@ -10,7 +10,6 @@
 
 enum {
     TILE_PIXELS = 1 << 17, /* half a megabyte, which stays in the second-level cache */
-    MOST_TILE_ROWS = 64,
     TILES_PER_THREAD = 4,
     PIXELS_PER_THREAD = 1 << 16, /* less than this is drawn before another thread has woken */
     VECTOR_BYTES = 4 * BLITREF_WIDEST_VECTOR,
@@ -35,9 +34,10 @@ typedef struct band {
 } band;
 
 int32_t blitref_tile_rows(const blitref_image *target, int32_t threads) {
-    const int32_t shared_out = threads > 1 ? target->height / (TILES_PER_THREAD * threads) : MOST_TILE_ROWS;
+    const int32_t shared_out =
+        threads > 1 ? target->height / (TILES_PER_THREAD * threads) : BLITREF_MOST_TILE_ROWS;
     const int32_t rows = blitref_clamp(blitref_min(TILE_PIXELS / target->width, shared_out),
-                                       BLITREF_LEAST_TILE_ROWS, MOST_TILE_ROWS);
+                                       BLITREF_LEAST_TILE_ROWS, BLITREF_MOST_TILE_ROWS);
     return rows - rows % BLITREF_LEAST_TILE_ROWS;
 }
 

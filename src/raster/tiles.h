@@ -10,8 +10,8 @@ enum { BLITREF_LEAST_TILE_ROWS = 16 };
 /* The most rows for a tile of this target: a multiple of the least. */
 int32_t blitref_tile_rows(const blitref_image *target, int32_t threads);
 
-/* Draws `tiles`, boxes of the canvas that lie in the target and do not overlap. `options` has its engine
- * resolved. After a failure the target is untouched. */
+/* Draws `tiles`, boxes of the canvas that lie in the target and do not overlap, of at most blitref_tile_rows.
+ * `options` has its engine resolved. After a failure the target is untouched. */
 blitref_status blitref_draw_tiles(const blitref_plan *plan, const blitref_image *target,
                                   const blitref_draw_options *options, const blitref_box *tiles, size_t count,
                                   blitref_error *err);

@@ -42,11 +42,37 @@ static blitref_span clip_to_hull(const blitref_surface *surface, size_t axis, do
     return clip(span, start, step, surface->hull_low[axis] - margin, surface->hull_high[axis] + margin);
 }
 
+/* The most that a * u + b * v comes to in the hull: a share of one straight side and of one slanted. */
+static double reach(const blitref_surface *surface, double margin, double a, double b) {
+    const size_t straight = fabs(a) < fabs(b), slanted = (a < 0) == (b < 0) ? 2 : 3;
+    const double along = (straight ? b : a) < 0 ? -surface->hull_low[straight] : surface->hull_high[straight];
+    const double across = a < 0 ? -surface->hull_low[slanted] : surface->hull_high[slanted];
+    return fabs(fabs(a) - fabs(b)) * (along + margin) + fmin(fabs(a), fabs(b)) * (across + margin);
+}
+
+/* It is never empty, so that a quad that moves on the canvas always counts as a change. */
+static blitref_box box_around_hull(const blitref_item *item) {
+    const blitref_surface *surface = item->surface;
+    const blitref_transform *m = &item->quad.transform;
+    const blitref_box box = item->placement.box;
+    const double margin = margin_of(item);
+    const blitref_span xs =
+        narrow((blitref_span){box.x, box.x + box.width}, m->x - reach(surface, margin, -m->xx, -m->xy),
+               m->x + reach(surface, margin, m->xx, m->xy) + 1);
+    const blitref_span ys =
+        narrow((blitref_span){box.y, box.y + box.height}, m->y - reach(surface, margin, -m->yx, -m->yy),
+               m->y + reach(surface, margin, m->yx, m->yy) + 1);
+    const blitref_box around = blitref_box_between(xs.start, ys.start, xs.end, ys.end);
+    return blitref_box_empty(around) ? box : around;
+}
+
 blitref_box blitref_visible_box(const blitref_item *item) {
     const blitref_box box = item->placement.box;
-    if ((item->route != BLITREF_ROUTE_DIRECT && item->route != BLITREF_ROUTE_UPRIGHT) ||
-        item->kind == BLITREF_BLEND_OTHER)
+    if (item->route == BLITREF_ROUTE_PLAIN || item->route == BLITREF_ROUTE_SOLID ||
+        item->route == BLITREF_ROUTE_SHRUNK || item->kind == BLITREF_BLEND_OTHER)
         return box;
+    if (item->route == BLITREF_ROUTE_AFFINE)
+        return box_around_hull(item);
     const blitref_ramp *u = &item->placement.u, *v = &item->placement.v;
     const double margin = margin_of(item);
     const blitref_span xs = clip_to_hull(item->surface, 0, margin, (blitref_span){box.x, box.x + box.width},
@@ -86,7 +112,7 @@ blitref_span blitref_visible_span(const blitref_hull_sides *sides, int32_t y, bl
 blitref_span blitref_visible_columns(const blitref_item *item, blitref_box box) {
     const blitref_span columns = {box.x, box.x + box.width};
     const blitref_surface *surface = item->surface;
-    /* The runs do not know of the border, which differs from the edge if it wraps. */
+    /* The extents do not know of the border, which differs from the edge if it wraps. */
     if (surface->opaque || item->quad.texture->border == BLITREF_BORDER_WRAP)
         return columns;
     const blitref_ramp *u = &item->placement.u, *v = &item->placement.v;
@@ -95,21 +121,13 @@ blitref_span blitref_visible_columns(const blitref_item *item, blitref_box box) 
     const int32_t bottom = surface->plane.height - 1, last = blitref_clamp((a < b ? b : a) + 1, 0, bottom);
     int32_t low = 4 * BLITREF_MAX_SIDE, high = -low;
     for (int32_t row = blitref_clamp((a < b ? a : b) - 1, 0, bottom); row <= last; row++) {
-        if (surface->first_run[row] == surface->first_run[row + 1])
+        if (!surface->extents[row].end)
             continue;
-        low = blitref_min(low, surface->runs[surface->first_run[row]].start);
-        high = blitref_max(high, surface->runs[surface->first_run[row + 1] - 1].end);
+        low = blitref_min(low, surface->extents[row].start);
+        high = blitref_max(high, surface->extents[row].end);
     }
     const double margin = margin_of(item);
     return clip(columns, texels(blitref_ramp_at(u, 0, 0)), step_x(u), low - margin, high + margin);
-}
-
-static bool row_is_opaque(const blitref_surface *surface, int32_t row, int32_t start, int32_t end) {
-    for (uint32_t i = surface->first_run[row]; i < surface->first_run[row + 1]; i++)
-        if (surface->runs[i].end > start)
-            return surface->runs[i].kind == BLITREF_RUN_OPAQUE && surface->runs[i].start <= start &&
-                   surface->runs[i].end >= end;
-    return false;
 }
 
 bool blitref_hides(const blitref_item *item, blitref_box box) {
@@ -119,9 +137,9 @@ bool blitref_hides(const blitref_item *item, blitref_box box) {
         return false;
     const int32_t start = (int32_t)(blitref_ramp_at(&item->placement.u, box.x, box.y) >> BLITREF_TEXEL_BITS);
     for (int32_t y = box.y; y < box.y + box.height; y++)
-        if (!row_is_opaque(item->surface,
-                           (int32_t)(blitref_ramp_at(&item->placement.v, box.x, y) >> BLITREF_TEXEL_BITS),
-                           start, start + box.width))
+        if (!blitref_row_opaque(
+                item->surface, (int32_t)(blitref_ramp_at(&item->placement.v, box.x, y) >> BLITREF_TEXEL_BITS),
+                start, start + box.width))
             return false;
     return true;
 }

@@ -5,7 +5,7 @@
 
 #include "raster/plan.h"
 
-/* The item's box, without its clear margins if it is upright. */
+/* The item's box, without its clear margins. */
 blitref_box blitref_visible_box(const blitref_item *item);
 
 /* For a tuned AFFINE item: in row y, each pair of the hull's sides keeps x from `from` to `to`, moved by

@@ -12,6 +12,10 @@ typedef struct variant {
     bool round;
 } variant;
 
+INLINE bool copies_opaque(variant v) {
+    return v.operation == OVER && v.modulation == UNMODULATED;
+}
+
 INLINE channels modulate(vec32 texels, channels color, bool round) {
     const channels t = split(texels);
     return (channels){div255(t.rb * color.rb, round), div255(t.ga * color.ga, round)};
@@ -188,4 +192,13 @@ INLINE void combine_row(uint8_t *canvas, const blitref_color *texels, const blit
     if (rest)
         store_part(canvas + 4 * i, combine(texels + i, unkeyed + i, load_part(canvas + 4 * i, rest), c, v),
                    rest);
+}
+
+/* As combine() takes them. */
+typedef struct texel_rows {
+    const blitref_color *texels, *unkeyed;
+} texel_rows;
+
+INLINE uint8_t *canvas_at(const blitref_tile *tile, int32_t x, int32_t y) {
+    return tile->image.pixels + (y - tile->box.y) * tile->image.stride + (ptrdiff_t)4 * (x - tile->box.x);
 }

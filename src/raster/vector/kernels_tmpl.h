@@ -12,75 +12,15 @@
 #include "raster/vector/combine_tmpl.h"
 #include "raster/vector/sample_tmpl.h"
 
+#include "raster/vector/direct_tmpl.h"
 #include "raster/vector/stages_tmpl.h"
 
-INLINE uint8_t *canvas_at(const blitref_tile *tile, int32_t x, int32_t y) {
-    return tile->image.pixels + (y - tile->box.y) * tile->image.stride + (ptrdiff_t)4 * (x - tile->box.x);
-}
-
 static const blitref_hull_sides all_visible = {0};
-
-/* As combine() takes them. */
-typedef struct texel_rows {
-    const blitref_color *texels, *unkeyed;
-} texel_rows;
-
-INLINE int32_t direct_column(const blitref_item *item, int32_t x) {
-    return (int32_t)(blitref_ramp_at(&item->placement.u, x, 0) >> BLITREF_TEXEL_BITS);
-}
-
-/* For a DIRECT item, from pixel x,y on. */
-INLINE texel_rows direct_rows(const blitref_item *item, int32_t x, int32_t y) {
-    const blitref_plane *plane = &item->surface->plane;
-    const int32_t start = (row_position(item, y) >> 16) * plane->stride + direct_column(item, x);
-    return (texel_rows){plane->origin + start,
-                        (item->drops_members ? item->quad.texture->unkeyed->plane.origin : plane->origin) +
-                            start};
-}
 
 INLINE texel_rows sampled_rows(const blitref_item *item, const blitref_tile *tile) {
     return (texel_rows){
         (const blitref_color *)scratch_row(tile, ROW_TEXELS),
         (const blitref_color *)scratch_row(tile, item->drops_members ? ROW_UNKEYED : ROW_TEXELS)};
-}
-
-INLINE bool copies_opaque(variant v) {
-    return v.operation == OVER && v.modulation == UNMODULATED;
-}
-
-INLINE void combine_run(uint8_t *canvas, const blitref_color *texels, int32_t count, blitref_run_kind kind,
-                        const combiner *c, variant v) {
-    if (!copies_opaque(v) || kind == BLITREF_RUN_MIXED)
-        combine_row(canvas, texels, texels, count, c, v);
-    else if (kind == BLITREF_RUN_CUTOUT)
-        combine_row(canvas, texels, texels, count, c, (variant){CUT_OUT});
-    else
-        combine_row(canvas, texels, texels, count, c, (variant){COPY});
-}
-
-/* Straight from the texture, a run at a time. */
-INLINE void draw_direct(const blitref_item *item, const blitref_tile *tile, blitref_box box,
-                        const combiner *c, variant v) {
-    const blitref_surface *surface = item->surface;
-    const int32_t left = direct_column(item, box.x), right = left + box.width;
-    for (int32_t y = box.y; y < box.y + box.height; y++) {
-        const int32_t row = row_position(item, y) >> 16;
-        const blitref_color *texels = surface->plane.origin + row * surface->plane.stride;
-        uint8_t *canvas = canvas_at(tile, box.x, y);
-        if (v.operation == ANY_BLEND) {
-            combine_row(canvas, texels + left, direct_rows(item, box.x, y).unkeyed, box.width, c, v);
-            continue;
-        }
-        for (uint32_t i = surface->first_run[row], last = surface->first_run[row + 1]; i < last; i++) {
-            const blitref_run run = surface->runs[i];
-            const int32_t start = blitref_max(run.start, left), count = blitref_min(run.end, right) - start;
-            uint8_t *to = canvas + 4 * (start - left);
-            if (count == BLITREF_WIDEST_VECTOR) /* sparse art is all such runs, and they need no loop */
-                combine_run(to, texels + start, BLITREF_WIDEST_VECTOR, run.kind, c, v);
-            else if (count > 0)
-                combine_run(to, texels + start, count, run.kind, c, v);
-        }
-    }
 }
 
 /* Samples row `y` into the scratch rows, and gives the pixels that they stand for. */

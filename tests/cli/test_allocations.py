@@ -26,7 +26,7 @@ NOTES = """# Notes
 Instrument: [via: disc]
 
 - [settled] The tile moves ([receipt](trace.receipt), [scene](scene.json)). [via: our-renderer]
-- <a id="glow"></a>[open] The glow adds ([receipt](verify.json), [gone](gone.md), [wiki](notes)). [via: capture]
+- <a id="glow"></a>[open] It adds ([receipt](verify.json), [gone](gone.md), [wiki](notes)). [via: capture]
   - It is brighter, [as above](#glow). [via: our-renderer]
 - [flagged] So the port is wrong ([why](#glow), [lost](lost.json)).
 """
@@ -42,8 +42,11 @@ class Allocations(VideoTest):
         for command in commands:
             words, code = (command, 0) if isinstance(command, str) else command
             with self.subTest(words):
-                done = subprocess.run([FAILING, mode, EVERY, *words.split()], cwd=self.dir, capture_output=True,
-                                      text=True, errors="replace")
+                done = subprocess.run([FAILING, mode, EVERY, *words.split()],
+                                      cwd=self.dir,
+                                      capture_output=True,
+                                      text=True,
+                                      errors="replace")
                 left = self.dir / "said"
                 last = left.read_text(errors="replace") if left.exists() else ""
                 left.unlink(missing_ok=True)
@@ -71,8 +74,14 @@ class Allocations(VideoTest):
         self.write_captures()
         self.write_json("stills.json", [{"scene": "scene.json", "capture": "frames/2.png", "t": 2},
                                         {"scene": "scene.json", "capture": "gone.png"}])
-        self.write_json("pairs.json", [{"reference": "frames/2.png", "capture": "wrong/2.png", "mask": "mask.png"},
-                                       {"reference": "frames", "capture": "wrong"}])
+        self.write_json("pairs.json", [{
+            "reference": "frames/2.png",
+            "capture": "wrong/2.png",
+            "mask": "mask.png"
+        }, {
+            "reference": "frames",
+            "capture": "wrong"
+        }])
         self.write_json("moving.json", [{"scene": "scene.json", "capture": "frames"}])
         self.write_json("cause.json", [{"scene": "scene.json", "capture": "wrong/2.png", "t": 2,
                                         "expect": "differs", "cause": "alpha", "element": "glow"}])
@@ -91,8 +100,13 @@ class Allocations(VideoTest):
     def write_disc(self):
         dot = solid((9, 200, 9, 255), (2, 2), status=0x102, placement=1, standard=(32, 24))
         inner = layout([item("dot.t32", key(0), key(3, roll=90), state=8)], {"dot.t32": dot}, end=3, wait=1)
-        items = [item("logo.t32", key(0), button=1), item("inner.rat", key(0), parent=0), item("logo.t32", key(0)),
-                 item("fade.prm", key(0)), item("lost.t32", key(0), parent=1)]
+        items = [
+            item("logo.t32", key(0), button=1),
+            item("inner.rat", key(0), parent=0),
+            item("logo.t32", key(0)),
+            item("fade.prm", key(0)),
+            item("lost.t32", key(0), parent=1)
+        ]
         write_archive(self.dir / "dat/GP.pak", {
             "eng\\title.prt": z1(layout(items, end=3, wait=1, size=(16, 12))), "eng\\logo.t32": z1(dot),
             "inner.rat": inner, "eng\\bad.t32": dot[:50]})
@@ -105,7 +119,8 @@ class Allocations(VideoTest):
         self.changed("upper.json", "indexed.png", "INDEXED.PNG")
         self.survives(
             "info upper.json", "info UPPER.JSON",
-            *(f"export {name} -o out/a.png" for name in ("indexed.png", "indexed.bmp", "frame.jpg", "colour.dds")),
+            *(f"export {name} -o out/a.png"
+              for name in ("indexed.png", "indexed.bmp", "frame.jpg", "colour.dds")),
             "export scene.json -o out", "export direct3d.json -o out/a.json", "export demo_digits.fnt -o out",
             "info scene.json colour.png demo_digits.fnt", "info scene.json demo_digits.fnt --json",
             "info --assumptions --json", "render scene.json -o out/%d.png --json", "render scene.json -o -",
@@ -117,12 +132,13 @@ class Allocations(VideoTest):
         self.write_disc()
         self.blitref("render", "dat/GP.pak+inner.rat", "-t", 0, "-o", "captures/inner@0.png")
         shutil.copy(self.dir / "colour.png", self.dir / "captures/stray.png")
-        title = next(f["entry"] for f in self.json("info", "dat/GP.pak", code=2)["files"] if "title" in f["file"])
-        self.survives(
-            ("info dat --json", 2), ("info dat --find logo --json", 2), "info dat/tables.pak+files.tbl --json",
-            f"info dat/GP.pak+{title} --names names.txt", ("export dat -o out --json", 2),
-            (f"render dat/GP.pak+{title} --assume prm=quad -t 1 -o out/a.png --json", 3),
-            ("suite dat captures --junit out/a.xml", 1))
+        title = next(f["entry"] for f in self.json("info", "dat/GP.pak", code=2)["files"]
+                     if "title" in f["file"])
+        self.survives(("info dat --json", 2), ("info dat --find logo --json", 2),
+                      "info dat/tables.pak+files.tbl --json", f"info dat/GP.pak+{title} --names names.txt",
+                      ("export dat -o out --json", 2),
+                      (f"render dat/GP.pak+{title} --assume prm=quad -t 1 -o out/a.png --json", 3),
+                      ("suite dat captures --junit out/a.xml", 1))
 
     def test_stills(self):
         self.write_captures()

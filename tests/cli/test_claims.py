@@ -226,3 +226,8 @@ class ClaimsTest(CommandTest):
         self.note("long.md", "- ✅ ⟨disc⟩\n" * 20000 + "- ✅ ⟨probe⟩\n")
         self.note("links.md", "- ✅ [all](long.md)\n" * 20000)
         self.assertIn("opens 20001 of 40001", self.blitref("claims", "stale", "probe", ".").stdout[:100])
+
+    def test_entities_and_line_breaks_of_html_are_read_as_their_text(self):
+        (self.dir / "a.md").write_text("- [open] 1 &lt; 2,<br>so &copy; &lang;disc&rang;")
+        [claim] = self.json("claims", "a.md")["claims"]
+        self.assertEqual((claim["text"], claim["instruments"]), ("[open] 1 < 2, so &copy; ⟨disc⟩", ["disc"]))

@@ -91,7 +91,10 @@ class Documents(CommandTest):
                     "device": "hal", "receipt_sha256": "0", "alpha-palette-key": {"dx6": None, "dx7": "drop"}}
         render = f"render {self.write_scene(api='dx7')} -t 0 -o out.png --contract a.json"
         self.complaint(contract, render, 0)
-        self.assert_each_field_is_checked(contract, render, set(contract), unread={"device", "receipt_sha256"})
+        self.assert_each_field_is_checked(contract,
+                                          render,
+                                          set(contract),
+                                          unread={"device", "receipt_sha256"})
 
     def test_a_receipt(self):
         shutil.copytree(DATA / "small", self.dir, dirs_exist_ok=True)
@@ -108,24 +111,34 @@ class Documents(CommandTest):
         device = direct3d.device("drop")
         device["formats"] = [{"name": "P8"}]
         sweep = ("sheets", "ordinary palette", "sweeps", 0)
-        for path, value, part in (
-                (("api",), "dx5", "dx6, dx7 and d3d9 only"), (("api",), 7, "api"), (("device",), GONE, "device"),
-                (("device",), "ref", "ref"), (("target",), GONE, "target"), (("caps", "texture"), [], "texture"),
-                (("states", "ZFUNC", 0), "4", "not read back"), (("states_misread",), None, "not read back"),
-                (sweep[:-1], [], "36 sweeps"), ((*sweep, "key_low"), "0", "key_low"),
-                ((*sweep, "palette_flags"), "00000444", "palette_flags"), ((*sweep, "palette", 0), [], "palette[0]"),
-                ((*sweep, "controls"), "0000ff00-", "3 cells"), ((*sweep, "cells", 1), None, "64 cells"),
-                ((*sweep, "cells", 1), "0000ff00?" * 64, "64 cells")):
+        for path, value, part in ((("api", ), "dx5", "dx6, dx7 and d3d9 only"), (("api", ), 7, "api"),
+                                  (("device", ), GONE, "device"), (("device", ), "ref", "ref"),
+                                  (("target", ), GONE, "target"), (("caps", "texture"), [], "texture"),
+                                  (("states", "ZFUNC", 0), "4",
+                                   "not read back"), (("states_misread", ), None,
+                                                      "not read back"), (sweep[:-1], [], "36 sweeps"),
+                                  ((*sweep, "key_low"), "0",
+                                   "key_low"), ((*sweep, "palette_flags"), "00000444",
+                                                "palette_flags"), ((*sweep, "palette", 0), [], "palette[0]"),
+                                  ((*sweep, "controls"), "0000ff00-",
+                                   "3 cells"), ((*sweep, "cells", 1), None,
+                                                "64 cells"), ((*sweep, "cells", 1), "0000ff00?" * 64,
+                                                              "64 cells")):
             with self.subTest(path):
                 receipt = direct3d.receipt(changed(device, path, value))
                 self.assertIn(part, self.complaint(receipt, "contract import a.json", 2))
         idle = {"api": "d3d9", "device": "hal", "limitation": "no such device"}
-        for receipt, words, code, part in (
-                (direct3d.receipt(idle), "", 3, "no such device"), (direct3d.receipt(idle, idle), "", 2, "twice"),
-                (direct3d.receipt(idle, device), "", 0, "Model card"), (direct3d.receipt(), "", 2, "no device"),
-                (direct3d.receipt(idle), "--device rgb", 2, 'no device "rgb"'),
-                ({**direct3d.receipt(idle), "blitref_probe": 2}, "", 2, "blitref_probe"),
-                ({**direct3d.receipt(idle), "notes": ""}, "", 2, "unknown field"),
-                (changed(direct3d.receipt(idle), ("system",), GONE), "", 2, "system")):
+        for receipt, words, code, part in ((direct3d.receipt(idle), "", 3,
+                                            "no such device"), (direct3d.receipt(idle, idle), "", 2, "twice"),
+                                           (direct3d.receipt(idle, device), "", 0,
+                                            "Model card"), (direct3d.receipt(), "", 2, "no device"),
+                                           (direct3d.receipt(idle), "--device rgb", 2, 'no device "rgb"'), ({
+                                               **direct3d.receipt(idle), "blitref_probe":
+                                               2
+                                           }, "", 2, "blitref_probe"), ({
+                                               **direct3d.receipt(idle), "notes": ""
+                                           }, "", 2, "unknown field"),
+                                           (changed(direct3d.receipt(idle), ("system", ),
+                                                    GONE), "", 2, "system")):
             with self.subTest(part):
                 self.assertIn(part, self.complaint(receipt, f"contract import a.json {words}", code))

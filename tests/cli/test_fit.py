@@ -155,13 +155,15 @@ class Fit(CommandTest):
                 self.assertEqual((result["samples"], result["explained"]), (28, 28))
 
     def test_a_row_of_units_and_decimal_commas(self):
-        for text in "t,x\ns,px\n0,0\n1,1.250\n2,2.5", 't,x\n0,0\n1,"1,250"\n2,"2,5"', "t;x\n0;0\n1;1,250\n2;2,500":
-            result = self.json("fit", "-", "--column", "x", "--keys", "0:0,2:2.5", stdin=text.encode(), code=3)
+        for text in (b"t,x\ns,px\n0,0\n1,1.250\n2,2.5", b't,x\n0,0\n1,"1,250"\n2,"2,5"',
+                     b"t;x\n0;0\n1;1,250\n2;2,500"):
+            result = self.json("fit", "-", "--column", "x", "--keys", "0:0,2:2.5", stdin=text, code=3)
             self.assertEqual((result["samples"], result["explained"]), (3, 3), text)
 
     def test_a_bad_cell_is_no_title_and_no_comment(self):
-        for text, place in (("t,x\n0,12 px\n1,2\n2,3", "line 2, column 2"), ("0;?\n1;2\n2;3", "line 1, column 2"),
-                            ("t x\n0 ?\n1 2\n2 3", "line 2, column 2"), ('t,x\n0,900\n1,"1,200"', "thousands")):
+        for text, place in (("t,x\n0,12 px\n1,2\n2,3", "line 2, column 2"),
+                            ("0;?\n1;2\n2;3", "line 1, column 2"), ("t x\n0 ?\n1 2\n2 3", "line 2, column 2"),
+                            ('t,x\n0,900\n1,"1,200"', "thousands")):
             self.assert_refused(["fit", "-", "--column", 2], place, stdin=text.encode())
         for text, place in ("-nan\n1\n2", "line 1"), ("x\nNaN\n1\n2", "line 2"), ("1\n#N/A\n3", "line 2"):
             self.assert_refused(["fit", "-"], place, "expected a number", stdin=text.encode())

@@ -86,9 +86,11 @@ class InspectTest(CommandTest):
 
     def test_explain_spells_out_each_blend_operation(self):
         element = {"name": "a", "fill": [1, 1], "keys": [{"t": 0, "tint": "#c80000"}]}
-        for op, arithmetic, sums in (("MIN", "truncate", "min(200, 80) = 80"), ("MAX", "truncate", "max(200, 80) = 200"),
+        for op, arithmetic, sums in (("MIN", "truncate", "min(200, 80) = 80"), ("MAX", "truncate",
+                                                                                "max(200, 80) = 200"),
                                      ("SUBTRACT", "truncate", "(200 * 255 - 80 * 255) / 255 = 120"),
-                                     ("REVSUBTRACT", "round", "round(80 * 255 / 255) - round(200 * 255 / 255) = -120")):
+                                     ("REVSUBTRACT", "round",
+                                      "round(80 * 255 / 255) - round(200 * 255 / 255) = -120")):
             scene = self.write_scene(background="#500000", arithmetic=arithmetic,
                                      elements=[{**element, "blend": ["ONE", "ONE", op]}])
             self.assertIn(sums, self.blitref("explain", scene, "-t", 0, "-p", "0,0").stdout)

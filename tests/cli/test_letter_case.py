@@ -26,7 +26,12 @@ class LetterCase(CommandTest):
         self.blitref("render", "game/scene.json", "-t", 0, "-o", "game/shots/title.png")
         [entry] = [f["entry"] for f in self.json("info", "game/dat/gp.pak")["files"] if "title" in f["file"]]
         screens = ["scene.json", "loose/title.prt", "dat/gp.pak+jpn/title.prt", f"dat/gp.pak+{entry}"]
-        cases = [{"scene": screen, "capture": "shots\\title.png", "t": 0, "exact": True} for screen in screens]
+        cases = [{
+            "scene": screen,
+            "capture": "shots\\title.png",
+            "t": 0,
+            "exact": True
+        } for screen in screens]
         (self.dir / "game/suite.json").write_text(json.dumps(cases))
 
     def recase(self, change):

@@ -34,7 +34,9 @@ class Limits(CommandTest):
 
     def test_each_limit_that_refuses_has_an_input_past_it(self):
         refusing = (ROOT / "docs/limits.md").read_text().partition("These refuse nothing")[0]
-        self.assertEqual(set(re.findall(r"\| `(\w+)` \|", refusing)), {refusal.limit for refusal in refusals()})
+        self.assertEqual(set(re.findall(r"\| `(\w+)` \|", refusing)),
+                         {refusal.limit
+                          for refusal in refusals()})
 
     def test_an_input_just_past_a_limit_is_refused_by_it(self):
         """`make bench ONLY=scale` has the large ones too."""
@@ -49,7 +51,10 @@ class Limits(CommandTest):
         self.assert_ends_cheaply(["info", scene], part, 2)
 
     def assert_ends_cheaply(self, args, part, code):
-        with subprocess.Popen([BLITREF, *args], cwd=self.dir, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+        with subprocess.Popen([BLITREF, *args],
+                              cwd=self.dir,
+                              stdout=subprocess.PIPE,
+                              stderr=subprocess.STDOUT,
                               text=True) as run:
             message = run.stdout.read()
             _, status, usage = os.wait4(run.pid, 0)

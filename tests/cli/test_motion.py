@@ -112,7 +112,8 @@ class Motion(VideoTest):
             whole = (self.dir / self.encode(name, frames, *h264(), "-bf", "0")).read_bytes()
             self.assertFalse(self.json("motion", name)["source"]["cut_off"])
             starts = [at for at in range(0, len(whole), packet) if b"\0\0\1\xe0" in whole[at:at + 32]]
-            for size, threads in ((starts[8] + 50, 1), (starts[8] + 3 * packet, 1), (starts[8] + 3 * packet, 3)):
+            for size, threads in ((starts[8] + 50, 1), (starts[8] + 3 * packet, 1), (starts[8] + 3 * packet,
+                                                                                     3)):
                 with self.subTest(name, size=size, threads=threads):
                     (self.dir / name).write_bytes(whole[:size])
                     result = self.json("motion", name, "--threads", threads)

@@ -37,7 +37,8 @@ class Names(CommandTest):
         follower = {"name": f"{name}2", "fill": [1, 1], "follows": name, "keys": [{"t": 0, "y": 5}]}
         self.write_scene(f"{name}.json", sprites={name: {"file": f"{name}.png"}}, elements=[mover, follower])
         stored = name.replace("\x9b", "\x01\x02")  # the game's encoding lacks it
-        screen = layout([item(stored, key(0)), item(f"{stored}.lost", key(0))], {stored: solid((9, 9, 9, 255))})
+        screen = layout([item(stored, key(0)), item(f"{stored}.lost", key(0))],
+                        {stored: solid((9, 9, 9, 255))})
         (self.dir / f"{name}.prt").write_bytes(screen)
         write_archive(self.dir / f"{name}.pak", {"a.prt": screen, stored: solid((1, 1, 1, 255))})
         (self.dir / f"{name}.tbl").write_bytes(table({name: [(name, name), (7, name)]}, wide=True))
@@ -63,4 +64,5 @@ class Names(CommandTest):
 
     def test_a_control_of_two_bytes(self):
         self.write_files("a\x9bb")
-        self.assertIn("\na??b (sprite a??b", self.blitref("explain", "a\x9bb.json", "-t", 0, "-p", "1,1").stdout)
+        self.assertIn("\na??b (sprite a??b",
+                      self.blitref("explain", "a\x9bb.json", "-t", 0, "-p", "1,1").stdout)

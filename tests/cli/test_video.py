@@ -181,7 +181,8 @@ class Video(VideoTest):
 
     def test_each_way_to_store_pixels_gives_them_back(self):
         self.write_frames("a", self.frames[:4])
-        for options in ("png rgb24", "png rgba", "png rgb48be", "ffv1 bgra", "rawvideo bgr24", "utvideo gbrp"):
+        for options in ("png rgb24", "png rgba", "png rgb48be", "ffv1 bgra", "rawvideo bgr24",
+                        "utvideo gbrp"):
             with self.subTest(options):
                 codec, pixels = options.split()
                 self.encode("a.avi", self.frames[:4], "-c:v", codec, "-pix_fmt", pixels)
@@ -197,7 +198,8 @@ class Video(VideoTest):
 
     def test_sound_is_passed_over_and_is_no_video(self):
         sound = ("-f", "lavfi", "-i", "anullsrc=d=0.5")
-        self.assertEqual(self.json("motion", self.encode("a.mkv", self.frames, *sound, "-c:v", "ffv1"))["frames"], 30)
+        self.assertEqual(
+            self.json("motion", self.encode("a.mkv", self.frames, *sound, "-c:v", "ffv1"))["frames"], 30)
         self.assert_refused(["motion", self.encode("b.mkv", self.frames, *sound, "-vn")], "holds no video")
 
     def test_an_archive_s_outputs_go_into_a_folder_or_take_an_extension(self):

@@ -162,18 +162,17 @@ TEST(scenes) {
 
 TEST(a_refused_addition_leaves_the_scene_as_it_was) {
     const blitref_element_kind fill = BLITREF_ELEMENT_FILL;
-    const blitref_element_desc elements[] = {{"a", 9},
-                                             {"a", fill, .parent = 2},
-                                             {"a", fill, .width = -1},
-                                             {"a", fill, .height = -1},
-                                             {"a", fill, .loop = -1},
-                                             {"a", fill, .pivot_x = INFINITY},
-                                             {"a", fill, .zoom_x = NAN},
-                                             {"a", fill, .follows = 9},
-                                             {"a", fill, .follows = 2},
-                                             {"a", BLITREF_ELEMENT_GROUP, .clock = {.end = -1}}};
-    for (size_t i = 0; i < BLITREF_COUNT(elements); i++)
-        assert_int_equal(add(elements[i]), BLITREF_ERR_ARGUMENT);
+    assert_int_equal(add((blitref_element_desc){"a", 9}), BLITREF_ERR_ARGUMENT);
+    assert_int_equal(add((blitref_element_desc){"a", fill, .parent = 2}), BLITREF_ERR_ARGUMENT);
+    assert_int_equal(add((blitref_element_desc){"a", fill, .width = -1}), BLITREF_ERR_ARGUMENT);
+    assert_int_equal(add((blitref_element_desc){"a", fill, .height = -1}), BLITREF_ERR_ARGUMENT);
+    assert_int_equal(add((blitref_element_desc){"a", fill, .loop = -1}), BLITREF_ERR_ARGUMENT);
+    assert_int_equal(add((blitref_element_desc){"a", fill, .pivot_x = INFINITY}), BLITREF_ERR_ARGUMENT);
+    assert_int_equal(add((blitref_element_desc){"a", fill, .zoom_x = NAN}), BLITREF_ERR_ARGUMENT);
+    assert_int_equal(add((blitref_element_desc){"a", fill, .follows = 9}), BLITREF_ERR_ARGUMENT);
+    assert_int_equal(add((blitref_element_desc){"a", fill, .follows = 2}), BLITREF_ERR_ARGUMENT);
+    assert_int_equal(add((blitref_element_desc){"a", BLITREF_ELEMENT_GROUP, .clock = {.end = -1}}),
+                     BLITREF_ERR_ARGUMENT);
     const blitref_sprite_desc sprites[] = {
         {"a", .same_texture_as = 1}, {"a"}, {"a", {&(blitref_picture){four}}, .blend.color = {99, 1}}};
     for (size_t i = 0; i < BLITREF_COUNT(sprites); i++)
@@ -327,16 +326,19 @@ TEST(fitting) {
     assert_refused(blitref_fit_keys_of(scene, 1, NULL, &keys, &err), "change nothing");
 }
 
+static blitref_status run_case(blitref_case only, const blitref_suite_options *options) {
+    blitref_suite_result result;
+    return blitref_suite_run(&(blitref_suite){&only, 1}, options, &result, &err);
+}
+
 TEST(suites) {
     blitref_suite_result result;
-    blitref_case cases[] = {{NULL, "a.json"}, {"neither"}, {"both", "a.json", "a.png"}, {"good", "a.json"}};
     assert_refused(blitref_suite_run(&(blitref_suite){0}, NULL, &result, &err), "empty");
-    for (size_t i = 0; i < 3; i++)
-        assert_refused(blitref_suite_run(&(blitref_suite){&cases[i], 1}, NULL, &result, &err),
-                       "a case needs");
-    assert_refused(
-        blitref_suite_run(&(blitref_suite){&cases[3], 1}, &(blitref_suite_options){0, 2}, &result, &err),
-        "shard 0 of 2");
+    assert_refused(run_case((blitref_case){NULL, "a.json"}, NULL), "a case needs");
+    assert_refused(run_case((blitref_case){"neither"}, NULL), "a case needs");
+    assert_refused(run_case((blitref_case){"both", "a.json", "a.png"}, NULL), "a case needs");
+    assert_refused(run_case((blitref_case){"good", "a.json"}, &(blitref_suite_options){0, 2}),
+                   "shard 0 of 2");
 }
 
 TEST(receipts) {

@@ -138,7 +138,8 @@ def texts() -> Iterator[Refusal]:
         {"defaults": {"scene": "b.json"}, "cases": [{"capture": "b.png"}] * ((1 << 20) + 1)})}, large=True)
     yield Refusal("SERIES", "numbers", "fit a.txt", "a.txt: line 262145: more than the limit of 262144",
                   {"a.txt": b"0\n" * 262145})
-    yield Refusal("SERIES", "32 MiB of them", "fit a.txt", "a.txt: line 263169", {"a.txt": lambda: b"0\n" * (1 << 24)})
+    yield Refusal("SERIES", "32 MiB of them", "fit a.txt", "a.txt: line 263169",
+                  {"a.txt": lambda: b"0\n" * (1 << 24)})
     yield Refusal("FIT_VALUE", "a number", "fit a.txt", "1000000001, is past", {"a.txt": b"0\n1000000001\n"})
     yield Refusal("NOTE_BYTES", "a note", "claims a.md", "32 MiB", {"a.md": (32 << 20) + 1})
     yield Refusal("NOTE_BLOCKS", "a list", "claims a.md", "1048576",

@@ -11,6 +11,7 @@ from PIL import Image
 from support.command import BLITREF, ROOT, CommandTest
 from support.past_limits import refusals
 
+TABLES = (ROOT / "docs/limits.md").read_text().partition("\n## ")[0]
 # No input can reach these.
 ARRAY_SIZES = {"AMOUNTS", "ASSUMPTIONS", "READINGS", "BLITREF_D3D_MAX_STATES", "PROBE_DEVICES"}
 
@@ -28,12 +29,12 @@ class Limits(CommandTest):
         headers = "".join(path.read_text() for path in (ROOT / "include/blitref").glob("*.h"))
         declared = {name.removeprefix("BLITREF_MAX_"): value_of(expression)
                     for name, expression in re.findall(r"(BLITREF_\w*MAX_\w+) = ([\d <*]+)", headers)}
-        rows = re.findall(r"\| ([\d,]+)( MiB)? \| `(\w+)` \|", (ROOT / "docs/limits.md").read_text())
+        rows = re.findall(r"\| ([\d,]+)( MiB)? \| `(\w+)` \|", TABLES)
         stated = {name: int(number.replace(",", "")) << (20 if unit else 0) for number, unit, name in rows}
         self.assertEqual(stated, {name: value for name, value in declared.items() if name not in ARRAY_SIZES})
 
     def test_each_limit_that_refuses_has_an_input_past_it(self):
-        refusing = (ROOT / "docs/limits.md").read_text().partition("These refuse nothing")[0]
+        refusing = TABLES.partition("These refuse nothing")[0]
         self.assertEqual(set(re.findall(r"\| `(\w+)` \|", refusing)),
                          {refusal.limit
                           for refusal in refusals()})

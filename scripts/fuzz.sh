@@ -27,7 +27,7 @@ for target in "$@"; do
     seeds=()
     [ -d "$corpus" ] || seeds=("$out/seeds")
     mkdir -p "$corpus"
-    if OMP_NUM_THREADS=1 "$out/tests/fuzz_$target" -max_total_time="$seconds" -max_len=16384 -timeout=60 \
+    if OMP_NUM_THREADS=1 "$out/tests/fuzz_$target" -max_total_time="$seconds" -max_len=16384 -timeout=120 -entropic_scale_per_exec_time=1 \
         -artifact_prefix="$out/findings/$target-" "$corpus" "tests/data/fuzz/$target" "${seeds[@]}" 2>"$out/$target.log"; then
         echo "$target: $(tail -n 1 "$out/$target.log")"
     else

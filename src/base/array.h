@@ -12,6 +12,19 @@ blitref_status blitref_reserve(void *items_at, size_t item_size, size_t *capacit
     blitref_reserve(&(items), sizeof *(items) /* NOLINT(bugprone-sizeof-expression) */, &(capacity), \
                     (needed), (err))
 
+/* Puts `item` into an array that is in order and keeps only its first `room`. It goes before those whose
+ * `field` it has `beaten`, which is a comparison such as `<`. */
+#define BLITREF_RANK(items, count, room, item, field, beaten)                        \
+    do {                                                                             \
+        size_t place_ = (count);                                                     \
+        (count) += place_ < (room);                                                  \
+        for (; place_ > 0 && (item).field beaten(items)[place_ - 1].field; place_--) \
+            if (place_ < (room))                                                     \
+                (items)[place_] = (items)[place_ - 1];                               \
+        if (place_ < (room))                                                         \
+            (items)[place_] = (item);                                                \
+    } while (0)
+
 /* Bytes or text that grow at the end. It starts zeroed and is released with free(data).
  * A failed allocation sticks in `failed`, so a writer checks once, at the end. */
 typedef struct blitref_buffer {

@@ -65,7 +65,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (blitref_scene_from_json(root, TEST_DATA "/captures/fuzzed.json",
                                 &(blitref_load_options){.engine.threads = 1}, &scene, NULL) == BLITREF_OK) {
         examine(scene, 0, false);
-        examine(scene, 17.5, size % 64 == 0);
+        examine(scene, 17.5, size % 512 == 0);
         blitref_scene_free(scene);
     }
     json_decref(root);

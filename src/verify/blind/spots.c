@@ -38,6 +38,8 @@ typedef struct survey {
 } survey;
 
 static blitref_status count_wrong(survey *s, const blitref_scope *scope, blitref_box box, int64_t *wrong) {
+    if (blitref_box_empty(box))
+        return BLITREF_OK;
     blitref_scanner *scanner = &s->checker->scanner;
     const blitref_scan scan = {s->saved ? &s->wrong : &s->checker->draft,
                                s->saved ? s->saved : &s->drawn,
@@ -51,8 +53,17 @@ static blitref_status count_wrong(survey *s, const blitref_scope *scope, blitref
         BLITREF_TRY(blitref_scanner_draw(scanner, &s->wrong, box, &s->drawn.image, s->err));
     BLITREF_TRY(blitref_scan_run(scanner, &scan, &tally, s->err));
     *wrong += tally.wrong;
-    s->drawings++;
     return BLITREF_OK;
+}
+
+/* Between the two places of an element that has moved far, nothing has changed. A loss may spread further. */
+static blitref_status count_in_band(survey *s, const blitref_scope *scope, blitref_box band, int64_t *wrong) {
+    const blitref_box left = s->wrong.left, entered = s->wrong.entered;
+    s->drawings++;
+    if (s->saved || !blitref_box_empty(blitref_box_intersect(left, entered)))
+        return count_wrong(s, scope, band, wrong);
+    BLITREF_TRY(count_wrong(s, scope, blitref_box_intersect(band, left), wrong));
+    return count_wrong(s, scope, blitref_box_intersect(band, entered), wrong);
 }
 
 /* Takes bands from all over the box, at most `most_bands`, until the check has failed. */
@@ -62,7 +73,7 @@ static blitref_status count_in_bands(survey *s, const blitref_scope *scope, blit
     const int32_t prime_stride = 7919;
     for (int32_t i = 0; i < bands && i < most_bands && *wrong <= scope->outliers; i++) {
         const int32_t y = box.y + (bands / 2 + i * prime_stride) % bands * BAND_ROWS;
-        BLITREF_TRY(count_wrong(
+        BLITREF_TRY(count_in_band(
             s, scope, blitref_box_intersect(box, (blitref_box){box.x, y, box.width, BAND_ROWS}), wrong));
     }
     return BLITREF_OK;

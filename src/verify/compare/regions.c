@@ -1,5 +1,6 @@
 #include "verify/compare/regions.h"
 
+#include "base/array.h"
 #include "base/box.h"
 
 #include <stdlib.h>
@@ -51,17 +52,6 @@ static blitref_region flood(const blitref_error_cells *cells, int32_t first, int
     return region;
 }
 
-static void keep_if_among_worst(blitref_difference *difference, blitref_region region) {
-    size_t at = difference->region_count;
-    if (difference->region_count < BLITREF_MAX_REGIONS)
-        difference->region_count++;
-    for (; at > 0 && difference->regions[at - 1].squared_error < region.squared_error; at--)
-        if (at < BLITREF_MAX_REGIONS)
-            difference->regions[at] = difference->regions[at - 1];
-    if (at < BLITREF_MAX_REGIONS)
-        difference->regions[at] = region;
-}
-
 blitref_status blitref_regions_find(const blitref_error_cells *cells, blitref_difference *difference,
                                     blitref_error *err) {
     const int32_t count = cells->across * cells->down;
@@ -71,7 +61,9 @@ blitref_status blitref_regions_find(const blitref_error_cells *cells, blitref_di
     for (int32_t i = 0; i < count; i++) {
         if (!cells->items[i].pixels)
             continue;
-        keep_if_among_worst(difference, flood(cells, i, pending));
+        const blitref_region region = flood(cells, i, pending);
+        BLITREF_RANK(difference->regions, difference->region_count, BLITREF_MAX_REGIONS, region,
+                     squared_error, >);
         difference->total_regions++;
     }
     free(pending);

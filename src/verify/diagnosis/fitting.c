@@ -1,4 +1,5 @@
 #include "verify/diagnosis/fitting.h"
+#include "base/array.h"
 
 #include <string.h>
 
@@ -54,13 +55,8 @@ static void run_heat(void *context, double first, double second, double third) {
     const float limit = f->finalist_count == FINALISTS ? f->finalists[FINALISTS - 1].score.misfit : INFINITY;
     guess g = {{first, second, third}};
     score(f, &g, f->heat_samples, limit);
-    if (!(g.score.misfit < limit))
-        return;
-    f->finalist_count += f->finalist_count < FINALISTS;
-    size_t place = f->finalist_count - 1;
-    for (; place > 0 && f->finalists[place - 1].score.misfit > g.score.misfit; place--)
-        f->finalists[place] = f->finalists[place - 1];
-    f->finalists[place] = g;
+    if (g.score.misfit < limit)
+        BLITREF_RANK(f->finalists, f->finalist_count, FINALISTS, g, score.misfit, <);
 }
 
 static bool improve(const fit *f, guess *best, guess g) {

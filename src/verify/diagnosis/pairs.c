@@ -1,5 +1,6 @@
 /* Where two mistakes befall the same pixels, neither need gain anything without the other. So each plain one
  * is put in whatever it scores, and a second is sought on top of it. All of this is on samples. */
+#include "base/array.h"
 #include "verify/diagnosis/fitting.h"
 #include "verify/diagnosis/suspects.h"
 #include "verify/diagnosis/theory.h"
@@ -63,25 +64,16 @@ static void seek_second(pairing *p, const blitref_mistake *first, bool thorough)
     (void)blitref_draft_set(inquiry->draft, inquiry->t, NULL, 0, NULL);
 }
 
-static void rank(pairing *p, const blitref_mistake *mistake, float misfit) {
-    if (p->opening_count == OPENINGS && p->openings[OPENINGS - 1].misfit <= misfit)
-        return;
-    p->opening_count += p->opening_count < OPENINGS;
-    size_t place = p->opening_count - 1;
-    for (; place > 0 && p->openings[place - 1].misfit > misfit; place--)
-        p->openings[place] = p->openings[place - 1];
-    p->openings[place] = (opening){*mistake, misfit};
-}
-
 static void open_with(pairing *p, blitref_mistake first) {
     const blitref_score score = blitref_fit_amounts(p->inquiry, &p->bare, &first, BLITREF_EFFORT_USUAL);
     const blitref_box touched = blitref_draft_try(p->inquiry->draft, &first);
     blitref_draft_undo(p->inquiry->draft);
     if (blitref_box_empty(touched))
         return;
+    const opening alone = {first, score.misfit};
     /* The wider bounds of 16 bits gain a little on anything. */
     if (score.gain > 0 && first.kind != BLITREF_CAUSE_16_BIT)
-        rank(p, &first, score.misfit);
+        BLITREF_RANK(p->openings, p->opening_count, OPENINGS, alone, misfit, <);
     if (first.form->unknown == BLITREF_UNKNOWN_NONE && p->best.cost > 0)
         seek_second(p, &first, false);
 }

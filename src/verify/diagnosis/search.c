@@ -1,5 +1,6 @@
 #include "verify/diagnosis/search.h"
 
+#include "base/array.h"
 #include "verify/diagnosis/fitting.h"
 #include "verify/diagnosis/suspects.h"
 
@@ -143,10 +144,8 @@ static void sound_out(search *s, const blitref_suspect *suspect, blitref_mistake
         return;
     if (s->lead_count == MOST_LEADS)
         follow_leads(s);
-    size_t place = s->lead_count++;
-    for (; place > 0 && s->leads[place - 1].score.gain < score.gain; place--)
-        s->leads[place] = s->leads[place - 1];
-    s->leads[place] = (lead){mistake, score, suspect};
+    const lead found = {mistake, score, suspect};
+    BLITREF_RANK(s->leads, s->lead_count, MOST_LEADS, found, score.gain, >);
 }
 
 enum { PLAIN_FORMS = 1, FITTED_FORMS = 2, RARE_FORMS = 4, FITTED_FOR_CLASSES = 8 };

@@ -1,5 +1,6 @@
 #include "verify/diagnosis/suspects.h"
 
+#include "base/array.h"
 #include "scene/scene.h"
 
 enum { POLLED = 256, MARGIN = 2, SPRITE_CLASSES = 3 };
@@ -39,17 +40,6 @@ static blitref_box whereabouts(const blitref_inquiry *inquiry, uint32_t id) {
     return box;
 }
 
-static void rank(blitref_suspects *suspects, blitref_suspect suspect) {
-    const size_t last = BLITREF_MAX_SUSPECTS - 1;
-    if (suspects->element_count > last && suspects->elements[last].score >= suspect.score)
-        return;
-    suspects->element_count += suspects->element_count <= last;
-    size_t place = suspects->element_count - 1;
-    for (; place > 0 && suspects->elements[place - 1].score < suspect.score; place--)
-        suspects->elements[place] = suspects->elements[place - 1];
-    suspects->elements[place] = suspect;
-}
-
 /* A class is a suspect if it has several members and is not the whole scene. */
 static void add_class(const blitref_inquiry *inquiry, blitref_suspects *suspects, blitref_subject subject) {
     const blitref_draft *draft = inquiry->draft;
@@ -79,7 +69,8 @@ void blitref_find_suspects(const blitref_inquiry *inquiry, blitref_suspects *sus
             suspect = weigh(inquiry, id, whereabouts(inquiry, id));
         /* One that is off the canvas may still be drawn on it. It comes last. */
         if (suspect.share > 0 || blitref_box_empty(blitref_draft_outline(draft, id)))
-            rank(suspects, suspect);
+            BLITREF_RANK(suspects->elements, suspects->element_count, BLITREF_MAX_SUSPECTS, suspect, score,
+                         >);
     }
     suspects->classes[0] = (blitref_suspect){{BLITREF_REACH_ALL}, blitref_draft_frame(draft), 1};
     suspects->class_count = 1;

@@ -232,7 +232,7 @@ blitref_box blitref_draft_try(blitref_draft *draft, const blitref_mistake *mista
     if (mistake->form->frame) {
         draft->tried = (blitref_family){0};
         set_display(draft);
-        return blitref_draft_frame(draft);
+        return draft->left = draft->entered = blitref_draft_frame(draft);
     }
     const bool one =
         mistake->subject.reach == BLITREF_REACH_ELEMENT && (mistake->form->quad || !draft->has_followers);
@@ -243,12 +243,15 @@ blitref_box blitref_draft_try(blitref_draft *draft, const blitref_mistake *mista
            (family.end - family.first) * sizeof *draft->saved);
     /* Only the time can be refused, and that was accepted when it was set. */
     (void)place_family(draft, family, NULL);
-    blitref_box touched = {0};
+    blitref_box left = {0}, entered = {0};
     for (uint32_t id = family.first; id < family.end; id++)
-        if (blitref_draft_changed(draft, id))
-            touched = blitref_box_union(
-                touched, blitref_box_union(draft->index.boxes[id], draft->saved[id].layer.box));
-    return blitref_draft_shown(draft, touched);
+        if (blitref_draft_changed(draft, id)) {
+            left = blitref_box_union(left, draft->saved[id].layer.box);
+            entered = blitref_box_union(entered, draft->actors[id].layer.box);
+        }
+    draft->left = blitref_draft_shown(draft, left);
+    draft->entered = blitref_draft_shown(draft, entered);
+    return blitref_box_union(draft->left, draft->entered);
 }
 
 void blitref_draft_undo(blitref_draft *draft) {

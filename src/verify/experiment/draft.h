@@ -35,6 +35,7 @@ typedef struct blitref_draft {
 
     blitref_family tried; /* what the mistake on trial has replaced, which waits in `saved` */
     blitref_actor *saved;
+    blitref_box left, entered; /* in the shown frame, around what it changed: as that was, and as it is */
 } blitref_draft;
 
 /* The wardrobe is borrowed. Release the draft after a failure too. */

@@ -1,10 +1,16 @@
 #include "verify/recording/judge/laws.h"
 
+#include "base/array.h"
 #include "verify/recording/judge/lab.h"
 
 #include <stdlib.h>
 
 enum { MAX_SUSPECTS = 8, FARTHEST_SHIFT = 60, SHIFT_SAMPLES = 8, SCREENED_CURVES = 5 };
+
+typedef struct suspect {
+    uint32_t element;
+    double promise;
+} suspect;
 
 static blitref_status try_curves(blitref_lab *l, uint32_t element, size_t first, size_t end,
                                  blitref_error *err) {
@@ -41,17 +47,17 @@ static int oddness(const blitref_law_trial *shifted) {
 }
 
 /* With two elements, one being late looks like the other being early. Then the less odd reading wins. */
-static blitref_status try_shifts(blitref_lab *l, const uint32_t *suspects, size_t count, blitref_error *err) {
+static blitref_status try_shifts(blitref_lab *l, const suspect *suspects, size_t count, blitref_error *err) {
     for (size_t i = 0; i < 2 * count; i++) {
         double shift = 0;
         const bool followed = i % 2;
-        BLITREF_TRY(likely_shift(l, suspects[i / 2], followed, &shift, err));
+        BLITREF_TRY(likely_shift(l, suspects[i / 2].element, followed, &shift, err));
         const blitref_law_trial before = l->best;
         const double bound = l->bound;
         if (before.edit.clock_shift != 0)
             l->bound = before.cost + l->slip_price / 2;
-        BLITREF_TRY(
-            blitref_lab_try(l, (blitref_edit){suspects[i / 2], shift}, NULL, followed ? -shift : 0, err));
+        BLITREF_TRY(blitref_lab_try(l, (blitref_edit){suspects[i / 2].element, shift}, NULL,
+                                    followed ? -shift : 0, err));
         const bool tie = l->best.cost >= bound, likelier = oddness(&l->best) < oddness(&before);
         if (l->best.edit.element != before.edit.element)
             l->rival = !tie ? (blitref_edit){0} : likelier ? before.edit : l->best.edit;
@@ -81,31 +87,22 @@ static blitref_status promise_of(const blitref_lab *l, uint32_t element, double 
     return BLITREF_OK;
 }
 
-static blitref_status find_suspects(const blitref_lab *l, uint32_t suspects[MAX_SUSPECTS + 1], size_t *count,
+static blitref_status find_suspects(const blitref_lab *l, suspect suspects[MAX_SUSPECTS], size_t *count,
                                     blitref_error *err) {
-    double promises[MAX_SUSPECTS + 1];
     for (uint32_t id = 1; id <= blitref_scene_element_count(l->review->scene); id++) {
         const blitref_element_desc *element = blitref_scene_element(l->review->scene, id);
-        double promise = 0;
+        suspect one = {id};
         if (element->key_count > 1 || element->kind == BLITREF_ELEMENT_GROUP)
-            BLITREF_TRY(promise_of(l, id, &promise, err));
-        if (promise == 0)
-            continue;
-        size_t at = *count;
+            BLITREF_TRY(promise_of(l, id, &one.promise, err));
         /* Of equals the later comes first: a child before the group that only holds it. */
-        for (; at > 0 && promises[at - 1] <= promise; at--) {
-            promises[at] = promises[at - 1];
-            suspects[at] = suspects[at - 1];
-        }
-        promises[at] = promise;
-        suspects[at] = id;
-        *count += *count < MAX_SUSPECTS;
+        if (one.promise != 0)
+            BLITREF_RANK(suspects, *count, MAX_SUSPECTS, one, promise, >=);
     }
     return BLITREF_OK;
 }
 
 static blitref_status experiment(blitref_lab *l, blitref_error *err) {
-    uint32_t suspects[MAX_SUSPECTS + 1];
+    suspect suspects[MAX_SUSPECTS];
     size_t count = 0;
     BLITREF_TRY(find_suspects(l, suspects, &count, err));
     /* Noise makes the tracker waver, and no edit should get the credit for steadying it. */
@@ -119,7 +116,7 @@ static blitref_status experiment(blitref_lab *l, blitref_error *err) {
     if (l->best.curve)
         l->bound = l->best.cost + 1;
     for (size_t i = 0; i < count; i++)
-        BLITREF_TRY(try_curves(l, suspects[i], 1, SCREENED_CURVES, err));
+        BLITREF_TRY(try_curves(l, suspects[i].element, 1, SCREENED_CURVES, err));
     if (count > 1)
         BLITREF_TRY(try_shifts(l, suspects, count, err));
     const blitref_law_trial shifted = l->best;

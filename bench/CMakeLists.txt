@@ -3,8 +3,10 @@
 set(BLITREF_SDL3_PREFIX "" CACHE PATH "Where SDL 3 is, for the drawing benchmark")
 pkg_check_modules(PIXMAN QUIET IMPORTED_TARGET pixman-1)
 
-add_executable(bench-check check_frames.c)
-target_link_libraries(bench-check PRIVATE blitref_static ${dependencies})
+add_executable(bench-call calls.c)
+target_link_libraries(bench-call PRIVATE blitref_static ${dependencies})
+# Beside the module that reads video.
+set_target_properties(bench-call PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 add_executable(bench-libpng peers/libpng.c)
 target_link_libraries(bench-libpng PRIVATE blitref_static ${dependencies})

@@ -1,8 +1,9 @@
 """Draws the headline ratios, from the results that the benchmarks kept, as speed.svg."""
 
-import json
+from dataclasses import replace
 
-from .timing import Row, work_folder
+from .table import Row, rows_of_run
+from .timing import work_folder
 
 # The label, then the table, the job and the peer that it comes from.
 HEADLINES = [
@@ -18,13 +19,9 @@ LEFT, BARS, STEP = 330, 340, 26
 
 
 def headline_rows() -> list[Row]:
-    rows = []
-    for label, table, job, peer in HEADLINES:
-        path = work_folder("results") / f"{table}.json"
-        kept = json.loads(path.read_text()) if path.exists() else []
-        rows += [Row(label, row["seconds"], peer, row["peer_seconds"])
-                 for row in kept if (row["job"], row["peer"]) == (job, peer)]
-    return rows
+    kept = {(title, row.job, row.peer): row for title, row in rows_of_run()}
+    return [replace(kept[title, job, peer], job=label)
+            for label, title, job, peer in HEADLINES if (title, job, peer) in kept]
 
 
 def svg(rows: list[Row]) -> str:
@@ -44,7 +41,7 @@ def svg(rows: list[Row]) -> str:
 
 def main() -> None:
     rows, path = headline_rows(), work_folder("results") / "speed.svg"
-    if rows:
+    if len(rows) == len(HEADLINES):
         path.write_text(svg(rows), encoding="utf-8")
         print(f"\nThe chart is {path}")
 

@@ -1,4 +1,4 @@
-"""Each blend, filter and kind of arithmetic, beside plain `over` in the same pose."""
+"""Each blend, filter and kind of arithmetic, beside plain `over` in the same pose; layers by size."""
 
 import itertools
 import json
@@ -7,13 +7,17 @@ from typing import Any
 
 from . import seeded
 from .study import art
-from .timing import Row, build_folder, fastest, report, work_folder
+from .table import Row, report
+from .timing import Cost, call, call_cost, on_cores, work_folder
 
-FRAMES = 40
+Fields = dict[str, Any]
+
+WIDTH, HEIGHT = 1280, 720
+LAYERS = [(WIDTH, HEIGHT), (320, 240), (80, 80), (16, 16), (8, 8)]
 POSES: dict[str, dict[str, float]] = {"1:1": {}, "scaled": {"scale": 1.3}, "rotated": {"rotate": 20}}
 
 # What each case changes: in the scene, the element and its key.
-CASES: dict[str, tuple[dict[str, Any], dict[str, Any], dict[str, Any]]] = {
+CASES: dict[str, tuple[Fields, Fields, Fields]] = {
     "over": ({}, {}, {}),
     "add": ({}, {"blend": "add"}, {}),
     "nearest": ({}, {"filter": "nearest"}, {}),
@@ -25,22 +29,41 @@ CASES: dict[str, tuple[dict[str, Any], dict[str, Any], dict[str, Any]]] = {
 }
 
 
-def main() -> None:
-    folder, rng = work_folder("combinations"), random.Random(seeded.seed())
-    art.save_painted(rng, 0.1 + 0.8 * art.noise(rng, 256, 256, 9), folder / "art.png")
-    commands: dict[tuple[str, str], list[str]] = {}
+def write_art(width: int, height: int) -> None:
+    rng = random.Random(seeded.seed())
+    alpha = 0.1 + 0.8 * art.noise(rng, width, height, 9)
+    art.save_painted(rng, alpha, work_folder("combinations") / "art.png")
+
+
+def drawing_cost(elements: list[Fields], **scene: Any) -> Cost:
+    path = work_folder("combinations") / "scene.json"
+    path.write_text(json.dumps({
+        "blitref": 1, "size": [WIDTH, HEIGHT], "sprites": {"art": {"file": "art.png"}}, **scene,
+        "elements": [{"name": "layer", "sprite": "art", **element} for element in elements]}))
+    return call_cost(on_cores(1, call("draw", scene=path)))
+
+
+def combination_rows() -> list[Row]:
+    write_art(256, 256)
+    costs = {}
     for (pose, placed), (case, (scene, element, key)) in itertools.product(POSES.items(), CASES.items()):
-        keys = [{"t": 0, "x": 100, "alpha": 200, **placed, **key}, {"t": FRAMES, "x": 100 + FRAMES}]
-        path = folder / f"{len(commands)}.json"
-        path.write_text(json.dumps({
-            "blitref": 1, "size": [480, 340], "sprites": {"art": {"file": "art.png"}}, **scene,
-            "elements": [{"name": "layer", "sprite": "art", "keys": keys, **element}] * 50}))
-        commands[pose, case] = [str(build_folder() / "blitref"), "render", str(path), "--threads=1", "-o-"]
-    seconds = dict(zip(commands, fastest(list(commands.values()), 3)))
-    rows = [Row(f"{pose}, {case}", time, "over", seconds[pose, "over"], 0.33)
-            for (pose, case), time in seconds.items() if case != "over"]
-    report("Combinations", sorted(rows, key=lambda row: row.ratio))
+        keys: list[Fields] = [{"t": 0, "x": 100, "alpha": 200, **placed, **key}]
+        costs[pose, case] = drawing_cost([{"keys": keys, **element}] * 50, **scene)
+    return [Row(f"{pose}, {case}", cost, "over", costs[pose, "over"], 0.33)
+            for (pose, case), cost in costs.items() if case != "over"]
+
+
+def layer_rows(sizes: list[tuple[int, int]]) -> list[Row]:
+    """The canvas, covered once by layers of each size."""
+    costs = []
+    for width, height in sizes:
+        write_art(width, height)
+        costs.append(drawing_cost([{"keys": [{"t": 0, "x": x, "y": y, "alpha": 200}]}
+                                   for y in range(0, HEIGHT, height) for x in range(0, WIDTH, width)]))
+    return [Row(f"A canvas of {width}x{height} layers", cost, "one full-screen layer", costs[0])
+            for (width, height), cost in zip(sizes[1:], costs[1:])]
 
 
 if __name__ == "__main__":
-    main()
+    report("Combinations", combination_rows())
+    report("Layers", layer_rows(LAYERS))

@@ -7,7 +7,8 @@ import numpy as np
 from PIL import Image
 
 from .study.programs import PEERS
-from .timing import Row, build_folder, fastest, npm_install, report, work_folder
+from .table import Row, report
+from .timing import Cost, build_folder, fastest, npm_install, work_folder
 
 EXIT_CODES = (0, 1, 22)  # odiff says 22 for a difference
 PAIRS = 20
@@ -33,7 +34,7 @@ def file_rows(blitref: Path, odiff: Path, work: Path, width: int, height: int) -
             ("the same bytes", shutil.copyfile(reference, work / "copy.png"), 5)]
     rows = []
     for job, capture, target in jobs:
-        ours, theirs = fastest([[blitref, "diff", reference, capture], [odiff, reference, capture]], 7,
+        ours, theirs = fastest([[blitref, "diff", reference, capture], [odiff, reference, capture]], 20,
                                EXIT_CODES)
         rows.append(Row(f"{width}x{height}, {job}", ours, "odiff", theirs, target if height == 720 else None))
     return rows
@@ -47,7 +48,7 @@ def folder_row(blitref: Path, odiff: Path, work: Path) -> Row:
                             3,
                             EXIT_CODES)
     return Row(f"two folders of {PAIRS}, nine pairs in ten the same", ours, "odiff, a pair at a time",
-               sum(theirs), 5)
+               Cost(sum(cost.seconds for cost in theirs)), 5)
 
 
 def main() -> None:

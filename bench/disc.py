@@ -1,8 +1,6 @@
 """Times a generated disc of real size: 40 archives, 2,000 sprites, 200 screens and a part over 100 MiB."""
 
-import os
 import shutil
-import statistics
 import tempfile
 from pathlib import Path
 
@@ -11,7 +9,8 @@ from numpy.random import Generator
 
 from tests.support.sylpheed import item, key, layout, sprite, table, write_archive, z1
 
-from .timing import Row, build_folder, fastest, report, seconds_once, work_folder
+from .table import Row, report
+from .timing import build_folder, cost_once, fastest, on_cores, work_folder
 
 SCREEN = (1280, 720)
 SCREENS_OF_ARCHIVES = [44] + [4] * 39
@@ -68,13 +67,12 @@ def measure(work: Path) -> list[Row]:
     for job, words in (("info", ["info"]), ("load with pixels", ["trace", "-t", "rest"])):
         times = fastest([[blitref, *words, path, "--threads", "1"] for path in paths[::20]], rounds=3)
         rows += [Row(f"{job}, {which} screen", taken, "info on all", everything, 50)
-                 for which, taken in (("median", statistics.median(times)), ("slowest", max(times)))]
-    cores, exports = len(os.sched_getaffinity(0)), []
-    for threads in (1, cores):
-        exports.append(seconds_once([blitref, "export", disc, "-o", work / "out", "--threads", str(threads)]))
+                 for which, taken in (("median", sorted(times)[len(times) // 2]), ("slowest", max(times)))]
+    exports = []
+    for cores in (1, 2):
+        exports.append(cost_once(on_cores(cores, [blitref, "export", disc, "-o", work / "out"])))
         shutil.rmtree(work / "out")
-    target = 1.6 if cores > 1 else None
-    return rows + [Row(f"export all, {cores} cores", exports[1], "one thread", exports[0], target)]
+    return rows + [Row("export all, two cores", exports[1], "one core", exports[0], 1.6)]
 
 
 if __name__ == "__main__":

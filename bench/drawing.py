@@ -11,7 +11,8 @@ import numpy as np
 from PIL import Image
 
 from . import game_scenes
-from .timing import Command, Row, build_folder, fastest, npm_install, report, work_folder
+from .table import Row, report
+from .timing import Command, Cost, build_folder, call, call_cost, fastest, npm_install, on_cores, work_folder
 
 RENDERERS = ["pixman", "SDL 3", "Skia"]
 BEST = "best"
@@ -53,14 +54,14 @@ def check_pictures(folder: Path) -> None:
             raise SystemExit(f"{name} drew another picture; see {folder}")
 
 
-def time_scene(scene: Path, node_folder: Path) -> dict[str, float]:
+def time_scene(scene: Path, node_folder: Path) -> dict[str, Cost]:
     folder = work_folder("pictures")
     result = run([build_folder() / "bench/bench-drawing", scene, folder])
     seconds: dict[str, float] = json.loads(result)["seconds"]
     seconds["Skia"] = float(run(["node", Path(__file__).parent / "peers/skia.cjs", folder], input=result,
                                 env={**os.environ, "NODE_PATH": str(node_folder / "node_modules")}))
     check_pictures(folder)
-    return seconds
+    return {name: Cost(taken) for name, taken in seconds.items()}
 
 
 def sprite_rows(node_folder: Path) -> list[Row]:
@@ -70,30 +71,29 @@ def sprite_rows(node_folder: Path) -> list[Row]:
             picture = game_scenes.test_sprite(dense, "key" in sprite)
             x, y = (256, 256) if dense else (208, 62)
             placed = {"pivot": [x, y], **element, "keys": [{"t": 0, "x": 640 - x, "y": 360 - y, **key}]}
-            seconds = time_scene(game_scenes.write_scene("sprite", [({
-                **picture,
-                **sprite
-            }, placed)]), node_folder)
-            name, best = f"{job}, {'dense' if dense else 'logo'}", min(RENDERERS, key=seconds.__getitem__)
-            rows.append(Row(name, seconds["blitref"], best, seconds[best], target if peer == BEST else None))
+            costs = time_scene(game_scenes.write_scene("sprite", [(picture | sprite, placed)]), node_folder)
+            name, best = f"{job}, {'dense' if dense else 'logo'}", min(RENDERERS, key=costs.__getitem__)
+            rows.append(Row(name, costs["blitref"], best, costs[best], target if peer == BEST else None))
             if peer != BEST:
-                rows.append(Row(name, seconds["blitref"], peer, seconds[peer], target))
+                rows.append(Row(name, costs["blitref"], peer, costs[peer], target))
     return rows
 
 
-def frame_rows(seconds: dict[str, float]) -> list[Row]:
-    ours = seconds["blitref"]
+def frame_rows(costs: dict[str, Cost], still: Path) -> list[Row]:
+    painted = call_cost(on_cores(1, call("paint", scene=still))).times(1 / game_scenes.TITLE_FRAMES)
+    ours = costs["blitref"]
     return [
-        Row("Title frame", ours, "Skia", seconds["Skia"], 4),
-        Row("Title frame", ours, "pixman", seconds["pixman"], 7),
-        Row("Title frame", ours, "SDL 3", seconds["SDL 3"]),
-        Row("Title frame", ours, "memcpy", seconds["memcpy"]),
-        Row("Title frame, AVX2 only", seconds["AVX2"], "Skia", seconds["Skia"], 2.8),
-        Row("Title frame, two threads", seconds["two threads"], "one thread", ours, 1.6),
+        Row("Title frame", ours, "Skia", costs["Skia"], 4),
+        Row("Title frame", ours, "pixman", costs["pixman"], 7),
+        Row("Title frame", ours, "SDL 3", costs["SDL 3"]),
+        Row("Title frame", ours, "memcpy", costs["memcpy"]),
+        Row("Title frame, painted over the last on a still background", painted, "memcpy", costs["memcpy"]),
+        Row("Title frame, AVX2 only", costs["AVX2"], "Skia", costs["Skia"], 2.8),
+        Row("Title frame, two threads", costs["two threads"], "one thread", ours, 1.6),
     ]
 
 
-def command_rows(scrolling: Path, still: Path, pixman_frame: float) -> list[Row]:
+def command_rows(scrolling: Path, still: Path, pixman_frame: Cost) -> list[Row]:
     """Whole commands, loading included; the times are for one frame."""
     blitref, frames, pngs = build_folder() / "blitref", game_scenes.TITLE_FRAMES, 60
     rows = []
@@ -105,10 +105,12 @@ def command_rows(scrolling: Path, still: Path, pixman_frame: float) -> list[Row]
         sample = sorted(folder.glob("*.png"))[::10]
         libpng = json.loads(run([build_folder() / "bench/bench-libpng", *sample]))
         rows += [
-            Row(f"Raw, every pixel moving{label}", moving / frames, "pixman's loop", pixman_frame, 5),
-            Row(f"Raw, still background{label}", resting / frames, "pixman's loop", pixman_frame, 10),
-            Row(f"PNG files{label}", encoding / pngs, "libpng, level 1", libpng["level_1_seconds"],
-                1.7 * int(threads)),
+            Row(f"Raw, every pixel moving{label}", moving.times(1 / frames), "pixman's loop",
+                pixman_frame, 5),
+            Row(f"Raw, still background{label}", resting.times(1 / frames), "pixman's loop",
+                pixman_frame, 10),
+            Row(f"PNG files{label}", encoding.times(1 / pngs), "libpng, level 1",
+                Cost(libpng["level_1_seconds"]), 1.7 * int(threads)),
         ]
     size = sum(path.stat().st_size for path in sample) / len(sample) / libpng["default_bytes"]
     print(f"\nThe PNG files are {size:.3f} times the size of libpng's default (target: at most 1.15).")
@@ -121,9 +123,9 @@ def main() -> None:
     node_folder = npm_install("@napi-rs/canvas@1.2.1")
     report("Sprites", sprite_rows(node_folder))
     scrolling, still = game_scenes.title(True), game_scenes.title(False)
-    seconds = time_scene(scrolling, node_folder)
-    report("Frames", frame_rows(seconds))
-    report("Render", command_rows(scrolling, still, seconds["pixman"]))
+    costs = time_scene(scrolling, node_folder)
+    report("Frames", frame_rows(costs, still))
+    report("Render", command_rows(scrolling, still, costs["pixman"]))
 
 
 if __name__ == "__main__":

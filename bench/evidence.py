@@ -1,13 +1,13 @@
-"""Claims, receipts and report pages, each beside the least that its job could cost."""
+"""Receipts and report pages of a GPU's capture, each beside the least that its job could cost."""
 
 import random
 from pathlib import Path
 
-from bench.timing import Command, Row, build_folder, fastest, report, work_folder
+from .table import Row, report
+from .timing import Command, build_folder, fastest, work_folder
 
 CAPTURES = Path(__file__).resolve().parents[1] / "tests" / "data" / "captures"
-WORDS = "the glow logo key alpha blend header bit tick sprite  is of at in `0x02` **draws** under".split(
-)
+WORDS = "the glow logo key alpha blend header bit tick sprite  is of at in `0x02` **draws** under".split()
 
 
 def write_notes(folder: Path, files: int) -> None:
@@ -24,22 +24,13 @@ def write_notes(folder: Path, files: int) -> None:
 
 
 def beside(job: str, command: Command, floor: str, floor_command: Command) -> Row:
-    seconds, floor_seconds = fastest([command, floor_command], rounds=5, codes=(0, 1))
-    return Row(job, seconds, floor, floor_seconds)
+    ours, least = fastest([command, floor_command], rounds=5, codes=(0, 1))
+    return Row(job, ours, floor, least)
 
 
 def main() -> None:
     blitref, work = build_folder() / "blitref", work_folder("evidence")
     rows = []
-    for files in (20, 2000):
-        notes = work / f"notes-{files}"
-        write_notes(notes, files)
-        # With its output discarded grep stops at the first match, so it is given one that never comes.
-        count: Command = ["grep", "-r", "⟨nothing⟩", notes]
-        rows.append(beside(f"claims, {50 * files}", [blitref, "claims", notes], "grep", count))
-        stale: Command = [blitref, "claims", "stale", "renderer", notes]
-        rows.append(beside(f"claims stale, {50 * files}", stale, "grep", count))
-
     scene = CAPTURES / "scene.json"
     verify: Command = [blitref, "verify", scene, CAPTURES / "capture-03.png", "-t", "30"]
     for option, name in [("--receipt", "receipt.json"), ("--report", "page.html")]:
@@ -47,9 +38,6 @@ def main() -> None:
     (work / "note.md").write_text("✅ [receipt](receipt.json)")
     rows.append(
         beside("claims check, fresh", [blitref, "claims", "check", work / "note.md"], "verify alone", verify))
-    rows.append(
-        beside("render a player", [blitref, "render", scene, "-o", work / "player.html"], "render PNG files",
-               [blitref, "render", scene, "-o", work / "frames" / "%d.png"]))
     report("Evidence", rows)
 
 

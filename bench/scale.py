@@ -14,7 +14,7 @@ from tests.support.past_limits import refusals
 from tests.support.sylpheed import item, key, layout, solid, write_archive, z1
 
 from .evidence import write_notes
-from .timing import build_folder, peak_memory, work_folder
+from .timing import build_folder, cost_once, work_folder
 
 BLITREF = build_folder() / "blitref"
 MOST_SECONDS, MOST_MIB = 5, 1024
@@ -32,7 +32,7 @@ def scratch() -> Iterator[None]:
 def cost(command: str, code: int = 0) -> tuple[float, float]:
     """CPU seconds and peak MiB."""
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    kilobytes = peak_memory([BLITREF, *command.split()], (code,))
+    kilobytes = cost_once([BLITREF, *command.split()], (code,)).kilobytes
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, kilobytes / 1024
 

@@ -13,10 +13,8 @@ from .timing import work_folder
 
 
 def seed() -> int:
-    """SEED in the environment repeats a run."""
-    chosen = int(os.environ.get("SEED", random.randrange(10**6)))
-    print(f"\nSEED={chosen}")
-    return chosen
+    """run.sh chooses one, unless SEED is in the environment."""
+    return int(os.environ["SEED"])
 
 
 @dataclass
@@ -26,12 +24,14 @@ class Shape:
     height: int
     elements: int
     frames: int
+    notes: int = 0  # pages of claims
 
 
-SMALL = Shape("small", 320, 240, 5, 10)
-USUAL = Shape("usual", 1280, 720, 50, 60)
-LARGE = Shape("large", 3840, 2160, 5000, 10)
+SMALL = Shape("small", 320, 240, 5, 10, 2)
+USUAL = Shape("usual", 1280, 720, 50, 60, 20)
+LARGE = Shape("large", 3840, 2160, 5000, 10, 2000)
 LONG = Shape("long", 320, 240, 5, 36000)
+SHAPES = [SMALL, USUAL, LARGE, LONG]
 
 
 def write_scene(shape: Shape, seed: int) -> Path:

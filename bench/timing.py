@@ -1,15 +1,21 @@
-"""What the benchmarks share: their folders, timing whole commands, and the table."""
+"""What the benchmarks share: their folders, and the cost of a command or of a library call."""
 
-import json
 import os
 import subprocess
 import sys
 import time
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Optional, Sequence, Union
+from typing import NamedTuple, Sequence, Union
 
 Command = Sequence[Union[str, Path]]
+
+
+class Cost(NamedTuple):
+    seconds: float
+    kilobytes: int = 0  # at its peak; 0 where it shares a process with its peers
+
+    def times(self, factor: float) -> "Cost":
+        return Cost(self.seconds * factor, self.kilobytes)
 
 
 def build_folder() -> Path:
@@ -31,6 +37,19 @@ def npm_install(*packages: str) -> Path:
     return folder
 
 
+def blitref(*words: object) -> Command:
+    return [build_folder() / "blitref", *map(str, words)]
+
+
+def output_of(command: Command) -> str:
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def on_cores(count: int, command: Command) -> Command:
+    """Unlike --threads, this also holds the video encoders to them."""
+    return ["taskset", "-c", ",".join(map(str, sorted(os.sched_getaffinity(0))[:count])), *command]
+
+
 def seconds_once(command: Command, codes: Sequence[int] = (0,)) -> float:
     """Its output is discarded. Any other exit code than `codes` is an error: it may have done no work."""
     words = [str(word) for word in command]
@@ -43,40 +62,38 @@ def seconds_once(command: Command, codes: Sequence[int] = (0,)) -> float:
     return elapsed
 
 
-def fastest(commands: Sequence[Command], rounds: int = 10, codes: Sequence[int] = (0,)) -> list[float]:
-    """The best time of each command. They take turns, so that a disturbance falls on all alike."""
-    times = [[seconds_once(command, codes) for command in commands] for _ in range(rounds)]
-    return [min(column) for column in zip(*times)]
+def watched(command: Command) -> Command:
+    """A child of this process would be charged with Python's memory, so `time` starts it."""
+    return ["/usr/bin/time", "-qf", "%M", "-o", work_folder("results") / "memory.txt", *command]
 
 
-def peak_memory(command: Command, codes: Sequence[int] = (0,)) -> int:
-    """In kilobytes. A child of this process would be charged with Python's memory, so `time` starts it."""
-    log = work_folder("results") / "memory.txt"
-    seconds_once(["/usr/bin/time", "-qf", "%M", "-o", log, *command], codes)
-    return int(log.read_text())
+def last_peak() -> int:
+    """In kilobytes, of the last command that was watched."""
+    return int((work_folder("results") / "memory.txt").read_text())
 
 
-@dataclass
-class Row:
-    job: str
-    seconds: float
-    peer: str
-    peer_seconds: float
-    target: Optional[float] = None
-    kilobytes: Optional[int] = None
-
-    @property
-    def ratio(self) -> float:
-        return self.peer_seconds / self.seconds
+def cost_once(command: Command, codes: Sequence[int] = (0,)) -> Cost:
+    return Cost(seconds_once(watched(command), codes), last_peak())
 
 
-def report(title: str, rows: Sequence[Row]) -> None:
-    """Prints the rows, and keeps them as JSON under the title. At a ratio above 1, blitref is faster."""
-    job_width, peer_width = max(len(row.job) for row in rows), max(len(row.peer) for row in rows)
-    print(f"\n{title:<{job_width}}  {'blitref':>12}  {'peer':<{peer_width}}  {'':>12}  {'ratio':>7}  target")
-    for row in rows:
-        target = f"{row.target:g}x{'  MISSED' * (row.ratio < row.target)}" if row.target else ""
-        memory = f"  peak {row.kilobytes / 1024:.0f} MiB" if row.kilobytes else ""
-        print(f"{row.job:<{job_width}}  {row.seconds * 1e3:9.3f} ms  {row.peer:<{peer_width}}  "
-              f"{row.peer_seconds * 1e3:9.3f} ms  {row.ratio:6.2f}x  {target}{memory}", flush=True)
-    (work_folder("results") / f"{title}.json").write_text(json.dumps([vars(row) for row in rows], indent=1))
+def fastest(commands: Sequence[Command], rounds: int = 10, codes: Sequence[int] = (0,),
+            patience: float = 1.5) -> list[Cost]:
+    """The best time of each command. They take turns, so that a disturbance falls on all alike; one that has
+    had `patience` seconds sits out the rest."""
+    first = [cost_once(command, codes) for command in commands]
+    times = [[cost.seconds] for cost in first]
+    for _ in range(rounds - 1):
+        for command, own in zip(commands, times):
+            if sum(own) < patience:
+                own.append(seconds_once(command, codes))
+    return [Cost(min(own), cost.kilobytes) for own, cost in zip(times, first)]
+
+
+def call(name: str, **arguments: object) -> Command:
+    """One of the library's calls, as calls.c names them."""
+    return [build_folder() / "bench-call", name, *(f"{key}={value}" for key, value in arguments.items())]
+
+
+def call_cost(command: Command) -> Cost:
+    """The memory includes what was loaded beforehand."""
+    return Cost(float(output_of(watched(command))), last_peak())

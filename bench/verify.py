@@ -7,7 +7,8 @@ from pathlib import Path
 
 from . import game_scenes
 from .study.programs import PEERS
-from .timing import Command, Row, build_folder, fastest, npm_install, report, work_folder
+from .table import Row, report
+from .timing import Command, Cost, build_folder, call, call_cost, fastest, npm_install, on_cores, work_folder
 
 TIME = "100"
 EXIT_CODES = (0, 1, 22)  # odiff says 22 for a difference
@@ -41,10 +42,16 @@ def verify(scene: Path, picture: Path, causes: set[str], find_time: bool = False
     return command
 
 
-def library_seconds(scene: Path, picture: Path) -> dict[str, float]:
-    command: Command = [build_folder() / "bench/bench-check", scene, picture, TIME]
-    seconds: dict[str, float] = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
-    return seconds
+def library(name: str, scene: Path, picture: Path) -> Cost:
+    return call_cost(on_cores(1, call(name, scene=scene, capture=picture, t=TIME)))
+
+
+def haze(count: int) -> Path:
+    """`count` faint layers over one another, each scaled."""
+    return game_scenes.write_scene(f"haze-{count}", [
+        ({"file": game_scenes.art("jupiter.png")},
+         {"keys": [{"t": 0, "x": 300 + 3 * i, "y": i, "scale": 1.25, "alpha": 12}]})
+        for i in range(count)], game_scenes.TITLE_FRAMES)
 
 
 def crowd(count: int) -> Path:
@@ -68,29 +75,42 @@ def command_rows(scene: Path, correct: Path, reference: Path) -> list[Row]:
     theirs, match, no_time, *named = fastest([[odiff, reference, correct], *right, *wrong], 5, EXIT_CODES)
     return [Row("A match, with loading and blind spots", match, "odiff", theirs, 0.5),
             Row("A match, with the time to find", no_time, "a match", match),
-            *(Row(f"Name the cause: {job}", seconds, "a match", match, 0.1)
-              for (job, _, _), seconds in zip(MISTAKES, named))]
+            *(Row(f"Name the cause: {job}", cost, "a match", match, 0.1)
+              for (job, _, _), cost in zip(MISTAKES, named))]
 
 
-def library_rows(scene: Path, correct: Path, reference: Path) -> list[Row]:
-    rows = []
-    for job, picture in (("the reference's bytes", reference), ("llvmpipe's", correct)):
-        seconds = library_seconds(scene, picture)
-        rows.append(Row(f"A frame in memory, {job}", seconds["check"], "a render", seconds["render"], 0.25))
-    few, many = (library_seconds(each, capture(each, "offset", ["offset=3,2@7"]))
-                 for each in (crowd(50), crowd(500)))
-    return rows + [Row(f"{job}, 500 elements", many[key], "50 elements", few[key], 0.1)
-                   for job, key in (("Diagnosis", "diagnose"), ("Blind spots", "blind_spots"))]
+def check_row(job: str, scene: Path, picture: Path) -> Row:
+    return Row(f"A frame in memory, {job}", library("check", scene, picture), "a render",
+               library("draw", scene, picture), 0.25)
+
+
+def growth_rows(few: int) -> list[Row]:
+    small, large = ((each, capture(each, "offset", ["offset=3,2@7"])) for each in map(crowd, (few, 10 * few)))
+    return [Row(f"{job}, {10 * few} elements", library(name, *large), f"{few} elements",
+                library(name, *small), 0.1)
+            for job, name in (("Diagnosis", "diagnose"), ("Blind spots", "blind_spots"))]
+
+
+def overdraw_rows(job: str, scene: Path) -> list[Row]:
+    picture = capture(scene, "correct", [])
+    verify(scene, picture, set())
+    check = check_row(job, scene, picture)
+    match = library("verify", scene, picture)
+    return [check, Row(f"A match with blind spots, {job}", match, "a render", check.theirs)]
 
 
 def main() -> None:
-    subprocess.run(["cmake", "--build", build_folder(), "-j", "2", "--target", "gles-port", "bench-check"],
+    subprocess.run(["cmake", "--build", build_folder(), "-j", "2", "--target", "gles-port"],
                    check=True, stdout=subprocess.DEVNULL)
     scene, reference = game_scenes.title(False), work_folder("verify") / "reference.png"
     subprocess.run([build_folder() / "blitref", "render", scene, "-t", TIME, "-o", reference], check=True,
                    capture_output=True)
     correct = capture(scene, "correct", [])
-    report("verify", command_rows(scene, correct, reference) + library_rows(scene, correct, reference))
+    report("verify", [*command_rows(scene, correct, reference),
+                      check_row("the reference's bytes", scene, reference),
+                      check_row("llvmpipe's", scene, correct),
+                      *growth_rows(50), *overdraw_rows("500 filtered sprites", crowd(500)),
+                      *overdraw_rows("80 faint layers", haze(80))])
 
 
 if __name__ == "__main__":

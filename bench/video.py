@@ -1,4 +1,4 @@
-"""`verify` on recordings and `motion`, as whole commands, beside ffmpeg's filters.
+"""`verify` on recordings and `motion`, as whole commands, beside ffmpeg's filters; and aligning recordings.
 
 With BLITREF_BENCH_LONG=1 it also measures the memory that ten minutes of 720p take, which is slow.
 """
@@ -11,7 +11,10 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from .timing import Command, Row, build_folder, fastest, report, work_folder
+from . import seeded
+from .table import Row, report
+from .timing import (Command, Cost, build_folder, call, call_cost, fastest, last_peak, on_cores, watched,
+                     work_folder)
 
 FRAMES = 90
 FFMPEG = ["ffmpeg", "-nostdin", "-v", "error"]
@@ -59,13 +62,26 @@ def write_scene(work: Path, length: int) -> Path:
 def peak_megabytes(blitref: Path, scene: Path, command: Command) -> float:
     """Of `command`, reading the scene's raw frames from a pipe."""
     with subprocess.Popen([blitref, "render", scene, "-o", "-"], stdout=subprocess.PIPE) as source:
-        done = subprocess.run(
-            ["/usr/bin/time", "-f", "%M", blitref, *command],
-            stdin=source.stdout,
-            capture_output=True,
-            check=True,
-        )
-    return int(done.stderr.split()[-1]) / 1024
+        subprocess.run(watched([blitref, *command]), stdin=source.stdout, capture_output=True, check=True)
+    return last_peak() / 1024
+
+
+def alignment_costs(blitref: Path, frames: int) -> list[Cost]:
+    """For a recording that starts late and drops frames. They are small, so that pixels count for little."""
+    scene = seeded.write_scene(seeded.Shape("aligned", 96, 64, 5, frames), seeded.seed())
+    whole, part = scene.with_name("whole.mkv"), scene.with_name("part.mkv")
+    subprocess.run([blitref, "render", scene, "-o", whole], check=True, stdout=subprocess.DEVNULL)
+    subprocess.run([*FFMPEG, "-y", "-i", whole, "-vf", "select='gte(n,37)*mod(n,50)',setpts=N/FRAME_RATE/TB",
+                    "-c:v", "libx264rgb", "-preset", "ultrafast", "-qp", "0", part], check=True)
+    calls = call("recording", scene=scene, path=part), call("recordings", path=whole, other=part)
+    return [call_cost(on_cores(1, each)) for each in calls]
+
+
+def alignment_rows(blitref: Path, frames: int) -> list[Row]:
+    """A ratio of 1 is linear."""
+    shorter, longer = alignment_costs(blitref, frames), alignment_costs(blitref, 10 * frames)
+    return [Row(f"{job}, {10 * frames:,} frames", long, f"ten times {frames:,}", short.times(10))
+            for job, short, long in zip(("Against its scene", "Against another"), shorter, longer)]
 
 
 def main() -> None:
@@ -75,7 +91,7 @@ def main() -> None:
     for video in lossless, lossy:
         subprocess.run([blitref, "render", scene, "-o", video], check=True, stdout=subprocess.DEVNULL)
     rows = []
-    for name, video in ("FFV1", lossless), ("H.264", lossy):
+    for name, video in ("lossless H.264", lossless), ("H.264", lossy):
         one: Command = ["-threads", "1", "-i", video]
         verify, psnr, motion, freeze, decode = fastest(
             [
@@ -94,6 +110,7 @@ def main() -> None:
             Row(f"motion {job}", motion, "decoding alone", decode, 0.87),
         ]
     report("video", rows)
+    report("Alignment", alignment_rows(blitref, 500))
     for length in (600, 36000) if os.environ.get("BLITREF_BENCH_LONG") else (600,):
         long = write_scene(work, length)
         verify_peak = peak_megabytes(blitref, long, ["verify", long, "-"])

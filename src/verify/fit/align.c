@@ -21,7 +21,7 @@ typedef struct path {
 
 typedef struct beam {
     path paths[BEAM]; /* best first */
-    int count;
+    int8_t count;
 } beam;
 
 /* What is kept of a path, to follow the best one back. */

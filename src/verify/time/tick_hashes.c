@@ -68,7 +68,8 @@ blitref_status blitref_hash_ticks(const blitref_unread_ticks *ticks, blitref_box
     const int32_t threads = ticks->engine.threads;
     const int64_t count = ticks->frames.count,
                   run = blitref_clamp(count / (RUNS_A_THREAD * threads), 1, LONGEST_RUN);
-    hash_job job = {ticks, region, progress, run, calloc((size_t)threads, sizeof *job.workers), hashes};
+    hash_job job = {ticks, region, progress, run, calloc((size_t)threads, sizeof *job.workers)};
+    job.hashes = hashes;
     if (!job.workers)
         return blitref_fail_memory(err);
     const blitref_status status = blitref_parallel_for((size_t)((count + run - 1) / run), threads, hash_run,

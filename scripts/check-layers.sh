@@ -27,4 +27,7 @@ refuse "the renderer core reads no files and needs no library" \
     '#include <(jansson|png|libdeflate|unistd|dirent|fcntl|sys/)|\bfopen\(' base raster scene
 refuse "the library never prints or exits" \
     '\b(printf|puts|putchar|perror|exit|abort)\(|\b(stdout|stderr)\b' --include='*.[ch]' --exclude-dir=cli .
+for name in $(grep -rhoE '^\} blitref_\w+;' --include='*.h' . ../include | sort | uniq -d | tr -d '} '); do
+    refuse "two types have one name" "^\} $name" . ../include
+done
 exit $failed

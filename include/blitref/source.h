@@ -35,6 +35,9 @@ typedef struct blitref_source_options {
  * animated PNG, or a file that starts like no still picture, scene or archive. */
 BLITREF_API bool blitref_path_moves(const char *path);
 
+/* Whether two paths are compared as recordings. Unless `folders_move`, two folders hold pairs of stills. */
+BLITREF_API bool blitref_pair_moves(const char *a, const char *b, bool folders_move);
+
 /* Opens a video, a folder or a pattern of numbered pictures (in numeric order), or "-": raw frames on
  * standard input. A source with no frame is an error. */
 BLITREF_API blitref_status blitref_source_open(const char *path, const blitref_source_options *options,

@@ -5,6 +5,7 @@
 #include "base/error.h"
 
 #include <stdarg.h>
+#include <string.h>
 
 /* vsnprintf, with a decimal point. On Windows it follows the locale. */
 int blitref_vsnprintf(char *text, size_t size, const char *format, va_list args) BLITREF_PRINTF(3, 0);
@@ -14,6 +15,11 @@ void blitref_mask_control(char *at);
 
 /* Up to eight hex digits, with or without 0x, and nothing after them. */
 bool blitref_parse_hex(const char *text, uint32_t *value);
+
+/* The bytes that a byte-order mark takes at the start of UTF-8 text: 3, or 0. */
+static inline size_t blitref_mark_bytes(const void *text, size_t size) {
+    return size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+}
 
 static inline const char *blitref_plural(int64_t count) {
     return count == 1 ? "" : "s";

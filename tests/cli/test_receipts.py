@@ -138,6 +138,12 @@ class ReceiptTest(CommandTest):
         shutil.copy(self.dir / "work/frames/00.png", self.dir / "work/frames/10.png")
         self.assertEqual([r["new"]["frames"] for r in self.check(code=1)], [11, 11])
 
+    def test_a_pattern_with_another_percent_sign_names_the_frames_that_were_read(self):
+        self.blitref("render", "work/fade.json", "-o", "work/50%dim-%02d.png")
+        self.record("pattern", "motion", "work/50%dim-%02d.png")
+        shutil.copy(self.dir / "work/50%dim-00.png", self.dir / "work/50%dim-10.png")
+        self.assertEqual(self.check(code=1)[0]["new"]["frames"], 11)
+
     def test_a_capture_that_was_missing_is_seen_when_it_comes(self):
         (self.dir / "work/suite.json").write_text('[{"reference": "a.png", "capture": "late.png"}]')
         self.record("r", "suite", "work/suite.json", code=1)

@@ -92,9 +92,7 @@ static blitref_status run(const cli_args *args, blitref_verdict *verdict, blitre
     s.recordings =
         (blitref_recording_options){.compare = s.pictures.compare, .progress = s.pictures.progress};
     const char *a = args->operands[0], *b = args->operands[1];
-    const bool by_name =
-        blitref_is_folder(a) && blitref_is_folder(b) && !cli_flag(args, "rate") && !cli_flag(args, "frames");
-    const blitref_status status = !by_name && blitref_path_moves(a) && blitref_path_moves(b)
+    const blitref_status status = blitref_pair_moves(a, b, cli_flag(args, "rate") || cli_flag(args, "frames"))
                                       ? diff_recordings(args, &s, verdict, err)
                                       : diff_pictures(args, &s, verdict, err);
     blitref_image_free(&s.pictures.compare.mask);

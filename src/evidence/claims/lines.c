@@ -36,7 +36,7 @@ static bool is_table_rule(line l) {
  * above, the items of a folded section for HTML, and front matter for a heading. */
 blitref_status blitref_note_lines(const blitref_note *note, blitref_buffer *lines, blitref_error *err) {
     const char *at = note->text, *end = at + note->size;
-    at += note->size >= 3 && memcmp(at, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    at += blitref_mark_bytes(at, note->size);
     line before = {"", 0}, own = take_line(&at, end);
     bool in_front_matter = false;
     for (bool first = true; own.text < end; first = false) {

@@ -2,6 +2,7 @@
 #include "evidence/receipt/receipt.h"
 
 #include "formats/files/file.h"
+#include "formats/files/numbered.h"
 #include "formats/files/path.h"
 #include "formats/files/walk.h"
 
@@ -19,49 +20,34 @@ blitref_status blitref_input_check(const char *path, blitref_error *err) {
         "%s: a receipt needs an input that can be read again, not a stream; save it to a file", path);
 }
 
-static const char *number_in(const char *pattern) {
-    const char *percent = strchr(blitref_path_name(pattern), '%');
-    return percent && percent[1 + strspn(percent + 1, "0123456789")] == 'd' ? percent : NULL;
-}
-
 bool blitref_input_exists(const char *path) {
-    return access(path, F_OK) == 0 || number_in(path);
+    return access(path, F_OK) == 0 || blitref_is_pattern(path);
 }
 
 bool blitref_is_receipt(const char *path) {
-    FILE *stream = blitref_is_plain_file(path) ? fopen(path, "rb") : NULL;
-    if (!stream)
-        return false;
     char head[1 << 14];
-    const size_t size = fread(head, 1, sizeof head, stream);
-    fclose(stream);
+    const size_t size = blitref_file_head(path, head, sizeof head);
     return memmem(head, size, "\"" BLITREF_RECEIPT_KEY "\"", sizeof BLITREF_RECEIPT_KEY + 1) != NULL;
 }
 
-static bool fits(const char *name, const char *pattern) {
-    const char *number = number_in(pattern);
-    const size_t head = (size_t)(number - pattern);
-    return strncmp(name, pattern, head) == 0 &&
-           strcmp(name + head + strspn(name + head, "0123456789"), strchr(number, 'd') + 1) == 0;
-}
-
 static bool has_parts(const char *path) {
-    return blitref_is_folder(path) || (!blitref_is_plain_file(path) && number_in(path));
+    return blitref_is_folder(path) || (!blitref_is_plain_file(path) && blitref_is_pattern(path));
 }
 
 typedef struct parts {
     blitref_status (*visit)(void *context, const char *path, const char *name, blitref_error *err);
     void *context;
     size_t folder_size;
-    const char *pattern; /* NULL: every file counts */
+    blitref_numbered pattern; /* with no placeholder, every file counts */
 } parts;
 
 /* Pages and receipts are often kept beside the frames, and are none of the input. */
 static blitref_status visit_part(void *context, const char *path, blitref_error *err) {
     const parts *p = context;
     const char *name = path + p->folder_size;
-    const bool counts = p->pattern ? fits(name, p->pattern)
-                                   : !blitref_path_has_extension(path, ".html") && !blitref_is_receipt(path);
+    const bool counts = p->pattern.number
+                            ? blitref_numbered_fits(&p->pattern, name)
+                            : !blitref_path_has_extension(path, ".html") && !blitref_is_receipt(path);
     return counts ? p->visit(p->context, path, name, err) : BLITREF_OK;
 }
 
@@ -73,7 +59,7 @@ static blitref_status each_part(const char *path, parts p, blitref_error *err) {
     if (!folder)
         return blitref_fail_memory(err);
     p.folder_size = strlen(folder);
-    p.pattern = is_folder ? NULL : name;
+    p.pattern = blitref_numbered_parse(is_folder ? "" : name);
     const blitref_status status = blitref_walk(folder, visit_part, &p, err);
     free(folder);
     return status;

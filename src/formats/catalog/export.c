@@ -20,7 +20,6 @@ typedef struct target {
 typedef struct exporter {
     blitref_inventory inventory;
     target *targets;
-    size_t folder_length; /* of the output folder and its slash, within each target */
     json_t *inputs, *picture_names, *scene_names;
 } exporter;
 
@@ -70,7 +69,6 @@ static blitref_status aim(exporter *e, const char *path, const char *output, bli
     const bool picture = blitref_path_has_extension(output, ".png");
     if ((picture || blitref_path_has_extension(output, ".json")) && !blitref_is_folder(output))
         return aim_at_file(e, output, picture, err);
-    e->folder_length = strlen(output) + (*blitref_path_name(output) != '\0');
     for (size_t i = 0; i < inventory->count; i++) {
         const blitref_stock *stock = &inventory->stock[i];
         const char *stored = stock->stored;
@@ -110,20 +108,6 @@ static void assume_for(const exporter *e, size_t index, const blitref_bitmap *bi
         blitref_stock_assume(&e->inventory, index, BLITREF_ASSUME_VARIANTS);
 }
 
-/* The way from the scene file `from` to `to`. Both lie in the output folder. */
-static char *way_between(const exporter *e, const char *from, const char *to) {
-    size_t shared = e->folder_length;
-    for (size_t i = shared; from[i] && from[i] == to[i]; i++)
-        shared = from[i] == '/' ? i + 1 : shared;
-    blitref_buffer way = {0};
-    for (const char *slash = from + shared; (slash = strchr(slash, '/')); slash++)
-        blitref_appendf(&way, "../");
-    blitref_appendf(&way, "%s", to + shared);
-    if (way.failed)
-        free(way.data);
-    return way.failed ? NULL : way.data;
-}
-
 static blitref_status write_picture(const exporter *e, size_t index, const blitref_font *font,
                                     const blitref_font_sheet *sheet, blitref_error *err) {
     const target *to = &e->targets[index];
@@ -133,7 +117,7 @@ static blitref_status write_picture(const exporter *e, size_t index, const blitr
     if (!to->scene)
         return BLITREF_OK;
     blitref_stock_assume(&e->inventory, index, BLITREF_ASSUME_GLYPHS);
-    char *file = way_between(e, to->scene, to->picture);
+    char *file = blitref_path_between(to->scene, to->picture);
     json_t *document = file ? blitref_font_sheet_document(font, sheet, file) : NULL;
     free(file);
     return blitref_document_write(to->scene, document, err);
@@ -197,7 +181,7 @@ static blitref_status write_screen(const exporter *e, size_t index, const blitre
     const target *entries = to - inventory->stock[index].at.entry * !inventory->single;
     for (uint32_t i = 0; !inventory->single && i < blitref_scene_sprite_count(screen->scene); i++)
         if (screen->origins[i].entry != BLITREF_NO_ENTRY &&
-            !(files[i] = way_between(e, to->scene, entries[screen->origins[i].entry].picture)))
+            !(files[i] = blitref_path_between(to->scene, entries[screen->origins[i].entry].picture)))
             return blitref_fail_memory(err);
     if (inventory->single)
         BLITREF_TRY(blitref_guard_add_sources(e->inputs, screen->scene, err));

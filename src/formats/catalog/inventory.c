@@ -20,10 +20,7 @@ static bool is_part(const char *path) {
 /* The magic decides; where it says nothing, a name that promises content gets the file looked at. */
 static file_kind kind_of_file(const char *path) {
     uint8_t magic[BLITREF_MAGIC_BYTES];
-    FILE *stream = blitref_is_plain_file(path) ? fopen(path, "rb") : NULL;
-    const size_t size = stream ? fread(magic, 1, sizeof magic, stream) : 0;
-    if (stream)
-        fclose(stream);
+    const size_t size = blitref_file_head(path, magic, sizeof magic);
     if (is_part(path))
         return UNRELATED;
     if (blitref_is_bitmap(magic, size) || blitref_is_layout(magic, size) || blitref_is_font(magic, size) ||

@@ -1,6 +1,7 @@
 #include "formats/files/numbered.h"
 
 #include "base/array.h"
+#include "formats/files/path.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -22,4 +23,16 @@ char *blitref_numbered_path(const blitref_numbered *numbered, int64_t number) {
         return strdup(numbered->pattern);
     return blitref_format("%.*s%0*" PRId64 "%s", (int)(numbered->number - numbered->pattern),
                           numbered->pattern, numbered->digits, number, numbered->rest);
+}
+
+bool blitref_is_pattern(const char *path) {
+    return blitref_numbered_parse(blitref_path_name(path)).number != NULL;
+}
+
+bool blitref_numbered_fits(const blitref_numbered *numbered, const char *name) {
+    const size_t start = (size_t)(numbered->number - numbered->pattern);
+    if (strncmp(name, numbered->pattern, start) != 0)
+        return false;
+    const size_t digits = strspn(name + start, "0123456789");
+    return digits > 0 && strcmp(name + start + digits, numbered->rest) == 0;
 }

@@ -13,6 +13,12 @@ typedef struct blitref_numbered {
 
 blitref_numbered blitref_numbered_parse(const char *pattern);
 
+/* Whether the last part of the path has a placeholder. */
+bool blitref_is_pattern(const char *path);
+
+/* Whether `name` is the pattern, which has a placeholder, with some digits there. */
+bool blitref_numbered_fits(const blitref_numbered *numbered, const char *name);
+
 /* The caller frees it; NULL without memory. With no placeholder it is the pattern itself. */
 char *blitref_numbered_path(const blitref_numbered *numbered, int64_t number);
 

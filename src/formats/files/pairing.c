@@ -1,6 +1,7 @@
 #include "formats/files/pairing.h"
 
 #include "base/array.h"
+#include "formats/files/kind.h"
 #include "formats/files/path.h"
 #include "formats/files/walk.h"
 
@@ -33,19 +34,12 @@ typedef struct picture_search {
     bool videos;
 } picture_search;
 
-static bool has_any_extension(const char *path, const char *const *extensions) {
-    while (*extensions && !blitref_path_has_extension(path, *extensions))
-        extensions++;
-    return *extensions;
-}
-
 static blitref_status add_if_picture(void *context, const char *path, blitref_error *err) {
-    static const char *const pictures[] = {".png", ".bmp", ".dib", ".jpg",  ".jpeg", ".jpe", ".jfif",
-                                           ".tga", ".gif", ".tif", ".tiff", ".webp", ".ppm", ".pgm",
-                                           ".pam", ".pcx", ".qoi", ".dds",  NULL};
-    static const char *const videos[] = {".mkv", ".mp4", ".webm", ".avi", ".mov", ".apng", ".y4m", NULL};
     const picture_search *search = context;
-    if (!has_any_extension(path, pictures) && !(search->videos && has_any_extension(path, videos)))
+    const blitref_named_kind kind = blitref_kind_by_name(path);
+    const bool picture =
+        kind == BLITREF_NAMED_PICTURE || kind == BLITREF_NAMED_JPEG || kind == BLITREF_NAMED_OTHER_PICTURE;
+    if (!picture && !(search->videos && kind == BLITREF_NAMED_VIDEO))
         return BLITREF_OK;
     const char *name = path + search->folder_length;
     name += strspn(name, "/");

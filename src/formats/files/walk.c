@@ -18,6 +18,15 @@ bool blitref_is_plain_file(const char *path) {
     return stat(path, &info) == 0 && S_ISREG(info.st_mode);
 }
 
+size_t blitref_file_head(const char *path, void *head, size_t size) {
+    FILE *stream = blitref_is_plain_file(path) ? fopen(path, "rb") : NULL;
+    if (!stream)
+        return 0;
+    const size_t count = fread(head, 1, size, stream);
+    fclose(stream);
+    return count;
+}
+
 static int is_wanted(const struct dirent *entry) {
     return entry->d_name[0] != '.' && strcmp(entry->d_name, "node_modules") != 0;
 }
@@ -106,23 +115,26 @@ char *blitref_path_canonical(const char *path) {
 
 #endif
 
-char *blitref_path_relative(const char *from, const char *path) {
-    char *start = blitref_path_canonical(from), *goal = blitref_path_canonical(path);
+char *blitref_path_between(const char *from, const char *path) {
+    size_t shared = 0;
+    for (size_t i = 0; from[i] && from[i] == path[i]; i++)
+        shared = from[i] == '/' ? i + 1 : shared;
     blitref_buffer way = {0};
-    if (start && goal) {
-        size_t shared = 0;
-        for (size_t i = 0; start[i] && start[i] == goal[i]; i++)
-            if (start[i] == '/')
-                shared = i + 1;
-        /* With nothing shared the goal is on another drive, and is given whole. */
-        for (const char *slash = start + shared; shared && (slash = strchr(slash, '/')); slash++)
-            blitref_appendf(&way, "../");
-        blitref_appendf(&way, "%s", goal + shared);
-    }
+    for (const char *slash = from + shared; (slash = strchr(slash, '/')); slash++)
+        blitref_appendf(&way, "../");
+    blitref_appendf(&way, "%s", path + shared);
+    if (way.failed)
+        free(way.data);
+    return way.failed ? NULL : way.data;
+}
+
+char *blitref_path_relative(const char *from, const char *path) {
+    char *start = blitref_path_canonical(from), *goal = blitref_path_canonical(path), *way = NULL;
+    /* A goal on another drive is given whole. */
+    if (start && goal)
+        way = strncmp(start, goal, strcspn(start, "/") + 1) == 0 ? blitref_path_between(start, goal)
+                                                                 : strdup(goal);
     free(start);
     free(goal);
-    if (!way.failed)
-        return way.data;
-    free(way.data);
-    return NULL;
+    return way;
 }

@@ -141,8 +141,9 @@ static void point_at_pixels(const AVFrame *frame, const AVPixFmtDescriptor *pixe
         image->pixels = NULL;
     if (av_pix_fmt_count_planes(frame->format) >= 3 && pixels->comp[0].depth == 8)
         for (int i = 0; i < 3; i++)
-            stored->planes[i] = (blitref_plane){frame->data[i], frame->linesize[i],
-                                                i ? pixels->log2_chroma_w : 0, i ? pixels->log2_chroma_h : 0};
+            stored->planes[i] =
+                (blitref_stored_plane){frame->data[i], frame->linesize[i], i ? pixels->log2_chroma_w : 0,
+                                       i ? pixels->log2_chroma_h : 0};
 }
 
 static blitref_status next_frame(blitref_frame_reader *reader, blitref_stored_frame *stored,

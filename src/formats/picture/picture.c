@@ -4,6 +4,7 @@
 #include "base/image.h"
 #include "formats/direct3d/dds.h"
 #include "formats/files/file.h"
+#include "formats/files/walk.h"
 #include "formats/picture/bmp.h"
 #include "formats/picture/jpeg.h"
 #include "formats/picture/png.h"
@@ -43,12 +44,8 @@ static const picture_format *format_of(const uint8_t *data, size_t size) {
 }
 
 bool blitref_is_picture_file(const char *path) {
-    FILE *stream = fopen(path, "rb");
-    if (!stream)
-        return false;
     uint8_t start[16];
-    const size_t size = fread(start, 1, sizeof start, stream);
-    fclose(stream);
+    const size_t size = blitref_file_head(path, start, sizeof start);
     return format_of(start, size) || blitref_is_bitmap(start, size);
 }
 

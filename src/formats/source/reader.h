@@ -6,18 +6,18 @@
 #include "blitref/source.h"
 
 /* One 8-bit channel. */
-typedef struct blitref_plane {
+typedef struct blitref_stored_plane {
     const uint8_t *data;
     ptrdiff_t stride;
     int32_t shift_x, shift_y; /* it has a sample for each 2^shift pixels */
-} blitref_plane;
+} blitref_stored_plane;
 
 /* A frame as it is stored. */
 typedef struct blitref_stored_frame {
-    blitref_frame frame;     /* its image has a size, but no pixels if they are in `planes` alone */
-    blitref_plane planes[3]; /* of a planar video; otherwise zero */
-    float quantizer;         /* the encoder's coarsest step, in levels; 0 if the stream does not say */
-    bool refresh;            /* a key frame */
+    blitref_frame frame;            /* its image has a size, but no pixels if they are in `planes` alone */
+    blitref_stored_plane planes[3]; /* of a planar video; otherwise zero */
+    float quantizer;                /* the encoder's coarsest step, in levels; 0 if the stream does not say */
+    bool refresh;                   /* a key frame */
 } blitref_stored_frame;
 
 typedef struct blitref_frame_reader blitref_frame_reader;

@@ -2,6 +2,7 @@
 #include "base/array.h"
 #include "base/engine.h"
 #include "base/text.h"
+#include "formats/files/kind.h"
 #include "formats/files/numbered.h"
 #include "formats/files/path.h"
 #include "formats/source/reader.h"
@@ -27,22 +28,10 @@ typedef struct sequence {
     blitref_error errors[MAX_BATCH];
 } sequence;
 
-static bool fits_pattern(const char *name, const blitref_numbered *pattern) {
-    const size_t start = (size_t)(pattern->number - pattern->pattern);
-    if (strncmp(name, pattern->pattern, start) != 0)
-        return false;
-    const size_t digits = strspn(name + start, DIGITS);
-    return digits > 0 && strcmp(name + start + digits, pattern->rest) == 0;
-}
-
-static bool is_jpeg(const char *name) {
-    return blitref_path_has_extension(name, ".jpg") || blitref_path_has_extension(name, ".jpeg");
-}
-
 static bool is_numbered_picture(const char *name) {
+    const blitref_named_kind kind = blitref_kind_by_name(name);
     return name[0] != '.' && strpbrk(name, DIGITS) &&
-           (blitref_path_has_extension(name, ".png") || blitref_path_has_extension(name, ".bmp") ||
-            is_jpeg(name));
+           (kind == BLITREF_NAMED_PICTURE || kind == BLITREF_NAMED_JPEG);
 }
 
 /* Runs of digits compare by value, whatever their padding. With `shape_only` they all count as equal. */
@@ -77,7 +66,8 @@ static blitref_status list_folder(sequence *s, const char *pattern, blitref_erro
         return blitref_fail(err, BLITREF_ERR_IO, "cannot open: %s", strerror(errno));
     blitref_status status = BLITREF_OK;
     for (const struct dirent *entry; status == BLITREF_OK && (entry = readdir(folder));) {
-        if (!(numbered.number ? fits_pattern(entry->d_name, &numbered) : is_numbered_picture(entry->d_name)))
+        if (!(numbered.number ? blitref_numbered_fits(&numbered, entry->d_name)
+                              : is_numbered_picture(entry->d_name)))
             continue;
         status = BLITREF_RESERVE(s->names, s->capacity, s->count + 1, err);
         if (status == BLITREF_OK && !(s->names[s->count++] = strdup(entry->d_name)))
@@ -98,7 +88,7 @@ static blitref_status put_in_order(sequence *s, blitref_error *err) {
                 "%s and %s are not of one sequence; name it with a pattern such as frame%%d.png",
                 s->names[i - 1], s->names[i]);
     s->reader.info.expected_frames = (int64_t)s->count;
-    s->reader.info.lossy = s->reader.info.noisy = is_jpeg(s->names[0]);
+    s->reader.info.lossy = s->reader.info.noisy = blitref_kind_by_name(s->names[0]) == BLITREF_NAMED_JPEG;
     return BLITREF_OK;
 }
 

@@ -4,6 +4,7 @@
 #include "base/image.h"
 #include "formats/av.h"
 #include "formats/files/file.h"
+#include "formats/files/kind.h"
 #include "formats/files/numbered.h"
 #include "formats/files/path.h"
 #include "formats/files/walk.h"
@@ -137,51 +138,6 @@ static blitref_status resolve(const blitref_source_options *given, blitref_sourc
     return blitref_engine_resolve(given ? &given->engine : NULL, &options->engine, err);
 }
 
-static bool is_pattern(const char *path) {
-    return blitref_numbered_parse(blitref_path_name(path)).number != NULL;
-}
-
-static bool is_raw_file(const char *path) {
-    return blitref_path_has_extension(path, ".rgb") || blitref_path_has_extension(path, ".raw");
-}
-
-static bool has_video_header(const char *head, size_t size) {
-    static const struct {
-        size_t at;
-        const char *bytes;
-    } marks[] = {
-        {0, "\x1a\x45\xdf\xa3"}, {4, "ftyp"}, {8, "AVI "}, {0, "GIF8"},           {0, "FLV\x01"},
-        {0, "YUV4MPEG2"},        {0, "OggS"}, {0, "DKIF"}, {0, "nut/multimedia"}, {0, "\x30\x26\xb2\x75"}};
-    for (size_t i = 0; i < BLITREF_COUNT(marks); i++)
-        if (memcmp(head + marks[i].at, marks[i].bytes, strlen(marks[i].bytes)) == 0)
-            return true;
-    const char *pixels = memmem(head, size, "IDAT", 4);
-    return memcmp(head, "\x89PNG", 4) == 0 &&
-           memmem(head, pixels ? (size_t)(pixels - head) : size, "acTL", 4);
-}
-
-bool blitref_path_moves(const char *path) {
-    static const char *const extensions[] = {".mkv", ".mp4", ".mov",  ".webm", ".avi", ".ts",   ".m2ts",
-                                             ".mts", ".mpg", ".mpeg", ".h264", ".264", ".hevc", ".mjpeg"};
-    struct stat info;
-    if (strcmp(path, "-") == 0)
-        return true;
-    for (size_t i = 0; i < BLITREF_COUNT(extensions); i++)
-        if (blitref_path_has_extension(path, extensions[i]))
-            return true;
-    if (stat(path, &info) != 0)
-        return is_pattern(path);
-    if (S_ISDIR(info.st_mode) || is_raw_file(path))
-        return true;
-    FILE *file = S_ISREG(info.st_mode) ? fopen(path, "rb") : NULL;
-    if (!file)
-        return false;
-    char head[4096] = {0};
-    const size_t size = fread(head, 1, sizeof head, file);
-    fclose(file);
-    return has_video_header(head, size);
-}
-
 blitref_status blitref_source_open(const char *path, const blitref_source_options *options,
                                    blitref_source **source, blitref_error *err) {
     if (strcmp(path, "-") == 0)
@@ -190,14 +146,14 @@ blitref_status blitref_source_open(const char *path, const blitref_source_option
     BLITREF_TRY(resolve(options, &resolved, err));
     struct stat info;
     const bool exists = stat(path, &info) == 0;
-    if (!exists && !is_pattern(path))
+    if (!exists && !blitref_is_pattern(path))
         return blitref_fail_errno(err, path, "open");
     blitref_frame_reader *reader = NULL;
     const blitref_av *av = NULL;
     blitref_status status;
     if (!exists || S_ISDIR(info.st_mode))
         status = blitref_sequence_open(path, exists, resolved.engine.threads, &reader, err);
-    else if (is_raw_file(path))
+    else if (blitref_kind_by_name(path) == BLITREF_NAMED_RAW_FRAMES)
         status = blitref_raw_open(NULL, path, &resolved, &reader, err);
     else if ((status = blitref_av_load(&av, err)) == BLITREF_OK)
         status = av->open_video(path, resolved.engine.threads, &reader, err);

@@ -94,8 +94,9 @@ static blitref_status read_scene_options(const suite_reader *reader, const blitr
 
 static blitref_status read_expectation(const suite_reader *reader, const blitref_node *node,
                                        blitref_case *item, blitref_error *err) {
-    const char *const verdicts[] = {
-        [BLITREF_MATCH] = "match", [BLITREF_DIFFERS] = "differs", [BLITREF_UNDETERMINED] = "undetermined"};
+    const char *const verdicts[] = {[BLITREF_MATCH] = blitref_verdict_name(BLITREF_MATCH),
+                                    [BLITREF_DIFFERS] = blitref_verdict_name(BLITREF_DIFFERS),
+                                    [BLITREF_UNDETERMINED] = blitref_verdict_name(BLITREF_UNDETERMINED)};
     BLITREF_TRY(read_text(reader, node, "cause", &item->cause, err));
     BLITREF_TRY(read_text(reader, node, "element", &item->element, err));
     BLITREF_TRY(read_text(reader, node, "reason", &item->reason, err));

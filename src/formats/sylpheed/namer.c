@@ -141,7 +141,7 @@ static blitref_status offer_fields(blitref_namer *namer, const char *text, const
 static blitref_status offer_text(blitref_namer *namer, const blitref_buffer *text, blitref_error *err) {
     if (!blitref_is_utf8(text->data) || strlen(text->data) != text->size)
         return blitref_fail(err, BLITREF_ERR_FORMAT, "this is not UTF-8 text; save the names as UTF-8");
-    const char *start = text->data + (strncmp(text->data, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
+    const char *start = text->data + blitref_mark_bytes(text->data, text->size);
     /* A name may hold a space or a comma, or be set off by one; only a right guess has the right hash. */
     BLITREF_TRY(offer_fields(namer, start, "\t\r\n\"", err));
     return offer_fields(namer, start, "\t\r\n\" ,;", err);

@@ -18,11 +18,11 @@ bool blitref_placed_is_prm(const blitref_placed *placed) {
     return !blitref_placed_is_drawable(placed) && blitref_path_has_extension(placed->object->name, ".prm");
 }
 
-static blitref_status resolve(blitref_resources *resources, const blitref_scope *scope, size_t index,
+static blitref_status resolve(blitref_resources *resources, const blitref_resource_scope *scope, size_t index,
                               blitref_placed *p, blitref_error *err) {
     *p = (blitref_placed){&scope->layout->layout.objects[index]};
     BLITREF_TRY(blitref_resources_find(resources, scope, p->object->name, &p->resource, &p->found_by, err));
-    for (const blitref_scope *s = scope; s; s = s->outer)
+    for (const blitref_resource_scope *s = scope; s; s = s->outer)
         if (s->layout == p->resource)
             return blitref_fail(err, BLITREF_ERR_FORMAT, "%s: byte %zu: the layout %s includes itself",
                                 scope->layout->place, p->object->offset, p->object->name);
@@ -30,8 +30,8 @@ static blitref_status resolve(blitref_resources *resources, const blitref_scope 
 }
 
 /* Each layout is counted at its first use, so the time is that of the files and not of their expansion. */
-static blitref_status count_elements(blitref_resources *resources, const blitref_scope *scope, int32_t depth,
-                                     blitref_error *err) {
+static blitref_status count_elements(blitref_resources *resources, const blitref_resource_scope *scope,
+                                     int32_t depth, blitref_error *err) {
     blitref_resource *own = scope->layout;
     size_t elements = own->layout.object_count, keys = 0;
     for (size_t i = 0; i < own->layout.object_count; i++) {
@@ -43,7 +43,8 @@ static blitref_status count_elements(blitref_resources *resources, const blitref
                                 p.object->offset, BLITREF_MAX_NESTING);
         const bool nested = blitref_placed_is(&p, BLITREF_RESOURCE_LAYOUT);
         if (nested && !p.resource->elements)
-            BLITREF_TRY(count_elements(resources, &(blitref_scope){p.resource, scope}, depth + 1, err));
+            BLITREF_TRY(
+                count_elements(resources, &(blitref_resource_scope){p.resource, scope}, depth + 1, err));
         elements += nested ? p.resource->elements : 0;
         keys += p.object->key_count + (nested ? p.resource->keys : 0);
         if (keys > BLITREF_MAX_KEYS)
@@ -61,8 +62,8 @@ static blitref_status count_elements(blitref_resources *resources, const blitref
     return BLITREF_OK;
 }
 
-blitref_status blitref_objects_check_nesting(blitref_resources *resources, const blitref_scope *scope,
-                                             blitref_error *err) {
+blitref_status blitref_objects_check_nesting(blitref_resources *resources,
+                                             const blitref_resource_scope *scope, blitref_error *err) {
     return count_elements(resources, scope, 1, err);
 }
 
@@ -80,7 +81,7 @@ static int compare_ranks(const void *left, const void *right) {
     return a->rank != b->rank ? (a->rank > b->rank ? 1 : -1) : (a > b) - (a < b);
 }
 
-blitref_status blitref_objects_place(blitref_resources *resources, const blitref_scope *scope,
+blitref_status blitref_objects_place(blitref_resources *resources, const blitref_resource_scope *scope,
                                      const blitref_readings *assume, blitref_objects *objects,
                                      blitref_error *err) {
     const blitref_layout *layout = &scope->layout->layout;

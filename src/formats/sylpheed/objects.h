@@ -28,11 +28,11 @@ bool blitref_placed_is_drawable(const blitref_placed *placed);
 bool blitref_placed_is_prm(const blitref_placed *placed);
 
 /* Refuses layouts that nest too deeply, or expand to too many elements, without expanding them. */
-blitref_status blitref_objects_check_nesting(blitref_resources *resources, const blitref_scope *scope,
-                                             blitref_error *err);
+blitref_status blitref_objects_check_nesting(blitref_resources *resources,
+                                             const blitref_resource_scope *scope, blitref_error *err);
 
 /* The objects of the scope's innermost layout. Release `objects` after a failure too. */
-blitref_status blitref_objects_place(blitref_resources *resources, const blitref_scope *scope,
+blitref_status blitref_objects_place(blitref_resources *resources, const blitref_resource_scope *scope,
                                      const blitref_readings *assume, blitref_objects *objects,
                                      blitref_error *err);
 void blitref_objects_free(blitref_objects *objects);

@@ -170,10 +170,10 @@ static blitref_status find_entry(blitref_resources *resources, const char *folde
     return status;
 }
 
-static blitref_status find_in_archive(blitref_resources *resources, const blitref_scope *scope,
+static blitref_status find_in_archive(blitref_resources *resources, const blitref_resource_scope *scope,
                                       const char *name, blitref_resource **resource,
                                       blitref_found_by *found_by, blitref_error *err) {
-    for (const blitref_scope *s = scope; s && !*resource; s = s->outer)
+    for (const blitref_resource_scope *s = scope; s && !*resource; s = s->outer)
         if (s->layout->folder)
             BLITREF_TRY(find_entry(resources, s->layout->folder, name, resource, err));
     const bool folder_known = resources->items[0]->folder != NULL;
@@ -188,11 +188,11 @@ static blitref_status find_in_archive(blitref_resources *resources, const blitre
 
 /* For a layout that was taken out of its archive. A stored name is not followed out of the layout's folder.
  */
-static blitref_status find_beside(blitref_resources *resources, const blitref_scope *scope, const char *name,
-                                  blitref_resource **resource, blitref_error *err) {
+static blitref_status find_beside(blitref_resources *resources, const blitref_resource_scope *scope,
+                                  const char *name, blitref_resource **resource, blitref_error *err) {
     if (!resources->source->path || strspn(name, "/\\") || strstr(name, ".."))
         return BLITREF_OK;
-    for (const blitref_scope *s = scope; s; s = s->outer) {
+    for (const blitref_resource_scope *s = scope; s; s = s->outer) {
         if (!s->layout->loose)
             continue;
         char *path;
@@ -204,7 +204,7 @@ static blitref_status find_beside(blitref_resources *resources, const blitref_sc
     return BLITREF_OK;
 }
 
-blitref_status blitref_resources_find(blitref_resources *resources, const blitref_scope *scope,
+blitref_status blitref_resources_find(blitref_resources *resources, const blitref_resource_scope *scope,
                                       const char *name, blitref_resource **resource,
                                       blitref_found_by *found_by, blitref_error *err) {
     *resource = NULL;
@@ -212,7 +212,7 @@ blitref_status blitref_resources_find(blitref_resources *resources, const blitre
     char *key = blitref_name_fold(name);
     if (!key)
         return blitref_fail_memory(err);
-    const blitref_scope *holder = scope;
+    const blitref_resource_scope *holder = scope;
     const json_t *own = NULL;
     while (holder && !(own = json_object_get(holder->layout->own_names, key)))
         holder = holder->outer;

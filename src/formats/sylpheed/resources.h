@@ -31,10 +31,10 @@ typedef struct blitref_resource {
 } blitref_resource;
 
 /* A layout, and the layouts that it is nested in. */
-typedef struct blitref_scope {
+typedef struct blitref_resource_scope {
     blitref_resource *layout;
-    const struct blitref_scope *outer;
-} blitref_scope;
+    const struct blitref_resource_scope *outer;
+} blitref_resource_scope;
 
 typedef struct blitref_resources {
     const blitref_screen_source *source;
@@ -58,7 +58,7 @@ blitref_status blitref_resources_open(const blitref_screen_source *source, blitr
 void blitref_resources_free(blitref_resources *resources);
 
 /* `resource` is NULL if nothing has that name. */
-blitref_status blitref_resources_find(blitref_resources *resources, const blitref_scope *scope,
+blitref_status blitref_resources_find(blitref_resources *resources, const blitref_resource_scope *scope,
                                       const char *name, blitref_resource **resource,
                                       blitref_found_by *found_by, blitref_error *err);
 

@@ -21,7 +21,8 @@ typedef struct builder {
     size_t key_capacity;
 } builder;
 
-static blitref_status add_layout(builder *b, const blitref_scope *scope, uint32_t group, blitref_error *err);
+static blitref_status add_layout(builder *b, const blitref_resource_scope *scope, uint32_t group,
+                                 blitref_error *err);
 
 static bool assumes(const builder *b, blitref_assumption_id id, const char *value) {
     return blitref_reading_is(b->assume, id, value);
@@ -105,8 +106,8 @@ static blitref_status add_preview(builder *b, const blitref_layout *layout, uint
     return status;
 }
 
-static blitref_status add_object(builder *b, const blitref_scope *scope, uint32_t group, blitref_placed *p,
-                                 blitref_error *err) {
+static blitref_status add_object(builder *b, const blitref_resource_scope *scope, uint32_t group,
+                                 blitref_placed *p, blitref_error *err) {
     const blitref_layout *layout = &scope->layout->layout;
     const bool hidden = p->stray && assumes(b, BLITREF_ASSUME_STRAY_PARENT, "hidden");
     blitref_element_desc desc = {p->name,
@@ -132,14 +133,14 @@ static blitref_status add_object(builder *b, const blitref_scope *scope, uint32_
     if (hidden || blitref_placed_is(p, BLITREF_RESOURCE_BITMAP))
         return BLITREF_OK;
     if (blitref_placed_is(p, BLITREF_RESOURCE_LAYOUT))
-        return add_layout(b, &(blitref_scope){p->resource, scope}, p->id, err);
+        return add_layout(b, &(blitref_resource_scope){p->resource, scope}, p->id, err);
     /* The element stays in the scene, empty, so that its keys say when something is missing. */
     if (blitref_placed_is_prm(p) && assumes(b, BLITREF_ASSUME_PRM, "quad"))
         BLITREF_TRY(add_preview(b, layout, p->id, err));
     return blitref_note_undrawable(b->scene, p, err);
 }
 
-static blitref_status add_objects(builder *b, const blitref_scope *scope, uint32_t group,
+static blitref_status add_objects(builder *b, const blitref_resource_scope *scope, uint32_t group,
                                   const blitref_objects *objects, blitref_error *err) {
     blitref_placed *const end = objects->in_file_order + objects->count;
     for (blitref_placed *p = objects->in_file_order; p < end; p++)
@@ -153,7 +154,8 @@ static blitref_status add_objects(builder *b, const blitref_scope *scope, uint32
     return BLITREF_OK;
 }
 
-static blitref_status add_layout(builder *b, const blitref_scope *scope, uint32_t group, blitref_error *err) {
+static blitref_status add_layout(builder *b, const blitref_resource_scope *scope, uint32_t group,
+                                 blitref_error *err) {
     blitref_objects objects;
     blitref_status status = blitref_objects_place(&b->resources, scope, b->assume, &objects, err);
     if (status == BLITREF_OK)
@@ -188,7 +190,7 @@ static blitref_status build(builder *b, const blitref_screen_source *source,
                                       : blitref_fail_magic(err, "a layout");
     BLITREF_TRY(blitref_locate(err, status, "%s", root->place));
     b->sprites = (blitref_screen_sprites){b->scene, source->outline, json_object()};
-    const blitref_scope outermost = {root, NULL};
+    const blitref_resource_scope outermost = {root, NULL};
     BLITREF_TRY(blitref_objects_check_nesting(&b->resources, &outermost, err));
     BLITREF_TRY(add_layout(b, &outermost, 0, err));
     BLITREF_TRY(blitref_note_screen(b->scene, &b->resources, err));

@@ -28,7 +28,7 @@ blitref_status blitref_json_parse(const char *text, size_t size, json_t **root, 
     *root = NULL;
     if (size >= 2 && (memcmp(text, "\xff\xfe", 2) == 0 || memcmp(text, "\xfe\xff", 2) == 0))
         return blitref_fail(err, BLITREF_ERR_FORMAT, "line 1: the text is UTF-16; save it as UTF-8");
-    const size_t mark = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    const size_t mark = blitref_mark_bytes(text, size);
     if (size >= BLITREF_MAX_JSON_VALUES && count_values(text, size) > BLITREF_MAX_JSON_VALUES)
         return blitref_fail(err, BLITREF_ERR_LIMIT, "more than the limit of %d JSON values",
                             BLITREF_MAX_JSON_VALUES);
@@ -45,8 +45,8 @@ blitref_status blitref_json_parse(const char *text, size_t size, json_t **root, 
 }
 
 bool blitref_meant_as_json(const char *path, const uint8_t *data, size_t size) {
-    size_t start = 0;
-    while (start < size && data[start] && strchr(" \t\r\n\xef\xbb\xbf", data[start]))
+    size_t start = blitref_mark_bytes(data, size);
+    while (start < size && data[start] && strchr(" \t\r\n", data[start]))
         start++;
     return blitref_path_has_extension(path, ".json") || (start < size && data[start] == '{');
 }

@@ -249,7 +249,7 @@ blitref_status blitref_series_parse(const char *text, size_t size, const char *c
     if (!copy)
         return blitref_fail_memory(err);
     table t = {0};
-    blitref_status status = split(copy + (strncmp(copy, "\xef\xbb\xbf", 3) == 0 ? 3 : 0), &t, err);
+    blitref_status status = split(copy + blitref_mark_bytes(copy, strlen(copy)), &t, err);
     if (status == BLITREF_OK)
         status = read_numbers(&t, column, series, err);
     if (status != BLITREF_OK)

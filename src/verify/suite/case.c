@@ -251,8 +251,7 @@ blitref_status blitref_case_measure(blitref_case_run *run, blitref_case_result *
         result->moving = blitref_path_moves(item->capture);
         status = result->moving ? verify_moving(&job, err) : verify_still(&job, err);
     } else {
-        const bool folders = blitref_is_folder(item->reference) && blitref_is_folder(item->capture);
-        result->moving = !folders && blitref_path_moves(item->reference) && blitref_path_moves(item->capture);
+        result->moving = blitref_pair_moves(item->reference, item->capture, false);
         status = result->moving ? diff_moving(&job, err) : diff_stills(&job, err);
     }
     blitref_picture_free(&mask);

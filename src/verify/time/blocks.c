@@ -21,7 +21,7 @@ typedef struct channel {
 } channel;
 
 static channel channel_of(const blitref_stored_frame *frame, int index, blitref_box region) {
-    const blitref_plane *plane = &frame->planes[index];
+    const blitref_stored_plane *plane = &frame->planes[index];
     const blitref_image *image = &frame->frame.image;
     if (!plane->data)
         return (channel){blitref_image_at(image, region.x, region.y) +

@@ -43,8 +43,8 @@ static blitref_status sketch_all(blitref_source *source, const blitref_progress 
         BLITREF_TRY(BLITREF_RESERVE(sketches->frames, sketches->capacity, sketches->count + 1, err));
         sketches->first_index = stored.frame.index - (int64_t)sketches->count;
         const blitref_box all = blitref_image_box(&stored.frame.image);
-        blitref_sketch *sketch = &sketches->frames[sketches->count++];
-        *sketch = (blitref_sketch){stored.frame.seconds, blitref_frame_hash(&stored, all)};
+        blitref_frame_sketch *sketch = &sketches->frames[sketches->count++];
+        *sketch = (blitref_frame_sketch){stored.frame.seconds, blitref_frame_hash(&stored, all)};
         if (sketches->count > 1 && sketch[-1].hash == sketch->hash) {
             memcpy(sketch->sums, sketch[-1].sums, sizeof sketch->sums);
         } else {
@@ -64,7 +64,7 @@ blitref_status blitref_sketch_source(blitref_source *source, const blitref_progr
     return status;
 }
 
-static double distance(const blitref_sketch *a, const blitref_sketch *b, const float *bias) {
+static double distance(const blitref_frame_sketch *a, const blitref_frame_sketch *b, const float *bias) {
     float squares = 0;
     for (int k = 0; k < BLITREF_SKETCH; k++) {
         const float apart = b->sums[k] - a->sums[k] - (bias ? bias[k] : 0);
@@ -76,13 +76,13 @@ static double distance(const blitref_sketch *a, const blitref_sketch *b, const f
 /* Before its first frame and after its last, the reference is taken to stand still. */
 static double cost_of(const pairing *p, size_t frame, int64_t offset) {
     const int32_t partner = blitref_clamp(p->due[frame] + offset, 0, (int32_t)p->reference->count - 1);
-    const blitref_sketch *a = &p->reference->frames[partner], *b = &p->capture->frames[frame];
+    const blitref_frame_sketch *a = &p->reference->frames[partner], *b = &p->capture->frames[frame];
     const double apart = distance(a, b, p->bias);
     return a->hash == b->hash ? 0 : 1 + apart / (apart + p->scale);
 }
 
 static void prepare(pairing *p) {
-    const blitref_sketch *a = p->reference->frames, *b = p->capture->frames;
+    const blitref_frame_sketch *a = p->reference->frames, *b = p->capture->frames;
     const size_t last = p->reference->count - 1;
     double logs = 0, changes = 0;
     for (size_t i = 1; i <= last; i++)
@@ -107,7 +107,7 @@ static double cost_throughout(const pairing *p, int64_t offset) {
 static int64_t likely_offset(const pairing *p) {
     int64_t best = 0;
     double least = cost_throughout(p, 0);
-    const blitref_sketch *frames = p->capture->frames;
+    const blitref_frame_sketch *frames = p->capture->frames;
     for (size_t i = 1; i < p->capture->count; i++) {
         if (distance(&frames[i], &frames[i - 1], NULL) < p->scale / 2)
             continue;
@@ -166,14 +166,15 @@ static void measure_bias(pairing *p, const int64_t *partners) {
 }
 
 /* Whether a picture is a step on the way from one to another, and no damaged copy of either. */
-static bool lies_between(const blitref_sketch *frame, const blitref_sketch *from, const blitref_sketch *to) {
+static bool lies_between(const blitref_frame_sketch *frame, const blitref_frame_sketch *from,
+                         const blitref_frame_sketch *to) {
     const double way = distance(from, to, NULL), gone = distance(from, frame, NULL),
                  left = distance(frame, to, NULL);
     return fmin(gone, left) > way / 8 && fmax(gone, left) < 1.25 * way;
 }
 
 static void find_unpartnered(const pairing *p, int64_t *partners) {
-    const blitref_sketch *a = p->reference->frames, *b = p->capture->frames;
+    const blitref_frame_sketch *a = p->reference->frames, *b = p->capture->frames;
     int64_t last = -1; /* the latest frame that equals its partner */
     for (int64_t i = 0; i < (int64_t)p->capture->count; i++) {
         if (partners[i] < 0 || partners[i] >= (int64_t)p->reference->count ||

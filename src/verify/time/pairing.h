@@ -7,17 +7,17 @@
 
 enum { BLITREF_SKETCH = 12 };
 
-typedef struct blitref_sketch {
+typedef struct blitref_frame_sketch {
     double seconds;
     uint64_t hash;
     float sums[BLITREF_SKETCH]; /* of the blocks' means under fixed random signs, which keep distances */
-} blitref_sketch;
+} blitref_frame_sketch;
 
 /* It starts zeroed, and is released with free(frames). */
 typedef struct blitref_sketches {
     blitref_source_info source;
     int64_t first_index;
-    blitref_sketch *frames;
+    blitref_frame_sketch *frames;
     size_t count, capacity;
 } blitref_sketches;
 

@@ -45,19 +45,28 @@ blitref_image blitref_bench_view(blitref_bench *bench, const blitref_image *fram
     return wide;
 }
 
+/* NULL where bounds are not kept. */
+static blitref_known_range *known_at(const blitref_bench *bench, const blitref_scan *scan, blitref_point at) {
+    const bool keeps = scan->known && bench->band.count >= LAYERS_WORTH_KEEPING;
+    return keeps ? &scan->known[(ptrdiff_t)at.y * scan->scope->width + at.x] : NULL;
+}
+
+static inline bool is_set(const blitref_known_range *known) {
+    return known && known->high.a > 0;
+}
+
+static inline bool holds(const blitref_known_range *known, blitref_color seen, int32_t slack) {
+    return is_set(known) && blitref_range_miss((blitref_range){255 - blitref_lanes_of(known->below_white),
+                                                               blitref_lanes_of(known->high)},
+                                               seen) <= slack;
+}
+
 /* `patch` is the box that the bench's small stack holds. */
 static int32_t miss_bounds(blitref_bench *bench, const blitref_scan *scan, blitref_point at,
                            blitref_color seen, blitref_box *patch) {
-    blitref_known_range *known = scan->known && bench->band.count >= LAYERS_WORTH_KEEPING
-                                     ? &scan->known[(ptrdiff_t)at.y * scan->scope->width + at.x]
-                                     : NULL;
-    if (known) {
-        const blitref_range range = {255 - blitref_lanes_of(known->below_white),
-                                     blitref_lanes_of(known->high)};
-        if (range.high[BLITREF_ALPHA_LANE] > 0 &&
-            blitref_range_miss(range, seen) <= blitref_scan_slack(scan, at.x, at.y))
-            return 0;
-    }
+    blitref_known_range *known = known_at(bench, scan, at);
+    if (holds(known, seen, blitref_scan_slack(scan, at.x, at.y)))
+        return 0;
     if (at.y != patch->y || at.x >= patch->x + patch->width) {
         *patch = (blitref_box){at.x, at.y, PATCH_WIDTH, 1};
         blitref_stack_narrow(&bench->patch, &bench->band, *patch);
@@ -68,6 +77,28 @@ static int32_t miss_bounds(blitref_bench *bench, const blitref_scan *scan, blitr
         *known = (blitref_known_range){blitref_lanes_color(255 - bounds.ranges[0].low),
                                        blitref_lanes_color(bounds.ranges[0].high)};
     return blitref_display_miss(&scan->draft->display, &bounds, seen).levels;
+}
+
+/* Where earlier scans needed the bounds of many pixels, those are a quicker way to a pass than drawing. */
+static bool passes_by_known_bounds(blitref_bench *bench, const blitref_sieve *sieve) {
+    const blitref_scan *scan = sieve->scan;
+    const blitref_box band = sieve->band;
+    const blitref_known_range *middle =
+        known_at(bench, scan, (blitref_point){band.x, band.y + band.height / 2});
+    int32_t set = 0;
+    for (int32_t x = 0; middle && x < band.width; x++)
+        set += is_set(middle + x);
+    if (set <= band.width / 8)
+        return false;
+    blitref_box patch = {0};
+    for (int32_t y = 0; y < band.height; y++)
+        for (int32_t x = 0; x < band.width; x++) {
+            const blitref_point at = {band.x + x, band.y + y};
+            const blitref_color seen = blitref_image_read(&sieve->seen, x, y);
+            if (miss_bounds(bench, scan, at, seen, &patch) > blitref_scan_slack(scan, at.x, at.y))
+                return false;
+        }
+    return true;
 }
 
 static void settle(blitref_bench *bench, const blitref_scan *scan, const blitref_sieve *sieve) {
@@ -122,6 +153,8 @@ blitref_status blitref_bench_scan(blitref_bench *bench, blitref_cpu cpu, const b
     blitref_sieve sieve = {scan, band, blitref_bench_view(bench, frame, band), .doubtful = bench->doubtful};
     sieve.drawn = (blitref_image){bench->drawn, band.width, band.height, .format = sieve.seen.format};
     blitref_stack_gather(&bench->band, scan->draft, band);
+    if (passes_by_known_bounds(bench, &sieve))
+        return BLITREF_OK;
     if (scan->exact || blitref_stack_drawable(&bench->band))
         BLITREF_TRY(sift(bench, &sieve, cpu, err));
     else

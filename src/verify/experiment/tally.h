@@ -44,7 +44,7 @@ typedef struct blitref_scan {
     int64_t cost_limit, wrong_limit;
     uint8_t *misses; /* NULL, or a byte for each pixel of the frame: the box receives how far each is wrong */
     /* NULL, or one for each pixel of a draft that is shown as drawn: scans of many frames against that draft
-     * keep there the bounds that they work out. */
+     * keep there the bounds that they work out. Their tallies do not tell `inexact`. */
     blitref_known_range *known;
 } blitref_scan;
 

@@ -51,19 +51,13 @@ const char *cli_output(const cli_args *args, const char *option) {
     return cli_text(args, option);
 }
 
-static bool goes_on(void *context, int64_t done, int64_t total) {
-    (void)context, (void)done, (void)total;
-    return !caught_signal;
-}
-
 /* Commands that are repeated side by side leave the counter to the one that runs them. */
 blitref_progress cli_progress(const char *label) {
     if (omp_in_parallel())
-        return (blitref_progress){.report = goes_on};
+        return (blitref_progress){0};
     counter.label = label;
     counter.on_terminal = isatty(STDERR_FILENO);
     counter.next_update = 0;
-    cli_hold_interrupt();
     return (blitref_progress){.report = show_progress};
 }
 

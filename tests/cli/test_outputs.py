@@ -100,6 +100,16 @@ class Outputs(CommandTest):
                     if "suite" not in args:  # its outputs hold the time that it took
                         self.assertEqual(content, (self.out / name).read_bytes(), name)
 
+    def test_ctrl_c_does_not_wait_for_work_that_writes_nothing(self):
+        scene = self.write_scene(size=[1280, 720], elements=[{"name": "a", "fill": [4, 4]}])
+        for args in ["verify", scene, "-"], ["trace", scene, "--element", "a", "--from", "-"]:
+            with subprocess.Popen([BLITREF, *args], cwd=self.dir, stdin=subprocess.PIPE, bufsize=0,
+                                  preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:
+                # More than a frame and a pipe hold, and less than two frames.
+                process.stdin.write(bytes(5_000_000))
+                process.send_signal(signal.SIGINT)
+                self.assertEqual(process.wait(60), -signal.SIGINT)
+
     def test_no_input_is_replaced_under_another_name(self):
         for args, output, source in self.each_writer():
             with self.subTest(args):

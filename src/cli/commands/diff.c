@@ -83,7 +83,7 @@ static blitref_status diff_pictures(const cli_args *args, const settings *s, bli
 
 static blitref_status run(const cli_args *args, blitref_verdict *verdict, blitref_error *err) {
     settings s = {.pictures = {.undo = cli_flag(args, "undo"),
-                               .heat_map = cli_text(args, "output"),
+                               .heat_map = cli_output(args, "output"),
                                .engine = args->engine,
                                .progress = cli_progress("comparing")}};
     BLITREF_TRY(cli_read_source_options(args, NULL, &s.sources, err));

@@ -17,7 +17,7 @@ static blitref_status give(const cli_args *args, const blitref_export_result *wr
 
 static blitref_status run(const cli_args *args, blitref_verdict *verdict, blitref_error *err) {
     *verdict = BLITREF_MATCH;
-    const char *output = cli_text(args, "output");
+    const char *output = cli_output(args, "output");
     if (!output)
         return blitref_fail(err, BLITREF_ERR_ARGUMENT, "no output given; add -o FOLDER or -o x.png");
     blitref_export_options export = {.progress = cli_progress("entry")};

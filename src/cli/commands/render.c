@@ -18,6 +18,7 @@ static const cli_option own_options[] = {
 static blitref_status write_frames(const cli_args *args, const blitref_scene *scene, const char *output,
                                    blitref_frames frames, blitref_render_result *result, blitref_error *err) {
     const blitref_render_options render = {frames, args->engine, cli_progress("frame")};
+    cli_hold_interrupt();
     int32_t cells = 0;
     BLITREF_TRY(cli_integer(args, "cells", 1, INT32_MAX, &cells, err));
     if (cli_flag(args, "sheet") || cells)

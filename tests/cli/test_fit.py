@@ -168,6 +168,23 @@ class Fit(CommandTest):
         for text, place in ("-nan\n1\n2", "line 1"), ("x\nNaN\n1\n2", "line 2"), ("1\n#N/A\n3", "line 2"):
             self.assert_refused(["fit", "-"], place, "expected a number", stdin=text.encode())
 
+    def test_a_lost_number_in_any_spelling_is_refused(self):
+        for lost in "1.#INF00", "-1.#IND00", "-nan(ind)", "#NV", "#ZAHL!", "#NAME?", "#N/A ":
+            for text, line in (f"{lost}\n1\n2", 1), (f"0\n{lost}\n2", 2), (f"0 1 2 3 4\n5 {lost} 7", 2):
+                self.assert_refused(["fit", "-"], f"line {line}", "expected a number", stdin=text.encode())
+
+    def test_titles_with_numbers_and_a_column_that_starts_late(self):
+        for text, column in (("2026,first run\nt,x\n0,0\n1,5\n2,10", "x"),
+                             ("2026,\nt,x\n0,0\n1,5\n2,10", "x"),
+                             ("Logo fade\n60 fps\nt x\n0 0 #why?\n1 5\n2 10", "x"),
+                             ("t,a,x\n0,1,\n1,1,\n2,1,0\n3,1,5\n4,1,10", "x"),
+                             ("t,a,x\n0,1,\n1,1,0\n2,1,5\n3,1,10\n4,1,", 3)):
+            result = self.json("fit", "-", "--column", column, "--keys", "0:0,2:10", stdin=text.encode(),
+                               code=3)
+            self.assertEqual((result["samples"], result["explained"]), (3, 3), text)
+        for text in "t,x\n0,0\n1,\n2,10", "t x\n0 0\n5":
+            self.assert_refused(["fit", "-", "--column", "x"], "line 3, column 2", stdin=text.encode())
+
     def test_bad_input(self):
         for text, part in [
             (b"", "no numbers"),

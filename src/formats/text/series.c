@@ -38,14 +38,24 @@ static bool is_number(const char *cell, double *number) {
 }
 
 /* What programs and spreadsheets write where a number failed. It is neither a title nor a comment. */
-static bool starts_as_lost_number(const char *text) {
-    static const char *const marks[] = {"nan",     "inf",   "infinity", "n/a",   "#n/a",
-                                        "#div/0!", "#num!", "#value!",  "#ref!", "#name?"};
-    text += *text == '-';
+static bool is_lost_number(const char *text, size_t length) {
+    static const char *const marks[] = {"nan", "nan(ind)", "inf", "infinity", "n/a", "#n/a", "#n/d", "#nv"};
+    /* A spreadsheet's other errors have one shape in every language, as #REF! and #ZAHL! show. */
+    if (*text == '#' && strchr("!?", text[length - 1]) &&
+        strcspn(text, "abcdefghijklmnopqrstuvwxyz") >= length)
+        return true;
+    const size_t sign = *text == '-';
     for (size_t i = 0; i < BLITREF_COUNT(marks); i++)
-        if (strncasecmp(text, marks[i], strlen(marks[i])) == 0 && strchr(",;\t\r\n", text[strlen(marks[i])]))
+        if (length == sign + strlen(marks[i]) && strncasecmp(text + sign, marks[i], length - sign) == 0)
             return true;
-    return false;
+    return strncmp(text + sign, "1.#", 3) == 0; /* older C libraries on Windows write 1.#INF */
+}
+
+static void cut_comment(char *line, char separator) {
+    char *mark = strchr(line, '#');
+    if (mark && (mark == line + strspn(line, " \t") || (separator == ' ' && mark[-1] != '.')) &&
+        !is_lost_number(mark, strcspn(mark, ",; \t")))
+        *mark = '\0';
 }
 
 /* As "1,200" may; "0,125" and "1,25" may not. */
@@ -84,10 +94,7 @@ static blitref_status fail_too_many(size_t line, blitref_error *err) {
 
 static blitref_status add_row(table *t, char *text, size_t line, blitref_error *err) {
     row r = {line, t->cell_count};
-    char *comment = strchr(text, '#');
-    if (comment && (comment == text + strspn(text, " \t") || t->separator == ' ') &&
-        !starts_as_lost_number(comment))
-        *comment = '\0';
+    cut_comment(text, t->separator);
     for (char *at = text; at;) {
         const char *cell = take_cell(&at, t->separator);
         if (!*cell && t->separator == ' ')
@@ -96,7 +103,7 @@ static blitref_status add_row(table *t, char *text, size_t line, blitref_error *
         t->cells[t->cell_count++] = cell;
         r.count = *cell ? t->cell_count - r.first : r.count;
         const bool number = is_number(cell, &(double){0});
-        r.numbers += number || starts_as_lost_number(cell);
+        r.numbers += number || is_lost_number(cell, strlen(cell));
         t->decimal_commas |= number && strchr(cell, ',') && !may_group_thousands(cell);
     }
     t->rows_of_numbers += r.numbers > 0;
@@ -155,7 +162,8 @@ static bool varies(const table *t, const row *data, size_t column) {
 static blitref_status choose_column(const table *t, const row *header, const row *data, const char *wanted,
                                     size_t *column, blitref_error *err) {
     double number;
-    if (wanted && is_number(wanted, &number) && number >= 1 && number <= (double)data->count) {
+    if (wanted && is_number(wanted, &number) && number >= 1 &&
+        number <= (double)(header ? header : data)->count) {
         *column = (size_t)number - 1;
         return BLITREF_OK;
     }
@@ -210,13 +218,33 @@ static bool is_title(const table *t, const row *r) {
            (r->numbers < last->numbers || (last->numbers == last->count && r == t->rows));
 }
 
+/* All above a table's headings is title, whatever numbers it holds. */
+static const row *find_data(const table *t) {
+    const row *last = &t->rows[t->row_count - 1], *data = t->rows;
+    for (const row *r = t->rows; last->count > 1 && r->numbers < last->numbers; r++)
+        if (!r->numbers && r->count >= last->count)
+            data = r + 1;
+    /* Below them, a row with gaps is a row. */
+    const bool headed = data > t->rows && t->separator != ' ';
+    while (data <= last && (headed ? !data->numbers : is_title(t, data)))
+        data++;
+    return data <= last ? data : NULL;
+}
+
+/* A column may start late or end early, since that shifts no sample against another. */
+static void trim_column(const table *t, size_t column, const row **data, const row **end) {
+    while (*end - *data > 1 && !*cell_at(t, *end - 1, column))
+        --*end;
+    while (*end - *data > 1 && !*cell_at(t, *data, column))
+        ++*data;
+}
+
 static blitref_status read_numbers(const table *t, const char *wanted, blitref_series *series,
                                    blitref_error *err) {
-    const row *data = t->rows, *end = t->row_count ? t->rows + t->row_count : data;
-    while (data < end && is_title(t, data))
-        data++;
-    if (data == end)
+    const row *data = t->row_count ? find_data(t) : NULL;
+    if (!data)
         return blitref_fail(err, BLITREF_ERR_FORMAT, "holds no numbers");
+    const row *end = t->rows + t->row_count;
     const row *header =
         data > t->rows && data[-1].count >= data->count && !data[-1].numbers ? data - 1 : NULL;
     bool even = end - data > 1;
@@ -227,8 +255,12 @@ static blitref_status read_numbers(const table *t, const char *wanted, blitref_s
         (header && header->count > 1 && data->count > 1 && end - data > 1 && (even || t->separator != ' ')) ||
         (even && data->count > 1 && data->count <= NARROW_TABLE);
     size_t column = 0;
-    if (columns)
+    if (columns) {
         BLITREF_TRY(choose_column(t, header, data, wanted, &column, err));
+        /* Where spaces split the cells, a short row does not say which is missing. */
+        if (t->separator != ' ')
+            trim_column(t, column, &data, &end);
+    }
     series->values = malloc(t->cell_count * sizeof *series->values);
     if (!series->values)
         return blitref_fail_memory(err);

@@ -221,6 +221,16 @@ class Recording(VideoTest):
         first = self.json("verify", "scene.json", video, code=1)["causes"][0]
         self.assertEqual((first["cause"], first["element"]), ("blend", "glow"))
 
+    def test_the_smeared_colour_of_a_thin_bar_is_no_late_clock(self):
+        veil = {"name": "veil", "fill": [80, 64], "keys": [{"t": 0, "alpha": 0}, {"t": 40, "alpha": 90}]}
+        bar = {"name": "bar", "fill": [2, 50],
+               "keys": [{"t": 0, "x": 36, "y": 7, "tint": "#808080"}, {"t": 20, "tint": "#8080ff"}]}
+        plate = {"name": "plate", "fill": [30, 30],
+                 "keys": [{"t": 0, "x": 50, "y": 9, "alpha": 0, "tint": "#00ff00"}, {"t": 30, "alpha": 255}]}
+        scene = self.write_scene(size=[WIDTH, HEIGHT], background="#808000", elements=[veil, bar, plate])
+        self.blitref("render", scene, "-o", "a.mp4")
+        self.assertEqual(self.json("verify", scene, "a.mp4")["causes"], [])
+
     def test_one_long_ramp(self):
         fade = {"name": "fade", "fill": [8, 8], "keys": [{"t": 0, "alpha": 0}, {"t": 400, "alpha": 200}]}
         frames, ticks = self.play([fade], "scene.json", length=401), np.arange(401)

@@ -170,9 +170,16 @@ static blitref_status count_wrong(const blitref_lab *l, int64_t wrong[2], blitre
     return BLITREF_OK;
 }
 
-/* Channels of the probes that the best trial brings clearly nearer, and those that it takes clearly further.
- */
-static blitref_status count_moved(const blitref_lab *l, int64_t *nearer, int64_t *further,
+/* What the best trial brings clearly nearer to the probes, and what it takes clearly further. */
+typedef struct moved {
+    int64_t nearer, further;
+} moved;
+
+static bool convinces(moved m, int64_t least) {
+    return m.nearer >= least && m.further <= m.nearer / 8;
+}
+
+static blitref_status count_moved(const blitref_lab *l, moved *channels, moved *brightness,
                                   blitref_error *err) {
     blitref_tracker *tracker = &l->review->tracker;
     blitref_image *before = &tracker->frame_probe;
@@ -181,10 +188,11 @@ static blitref_status count_moved(const blitref_lab *l, int64_t *nearer, int64_t
         BLITREF_TRY(blitref_view_paint(&tracker->probe, l->tracked.times[i], NULL, err));
         BLITREF_TRY(blitref_sample_frame(before, &tracker->probe.image, 1, err));
         BLITREF_TRY(blitref_view_paint(&tracker->probe, l->best.times[i], &l->best.edit, err));
-        const blitref_votes votes =
-            blitref_vote(&l->samples[i]->probe, before, &tracker->probe.image, clearly);
-        *further += votes.first;
-        *nearer += votes.second;
+        const blitref_image *seen = &l->samples[i]->probe, *after = &tracker->probe.image;
+        const blitref_votes votes = blitref_vote(seen, before, after, clearly),
+                            luma = blitref_vote_by_luma(seen, before, after, tracker->loss.matrix, clearly);
+        *channels = (moved){channels->nearer + votes.second, channels->further + votes.first};
+        *brightness = (moved){brightness->nearer + luma.second, brightness->further + luma.first};
     }
     return BLITREF_OK;
 }
@@ -198,14 +206,19 @@ static blitref_status find_law_near(blitref_review *review, const blitref_clock_
         BLITREF_TRY(experiment(&l, err));
     if (!l.best.curve && !l.best.edit.element)
         return BLITREF_OK;
-    int64_t nearer = 0, further = 0, wrong[2] = {0};
+    moved channels = {0}, brightness = {0};
+    int64_t wrong[2] = {0};
     BLITREF_TRY(polish(&l, err));
-    BLITREF_TRY(count_moved(&l, &nearer, &further, err));
+    BLITREF_TRY(count_moved(&l, &channels, &brightness, err));
     BLITREF_TRY(count_wrong(&l, wrong, err));
     const int32_t saved = l.tracked.slips - l.best.slips;
-    const bool truer = nearer >= 24 && further <= nearer / 8 && saved >= -1;
+    /* YUV smears the colour of what is thin, steadily enough to favour a wrong law, but not its brightness.
+     */
+    const bool may_be_smear =
+        review->tracker.lossy && !review->result->wrong_frames && !convinces(brightness, 8);
+    const bool truer = convinces(channels, 24) && !may_be_smear && saved >= -1;
     const bool steadier =
-        further <= nearer + 8 &&
+        channels.further <= channels.nearer + 8 &&
         (l.best.curve ? saved >= 3 && l.best.slips <= saved
                       : fabs(l.best.edit.clock_shift) >= 3 && saved >= (reading->fault_ticks != 0 ? 1 : 2));
     if (!truer && !steadier)

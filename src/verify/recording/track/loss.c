@@ -86,6 +86,20 @@ void blitref_restore_luma(const blitref_stored_frame *frame, const blitref_sourc
         }
 }
 
+blitref_votes blitref_vote_by_luma(const blitref_image *frame, const blitref_image *first,
+                                   const blitref_image *second, int32_t matrix, int clearly) {
+    const weights w = weights_of(matrix);
+    blitref_votes votes = {0};
+    for (int32_t i = 0; i < 4 * frame->width * frame->height; i += 4) {
+        const uint8_t *seen = frame->pixels + i, *a = first->pixels + i, *b = second->pixels + i;
+        const int32_t lead = abs(luma(w, seen[0] - b[0], seen[1] - b[1], seen[2] - b[2])) -
+                             abs(luma(w, seen[0] - a[0], seen[1] - a[1], seen[2] - a[2]));
+        votes.first += lead >= clearly;
+        votes.second += lead <= -clearly;
+    }
+    return votes;
+}
+
 /* Puts the pixels of a box one after another. A whole one, of `side` each way, takes a few moves. */
 static inline void pack(const blitref_image *image, blitref_box box, int32_t side, uint32_t *pixels) {
     const uint8_t *row = blitref_image_at(image, box.x, box.y);

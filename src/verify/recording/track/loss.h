@@ -19,6 +19,10 @@ typedef struct blitref_video_loss {
  * pixel of a converted frame the brightness that the stream holds, which is what shows where an edge is. */
 void blitref_restore_luma(const blitref_stored_frame *frame, const blitref_source_info *source);
 
+/* As blitref_vote, with one vote for each pixel's brightness. */
+blitref_votes blitref_vote_by_luma(const blitref_image *frame, const blitref_image *first,
+                                   const blitref_image *second, int32_t matrix, int clearly);
+
 /* Levels by which the mean brightness of a flat block may be off. */
 double blitref_loss_allowance(const blitref_video_loss *loss);
 

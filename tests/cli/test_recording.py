@@ -3,6 +3,7 @@
 import copy
 import csv
 import io
+import random
 
 import numpy as np
 
@@ -230,6 +231,31 @@ class Recording(VideoTest):
         scene = self.write_scene(size=[WIDTH, HEIGHT], background="#808000", elements=[veil, bar, plate])
         self.blitref("render", scene, "-o", "a.mp4")
         self.assertEqual(self.json("verify", scene, "a.mp4")["causes"], [])
+
+    def test_an_encoder_that_lags_in_a_slow_fade_fails_no_right_port(self):
+        def colour():
+            return "#" + "".join(rng.choice(["00", "80", "ff"]) for _ in range(3))
+
+        for seed in (14, 29, 33, 38, 43, 49, 55, 60, 81, 89, 94, 95, 101, 105):
+            with self.subTest(seed):
+                rng = random.Random(seed)
+                background, alpha = colour(), rng.choice([60, 90])
+                fade = [{"t": 0, "alpha": 0}, {"t": 60, "alpha": alpha}]
+                elements = [{"name": "veil", "fill": [80, 64], "keys": fade}]
+                for i in range(rng.choice([1, 5])):
+                    width, start = rng.choice([1, 30]), rng.choice([0, 15])
+                    first = {"t": start, "x": rng.randrange(60), "y": 9 * i + 3, "tint": colour(), "alpha": 0}
+                    last = {"t": start + rng.choice([1, 30]), "alpha": 255}
+                    elements.append({"name": f"line{i}", "fill": [width, 1], "keys": [first, last]})
+                scene = self.write_scene(size=[WIDTH, HEIGHT], background=background, elements=elements)
+                self.blitref("render", scene, "-o", "a.mp4", "--threads", "1")
+                self.assertEqual(self.json("verify", scene, "a.mp4")["causes"], [])
+
+    def test_the_alpha_that_a_canvas_stores_is_no_part_of_its_recording(self):
+        scene = self.write_scene(size=[WIDTH, HEIGHT], elements=ELEMENTS[:1], api="d3d9", target="A8R8G8B8",
+                                 background_alpha=145)
+        self.blitref("render", scene, "-o", "a.mkv")
+        self.assertTrue(self.json("verify", scene, "a.mkv")["exact"])
 
     def test_one_long_ramp(self):
         fade = {"name": "fade", "fill": [8, 8], "keys": [{"t": 0, "alpha": 0}, {"t": 400, "alpha": 200}]}

@@ -71,16 +71,18 @@ TEST(a_view_that_poses_only_what_moves_shows_the_whole_scene) {
         const blitref_scene_desc desc = blitref_scene_describe(scene);
         const int32_t pitch = seed % 2 && blitref_min(desc.width, desc.height) >= 5 ? 5 : 1;
         blitref_view view;
-        blitref_image plain;
+        blitref_image plain, opaque = {0};
         assert_ok(blitref_view_open(&view, scene, pitch, &(blitref_engine){0}, &err));
         assert_ok(blitref_image_create(view.image.width, view.image.height, BLITREF_RGBA, &plain, &err));
         for (uint32_t step = 0; step < 4; step++) {
             const blitref_edit edit = {step, -1.5};
             assert_ok(blitref_view_paint(&view, 3 * step + 2, &edit, &err));
             draw_plainly(scene, 3 * step + 2, &edit, pitch, &plain);
-            assert_int_equal(blitref_apart(&view.image, &plain), 0);
+            assert_ok(blitref_sample_frame(&opaque, &plain, 1, &err));
+            assert_int_equal(blitref_apart(&view.image, &opaque), 0);
         }
         blitref_image_free(&plain);
+        blitref_image_free(&opaque);
         blitref_view_close(&view);
         blitref_scene_free(scene);
     }

@@ -70,8 +70,9 @@ static blitref_status project(recoverer *r, pose_guess guess, double *share, dou
         const uint8_t *with = blitref_image_at(&r->with, box.x, y),
                       *without = blitref_image_at(&r->without, box.x, y);
         for (int32_t i = 0; i < 4 * box.width; i++) {
-            along += (seen[i] - without[i]) * (with[i] - without[i]);
-            squares += (with[i] - without[i]) * (with[i] - without[i]);
+            const int32_t change = i % 4 == 3 ? 0 : with[i] - without[i]; /* a recording has no alpha */
+            along += (seen[i] - without[i]) * change;
+            squares += change * change;
         }
     }
     *size = (double)squares;

@@ -16,7 +16,8 @@ static blitref_status shows_at(blitref_review *review, const void *context, int6
     const double t = blitref_recording_due(result, frame);
     BLITREF_TRY(blitref_view_paint(&tracker->whole, t, NULL, err));
     BLITREF_TRY(blitref_draw_causes(review->scene, t, cause, 1, &tracker->frame, err));
-    *shows = blitref_apart(&tracker->frame, &tracker->whole.image) > 0;
+    BLITREF_TRY(blitref_sample_frame(&tracker->scratch, &tracker->frame, 1, err));
+    *shows = blitref_apart(&tracker->scratch, &tracker->whole.image) > 0;
     return BLITREF_OK;
 }
 

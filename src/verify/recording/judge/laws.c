@@ -175,25 +175,61 @@ typedef struct moved {
     int64_t nearer, further;
 } moved;
 
+/* YUV smears the colour of what is thin, steadily enough to favour a wrong law, but not its brightness. */
+typedef struct evidence {
+    moved channels, brightness;
+} evidence;
+
 static bool convinces(moved m, int64_t least) {
     return m.nearer >= least && m.further <= m.nearer / 8;
 }
 
-static blitref_status count_moved(const blitref_lab *l, moved *channels, moved *brightness,
+/* Against the scene as it is, at those times. */
+static blitref_status count_moved(const blitref_lab *l, const double *times, evidence *e,
                                   blitref_error *err) {
     blitref_tracker *tracker = &l->review->tracker;
     blitref_image *before = &tracker->frame_probe;
     const int clearly = blitref_clear_lead(tracker);
+    *e = (evidence){0};
     for (size_t i = 0; i < l->count; i++) {
-        BLITREF_TRY(blitref_view_paint(&tracker->probe, l->tracked.times[i], NULL, err));
+        BLITREF_TRY(blitref_view_paint(&tracker->probe, times[i], NULL, err));
         BLITREF_TRY(blitref_sample_frame(before, &tracker->probe.image, 1, err));
         BLITREF_TRY(blitref_view_paint(&tracker->probe, l->best.times[i], &l->best.edit, err));
         const blitref_image *seen = &l->samples[i]->probe, *after = &tracker->probe.image;
         const blitref_votes votes = blitref_vote(seen, before, after, clearly),
                             luma = blitref_vote_by_luma(seen, before, after, tracker->loss.matrix, clearly);
-        *channels = (moved){channels->nearer + votes.second, channels->further + votes.first};
-        *brightness = (moved){brightness->nearer + luma.second, brightness->further + luma.first};
+        e->channels = (moved){e->channels.nearer + votes.second, e->channels.further + votes.first};
+        e->brightness = (moved){e->brightness.nearer + luma.second, e->brightness.further + luma.first};
     }
+    return BLITREF_OK;
+}
+
+/* Whether the best trial is truer to the pixels, or keeps a steadier clock. `followed` is the tracker's own
+ * reading, which may have fewer slips than the best one without an edit. */
+typedef struct merits {
+    bool truer, steadier;
+} merits;
+
+static blitref_status weigh_merits(const blitref_lab *l, const blitref_law_trial *followed, bool has_fault,
+                                   merits *m, blitref_error *err) {
+    const bool within_loss = l->review->tracker.lossy && !l->review->result->wrong_frames;
+    const double shift = fabs(l->best.edit.clock_shift);
+    evidence e;
+    BLITREF_TRY(count_moved(l, l->tracked.times, &e, err));
+    /* An encoder may keep a slow fade a tick behind. So a shift of one must also beat both clocks that it
+     * joins. */
+    const double *clocks[] = {l->best.times, followed->times};
+    for (size_t i = 0; i < BLITREF_COUNT(clocks) && within_loss && shift == 1 && convinces(e.brightness, 8);
+         i++)
+        BLITREF_TRY(count_moved(l, clocks[i], &e, err));
+    const bool shown = !within_loss || convinces(e.brightness, 8);
+    const bool denied = e.channels.further > e.channels.nearer + 8 ||
+                        (within_loss && e.brightness.further > e.brightness.nearer);
+    const int32_t saved =
+        (shown ? l->tracked.slips : blitref_min(followed->slips, l->tracked.slips)) - l->best.slips;
+    m->truer = shown && convinces(e.channels, 24) && saved >= -1;
+    m->steadier = !denied && (l->best.curve ? saved >= 3 && l->best.slips <= saved
+                                            : shift >= 3 && saved >= (has_fault ? 1 : 2));
     return BLITREF_OK;
 }
 
@@ -202,31 +238,22 @@ static blitref_status find_law_near(blitref_review *review, const blitref_clock_
     blitref_lab l = {review, review->samples.all, review->samples.count, offset};
     *law = (blitref_law_found){.offset = NAN};
     BLITREF_TRY(blitref_lab_start(&l, err));
+    const blitref_law_trial followed = l.tracked;
     if (l.count > 2)
         BLITREF_TRY(experiment(&l, err));
     if (!l.best.curve && !l.best.edit.element)
         return BLITREF_OK;
-    moved channels = {0}, brightness = {0};
-    int64_t wrong[2] = {0};
+    merits m;
     BLITREF_TRY(polish(&l, err));
-    BLITREF_TRY(count_moved(&l, &channels, &brightness, err));
-    BLITREF_TRY(count_wrong(&l, wrong, err));
-    const int32_t saved = l.tracked.slips - l.best.slips;
-    /* YUV smears the colour of what is thin, steadily enough to favour a wrong law, but not its brightness.
-     */
-    const bool may_be_smear =
-        review->tracker.lossy && !review->result->wrong_frames && !convinces(brightness, 8);
-    const bool truer = convinces(channels, 24) && !may_be_smear && saved >= -1;
-    const bool steadier =
-        channels.further <= channels.nearer + 8 &&
-        (l.best.curve ? saved >= 3 && l.best.slips <= saved
-                      : fabs(l.best.edit.clock_shift) >= 3 && saved >= (reading->fault_ticks != 0 ? 1 : 2));
-    if (!truer && !steadier)
+    BLITREF_TRY(weigh_merits(&l, &followed, reading->fault_ticks != 0, &m, err));
+    if (!m.truer && !m.steadier)
         return BLITREF_OK;
+    int64_t wrong[2] = {0};
+    BLITREF_TRY(count_wrong(&l, wrong, err));
     const double explained = wrong[0] ? fmax(0, 1 - (double)wrong[1] / (double)wrong[0]) : 1;
     const bool complete =
         wrong[0] ? explained >= 0.9
-                 : wrong[1] == 0 && (review->tracker.lossy || !review->result->wrong_frames || truer);
+                 : wrong[1] == 0 && (review->tracker.lossy || !review->result->wrong_frames || m.truer);
     *law = (blitref_law_found){true,     complete, l.best.edit, l.rival, l.best.curve, starting_offset(&l),
                                explained};
     return BLITREF_OK;

@@ -165,6 +165,20 @@ blitref_status blitref_guess_settle(blitref_tracker *k, blitref_guess *best, boo
     return BLITREF_OK;
 }
 
+blitref_status blitref_guess_beside(blitref_tracker *k, blitref_guess *best, bool *passed,
+                                    blitref_error *err) {
+    const double steps[] = {0, -1, 1, -2, 2}, middle = round(best->t);
+    for (size_t i = 0; i < BLITREF_COUNT(steps) && !*passed && k->lost < GIVES_UP; i++) {
+        blitref_guess other = {middle + steps[i], middle + steps[i]};
+        BLITREF_TRY(blitref_guess_weigh(k, &other, err));
+        BLITREF_TRY(blitref_guess_show(k, other.t, err));
+        *passed = other.t >= 0 && blitref_loss_wrong_blocks(&k->loss, &k->whole.image) == 0;
+        if (*passed)
+            *best = k->passed = other;
+    }
+    return BLITREF_OK;
+}
+
 /* Takes a time that a probe suggests if, once settled, it fits better. */
 static blitref_status follow_up(blitref_tracker *k, double t, blitref_guess *best, bool *passed,
                                 blitref_error *err) {

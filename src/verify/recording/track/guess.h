@@ -32,6 +32,11 @@ blitref_status blitref_guess_climb(blitref_tracker *k, blitref_guess *best, blit
 blitref_status blitref_guess_settle(blitref_tracker *k, blitref_guess *best, bool *passed,
                                     blitref_error *err);
 
+/* For a lossy frame that fails at its best time: a broad fade that the encoder has bent may have pulled that
+ * a tick or two from one at which it passes. */
+blitref_status blitref_guess_beside(blitref_tracker *k, blitref_guess *best, bool *passed,
+                                    blitref_error *err);
+
 /* Looks ever further from `best`: nearby and, now and then while frames keep failing, everywhere. */
 blitref_status blitref_guess_search(blitref_tracker *k, double hint, blitref_guess *best, bool *passed,
                                     blitref_error *err);

@@ -12,6 +12,10 @@ static blitref_status put_aside(blitref_tracker *k, double t, blitref_error *err
     return blitref_sample_frame(&k->scratch, &k->whole.image, 1, err);
 }
 
+static bool favours_second(blitref_votes votes) {
+    return votes.second > 3 * votes.first;
+}
+
 /* Whether the frame gives no good reason to take it for `other` rather than for `expected`. Noise can make
  * a near picture fit better, and a wrong element can drag the best time with it. */
 static blitref_status no_better(blitref_tracker *k, blitref_guess other, blitref_guess expected, bool *result,
@@ -23,7 +27,12 @@ static blitref_status no_better(blitref_tracker *k, blitref_guess other, blitref
     BLITREF_TRY(blitref_guess_show(k, expected.t, err));
     const int clearly = blitref_clear_lead(k);
     const blitref_votes votes = blitref_vote(&k->frame, &k->whole.image, &k->scratch, clearly);
-    *result = votes.second <= 3 * votes.first;
+    *result = !favours_second(votes);
+    /* YUV dulls the colour of what is thin, which looks like an earlier time in a fade. Brightness is kept.
+     */
+    if (!*result && k->lossy)
+        *result = !favours_second(
+            blitref_vote_by_luma(&k->frame, &k->whole.image, &k->scratch, k->loss.matrix, clearly));
     return BLITREF_OK;
 }
 
@@ -33,6 +42,10 @@ static blitref_status too_alike(blitref_tracker *k, blitref_guess one, blitref_g
     BLITREF_TRY(put_aside(k, one.t, err));
     BLITREF_TRY(blitref_guess_show(k, other.t, err));
     *result = blitref_vote(&k->scratch, &k->scratch, &k->whole.image, k->noise).first < FEWEST_VOTES;
+    /* It is slower still to follow a change of colour alone. */
+    if (!*result &&
+        blitref_vote_by_luma(&k->scratch, &k->scratch, &k->whole.image, k->loss.matrix, k->noise).first == 0)
+        *result = blitref_loss_wrong_blocks(&k->loss, &k->whole.image) == 0;
     return BLITREF_OK;
 }
 
@@ -145,6 +158,8 @@ blitref_status blitref_guess_locate(blitref_tracker *k, double seconds, double h
         return BLITREF_OK;
     BLITREF_TRY(expected_passes ? blitref_guess_settle(k, best, passed, err)
                                 : blitref_guess_search(k, hint, best, passed, err));
+    if (!*passed && k->lossy)
+        BLITREF_TRY(blitref_guess_beside(k, best, passed, err));
     if (!*passed && k->last.wrong)
         return keep_to_clock(k, expected, best, err);
     return *passed && !k->lossy ? BLITREF_OK : prefer_plain(k, expected, expected_passes, best, passed, err);

@@ -87,13 +87,18 @@ blitref_status blitref_view_open(blitref_view *view, const blitref_scene *scene,
     BLITREF_TRY(
         blitref_image_create(desc.width / pitch, desc.height / pitch, BLITREF_RGBA, &view->image, err));
     BLITREF_TRY(list_quads(view, err));
-    return blitref_painter_create(&view->image, &(blitref_engine){engine->cpu, 1}, &view->painter, err);
+    if (desc.target_alpha)
+        BLITREF_TRY(
+            blitref_image_create(view->image.width, view->image.height, BLITREF_RGBA, &view->canvas, err));
+    return blitref_painter_create(desc.target_alpha ? &view->canvas : &view->image,
+                                  &(blitref_engine){engine->cpu, 1}, &view->painter, err);
 }
 
 void blitref_view_close(blitref_view *view) {
     blitref_painter_free(view->painter);
     blitref_draw_list_free(&view->list);
     blitref_image_free(&view->image);
+    blitref_image_free(&view->canvas);
     free(view->slots);
     free(view->movers);
 }
@@ -111,7 +116,12 @@ blitref_status blitref_view_paint(blitref_view *view, double t, const blitref_ed
         const blitref_pose_visitor visitor = {view->movers[i].first, view->movers[i].end, move_quad, view};
         BLITREF_TRY(blitref_scene_visit(view->scene, t, edit, edit != NULL, &visitor, err));
     }
-    return blitref_paint(view->painter, &view->list, &view->redrawn, err);
+    BLITREF_TRY(blitref_paint(view->painter, &view->list, &view->redrawn, err));
+    if (!view->canvas.pixels || blitref_box_empty(view->redrawn))
+        return BLITREF_OK;
+    blitref_image shown = blitref_image_part(&view->image, view->redrawn);
+    const blitref_image painted = blitref_image_part(&view->canvas, view->redrawn);
+    return blitref_sample_frame(&shown, &painted, 1, err);
 }
 
 blitref_status blitref_sample_frame(blitref_image *to, const blitref_image *frame, int32_t pitch,

@@ -11,6 +11,8 @@ typedef struct blitref_view {
     const blitref_scene *scene;
     int32_t pitch;
     blitref_image image;
+    blitref_image
+        canvas; /* what is painted, if that stores alpha, which no recording shows; else no pixels */
     blitref_painter *painter;
     blitref_draw_list list; /* without the quads that never move and cover no pixel */
     uint32_t *slots;        /* by id: for an element that may move, its quad's place in the list, from 1 */

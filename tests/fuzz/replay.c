@@ -5,7 +5,7 @@
 
 #include <glob.h>
 
-enum { CUTS = 40 };
+enum { MOST_CUTS = 2048 }; /* a smaller input is cut at every length */
 
 TEST(no_input_breaks_the_target) {
     glob_t found;
@@ -13,8 +13,9 @@ TEST(no_input_breaks_the_target) {
     for (size_t i = 0; i < found.gl_pathc; i++) {
         print_message("%s\n", found.gl_pathv[i]);
         const blitref_buffer file = test_read(found.gl_pathv[i]);
-        for (size_t cut = 0; cut <= CUTS; cut++) {
-            const size_t size = file.size * cut / CUTS;
+        const size_t cuts = file.size < MOST_CUTS ? file.size + !file.size : MOST_CUTS;
+        for (size_t cut = 0; cut <= cuts; cut++) {
+            const size_t size = file.size * cut / cuts;
             uint8_t *data = memcpy(malloc(size + !size), file.data, size);
             LLVMFuzzerTestOneInput(data, size);
             free(data);

@@ -4,11 +4,12 @@
 #include <stdint.h>
 
 /* Before a function of plain loops: where the loader can choose between two builds of it, the compiler makes
- * a second for AVX2, with all that it calls in its file. Both come from one source, and give one answer. */
+ * a second for AVX2, with all that it calls in its file. Both come from one source, and give one answer.
+ * It makes the function static, since GCC would export any other. */
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
-#define BLITREF_WIDE __attribute__((target_clones("default", "avx2"), flatten))
+#define BLITREF_WIDE __attribute__((target_clones("default", "avx2"), flatten)) static
 #else
-#define BLITREF_WIDE
+#define BLITREF_WIDE static
 #endif
 
 #endif

@@ -5,6 +5,7 @@
 #include "formats/text/json_values.h"
 
 #include <dirent.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -53,13 +54,12 @@ static json_t *list_folder(const char *path, const char *only) {
 }
 
 static const json_t *listing_of(json_t *listings, const char *folder, const char *only) {
-    const json_t *listing;
-#pragma omp critical(blitref_listings)
-    {
-        if (!json_object_get(listings, folder))
-            json_object_set_new_nocheck(listings, folder, list_folder(folder, only));
-        listing = json_object_get(listings, folder);
-    }
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    if (!json_object_get(listings, folder))
+        json_object_set_new_nocheck(listings, folder, list_folder(folder, only));
+    const json_t *listing = json_object_get(listings, folder);
+    pthread_mutex_unlock(&lock);
     return listing;
 }
 

@@ -1,7 +1,5 @@
 #include "verify/experiment/sieve.h"
 
-#include "base/wide.h"
-
 #include <string.h>
 
 typedef uint8_t four_pixels __attribute__((vector_size(16)));
@@ -56,7 +54,7 @@ static inline bool run_differs(const blitref_sieve *sieve, const uint8_t *seen, 
     return (whole && !sieve->scan->scope->seen) || some_seen_differs(sieve, seen, drawn, start, y);
 }
 
-BLITREF_WIDE size_t blitref_sieve_trim(blitref_sieve *sieve, bool counts) {
+size_t blitref_sieve_trim(blitref_sieve *sieve, bool counts) {
     const int32_t width = sieve->band.width;
     int32_t left = width, right = 0;
     size_t runs = 0;
@@ -93,7 +91,7 @@ static uint32_t sixteen_beyond(const uint8_t *seen, const uint8_t *drawn, const 
     return bits[0] | bits[1] | bits[2] | bits[3];
 }
 
-BLITREF_WIDE size_t blitref_sieve_fill(blitref_sieve *sieve, const blitref_image *rounded) {
+size_t blitref_sieve_fill(blitref_sieve *sieve, const blitref_image *rounded) {
     const int32_t width = sieve->band.width;
     const uint8_t flat = (uint8_t)blitref_min(sieve->scan->scope->tolerance + sieve->scan->frame->noise, 254);
     const bool evenly = flat < 254 && !sieve->scan->frame->noise_map && !sieve->scan->scope->seen;

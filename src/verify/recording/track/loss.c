@@ -58,9 +58,8 @@ static inline int32_t stored_luma(uint8_t level, bool full_range) {
 }
 
 /* Marks the BGRA pixels whose brightness is more than two levels from the stream's, and counts them. */
-BLITREF_WIDE static int32_t find_clipped(const uint8_t *restrict pixels, const uint8_t *restrict levels,
-                                         int32_t count, weights w, bool full_range,
-                                         uint8_t *restrict clipped) {
+BLITREF_WIDE int32_t find_clipped(const uint8_t *restrict pixels, const uint8_t *restrict levels,
+                                  int32_t count, weights w, bool full_range, uint8_t *restrict clipped) {
     int32_t found = 0;
     for (int32_t x = 0; x < count; x++) {
         uint32_t pixel;
@@ -191,8 +190,8 @@ static bool within(residual r, double mean, double chroma, double rms) {
     return fabs(r.mean[0]) <= mean && fabs(r.mean[1]) <= chroma && fabs(r.mean[2]) <= chroma && r.rms <= rms;
 }
 
-BLITREF_WIDE static bool accounts_for(const blitref_video_loss *loss, const blitref_image *low,
-                                      const blitref_image *high, blitref_box block) {
+BLITREF_WIDE bool accounts_for(const blitref_video_loss *loss, const blitref_image *low,
+                               const blitref_image *high, blitref_box block) {
     const double flat = blitref_loss_allowance(loss);
     block_pair pair;
     if (pair_up(loss, low, high, block, &pair) <= flat)

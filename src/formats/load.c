@@ -52,10 +52,8 @@ blitref_status blitref_scene_load(const char *path, const blitref_load_options *
     options = options ? options : &defaults;
     *scene = NULL;
     blitref_address at;
-    blitref_entry content = {0};
-    blitref_status status = blitref_address_open(NULL, NULL, path, &at, err);
-    if (status == BLITREF_OK)
-        status = blitref_address_read(&at, &content, err);
+    blitref_entry content;
+    blitref_status status = blitref_address_fetch(path, &at, &content, err);
     if (status == BLITREF_OK)
         status = blitref_is_layout(content.data, content.size)
                      ? load_layout(&at, &content, options, scene, err)

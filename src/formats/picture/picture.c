@@ -77,10 +77,8 @@ blitref_status blitref_picture_decode(const uint8_t *data, size_t size, blitref_
 blitref_status blitref_picture_load(const char *path, blitref_picture *picture, blitref_error *err) {
     *picture = (blitref_picture){0};
     blitref_address at;
-    blitref_entry content = {0};
-    blitref_status status = blitref_address_open(NULL, NULL, path, &at, err);
-    if (status == BLITREF_OK)
-        status = blitref_address_read(&at, &content, err);
+    blitref_entry content;
+    blitref_status status = blitref_address_fetch(path, &at, &content, err);
     if (status == BLITREF_OK)
         status = blitref_address_locate(&at, blitref_picture_decode(content.data, content.size, picture, err),
                                         err);

@@ -119,3 +119,10 @@ blitref_status blitref_archive_add_sources(const blitref_archive *archive, blitr
             BLITREF_TRY(blitref_scene_add_source(scene, archive->parts[i], err));
     return blitref_scene_add_source(scene, archive->path, err);
 }
+
+blitref_status blitref_address_fetch(const char *path, blitref_address *at, blitref_entry *content,
+                                     blitref_error *err) {
+    *content = (blitref_entry){0};
+    BLITREF_TRY(blitref_address_open(NULL, NULL, path, at, err));
+    return blitref_address_read(at, content, err);
+}

@@ -29,4 +29,8 @@ blitref_status blitref_address_read(const blitref_address *address, blitref_entr
 blitref_status blitref_address_locate(const blitref_address *address, blitref_status status,
                                       blitref_error *err);
 
+/* Opens and reads a path as the user gave it. Release both after a failure too. */
+blitref_status blitref_address_fetch(const char *path, blitref_address *at, blitref_entry *content,
+                                     blitref_error *err);
+
 #endif

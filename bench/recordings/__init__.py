@@ -1,0 +1,1 @@
+"""The seeded study of recordings. docs/study-recordings.md describes it."""

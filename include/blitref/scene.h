@@ -7,6 +7,11 @@
 #include "direct3d.h"
 #include "draw.h"
 
+enum {
+    BLITREF_MAX_GLYPHS = 1 << 16,  /* in one font */
+    BLITREF_MAX_KERNING = 1 << 22, /* pairs in all the fonts of one scene */
+};
+
 typedef struct blitref_scene blitref_scene;
 
 /* ---- Building a scene ---- */
@@ -61,10 +66,53 @@ typedef struct blitref_pose {
 /* At the origin, unscaled, white and opaque. Start a pose from this: zeros are a scale and an alpha of 0. */
 BLITREF_API blitref_pose blitref_pose_default(void);
 
+enum {
+    BLITREF_CURVE_LINEAR,
+    BLITREF_CURVE_STEP,           /* the key holds until the next; the named easings follow this one */
+    BLITREF_CURVE_BEZIER = 0x100, /* its values are x1, y1, x2 and y2, as in CSS */
+    /* Its two values are the slopes at the start and at the end, in the field's own units a tick. They act on
+     * each number that differs between the two keys, and in a track of one field on that field. */
+    BLITREF_CURVE_HERMITE,
+};
+
+/* The way from a key to the next one that sets the same fields. */
+typedef struct blitref_easing {
+    uint32_t curve;
+    double values[4];
+} blitref_easing;
+
+/* "linear", "step", "cubic-out" and the other names of docs/scene.md. */
+BLITREF_API blitref_status blitref_easing_from_name(const char *name, blitref_easing *easing,
+                                                    blitref_error *err);
+
+enum {
+    BLITREF_FIELD_X = 1 << 0,
+    BLITREF_FIELD_Y = 1 << 1,
+    BLITREF_FIELD_SCALE = 1 << 2,
+    BLITREF_FIELD_ROTATE = 1 << 3,
+    BLITREF_FIELD_YAW = 1 << 4,
+    BLITREF_FIELD_PITCH = 1 << 5,
+    BLITREF_FIELD_ALPHA = 1 << 6,
+    BLITREF_FIELD_TINT = 1 << 7,
+    BLITREF_FIELDS_POSE = (1 << 8) - 1, /* all those above */
+    BLITREF_FIELD_SIZE = 1 << 8,
+    BLITREF_FIELD_SPRITE = 1 << 9,
+    BLITREF_FIELD_UV_OFFSET = 1 << 10,
+    BLITREF_FIELD_UV_SCALE = 1 << 11,
+    BLITREF_FIELDS_ALL = (1 << 12) - 1,
+};
+
+/* The keys of an element that set the same fields are a track, and tracks have no field in common. When a key
+ * is read back, each field that it does not set holds its value at that time. */
 typedef struct blitref_key {
     double t;
     blitref_pose pose;
     double yaw, pitch; /* degrees about the y and the x axis; see the assumption "tilt" */
+    uint32_t fields;   /* those that it sets; 0: BLITREF_FIELDS_POSE */
+    uint32_t sprite;   /* of a sprite element, until the next key; it is drawn with the element's state */
+    double size[2];    /* of a fill or a panel, or what a sprite is stretched to, before the pose */
+    double uv_offset[2], uv_scale[2]; /* the part of the sprite that is shown, in shares of its size */
+    blitref_easing easing;
 } blitref_key;
 
 typedef enum blitref_element_kind {
@@ -105,6 +153,59 @@ BLITREF_API blitref_status blitref_scene_add_sprite(blitref_scene *scene, const 
 BLITREF_API blitref_status blitref_scene_add_element(blitref_scene *scene, const blitref_element_desc *desc,
                                                      uint32_t *id, blitref_error *err);
 
+/* A nine-slice panel of the sprite in `desc`, whose keys give its size. `margins` are the left, top, right
+ * and bottom ones, in texels. It becomes a group with a child for each slice, such as "NAME.top-left". */
+BLITREF_API blitref_status blitref_scene_add_panel(blitref_scene *scene, const blitref_element_desc *desc,
+                                                   const int32_t margins[4], uint32_t *id,
+                                                   blitref_error *err);
+
+/* The character of the glyph that is drawn for those that a font lacks. */
+#define BLITREF_MISSING_CHARACTER UINT32_MAX
+
+typedef struct blitref_font_glyph {
+    uint32_t character; /* Unicode */
+    uint32_t sprite;    /* 0: it draws nothing */
+    double x, y;        /* from the pen, at the top of the line, to the sprite's corner */
+    double advance;
+} blitref_font_glyph;
+
+typedef struct blitref_kerning {
+    uint32_t first, second;
+    double amount; /* added to the advance of the first */
+} blitref_kerning;
+
+/* Of two entries for one character or one pair, the later counts. */
+typedef struct blitref_font_desc {
+    const char *name;
+    double line_height;
+    const blitref_font_glyph *glyphs;
+    const blitref_kerning *kerning;
+    size_t glyph_count, kerning_count;
+} blitref_font_desc;
+
+/* Fonts are numbered from 1, and copied like the rest. */
+BLITREF_API blitref_status blitref_scene_add_font(blitref_scene *scene, const blitref_font_desc *desc,
+                                                  uint32_t *id, blitref_error *err);
+
+typedef enum blitref_text_align {
+    BLITREF_ALIGN_LEFT,
+    BLITREF_ALIGN_CENTER, /* half the width is rounded down to whole pixels */
+    BLITREF_ALIGN_RIGHT,
+} blitref_text_align;
+
+typedef struct blitref_text_desc {
+    const char *text; /* UTF-8; '\n' starts a line */
+    uint32_t font;
+    blitref_text_align align; /* which point of each line lies at the element's x */
+    double spacing;           /* added between each two characters */
+    double line_height;       /* 0: the font's */
+} blitref_text_desc;
+
+/* `desc` names no sprite. The text becomes a group with a child for each glyph, such as "NAME[3] 'P'". */
+BLITREF_API blitref_status blitref_scene_add_text(blitref_scene *scene, const blitref_element_desc *desc,
+                                                  const blitref_text_desc *text, uint32_t *id,
+                                                  blitref_error *err);
+
 /* Puts `follower` inside the transform of `leader`, whose colour, clock and zoom do not pass on. They have
  * the same parent and any paint order. There is one level: a leader follows nothing. */
 BLITREF_API blitref_status blitref_scene_follow(blitref_scene *scene, uint32_t follower, uint32_t leader,
@@ -119,6 +220,7 @@ BLITREF_API uint32_t blitref_scene_sprite_count(const blitref_scene *scene);
 BLITREF_API uint32_t blitref_scene_element_count(const blitref_scene *scene);
 BLITREF_API const blitref_sprite_desc *blitref_scene_sprite(const blitref_scene *scene, uint32_t id);
 BLITREF_API const blitref_element_desc *blitref_scene_element(const blitref_scene *scene, uint32_t id);
+BLITREF_API const blitref_font_desc *blitref_scene_font_at(const blitref_scene *scene, uint32_t id);
 
 /* The files that the scene was read from: NULL once `index` is past the last. */
 BLITREF_API const char *blitref_scene_source(const blitref_scene *scene, size_t index);
@@ -148,6 +250,8 @@ typedef struct blitref_posed {
     blitref_transform transform; /* to the canvas, through its parents */
     blitref_color color;         /* through its parents */
     bool tilted;                 /* it has yaw or pitch, itself or through them */
+    uint32_t sprite;             /* the one that it shows now, or 0 */
+    double width, height;        /* before the pose; 0 for a group that is no panel */
 } blitref_posed;
 
 /* Poses every element at `t`, which may be fractional. Element `id` goes to posed[id - 1]. */

@@ -4,12 +4,10 @@
 #ifndef BLITREF_SYLPHEED_H
 #define BLITREF_SYLPHEED_H
 
-#include "assume.h"
-#include "picture.h"
+#include "scene.h"
 
 enum {
     BLITREF_MAX_ENTRIES = 1 << 20, /* entries of an archive, strings of a table, resources of a layout */
-    BLITREF_MAX_GLYPHS = 1 << 16,
     BLITREF_MAX_NAME_BYTES = 1024, /* the name of an entry or of an embedded resource */
 };
 

@@ -32,6 +32,11 @@ static char *extend(blitref_buffer *buffer, size_t size) {
     return buffer->data + buffer->size - size;
 }
 
+void *blitref_duplicate(const void *bytes, size_t size) {
+    void *copy = malloc(size + !size);
+    return copy && size ? memcpy(copy, bytes, size) : copy;
+}
+
 void blitref_append(blitref_buffer *buffer, const void *bytes, size_t size) {
     char *end = extend(buffer, size);
     if (end && size)

@@ -12,6 +12,9 @@ blitref_status blitref_reserve(void *items_at, size_t item_size, size_t *capacit
     blitref_reserve(&(items), sizeof *(items) /* NOLINT(bugprone-sizeof-expression) */, &(capacity), \
                     (needed), (err))
 
+/* A copy for the caller to free, also of no bytes. NULL without memory. */
+void *blitref_duplicate(const void *bytes, size_t size);
+
 /* Puts `item` into an array that is in order and keeps only its first `room`. It goes before those whose
  * `field` it has `beaten`, which is a comparison such as `<`. */
 #define BLITREF_RANK(items, count, room, item, field, beaten)                        \

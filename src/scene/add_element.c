@@ -2,6 +2,7 @@
 #include "base/array.h"
 #include "raster/state.h"
 #include "scene/clock.h"
+#include "scene/curves.h"
 #include "scene/direct3d/element.h"
 #include "scene/scene.h"
 
@@ -9,25 +10,52 @@
 #include <stdlib.h>
 #include <string.h>
 
-static blitref_status check_keys(const blitref_scene *scene, const blitref_element_desc *desc,
+/* The fields beyond the pose. `sized` says that a group may have a size. */
+static blitref_status check_content(const blitref_scene *scene, const blitref_element_desc *desc, bool sized,
+                                    const blitref_key *key, blitref_error *err) {
+    if (key->fields & BLITREF_FIELD_SIZE && desc->kind == BLITREF_ELEMENT_GROUP && !sized)
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "a group or a text has no size; scale it instead");
+    if (key->fields & BLITREF_FIELD_SIZE &&
+        !(key->size[0] >= 0 && key->size[1] >= 0 && isfinite(key->size[0] + key->size[1])))
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "the size must be finite and not negative");
+    if (key->fields & BLITREF_FIELD_SPRITE && !desc->sprite)
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "only a plain sprite element can change its sprite");
+    if (!(key->fields & BLITREF_FIELD_SPRITE))
+        return BLITREF_OK;
+    if (!blitref_scene_sprite(scene, key->sprite))
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "there is no sprite %u", key->sprite);
+    const blitref_sprite *own = &scene->sprites[desc->sprite - 1], *other = &scene->sprites[key->sprite - 1];
+    if (memcmp(&own->direct3d, &other->direct3d, sizeof own->direct3d) != 0)
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT,
+                            "Direct3D draws \"%.100s\" by other rules than \"%.100s\"; use two elements",
+                            other->desc.name, own->desc.name);
+    return BLITREF_OK;
+}
+
+static blitref_status check_key(const blitref_key *key, double earliest, blitref_error *err) {
+    const blitref_pose *pose = &key->pose;
+    if (!(fabs(key->t) < BLITREF_MAX_TICK))
+        return blitref_fail(err, BLITREF_ERR_LIMIT, "t is %g; it must be within %d of 0", key->t,
+                            BLITREF_MAX_TICK);
+    if (key->t < earliest)
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "t is %g, after a key at %g; keys must ascend", key->t,
+                            earliest);
+    if (!isfinite(pose->x + pose->y + pose->scale_x + pose->scale_y + pose->rotate + key->yaw + key->pitch))
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "the pose is not finite");
+    return blitref_easing_check(&key->easing, err);
+}
+
+static blitref_status check_keys(const blitref_scene *scene, const blitref_element_desc *desc, bool sized,
                                  blitref_error *err) {
     if (desc->key_count > BLITREF_MAX_KEYS - scene->key_count)
         return blitref_fail(err, BLITREF_ERR_LIMIT, "more than the limit of %d keys", BLITREF_MAX_KEYS);
     for (size_t i = 0; i < desc->key_count; i++) {
         const blitref_key *key = &desc->keys[i];
-        const blitref_pose *pose = &key->pose;
-        if (!(fabs(key->t) < BLITREF_MAX_TICK))
-            return blitref_fail(err, BLITREF_ERR_LIMIT, "keys[%zu]: t is %g; it must be within %d of 0", i,
-                                key->t, BLITREF_MAX_TICK);
-        if (i > 0 && key->t < key[-1].t)
-            return blitref_fail(err, BLITREF_ERR_ARGUMENT,
-                                "keys[%zu]: t is %g, after a key at %g; keys must ascend", i, key->t,
-                                key[-1].t);
-        if (!isfinite(pose->x + pose->y + pose->scale_x + pose->scale_y + pose->rotate + key->yaw +
-                      key->pitch))
-            return blitref_fail(err, BLITREF_ERR_ARGUMENT, "keys[%zu]: the pose is not finite", i);
+        const blitref_status status = check_key(key, i ? key[-1].t : key->t, err);
+        BLITREF_TRY(blitref_locate(err, status, "keys[%zu]", i));
+        BLITREF_TRY(check_content(scene, desc, sized, key, err));
     }
-    return BLITREF_OK;
+    return blitref_tracks_check(desc->keys, desc->key_count, err);
 }
 
 static blitref_status check_parent(const blitref_scene *scene, uint32_t parent, blitref_error *err) {
@@ -36,7 +64,8 @@ static blitref_status check_parent(const blitref_scene *scene, uint32_t parent, 
     uint32_t open = (uint32_t)scene->element_count;
     while (open > parent)
         open = scene->elements[open - 1].desc.parent;
-    if (open != parent || scene->elements[parent - 1].desc.kind != BLITREF_ELEMENT_GROUP)
+    if (open != parent || scene->elements[parent - 1].desc.kind != BLITREF_ELEMENT_GROUP ||
+        scene->elements[parent - 1].has_parts)
         return blitref_fail(
             err, BLITREF_ERR_ARGUMENT,
             "the parent, %u, must be a group, and the last element added or an ancestor of it", parent);
@@ -94,37 +123,48 @@ static blitref_status check_element(const blitref_scene *scene, const blitref_el
     if (desc->follows)
         BLITREF_TRY(check_leader(scene, desc->parent, desc->follows, err));
     BLITREF_TRY(blitref_state_check(&desc->state, err));
-    BLITREF_TRY(blitref_d3d_element_check(scene, desc, err));
-    return check_keys(scene, desc, err);
+    return blitref_d3d_element_check(scene, desc, err);
 }
 
 /* Gives the element copies of what its desc borrows. */
 static blitref_status own_parts(blitref_element *element, blitref_error *err) {
     const blitref_element_desc given = element->desc;
-    blitref_key *keys = given.key_count ? malloc(given.key_count * sizeof *keys) : NULL;
+    blitref_key *keys =
+        given.key_count ? blitref_duplicate(given.keys, given.key_count * sizeof *keys) : NULL;
     element->desc.name = strdup(given.name ? given.name : "");
     element->desc.keys = keys;
-    element->desc.states = element->states = given.states ? malloc(sizeof *element->states) : NULL;
+    element->desc.states = element->states =
+        given.states ? blitref_duplicate(given.states, sizeof *given.states) : NULL;
     if (!element->desc.name || (given.key_count && !keys) || (given.states && !element->states))
         return blitref_fail_memory(err);
-    if (keys)
-        memcpy(keys, given.keys, given.key_count * sizeof *keys);
-    if (given.states)
-        *element->states = *given.states;
-    return BLITREF_OK;
+    const blitref_key unset = blitref_key_default(given.sprite, element->size);
+    return blitref_tracks_create(keys, given.key_count, &unset, &element->tracks, err);
+}
+
+void blitref_natural_size(const blitref_scene *scene, const blitref_element_desc *desc, double size[2]) {
+    const blitref_sprite *sprite = desc->sprite ? &scene->sprites[desc->sprite - 1] : NULL;
+    size[0] = sprite ? sprite->box.width : desc->width;
+    size[1] = sprite ? sprite->box.height : desc->height;
 }
 
 blitref_status blitref_scene_add_element(blitref_scene *scene, const blitref_element_desc *desc, uint32_t *id,
                                          blitref_error *err) {
+    return blitref_scene_add_sized(scene, desc, NULL, id, err);
+}
+
+blitref_status blitref_scene_add_sized(blitref_scene *scene, const blitref_element_desc *desc,
+                                       const double *size, uint32_t *id, blitref_error *err) {
     const blitref_element_desc given = *desc; /* it may point into the array that is about to grow */
     BLITREF_TRY(check_element(scene, &given, err));
+    BLITREF_TRY(check_keys(scene, &given, size != NULL, err));
     BLITREF_TRY(BLITREF_RESERVE(scene->elements, scene->element_capacity, scene->element_count + 1, err));
     blitref_element *element = &scene->elements[scene->element_count++];
     *element = (blitref_element){given, given.parent ? scene->elements[given.parent - 1].depth + 1 : 1};
     element->desc.zoom_x = given.zoom_x != 0 ? given.zoom_x : 1;
     element->desc.zoom_y = given.zoom_y != 0 ? given.zoom_y : 1;
-    for (size_t i = 0; i < given.key_count; i++)
-        element->tilts |= given.keys[i].yaw != 0 || given.keys[i].pitch != 0;
+    blitref_natural_size(scene, &given, element->size);
+    if (size)
+        memcpy(element->size, size, sizeof element->size);
     const blitref_sprite *sprite = given.sprite ? &scene->sprites[given.sprite - 1] : NULL;
     if (sprite && !given.state.blend.color.source)
         element->desc.state.blend = sprite->desc.blend;
@@ -136,6 +176,8 @@ blitref_status blitref_scene_add_element(blitref_scene *scene, const blitref_ele
         blitref_element_release(&scene->elements[--scene->element_count]);
         return status;
     }
+    for (size_t i = 0; i < given.key_count; i++)
+        element->tilts |= element->desc.keys[i].yaw != 0 || element->desc.keys[i].pitch != 0;
     blitref_state_resolve(&element->desc.state, sprite ? sprite->texture : NULL);
     if (given.key_count)
         scene->last_key = fmax(scene->last_key, given.keys[given.key_count - 1].t);

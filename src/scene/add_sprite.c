@@ -47,7 +47,8 @@ blitref_status blitref_scene_add_sprite(blitref_scene *scene, const blitref_spri
     scene->sprites[scene->sprite_count++] = (blitref_sprite){
         {name, blitref_texture_describe(texture), desc->same_texture_as, blitref_blend_resolve(desc->blend)},
         texture,
-        facts};
+        facts,
+        blitref_image_box(&blitref_texture_describe(texture).picture->image)};
     if (id)
         *id = (uint32_t)scene->sprite_count;
     return BLITREF_OK;

@@ -10,21 +10,35 @@ typedef double (*blitref_law)(double share);
 /* How many keys lie at or before `t`. */
 size_t blitref_keys_reached(const blitref_key *keys, size_t count, double t);
 
-/* How the way from key to key goes. All zeros: a straight line. */
+static inline uint32_t blitref_key_fields(const blitref_key *key) {
+    return key->fields ? key->fields : BLITREF_FIELDS_POSE;
+}
+
+/* What an element with that sprite and that size has where no key says otherwise. */
+blitref_key blitref_key_default(uint32_t sprite, const double size[2]);
+
+/* How the way from key to key goes. All zeros: as each key's curve says. */
 typedef struct blitref_way {
-    blitref_law law;
-    double period; /* above 0: outside the keys, the last leads to the first of the next period */
-    bool floats;   /* BLITREF_INTERPOLATE_FLOAT */
+    blitref_law law; /* replaces the curves */
+    double period;   /* above 0: outside the keys, the last leads to the first of the next period */
+    bool floats;     /* BLITREF_INTERPOLATE_FLOAT */
     bool hold_green_blue, shortest_turn;
 } blitref_way;
 
+/* For the keys of one track. */
 blitref_key blitref_key_at(const blitref_key *keys, size_t count, double t, const blitref_way *way);
+
+/* The red, green, blue and alpha of that key before they are rounded down. A channel that is not on its way
+ * between two values is NAN. */
+void blitref_key_exact_color(const blitref_key *keys, size_t count, double t, const blitref_way *way,
+                             double exact[4]);
 
 bool blitref_pose_equal(const blitref_pose *a, const blitref_pose *b);
 
 /* A pose as numbers: alpha, x, y, scale x, scale y, rotate, red, green and blue. */
 enum { BLITREF_POSE_FIELDS = 9 };
 double blitref_pose_field(const blitref_pose *pose, size_t field);
+bool blitref_key_sets(const blitref_key *key, size_t field);
 bool blitref_keys_change(const blitref_element_desc *element, size_t field);
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "scene/assumptions.h"
 #include "scene/clock.h"
+#include "scene/parts.h"
 #include "scene/rest.h"
 #include "scene/scene.h"
 #include "scene/transform.h"
@@ -72,8 +73,36 @@ static blitref_key key_now(const walk *w, uint32_t id, const level *parent, leve
     own->clock = desc->clock.end > 0 ? &desc->clock : parent->clock;
     own->posed.t = blitref_clock_read(&w->scene->desc, parent->clock, desc->on_loop_clock, own->elapsed);
     way.period = desc->on_loop_clock ? blitref_clock_period(parent->clock) : 0;
-    const blitref_key key = blitref_key_at(desc->keys, desc->key_count, own->posed.t, &way);
-    return w->scene->desc.at_rest ? blitref_resting_key(w->scene, id, key) : key;
+    const blitref_tracks *tracks = &w->scene->elements[id - 1].tracks;
+    blitref_key key = tracks->count ? blitref_tracks_at(tracks, own->posed.t, &way)
+                                    : blitref_key_at(desc->keys, desc->key_count, own->posed.t, &way);
+    if (w->scene->desc.at_rest)
+        key = blitref_resting_key(w->scene, id, key);
+    return key;
+}
+
+/* Sets the pose, the sprite and the size. A slice takes its place from the size of its panel. */
+static void take_key(const blitref_scene *scene, const blitref_element *element, const blitref_key *key,
+                     const blitref_posed *parent, blitref_posed *posed) {
+    const uint32_t keyed = element->tracks.fields;
+    const double *size = keyed & BLITREF_FIELD_SIZE ? key->size : element->size;
+    posed->pose = key->pose;
+    posed->sprite = keyed & BLITREF_FIELD_SPRITE ? key->sprite : element->desc.sprite;
+    posed->width = size[0];
+    posed->height = size[1];
+    if (posed->sprite != element->desc.sprite && !(keyed & BLITREF_FIELD_SIZE)) {
+        posed->width = scene->sprites[posed->sprite - 1].box.width;
+        posed->height = scene->sprites[posed->sprite - 1].box.height;
+    }
+    if (element->slice) {
+        double place[4];
+        blitref_slice_place(scene->elements[element->desc.parent - 1].margins, parent->width, parent->height,
+                            element->slice - 1, place);
+        posed->pose.x = place[0];
+        posed->pose.y = place[1];
+        posed->width = place[2];
+        posed->height = place[3];
+    }
 }
 
 /* Poses an element inside `parent` and its leader, with no zoom. */
@@ -81,7 +110,7 @@ static void pose_in(const walk *w, uint32_t id, const level *parent, level *own)
     const blitref_element_desc *desc = &w->scene->elements[id - 1].desc;
     const blitref_key key = key_now(w, id, parent, own);
     blitref_posed *posed = &own->posed;
-    posed->pose = key.pose;
+    take_key(w->scene, &w->scene->elements[id - 1], &key, &parent->posed, posed);
     double pivot[2] = {desc->pivot_x, desc->pivot_y};
     for (size_t i = 0; i < w->edit_count; i++) {
         const blitref_edit *edit = &w->edits[i];
@@ -109,12 +138,34 @@ static const blitref_posed *pose_next(walk *w, uint32_t id) {
     const blitref_element *element = &w->scene->elements[id - 1];
     level *own = &w->chain[element->depth];
     pose_in(w, id, own - 1, own);
+    double zoom_x = element->desc.zoom_x, zoom_y = element->desc.zoom_y;
+    if (own->posed.sprite && (element->slice || element->tracks.fields & BLITREF_FIELD_SIZE)) {
+        const blitref_box *box = &w->scene->sprites[own->posed.sprite - 1].box;
+        zoom_x *= own->posed.width / box->width;
+        zoom_y *= own->posed.height / box->height;
+    }
     blitref_transform *m = &own->posed.transform;
-    m->xx *= element->desc.zoom_x;
-    m->yx *= element->desc.zoom_x;
-    m->xy *= element->desc.zoom_y;
-    m->yy *= element->desc.zoom_y;
+    m->xx *= zoom_x;
+    m->yx *= zoom_x;
+    m->xy *= zoom_y;
+    m->yy *= zoom_y;
     return &own->posed;
+}
+
+void blitref_scene_exact_color(const blitref_scene *scene, uint32_t id, double t, double exact[4]) {
+    const blitref_element *element = &scene->elements[id - 1];
+    const blitref_element_desc *desc = &element->desc;
+    const blitref_track all = {desc->keys, desc->key_count};
+    const blitref_track tint = blitref_track_of(&element->tracks, all, BLITREF_FIELD_TINT),
+                        alpha = blitref_track_of(&element->tracks, all, BLITREF_FIELD_ALPHA);
+    const blitref_way way = {
+        .period = desc->on_loop_clock ? blitref_clock_period(blitref_clock_around(scene, desc->parent)) : 0};
+    blitref_key_exact_color(tint.keys, tint.count, t, &way, exact);
+    if (alpha.keys != tint.keys) {
+        double other[4];
+        blitref_key_exact_color(alpha.keys, alpha.count, t, &way, other);
+        exact[3] = other[3];
+    }
 }
 
 blitref_status blitref_scene_pose(const blitref_scene *scene, double t, blitref_posed *posed,
@@ -129,9 +180,9 @@ blitref_status blitref_scene_pose(const blitref_scene *scene, double t, blitref_
 static blitref_quad quad_of(const blitref_scene *scene, uint32_t id, const blitref_posed *posed) {
     const blitref_element_desc *desc = &scene->elements[id - 1].desc;
     blitref_quad quad = {
-        .texture = desc->sprite ? scene->sprites[desc->sprite - 1].texture : NULL,
-        .width = desc->width,
-        .height = desc->height,
+        .texture = posed->sprite ? scene->sprites[posed->sprite - 1].texture : NULL,
+        .width = desc->kind == BLITREF_ELEMENT_FILL ? posed->width : 0,
+        .height = desc->kind == BLITREF_ELEMENT_FILL ? posed->height : 0,
         .transform = posed->transform,
         .color = posed->color,
         .z = desc->z,

@@ -7,7 +7,7 @@
 typedef struct blitref_edit {
     uint32_t element;   /* 0: every element */
     double clock_shift; /* ticks added to the time of the element, and so of its children */
-    blitref_law law;    /* replaces the straight line between the element's own keys */
+    blitref_law law;    /* replaces the curves between the element's own keys */
     /* Changes the element's own pose and pivot, before its parent's are applied. */
     void (*alter)(void *context, uint32_t element, blitref_pose *pose, double pivot[2]);
     void *context;
@@ -18,6 +18,10 @@ typedef struct blitref_edit {
 /* blitref_scene_draw_list, with `edit_count` edits applied in order. */
 blitref_status blitref_scene_draw_list_edited(const blitref_scene *scene, double t, const blitref_edit *edits,
                                               size_t edit_count, blitref_draw_list *list, blitref_error *err);
+
+/* The red, green, blue and alpha of an element's own keys at their time `t`, with the fractions that the
+ * reference drops and a port may keep. A channel that is not on its way between two values is NAN. */
+void blitref_scene_exact_color(const blitref_scene *scene, uint32_t id, double t, double exact[4]);
 
 /* An element that reaches an unknown rule keeps its quad, which `explain` replays up to that step, but fails
  * the alpha test everywhere. This gives any quad with its element's own test, to ask where it would draw. */

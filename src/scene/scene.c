@@ -43,25 +43,39 @@ blitref_status blitref_scene_create(const blitref_scene_desc *desc, blitref_scen
 void blitref_element_release(const blitref_element *element) {
     blitref_scene_release(element->desc.name);
     blitref_scene_release(element->desc.keys);
+    blitref_scene_release(element->text.text);
+    blitref_tracks_free(&element->tracks);
     free(element->states);
+}
+
+void blitref_scene_truncate(blitref_scene *scene, const blitref_scene *before) {
+    while (scene->sprite_count > before->sprite_count) {
+        const blitref_sprite *sprite = &scene->sprites[--scene->sprite_count];
+        blitref_scene_release(sprite->desc.name);
+        if (!sprite->desc.same_texture_as)
+            blitref_texture_free(sprite->texture);
+    }
+    while (scene->element_count > before->element_count)
+        blitref_element_release(&scene->elements[--scene->element_count]);
+    while (scene->caveat_count > before->caveat_count)
+        blitref_scene_release(scene->caveats[--scene->caveat_count].name);
+    scene->quad_count = before->quad_count;
+    scene->key_count = before->key_count;
+    scene->texel_count = before->texel_count;
+    scene->last_key = before->last_key;
 }
 
 void blitref_scene_free(blitref_scene *scene) {
     if (!scene)
         return;
-    for (size_t i = 0; i < scene->sprite_count; i++) {
-        blitref_scene_release(scene->sprites[i].desc.name);
-        if (!scene->sprites[i].desc.same_texture_as)
-            blitref_texture_free(scene->sprites[i].texture);
-    }
-    for (size_t i = 0; i < scene->element_count; i++)
-        blitref_element_release(&scene->elements[i]);
-    for (size_t i = 0; i < scene->caveat_count; i++)
-        blitref_scene_release(scene->caveats[i].name);
+    blitref_scene_truncate(scene, &(blitref_scene){0});
+    for (size_t i = 0; i < scene->font_count; i++)
+        blitref_scene_font_release(&scene->fonts[i]);
     for (size_t i = 0; i < scene->source_count; i++)
         free(scene->sources[i]);
     free(scene->sprites);
     free(scene->elements);
+    free(scene->fonts);
     free(scene->caveats);
     free(scene->sources);
     free(scene);

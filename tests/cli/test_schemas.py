@@ -117,10 +117,11 @@ class HeldToReader:
                         self.assertRegex(complaint, self.beyond_a_schema)
 
     def test_the_reader_knows_no_other_field(self):
-        text = "".join(source.read_text() for source in (ROOT / "src" / "formats").glob(self.sources))
-        words = set(re.findall(r'[{,]\s*"([a-z_]+)"(?=,)', text))
+        sources = (ROOT / "src" / "formats").glob(self.sources)
+        lists = [set(re.findall(r'[{,]\s*"([a-z_]+)"(?=,)', source.read_text())) for source in sources]
         for fields, path in self.objects().items():
-            self.assertLessEqual(set(fields) - {"$schema"}, words)
+            words = set().union(*(words for words in lists if set(fields) - {"$schema"} <= words))
+            self.assertTrue(words, fields)
             for word in words - set(fields):
                 with self.subTest(path=path, field=word):
                     self.assertRegex(
@@ -133,7 +134,7 @@ class Scene(HeldToReader, CommandTest):
     beyond_a_schema = "|".join(
         [
             "cannot open",
-            "unknown (sprite|sibling|reading|blend factor)",
+            "unknown (sprite|font|sibling|reading|blend factor)",
             "does not lie inside",
             "such texels",
             "raw texels",
@@ -144,6 +145,8 @@ class Scene(HeldToReader, CommandTest):
             "no effect without",
             '"text" is required',
             r"states\.ALPHAREF",
+            "no glyph for|no cell left|leave no centre|shares of the time|set no field",
+            'needs a (picture|"grid")|"file" is required|has no palette',
         ]
     )
     full = {
@@ -173,7 +176,40 @@ class Scene(HeldToReader, CommandTest):
                 "format": "X8R8G8B8",
             },
         },
+        "fonts": {
+            "grid": {
+                "file": "a.png",
+                "grid": [2, 2],
+                "characters": "ab",
+                "blend": "add",
+                "premultiply": True,
+            },
+            "codes": {"file": "a.png", "grid": [2, 2], "first": 48, "key": "#000000", "kerning": {"01": 1}},
+            "table": {
+                "file": "a.png",
+                "line_height": 3,
+                "glyphs": {
+                    "a": {"rect": [0, 0, 1, 1], "offset": [0, 1]},
+                    "b": {"sprite": "plain", "advance": 2},
+                },
+            },
+        },
         "elements": [
+            {"name": "label", "text": "a", "font": "grid", "align": "left", "spacing": 1, "line_height": 2},
+            {
+                "name": "panel",
+                "sprite": "indexed",
+                "slices": [1, 1, 1, 1],
+                "keys": [{"t": 0, "size": [9, 9]}],
+            },
+            {
+                "name": "book",
+                "sprite": "plain",
+                "tracks": [
+                    [{"t": 0, "sprite": "plain", "curve": {"hermite": [0, 1]}}],
+                    [{"t": 0, "x": 1, "curve": {"bezier": [0, 0, 1, 1]}}],
+                ],
+            },
             {
                 "name": "group",
                 "children": [],

@@ -83,6 +83,9 @@ def scenes() -> Iterator[Refusal]:
         elements=[{"name": str(i), "fill": [1, 1]} for i in range(262145)]), large=True)
     yield refusal("ELEMENTS", "sprites", "262144 sprites", lambda: scene(
         sprites={str(i): {"file": "dot.png"} for i in range(262145)}), large=True)
+    yield Refusal("KERNING", "a font", "info a.json", "4194304 kerning pairs", large=True, files={
+        "a.json": scene(fonts={"f": {"file": "f.fnt"}}),
+        "f.fnt": lambda: b"BMF\3\5" + struct.pack("<I", 41943050) + struct.pack("<IIh", 65, 65, 1) * 4194305})
     yield refusal("NESTING", "a scene", "64", scene(elements=nested(65)))
     yield refusal("TICK", "a key", "100000000", fill(t=100000001))
     yield refusal("COORDINATE", "a quad", "2097152", fill(scale=1048577))

@@ -6,3 +6,6 @@ const char *const blitref_counter_names[] = {"main", "loop"};
 const char *const blitref_filter_names[] = {NULL, "nearest", "bilinear"};
 const char *const blitref_target_names[] = {"X8R8G8B8", "A8R8G8B8"};
 const char *const blitref_blend_names[] = {"over", "add"};
+const char *const blitref_align_names[] = {"left", "center", "right"};
+const char *const blitref_key_field_names[] = {"x",     "y",     "scale", "rotate", "yaw",
+                                               "pitch", "alpha", "tint",  "size",   "sprite"};

@@ -1,13 +1,30 @@
 #include "formats/scene_file/read.h"
 
 #include "base/image.h"
+#include "base/names.h"
 #include "formats/scene_file/names.h"
 #include "scene/scene.h"
 
 static const char *const scene_fields[] = {
     "blitref",          "size",  "rate", "length", "background", "arithmetic", "sprites", "elements",
     "interpolation",    "clock", "hold", "assume", "caveats",    "$schema",    "api",     "target",
-    "background_alpha", NULL};
+    "background_alpha", "fonts", NULL};
+
+blitref_status blitref_read_name(const blitref_node *owner, const char *what, json_t *ids, uint32_t *id,
+                                 blitref_error *err) {
+    const blitref_node node = blitref_node_field(owner, what);
+    blitref_nearest nearest = {0};
+    BLITREF_TRY(blitref_node_string(&node, &nearest.typed, err));
+    if (!nearest.typed)
+        return BLITREF_OK;
+    *id = (uint32_t)json_integer_value(json_object_get(ids, nearest.typed));
+    if (*id)
+        return BLITREF_OK;
+    for (void *at = json_object_iter(ids); at; at = json_object_iter_next(ids, at))
+        blitref_nearest_offer(&nearest, json_object_iter_key(at));
+    blitref_node_locate(&node, blitref_fail_unknown(err, BLITREF_ERR_FORMAT, what, &nearest), err);
+    return BLITREF_ERR_FORMAT;
+}
 
 /* The version is read first: a newer file's unknown fields are not the cause to report. */
 static blitref_status check_version(const blitref_node *root, blitref_error *err) {
@@ -55,6 +72,7 @@ static blitref_status read_scene(blitref_scene_reader *reader, const blitref_nod
     BLITREF_TRY(blitref_scene_add_source(reader->scene, reader->path, err));
     BLITREF_TRY(blitref_read_sprites(reader, err));
     const blitref_node elements = blitref_node_field(root, "elements");
+    BLITREF_TRY(blitref_read_fonts(reader, elements.value, err));
     return blitref_read_elements(reader, &elements, 0, err);
 }
 
@@ -64,9 +82,12 @@ blitref_status blitref_scene_from_json(json_t *root, const char *path, const bli
     blitref_scene_reader reader = {.path = path,
                                    .options = options,
                                    .sprites = blitref_node_field(&node, "sprites"),
-                                   .sprite_ids = json_object()};
+                                   .fonts = blitref_node_field(&node, "fonts"),
+                                   .sprite_ids = json_object(),
+                                   .font_ids = json_object()};
     const blitref_status status = read_scene(&reader, &node, err);
     json_decref(reader.sprite_ids);
+    json_decref(reader.font_ids);
     if (status != BLITREF_OK)
         blitref_scene_free(reader.scene);
     *scene = status == BLITREF_OK ? reader.scene : NULL;

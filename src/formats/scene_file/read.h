@@ -3,6 +3,7 @@
 #define BLITREF_FORMATS_SCENE_FILE_READ_H
 
 #include "blitref/files.h"
+#include "formats/sylpheed/address.h"
 #include "formats/text/json.h"
 
 /* `path` is where the document came from: its pictures lie beside it. Errors do not name it. */
@@ -14,11 +15,61 @@ typedef struct blitref_scene_reader {
     blitref_scene *scene;
     const char *path;
     const blitref_load_options *options;
-    blitref_node sprites;
-    json_t *sprite_ids; /* by name */
+    blitref_node sprites, fonts;
+    json_t *sprite_ids, *font_ids; /* by name */
 } blitref_scene_reader;
 
+/* Far past anything that can be seen, and past any 32-bit number that a game's file holds. */
+#define BLITREF_MOST_AMOUNT 1e10
+
+static inline blitref_status blitref_node_amount(const blitref_node *node, double *number,
+                                                 blitref_error *err) {
+    return blitref_node_number(node, -BLITREF_MOST_AMOUNT, BLITREF_MOST_AMOUNT, number, err);
+}
+
+static inline blitref_status blitref_node_amounts(const blitref_node *node, size_t count, double *numbers,
+                                                  blitref_error *err) {
+    return blitref_node_numbers(node, count, -BLITREF_MOST_AMOUNT, BLITREF_MOST_AMOUNT, numbers, err);
+}
+
+static inline bool blitref_node_has(const blitref_node *object, const char *field) {
+    return json_object_get(object->value, field) != NULL;
+}
+
+/* The id that `ids` has for the name in the field `what`. It is left alone if there is no such field. */
+blitref_status blitref_read_name(const blitref_node *owner, const char *what, json_t *ids, uint32_t *id,
+                                 blitref_error *err);
+
+static inline blitref_status blitref_read_sprite_name(const blitref_scene_reader *reader,
+                                                      const blitref_node *owner, uint32_t *id,
+                                                      blitref_error *err) {
+    return blitref_read_name(owner, "sprite", reader->sprite_ids, id, err);
+}
+
+/* read_sprites.c */
 blitref_status blitref_read_sprites(blitref_scene_reader *reader, blitref_error *err);
+/* Reads the file that is `written` inside the file `from`, and records it as one of the scene's sources.
+ * Release `at` and `content` after a failure too. */
+blitref_status blitref_read_source(const blitref_scene_reader *reader, const char *from, const char *written,
+                                   blitref_address *at, blitref_entry *content, blitref_error *err);
+/* Decodes a picture that is not a sprite's own, if the scene has room for it. */
+blitref_status blitref_read_picture(const blitref_scene_reader *reader, const blitref_entry *content,
+                                    blitref_picture *picture, blitref_error *err);
+/* Leaves `rect` alone if the owner has none. */
+blitref_status blitref_read_rect(const blitref_node *owner, blitref_box *rect, blitref_error *err);
+/* The fields that a sprite and a font share, for a sprite of that picture. */
+blitref_status blitref_read_look(const blitref_node *owner, const blitref_picture *picture,
+                                 blitref_sprite_desc *desc, blitref_error *err);
+
+/* `elements` tell which glyphs are needed. */
+blitref_status blitref_read_fonts(blitref_scene_reader *reader, const json_t *elements, blitref_error *err);
+
+/* `desc` then borrows `keys`, which the caller frees after a failure too. */
+blitref_status blitref_read_keys(const blitref_scene_reader *reader, const blitref_node *element,
+                                 blitref_element_desc *desc, blitref_key **keys, blitref_error *err);
+/* Applies the owner's "tint" and "alpha" to `color`. */
+blitref_status blitref_read_tint(const blitref_node *owner, blitref_color *color, blitref_error *err);
+
 blitref_status blitref_read_elements(blitref_scene_reader *reader, const blitref_node *array, uint32_t parent,
                                      blitref_error *err);
 
@@ -48,8 +99,9 @@ blitref_status blitref_read_texels(const blitref_scene_reader *reader, const bli
 blitref_status blitref_read_raw_key(const blitref_node *node, const blitref_picture *picture,
                                     blitref_color_key *key, blitref_error *err);
 
-/* After the element's blend has been read. `desc` then borrows `states`. */
-blitref_status blitref_read_states(const blitref_scene_reader *reader, const blitref_node *element,
+/* After the element's blend has been read. `declared` is its sprite or its font. `desc` then borrows
+ * `states`. */
+blitref_status blitref_read_states(const blitref_node *element, const blitref_node *declared,
                                    blitref_d3d_states *states, blitref_element_desc *desc,
                                    blitref_error *err);
 

@@ -15,10 +15,6 @@
 
 enum { MAX_PALETTE_BYTES = 1 << 20 };
 
-static bool has(const blitref_node *object, const char *field) {
-    return json_object_get(object->value, field) != NULL;
-}
-
 blitref_status blitref_read_api(const blitref_node *root, blitref_scene_desc *desc, blitref_error *err) {
     size_t target = 0;
     int64_t alpha = desc->background.a;
@@ -26,7 +22,7 @@ blitref_status blitref_read_api(const blitref_node *root, blitref_scene_desc *de
     BLITREF_TRY(BLITREF_FIELD(choice, root, "target", blitref_target_names,
                               BLITREF_COUNT(blitref_target_names), &target, err));
     BLITREF_TRY(BLITREF_FIELD(integer, root, "background_alpha", 0, 255, &alpha, err));
-    if (has(root, "background_alpha") && !target)
+    if (blitref_node_has(root, "background_alpha") && !target)
         return blitref_node_fail(root, err, "\"background_alpha\" needs \"target\": \"A8R8G8B8\"");
     desc->target_alpha = target;
     desc->background.a = (uint8_t)alpha;
@@ -117,7 +113,7 @@ static char *variant_of(const blitref_node *sprite) {
 blitref_status blitref_read_texels(const blitref_scene_reader *reader, const blitref_node *sprite,
                                    const blitref_picture *file, blitref_sprite_texels *texels,
                                    blitref_error *err) {
-    if (file->indices && !file->palette_size && !has(sprite, "palette"))
+    if (file->indices && !file->palette_size && !blitref_node_has(sprite, "palette"))
         return blitref_node_fail(sprite, err,
                                  "the texture is indexed and holds no palette; name one in \"palette\"");
     char *variant = variant_of(sprite);
@@ -131,9 +127,9 @@ blitref_status blitref_read_texels(const blitref_scene_reader *reader, const bli
         return BLITREF_OK;
     blitref_picture_free(&texels->own);
     BLITREF_TRY(blitref_picture_duplicate(file, &texels->own, err));
-    if (has(sprite, "palette") || has(sprite, "palette_alpha"))
+    if (blitref_node_has(sprite, "palette") || blitref_node_has(sprite, "palette_alpha"))
         BLITREF_TRY(apply_palette(reader, sprite, &texels->own, err));
-    return has(sprite, "format") ? apply_format(sprite, &texels->own, err) : BLITREF_OK;
+    return blitref_node_has(sprite, "format") ? apply_format(sprite, &texels->own, err) : BLITREF_OK;
 }
 
 blitref_status blitref_read_raw_key(const blitref_node *node, const blitref_picture *picture,
@@ -151,12 +147,13 @@ blitref_status blitref_read_raw_key(const blitref_node *node, const blitref_pict
     return BLITREF_OK;
 }
 
-blitref_status blitref_read_states(const blitref_scene_reader *reader, const blitref_node *element,
+blitref_status blitref_read_states(const blitref_node *element, const blitref_node *declared,
                                    blitref_d3d_states *states, blitref_element_desc *desc,
                                    blitref_error *err) {
-    if (!has(element, "states") && (has(element, "z") || has(element, "specular")))
+    if (!blitref_node_has(element, "states") &&
+        (blitref_node_has(element, "z") || blitref_node_has(element, "specular")))
         return blitref_node_fail(element, err, "\"z\" and \"specular\" have no effect without \"states\"");
-    if (!has(element, "states"))
+    if (!blitref_node_has(element, "states"))
         return BLITREF_OK;
     double z = 0;
     uint32_t specular = 0;
@@ -167,16 +164,14 @@ blitref_status blitref_read_states(const blitref_scene_reader *reader, const bli
     desc->states = states;
     desc->z = (float)z;
     desc->state.specular = blitref_color_from_argb(specular);
-    const blitref_sprite_desc *sprite = blitref_scene_sprite(reader->scene, desc->sprite);
-    const blitref_node declared =
-        sprite ? blitref_node_field(&reader->sprites, sprite->name) : (blitref_node){0};
-    const bool own_blend = has(element, "blend") || has(element, "premultiply");
+    const bool own_blend = blitref_node_has(element, "blend") || blitref_node_has(element, "premultiply");
     bool blend_states = false;
     for (blitref_d3d_state_id id = BLITREF_RS_ALPHABLENDENABLE; id <= BLITREF_RS_BLENDFACTOR; id++)
         blend_states |= blitref_d3d_given(states, id);
     if (own_blend && blend_states)
         return blitref_node_fail(element, err, "both \"blend\" and \"states\" say how it blends; keep one");
-    if (blend_states || !(own_blend || has(&declared, "blend") || has(&declared, "premultiply")))
+    if (blend_states ||
+        !(own_blend || blitref_node_has(declared, "blend") || blitref_node_has(declared, "premultiply")))
         desc->state.blend = (blitref_blend){0};
     return BLITREF_OK;
 }

@@ -5,7 +5,6 @@
 #include "base/image.h"
 #include "formats/picture/picture.h"
 #include "formats/scene_file/read.h"
-#include "formats/sylpheed/address.h"
 #include "formats/sylpheed/magic.h"
 #include "scene/scene.h"
 
@@ -100,15 +99,42 @@ static blitref_status read_key(const blitref_node *sprite, const blitref_picture
     return BLITREF_OK;
 }
 
-static blitref_status read_texture(const blitref_node *sprite, const blitref_picture *picture,
-                                   blitref_texture_desc *texture, blitref_error *err) {
-    int64_t rect[4] = {0, 0, picture->image.width, picture->image.height};
-    BLITREF_TRY(BLITREF_FIELD(integers, sprite, "rect", 4, 0, BLITREF_MAX_SIDE, rect, err));
-    if (rect[2] == 0 || rect[3] == 0)
-        return blitref_node_fail(sprite, err, "the rect is empty");
-    *texture = (blitref_texture_desc){
-        picture, {(int32_t)rect[0], (int32_t)rect[1], (int32_t)rect[2], (int32_t)rect[3]}};
-    return read_key(sprite, picture, &texture->key, err);
+blitref_status blitref_read_rect(const blitref_node *owner, blitref_box *rect, blitref_error *err) {
+    int64_t numbers[4] = {rect->x, rect->y, rect->width, rect->height};
+    BLITREF_TRY(BLITREF_FIELD(integers, owner, "rect", 4, 0, BLITREF_MAX_SIDE, numbers, err));
+    *rect = (blitref_box){(int32_t)numbers[0], (int32_t)numbers[1], (int32_t)numbers[2], (int32_t)numbers[3]};
+    if (blitref_node_has(owner, "rect") && blitref_box_empty(*rect))
+        return blitref_node_fail(owner, err, "the rect is empty");
+    return BLITREF_OK;
+}
+
+blitref_status blitref_read_look(const blitref_node *owner, const blitref_picture *picture,
+                                 blitref_sprite_desc *desc, blitref_error *err) {
+    desc->texture = (blitref_texture_desc){picture, blitref_image_box(&picture->image)};
+    BLITREF_TRY(read_key(owner, picture, &desc->texture.key, err));
+    return blitref_read_blend(owner, &desc->blend, err);
+}
+
+static blitref_status add_sources(blitref_scene *scene, const blitref_address *at, blitref_error *err) {
+    return at->archive ? blitref_archive_add_sources(at->archive, scene, err)
+                       : blitref_scene_add_source(scene, at->file, err);
+}
+
+blitref_status blitref_read_source(const blitref_scene_reader *reader, const char *from, const char *written,
+                                   blitref_address *at, blitref_entry *content, blitref_error *err) {
+    BLITREF_TRY(blitref_address_open(NULL, from, written, at, err));
+    BLITREF_TRY(blitref_address_read(at, content, err));
+    return add_sources(reader->scene, at, err);
+}
+
+/* All of it counts against the limit, so that a small file cannot ask for one large picture after another. */
+blitref_status blitref_read_picture(const blitref_scene_reader *reader, const blitref_entry *content,
+                                    blitref_picture *picture, blitref_error *err) {
+    reader->scene->texel_count += blitref_picture_pixels(content->data, content->size);
+    if (reader->scene->texel_count > BLITREF_MAX_SCENE_TEXELS)
+        return blitref_fail(err, BLITREF_ERR_LIMIT, "the pictures hold more than the limit of %d texels",
+                            BLITREF_MAX_SCENE_TEXELS);
+    return blitref_picture_decode(content->data, content->size, picture, err);
 }
 
 /* `textures` maps, for each variant of the texels, what sets a texture of this picture apart to the first
@@ -116,8 +142,8 @@ static blitref_status read_texture(const blitref_node *sprite, const blitref_pic
 static blitref_status add_sprite(const blitref_scene_reader *reader, const blitref_node *node,
                                  const blitref_sprite_texels *texels, json_t *textures, blitref_error *err) {
     blitref_sprite_desc desc = {.name = node->field};
-    BLITREF_TRY(read_texture(node, texels->picture, &desc.texture, err));
-    BLITREF_TRY(blitref_read_blend(node, &desc.blend, err));
+    BLITREF_TRY(blitref_read_look(node, texels->picture, &desc, err));
+    BLITREF_TRY(blitref_read_rect(node, &desc.texture.rect, err));
     if (!json_object_get(textures, texels->variant))
         json_object_set_new(textures, texels->variant, json_object());
     textures = json_object_get(textures, texels->variant);
@@ -138,9 +164,7 @@ static blitref_status add_sprites_of(const blitref_scene_reader *reader, const s
                                      blitref_error *err) {
     json_t *textures = json_object();
     blitref_sprite_texels texels = {0};
-    blitref_status status = from->at.archive
-                                ? blitref_archive_add_sources(from->at.archive, reader->scene, err)
-                                : blitref_scene_add_source(reader->scene, from->at.file, err);
+    blitref_status status = add_sources(reader->scene, &from->at, err);
     if (status == BLITREF_OK)
         status = blitref_bitmap_add_caveats(&from->bitmap, reader->scene, 0, err);
     for (size_t i = 0; status == BLITREF_OK && i < json_array_size(from->sprite_names); i++) {

@@ -9,6 +9,7 @@
 #include "formats/files/path.h"
 #include "formats/files/unique.h"
 #include "formats/text/json_values.h"
+#include "scene/scene.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -34,7 +35,8 @@ static bool holds_object(json_t *value) {
     for (void *at = json_object_iter(value); at; at = json_object_iter_next(value, at))
         if (json_is_object(json_object_iter_value(at)) || holds_object(json_object_iter_value(at)))
             return true;
-    return json_is_object(json_array_get(value, 0));
+    json_t *first = json_array_get(value, 0);
+    return json_is_object(first) || (first && holds_object(first));
 }
 
 static void append_line(blitref_buffer *text, json_t *value) {
@@ -93,6 +95,8 @@ static blitref_status name_pictures(const writer *w, const blitref_scene_output 
     const size_t stem = strlen(path) - (blitref_path_has_extension(path, ".json") ? strlen(".json") : 0);
     for (uint32_t i = 0; i < blitref_scene_sprite_count(w->scene); i++) {
         const blitref_sprite_desc *sprite = blitref_scene_sprite(w->scene, i + 1);
+        if (w->scene->sprites[i].is_slice)
+            continue;
         w->files[i] = output->files ? output->files[i] : NULL;
         if (!w->files[i] && sprite->same_texture_as)
             w->files[i] = w->files[sprite->same_texture_as - 1];

@@ -2,44 +2,16 @@
 #include "base/image.h"
 #include "formats/direct3d/states_json.h"
 #include "formats/files/unique.h"
+#include "formats/scene_file/author.h"
 #include "formats/scene_file/names.h"
 #include "formats/scene_file/write.h"
-#include "formats/text/json_values.h"
 #include "raster/state.h"
 #include "scene/assumptions.h"
 #include "scene/direct3d/states.h"
-#include "scene/scene.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-
-typedef struct author {
-    const blitref_scene *scene;
-    json_t **owners;     /* by element id, and 0 for the scene; each is held by the one around it */
-    char **sprite_names; /* made unique, as the keys of an object must be */
-    bool failed;         /* it sticks: memory ran out, or a name is not UTF-8 */
-} author;
-
-static void put(author *a, json_t *object, const char *field, json_t *value) {
-    a->failed |= json_object_set_new(object, field, value) != 0;
-}
-
-/* Appends to the array `field`, which is made if need be. */
-static void push(author *a, json_t *object, const char *field, json_t *item) {
-    if (!json_object_get(object, field))
-        put(a, object, field, json_array());
-    a->failed |= json_array_append_new(json_object_get(object, field), item) != 0;
-}
-
-static json_t *pair(double x, double y) {
-    return json_pack("[oo]", blitref_number_json(x), blitref_number_json(y));
-}
-
-static void put_changed(author *a, json_t *object, const char *field, double value, double otherwise) {
-    if (value != otherwise)
-        put(a, object, field, blitref_number_json(value));
-}
 
 static json_t *equation(blitref_equation e) {
     return json_pack("[sss]", blitref_factor_names[e.source], blitref_factor_names[e.destination],
@@ -73,24 +45,6 @@ static json_t *sprite_entry(author *a, const blitref_sprite *declared, const cha
     return sprite;
 }
 
-static json_t *key_entry(author *a, const blitref_key *key, const blitref_key *before) {
-    const blitref_pose *pose = &key->pose, *old = &before->pose;
-    json_t *entry = json_pack("{so}", "t", blitref_number_json(key->t));
-    put_changed(a, entry, "x", pose->x, old->x);
-    put_changed(a, entry, "y", pose->y, old->y);
-    if (pose->scale_x != old->scale_x || pose->scale_y != old->scale_y)
-        put(a, entry, "scale",
-            pose->scale_x == pose->scale_y ? blitref_number_json(pose->scale_x)
-                                           : pair(pose->scale_x, pose->scale_y));
-    put_changed(a, entry, "rotate", pose->rotate, old->rotate);
-    put_changed(a, entry, "yaw", key->yaw, before->yaw);
-    put_changed(a, entry, "pitch", key->pitch, before->pitch);
-    put_changed(a, entry, "alpha", pose->color.a, old->color.a);
-    if (blitref_color_rgb(pose->color) != blitref_color_rgb(old->color))
-        put(a, entry, "tint", blitref_rgb_json(pose->color));
-    return entry;
-}
-
 static void put_clock(author *a, json_t *owner, const blitref_clock *clock) {
     if (clock->end == 0)
         return;
@@ -116,27 +70,51 @@ static void put_states(author *a, json_t *element, const blitref_element_desc *d
         put(a, element, "filter", json_string(blitref_filter_names[desc->state.filter]));
 }
 
+/* The state of a sprite or a fill. */
 static void put_drawing(author *a, json_t *element, const blitref_element_desc *desc) {
     const blitref_sprite_desc *sprite = blitref_scene_sprite(a->scene, desc->sprite);
     const blitref_blend inherited = sprite ? sprite->blend : blitref_blend_over();
-    put(a, element, sprite ? "sprite" : "fill",
-        sprite ? json_string(a->sprite_names[desc->sprite - 1]) : pair(desc->width, desc->height));
     if (desc->states) {
         put_states(a, element, desc);
         return;
     }
-    if (!blitref_blend_equal(&desc->state.blend, &inherited))
+    bool differs = !blitref_blend_equal(&desc->state.blend, &inherited);
+    for (size_t i = 0; sprite && i < desc->key_count; i++)
+        differs |= !blitref_blend_equal(&a->scene->sprites[desc->keys[i].sprite - 1].desc.blend, &inherited);
+    if (differs)
         put_blend(a, element, &desc->state.blend, true);
     if (sprite &&
         (desc->state.filter == BLITREF_FILTER_NEAREST) != (sprite->texture.key.kind != BLITREF_KEY_NONE))
         put(a, element, "filter", json_string(blitref_filter_names[desc->state.filter]));
 }
 
-static void add_element(author *a, uint32_t id) {
-    const blitref_element_desc *desc = blitref_scene_element(a->scene, id);
-    json_t *element = json_pack("{ss}", "name", desc->name);
+static void put_content(author *a, json_t *entry, const blitref_element *element) {
+    const blitref_element_desc *desc = &element->desc;
+    const uint32_t sprite = element->panel_sprite ? element->panel_sprite : desc->sprite;
+    const int32_t *margins = element->margins;
+    if (sprite)
+        put(a, entry, "sprite", json_string(a->sprite_names[sprite - 1]));
+    if (desc->kind == BLITREF_ELEMENT_FILL)
+        put(a, entry, "fill", pair(desc->width, desc->height));
+    if (element->panel_sprite)
+        put(a, entry, "slices", json_pack("[iiii]", margins[0], margins[1], margins[2], margins[3]));
+    if (element->text.text)
+        blitref_write_text(a, entry, &element->text);
     if (desc->kind != BLITREF_ELEMENT_GROUP)
-        put_drawing(a, element, desc);
+        put_drawing(a, entry, desc);
+}
+
+static void add_element(author *a, uint32_t id) {
+    const blitref_element *own = &a->scene->elements[id - 1];
+    const blitref_element_desc *desc = &own->desc;
+    /* A glyph or a slice is not written. It shows how its text or its panel is drawn. */
+    if (desc->parent && a->scene->elements[desc->parent - 1].has_parts) {
+        a->owners[id] = a->owners[desc->parent];
+        put_drawing(a, a->owners[id], desc);
+        return;
+    }
+    json_t *element = json_pack("{ss}", "name", desc->name);
+    put_content(a, element, own);
     if (desc->follows)
         put(a, element, "follows", json_string(blitref_scene_element(a->scene, desc->follows)->name));
     if (desc->pivot_x != 0 || desc->pivot_y != 0)
@@ -146,11 +124,9 @@ static void add_element(author *a, uint32_t id) {
     put_changed(a, element, "loop", desc->loop, 0);
     if (desc->on_loop_clock)
         put(a, element, "counter", json_string(blitref_counter_names[true]));
-    const blitref_key start = {.pose = blitref_pose_default()};
-    for (size_t i = 0; i < desc->key_count; i++)
-        push(a, element, "keys", key_entry(a, &desc->keys[i], i ? &desc->keys[i - 1] : &start));
+    blitref_write_keys(a, element, own);
     put_clock(a, element, &desc->clock);
-    if (desc->kind == BLITREF_ELEMENT_GROUP)
+    if (desc->kind == BLITREF_ELEMENT_GROUP && !own->has_parts)
         put(a, element, "children", json_array());
     push(a, a->owners[desc->parent], desc->parent ? "children" : "elements", element);
     a->owners[id] = a->failed ? NULL : element;
@@ -205,11 +181,14 @@ static json_t *compose(author *a, const char *const *files) {
     json_t *root = a->owners[0] = canvas_entry(a), *sprites = json_object(), *taken = json_object();
     for (size_t i = 0; i < a->scene->sprite_count; i++) {
         const blitref_sprite_desc *sprite = &a->scene->sprites[i].desc;
+        if (a->scene->sprites[i].is_slice)
+            continue;
         a->sprite_names[i] = blitref_unique_name(taken, sprite->name);
         put(a, sprites, a->sprite_names[i], sprite_entry(a, &a->scene->sprites[i], files[i]));
     }
     json_decref(taken);
     put(a, root, "sprites", sprites);
+    blitref_write_fonts(a, root);
     for (uint32_t id = 1; id <= a->scene->element_count; id++)
         add_element(a, id);
     for (size_t i = 0; i < a->scene->caveat_count; i++)
@@ -246,10 +225,11 @@ blitref_status blitref_scene_document(const blitref_scene *scene, const char *co
     *document = NULL;
     BLITREF_TRY(check_expressible(scene, err));
     errno = 0;
-    author a = {scene, calloc(scene->element_count + 1, sizeof(json_t *)),
-                calloc(scene->sprite_count + 1, sizeof(char *))};
+    const size_t names = scene->sprite_count + scene->font_count;
+    author a = {scene, calloc(scene->element_count + 1, sizeof(json_t *)), calloc(names + 1, sizeof(char *))};
+    a.font_names = a.sprite_names ? a.sprite_names + scene->sprite_count : NULL;
     json_t *root = a.owners && a.sprite_names ? compose(&a, files) : NULL;
-    for (size_t i = 0; a.sprite_names && i < scene->sprite_count; i++)
+    for (size_t i = 0; a.sprite_names && i < names; i++)
         free(a.sprite_names[i]);
     free(a.sprite_names);
     free(a.owners);

@@ -1,6 +1,7 @@
 #include "formats/sylpheed/sheet.h"
 
 #include "base/image.h"
+#include "base/utf8.h"
 #include "formats/files/unique.h"
 #include "scene/assumptions.h"
 
@@ -56,6 +57,27 @@ void blitref_font_sheet_free(blitref_font_sheet *sheet) {
     blitref_picture_free(&sheet->picture);
     free(sheet->cells);
     sheet->cells = NULL;
+}
+
+blitref_status blitref_font_file_read(const uint8_t *data, size_t size, const blitref_readings *assume,
+                                      blitref_font_file *file, blitref_error *err) {
+    blitref_font font;
+    blitref_font_sheet sheet;
+    BLITREF_TRY(blitref_font_read(data, size, &font, err));
+    blitref_status status = blitref_font_sheet_create(&font, assume, &sheet, err);
+    file->picture = sheet.picture;
+    for (size_t i = 0; status == BLITREF_OK && i < font.count; i++) {
+        const blitref_glyph *glyph = &font.glyphs[i];
+        const blitref_font_cell cell = {{glyph->character, 0, glyph->x, glyph->y, glyph->bitmap.width},
+                                        sheet.cells[i],
+                                        .additive = glyph->bitmap.additive};
+        file->line_height = fmax(file->line_height, glyph->bitmap.height);
+        if (blitref_is_character(glyph->character))
+            status = blitref_font_add_cell(file, &cell, err);
+    }
+    free(sheet.cells);
+    blitref_font_free(&font);
+    return status;
 }
 
 static bool add_glyph(json_t *document, json_t *taken, const blitref_glyph *glyph, blitref_box cell,

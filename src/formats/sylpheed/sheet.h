@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "blitref/sylpheed.h"
+#include "formats/font/font.h"
 
 #include <jansson.h>
 
@@ -16,6 +17,10 @@ typedef struct blitref_font_sheet {
 blitref_status blitref_font_sheet_create(const blitref_font *font, const blitref_readings *assume,
                                          blitref_font_sheet *sheet, blitref_error *err);
 void blitref_font_sheet_free(blitref_font_sheet *sheet);
+
+/* The font for setting text, by the assumption "glyphs". Release `file` after a failure too. */
+blitref_status blitref_font_file_read(const uint8_t *data, size_t size, const blitref_readings *assume,
+                                      blitref_font_file *file, blitref_error *err);
 
 /* A scene file with a sprite "U+0041" for each glyph, drawn at its cell plus its offset. NULL without memory.
  */

@@ -66,9 +66,9 @@ blitref_status blitref_fit_keys_of(const blitref_scene *scene, uint32_t element,
     keys->items = calloc(desc->key_count + 1, sizeof *keys->items);
     if (!keys->items)
         return blitref_fail_memory(err);
-    for (; keys->count < desc->key_count; keys->count++)
-        keys->items[keys->count] = (blitref_fit_key){
-            desc->keys[keys->count].t, blitref_pose_field(&desc->keys[keys->count].pose, index)};
+    for (const blitref_key *key = desc->keys; key && key < desc->keys + desc->key_count; key++)
+        if (blitref_key_sets(key, index))
+            keys->items[keys->count++] = (blitref_fit_key){key->t, blitref_pose_field(&key->pose, index)};
     return BLITREF_OK;
 }
 

@@ -22,6 +22,7 @@
 #include "blitref/picture.h"    /* Pixels in memory */
 #include "blitref/state.h"      /* One quad's pipeline state */
 #include "blitref/draw.h"       /* A draw list to pixels */
+#include "blitref/shader.h"     /* A colour computed for each pixel */
 #include "blitref/assume.h"     /* What is not known, by name */
 #include "blitref/direct3d.h"   /* Direct3D's texels, states and rules */
 #include "blitref/scene.h"      /* A scene and a time to a draw list */

@@ -78,6 +78,14 @@ typedef struct blitref_texture_desc {
     blitref_box rect;               /* the part of an atlas; all zeros: the whole picture */
     blitref_color_key key;
     blitref_border border;
+    /* Mipmaps, from level 1 on. Each is half the last, rounded down and at least 1. They have no key;
+     * generated ones take keyed texels as clear. */
+    const blitref_image *mipmaps;
+    int32_t mipmap_count;
+    bool generate_mipmaps; /* makes those that are not given, down to 1x1 */
+    /* Both or neither, of the picture's size: on a correct GPU each texel may be anything between the two.
+     * They change no drawn byte, only what a check allows. */
+    const blitref_image *low, *high;
 } blitref_texture_desc;
 
 /* An unchanging copy of a picture's texels. Key membership is a bit of its own, apart from alpha. */
@@ -87,8 +95,8 @@ BLITREF_API blitref_status blitref_texture_create(const blitref_texture_desc *de
                                                   blitref_error *err);
 BLITREF_API void blitref_texture_free(blitref_texture *texture);
 
-/* A desc that makes the same texture again. Its picture is already cut to `rect`, keeps its indices,
- * and lives as long as `texture`. */
+/* A desc that makes the same texture again, but for `low` and `high`. Its picture is already cut to `rect`,
+ * keeps its indices, and lives as long as `texture`. */
 BLITREF_API blitref_texture_desc blitref_texture_describe(const blitref_texture *texture);
 
 #endif

@@ -11,6 +11,47 @@ typedef enum blitref_filter {
     BLITREF_FILTER_BILINEAR,
 } blitref_filter;
 
+/* What lies beyond a texture's edge, along one axis. */
+typedef enum blitref_wrap_mode {
+    BLITREF_WRAP_DEFAULT, /* the position is clamped, and the texture's own `border` serves the filter */
+    BLITREF_WRAP_CLAMP,
+    BLITREF_WRAP_REPEAT,
+    BLITREF_WRAP_MIRROR,
+    BLITREF_WRAP_BORDER,       /* `border_color` */
+    BLITREF_WRAP_LEGACY_CLAMP, /* GL_CLAMP: the position is clamped, and the filter finds `border_color` */
+} blitref_wrap_mode;
+
+typedef enum blitref_mip_filter {
+    BLITREF_MIP_NONE,
+    BLITREF_MIP_NEAREST,
+    BLITREF_MIP_LINEAR,
+} blitref_mip_filter;
+
+/* The rest of the sampler, beside the state's `filter`. */
+typedef struct blitref_sampler_state {
+    blitref_wrap_mode wrap_u, wrap_v;
+    blitref_color border_color;
+    blitref_filter min_filter; /* where the texture is shrunk; DEFAULT: the same as `filter` */
+    blitref_mip_filter mip_filter;
+    float lod_bias; /* added to the level of detail; from -16 to 16 */
+} blitref_sampler_state;
+
+/* Which values are sRGB and are worked on in linear light. All three: "blending in linear light".
+ * Stages other than the default ones then work on bytes of light, which is coarse in the dark. */
+typedef struct blitref_srgb {
+    bool texture; /* texels are decoded before they are filtered */
+    bool color;   /* the vertex colour is decoded, after it is interpolated */
+    bool target;  /* the canvas is decoded for the blender, and the result encoded */
+} blitref_srgb;
+
+/* Bits of a state's `unwritten`. */
+enum {
+    BLITREF_CHANNEL_RED = 1,
+    BLITREF_CHANNEL_GREEN = 2,
+    BLITREF_CHANNEL_BLUE = 4,
+    BLITREF_CHANNEL_ALPHA = 8
+};
+
 /* What a texel that matches the texture's key does. */
 typedef enum blitref_keying {
     BLITREF_KEYING_DROP, /* no colour and no depth; under the bilinear filter, as ZERO */
@@ -135,6 +176,9 @@ typedef struct blitref_state {
     uint8_t alpha_reference;
     bool depth_write; /* has an effect only with a depth test, which may be ALWAYS */
     blitref_blend blend;
+    blitref_sampler_state sampler;
+    blitref_srgb srgb;
+    uint8_t unwritten; /* the channels that keep their value: the complement of a colour write mask */
 } blitref_state;
 
 /* (sc * sa + dc * (255 - sa)) / 255: the Xbox 360 blend word 0x07010701 behind a premultiplying shader. */

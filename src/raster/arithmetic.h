@@ -1,4 +1,4 @@
-/* The one division that the stages and the blender round by. */
+/* The roundings that the steps of the pipeline share. */
 #ifndef BLITREF_RASTER_ARITHMETIC_H
 #define BLITREF_RASTER_ARITHMETIC_H
 
@@ -7,6 +7,25 @@
 /* A sum of products of two bytes, back to the range of a byte. */
 static inline int32_t blitref_div255(int32_t value, blitref_arithmetic arithmetic) {
     return (value + (arithmetic == BLITREF_ROUND ? 127 : 0)) / 255;
+}
+
+static inline uint8_t blitref_channel(blitref_color color, size_t channel) {
+    return channel == 0 ? color.r : channel == 1 ? color.g : channel == 2 ? color.b : color.a;
+}
+
+/* The greatest value of a channel of a list's `bits`. */
+static inline int32_t blitref_bits_most(uint8_t bits) {
+    return bits == 0 || bits >= 8 ? 255 : (1 << bits) - 1;
+}
+
+/* Rounds a byte to `bits`, and repeats those bits to make a byte again. */
+static inline uint8_t blitref_fit_bits(uint8_t value, uint8_t bits) {
+    const int32_t most = blitref_bits_most(bits);
+    return most == 255 ? value : (uint8_t)(blitref_div255(value * most, BLITREF_ROUND) * (65535 / most) >> 8);
+}
+
+static inline bool blitref_has_few_bits(const blitref_draw_list *list) {
+    return ((list->bits.r | list->bits.g | list->bits.b | list->bits.a) & 7) != 0;
 }
 
 #endif

@@ -2,49 +2,56 @@
 
 #include "base/box.h"
 #include "raster/arithmetic.h"
+#include "raster/srgb.h"
 
 #include <string.h>
 
 enum { ALPHA = 3, ONE = 255 };
 
 typedef struct blend_inputs {
-    uint8_t source[4]; /* as the shader hands it over: premultiplied, if it does that */
-    uint8_t destination[4], constant[4];
+    int32_t one;
+    int32_t source[4]; /* as the shader hands it over: premultiplied, if it does that */
+    int32_t destination[4], constant[4];
 } blend_inputs;
 
 static int32_t factor_value(blitref_factor factor, const blend_inputs *in, size_t channel) {
     switch (factor) {
     case BLITREF_FACTOR_ONE:
-        return ONE;
+        return in->one;
     case BLITREF_FACTOR_SRC_COLOR:
         return in->source[channel];
     case BLITREF_FACTOR_INV_SRC_COLOR:
-        return ONE - in->source[channel];
+        return in->one - in->source[channel];
     case BLITREF_FACTOR_SRC_ALPHA:
         return in->source[ALPHA];
     case BLITREF_FACTOR_INV_SRC_ALPHA:
-        return ONE - in->source[ALPHA];
+        return in->one - in->source[ALPHA];
     case BLITREF_FACTOR_DEST_ALPHA:
         return in->destination[ALPHA];
     case BLITREF_FACTOR_INV_DEST_ALPHA:
-        return ONE - in->destination[ALPHA];
+        return in->one - in->destination[ALPHA];
     case BLITREF_FACTOR_DEST_COLOR:
         return in->destination[channel];
     case BLITREF_FACTOR_INV_DEST_COLOR:
-        return ONE - in->destination[channel];
+        return in->one - in->destination[channel];
     case BLITREF_FACTOR_SRC_ALPHA_SAT:
-        return channel == ALPHA ? ONE : blitref_min(in->source[ALPHA], ONE - in->destination[ALPHA]);
+        return channel == ALPHA ? in->one : blitref_min(in->source[ALPHA], in->one - in->destination[ALPHA]);
     case BLITREF_FACTOR_CONSTANT:
         return in->constant[channel];
     case BLITREF_FACTOR_INV_CONSTANT:
-        return ONE - in->constant[channel];
+        return in->one - in->constant[channel];
     case BLITREF_FACTOR_CONSTANT_ALPHA:
         return in->constant[ALPHA];
     case BLITREF_FACTOR_INV_CONSTANT_ALPHA:
-        return ONE - in->constant[ALPHA];
+        return in->one - in->constant[ALPHA];
     default:
         return 0;
     }
+}
+
+static int32_t signed_sum(blitref_blend_op op, int32_t source, int32_t destination) {
+    return (op == BLITREF_OP_REV_SUBTRACT ? -source : source) +
+           (op == BLITREF_OP_SUBTRACT ? -destination : destination);
 }
 
 /* Both terms are products of two bytes. `truncate` divides their sum; `round` rounds each of them. */
@@ -54,21 +61,21 @@ static int32_t join_terms(blitref_blend_op op, int32_t source, int32_t destinati
         source = blitref_div255(source, arithmetic) * ONE;
         destination = blitref_div255(destination, arithmetic) * ONE;
     }
-    const int32_t sum = (op == BLITREF_OP_REV_SUBTRACT ? -source : source) +
-                        (op == BLITREF_OP_SUBTRACT ? -destination : destination);
-    return blitref_clamp(sum, 0, ONE * ONE) / ONE;
+    return blitref_clamp(signed_sum(op, source, destination), 0, ONE * ONE) / ONE;
 }
 
 void blitref_run_blender(const blitref_blend *blend, blitref_arithmetic arithmetic,
                          blitref_fragment *fragment) {
     uint8_t straight[4], source_factor[4], destination_factor[4], result[4];
-    blend_inputs in;
+    blend_inputs in = {ONE};
     memcpy(straight, &fragment->stages[1], 4);
-    memcpy(in.source, straight, 4);
-    memcpy(in.destination, &fragment->before, 4);
-    memcpy(in.constant, &blend->constant, 4);
+    for (size_t channel = 0; channel < 4; channel++) {
+        in.source[channel] = straight[channel];
+        in.destination[channel] = blitref_channel(fragment->before, channel);
+        in.constant[channel] = blitref_channel(blend->constant, channel);
+    }
     for (size_t channel = 0; channel < ALPHA && blend->premultiply; channel++)
-        in.source[channel] = (uint8_t)blitref_div255(straight[channel] * straight[ALPHA], arithmetic);
+        in.source[channel] = blitref_div255(straight[channel] * straight[ALPHA], arithmetic);
 
     for (size_t channel = 0; channel < 4; channel++) {
         const blitref_equation equation = channel == ALPHA ? blend->alpha : blend->color;
@@ -91,4 +98,34 @@ void blitref_run_blender(const blitref_blend *blend, blitref_arithmetic arithmet
     memcpy(&fragment->source_factor, source_factor, 4);
     memcpy(&fragment->destination_factor, destination_factor, 4);
     memcpy(&fragment->after, result, 4);
+}
+
+static int32_t light_product(int32_t a, int32_t b) {
+    return (a * b + BLITREF_LIGHT_ONE / 2) / BLITREF_LIGHT_ONE;
+}
+
+void blitref_run_blender_in_light(const blitref_blend *blend, const int32_t source[4],
+                                  blitref_fragment *fragment) {
+    blend_inputs in = {BLITREF_LIGHT_ONE};
+    blitref_to_light(fragment->before, true, in.destination);
+    blitref_to_light(blend->constant, false, in.constant);
+    for (size_t i = 0; i < 4; i++)
+        in.source[i] = blend->premultiply && i != ALPHA ? light_product(source[i], source[ALPHA]) : source[i];
+    int32_t source_factor[4], destination_factor[4], result[4];
+    for (size_t i = 0; i < 4; i++) {
+        const blitref_equation equation = i == ALPHA ? blend->alpha : blend->color;
+        source_factor[i] = factor_value(equation.source, &in, i);
+        destination_factor[i] = factor_value(equation.destination, &in, i);
+        const int32_t a = light_product(in.source[i], source_factor[i]);
+        const int32_t b = light_product(in.destination[i], destination_factor[i]);
+        if (equation.op == BLITREF_OP_MIN)
+            result[i] = blitref_min(in.source[i], in.destination[i]);
+        else if (equation.op == BLITREF_OP_MAX)
+            result[i] = blitref_max(in.source[i], in.destination[i]);
+        else
+            result[i] = blitref_clamp(signed_sum(equation.op, a, b), 0, BLITREF_LIGHT_ONE);
+    }
+    fragment->source_factor = blitref_from_light(source_factor, false);
+    fragment->destination_factor = blitref_from_light(destination_factor, false);
+    fragment->after = blitref_from_light(result, true);
 }

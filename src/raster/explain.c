@@ -12,14 +12,16 @@ static blitref_status replay(const blitref_plan *plan, int32_t x, int32_t y, bli
     explanation->result = blitref_clear_color(&plan->list);
     for (size_t i = 0; i < plan->count; i++) {
         const blitref_item *item = &plan->items[i];
-        if (!blitref_covers(&item->placement, x, y))
-            continue;
-        BLITREF_TRY(BLITREF_RESERVE(explanation->fragments, capacity, explanation->count + 1, err));
-        blitref_fragment *fragment = &explanation->fragments[explanation->count++];
-        *fragment = (blitref_fragment){.quad = i, .before = explanation->result, .depth_before = depth};
-        blitref_shade(&plan->list, &item->quad, &item->placement, x, y, fragment);
-        explanation->result = fragment->after;
-        depth = fragment->depth_after;
+        for (size_t k = 0; k < item->piece_count; k++) {
+            if (!blitref_covers(&item->pieces[k].placement, x, y))
+                continue;
+            BLITREF_TRY(BLITREF_RESERVE(explanation->fragments, capacity, explanation->count + 1, err));
+            blitref_fragment *fragment = &explanation->fragments[explanation->count++];
+            *fragment = (blitref_fragment){.quad = i, .before = explanation->result, .depth_before = depth};
+            blitref_shade(&plan->list, &item->quad, &item->pieces[k], x, y, fragment);
+            explanation->result = fragment->after;
+            depth = fragment->depth_after;
+        }
     }
     return BLITREF_OK;
 }

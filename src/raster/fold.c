@@ -73,8 +73,10 @@ bool blitref_depth_may_reject(const blitref_draw_list *list) {
         const blitref_compare test = quad->state.depth_test;
         if (!test)
             continue;
+        const bool meets_itself = quad->mesh.vertices && quad->state.depth_write;
         if (isnan(quad->z) || test == BLITREF_COMPARE_NOT_EQUAL || !blitref_passes(test, quad->z, nearest) ||
-            !blitref_passes(test, quad->z, farthest))
+            !blitref_passes(test, quad->z, farthest) ||
+            (meets_itself && !blitref_passes(test, quad->z, quad->z)))
             return true;
         if (quad->state.depth_write) {
             nearest = fminf(nearest, quad->z);

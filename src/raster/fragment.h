@@ -3,14 +3,19 @@
 #ifndef BLITREF_RASTER_FRAGMENT_H
 #define BLITREF_RASTER_FRAGMENT_H
 
-#include "raster/placement.h"
+#include "raster/piece.h"
 
 /* The alpha test and the depth test. */
 bool blitref_passes(blitref_compare compare, float incoming, float stored);
 
 /* All of it, for a covered pixel. The caller zeroes the fragment but for `before` and `depth_before`. */
-void blitref_shade(const blitref_draw_list *list, const blitref_quad *quad,
-                   const blitref_placement *placement, int32_t x, int32_t y, blitref_fragment *fragment);
+void blitref_shade(const blitref_draw_list *list, const blitref_quad *quad, const blitref_piece *piece,
+                   int32_t x, int32_t y, blitref_fragment *fragment);
+
+/* Its last steps: the tests, the blender and the write, from stages[1]. `light` is the same source in
+ * BLITREF_LIGHT_ONE, and is read only for an sRGB target. */
+blitref_outcome blitref_merge(const blitref_draw_list *list, const blitref_quad *quad, const int32_t *light,
+                              blitref_fragment *fragment);
 
 /* The colour that the canvas starts with. */
 blitref_color blitref_clear_color(const blitref_draw_list *list);

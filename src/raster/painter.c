@@ -74,7 +74,13 @@ static void mark_stale(blitref_painter *painter, blitref_box box) {
 
 static bool same_canvas(const blitref_draw_list *a, const blitref_draw_list *b) {
     return a->width == b->width && a->arithmetic == b->arithmetic && a->target_alpha == b->target_alpha &&
+           blitref_color_equal(a->bits, b->bits) &&
            blitref_color_equal(blitref_clear_color(a), blitref_clear_color(b));
+}
+
+static bool same_item(const blitref_item *a, const blitref_item *b) {
+    return blitref_quad_equal(&a->quad, &b->quad) && !a->quad.shader && a->piece_count == b->piece_count &&
+           (!a->piece_count || memcmp(a->pieces, b->pieces, a->piece_count * sizeof *a->pieces) == 0);
 }
 
 static void mark_changes(blitref_painter *painter) {
@@ -85,7 +91,7 @@ static void mark_changes(blitref_painter *painter) {
         const blitref_box was = i < shown->count ? shown->boxes[i] : (blitref_box){0};
         const blitref_box is = i < next->count ? next->boxes[i] : (blitref_box){0};
         if (blitref_box_empty(was) || blitref_box_empty(is) ||
-            !blitref_quad_equal(&shown->items[i].quad, &next->items[i].quad)) {
+            !same_item(&shown->items[i], &next->items[i])) {
             mark_stale(painter, was);
             mark_stale(painter, is);
         }

@@ -1,7 +1,6 @@
 #include "raster/placement.h"
 
 #include "base/box.h"
-#include "raster/texture.h"
 
 #include <math.h>
 
@@ -38,18 +37,11 @@ static blitref_box box_around(const corner corners[4]) {
     return blitref_box_between(left, top, right, bottom);
 }
 
-/* Snaps the corners. They stay at the origin, which covers nothing, for a quad wholly off the canvas. */
-static blitref_status find_corners(const blitref_draw_list *list, const blitref_quad *quad, corner corners[4],
-                                   blitref_error *err) {
-    const blitref_transform *m = &quad->transform;
-    const double width = quad->texture ? quad->texture->plain.plane.width : quad->width;
-    const double height = quad->texture ? quad->texture->plain.plane.height : quad->height;
-    const double us[4] = {0, width, width, 0}, vs[4] = {0, 0, height, height};
-    double xs[4], ys[4];
+/* Snaps the corners. They stay at the origin, which covers nothing, for a shape wholly off the canvas. */
+static inline blitref_status snap(const blitref_draw_list *list, const double xs[4], const double ys[4],
+                                  corner corners[4], blitref_error *err) {
     bool left = true, right = true, above = true, below = true, in_range = true;
     for (size_t i = 0; i < 4; i++) {
-        xs[i] = m->xx * us[i] + m->xy * vs[i] + m->x;
-        ys[i] = m->yx * us[i] + m->yy * vs[i] + m->y;
         left &= xs[i] <= 0;
         above &= ys[i] <= 0;
         right &= xs[i] >= list->width;
@@ -86,31 +78,19 @@ static uint64_t to_fixed(double value) {
 
 /* All error is upwards and tiny, so that a centre exactly on a texel's edge, like pixel 1 at a scale of
  * 1.5, takes the texel that exact arithmetic gives and not the one before. */
-static blitref_ramp ramp_from(blitref_box box, double at_box, double per_x, double per_y) {
+blitref_ramp blitref_ramp_from(blitref_box box, blitref_slope slope) {
     const uint64_t above_double_error = 16;
-    blitref_ramp ramp = {to_fixed(at_box) + above_double_error, to_fixed(per_x), to_fixed(per_y)};
+    blitref_ramp ramp = {to_fixed(slope.at_box) + above_double_error, to_fixed(slope.per_x),
+                         to_fixed(slope.per_y)};
     ramp.at_origin -= (uint64_t)box.x * ramp.per_x + (uint64_t)box.y * ramp.per_y;
     return ramp;
 }
 
-static void invert(const blitref_transform *m, blitref_placement *placement) {
-    const double determinant = m->xx * m->yy - m->xy * m->yx;
-    const blitref_box box = placement->box;
-    const double dx = box.x + 0.5 - m->x, dy = box.y + 0.5 - m->y;
-    placement->u =
-        ramp_from(box, (m->yy * dx - m->xy * dy) / determinant, m->yy / determinant, -m->xy / determinant);
-    placement->v =
-        ramp_from(box, (m->xx * dy - m->yx * dx) / determinant, -m->yx / determinant, m->xx / determinant);
-}
-
-blitref_status blitref_place(const blitref_draw_list *list, const blitref_quad *quad,
-                             blitref_placement *placement, blitref_error *err) {
-    placement->box = (blitref_box){0};
-    corner c[4] = {{0}};
-    BLITREF_TRY(find_corners(list, quad, c, err));
+/* A triangle has its last corner twice; the edge between the two keeps out nothing. */
+static inline void outline(const blitref_draw_list *list, const corner c[4], blitref_placement *placement) {
     const int64_t area = (c[2].x - c[0].x) * (c[3].y - c[1].y) - (c[2].y - c[0].y) * (c[3].x - c[1].x);
     if (area == 0)
-        return BLITREF_OK;
+        return;
     placement->box = blitref_box_intersect(box_around(c), (blitref_box){0, 0, list->width, list->height});
     placement->upright = true;
     for (size_t i = 0; i < 4; i++) {
@@ -118,7 +98,112 @@ blitref_status blitref_place(const blitref_draw_list *list, const blitref_quad *
         placement->edges[i] = area > 0 ? edge_between(from, to) : edge_between(to, from);
         placement->upright &= from.x == to.x || from.y == to.y;
     }
-    invert(&quad->transform, placement);
+}
+
+static blitref_status check_texels(double u, double v, blitref_error *err) {
+    if (fabs(u) <= BLITREF_MAX_COORDINATE && fabs(v) <= BLITREF_MAX_COORDINATE)
+        return BLITREF_OK;
+    return blitref_fail(err, BLITREF_ERR_LIMIT, "a texture position is not within the limit of %d texels",
+                        BLITREF_MAX_COORDINATE);
+}
+
+static blitref_slope stretched(blitref_slope slope, double start, double scale) {
+    return (blitref_slope){start + slope.at_box * scale, slope.per_x * scale, slope.per_y * scale};
+}
+
+static blitref_status invert(const blitref_quad *quad, blitref_placement *placement, blitref_error *err) {
+    const blitref_transform *m = &quad->transform;
+    const double determinant = m->xx * m->yy - m->xy * m->yx;
+    const blitref_box box = placement->box;
+    const double dx = box.x + 0.5 - m->x, dy = box.y + 0.5 - m->y;
+    blitref_slope u = {(m->yy * dx - m->xy * dy) / determinant, m->yy / determinant, -m->xy / determinant};
+    blitref_slope v = {(m->xx * dy - m->yx * dx) / determinant, -m->yx / determinant, m->xx / determinant};
+    if (blitref_quad_has_source(quad)) {
+        const blitref_source_rect *source = &quad->source;
+        BLITREF_TRY(check_texels(source->x, source->y, err));
+        BLITREF_TRY(check_texels(source->x + source->width, source->y + source->height, err));
+        u = stretched(u, source->x, source->width / quad->width);
+        v = stretched(v, source->y, source->height / quad->height);
+    }
+    placement->u = blitref_ramp_from(box, u);
+    placement->v = blitref_ramp_from(box, v);
+    return BLITREF_OK;
+}
+
+/* From the snapped corners, as in a GPU, so that no covered pixel lies beyond them. */
+static blitref_weights weigh(corner first, corner second, corner third, blitref_box box) {
+    const int64_t ax = second.x - first.x, ay = second.y - first.y, bx = third.x - first.x,
+                  by = third.y - first.y;
+    const int64_t x = box.x * BLITREF_SUBPIXELS + CENTRE - first.x,
+                  y = box.y * BLITREF_SUBPIXELS + CENTRE - first.y;
+    const double scale = 1 / (double)(ax * by - ay * bx), step = scale * BLITREF_SUBPIXELS;
+    return (blitref_weights){{(double)(x * by - y * bx) * scale, (double)by * step, (double)-bx * step},
+                             {(double)(y * ax - x * ay) * scale, (double)-ay * step, (double)ax * step}};
+}
+
+blitref_status blitref_place_shape(const blitref_draw_list *list, const blitref_shape *shape,
+                                   blitref_placement *placement, blitref_weights *weights,
+                                   blitref_error *err) {
+    const blitref_corner *at = shape->corners;
+    placement->box = (blitref_box){0};
+    for (size_t i = 0; i < 3; i++)
+        if (!(at[i].w > 0 && at[i].w < (double)INFINITY))
+            return blitref_fail(err, BLITREF_ERR_LIMIT, "a corner is behind the eye: its w is %g", at[i].w);
+    const bool four = shape->parallelogram;
+    const double xs[4] = {at[0].x, at[1].x, four ? at[1].x + (at[2].x - at[0].x) : at[2].x, at[2].x};
+    const double ys[4] = {at[0].y, at[1].y, four ? at[1].y + (at[2].y - at[0].y) : at[2].y, at[2].y};
+    corner c[4] = {{0}};
+    BLITREF_TRY(snap(list, xs, ys, c, err));
+    if ((c[1].x - c[0].x) * (c[3].y - c[0].y) != (c[1].y - c[0].y) * (c[3].x - c[0].x))
+        outline(list, c, placement);
+    if (blitref_box_empty(placement->box))
+        return BLITREF_OK;
+    for (size_t i = 0; i < 3; i++)
+        BLITREF_TRY(check_texels(at[i].u, at[i].v, err));
+    const blitref_box box = placement->box;
+    *weights = weigh(c[0], c[1], c[3], box);
+    placement->u = blitref_ramp_from(box, blitref_slope_through(weights, at[0].u, at[1].u, at[2].u));
+    placement->v = blitref_ramp_from(box, blitref_slope_through(weights, at[0].v, at[1].v, at[2].v));
+    return BLITREF_OK;
+}
+
+static blitref_status place_shapes(const blitref_draw_list *list, const blitref_quad *quad,
+                                   blitref_placement *placement, blitref_error *err) {
+    BLITREF_TRY(blitref_mesh_check(&quad->mesh, err));
+    for (uint32_t i = 0, count = blitref_shape_count(quad); i < count; i++) {
+        blitref_shape shape;
+        blitref_placement one;
+        blitref_weights weights;
+        blitref_shape_at(quad, i, &shape);
+        BLITREF_TRY(blitref_place_shape(list, &shape, &one, &weights, err));
+        placement->box = blitref_box_union(placement->box, one.box);
+    }
+    return BLITREF_OK;
+}
+
+static blitref_status place_rectangle(const blitref_draw_list *list, const blitref_quad *quad,
+                                      blitref_placement *placement, blitref_error *err) {
+    const blitref_transform *m = &quad->transform;
+    const blitref_size size = blitref_quad_size(quad);
+    const double us[4] = {0, size.width, size.width, 0}, vs[4] = {0, 0, size.height, size.height};
+    double xs[4], ys[4];
+    for (size_t i = 0; i < 4; i++) {
+        xs[i] = m->xx * us[i] + m->xy * vs[i] + m->x;
+        ys[i] = m->yx * us[i] + m->yy * vs[i] + m->y;
+    }
+    corner c[4] = {{0}};
+    BLITREF_TRY(snap(list, xs, ys, c, err));
+    outline(list, c, placement);
+    return blitref_box_empty(placement->box) ? BLITREF_OK : invert(quad, placement, err);
+}
+
+blitref_status blitref_place(const blitref_draw_list *list, const blitref_quad *quad,
+                             blitref_placement *placement, blitref_error *err) {
+    placement->box = (blitref_box){0};
+    BLITREF_TRY(blitref_quad_is_rectangle(quad) ? place_rectangle(list, quad, placement, err)
+                                                : place_shapes(list, quad, placement, err));
+    if (quad->clipped)
+        placement->box = blitref_box_intersect(placement->box, blitref_quad_window(list, quad));
     return BLITREF_OK;
 }
 

@@ -2,7 +2,11 @@
 
 #include "base/array.h"
 #include "base/image.h"
+#include "blitref/shader.h"
+#include "raster/arithmetic.h"
 #include "raster/fold.h"
+#include "raster/sample.h"
+#include "raster/srgb.h"
 #include "raster/state.h"
 #include "raster/visible.h"
 
@@ -51,9 +55,62 @@ static blitref_blend_kind tuned_kind(const blitref_draw_list *list, const blitre
     return list->target_alpha && !usual_alpha ? BLITREF_BLEND_OTHER : blitref_blend_classify(&state->blend);
 }
 
+/* A ramp stays at least `margin` inside a texture all through the item's box. */
+static bool stays_inside(const blitref_item *item, const blitref_ramp *ramp, int32_t size, int64_t margin) {
+    const blitref_box box = item->placement.box;
+    for (int32_t i = 0; i < 4; i++) {
+        const int64_t at =
+            blitref_ramp_at(ramp, box.x + i % 2 * (box.width - 1), box.y + i / 2 * (box.height - 1));
+        if (at < margin || at >= size * texel - margin)
+            return false;
+    }
+    return true;
+}
+
+/* The routes for rectangles clamp, and take a quad to lie within its texture. */
+static bool wraps_by_default(const blitref_item *item, const blitref_ramp *ramp, blitref_wrap_mode wrap,
+                             double start, double length, int32_t size) {
+    const bool clamps = wrap == BLITREF_WRAP_DEFAULT ||
+                        (wrap == BLITREF_WRAP_CLAMP && item->quad.texture->border == BLITREF_BORDER_CLAMP);
+    const bool within = start >= 0 && start <= size && start + length >= 0 && start + length <= size;
+    const int64_t taps = item->quad.state.filter == BLITREF_FILTER_NEAREST ? 0 : texel / 2 - texel / 1024;
+    return (clamps && within) || (fits_lanes(ramp) && stays_inside(item, ramp, size, taps));
+}
+
+/* Respells a rectangle's sampler as a filter alone, if that draws the same. */
+static bool fold_sampler(blitref_item *item) {
+    blitref_quad *quad = &item->quad;
+    const blitref_sampler_state sampler = quad->state.sampler;
+    const blitref_ramp *u = &item->placement.u, *v = &item->placement.v;
+    if (blitref_uses_lod(quad)) {
+        const blitref_detail detail =
+            blitref_detail_at(quad->texture, &quad->state, blitref_ramps_lod(&sampler, u, v));
+        if (detail.level || detail.next_share ||
+            detail.nearest != (quad->state.filter == BLITREF_FILTER_NEAREST))
+            return false;
+    }
+    const blitref_plane *plane = &quad->texture->plain.plane;
+    const blitref_source_rect source =
+        blitref_quad_has_source(quad) ? quad->source : (blitref_source_rect){0};
+    if (!wraps_by_default(item, u, sampler.wrap_u, source.x, source.width, plane->width) ||
+        !wraps_by_default(item, v, sampler.wrap_v, source.y, source.height, plane->height))
+        return false;
+    quad->state.sampler = (blitref_sampler_state){0};
+    return true;
+}
+
+/* It can take one of the routes that need no pieces. */
+static bool is_whole(const blitref_draw_list *list, blitref_item *item) {
+    const blitref_quad *quad = &item->quad;
+    return blitref_quad_is_rectangle(quad) && !blitref_uses_srgb(&quad->state) && !quad->state.unwritten &&
+           !blitref_has_few_bits(list) && (!quad->texture || fold_sampler(item));
+}
+
 static void choose_route(const blitref_draw_list *list, blitref_item *item) {
     const blitref_state *state = &item->quad.state;
     const blitref_texture *texture = item->quad.texture;
+    if (!is_whole(list, item))
+        return;
     blitref_quad_fold_stages(&item->quad);
     item->staged = state->depth_test || !blitref_state_modulates(state);
     const bool keyed = texture && texture->members && state->keying != BLITREF_KEYING_IGNORE;
@@ -68,23 +125,52 @@ static void choose_route(const blitref_draw_list *list, blitref_item *item) {
     item->route = texture ? texture_route(item) : BLITREF_ROUTE_SOLID;
 }
 
+/* Keeps those that reach into `area`. */
+static blitref_status add_pieces(blitref_plan *plan, blitref_item *item, blitref_box area,
+                                 blitref_error *err) {
+    const blitref_box window = blitref_box_intersect(blitref_quad_window(&plan->list, &item->quad), area);
+    BLITREF_TRY(blitref_mesh_check(&item->quad.mesh, err));
+    item->placement = (blitref_placement){0};
+    for (uint32_t i = 0, count = blitref_shape_count(&item->quad); i < count; i++) {
+        BLITREF_TRY(BLITREF_RESERVE(plan->pieces, plan->piece_capacity, plan->piece_count + 1, err));
+        blitref_piece *piece = &plan->pieces[plan->piece_count];
+        BLITREF_TRY(blitref_piece_make(&plan->list, &item->quad, i, piece, err));
+        const blitref_box box = blitref_box_intersect(piece->placement.box, window);
+        if (blitref_box_empty(box))
+            continue;
+        item->placement.box = blitref_box_union(item->placement.box, box);
+        item->piece_count++;
+        plan->piece_count++;
+    }
+    item->quad.mesh = (blitref_mesh){0};
+    return BLITREF_OK;
+}
+
 static blitref_status plan_quad(blitref_plan *plan, size_t i, const blitref_quad *quad, blitref_box area,
                                 bool plain, bool needs_depth, blitref_error *err) {
     blitref_item *item = &plan->items[i];
     plan->boxes[i] = (blitref_box){0};
+    item->piece_count = 0;
     BLITREF_TRY(blitref_state_check(&quad->state, err));
-    BLITREF_TRY(blitref_place(&plan->list, quad, &item->placement, err));
-    if (blitref_box_empty(blitref_box_intersect(item->placement.box, area)) ||
-        (!plain && blitref_quad_invisible(quad)))
-        return BLITREF_OK;
+    if (quad->shader && !quad->shader->run)
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "the shader has nothing to run");
+    const bool skipped = !plain && blitref_quad_invisible(quad);
+    if (skipped || blitref_quad_is_rectangle(quad)) {
+        BLITREF_TRY(blitref_place(&plan->list, quad, &item->placement, err));
+        if (skipped || blitref_box_empty(blitref_box_intersect(item->placement.box, area)))
+            return BLITREF_OK;
+    }
     item->quad = *quad;
     item->route = BLITREF_ROUTE_PLAIN;
+    item->kind = BLITREF_BLEND_OTHER;
     item->replaces = false;
     blitref_state_resolve(&item->quad.state, quad->texture);
     if (!needs_depth)
         item->quad.state.depth_test = BLITREF_COMPARE_OFF;
     if (!plain)
         choose_route(&plan->list, item);
+    if (item->route == BLITREF_ROUTE_PLAIN || item->route == BLITREF_ROUTE_PIECES)
+        BLITREF_TRY(add_pieces(plan, item, area, err));
     plan->boxes[i] = blitref_visible_box(item);
     plan->uses_depth |= item->quad.state.depth_test != BLITREF_COMPARE_OFF;
     return BLITREF_OK;
@@ -92,7 +178,7 @@ static blitref_status plan_quad(blitref_plan *plan, size_t i, const blitref_quad
 
 blitref_status blitref_plan_fill(blitref_plan *plan, const blitref_draw_list *list, blitref_box area,
                                  bool plain, blitref_error *err) {
-    plan->count = 0;
+    plan->count = plan->piece_count = 0;
     BLITREF_TRY(blitref_size_check(list->width, list->height, "canvas", err));
     if (!blitref_box_contains((blitref_box){0, 0, list->width, list->height}, area))
         return blitref_fail(err, BLITREF_ERR_ARGUMENT,
@@ -100,6 +186,8 @@ blitref_status blitref_plan_fill(blitref_plan *plan, const blitref_draw_list *li
                             area.height, area.x, area.y, list->width, list->height);
     if ((uint32_t)list->arithmetic > BLITREF_ROUND)
         return blitref_fail(err, BLITREF_ERR_ARGUMENT, "unknown arithmetic %u", list->arithmetic);
+    if (list->bits.r > 8 || list->bits.g > 8 || list->bits.b > 8 || list->bits.a > 8)
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "a canvas has at most 8 bits a channel");
     BLITREF_TRY(BLITREF_RESERVE(plan->items, plan->item_capacity, list->count, err));
     BLITREF_TRY(BLITREF_RESERVE(plan->boxes, plan->box_capacity, list->count, err));
     plan->list = *list;
@@ -111,6 +199,8 @@ blitref_status blitref_plan_fill(blitref_plan *plan, const blitref_draw_list *li
         const blitref_status status = plan_quad(plan, i, &list->quads[i], area, plain, needs_depth, err);
         BLITREF_TRY(blitref_locate(err, status, "quad %zu (element %u)", i, list->quads[i].element));
     }
+    for (size_t i = 0, first = 0; first < plan->piece_count; first += plan->items[i++].piece_count)
+        plan->items[i].pieces = plan->pieces + first;
     plan->count = list->count;
     return BLITREF_OK;
 }
@@ -118,5 +208,6 @@ blitref_status blitref_plan_fill(blitref_plan *plan, const blitref_draw_list *li
 void blitref_plan_free(blitref_plan *plan) {
     free(plan->items);
     free(plan->boxes);
+    free(plan->pieces);
     *plan = (blitref_plan){0};
 }

@@ -2,8 +2,7 @@
 #ifndef BLITREF_RASTER_PLAN_H
 #define BLITREF_RASTER_PLAN_H
 
-#include "raster/placement.h"
-#include "raster/texture.h"
+#include "raster/piece.h"
 
 /* How a quad's texels reach its pixels. */
 typedef enum blitref_route {
@@ -13,11 +12,14 @@ typedef enum blitref_route {
     BLITREF_ROUTE_UPRIGHT, /* u depends on x alone and v on y alone */
     BLITREF_ROUTE_AFFINE,
     BLITREF_ROUTE_SHRUNK, /* as AFFINE, with steps too long for a vector's lanes */
+    BLITREF_ROUTE_PIECES, /* anything else: a row of each piece at a time */
 } blitref_route;
 
 typedef struct blitref_item {
-    blitref_quad quad; /* its state is resolved */
-    blitref_placement placement;
+    blitref_quad quad;           /* its state is resolved, and it has no mesh */
+    blitref_placement placement; /* for PLAIN and PIECES, only the box */
+    const blitref_piece *pieces; /* for those two */
+    size_t piece_count;
     blitref_route route;
     /* The rest is for the routes other than PLAIN. */
     blitref_blend_kind blend;       /* OTHER also for `over` or `add` that treat alpha in their own way */
@@ -34,6 +36,8 @@ typedef struct blitref_plan {
     blitref_item *items;    /* one for each quad; not set where the box is empty */
     blitref_box *boxes;     /* outside its box an item changes nothing; apart, as every tile scans them */
     size_t count, item_capacity, box_capacity;
+    blitref_piece *pieces; /* of all items, in order */
+    size_t piece_count, piece_capacity;
     bool uses_depth;
 } blitref_plan;
 

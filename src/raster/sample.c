@@ -1,65 +1,154 @@
 #include "raster/sample.h"
 
 #include "base/box.h"
-#include "raster/placement.h"
-#include "raster/texture.h"
+#include "raster/srgb.h"
 
-static int64_t clamp_position(int64_t position, int32_t size) {
-    const int64_t last = ((int64_t)size << BLITREF_TEXEL_BITS) - 1;
-    return position < 0 ? 0 : position > last ? last : position;
+#include <string.h>
+
+/* Bytes; or, from an sRGB texture, light. */
+typedef struct sample {
+    int32_t of[4];
+} sample;
+
+int32_t blitref_lod(const blitref_sampler_state *sampler, float u_per_x, float v_per_x, float u_per_y,
+                    float v_per_y) {
+    const float along_x = u_per_x * u_per_x + v_per_x * v_per_x,
+                along_y = u_per_y * u_per_y + v_per_y * v_per_y;
+    const float longer = along_x > along_y ? along_x : along_y,
+                square = longer < 0x1p100F ? longer : 0x1p100F;
+    uint32_t bits; /* a float's exponent is the whole part of its logarithm */
+    memcpy(&bits, &square, sizeof bits);
+    const int32_t rough = (int32_t)(bits >> 15) - 127 * 256, fraction = rough & 255;
+    const int32_t logarithm = rough + (fraction * (256 - fraction) * BLITREF_LOG_BEND >> 16);
+    return (logarithm >> 1) + (int32_t)(sampler->lod_bias * BLITREF_LOD_STEPS);
 }
 
-static int32_t address(int32_t coordinate, int32_t size, blitref_border border) {
-    return border == BLITREF_BORDER_WRAP ? (coordinate + size) % size
-                                         : blitref_clamp(coordinate, 0, size - 1);
+int32_t blitref_ramps_lod(const blitref_sampler_state *sampler, const blitref_ramp *u,
+                          const blitref_ramp *v) {
+    return blitref_lod(
+        sampler, (float)blitref_in_texels((int64_t)u->per_x), (float)blitref_in_texels((int64_t)v->per_x),
+        (float)blitref_in_texels((int64_t)u->per_y), (float)blitref_in_texels((int64_t)v->per_y));
 }
 
-static blitref_color fetch(const blitref_quad *quad, int32_t x, int32_t y) {
-    const blitref_texture *texture = quad->texture;
-    const blitref_plane *plane = &texture->plain.plane;
-    x = address(x, plane->width, texture->border);
-    y = address(y, plane->height, texture->border);
-    blitref_color texel = plane->origin[y * plane->stride + x];
-    if (texture->members && texture->members[y * plane->width + x] &&
-        quad->state.keying != BLITREF_KEYING_IGNORE)
-        texel.a = 0;
-    return texel;
+blitref_detail blitref_detail_at(const blitref_texture *texture, const blitref_state *state, int32_t lod) {
+    const blitref_sampler_state *sampler = &state->sampler;
+    const blitref_filter filter = lod > 0 && sampler->min_filter ? sampler->min_filter : state->filter;
+    blitref_detail detail = {filter == BLITREF_FILTER_NEAREST};
+    lod = blitref_clamp(lod, 0, texture->mipmap_count * BLITREF_LOD_STEPS);
+    if (sampler->mip_filter == BLITREF_MIP_NEAREST)
+        detail.level = (lod + BLITREF_LOD_STEPS / 2 - 1) / BLITREF_LOD_STEPS;
+    else if (sampler->mip_filter == BLITREF_MIP_LINEAR)
+        detail = (blitref_detail){detail.nearest, lod / BLITREF_LOD_STEPS, lod % BLITREF_LOD_STEPS};
+    return detail;
+}
+
+static int64_t modulo(int64_t value, int64_t period) {
+    const int64_t rest = value % period;
+    return rest < 0 ? rest + period : rest;
+}
+
+static int64_t mirrored(int64_t value, int64_t size) {
+    const int64_t rest = modulo(value, 2 * size);
+    return rest < size ? rest : 2 * size - 1 - rest;
+}
+
+int32_t blitref_wrap_texel(int64_t coordinate, int32_t size, blitref_wrap_mode wrap, blitref_border border) {
+    if (coordinate >= 0 && coordinate < size)
+        return (int32_t)coordinate;
+    if (wrap == BLITREF_WRAP_REPEAT || (wrap == BLITREF_WRAP_DEFAULT && border == BLITREF_BORDER_WRAP))
+        return (int32_t)modulo(coordinate, size);
+    if (wrap == BLITREF_WRAP_MIRROR)
+        return (int32_t)mirrored(coordinate, size);
+    return wrap >= BLITREF_WRAP_BORDER ? -1 : blitref_clamp(coordinate, 0, size - 1);
+}
+
+/* Into the texture; under BORDER, to within half its size, where every level shows the border alone. */
+static int64_t wrap_position(int64_t position, int32_t size, blitref_wrap_mode wrap) {
+    const int64_t whole = (int64_t)size << BLITREF_TEXEL_BITS;
+    if (wrap == BLITREF_WRAP_REPEAT)
+        return modulo(position, whole);
+    if (wrap == BLITREF_WRAP_MIRROR)
+        return mirrored(position, whole);
+    const int64_t margin = wrap == BLITREF_WRAP_BORDER ? whole / 2 : 0, last = whole + margin - 1;
+    return position < -margin ? -margin : position > last ? last : position;
+}
+
+static sample fetch(const blitref_texture *level, const blitref_state *state, int32_t x, int32_t y) {
+    const blitref_plane *plane = &level->plain.plane;
+    x = blitref_wrap_texel(x, plane->width, state->sampler.wrap_u, level->border);
+    y = blitref_wrap_texel(y, plane->height, state->sampler.wrap_v, level->border);
+    blitref_color texel = state->sampler.border_color;
+    if (x >= 0 && y >= 0) {
+        texel = plane->origin[y * plane->stride + x];
+        if (level->members && level->members[y * plane->width + x] && state->keying != BLITREF_KEYING_IGNORE)
+            texel.a = 0;
+    }
+    sample result = {{texel.r, texel.g, texel.b, texel.a}};
+    if (state->srgb.texture)
+        blitref_to_light(texel, true, result.of);
+    return result;
 }
 
 /* As in a GPU, the position is rounded to 1/256 of a texel, and the weighted sum is rounded once. */
-static blitref_color mix_four(const blitref_quad *quad, int64_t u, int64_t v) {
-    /* Counted from the centre of texel -1, to stay positive. */
-    const int32_t s = (int32_t)(((u >> (BLITREF_TEXEL_BITS - 9)) + 1) >> 1) + 128;
-    const int32_t t = (int32_t)(((v >> (BLITREF_TEXEL_BITS - 9)) + 1) >> 1) + 128;
-    int32_t r = 32768, g = 32768, b = 32768, a = 32768;
+static sample mix_four(const blitref_texture *level, const blitref_state *state, int32_t u, int32_t v) {
+    const int32_t s = (u + 128 - 32768) >> 8, t = (v + 128 - 32768) >> 8;
+    sample sum = {{32768, 32768, 32768, 32768}};
     for (int32_t row = 0; row < 2; row++) {
         for (int32_t column = 0; column < 2; column++) {
-            const int32_t weight = (column ? s % 256 : 256 - s % 256) * (row ? t % 256 : 256 - t % 256);
-            const blitref_color texel = fetch(quad, s / 256 - 1 + column, t / 256 - 1 + row);
-            r += weight * texel.r;
-            g += weight * texel.g;
-            b += weight * texel.b;
-            a += weight * texel.a;
+            const int32_t weight = (column ? s & 255 : 256 - (s & 255)) * (row ? t & 255 : 256 - (t & 255));
+            const sample texel = fetch(level, state, (s >> 8) + column, (t >> 8) + row);
+            for (size_t i = 0; i < 4; i++)
+                sum.of[i] += weight * texel.of[i];
         }
     }
-    return (blitref_color){(uint8_t)(r >> 16), (uint8_t)(g >> 16), (uint8_t)(b >> 16), (uint8_t)(a >> 16)};
+    for (size_t i = 0; i < 4; i++)
+        sum.of[i] >>= 16;
+    return sum;
 }
 
-void blitref_sample(const blitref_quad *quad, int64_t u, int64_t v, blitref_fragment *fragment) {
-    const blitref_texture *texture = quad->texture;
-    fragment->index = -1;
-    fragment->texel = (blitref_color){255, 255, 255, 255};
-    if (texture) {
-        const blitref_plane *plane = &texture->plain.plane;
-        u = clamp_position(u, plane->width);
-        v = clamp_position(v, plane->height);
-        const int32_t x = (int32_t)(u >> BLITREF_TEXEL_BITS), y = (int32_t)(v >> BLITREF_TEXEL_BITS);
-        if (texture->picture.indices)
-            fragment->index = texture->picture.indices[y * plane->width + x];
-        fragment->is_key = texture->members && texture->members[y * plane->width + x];
-        fragment->texel =
-            quad->state.filter == BLITREF_FILTER_NEAREST ? fetch(quad, x, y) : mix_four(quad, u, v);
+/* From the full size to a mipmap's. Rounding does not carry a position out of the texture. */
+static int32_t scale_position(int32_t position, int32_t size, int32_t to_size, blitref_wrap_mode wrap) {
+    const int32_t scaled = (int32_t)((float)position * ((float)to_size / (float)size));
+    return wrap == BLITREF_WRAP_BORDER ? scaled : blitref_min(scaled, to_size * 65536 - 1);
+}
+
+/* The position has 16 fraction bits, and is in texels of the full size. */
+static sample sample_level(const blitref_texture *texture, const blitref_state *state, int32_t index,
+                           bool nearest, int32_t u, int32_t v) {
+    const blitref_texture *level = blitref_texture_level(texture, index);
+    if (index > 0) {
+        u = scale_position(u, texture->plain.plane.width, level->plain.plane.width, state->sampler.wrap_u);
+        v = scale_position(v, texture->plain.plane.height, level->plain.plane.height, state->sampler.wrap_v);
     }
-    fragment->u = (double)u * 0x1p-32;
-    fragment->v = (double)v * 0x1p-32;
+    return nearest ? fetch(level, state, u >> 16, v >> 16) : mix_four(level, state, u, v);
+}
+
+static void note_texel(const blitref_texture *texture, int64_t x, int64_t y, blitref_fragment *fragment) {
+    const blitref_plane *plane = &texture->plain.plane;
+    const bool inside = x >= 0 && y >= 0 && x < plane->width && y < plane->height;
+    fragment->index =
+        inside && texture->picture.indices ? texture->picture.indices[y * plane->width + x] : -1;
+    fragment->is_key = inside && texture->members && texture->members[y * plane->width + x];
+}
+
+void blitref_sample(const blitref_texture *texture, const blitref_state *state,
+                    const blitref_interpolated *at, blitref_fragment *fragment, int32_t light[4]) {
+    const int64_t u = wrap_position(at->u, texture->plain.plane.width, state->sampler.wrap_u);
+    const int64_t v = wrap_position(at->v, texture->plain.plane.height, state->sampler.wrap_v);
+    fragment->u = blitref_in_texels(u);
+    fragment->v = blitref_in_texels(v);
+    fragment->lod = (double)at->lod / BLITREF_LOD_STEPS;
+    note_texel(texture, u >> BLITREF_TEXEL_BITS, v >> BLITREF_TEXEL_BITS, fragment);
+
+    const blitref_detail detail = blitref_detail_at(texture, state, at->lod);
+    const int32_t s = (int32_t)(u >> 16), t = (int32_t)(v >> 16), share = detail.next_share;
+    sample texel = sample_level(texture, state, detail.level, detail.nearest, s, t);
+    if (share) {
+        const sample next = sample_level(texture, state, detail.level + 1, detail.nearest, s, t);
+        for (size_t i = 0; i < 4; i++)
+            texel.of[i] = (texel.of[i] * (BLITREF_LOD_STEPS - share) + next.of[i] * share + 128) >> 8;
+    }
+    for (size_t i = 0; i < 4; i++)
+        light[i] = state->srgb.texture ? texel.of[i] : texel.of[i] * BLITREF_LIGHT_A_LEVEL;
+    fragment->texel = blitref_from_light(light, false);
 }

@@ -1,10 +1,40 @@
-/* The sampler and the colour key. */
+/* The sampler and the colour key. States are resolved. */
 #ifndef BLITREF_RASTER_SAMPLE_H
 #define BLITREF_RASTER_SAMPLE_H
 
-#include "blitref/draw.h"
+#include "raster/piece.h"
 
-/* Sets the fragment's u, v, index, is_key and texel, from a position with BLITREF_TEXEL_BITS. */
-void blitref_sample(const blitref_quad *quad, int64_t u, int64_t v, blitref_fragment *fragment);
+enum {
+    BLITREF_LOD_STEPS = 256, /* a level of detail is counted in these parts of a level */
+    BLITREF_LOG_BEND = 89,   /* log2(1 + f) is about f + f * (1 - f) * this / 256 */
+};
+
+/* The level of detail can change a sample. */
+static inline bool blitref_uses_lod(const blitref_quad *quad) {
+    const blitref_sampler_state *sampler = &quad->state.sampler;
+    return (sampler->min_filter && sampler->min_filter != quad->state.filter) ||
+           (sampler->mip_filter && quad->texture->mipmap_count);
+}
+
+/* From the texels that a pixel's step moves by: the logarithm of the longer step, with the bias. */
+int32_t blitref_lod(const blitref_sampler_state *sampler, float u_per_x, float v_per_x, float u_per_y,
+                    float v_per_y);
+int32_t blitref_ramps_lod(const blitref_sampler_state *sampler, const blitref_ramp *u, const blitref_ramp *v);
+
+/* What a level of detail comes to. */
+typedef struct blitref_detail {
+    bool nearest;
+    int32_t level;
+    int32_t next_share; /* of the level after it, in BLITREF_LOD_STEPS */
+} blitref_detail;
+
+blitref_detail blitref_detail_at(const blitref_texture *texture, const blitref_state *state, int32_t lod);
+
+/* The texel that stands at `coordinate`, which may be any; -1 for the border colour. */
+int32_t blitref_wrap_texel(int64_t coordinate, int32_t size, blitref_wrap_mode wrap, blitref_border border);
+
+/* Sets the fragment's u, v, lod, index, is_key and texel. `light` gets the texel in BLITREF_LIGHT_ONE. */
+void blitref_sample(const blitref_texture *texture, const blitref_state *state,
+                    const blitref_interpolated *at, blitref_fragment *fragment, int32_t light[4]);
 
 #endif

@@ -118,11 +118,11 @@ static void run_stage(const blitref_stage *stage, blitref_arithmetic arithmetic,
     memcpy(&inputs->sources[BLITREF_ARG_CURRENT], result, sizeof result);
 }
 
-void blitref_run_stages(const blitref_quad *quad, blitref_arithmetic arithmetic, blitref_fragment *fragment) {
+void blitref_run_stages(const blitref_quad *quad, blitref_color color, blitref_arithmetic arithmetic,
+                        blitref_fragment *fragment) {
     const blitref_state *state = &quad->state;
-    stage_inputs inputs = {
-        {quad->color, quad->color, fragment->texel, state->texture_factor, state->specular},
-        quad->texture != NULL};
+    stage_inputs inputs = {{color, color, fragment->texel, state->texture_factor, state->specular},
+                           quad->texture || quad->shader};
     bool enabled = true;
     for (size_t i = 0; i < 2; i++) {
         enabled &= state->stages[i].color.op != BLITREF_STAGE_DISABLE;

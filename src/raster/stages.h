@@ -4,8 +4,9 @@
 
 #include "blitref/draw.h"
 
-/* From the fragment's texel, sets its stages. */
-void blitref_run_stages(const blitref_quad *quad, blitref_arithmetic arithmetic, blitref_fragment *fragment);
+/* From the fragment's texel and the vertex colour, sets its stages. */
+void blitref_run_stages(const blitref_quad *quad, blitref_color color, blitref_arithmetic arithmetic,
+                        blitref_fragment *fragment);
 
 bool blitref_reads_texture(const blitref_combiner *combiner);
 

@@ -20,15 +20,18 @@ typedef struct blitref_stamp {
 /* The item's samples, unchanged, and alpha 0 where it has none. */
 static blitref_quad sampler_of(const blitref_item *item) {
     const blitref_state *state = &item->quad.state;
-    return (blitref_quad){
-        item->quad.texture, .transform = item->quad.transform, .color = {255, 255, 255, 255},
-        .state = {state->filter, state->keying, .blend.color = {BLITREF_FACTOR_ONE, BLITREF_FACTOR_ZERO}}};
+    blitref_quad sampler = item->quad;
+    sampler.color = (blitref_color){255, 255, 255, 255};
+    sampler.z = 0;
+    sampler.state = (blitref_state){state->filter, state->keying,
+                                    .blend.color = {BLITREF_FACTOR_ONE, BLITREF_FACTOR_ZERO}};
+    return sampler;
 }
 
 static bool stays(const blitref_plan *shown, const blitref_plan *next, size_t i) {
     const blitref_item *item = &next->items[i];
     if (blitref_box_area(next->boxes[i]) < LEAST_PIXELS || i >= shown->count ||
-        blitref_box_empty(shown->boxes[i]) ||
+        blitref_box_empty(shown->boxes[i]) || shown->items[i].piece_count ||
         (item->route != BLITREF_ROUTE_UPRIGHT && item->route != BLITREF_ROUTE_AFFINE) ||
         item->kind == BLITREF_BLEND_OTHER)
         return false;

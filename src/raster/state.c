@@ -118,7 +118,21 @@ static blitref_status check_combiner(const blitref_combiner *combiner, blitref_e
     return BLITREF_OK;
 }
 
+static blitref_status check_sampler(const blitref_sampler_state *sampler, blitref_error *err) {
+    if ((uint32_t)sampler->wrap_u > BLITREF_WRAP_LEGACY_CLAMP ||
+        (uint32_t)sampler->wrap_v > BLITREF_WRAP_LEGACY_CLAMP ||
+        (uint32_t)sampler->min_filter > BLITREF_FILTER_BILINEAR ||
+        (uint32_t)sampler->mip_filter > BLITREF_MIP_LINEAR)
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "unknown wrap mode or filter in the sampler");
+    if (!(sampler->lod_bias >= -16 && sampler->lod_bias <= 16))
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT,
+                            "the sampler's lod_bias is %g; it must be from -16 to 16",
+                            (double)sampler->lod_bias);
+    return BLITREF_OK;
+}
+
 blitref_status blitref_state_check(const blitref_state *state, blitref_error *err) {
+    BLITREF_TRY(check_sampler(&state->sampler, err));
     if ((uint32_t)state->filter > BLITREF_FILTER_BILINEAR || (uint32_t)state->keying > BLITREF_KEYING_IGNORE)
         return blitref_fail(err, BLITREF_ERR_ARGUMENT, "unknown filter or keying");
     if ((uint32_t)state->alpha_test > BLITREF_COMPARE_ALWAYS ||
@@ -132,9 +146,14 @@ blitref_status blitref_state_check(const blitref_state *state, blitref_error *er
     return check_equation(state->blend.alpha, err);
 }
 
+blitref_filter blitref_filter_resolve(blitref_filter filter, const blitref_texture *texture) {
+    if (filter)
+        return filter;
+    return texture && texture->members ? BLITREF_FILTER_NEAREST : BLITREF_FILTER_BILINEAR;
+}
+
 void blitref_state_resolve(blitref_state *state, const blitref_texture *texture) {
-    if (!state->filter)
-        state->filter = texture && texture->members ? BLITREF_FILTER_NEAREST : BLITREF_FILTER_BILINEAR;
+    state->filter = blitref_filter_resolve(state->filter, texture);
     for (size_t i = 0; i < 2; i++) {
         const blitref_combiner fallback = i == 0 ? modulate : (blitref_combiner){.op = BLITREF_STAGE_DISABLE};
         blitref_stage *stage = &state->stages[i];
@@ -169,6 +188,12 @@ bool blitref_blend_equal(const blitref_blend *a, const blitref_blend *b) {
            a->premultiply == b->premultiply && blitref_color_equal(a->constant, b->constant);
 }
 
+static bool sampler_equal(const blitref_sampler_state *a, const blitref_sampler_state *b) {
+    return a->wrap_u == b->wrap_u && a->wrap_v == b->wrap_v &&
+           blitref_color_equal(a->border_color, b->border_color) && a->min_filter == b->min_filter &&
+           a->mip_filter == b->mip_filter && a->lod_bias == b->lod_bias;
+}
+
 static bool state_equal(const blitref_state *a, const blitref_state *b) {
     for (size_t i = 0; i < 2; i++)
         if (!combiner_equal(&a->stages[i].color, &b->stages[i].color) ||
@@ -178,7 +203,9 @@ static bool state_equal(const blitref_state *a, const blitref_state *b) {
            blitref_color_equal(a->texture_factor, b->texture_factor) &&
            blitref_color_equal(a->specular, b->specular) && a->alpha_test == b->alpha_test &&
            a->alpha_reference == b->alpha_reference && a->depth_test == b->depth_test &&
-           a->depth_write == b->depth_write && blitref_blend_equal(&a->blend, &b->blend);
+           a->depth_write == b->depth_write && blitref_blend_equal(&a->blend, &b->blend) &&
+           sampler_equal(&a->sampler, &b->sampler) && a->srgb.texture == b->srgb.texture &&
+           a->srgb.color == b->srgb.color && a->srgb.target == b->srgb.target && a->unwritten == b->unwritten;
 }
 
 static bool transform_equal(const blitref_transform *a, const blitref_transform *b) {
@@ -186,10 +213,33 @@ static bool transform_equal(const blitref_transform *a, const blitref_transform 
            a->yy == b->yy;
 }
 
+static bool mesh_equal(const blitref_mesh *a, const blitref_mesh *b) {
+    if (!a->vertices || !b->vertices)
+        return a->vertices == b->vertices;
+    if (a->count != b->count || a->primitive != b->primitive || a->size != b->size)
+        return false;
+    for (uint32_t i = 0; i < a->count && a->vertices != b->vertices; i++) {
+        const blitref_vertex *p = &a->vertices[i], *q = &b->vertices[i];
+        if (p->x != q->x || p->y != q->y || p->u != q->u || p->v != q->v || p->w != q->w ||
+            !blitref_color_equal(p->color, q->color))
+            return false;
+    }
+    return true;
+}
+
+static bool geometry_equal(const blitref_quad *a, const blitref_quad *b) {
+    return a->source.x == b->source.x && a->source.y == b->source.y && a->source.width == b->source.width &&
+           a->source.height == b->source.height && a->tilt_x == b->tilt_x && a->tilt_y == b->tilt_y &&
+           a->clipped == b->clipped && (!a->clipped || memcmp(&a->clip, &b->clip, sizeof a->clip) == 0) &&
+           a->shaded == b->shaded && (!a->shaded || memcmp(a->corners, b->corners, sizeof a->corners) == 0) &&
+           mesh_equal(&a->mesh, &b->mesh);
+}
+
 bool blitref_quad_equal(const blitref_quad *a, const blitref_quad *b) {
     return a->texture == b->texture && blitref_color_equal(a->color, b->color) &&
            transform_equal(&a->transform, &b->transform) && a->width == b->width && a->height == b->height &&
-           a->z == b->z && state_equal(&a->state, &b->state);
+           a->z == b->z && state_equal(&a->state, &b->state) && a->shader == b->shader &&
+           geometry_equal(a, b);
 }
 
 /* For a resolved blend: a source of alpha 0 leaves the canvas as it was. */

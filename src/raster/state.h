@@ -10,6 +10,7 @@ blitref_status blitref_state_check(const blitref_state *state, blitref_error *er
 
 /* Fills in every default. The pipeline takes only resolved states. `texture` may be NULL. */
 void blitref_state_resolve(blitref_state *state, const blitref_texture *texture);
+blitref_filter blitref_filter_resolve(blitref_filter filter, const blitref_texture *texture);
 blitref_blend blitref_blend_resolve(blitref_blend blend);
 
 /* For a resolved state: its stages give texel times vertex colour. */
@@ -18,7 +19,7 @@ bool blitref_state_modulates(const blitref_state *state);
 /* For resolved blends. */
 bool blitref_blend_equal(const blitref_blend *a, const blitref_blend *b);
 
-/* The two draw the same, field by field; `element` does not count. */
+/* The two draw the same, field by field; their identity and `call` do not count. */
 bool blitref_quad_equal(const blitref_quad *a, const blitref_quad *b);
 
 /* Its alpha of 0 leaves both colour and depth as they were, whatever its texels and the canvas are. */

@@ -132,6 +132,13 @@ blitref_status blitref_surface_finish(blitref_surface *surface, const blitref_im
     return BLITREF_OK;
 }
 
+blitref_status blitref_surface_copy(const blitref_image *from, blitref_border border,
+                                    blitref_surface *surface, blitref_image *view, blitref_error *err) {
+    BLITREF_TRY(blitref_surface_create(from->width, from->height, surface, view, err));
+    blitref_image_convert(view, from);
+    return blitref_surface_finish(surface, view, border, err);
+}
+
 bool blitref_row_opaque(const blitref_surface *surface, int32_t y, int32_t start, int32_t end) {
     const blitref_color *row = surface->plane.origin + y * surface->plane.stride;
     const uint8_t *sheer = surface->sheer + (size_t)y * surface->map_stride;

@@ -41,6 +41,9 @@ blitref_status blitref_surface_create(int32_t width, int32_t height, blitref_sur
 /* Once the texels are in: fills the border and finds the maps and the hull. */
 blitref_status blitref_surface_finish(blitref_surface *surface, const blitref_image *texels,
                                       blitref_border border, blitref_error *err);
+/* Both steps, for texels that are at hand. `view` gets the copy. */
+blitref_status blitref_surface_copy(const blitref_image *from, blitref_border border,
+                                    blitref_surface *surface, blitref_image *view, blitref_error *err);
 void blitref_surface_free(blitref_surface *surface);
 
 /* Texels [start, end) of row y all have alpha 255. */

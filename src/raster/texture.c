@@ -55,10 +55,20 @@ static blitref_status copy_picture(blitref_texture *texture, const blitref_pictu
     to->palette_size = from->indices ? from->palette_size : 0;
     if ((from->indices && !to->indices) || (from->raw && !to->raw))
         return blitref_fail_memory(err);
-    BLITREF_TRY(blitref_surface_create(rect.width, rect.height, &texture->plain, &to->image, err));
     const blitref_image part = blitref_image_part(&from->image, rect);
-    blitref_image_convert(&to->image, &part);
-    return blitref_surface_finish(&texture->plain, &to->image, texture->border, err);
+    return blitref_surface_copy(&part, texture->border, &texture->plain, &to->image, err);
+}
+
+static blitref_status copy_bound(const blitref_texture_desc *desc, const blitref_image *bound,
+                                 blitref_box rect, blitref_surface *surface, blitref_error *err) {
+    BLITREF_TRY(blitref_image_check(bound, "bound of the picture", err));
+    if (bound->width != desc->picture->image.width || bound->height != desc->picture->image.height ||
+        desc->key.kind)
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT,
+                            "`low` and `high` need the picture's size, and no key");
+    const blitref_image part = blitref_image_part(bound, rect);
+    blitref_image view;
+    return blitref_surface_copy(&part, desc->border, surface, &view, err);
 }
 
 static bool matches_key(const blitref_texture *texture, blitref_color texel, size_t at) {
@@ -110,6 +120,18 @@ static blitref_status apply_key(blitref_texture *texture, blitref_error *err) {
     return mark_members(texture, 0, &texture->keyed, err);
 }
 
+static blitref_status fill(blitref_texture *texture, const blitref_texture_desc *desc, blitref_box rect,
+                           blitref_error *err) {
+    BLITREF_TRY(copy_picture(texture, desc->picture, rect, err));
+    if (desc->key.kind != BLITREF_KEY_NONE)
+        BLITREF_TRY(apply_key(texture, err));
+    if (desc->low || desc->high) {
+        BLITREF_TRY(copy_bound(desc, desc->low, rect, &texture->low, err));
+        BLITREF_TRY(copy_bound(desc, desc->high, rect, &texture->high, err));
+    }
+    return blitref_texture_add_mipmaps(texture, desc, err);
+}
+
 blitref_status blitref_texture_create(const blitref_texture_desc *desc, blitref_texture **texture,
                                       blitref_error *err) {
     *texture = NULL;
@@ -120,9 +142,7 @@ blitref_status blitref_texture_create(const blitref_texture_desc *desc, blitref_
         return blitref_fail_memory(err);
     made->key = desc->key;
     made->border = desc->border;
-    blitref_status status = copy_picture(made, desc->picture, rect, err);
-    if (status == BLITREF_OK && desc->key.kind != BLITREF_KEY_NONE)
-        status = apply_key(made, err);
+    const blitref_status status = fill(made, desc, rect, err);
     if (status == BLITREF_OK)
         *texture = made;
     else
@@ -133,7 +153,14 @@ blitref_status blitref_texture_create(const blitref_texture_desc *desc, blitref_
 void blitref_texture_free(blitref_texture *texture) {
     if (!texture)
         return;
-    blitref_surface_free(&texture->plain);
+    for (int32_t i = 0; i <= texture->mipmap_count; i++) {
+        blitref_texture *level = i ? &texture->mipmaps[i - 1] : texture;
+        blitref_surface_free(&level->plain);
+        blitref_surface_free(&level->low);
+        blitref_surface_free(&level->high);
+    }
+    free(texture->mipmaps);
+    free(texture->given_mipmaps);
     blitref_surface_free(&texture->keyed);
     blitref_surface_free(&texture->marked);
     free(texture->picture.indices);
@@ -143,6 +170,10 @@ void blitref_texture_free(blitref_texture *texture) {
 }
 
 blitref_texture_desc blitref_texture_describe(const blitref_texture *texture) {
-    return (blitref_texture_desc){
-        .picture = &texture->picture, .key = texture->key, .border = texture->border};
+    return (blitref_texture_desc){.picture = &texture->picture,
+                                  .key = texture->key,
+                                  .border = texture->border,
+                                  .mipmaps = texture->given_mipmaps,
+                                  .mipmap_count = texture->given_count,
+                                  .generate_mipmaps = texture->mipmap_count > texture->given_count};
 }

@@ -15,6 +15,19 @@ struct blitref_texture {
      * there. */
     const blitref_surface *unkeyed;
     blitref_surface marked; /* in that case: `plain` with the members' alpha at 255 */
+    /* What a GPU may hold in place of `plain`; not allocated if it holds just that. */
+    blitref_surface low, high;
+    blitref_texture *mipmaps;     /* from level 1; they have only `border` and surfaces */
+    blitref_image *given_mipmaps; /* views of those that were not generated */
+    int32_t mipmap_count, given_count;
 };
+
+static inline const blitref_texture *blitref_texture_level(const blitref_texture *texture, int32_t level) {
+    return level ? &texture->mipmaps[level - 1] : texture;
+}
+
+/* The last step of making a texture. */
+blitref_status blitref_texture_add_mipmaps(blitref_texture *texture, const blitref_texture_desc *desc,
+                                           blitref_error *err);
 
 #endif

@@ -41,23 +41,29 @@ int32_t blitref_tile_rows(const blitref_image *target, int32_t threads) {
     return rows - rows % BLITREF_LEAST_TILE_ROWS;
 }
 
-static void draw_plain(const blitref_draw_list *list, const blitref_item *item, const blitref_tile *tile,
-                       blitref_box box) {
+static void draw_piece(const blitref_draw_list *list, const blitref_quad *quad, const blitref_piece *piece,
+                       const blitref_tile *tile, blitref_box box) {
     for (int32_t y = box.y; y < box.y + box.height; y++) {
         for (int32_t x = box.x; x < box.x + box.width; x++) {
-            if (!blitref_covers(&item->placement, x, y))
+            if (!blitref_covers(&piece->placement, x, y))
                 continue;
             const int32_t column = x - tile->box.x, row = y - tile->box.y;
             uint8_t *pixel = blitref_image_at(&tile->image, column, row);
             float *depth = tile->depth ? &tile->depth[row * tile->box.width + column] : NULL;
             blitref_fragment fragment = {.before = blitref_pixel_read(pixel, BLITREF_RGBA),
                                          .depth_before = depth ? *depth : 1};
-            blitref_shade(list, &item->quad, &item->placement, x, y, &fragment);
+            blitref_shade(list, quad, piece, x, y, &fragment);
             blitref_pixel_write(pixel, BLITREF_RGBA, fragment.after);
             if (depth)
                 *depth = fragment.depth_after;
         }
     }
+}
+
+static void draw_plain(const blitref_draw_list *list, const blitref_item *item, const blitref_tile *tile,
+                       blitref_box box) {
+    for (const blitref_piece *piece = item->pieces; piece < item->pieces + item->piece_count; piece++)
+        draw_piece(list, &item->quad, piece, tile, blitref_box_intersect(box, piece->placement.box));
 }
 
 static void find_band(const blitref_plan *plan, blitref_box box, uint32_t *indices, band *found) {

@@ -4,16 +4,12 @@
 
 #include <math.h>
 
-static double texels(int64_t fixed) {
-    return (double)fixed * 0x1p-32;
-}
-
 static double step_x(const blitref_ramp *ramp) {
-    return texels((int64_t)ramp->per_x);
+    return blitref_in_texels((int64_t)ramp->per_x);
 }
 
 static double step_y(const blitref_ramp *ramp) {
-    return texels((int64_t)ramp->per_y);
+    return blitref_in_texels((int64_t)ramp->per_y);
 }
 
 /* How far, along x + y, a position can lie from a texel that it samples: a bilinear tap on each axis, and
@@ -69,16 +65,17 @@ static blitref_box box_around_hull(const blitref_item *item) {
 blitref_box blitref_visible_box(const blitref_item *item) {
     const blitref_box box = item->placement.box;
     if (item->route == BLITREF_ROUTE_PLAIN || item->route == BLITREF_ROUTE_SOLID ||
-        item->route == BLITREF_ROUTE_SHRUNK || item->kind == BLITREF_BLEND_OTHER)
+        item->route == BLITREF_ROUTE_SHRUNK || item->route == BLITREF_ROUTE_PIECES ||
+        item->kind == BLITREF_BLEND_OTHER)
         return box;
     if (item->route == BLITREF_ROUTE_AFFINE)
-        return box_around_hull(item);
+        return blitref_quad_has_source(&item->quad) ? box : box_around_hull(item);
     const blitref_ramp *u = &item->placement.u, *v = &item->placement.v;
     const double margin = margin_of(item);
     const blitref_span xs = clip_to_hull(item->surface, 0, margin, (blitref_span){box.x, box.x + box.width},
-                                         texels(blitref_ramp_at(u, 0, 0)), step_x(u));
+                                         blitref_in_texels(blitref_ramp_at(u, 0, 0)), step_x(u));
     const blitref_span ys = clip_to_hull(item->surface, 1, margin, (blitref_span){box.y, box.y + box.height},
-                                         texels(blitref_ramp_at(v, 0, 0)), step_y(v));
+                                         blitref_in_texels(blitref_ramp_at(v, 0, 0)), step_y(v));
     return blitref_box_between(xs.start, ys.start, xs.end, ys.end);
 }
 
@@ -91,8 +88,8 @@ blitref_hull_sides blitref_visible_sides(const blitref_item *item) {
     blitref_hull_sides sides = {0};
     for (size_t axis = 0; axis < 4; axis++) {
         const double low = surface->hull_low[axis] - margin, high = surface->hull_high[axis] + margin;
-        const double start =
-            of_u[axis] * texels(blitref_ramp_at(u, 0, 0)) + of_v[axis] * texels(blitref_ramp_at(v, 0, 0));
+        const double start = of_u[axis] * blitref_in_texels(blitref_ramp_at(u, 0, 0)) +
+                             of_v[axis] * blitref_in_texels(blitref_ramp_at(v, 0, 0));
         const double step = of_u[axis] * step_x(u) + of_v[axis] * step_x(v);
         if (step == 0 || (low <= lowest[axis] && high >= highest[axis]))
             continue;
@@ -127,7 +124,7 @@ blitref_span blitref_visible_columns(const blitref_item *item, blitref_box box) 
         high = blitref_max(high, surface->extents[row].end);
     }
     const double margin = margin_of(item);
-    return clip(columns, texels(blitref_ramp_at(u, 0, 0)), step_x(u), low - margin, high + margin);
+    return clip(columns, blitref_in_texels(blitref_ramp_at(u, 0, 0)), step_x(u), low - margin, high + margin);
 }
 
 bool blitref_hides(const blitref_item *item, blitref_box box) {

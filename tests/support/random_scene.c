@@ -1,20 +1,18 @@
 #include "support/random_scene.h"
 
-#include "support/random.h"
-
 #include <stdio.h>
 #include <stdlib.h>
 
 enum { MOST_SIDE = 150, MOST_KEYS = 3 };
 
-static void require(blitref_status status, const blitref_error *err) {
+void test_require(blitref_status status, const blitref_error *err) {
     if (status == BLITREF_OK)
         return;
     fprintf(stderr, "%s\n", err->message);
     abort();
 }
 
-static blitref_color random_color(test_rng *rng) {
+blitref_color test_random_color(test_rng *rng) {
     blitref_color color;
     test_fill(rng, (uint8_t *)&color, sizeof color);
     return color;
@@ -54,7 +52,7 @@ static void add_sprite(test_rng *rng, blitref_scene *scene) {
     desc.texture.border = test_one_in(rng, 8) ? BLITREF_BORDER_WRAP : BLITREF_BORDER_CLAMP;
     desc.blend = test_one_in(rng, 3) ? blitref_blend_add() : blitref_blend_over();
     blitref_error err;
-    require(blitref_scene_add_sprite(scene, &desc, NULL, &err), &err);
+    test_require(blitref_scene_add_sprite(scene, &desc, NULL, &err), &err);
 }
 
 static blitref_equation random_equation(test_rng *rng) {
@@ -68,7 +66,7 @@ static blitref_equation random_equation(test_rng *rng) {
     return equation;
 }
 
-static blitref_state random_state(test_rng *rng) {
+blitref_state test_random_state(test_rng *rng) {
     blitref_state state = {.filter = (blitref_filter)test_between(rng, 0, BLITREF_FILTER_BILINEAR)};
     if (test_one_in(rng, 4))
         state.keying = (blitref_keying)test_between(rng, 0, BLITREF_KEYING_IGNORE);
@@ -76,7 +74,7 @@ static blitref_state random_state(test_rng *rng) {
         state.blend.color = random_equation(rng);
         state.blend.alpha = random_equation(rng);
         state.blend.premultiply = test_one_in(rng, 2);
-        state.blend.constant = random_color(rng);
+        state.blend.constant = test_random_color(rng);
     }
     if (test_one_in(rng, 8)) {
         state.alpha_test = (blitref_compare)test_between(rng, 1, BLITREF_COMPARE_ALWAYS);
@@ -89,8 +87,7 @@ static blitref_state random_state(test_rng *rng) {
     return state;
 }
 
-/* Whole pixels, halves and quarters, where the ties are, or anything. */
-static double random_place(test_rng *rng, int32_t size) {
+double test_random_place(test_rng *rng, int32_t size) {
     const int32_t kind = test_between(rng, 0, 3);
     const double place = kind == 3 ? test_real(rng, -20, size) : test_between(rng, -20, size);
     return kind == 2 ? place + test_between(rng, 0, 3) / 4.0 : place;
@@ -104,8 +101,8 @@ static double random_scale(test_rng *rng) {
 
 static blitref_pose random_pose(test_rng *rng, int32_t width, int32_t height) {
     blitref_pose pose = blitref_pose_default();
-    pose.x = random_place(rng, width / 2);
-    pose.y = random_place(rng, height / 2);
+    pose.x = test_random_place(rng, width / 2);
+    pose.y = test_random_place(rng, height / 2);
     if (test_one_in(rng, 2)) {
         pose.scale_x = random_scale(rng);
         pose.scale_y = test_one_in(rng, 2) ? pose.scale_x : random_scale(rng);
@@ -113,7 +110,7 @@ static blitref_pose random_pose(test_rng *rng, int32_t width, int32_t height) {
     if (test_one_in(rng, 3))
         pose.rotate = test_one_in(rng, 2) ? 45 * test_between(rng, -8, 8) : test_real(rng, -400, 400);
     if (test_one_in(rng, 4))
-        pose.color = random_color(rng);
+        pose.color = test_random_color(rng);
     else if (test_one_in(rng, 2))
         pose.color.a = test_byte(rng);
     return pose;
@@ -122,7 +119,7 @@ static blitref_pose random_pose(test_rng *rng, int32_t width, int32_t height) {
 static uint32_t add_element(test_rng *rng, blitref_scene *scene, uint32_t parent, bool group) {
     const blitref_scene_desc canvas = blitref_scene_describe(scene);
     blitref_key keys[MOST_KEYS] = {{0}};
-    blitref_element_desc desc = {.parent = parent, .keys = keys, .state = random_state(rng)};
+    blitref_element_desc desc = {.parent = parent, .keys = keys, .state = test_random_state(rng)};
     desc.kind = group                 ? BLITREF_ELEMENT_GROUP
                 : test_one_in(rng, 6) ? BLITREF_ELEMENT_FILL
                                       : BLITREF_ELEMENT_SPRITE;
@@ -141,7 +138,7 @@ static uint32_t add_element(test_rng *rng, blitref_scene *scene, uint32_t parent
     }
     uint32_t id = 0;
     blitref_error err;
-    require(blitref_scene_add_element(scene, &desc, &id, &err), &err);
+    test_require(blitref_scene_add_element(scene, &desc, &id, &err), &err);
     return id;
 }
 
@@ -150,12 +147,12 @@ blitref_scene *test_random_scene(uint64_t seed) {
     blitref_scene_desc desc = {.length = TEST_SCENE_TICKS};
     desc.width = test_between(&rng, 1, MOST_SIDE);
     desc.height = test_between(&rng, 1, test_one_in(&rng, 8) ? MOST_SIDE : 40);
-    desc.background = random_color(&rng);
+    desc.background = test_random_color(&rng);
     desc.target_alpha = test_one_in(&rng, 5);
     desc.arithmetic = test_one_in(&rng, 3) ? BLITREF_ROUND : BLITREF_TRUNCATE;
     blitref_scene *scene;
     blitref_error err;
-    require(blitref_scene_create(&desc, &scene, &err), &err);
+    test_require(blitref_scene_create(&desc, &scene, &err), &err);
     for (int32_t count = test_between(&rng, 1, 3); count > 0; count--)
         add_sprite(&rng, scene);
     for (int32_t count = test_between(&rng, 1, 6); count > 0; count--) {
@@ -165,19 +162,25 @@ blitref_scene *test_random_scene(uint64_t seed) {
     return scene;
 }
 
-uint64_t test_scene_checksum(uint64_t first_seed, uint64_t end_seed, blitref_cpu cpu) {
+uint64_t test_fold_list(uint64_t sum, const blitref_draw_list *list, blitref_cpu cpu) {
     static uint8_t pixels[4 * MOST_SIDE * MOST_SIDE];
-    uint64_t sum = 0xcbf29ce484222325; /* FNV-1a */
+    blitref_error err;
+    test_require(blitref_draw(list, &(blitref_image){pixels, list->width, list->height},
+                              &(blitref_draw_options){.engine.cpu = cpu}, &err),
+                 &err);
+    for (int32_t i = 0; i < 4 * list->width * list->height; i++)
+        sum = (sum ^ pixels[i]) * 0x100000001b3;
+    return sum;
+}
+
+uint64_t test_scene_checksum(uint64_t first_seed, uint64_t end_seed, blitref_cpu cpu) {
+    uint64_t sum = TEST_FIRST_SUM;
     blitref_draw_list list = {0};
     blitref_error err;
     for (uint64_t seed = first_seed; seed < end_seed; seed++) {
         blitref_scene *scene = test_random_scene(seed);
-        require(blitref_scene_draw_list(scene, (double)(seed % 31) / 3, &list, &err), &err);
-        require(blitref_draw(&list, &(blitref_image){pixels, list.width, list.height},
-                             &(blitref_draw_options){.engine.cpu = cpu}, &err),
-                &err);
-        for (int32_t i = 0; i < 4 * list.width * list.height; i++)
-            sum = (sum ^ pixels[i]) * 0x100000001b3;
+        test_require(blitref_scene_draw_list(scene, (double)(seed % 31) / 3, &list, &err), &err);
+        sum = test_fold_list(sum, &list, cpu);
         blitref_scene_free(scene);
     }
     blitref_draw_list_free(&list);

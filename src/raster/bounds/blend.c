@@ -30,8 +30,7 @@ static blitref_range opaque(blitref_range range) {
     return (blitref_range){blitref_lanes_max(range.low, least), blitref_lanes_max(range.high, least)};
 }
 
-blitref_range blitref_blend_range(const blitref_layer *layer, blitref_range texel, blitref_range canvas) {
-    const blitref_range source = blitref_modulate_range(texel, layer->color);
+blitref_range blitref_blend_range(const blitref_layer *layer, blitref_range source, blitref_range canvas) {
     const float thinnest = source.low[BLITREF_ALPHA_LANE];
     const float thickest = source.high[BLITREF_ALPHA_LANE];
     if (thinnest == 255 && layer->keeps != BLITREF_KEEPS_ALL)
@@ -83,11 +82,11 @@ blitref_range blitref_encode_light(const blitref_light *light, blitref_range ran
 }
 
 blitref_range blitref_blend_range_in_light(const blitref_layer *layer, const blitref_light *light,
-                                           blitref_range texel, blitref_range canvas) {
+                                           blitref_range texel, blitref_range color, blitref_range canvas) {
     if (light->decodes_samples)
         texel = blitref_decode_range(light->curve, texel);
-    const blitref_range color =
-        light->decodes_tint ? blitref_decode_range(light->curve, layer->color) : layer->color;
+    if (light->decodes_tint)
+        color = blitref_decode_range(light->curve, color);
     const blitref_range source = {texel.low * color.low * PER_LEVEL, texel.high * color.high * PER_LEVEL};
     if (source.high[BLITREF_ALPHA_LANE] == 0 && layer->power > 0 && layer->keeps != BLITREF_KEEPS_NONE)
         return canvas;

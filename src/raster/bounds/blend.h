@@ -16,9 +16,9 @@ typedef struct blitref_light {
 /* Fills `stored_below` from the curve. */
 void blitref_light_finish(blitref_light *light);
 
-blitref_range blitref_blend_range(const blitref_layer *layer, blitref_range texel, blitref_range canvas);
+blitref_range blitref_blend_range(const blitref_layer *layer, blitref_range source, blitref_range canvas);
 blitref_range blitref_blend_range_in_light(const blitref_layer *layer, const blitref_light *light,
-                                           blitref_range texel, blitref_range canvas);
+                                           blitref_range texel, blitref_range color, blitref_range canvas);
 blitref_range blitref_modulate_range(blitref_range texel, blitref_range color);
 blitref_range blitref_decode_range(const float *curve, blitref_range stored);
 blitref_lanes blitref_decode_light(const float *curve, blitref_lanes stored);

@@ -1,11 +1,18 @@
 #include "raster/bounds/bounds.h"
 
+#include "base/box.h"
+#include "raster/arithmetic.h"
 #include "raster/bounds/pipeline.h"
-#include "raster/bounds/texels.h"
+#include "raster/bounds/shapes.h"
+#include "raster/bounds/target.h"
 #include "raster/fragment.h"
+#include "raster/srgb.h"
 
 void blitref_bounds_start(blitref_bounds *bounds, const blitref_surface_model *model) {
-    const blitref_range background = blitref_range_of(blitref_clear_color(model->list));
+    blitref_range background = blitref_range_of(blitref_clear_color(model->list));
+    if (blitref_has_few_bits(model->list))
+        background = blitref_store_range(model->list, model->list->target_alpha ? 0 : BLITREF_CHANNEL_ALPHA,
+                                         blitref_range_of(model->list->background), background);
     const bool taken_for_light = model->light && !model->light->decodes_background;
     bounds->ranges[0] = taken_for_light ? blitref_encode_light(model->light, background) : background;
     bounds->depths[0] = 1;
@@ -30,44 +37,41 @@ static void add_reading(blitref_bounds *bounds, blitref_range range, float depth
 }
 
 static blitref_range blend_usual(const blitref_surface_model *model, const blitref_layer *layer,
-                                 blitref_range texel, blitref_range canvas) {
+                                 blitref_range texel, blitref_range color, blitref_range canvas) {
     if (model->light)
-        return blitref_blend_range_in_light(layer, model->light, texel, canvas);
+        return blitref_blend_range_in_light(layer, model->light, texel, color, canvas);
     if (model->coarseness > 0) {
         const float lost = model->coarseness;
         canvas = blitref_range_widen(canvas, (blitref_lanes){lost, lost, lost, 0});
     }
-    return blitref_blend_range(layer, texel, canvas);
+    return blitref_blend_range(layer, blitref_modulate_range(texel, color), canvas);
 }
 
-static blitref_range whole_levels(blitref_range range) {
-    return (blitref_range){blitref_lanes_floor(range.low), blitref_lanes_ceil(range.high)};
-}
-
-/* The plain pipeline has only bytes to hold light in, so in the dark these bounds are wide. */
+/* The plain pipeline has only bytes to hold a mistaken port's light in, so in the dark these bounds are wide.
+ */
 static blitref_outcomes blend_any(const blitref_surface_model *model, const blitref_layer *layer,
-                                  blitref_range texel, blitref_range canvas, float depth) {
+                                  blitref_range texel, blitref_range color, blitref_range canvas,
+                                  float depth) {
     const blitref_light *light = model->light;
-    if (!light)
-        return blitref_run_pipeline_on_ranges(model->list, layer, texel, canvas, depth);
-    blitref_layer lit = *layer;
+    if (!light || blitref_uses_srgb(&layer->quad.state))
+        return blitref_run_pipeline_on_ranges(model->list, layer, texel, color, canvas, depth);
     if (light->decodes_tint)
-        lit.color = whole_levels(blitref_decode_range(light->curve, layer->color));
+        color = blitref_whole_levels(blitref_decode_range(light->curve, color));
     if (light->decodes_samples)
         texel = blitref_decode_range(light->curve, texel);
-    blitref_outcomes outcomes =
-        blitref_run_pipeline_on_ranges(model->list, &lit, whole_levels(texel),
-                                       whole_levels(blitref_decode_range(light->curve, canvas)), depth);
+    blitref_outcomes outcomes = blitref_run_pipeline_on_ranges(
+        model->list, layer, blitref_whole_levels(texel), color,
+        blitref_whole_levels(blitref_decode_range(light->curve, canvas)), depth);
     outcomes.canvas = blitref_encode_light(light, outcomes.canvas);
     return outcomes;
 }
 
 /* Whether some alpha of the texel has this outcome of the alpha test. */
-static bool may_test(const blitref_layer *layer, blitref_range texel, bool outcome) {
+static bool may_test(const blitref_layer *layer, blitref_range texel, blitref_range color, bool outcome) {
     const blitref_state *state = &layer->quad.state;
     if (state->alpha_test == BLITREF_COMPARE_OFF)
         return outcome;
-    const blitref_range source = blitref_modulate_range(texel, layer->color);
+    const blitref_range source = blitref_modulate_range(texel, color);
     const float low = source.low[BLITREF_ALPHA_LANE], high = source.high[BLITREF_ALPHA_LANE];
     const float reference = state->alpha_reference;
     return blitref_passes(state->alpha_test, low, reference) == outcome ||
@@ -76,48 +80,95 @@ static bool may_test(const blitref_layer *layer, blitref_range texel, bool outco
             blitref_passes(state->alpha_test, reference, reference) == outcome);
 }
 
-static void branch(blitref_bounds *bounds, const blitref_surface_model *model, const blitref_layer *layer,
-                   const blitref_choices *texels) {
-    const blitref_bounds before = *bounds;
-    bounds->count = 0;
-    for (int32_t i = 0; i < before.count; i++) {
-        const blitref_range canvas = before.ranges[i];
-        const float depth = before.depths[i];
+static blitref_outcomes outcomes_of(const blitref_surface_model *model, const blitref_layer *layer,
+                                    blitref_range texel, blitref_range color, blitref_range canvas,
+                                    float depth) {
+    if (!layer->usual)
+        return blend_any(model, layer, texel, color, canvas, depth);
+    blitref_outcomes outcomes = {may_test(layer, texel, color, false), may_test(layer, texel, color, true),
+                                 blend_usual(model, layer, texel, color, canvas), depth};
+    if (model->list->target_alpha)
+        outcomes.canvas = blitref_blend_alpha(layer->quad.state.blend.alpha,
+                                              blitref_modulate_range(texel, color), canvas, outcomes.canvas);
+    return outcomes;
+}
+
+/* Adds to `bounds` what the choices may make of `before`. */
+static void add_readings(blitref_bounds *bounds, const blitref_bounds *before,
+                         const blitref_surface_model *model, const blitref_layer *layer,
+                         const blitref_choices *texels) {
+    for (int32_t i = 0; i < before->count; i++) {
+        const blitref_range canvas = before->ranges[i];
         bool may_miss = texels->may_miss;
         for (int32_t k = 0; k < texels->count; k++) {
-            if (layer->usual) {
-                may_miss |= may_test(layer, texels->ranges[k], false);
-                if (may_test(layer, texels->ranges[k], true))
-                    add_reading(bounds, blend_usual(model, layer, texels->ranges[k], canvas), depth);
-                continue;
-            }
-            const blitref_outcomes outcomes = blend_any(model, layer, texels->ranges[k], canvas, depth);
+            blitref_outcomes outcomes =
+                outcomes_of(model, layer, texels->ranges[k], texels->color, canvas, before->depths[i]);
             may_miss |= outcomes.may_drop;
+            if (outcomes.may_blend && !layer->plain_target)
+                outcomes.canvas =
+                    blitref_store_range(model->list, layer->quad.state.unwritten, outcomes.canvas, canvas);
             if (outcomes.may_blend)
                 add_reading(bounds, outcomes.canvas, outcomes.depth);
         }
         if (may_miss)
-            add_reading(bounds, canvas, depth);
+            add_reading(bounds, canvas, before->depths[i]);
+    }
+}
+
+/* `rival` is NULL, or what the pixel may get in place of `texels`. */
+static void branch(blitref_bounds *bounds, const blitref_surface_model *model, const blitref_layer *layer,
+                   const blitref_choices *texels, const blitref_choices *rival) {
+    const blitref_bounds before = *bounds;
+    bounds->count = 0;
+    add_readings(bounds, &before, model, layer, texels);
+    if (rival)
+        add_readings(bounds, &before, model, layer, rival);
+}
+
+static inline void apply_choices(blitref_bounds *bounds, const blitref_surface_model *model,
+                                 const blitref_layer *layer, const blitref_choices *texels) {
+    if (texels->count == 0)
+        return;
+    if (texels->count > 1 || texels->may_miss || !layer->usual || !layer->plain_target ||
+        layer->quad.state.alpha_test != BLITREF_COMPARE_OFF) {
+        branch(bounds, model, layer, texels, NULL);
+        return;
+    }
+    if (texels->ranges[0].high[BLITREF_ALPHA_LANE] == 0 && layer->power > 0 &&
+        layer->keeps != BLITREF_KEEPS_NONE)
+        return;
+    for (int32_t i = 0; i < bounds->count; i++)
+        bounds->ranges[i] = blend_usual(model, layer, texels->ranges[0], texels->color, bounds->ranges[i]);
+}
+
+static void apply_shapes(blitref_bounds *bounds, const blitref_surface_model *model,
+                         const blitref_layer *layer, int32_t x, int32_t y, const float *curve) {
+    blitref_hit hit, next;
+    uint32_t index = 0;
+    for (bool found = blitref_next_hit(layer, x, y, curve, &index, &hit); found;) {
+        found = blitref_next_hit(layer, x, y, curve, &index, &next);
+        if (found && blitref_hits_meet(&hit, &next)) {
+            branch(bounds, model, layer, &hit.choices, &next.choices);
+            found = blitref_next_hit(layer, x, y, curve, &index, &hit);
+            continue;
+        }
+        hit.choices.may_miss |= hit.near_edges > 0;
+        apply_choices(bounds, model, layer, &hit.choices);
+        if (found)
+            hit = next;
     }
 }
 
 void blitref_bounds_apply(blitref_bounds *bounds, const blitref_surface_model *model,
                           const blitref_layer *layer, int32_t x, int32_t y) {
-    const bool decodes_taps = model->light && model->light->decodes_taps;
-    blitref_choices texels;
-    blitref_layer_texels(layer, x, y, decodes_taps ? model->light->curve : NULL, &texels);
-    if (texels.count == 0)
-        return;
-    if (texels.count > 1 || texels.may_miss || !layer->usual ||
-        layer->quad.state.alpha_test != BLITREF_COMPARE_OFF) {
-        branch(bounds, model, layer, &texels);
-        return;
+    const float *curve = model->light && model->light->decodes_taps ? model->light->curve : NULL;
+    if (!layer->rectangle) {
+        apply_shapes(bounds, model, layer, x, y, curve);
+    } else if (!layer->quad.clipped || blitref_box_contains(layer->box, (blitref_box){x, y, 1, 1})) {
+        blitref_choices texels;
+        blitref_layer_texels(layer, x, y, curve, &texels);
+        apply_choices(bounds, model, layer, &texels);
     }
-    if (texels.ranges[0].high[BLITREF_ALPHA_LANE] == 0 && layer->power > 0 &&
-        layer->keeps != BLITREF_KEEPS_NONE)
-        return;
-    for (int32_t i = 0; i < bounds->count; i++)
-        bounds->ranges[i] = blend_usual(model, layer, texels.ranges[0], bounds->ranges[i]);
 }
 
 blitref_range blitref_bounds_hull(const blitref_bounds *bounds) {

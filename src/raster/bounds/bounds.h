@@ -1,8 +1,7 @@
 /* What a correct GPU may leave in a pixel: the draw list replayed on ranges of values.
  *
- * A GPU may place a corner 1/256 of a pixel off, weigh its taps to 1/256 of a texel, and round or truncate
- * each product. Where that leaves a choice between unlike things (covered or not, this texel or the next),
- * the readings are kept apart, so that a value between them is still wrong. */
+ * Where the precisions in precision.h leave a choice between unlike things (covered or not, this texel or the
+ * next), the readings are kept apart, so that a value between them is still wrong. */
 #ifndef BLITREF_RASTER_BOUNDS_H
 #define BLITREF_RASTER_BOUNDS_H
 

@@ -73,6 +73,10 @@ static inline blitref_lanes blitref_lanes_ceil(blitref_lanes a) {
     return blitref_lanes_floor(a + 0.998F);
 }
 
+static inline blitref_range blitref_whole_levels(blitref_range range) {
+    return (blitref_range){blitref_lanes_floor(range.low), blitref_lanes_ceil(range.high)};
+}
+
 static inline blitref_range blitref_range_of(blitref_color color) {
     const blitref_lanes lanes = blitref_lanes_of(color);
     return (blitref_range){lanes, lanes};

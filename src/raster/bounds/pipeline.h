@@ -11,6 +11,7 @@ typedef struct blitref_outcomes {
 } blitref_outcomes;
 
 blitref_outcomes blitref_run_pipeline_on_ranges(const blitref_draw_list *list, const blitref_layer *layer,
-                                                blitref_range texel, blitref_range canvas, float depth);
+                                                blitref_range texel, blitref_range color,
+                                                blitref_range canvas, float depth);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "base/box.h"
 #include "raster/bounds/blend.h"
-#include "raster/texture.h"
+#include "raster/bounds/sampler.h"
 
 /* Texel coordinates from `from` to `to`. */
 typedef struct stretch {
@@ -38,22 +38,9 @@ static blitref_range mix_cell(const blitref_plane *plane, int32_t x, int32_t y, 
     const float bottom = (float)within(v.to - y, 0, 1);
     const int32_t next_x = right > 0 ? x + 1 : x;
     const int32_t next_y = bottom > 0 ? y + 1 : y;
-    const blitref_lanes a = tap(plane, x, y, curve);
-    const blitref_lanes b = tap(plane, next_x, y, curve);
-    const blitref_lanes c = tap(plane, x, next_y, curve);
-    const blitref_lanes d = tap(plane, next_x, next_y, curve);
-    const float across = (left + right) / 2;
-    const float down = (top + bottom) / 2;
-    const blitref_lanes upper = a + (b - a) * across;
-    const blitref_lanes lower = c + (d - c) * across;
-    const blitref_lanes mixed = upper + (lower - upper) * down;
-    /* A sampler may round or truncate after each of its two steps, but stays among its taps. */
-    const blitref_lanes play = blitref_lanes_abs((b - a) + (d - c - b + a) * down) * (right - across) +
-                               blitref_lanes_abs(lower - upper) * (bottom - down) + 1;
-    const blitref_lanes least = blitref_lanes_min(blitref_lanes_min(a, b), blitref_lanes_min(c, d));
-    const blitref_lanes most = blitref_lanes_max(blitref_lanes_max(a, b), blitref_lanes_max(c, d));
-    return (blitref_range){blitref_lanes_max(least, blitref_lanes_floor(mixed - play)),
-                           blitref_lanes_min(most, blitref_lanes_floor(mixed + play))};
+    const blitref_lanes taps[4] = {tap(plane, x, y, curve), tap(plane, next_x, y, curve),
+                                   tap(plane, x, next_y, curve), tap(plane, next_x, next_y, curve)};
+    return blitref_mix_range(taps, left, right, top, bottom);
 }
 
 static blitref_range bilinear(const blitref_plane *plane, stretch u, stretch v, const float *curve) {
@@ -109,6 +96,11 @@ static void sample(const blitref_layer *layer, double u, double v, const float *
     }
 }
 
+static blitref_coordinate coordinate_at(const blitref_axis *axis, double shift, int32_t x, int32_t y) {
+    return (blitref_coordinate){blitref_axis_at(axis, x, y) + shift, axis->per_x, axis->per_y,
+                                axis->edge_play};
+}
+
 /* How far inside the quad's two edges the coordinate lies. */
 static double depth_inside(const blitref_axis *axis, double at) {
     return at < axis->size - at ? at : axis->size - at;
@@ -124,8 +116,14 @@ void blitref_layer_texels(const blitref_layer *layer, int32_t x, int32_t y, cons
     texels->may_miss = inside_u <= layer->u.edge_play || inside_v <= layer->v.edge_play;
     if (inside_u < -layer->u.edge_play || inside_v < -layer->v.edge_play)
         return;
-    if (layer->quad.texture)
-        sample(layer, u, v, curve, texels);
-    else
+    texels->color = layer->color;
+    if (!layer->quad.texture) {
         texels->ranges[texels->count++] = (blitref_range){blitref_lanes_all(255), blitref_lanes_all(255)};
+    } else if (layer->whole_texture) {
+        sample(layer, u, v, curve, texels);
+    } else {
+        const blitref_footprint at = {coordinate_at(&layer->texel_u, layer->tap_shift, x, y),
+                                      coordinate_at(&layer->texel_v, layer->tap_shift, x, y), .curve = curve};
+        blitref_sample_range(layer->quad.texture, &layer->quad.state, &at, texels);
+    }
 }

@@ -6,7 +6,7 @@
 #include <string.h>
 
 const char *const blitref_outcome_names[] = {"blended", "dropped by the key", "dropped by the alpha test",
-                                             "dropped by the depth test"};
+                                             "dropped by the depth test", "dropped by the shader"};
 
 bool blitref_quad_withheld(const blitref_scene *scene, const blitref_quad *quad) {
     return scene->elements[quad->element - 1].withheld;

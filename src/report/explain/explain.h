@@ -30,7 +30,7 @@ void blitref_account_free(blitref_account *account);
 /* The quad reaches a rule that has no reading, so what it does to a pixel is not known. */
 bool blitref_quad_withheld(const blitref_scene *scene, const blitref_quad *quad);
 
-extern const char *const blitref_outcome_names[BLITREF_DROPPED_BY_DEPTH_TEST + 1];
+extern const char *const blitref_outcome_names[BLITREF_DROPPED_BY_SHADER + 1];
 
 /* ---- sum.c ---- */
 

@@ -1,0 +1,24 @@
+/* Linear light, which needs more than a byte: the darkest step of sRGB is a thirteenth of a level. */
+#ifndef BLITREF_RASTER_SRGB_H
+#define BLITREF_RASTER_SRGB_H
+
+#include "blitref/state.h"
+
+/* A sum of two products of these fits 31 bits. */
+enum { BLITREF_LIGHT_A_LEVEL = 128, BLITREF_LIGHT_ONE = 255 * BLITREF_LIGHT_A_LEVEL };
+
+/* The light of each sRGB byte. */
+extern const int32_t blitref_srgb_light[256];
+
+static inline bool blitref_uses_srgb(const blitref_state *state) {
+    return state->srgb.texture || state->srgb.color || state->srgb.target;
+}
+
+/* The sRGB byte whose light is nearest. */
+uint8_t blitref_srgb_encode(int32_t light);
+
+/* With `srgb` the colour goes through the curve. Alpha never does. */
+void blitref_to_light(blitref_color color, bool srgb, int32_t light[4]);
+blitref_color blitref_from_light(const int32_t light[4], bool srgb);
+
+#endif

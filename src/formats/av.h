@@ -3,6 +3,7 @@
 #ifndef BLITREF_FORMATS_AV_H
 #define BLITREF_FORMATS_AV_H
 
+#include "formats/direct3d/dxt.h"
 #include "formats/source/reader.h"
 
 typedef struct blitref_encoder blitref_encoder;
@@ -26,6 +27,8 @@ typedef struct blitref_av {
     /* Takes a BGRA frame; NULL ends the file. */
     blitref_status (*encode)(blitref_encoder *encoder, const blitref_image *frame, blitref_error *err);
     void (*close_encoder)(blitref_encoder *encoder);
+    /* Fills a packed RGBA image of the same size. */
+    blitref_status (*decode_dxt)(const blitref_dxt *dxt, const blitref_image *image, blitref_error *err);
 } blitref_av;
 
 /* The module stays loaded. */

@@ -126,7 +126,7 @@ class Files(Direct3dTest):
         good = dds("R5G6B5", [[1, 2]])
         for texture, part in [
             (good[:-1], "cut off"),
-            (good[:80] + b"\4\0\0\0DXT1" + good[88:], "DXT1"),
+            (good[:80] + b"\4\0\0\0ATI2" + good[88:], "ATI2"),
             (dds((16, 0xF00F, 0xF0, 0xF00, 0), [[1]]), "gap"),
             (dds((16, 1, 1, 2, 0), [[1]]), "mask"),
         ]:

@@ -44,44 +44,65 @@ enum {
 /* DDPF_PALETTEINDEXED1, 2, 4 and 8, by the bits of an index. */
 static const uint32_t index_flags[9] = {[1] = 0x800, [2] = 0x1000, [4] = 0x8, [8] = 0x20};
 
-/* A format given by its D3DFORMAT or DXGI_FORMAT number, in place of masks. */
-static const char *numbered_format(uint32_t number, bool dxgi) {
-    static const struct {
-        const char *name;
-        uint32_t d3d, dxgi;
-    } known[] = {{"R8G8B8", 20},        {"A8R8G8B8", 21, 87},
-                 {"X8R8G8B8", 22, 88},  {"R5G6B5", 23, 85},
-                 {"X1R5G5B5", 24},      {"A1R5G5B5", 25, 86},
-                 {"A4R4G4B4", 26, 115}, {"X4R4G4B4", 30},
-                 {"A8P8", 40},          {"P8", 41}};
-    for (size_t i = 0; number && i < BLITREF_COUNT(known); i++)
-        if (number == (dxgi ? known[i].dxgi : known[i].d3d))
-            return known[i].name;
-    return NULL;
+/* A format that is given by a number or four letters, in place of masks. sRGB values are taken as stored, as
+ * are DXT2's and DXT4's, which are premultiplied. */
+typedef struct numbered_format {
+    uint32_t d3d[2], dxgi[3]; /* D3DFORMAT and DXGI_FORMAT */
+    blitref_texel_format format;
+    int32_t dxt;
+} numbered_format;
+
+#define DXT(digit) (0x30545844U + ((digit##U) << 24))
+
+static const numbered_format numbered_formats[] = {
+    {{20}, {0}, {24, 0, {0xff0000, 0xff00, 0xff}}},
+    {{21}, {87, 90, 91}, {32, 0, {0xff0000, 0xff00, 0xff, 0xff000000}}},
+    {{22}, {88, 92, 93}, {32, 0, {0xff0000, 0xff00, 0xff}}},
+    {{23}, {85}, {16, 0, {0xf800, 0x7e0, 0x1f}}},
+    {{24}, {0}, {16, 0, {0x7c00, 0x3e0, 0x1f}}},
+    {{25}, {86}, {16, 0, {0x7c00, 0x3e0, 0x1f, 0x8000}}},
+    {{26}, {115}, {16, 0, {0xf00, 0xf0, 0xf, 0xf000}}},
+    {{30}, {0}, {16, 0, {0xf00, 0xf0, 0xf}}},
+    {{32}, {27, 28, 29}, {32, 0, {0xff, 0xff00, 0xff0000, 0xff000000}}},
+    {{33}, {0}, {32, 0, {0xff, 0xff00, 0xff0000}}},
+    {{40}, {0}, {16, 8, {0, 0, 0, 0xff00}}},
+    {{41}, {0}, {8, 8}},
+    {{DXT(1)}, {70, 71, 72}, .dxt = 1},
+    {{DXT(2), DXT(3)}, {73, 74, 75}, .dxt = 3},
+    {{DXT(4), DXT(5)}, {76, 77, 78}, .dxt = 5},
+};
+
+static bool has_number(const numbered_format *row, uint32_t number, bool dxgi) {
+    return number && (dxgi ? number == row->dxgi[0] || number == row->dxgi[1] || number == row->dxgi[2]
+                           : number == row->d3d[0] || number == row->d3d[1]);
 }
 
-static blitref_status read_fourcc(blitref_reader *r, uint32_t fourcc, blitref_texel_format *format,
-                                  blitref_error *err) {
+static blitref_status read_fourcc(blitref_reader *r, uint32_t fourcc, blitref_dds *dds, blitref_error *err) {
     const bool dxgi = fourcc == DX10_FOURCC;
     const uint32_t number = dxgi ? blitref_read_u32(r) : fourcc;
     blitref_take(r, dxgi ? 16 : 0);
     BLITREF_TRY(blitref_reader_check(r, "the DX10 header", err));
-    const char *name = numbered_format(number, dxgi);
-    if (name)
-        return blitref_texel_format_from_name(name, format, err);
+    for (size_t i = 0; i < BLITREF_COUNT(numbered_formats); i++) {
+        if (has_number(&numbered_formats[i], number, dxgi)) {
+            dds->texels.format = numbered_formats[i].format;
+            dds->dxt.kind = numbered_formats[i].dxt;
+            return BLITREF_OK;
+        }
+    }
     char text[32] = {(char)fourcc, (char)(fourcc >> 8), (char)(fourcc >> 16), (char)(fourcc >> 24)};
     if (dxgi || !isalnum((uint8_t)text[0]) || !isalnum((uint8_t)text[1]))
         snprintf(text, sizeof text, "%s number %" PRIu32, dxgi ? "DXGI" : "D3D", number);
     return blitref_fail(err, BLITREF_ERR_FORMAT,
-                        "byte %d: the texel format is %s; only uncompressed RGB and indexed formats are read",
+                        "byte %d: the texel format is %s; only RGB, indexed and DXT1 to DXT5 are read",
                         dxgi ? 4 * HEADER_WORDS : 4 * FOURCC, text);
 }
 
-static blitref_status read_format(blitref_reader *r, const uint32_t *header, blitref_texel_format *format,
+static blitref_status read_format(blitref_reader *r, const uint32_t *header, blitref_dds *dds,
                                   blitref_error *err) {
+    blitref_texel_format *format = &dds->texels.format;
     const uint32_t flags = header[FORMAT_FLAGS];
     if (flags & DDPF_FOURCC)
-        return read_fourcc(r, header[FOURCC], format, err);
+        return read_fourcc(r, header[FOURCC], dds, err);
     *format = (blitref_texel_format){.bits = header[BITS]};
     for (uint32_t bits = 1; bits <= 8; bits++)
         format->index_bits = flags & index_flags[bits] ? bits : format->index_bits;
@@ -140,8 +161,18 @@ static void choose_layout(const uint32_t *header, size_t remaining, blitref_texe
     }
 }
 
-blitref_status blitref_dds_parse(const uint8_t *data, size_t size, blitref_texels *texels,
-                                 blitref_error *err) {
+static blitref_status take_level(blitref_reader *r, blitref_dds *dds, blitref_error *err) {
+    blitref_texels *texels = &dds->texels;
+    dds->dxt.width = texels->width;
+    dds->dxt.height = texels->height;
+    texels->bytes = dds->dxt.blocks = blitref_take(r, dds->dxt.kind ? blitref_dxt_bytes(&dds->dxt)
+                                                                    : texels->pitch * (size_t)texels->height);
+    dds->end = r->pos;
+    return blitref_reader_check(r, "the texture", err);
+}
+
+blitref_status blitref_dds_parse(const uint8_t *data, size_t size, blitref_dds *dds, blitref_error *err) {
+    blitref_texels *texels = &dds->texels;
     blitref_reader r = {data, size};
     uint32_t header[HEADER_WORDS];
     for (size_t i = 0; i < HEADER_WORDS; i++)
@@ -153,25 +184,48 @@ blitref_status blitref_dds_parse(const uint8_t *data, size_t size, blitref_texel
         return blitref_fail(err, BLITREF_ERR_FORMAT, "byte %d: a cube or volume texture is not a picture",
                             4 * CAPS2);
     BLITREF_TRY(blitref_size_check(header[WIDTH], header[HEIGHT], "picture", err));
-    *texels = (blitref_texels){.width = (int32_t)header[WIDTH], .height = (int32_t)header[HEIGHT]};
-    BLITREF_TRY(read_format(&r, header, &texels->format, err));
+    *dds = (blitref_dds){{.width = (int32_t)header[WIDTH], .height = (int32_t)header[HEIGHT]},
+                         .levels = (int32_t)blitref_clamp(header[MIPMAPS], 1, INT32_MAX)};
+    BLITREF_TRY(read_format(&r, header, dds, err));
     choose_layout(header, blitref_remaining(&r), texels);
     const uint8_t *palette = blitref_take(&r, 4 * (size_t)texels->palette_size);
     texels->palette = texels->palette_size ? (const blitref_color *)palette : NULL;
-    texels->bytes = blitref_take(&r, texels->pitch * header[HEIGHT]);
-    return blitref_reader_check(&r, "the texture", err);
+    return take_level(&r, dds, err);
+}
+
+blitref_status blitref_dds_next_level(const uint8_t *data, size_t size, blitref_dds *dds,
+                                      blitref_error *err) {
+    blitref_texels *texels = &dds->texels;
+    const bool padded = texels->pitch > row_bytes((uint32_t)texels->width, texels->format.bits);
+    texels->width = blitref_max(texels->width / 2, 1);
+    texels->height = blitref_max(texels->height / 2, 1);
+    texels->pitch = row_bytes((uint32_t)texels->width, texels->format.bits);
+    texels->pitch = padded ? (texels->pitch + 3) / 4 * 4 : texels->pitch;
+    return take_level(&(blitref_reader){data, size, dds->end}, dds, err);
+}
+
+blitref_status blitref_dds_picture(const blitref_dds *dds, blitref_picture *picture, blitref_error *err) {
+    if (dds->texels.format.index_bits && !dds->texels.palette)
+        return blitref_fail(
+            err, BLITREF_ERR_FORMAT,
+            "byte 128: the texture is indexed and holds no palette; name one in the sprite's \"palette\"");
+    return dds->dxt.kind ? blitref_dxt_decode(&dds->dxt, picture, err)
+                         : blitref_picture_from_texels(&dds->texels, picture, err);
+}
+
+int64_t blitref_dds_pixels(const uint8_t *data, size_t size) {
+    blitref_dds dds;
+    return blitref_dds_parse(data, size, &dds, NULL) == BLITREF_OK
+               ? (int64_t)dds.texels.width * dds.texels.height
+               : 0;
 }
 
 blitref_status blitref_dds_decode(const uint8_t *data, size_t size, blitref_picture *picture,
                                   blitref_error *err) {
     *picture = (blitref_picture){0};
-    blitref_texels texels;
-    BLITREF_TRY(blitref_dds_parse(data, size, &texels, err));
-    if (texels.format.index_bits && !texels.palette)
-        return blitref_fail(
-            err, BLITREF_ERR_FORMAT,
-            "byte 128: the texture is indexed and holds no palette; name one in the sprite's \"palette\"");
-    return blitref_picture_from_texels(&texels, picture, err);
+    blitref_dds dds;
+    BLITREF_TRY(blitref_dds_parse(data, size, &dds, err));
+    return blitref_dds_picture(&dds, picture, err);
 }
 
 static void append_uint(blitref_buffer *file, uint32_t value, size_t bytes) {

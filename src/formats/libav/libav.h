@@ -9,6 +9,7 @@
 
 blitref_status blitref_av_open_video(const char *path, int32_t threads, blitref_frame_reader **reader,
                                      blitref_error *err);
+blitref_status blitref_av_decode_dxt(const blitref_dxt *dxt, const blitref_image *image, blitref_error *err);
 blitref_status blitref_av_open_encoder(const blitref_encoder_desc *desc, blitref_encoder **encoder,
                                        blitref_error *err);
 blitref_status blitref_av_encode(blitref_encoder *encoder, const blitref_image *frame, blitref_error *err);

@@ -7,4 +7,5 @@ const blitref_av blitref_av_module = {
     .open_encoder = blitref_av_open_encoder,
     .encode = blitref_av_encode,
     .close_encoder = blitref_av_close_encoder,
+    .decode_dxt = blitref_av_decode_dxt,
 };

@@ -21,15 +21,9 @@ typedef struct picture_format {
     int64_t (*pixels)(const uint8_t *data, size_t size);
 } picture_format;
 
-static int64_t dds_pixels(const uint8_t *data, size_t size) {
-    blitref_texels texels;
-    return blitref_dds_parse(data, size, &texels, NULL) == BLITREF_OK ? (int64_t)texels.width * texels.height
-                                                                      : 0;
-}
-
 static const picture_format formats[] = {
     {"\x89PNG", blitref_png_decode, blitref_png_pixels},
-    {"DDS ", blitref_dds_decode, dds_pixels},
+    {"DDS ", blitref_dds_decode, blitref_dds_pixels},
     {"BM", blitref_bmp_decode, blitref_bmp_pixels},
     {"\xff\xd8\xff", blitref_jpeg_decode, blitref_jpeg_pixels},
 };

@@ -33,13 +33,13 @@ blitref_status blitref_sheet_decode(const uint8_t *data, size_t size, blitref_pi
                                     blitref_error *err) {
     *picture = (blitref_picture){0};
     const blitref_color black[256] = {{0}};
-    blitref_texels texels;
-    const bool bare = blitref_dds_parse(data, size, &texels, NULL) == BLITREF_OK &&
-                      texels.format.index_bits && !texels.palette;
-    texels.palette = black;
-    texels.palette_size = BLITREF_COUNT(black);
-    const blitref_status status = bare ? blitref_picture_from_texels(&texels, picture, err)
-                                       : blitref_picture_decode(data, size, picture, err);
+    blitref_dds dds;
+    const bool bare = blitref_dds_parse(data, size, &dds, NULL) == BLITREF_OK &&
+                      dds.texels.format.index_bits && !dds.texels.palette;
+    dds.texels.palette = black;
+    dds.texels.palette_size = BLITREF_COUNT(black);
+    const blitref_status status =
+        bare ? blitref_dds_picture(&dds, picture, err) : blitref_picture_decode(data, size, picture, err);
     picture->palette_size = bare ? 0 : picture->palette_size;
     return status;
 }

@@ -211,6 +211,12 @@ BLITREF_API blitref_status blitref_scene_add_text(blitref_scene *scene, const bl
 BLITREF_API blitref_status blitref_scene_follow(blitref_scene *scene, uint32_t follower, uint32_t leader,
                                                 blitref_error *err);
 
+/* A view of `scene` that draws natively on a canvas of another size: each axis of every draw is scaled, and
+ * no frame is resampled. Poses keep the scene's own units. The view borrows the scene, which must not change
+ * or be freed before it, and cannot itself be changed or saved. Release it with blitref_scene_free. */
+BLITREF_API blitref_status blitref_scene_at_size(const blitref_scene *scene, int32_t width, int32_t height,
+                                                 blitref_scene **view, blitref_error *err);
+
 /* ---- Reading it back ---- */
 
 /* What a scene holds, with the defaults filled in. Pointers live until the scene is changed or freed.

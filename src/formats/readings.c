@@ -7,6 +7,7 @@
 
 typedef struct search {
     const char *path;
+    int32_t width, height; /* at which the scene is drawn */
     blitref_frames frames;
     const blitref_reading_visitor *visitor;
 } search;
@@ -39,12 +40,15 @@ static blitref_status explore(const search *s, const blitref_scene *scene, blitr
     blitref_status status = BLITREF_OK;
     for (uint8_t i = 1; status == BLITREF_OK && assumption->readings[i]; i++) {
         options.assume.chosen[open] = i + 1;
-        blitref_scene *settled = NULL;
+        blitref_scene *settled = NULL, *view = NULL;
         char *longer =
             blitref_format("%s%s%s=%s", label, *label ? " " : "", assumption->name, assumption->readings[i]);
         status = longer ? blitref_scene_load(s->path, &options, &settled, err) : blitref_fail_memory(err);
         if (status == BLITREF_OK)
-            status = explore(s, settled, options, longer, err);
+            status = blitref_scene_at_size(settled, s->width, s->height, &view, err);
+        if (status == BLITREF_OK)
+            status = explore(s, view, options, longer, err);
+        blitref_scene_free(view);
         blitref_scene_free(settled);
         free(longer);
     }
@@ -53,8 +57,8 @@ static blitref_status explore(const search *s, const blitref_scene *scene, blitr
 
 blitref_status blitref_scene_each_reading(const blitref_scene *scene, blitref_frames frames,
                                           const blitref_reading_visitor *visitor, blitref_error *err) {
-    const search s = {blitref_scene_source(scene, 0), frames, visitor};
     const blitref_scene_desc desc = blitref_scene_describe(scene);
+    const search s = {blitref_scene_source(scene, 0), desc.width, desc.height, frames, visitor};
     if (!s.path || !desc.api)
         return BLITREF_OK;
     const blitref_load_options options = {

@@ -86,6 +86,7 @@ static blitref_status check_leader(const blitref_scene *scene, uint32_t parent, 
 
 blitref_status blitref_scene_follow(blitref_scene *scene, uint32_t follower, uint32_t leader,
                                     blitref_error *err) {
+    BLITREF_TRY(blitref_scene_check_editable(scene, err));
     const blitref_element_desc *desc = blitref_scene_element(scene, follower);
     if (!desc || follower == leader || scene->elements[follower - 1].leads)
         return blitref_fail(err, BLITREF_ERR_ARGUMENT, "an element that is followed cannot follow one");
@@ -97,6 +98,7 @@ blitref_status blitref_scene_follow(blitref_scene *scene, uint32_t follower, uin
 
 static blitref_status check_element(const blitref_scene *scene, const blitref_element_desc *desc,
                                     blitref_error *err) {
+    BLITREF_TRY(blitref_scene_check_editable(scene, err));
     if (scene->element_count == BLITREF_MAX_ELEMENTS)
         return blitref_fail(err, BLITREF_ERR_LIMIT, "more than the limit of %d elements",
                             BLITREF_MAX_ELEMENTS);

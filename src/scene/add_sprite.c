@@ -30,6 +30,7 @@ static blitref_status make_texture(blitref_scene *scene, const blitref_sprite_de
 
 blitref_status blitref_scene_add_sprite(blitref_scene *scene, const blitref_sprite_desc *desc, uint32_t *id,
                                         blitref_error *err) {
+    BLITREF_TRY(blitref_scene_check_editable(scene, err));
     if (scene->sprite_count == BLITREF_MAX_ELEMENTS)
         return blitref_fail(err, BLITREF_ERR_LIMIT, "more than the limit of %d sprites",
                             BLITREF_MAX_ELEMENTS);

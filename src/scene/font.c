@@ -49,6 +49,7 @@ double blitref_font_kerning(const blitref_scene_font *font, uint32_t first, uint
 
 static blitref_status check_font(const blitref_scene *scene, const blitref_font_desc *desc,
                                  blitref_error *err) {
+    BLITREF_TRY(blitref_scene_check_editable(scene, err));
     if (scene->font_count == BLITREF_MAX_ELEMENTS)
         return blitref_fail(err, BLITREF_ERR_LIMIT, "more than the limit of %d fonts", BLITREF_MAX_ELEMENTS);
     if (desc->glyph_count > BLITREF_MAX_GLYPHS)

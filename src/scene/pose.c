@@ -40,8 +40,8 @@ static blitref_status start_walk(walk *w, const blitref_scene *scene, double t, 
         .floats = floats,
         .hold_green_blue = floats && blitref_reading_is(assume, BLITREF_ASSUME_GREEN_BLUE, "hold"),
         .shortest_turn = floats && blitref_reading_is(assume, BLITREF_ASSUME_ANGLES, "shortest")};
-    w->chain[0] =
-        (level){{.transform = {.xx = 1, .yy = 1}, .color = {255, 255, 255, 255}}, t, &scene->desc.clock};
+    w->chain[0] = (level){
+        {.transform = blitref_scene_root(scene), .color = {255, 255, 255, 255}}, t, &scene->desc.clock};
     for (size_t i = 0; i < edit_count; i++)
         w->chain[0].elapsed += edits[i].element || edits[i].picks ? 0 : edits[i].clock_shift;
     return BLITREF_OK;

@@ -66,8 +66,10 @@ void blitref_scene_truncate(blitref_scene *scene, const blitref_scene *before) {
 }
 
 void blitref_scene_free(blitref_scene *scene) {
-    if (!scene)
+    if (!scene || scene->original) {
+        free(scene);
         return;
+    }
     blitref_scene_truncate(scene, &(blitref_scene){0});
     for (size_t i = 0; i < scene->font_count; i++)
         blitref_scene_font_release(&scene->fonts[i]);
@@ -92,6 +94,7 @@ blitref_status blitref_scene_add_source(blitref_scene *scene, const char *path, 
 
 blitref_status blitref_scene_add_caveat(blitref_scene *scene, const blitref_caveat *caveat,
                                         blitref_error *err) {
+    BLITREF_TRY(blitref_scene_check_editable(scene, err));
     if (!caveat->name || !caveat->text || caveat->element > scene->element_count)
         return blitref_fail(err, BLITREF_ERR_ARGUMENT,
                             "a caveat needs a name, a text, and 0 or an element of the scene");

@@ -50,11 +50,18 @@ struct blitref_scene {
     size_t quad_count, key_count, kerning_count;
     int64_t texel_count;
     double last_key;
+    const blitref_scene *original; /* of a view at another size, which borrows all that it holds */
 };
 
 /* Frees memory that the scene owns and shows through a const pointer. */
 void blitref_scene_release(const void *owned);
 void blitref_element_release(const blitref_element *element);
+
+/* From the scene's units to the pixels of its canvas, which differ in a view at another size. */
+blitref_transform blitref_scene_root(const blitref_scene *scene);
+
+/* An error for such a view. */
+blitref_status blitref_scene_check_editable(const blitref_scene *scene, blitref_error *err);
 
 /* Takes out the sprites, elements and caveats that were added since `before` was copied from the scene. */
 void blitref_scene_truncate(blitref_scene *scene, const blitref_scene *before);

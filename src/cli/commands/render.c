@@ -10,6 +10,7 @@ static const cli_option own_options[] = {
     {"output", 'o', "OUT",
      "x.png, dir/%04d.png, x.mkv, .mp4, .webm, .gif, .apng, x.html for a player, or - for raw RGB",
      CLI_WRITES},
+    {"size", 0, "WxH", "draw at this resolution, as a port would, and not at the scene's own"},
     {"sheet", 0, NULL, "draw a contact sheet of the frames into one PNG"},
     {"cells", 0, "N", "frames on the sheet (default: 12)"},
     {0},
@@ -37,8 +38,8 @@ static blitref_status write_frames(const cli_args *args, const blitref_scene *sc
 }
 
 /* Under --json the result of one screen among many is added to the array `list`, and not printed yet. */
-static blitref_status render_to(const cli_args *args, const blitref_scene *scene, const char *output,
-                                json_t *list, blitref_verdict *verdict, blitref_error *err) {
+static blitref_status render_view(const cli_args *args, const blitref_scene *scene, const char *output,
+                                  json_t *list, blitref_verdict *verdict, blitref_error *err) {
     blitref_frames frames;
     blitref_render_result rendered;
     blitref_caveats caveats;
@@ -55,6 +56,20 @@ static blitref_status render_to(const cli_args *args, const blitref_scene *scene
     if (list && args->json)
         return json_array_append_new(list, result.json) == 0 ? BLITREF_OK : blitref_fail_memory(err);
     return cli_give(args, &result, err);
+}
+
+static blitref_status render_to(const cli_args *args, const blitref_scene *scene, const char *output,
+                                json_t *list, blitref_verdict *verdict, blitref_error *err) {
+    if (!cli_flag(args, "size"))
+        return render_view(args, scene, output, list, verdict, err);
+    int32_t size[2];
+    blitref_scene *view;
+    BLITREF_TRY(cli_integers(args, "size", 2, 1, BLITREF_MAX_SIDE, size, err));
+    blitref_status status = blitref_scene_at_size(scene, size[0], size[1], &view, err);
+    BLITREF_TRY(blitref_locate(err, status, "--size"));
+    status = render_view(args, view, output, list, verdict, err);
+    blitref_scene_free(view);
+    return status;
 }
 
 static blitref_status render_scene(const cli_args *args, const blitref_scene *scene, blitref_verdict *verdict,
@@ -127,6 +142,7 @@ const cli_command cli_render = {
         "blitref render scene.json -t 30 -o frame.png\n"
         "blitref render scene.json -o frames/%04d.png\n"
         "blitref render scene.json -o title.mp4\n"
+        "blitref render scene.json --size 1920x1080 -o title.mp4\n"
         "blitref render GP_TITLE.pak -o videos/%s.mp4\n"
         "blitref render scene.json --sheet -o timeline.png\n"
         "blitref render scene.json -o player.html\n"

@@ -223,6 +223,7 @@ static blitref_status check_expressible(const blitref_scene *scene, blitref_erro
 blitref_status blitref_scene_document(const blitref_scene *scene, const char *const *files, json_t **document,
                                       blitref_error *err) {
     *document = NULL;
+    BLITREF_TRY(blitref_scene_check_editable(scene, err));
     BLITREF_TRY(check_expressible(scene, err));
     errno = 0;
     const size_t names = scene->sprite_count + scene->font_count;

@@ -143,7 +143,7 @@ static inline void apply_choices(blitref_bounds *bounds, const blitref_surface_m
 
 static void apply_shapes(blitref_bounds *bounds, const blitref_surface_model *model,
                          const blitref_layer *layer, int32_t x, int32_t y, const float *curve) {
-    blitref_hit hit, next;
+    blitref_shape_hit hit, next;
     uint32_t index = 0;
     for (bool found = blitref_next_hit(layer, x, y, curve, &index, &hit); found;) {
         found = blitref_next_hit(layer, x, y, curve, &index, &next);

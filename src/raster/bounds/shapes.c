@@ -95,7 +95,7 @@ static bool weigh(const blitref_shape *shape, int32_t x, int32_t y, blitref_weig
 }
 
 static bool may_cover(const blitref_shape *shape, const blitref_weights *weights, shape_play play,
-                      blitref_hit *hit) {
+                      blitref_shape_hit *hit) {
     const bool four = shape->parallelogram;
     /* Each is 0 on an edge. For a triangle, that is the edge opposite the corner of the same number. */
     const blitref_slope sides[4] = {blitref_slope_through(weights, 1, 0, four), weights->second,
@@ -195,7 +195,7 @@ static void shade(const blitref_layer *layer, const blitref_shape *shape, const 
 }
 
 bool blitref_next_hit(const blitref_layer *layer, int32_t x, int32_t y, const float *curve, uint32_t *index,
-                      blitref_hit *hit) {
+                      blitref_shape_hit *hit) {
     const blitref_box pixel = {x, y, 1, 1};
     while (*index < layer->shape_count) {
         const uint32_t group = *index / layer->group_size;
@@ -219,7 +219,7 @@ bool blitref_next_hit(const blitref_layer *layer, int32_t x, int32_t y, const fl
     return false;
 }
 
-bool blitref_hits_meet(const blitref_hit *a, const blitref_hit *b) {
+bool blitref_hits_meet(const blitref_shape_hit *a, const blitref_shape_hit *b) {
     return a->near_edges == 1 && b->near_edges == 1 && a->edge[0] == b->edge[2] && a->edge[1] == b->edge[3] &&
            a->edge[2] == b->edge[0] && a->edge[3] == b->edge[1];
 }

@@ -53,6 +53,9 @@ typedef struct blitref_sprite_desc {
     blitref_texture_desc texture; /* the texels are copied */
     uint32_t same_texture_as;     /* an earlier sprite whose texture this one shares, instead */
     blitref_blend blend;
+    /* The texture holds the whole picture, and the filter reads past `texture.rect`, as a GPU does in an
+     * atlas. With `same_texture_as`, the rect lies in that texture. */
+    bool bleed;
 } blitref_sprite_desc;
 
 /* A sprite point p lands at (x, y) + pivot + Rotate(Scale(p - pivot)). */
@@ -131,7 +134,9 @@ typedef struct blitref_element_desc {
     double loop;             /* this element and its children see the time modulo this; 0: no loop */
     const blitref_key *keys; /* in ascending time; none: the default pose */
     size_t key_count;
-    blitref_state state; /* a blend with no factors means the sprite's */
+    /* A blend with no factors means the sprite's. With no mip filter, a sprite's mipmaps are mixed linearly.
+     */
+    blitref_state state;
     float z;
     /* NULL, or Direct3D's states, which need an `api`. They replace all of `state` but the filter, the
      * specular colour, and a blend that is named while they do not hold ALPHABLENDENABLE. */
@@ -140,6 +145,14 @@ typedef struct blitref_element_desc {
     bool on_loop_clock;    /* its keys see the loop counter, and lead from the last back to the first */
     double zoom_x, zoom_y; /* a fixed scale of its picture or children, before the pose; 0: 1 */
     uint32_t follows;      /* as blitref_scene_follow sets it; here only an earlier element */
+    /* If `clipped`: x, y, width and height in its own space, outside which neither it nor its children draw.
+     * On the canvas that is the upright box around it. */
+    bool clipped, shaded;
+    double clip[4];
+    blitref_color corners[4]; /* if `shaded`, as in blitref_quad; a text gives them to each glyph */
+    blitref_mesh mesh;        /* drawn in place of the rectangle of a sprite or a fill; it is copied */
+    double
+        perspective; /* the eye's distance from the pivot, for yaw and pitch; 0: by the assumption "tilt" */
 } blitref_element_desc;
 
 BLITREF_API blitref_status blitref_scene_create(const blitref_scene_desc *desc, blitref_scene **scene,
@@ -255,9 +268,14 @@ typedef struct blitref_posed {
     blitref_pose pose;           /* what its own keys give */
     blitref_transform transform; /* to the canvas, through its parents */
     blitref_color color;         /* through its parents */
-    bool tilted;                 /* it has yaw or pitch, itself or through them */
+    bool tilted;                 /* it has yaw or pitch with no `perspective`, itself or through them */
     uint32_t sprite;             /* the one that it shows now, or 0 */
     double width, height;        /* before the pose; 0 for a group that is no panel */
+    /* The rest is as in blitref_quad. */
+    blitref_source_rect source;
+    double tilt_x, tilt_y;
+    bool clipped;
+    blitref_box clip;
 } blitref_posed;
 
 /* Poses every element at `t`, which may be fractional. Element `id` goes to posed[id - 1]. */

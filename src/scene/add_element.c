@@ -1,5 +1,6 @@
 /* Adding an element to a scene, once it is known to be sound. */
 #include "base/array.h"
+#include "raster/shape.h"
 #include "raster/state.h"
 #include "scene/clock.h"
 #include "scene/curves.h"
@@ -13,11 +14,18 @@
 /* The fields beyond the pose. `sized` says that a group may have a size. */
 static blitref_status check_content(const blitref_scene *scene, const blitref_element_desc *desc, bool sized,
                                     const blitref_key *key, blitref_error *err) {
-    if (key->fields & BLITREF_FIELD_SIZE && desc->kind == BLITREF_ELEMENT_GROUP && !sized)
-        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "a group or a text has no size; scale it instead");
+    if (key->fields & BLITREF_FIELD_SIZE &&
+        ((desc->kind == BLITREF_ELEMENT_GROUP && !sized) || desc->mesh.vertices))
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT,
+                            "a group, a text or a mesh has no size; scale it instead");
     if (key->fields & BLITREF_FIELD_SIZE &&
         !(key->size[0] >= 0 && key->size[1] >= 0 && isfinite(key->size[0] + key->size[1])))
         return blitref_fail(err, BLITREF_ERR_ARGUMENT, "the size must be finite and not negative");
+    if (key->fields & (BLITREF_FIELD_UV_OFFSET | BLITREF_FIELD_UV_SCALE) &&
+        !(desc->sprite &&
+          isfinite(key->uv_offset[0] + key->uv_offset[1] + key->uv_scale[0] + key->uv_scale[1])))
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT,
+                            "a UV offset or scale needs a plain sprite element, and finite numbers");
     if (key->fields & BLITREF_FIELD_SPRITE && !desc->sprite)
         return blitref_fail(err, BLITREF_ERR_ARGUMENT, "only a plain sprite element can change its sprite");
     if (!(key->fields & BLITREF_FIELD_SPRITE))
@@ -96,6 +104,21 @@ blitref_status blitref_scene_follow(blitref_scene *scene, uint32_t follower, uin
     return BLITREF_OK;
 }
 
+static blitref_status check_shape(const blitref_element_desc *desc, blitref_error *err) {
+    const double *clip = desc->clip;
+    if (desc->clipped && !(clip[2] >= 0 && clip[3] >= 0 && isfinite(clip[0] + clip[1] + clip[2] + clip[3])))
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT,
+                            "the clip must be finite, and its width and height not negative");
+    if (!(desc->perspective >= 0))
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "the perspective must be 0 or more");
+    if ((desc->shaded || desc->mesh.vertices) && desc->kind == BLITREF_ELEMENT_GROUP)
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT,
+                            "a group takes no corner colours, and a group, a text or a panel no mesh");
+    if (desc->shaded && desc->mesh.vertices)
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "a mesh has no corners; colour its vertices");
+    return blitref_mesh_check(&desc->mesh, err);
+}
+
 static blitref_status check_element(const blitref_scene *scene, const blitref_element_desc *desc,
                                     blitref_error *err) {
     BLITREF_TRY(blitref_scene_check_editable(scene, err));
@@ -124,6 +147,7 @@ static blitref_status check_element(const blitref_scene *scene, const blitref_el
                             "it is on the loop clock, but there is no clock around it");
     if (desc->follows)
         BLITREF_TRY(check_leader(scene, desc->parent, desc->follows, err));
+    BLITREF_TRY(check_shape(desc, err));
     BLITREF_TRY(blitref_state_check(&desc->state, err));
     return blitref_d3d_element_check(scene, desc, err);
 }
@@ -137,10 +161,21 @@ static blitref_status own_parts(blitref_element *element, blitref_error *err) {
     element->desc.keys = keys;
     element->desc.states = element->states =
         given.states ? blitref_duplicate(given.states, sizeof *given.states) : NULL;
-    if (!element->desc.name || (given.key_count && !keys) || (given.states && !element->states))
+    const blitref_mesh *mesh = &given.mesh;
+    element->desc.mesh.vertices =
+        mesh->vertices ? blitref_duplicate(mesh->vertices, mesh->count * sizeof *mesh->vertices) : NULL;
+    if (!element->desc.name || (mesh->vertices && !element->desc.mesh.vertices) ||
+        (given.key_count && !keys) || (given.states && !element->states))
         return blitref_fail_memory(err);
     const blitref_key unset = blitref_key_default(given.sprite, element->size);
     return blitref_tracks_create(keys, given.key_count, &unset, &element->tracks, err);
+}
+
+static bool shows_mipmaps(const blitref_scene *scene, const blitref_element_desc *desc) {
+    bool any = desc->sprite && blitref_sprite_has_mipmaps(&scene->sprites[desc->sprite - 1]);
+    for (size_t i = 0; desc->sprite && i < desc->key_count; i++)
+        any |= blitref_sprite_has_mipmaps(&scene->sprites[desc->keys[i].sprite - 1]);
+    return any;
 }
 
 void blitref_natural_size(const blitref_scene *scene, const blitref_element_desc *desc, double size[2]) {
@@ -180,6 +215,10 @@ blitref_status blitref_scene_add_sized(blitref_scene *scene, const blitref_eleme
     }
     for (size_t i = 0; i < given.key_count; i++)
         element->tilts |= element->desc.keys[i].yaw != 0 || element->desc.keys[i].pitch != 0;
+    element->desc.state.sampler = given.state.sampler; /* Direct3D's states say nothing of these two */
+    element->desc.state.srgb = given.state.srgb;
+    if (!given.state.sampler.mip_filter && shows_mipmaps(scene, &element->desc))
+        element->desc.state.sampler.mip_filter = BLITREF_MIP_LINEAR;
     blitref_state_resolve(&element->desc.state, sprite ? sprite->texture : NULL);
     if (given.key_count)
         scene->last_key = fmax(scene->last_key, given.keys[given.key_count - 1].t);

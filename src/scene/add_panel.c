@@ -30,6 +30,8 @@ static blitref_status check_panel(const blitref_scene *scene, const blitref_elem
                                   const int32_t margins[4], blitref_error *err) {
     if (!blitref_scene_sprite(scene, desc->sprite))
         return blitref_fail(err, BLITREF_ERR_ARGUMENT, "a panel needs one of the scene's sprites");
+    if (desc->shaded)
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "a panel takes no corner colours");
     const blitref_box box = scene->sprites[desc->sprite - 1].box;
     if ((margins[0] | margins[1] | margins[2] | margins[3]) < 0 || margins[0] >= box.width - margins[2] ||
         margins[1] >= box.height - margins[3])
@@ -44,9 +46,12 @@ static blitref_status cut_slice(blitref_scene *scene, uint32_t whole, const doub
     blitref_sprite_desc desc = scene->sprites[whole - 1].desc;
     char *name = blitref_format("%s%s", desc.name, suffixes[slice]);
     desc.name = name;
-    desc.same_texture_as = 0;
+    desc.same_texture_as = desc.bleed ? whole : 0;
     desc.texture.rect =
-        (blitref_box){(int32_t)place[0], (int32_t)place[1], (int32_t)place[2], (int32_t)place[3]};
+        (blitref_box){desc.texture.rect.x + (int32_t)place[0], desc.texture.rect.y + (int32_t)place[1],
+                      (int32_t)place[2], (int32_t)place[3]};
+    desc.texture.generate_mipmaps = blitref_sprite_has_mipmaps(&scene->sprites[whole - 1]);
+    desc.texture.mipmap_count = 0;
     const blitref_status status =
         name ? blitref_scene_add_sprite(scene, &desc, id, err) : blitref_fail_memory(err);
     free(name);

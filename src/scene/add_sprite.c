@@ -17,15 +17,42 @@ static blitref_status make_texture(blitref_scene *scene, const blitref_sprite_de
         *facts = scene->sprites[desc->same_texture_as - 1].direct3d;
         return BLITREF_OK;
     }
-    const blitref_picture *picture = desc->texture.picture;
+    blitref_texture_desc cut = desc->texture;
+    cut.rect = desc->bleed ? (blitref_box){0} : cut.rect;
+    const blitref_picture *picture = cut.picture;
     const int64_t whole = picture ? blitref_box_area(blitref_image_box(&picture->image)) : 0;
-    const int64_t part = blitref_box_area(desc->texture.rect), texels = part && part < whole ? part : whole;
+    const int64_t part = blitref_box_area(cut.rect), texels = part && part < whole ? part : whole;
     if (scene->texel_count + texels > BLITREF_MAX_SCENE_TEXELS)
         return blitref_fail(err, BLITREF_ERR_LIMIT, "the sprites hold more than the limit of %d texels",
                             BLITREF_MAX_SCENE_TEXELS);
-    BLITREF_TRY(blitref_d3d_texture_create(&scene->desc, &desc->texture, texture, facts, err));
+    BLITREF_TRY(blitref_d3d_texture_create(&scene->desc, &cut, texture, facts, err));
     scene->texel_count += texels;
     return BLITREF_OK;
+}
+
+static bool has_part(const blitref_sprite_desc *desc) {
+    return desc->bleed && memcmp(&desc->texture.rect, &(blitref_box){0}, sizeof desc->texture.rect) != 0;
+}
+
+static blitref_status check_part(const blitref_scene *scene, const blitref_sprite_desc *desc,
+                                 blitref_error *err) {
+    const blitref_sprite_desc *shared = blitref_scene_sprite(scene, desc->same_texture_as);
+    const blitref_picture *picture = shared ? shared->texture.picture : desc->texture.picture;
+    if (!has_part(desc) || !picture)
+        return BLITREF_OK;
+    return blitref_box_check(desc->texture.rect, "rect", picture->image.width, picture->image.height,
+                             "picture", err);
+}
+
+static blitref_sprite sprite_of(const blitref_sprite_desc *desc, blitref_texture *texture) {
+    blitref_sprite sprite = {*desc, texture};
+    sprite.desc.texture = blitref_texture_describe(texture);
+    sprite.desc.blend = blitref_blend_resolve(desc->blend);
+    const blitref_box whole = blitref_image_box(&sprite.desc.texture.picture->image);
+    sprite.box = has_part(desc) ? desc->texture.rect : whole;
+    sprite.is_part = blitref_box_area(sprite.box) < blitref_box_area(whole);
+    sprite.desc.texture.rect = sprite.is_part ? sprite.box : (blitref_box){0};
+    return sprite;
 }
 
 blitref_status blitref_scene_add_sprite(blitref_scene *scene, const blitref_sprite_desc *desc, uint32_t *id,
@@ -35,6 +62,9 @@ blitref_status blitref_scene_add_sprite(blitref_scene *scene, const blitref_spri
         return blitref_fail(err, BLITREF_ERR_LIMIT, "more than the limit of %d sprites",
                             BLITREF_MAX_ELEMENTS);
     BLITREF_TRY(blitref_state_check(&(blitref_state){.blend = desc->blend}, err));
+    BLITREF_TRY(check_part(scene, desc, err));
+    const blitref_sprite_desc given = *desc; /* it may point into the array that is about to grow */
+    desc = &given;
     BLITREF_TRY(BLITREF_RESERVE(scene->sprites, scene->sprite_capacity, scene->sprite_count + 1, err));
     char *name = strdup(desc->name ? desc->name : "");
     blitref_texture *texture = NULL;
@@ -45,11 +75,10 @@ blitref_status blitref_scene_add_sprite(blitref_scene *scene, const blitref_spri
         free(name);
         return status;
     }
-    scene->sprites[scene->sprite_count++] = (blitref_sprite){
-        {name, blitref_texture_describe(texture), desc->same_texture_as, blitref_blend_resolve(desc->blend)},
-        texture,
-        facts,
-        blitref_image_box(&blitref_texture_describe(texture).picture->image)};
+    blitref_sprite *sprite = &scene->sprites[scene->sprite_count++];
+    *sprite = sprite_of(desc, texture);
+    sprite->desc.name = name;
+    sprite->direct3d = facts;
     if (id)
         *id = (uint32_t)scene->sprite_count;
     return BLITREF_OK;

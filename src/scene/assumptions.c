@@ -17,7 +17,7 @@ static const blitref_assumption assumptions[BLITREF_ASSUMPTION_COUNT] = {
         "a turn of more than 180 degrees may go either way round; vertices between its keys would settle it"},
     [BLITREF_ASSUME_ROLL] = {"roll", {"clockwise", "counterclockwise"},
         "the sign of roll is not known; the corners of one rotated quad would settle it", true},
-    [BLITREF_ASSUME_TILT] = {"tilt", {"skip", "flat"},
+    [BLITREF_ASSUME_TILT] = {"tilt", {"flat", "perspective", "skip"},
         "what yaw and pitch do is not known; the corners of one tilted quad would settle it"},
     [BLITREF_ASSUME_TRANSFORM] = {"transform", {"about-pivot"},
         "a stretch is read as percent, and acts before the turn; the corners of a scaled, rotated child would settle it",

@@ -12,6 +12,7 @@ blitref_parts blitref_parts_begin(blitref_scene *scene, const blitref_element_de
     group.kind = BLITREF_ELEMENT_GROUP;
     group.sprite = 0;
     group.states = NULL;
+    group.shaded = false;
     parts.status = blitref_scene_add_sized(scene, &group, size, &parts.group, err);
     return parts;
 }
@@ -28,14 +29,16 @@ void blitref_parts_add(blitref_parts *parts, const char *suffix, uint32_t sprite
     blitref_key key = {.pose = blitref_pose_default()};
     key.pose.x = x;
     key.pose.y = y;
-    const blitref_element_desc part = {.name = name,
-                                       .sprite = sprite,
-                                       .parent = parts->group,
-                                       .keys = &key,
-                                       .key_count = x != 0 || y != 0,
-                                       .state = parts->whole.state,
-                                       .z = parts->whole.z,
-                                       .states = parts->whole.states};
+    blitref_element_desc part = {.name = name,
+                                 .sprite = sprite,
+                                 .parent = parts->group,
+                                 .keys = &key,
+                                 .key_count = x != 0 || y != 0,
+                                 .state = parts->whole.state,
+                                 .z = parts->whole.z,
+                                 .states = parts->whole.states,
+                                 .shaded = parts->whole.shaded};
+    memcpy(part.corners, parts->whole.corners, sizeof part.corners);
     parts->status = blitref_scene_add_element(parts->scene, &part, NULL, parts->err);
 }
 

@@ -4,6 +4,7 @@
 #include "scene/assumptions.h"
 #include "scene/clock.h"
 #include "scene/parts.h"
+#include "scene/quad.h"
 #include "scene/rest.h"
 #include "scene/scene.h"
 #include "scene/transform.h"
@@ -81,7 +82,7 @@ static blitref_key key_now(const walk *w, uint32_t id, const level *parent, leve
     return key;
 }
 
-/* Sets the pose, the sprite and the size. A slice takes its place from the size of its panel. */
+/* Sets the pose, the sprite, its source and the size. A slice takes its place from the size of its panel. */
 static void take_key(const blitref_scene *scene, const blitref_element *element, const blitref_key *key,
                      const blitref_posed *parent, blitref_posed *posed) {
     const uint32_t keyed = element->tracks.fields;
@@ -94,6 +95,8 @@ static void take_key(const blitref_scene *scene, const blitref_element *element,
         posed->width = scene->sprites[posed->sprite - 1].box.width;
         posed->height = scene->sprites[posed->sprite - 1].box.height;
     }
+    posed->source = posed->sprite ? blitref_source_of(&scene->sprites[posed->sprite - 1], key, keyed)
+                                  : (blitref_source_rect){0};
     if (element->slice) {
         double place[4];
         blitref_slice_place(scene->elements[element->desc.parent - 1].margins, parent->width, parent->height,
@@ -103,6 +106,22 @@ static void take_key(const blitref_scene *scene, const blitref_element *element,
         posed->width = place[2];
         posed->height = place[3];
     }
+}
+
+/* Where an element states none, the reading "perspective" puts the eye one canvas width away. */
+static double eye_distance(const blitref_scene *scene, const blitref_element_desc *desc) {
+    if (desc->perspective > 0 || !blitref_reading_is(&scene->desc.assume, BLITREF_ASSUME_TILT, "perspective"))
+        return desc->perspective;
+    return (scene->original ? scene->original : scene)->desc.width;
+}
+
+static void place_in(const blitref_posed *outer, const blitref_projection *own, blitref_posed *posed) {
+    const blitref_projection whole = blitref_projection_compose(
+        &(blitref_projection){outer->transform, outer->tilt_x, outer->tilt_y}, own);
+    posed->transform = whole.transform;
+    posed->tilt_x = whole.tilt_x;
+    posed->tilt_y = whole.tilt_y;
+    posed->tilted |= outer->tilted;
 }
 
 /* Poses an element inside `parent` and its leader, with no zoom. */
@@ -117,20 +136,18 @@ static void pose_in(const walk *w, uint32_t id, const level *parent, level *own)
         if (edit->alter && reaches(edit, id))
             edit->alter(edit->context, id, &posed->pose, pivot);
     }
-    blitref_transform transform = blitref_pose_transform(&posed->pose, pivot[0], pivot[1]);
-    posed->tilted =
+    blitref_projection projection = {blitref_pose_transform(&posed->pose, pivot[0], pivot[1])};
+    const bool tilts =
         w->scene->elements[id - 1].tilts && (fmod(key.yaw, 360) != 0 || fmod(key.pitch, 360) != 0);
-    if (posed->tilted) {
-        const blitref_transform tilt =
-            blitref_tilt_transform(key.yaw, key.pitch, posed->pose.x + pivot[0], posed->pose.y + pivot[1]);
-        transform = blitref_transform_compose(&tilt, &transform);
-    }
+    posed->tilted = tilts && desc->perspective == 0;
+    if (tilts)
+        projection = blitref_tilted(&projection.transform,
+                                    &(blitref_tilt){key.yaw, key.pitch, posed->pose.x + pivot[0],
+                                                    posed->pose.y + pivot[1], eye_distance(w->scene, desc)});
     level leader;
     if (desc->follows)
         pose_in(w, desc->follows, parent, &leader);
-    const blitref_posed *outer = desc->follows ? &leader.posed : &parent->posed;
-    posed->transform = blitref_transform_compose(&outer->transform, &transform);
-    posed->tilted |= outer->tilted;
+    place_in(desc->follows ? &leader.posed : &parent->posed, &projection, posed);
     posed->color = multiply(parent->posed.color, posed->pose.color);
 }
 
@@ -138,6 +155,10 @@ static const blitref_posed *pose_next(walk *w, uint32_t id) {
     const blitref_element *element = &w->scene->elements[id - 1];
     level *own = &w->chain[element->depth];
     pose_in(w, id, own - 1, own);
+    own->posed.clipped = own[-1].posed.clipped;
+    own->posed.clip = own[-1].posed.clip;
+    if (element->desc.clipped)
+        blitref_clip_to(w->scene, element->desc.clip, &own->posed);
     double zoom_x = element->desc.zoom_x, zoom_y = element->desc.zoom_y;
     if (own->posed.sprite && (element->slice || element->tracks.fields & BLITREF_FIELD_SIZE)) {
         const blitref_box *box = &w->scene->sprites[own->posed.sprite - 1].box;
@@ -149,6 +170,8 @@ static const blitref_posed *pose_next(walk *w, uint32_t id) {
     m->yx *= zoom_x;
     m->xy *= zoom_y;
     m->yy *= zoom_y;
+    own->posed.tilt_x *= zoom_x;
+    own->posed.tilt_y *= zoom_y;
     return &own->posed;
 }
 
@@ -177,25 +200,6 @@ blitref_status blitref_scene_pose(const blitref_scene *scene, double t, blitref_
     return BLITREF_OK;
 }
 
-static blitref_quad quad_of(const blitref_scene *scene, uint32_t id, const blitref_posed *posed) {
-    const blitref_element_desc *desc = &scene->elements[id - 1].desc;
-    blitref_quad quad = {
-        .texture = posed->sprite ? scene->sprites[posed->sprite - 1].texture : NULL,
-        .width = desc->kind == BLITREF_ELEMENT_FILL ? posed->width : 0,
-        .height = desc->kind == BLITREF_ELEMENT_FILL ? posed->height : 0,
-        .transform = posed->transform,
-        .color = posed->color,
-        .z = desc->z,
-        .element = id,
-        .state = desc->state,
-    };
-    if (scene->elements[id - 1].withheld)
-        quad.state.alpha_test = BLITREF_COMPARE_NEVER;
-    if (posed->tilted && blitref_reading_is(&scene->desc.assume, BLITREF_ASSUME_TILT, "skip"))
-        quad.transform = (blitref_transform){0};
-    return quad;
-}
-
 blitref_quad blitref_quad_as_declared(const blitref_scene *scene, const blitref_quad *quad) {
     blitref_quad declared = *quad;
     declared.state.alpha_test = scene->elements[quad->element - 1].desc.state.alpha_test;
@@ -219,7 +223,8 @@ blitref_status blitref_scene_visit(const blitref_scene *scene, double t, const b
         if (id == visitor->first)
             pose_ancestors(&w, id);
         const blitref_posed *posed = pose_next(&w, id);
-        const blitref_quad quad = quad_of(scene, id, posed);
+        blitref_quad quad;
+        blitref_quad_of(scene, id, posed, &quad);
         visitor->visit(visitor->context, posed, &quad);
     }
     return BLITREF_OK;
@@ -241,8 +246,7 @@ blitref_status blitref_scene_draw_list_edited(const blitref_scene *scene, double
     for (uint32_t id = 1; id <= scene->element_count; id++) {
         const blitref_posed *posed = pose_next(&w, id);
         if (scene->elements[id - 1].desc.kind != BLITREF_ELEMENT_GROUP)
-            list->quads[list->count++] =
-                quad_of(scene, id, posed); /* NOLINT(clang-analyzer-core.NullDereference) */
+            blitref_quad_of(scene, id, posed, &list->quads[list->count++]);
     }
     return BLITREF_OK;
 }

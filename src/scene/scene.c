@@ -43,6 +43,7 @@ blitref_status blitref_scene_create(const blitref_scene_desc *desc, blitref_scen
 void blitref_element_release(const blitref_element *element) {
     blitref_scene_release(element->desc.name);
     blitref_scene_release(element->desc.keys);
+    blitref_scene_release(element->desc.mesh.vertices);
     blitref_scene_release(element->text.text);
     blitref_tracks_free(&element->tracks);
     free(element->states);

@@ -16,12 +16,13 @@ typedef struct blitref_sprite {
     blitref_texture *texture; /* owned, unless desc.same_texture_as */
     blitref_d3d_facts direct3d;
     blitref_box box;     /* its texels in `texture` */
+    bool is_part;        /* they are not all of it */
     bool is_slice;       /* it was cut for a panel */
     uint32_t last_panel; /* the latest element that is a panel of it, or 0 */
 } blitref_sprite;
 
 typedef struct blitref_element {
-    blitref_element_desc desc;  /* owns its name and keys; its state is resolved */
+    blitref_element_desc desc;  /* owns its name, keys and vertices; its state is resolved */
     int32_t depth;              /* 1 for an element with no parent */
     blitref_d3d_states *states; /* owned; desc.states shows it */
     uint8_t rules[BLITREF_D3D_STEP_COUNT];
@@ -52,6 +53,10 @@ struct blitref_scene {
     double last_key;
     const blitref_scene *original; /* of a view at another size, which borrows all that it holds */
 };
+
+static inline bool blitref_sprite_has_mipmaps(const blitref_sprite *sprite) {
+    return sprite->desc.texture.mipmap_count || sprite->desc.texture.generate_mipmaps;
+}
 
 /* Frees memory that the scene owns and shows through a const pointer. */
 void blitref_scene_release(const void *owned);

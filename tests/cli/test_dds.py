@@ -1,33 +1,12 @@
 """Compressed DDS files and the DX10 header, against Pillow's decoder."""
 
 import io
-import struct
 
 import numpy as np
 from PIL import Image
 
 from support.command import CommandTest
-
-
-def dds(width, height, kind, data, levels=1):
-    """`kind` is four letters, or a DXGI number."""
-    numbered = isinstance(kind, int)
-    header = struct.pack(
-        "<4s7I44x2I4s20xI16x",
-        b"DDS ",
-        124,
-        0x21007,
-        height,
-        width,
-        0,
-        0,
-        levels,
-        32,
-        4,
-        b"DX10" if numbered else kind,
-        0x1000,
-    )
-    return header + (struct.pack("<5I", kind, 3, 0, 1, 0) if numbered else b"") + data
+from support.direct3d import numbered_dds as dds
 
 
 class Dds(CommandTest):

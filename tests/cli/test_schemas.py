@@ -145,6 +145,7 @@ class Scene(HeldToReader, CommandTest):
             "no effect without",
             '"text" is required',
             r"states\.ALPHAREF",
+            "not negative|from 0 to 2,|not drawn in linear light",
             "no glyph for|no cell left|leave no centre|shares of the time|set no field",
             'needs a (picture|"grid")|"file" is required|has no palette',
         ]
@@ -162,6 +163,9 @@ class Scene(HeldToReader, CommandTest):
         "clock": {"loop": 4, "wait": 0, "end": 8},
         "assume": {"angles": "shortest"},
         "caveats": [{"name": "font", "value": "serif", "text": "a guess", "unknown": False}],
+        "bleed": False,
+        "mipmaps": False,
+        "linear_light": False,
         "api": "dx7",
         "target": "A8R8G8B8",
         "background_alpha": 9,
@@ -174,6 +178,8 @@ class Scene(HeldToReader, CommandTest):
                 "premultiply": True,
                 "key": "#000000",
                 "format": "X8R8G8B8",
+                "bleed": True,
+                "mipmaps": True,
             },
         },
         "fonts": {
@@ -188,6 +194,8 @@ class Scene(HeldToReader, CommandTest):
             "table": {
                 "file": "a.png",
                 "line_height": 3,
+                "bleed": True,
+                "mipmaps": True,
                 "glyphs": {
                     "a": {"rect": [0, 0, 1, 1], "offset": [0, 1]},
                     "b": {"sprite": "plain", "advance": 2},
@@ -195,6 +203,26 @@ class Scene(HeldToReader, CommandTest):
             },
         },
         "elements": [
+            {
+                "name": "shade",
+                "fill": [2, 2],
+                "corners": ["#00000080"] * 4,
+                "clip": [0, 0, 1, 1],
+                "linear_light": True,
+                "perspective": 9,
+            },
+            {
+                "name": "flag",
+                "sprite": "plain",
+                "wrap": ["border", "border"],
+                "border": "#000000",
+                "mip_filter": "linear",
+                "mesh": {
+                    "vertices": [{"x": 0, "y": 0, "u": 0, "v": 0, "w": 1, "color": "#ffffff"}] * 3,
+                    "triangles": [[0, 1, 2]],
+                },
+                "keys": [{"t": 0, "uv_offset": [0, 0], "uv_scale": [1, 1]}],
+            },
             {"name": "label", "text": "a", "font": "grid", "align": "left", "spacing": 1, "line_height": 2},
             {
                 "name": "panel",

@@ -301,9 +301,7 @@ class Assumptions(Screen):
         odd = b"\0\0\0\0\0\0\0\2"  # where a sprite has its additive bit
         for missing, name in ((item("fade.prm", key(0, alpha=0), key(1)), "prm"),
                               (item("gone.t32", key(0, alpha=0), key(1)), "unresolved"),
-                              (item("book.pat", key(0, alpha=0), key(1)), "unreadable"),
-                              (item("r.t32", key(0, x=8), key(1, x=20, yaw=60)), "tilt"),
-                              (item("r.t32", key(0, x=8), key(1, x=20, pitch=5)), "tilt")):
+                              (item("book.pat", key(0, alpha=0), key(1)), "unreadable")):
             self.screen(missing, item("w.t32"),
                         resources={"fade.prm": odd, "book.pat": odd, "r.t32": pure(RED)})
             self.frame(0)
@@ -320,8 +318,10 @@ class Assumptions(Screen):
         self.screen(item("fade.prm", key(0, x=9, rgb=0xFF0000)))
         self.assertEqual((self.lit(0, "--assume", "prm=quad"), self.assumed), ((0, 0, 64, 48), {"prm"}))
         self.screen(item("w.t32", key(0, x=20, yaw=60), center=(4, 4)))
-        self.assertEqual(self.lit(0, "--assume", "tilt=flat"), (22, 0, 26, 8))
+        self.assertEqual(self.lit(0), (22, 0, 26, 8))
         self.assertIn("tilt", self.assumed)
+        self.frame(0, "--assume", "tilt=skip", code=3)
+        self.assertIn(("unknown", "tilt"), [(c["kind"], c["name"]) for c in self.caveats])
 
 
 class RandomScreens(Screen):

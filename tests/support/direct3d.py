@@ -331,3 +331,24 @@ def receipt(*devices):
     made["devices"] = list(devices)
     made["hashes"] = {"system": system_hash, "results": hash_so_far()}
     return made
+
+
+def numbered_dds(width, height, kind, data, levels=1):
+    """`kind` is four letters, or a DXGI number."""
+    numbered = isinstance(kind, int)
+    header = struct.pack(
+        "<4s7I44x2I4s20xI16x",
+        b"DDS ",
+        124,
+        0x21007,
+        height,
+        width,
+        0,
+        0,
+        levels,
+        32,
+        4,
+        b"DX10" if numbered else kind,
+        0x1000,
+    )
+    return header + (struct.pack("<5I", kind, 3, 0, 1, 0) if numbered else b"") + data

@@ -3,6 +3,7 @@
 #include "formats/catalog/inventory.h"
 #include "formats/files/path.h"
 #include "scene/clock.h"
+#include "scene/scene.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,10 +24,11 @@ static blitref_status describe_sprites(const blitref_built_screen *screen, blitr
     for (uint32_t i = 0; i < count; i++) {
         const blitref_sprite_desc *desc = blitref_scene_sprite(screen->scene, i + 1);
         const blitref_picture *picture = desc->texture.picture;
+        const blitref_box box = screen->scene->sprites[i].box;
         item->sprites[item->sprite_count++] =
             (blitref_census_sprite){strdup(desc->name),
-                                    screen->origins ? screen->origins[i].width : picture->image.width,
-                                    screen->origins ? screen->origins[i].height : picture->image.height,
+                                    screen->origins ? screen->origins[i].width : box.width,
+                                    screen->origins ? screen->origins[i].height : box.height,
                                     picture->indices != NULL,
                                     desc->texture.key,
                                     desc->blend};

@@ -42,6 +42,9 @@ static inline void put_changed(author *a, json_t *object, const char *field, dou
 /* The element's "keys", or its "tracks". */
 void blitref_write_keys(author *a, json_t *entry, const blitref_element *element);
 
+/* Its corner colours, mesh, sampler and light. */
+void blitref_write_shape(author *a, json_t *entry, const blitref_element_desc *desc);
+
 /* The scene's "fonts", each as a table of the sprites that it has. */
 void blitref_write_fonts(author *a, json_t *root);
 void blitref_write_text(author *a, json_t *entry, const blitref_text_desc *text);

@@ -13,8 +13,10 @@ extern const char *const blitref_interpolation_names[BLITREF_INTERPOLATE_FLOAT +
 extern const char *const blitref_counter_names[2]; /* by `on_loop_clock` */
 extern const char *const blitref_filter_names[BLITREF_FILTER_BILINEAR + 1];
 extern const char *const blitref_target_names[2]; /* without and with alpha */
+extern const char *const blitref_wrap_names[BLITREF_WRAP_LEGACY_CLAMP + 1];
+extern const char *const blitref_mip_filter_names[BLITREF_MIP_LINEAR + 1];
 extern const char *const blitref_align_names[BLITREF_ALIGN_RIGHT + 1];
-extern const char *const blitref_key_field_names[10]; /* by the bits of a key's `fields` */
+extern const char *const blitref_key_field_names[12]; /* by the bits of a key's `fields` */
 extern const char *const blitref_blend_names[BLITREF_BLEND_OTHER];
 
 #endif

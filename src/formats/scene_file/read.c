@@ -6,9 +6,9 @@
 #include "scene/scene.h"
 
 static const char *const scene_fields[] = {
-    "blitref",          "size",  "rate", "length", "background", "arithmetic", "sprites", "elements",
-    "interpolation",    "clock", "hold", "assume", "caveats",    "$schema",    "api",     "target",
-    "background_alpha", "fonts", NULL};
+    "blitref",          "size",  "rate",  "length",  "background",   "arithmetic", "sprites", "elements",
+    "interpolation",    "clock", "hold",  "assume",  "caveats",      "$schema",    "api",     "target",
+    "background_alpha", "fonts", "bleed", "mipmaps", "linear_light", NULL};
 
 blitref_status blitref_read_name(const blitref_node *owner, const char *what, json_t *ids, uint32_t *id,
                                  blitref_error *err) {
@@ -70,6 +70,9 @@ static blitref_status read_scene(blitref_scene_reader *reader, const blitref_nod
     BLITREF_TRY(blitref_scene_create(&desc, &reader->scene, err));
     BLITREF_TRY(blitref_read_caveats(reader->scene, root, 0, err));
     BLITREF_TRY(blitref_scene_add_source(reader->scene, reader->path, err));
+    BLITREF_TRY(BLITREF_FIELD(bool, root, "bleed", &reader->bleed, err));
+    BLITREF_TRY(BLITREF_FIELD(bool, root, "mipmaps", &reader->mipmaps, err));
+    BLITREF_TRY(BLITREF_FIELD(bool, root, "linear_light", &reader->linear_light, err));
     BLITREF_TRY(blitref_read_sprites(reader, err));
     const blitref_node elements = blitref_node_field(root, "elements");
     BLITREF_TRY(blitref_read_fonts(reader, elements.value, err));

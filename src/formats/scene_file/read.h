@@ -16,7 +16,8 @@ typedef struct blitref_scene_reader {
     const char *path;
     const blitref_load_options *options;
     blitref_node sprites, fonts;
-    json_t *sprite_ids, *font_ids; /* by name */
+    json_t *sprite_ids, *font_ids;     /* by name */
+    bool bleed, mipmaps, linear_light; /* where a sprite, a font or an element does not say */
 } blitref_scene_reader;
 
 /* Far past anything that can be seen, and past any 32-bit number that a game's file holds. */
@@ -58,8 +59,9 @@ blitref_status blitref_read_picture(const blitref_scene_reader *reader, const bl
 /* Leaves `rect` alone if the owner has none. */
 blitref_status blitref_read_rect(const blitref_node *owner, blitref_box *rect, blitref_error *err);
 /* The fields that a sprite and a font share, for a sprite of that picture. */
-blitref_status blitref_read_look(const blitref_node *owner, const blitref_picture *picture,
-                                 blitref_sprite_desc *desc, blitref_error *err);
+blitref_status blitref_read_look(const blitref_scene_reader *reader, const blitref_node *owner,
+                                 const blitref_picture *picture, blitref_sprite_desc *desc,
+                                 blitref_error *err);
 
 /* `elements` tell which glyphs are needed. */
 blitref_status blitref_read_fonts(blitref_scene_reader *reader, const json_t *elements, blitref_error *err);
@@ -67,8 +69,12 @@ blitref_status blitref_read_fonts(blitref_scene_reader *reader, const json_t *el
 /* `desc` then borrows `keys`, which the caller frees after a failure too. */
 blitref_status blitref_read_keys(const blitref_scene_reader *reader, const blitref_node *element,
                                  blitref_element_desc *desc, blitref_key **keys, blitref_error *err);
-/* Applies the owner's "tint" and "alpha" to `color`. */
-blitref_status blitref_read_tint(const blitref_node *owner, blitref_color *color, blitref_error *err);
+
+/* read_shape.c. `desc` then borrows `vertices`, which the caller frees after a failure too. */
+blitref_status blitref_read_shape(const blitref_node *element, blitref_element_desc *desc,
+                                  blitref_vertex **vertices, blitref_error *err);
+blitref_status blitref_read_sampler(const blitref_node *element, blitref_sampler_state *sampler,
+                                    blitref_error *err);
 
 blitref_status blitref_read_elements(blitref_scene_reader *reader, const blitref_node *array, uint32_t parent,
                                      blitref_error *err);

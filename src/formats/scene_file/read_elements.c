@@ -6,10 +6,14 @@
 #include <stdlib.h>
 
 static const char *const element_fields[] = {
-    "name",   "sprite",  "fill", "children", "blend",   "premultiply", "filter",      "pivot", "loop",
-    "keys",   "follows", "zoom", "clock",    "counter", "caveats",     "states",      "z",     "specular",
-    "tracks", "slices",  "text", "font",     "align",   "spacing",     "line_height", NULL};
-static const char *const drawing_fields[] = {"blend", "premultiply", "filter", NULL};
+    "name",    "sprite", "fill",       "children",     "blend",       "premultiply", "filter",
+    "pivot",   "loop",   "keys",       "follows",      "zoom",        "clock",       "counter",
+    "caveats", "states", "z",          "specular",     "tracks",      "slices",      "text",
+    "font",    "align",  "spacing",    "line_height",  "clip",        "corners",     "mesh",
+    "wrap",    "border", "mip_filter", "linear_light", "perspective", NULL};
+static const char *const drawing_fields[] = {"blend",   "premultiply",  "filter",
+                                             "corners", "linear_light", NULL};
+static const char *const sampler_fields[] = {"wrap", "border", "mip_filter", NULL};
 static const char *const text_fields[] = {"font", "align", "spacing", "line_height", NULL};
 
 /* An element as the file gives it. */
@@ -20,6 +24,7 @@ typedef struct element {
     blitref_text_desc text;
     blitref_d3d_states states;
     blitref_key *keys;
+    blitref_vertex *vertices;
 } element;
 
 static blitref_status refuse_fields(const blitref_node *node, const char *const *fields, const char *why,
@@ -46,15 +51,19 @@ static blitref_status read_text(const blitref_scene_reader *reader, element *e, 
 
 static blitref_status read_content(const blitref_scene_reader *reader, element *e, blitref_error *err) {
     const blitref_node *node = e->node;
-    const bool sprite = blitref_node_has(node, "sprite"), fill = blitref_node_has(node, "fill");
+    const bool sprite = blitref_node_has(node, "sprite");
+    const int32_t fill = blitref_node_has(node, "fill") + (blitref_node_has(node, "mesh") && !sprite);
     const bool group = blitref_node_has(node, "children"), text = blitref_node_has(node, "text");
     if (sprite + fill + group + text != 1)
         return blitref_node_fail(
-            node, err, "an element needs exactly one of \"sprite\", \"fill\", \"text\" and \"children\"");
+            node, err,
+            "an element needs exactly one of \"sprite\", \"fill\", \"text\" and \"children\", or a \"mesh\"");
     e->desc.kind = fill ? BLITREF_ELEMENT_FILL : group ? BLITREF_ELEMENT_GROUP : BLITREF_ELEMENT_SPRITE;
     if (group)
         BLITREF_TRY(refuse_fields(node, drawing_fields,
                                   "on a group, which draws nothing itself; put it on the children", err));
+    if (!sprite && !text)
+        BLITREF_TRY(refuse_fields(node, sampler_fields, "without a sprite or a text", err));
     if (!sprite)
         BLITREF_TRY(refuse_fields(node, (const char *const[]){"slices", NULL}, "without \"sprite\"", err));
     BLITREF_TRY(text ? read_text(reader, e, err) : refuse_fields(node, text_fields, "without \"text\"", err));
@@ -71,7 +80,7 @@ static blitref_status read_content(const blitref_scene_reader *reader, element *
 
 /* An element's blend replaces its sprite's, but a sprite's stated "premultiply" describes its pixels, and
  * stays. A text that names neither leaves the blend to each glyph. */
-static blitref_status read_state(element *e, blitref_error *err) {
+static blitref_status read_state(const blitref_scene_reader *reader, element *e, blitref_error *err) {
     const blitref_node *node = e->node;
     blitref_state *state = &e->desc.state;
     if (!e->text.text || blitref_node_has(node, "states") || blitref_node_has(node, "blend") ||
@@ -85,7 +94,12 @@ static blitref_status read_state(element *e, blitref_error *err) {
     BLITREF_TRY(BLITREF_FIELD(choice, node, "filter", blitref_filter_names,
                               BLITREF_COUNT(blitref_filter_names), &filter, err));
     state->filter = (blitref_filter)filter;
-    return BLITREF_OK;
+    bool linear = reader->linear_light && e->desc.kind != BLITREF_ELEMENT_GROUP;
+    BLITREF_TRY(BLITREF_FIELD(bool, node, "linear_light", &linear, err));
+    if (linear && blitref_node_has(node, "states"))
+        return blitref_node_fail(node, err, "Direct3D's \"states\" are not drawn in linear light");
+    state->srgb = (blitref_srgb){linear, linear, linear};
+    return blitref_read_sampler(node, &state->sampler, err);
 }
 
 static blitref_status read_motion(const blitref_node *node, blitref_element_desc *desc, blitref_error *err) {
@@ -125,6 +139,7 @@ static blitref_status add_element(const blitref_scene_reader *reader, element *e
     blitref_scene *scene = reader->scene;
     int64_t slices[4] = {0};
     BLITREF_TRY(BLITREF_FIELD(integers, e->node, "slices", 4, 0, BLITREF_MAX_SIDE, slices, err));
+    BLITREF_TRY(blitref_read_shape(e->node, &e->desc, &e->vertices, err));
     BLITREF_TRY(blitref_read_keys(reader, e->node, &e->desc, &e->keys, err));
     BLITREF_TRY(check_blends(scene, e, err));
     const int32_t margins[4] = {(int32_t)slices[0], (int32_t)slices[1], (int32_t)slices[2],
@@ -144,11 +159,12 @@ static blitref_status read_element(blitref_scene_reader *reader, const blitref_n
     BLITREF_TRY(blitref_node_require(node, "name", err));
     BLITREF_TRY(BLITREF_FIELD(string, node, "name", &e.desc.name, err));
     BLITREF_TRY(read_content(reader, &e, err));
-    BLITREF_TRY(read_state(&e, err));
+    BLITREF_TRY(read_state(reader, &e, err));
     BLITREF_TRY(blitref_read_states(node, &e.declared, &e.states, &e.desc, err));
     BLITREF_TRY(read_motion(node, &e.desc, err));
     const blitref_status status = add_element(reader, &e, &id, err);
     free(e.keys);
+    free(e.vertices);
     BLITREF_TRY(status);
     BLITREF_TRY(blitref_read_caveats(reader->scene, node, id, err));
     const blitref_node children = blitref_node_field(node, "children");

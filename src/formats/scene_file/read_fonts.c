@@ -10,8 +10,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const char *const font_fields[] = {"file",        "grid",  "characters",  "first", "glyphs", "kerning",
-                                          "line_height", "blend", "premultiply", "key",   NULL};
+static const char *const font_fields[] = {"file",    "grid",        "characters", "first",       "glyphs",
+                                          "kerning", "line_height", "blend",      "premultiply", "bleed",
+                                          "mipmaps", "key",         NULL};
 static const char *const glyph_fields[] = {"rect", "sprite", "offset", "advance", NULL};
 
 static blitref_status read_file(blitref_font_reader *f, const blitref_entry *content, blitref_error *err) {

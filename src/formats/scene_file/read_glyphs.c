@@ -57,9 +57,13 @@ static blitref_status cut_channel(blitref_font_reader *f, const blitref_picture 
             continue;
         if (!desc.texture.picture &&
             (status = blitref_font_page(&f->font, picture, channel, &drawn, err)) == BLITREF_OK)
-            status = blitref_read_look(f->node, drawn.image.pixels ? &drawn : picture, &desc, err);
+            status = blitref_read_look(f->reader, f->node, drawn.image.pixels ? &drawn : picture, &desc, err);
+        /* Glyphs that a font's file holds one by one have no neighbours. */
+        desc.bleed &= f->is_picture || f->font.pages[page];
         if (status == BLITREF_OK)
             status = cut_glyph(f, desc, cell, err);
+        if (desc.bleed && !desc.same_texture_as)
+            desc.same_texture_as = cell->glyph.sprite;
     }
     blitref_picture_free(&drawn);
     return status;

@@ -6,8 +6,9 @@
 
 #include <stdlib.h>
 
-static const char *const key_fields[] = {"t",     "x",    "y",    "scale",  "rotate", "yaw", "pitch",
-                                         "alpha", "tint", "size", "sprite", "curve",  NULL};
+static const char *const key_fields[] = {"t",      "x",     "y",         "scale",    "rotate",
+                                         "yaw",    "pitch", "alpha",     "tint",     "size",
+                                         "sprite", "curve", "uv_offset", "uv_scale", NULL};
 
 /* A list of keys in the file, and how far it has been read. */
 typedef struct track {
@@ -47,6 +48,13 @@ static blitref_status read_curve(const blitref_node *key, blitref_easing *easing
     return blitref_node_locate(&node, blitref_easing_check(easing, err), err);
 }
 
+static blitref_status read_tint(const blitref_node *owner, blitref_color *color, blitref_error *err) {
+    int64_t alpha = color->a;
+    BLITREF_TRY(BLITREF_FIELD(integer, owner, "alpha", 0, 255, &alpha, err));
+    color->a = (uint8_t)alpha;
+    return BLITREF_FIELD(color, owner, "tint", color, err);
+}
+
 /* `key` holds the previous key, whose values stay where a field is left out. */
 static blitref_status read_key(const blitref_scene_reader *reader, const blitref_node *node, blitref_key *key,
                                blitref_error *err) {
@@ -58,18 +66,13 @@ static blitref_status read_key(const blitref_scene_reader *reader, const blitref
     BLITREF_TRY(BLITREF_FIELD(amount, node, "rotate", &pose->rotate, err));
     BLITREF_TRY(BLITREF_FIELD(amount, node, "yaw", &key->yaw, err));
     BLITREF_TRY(BLITREF_FIELD(amount, node, "pitch", &key->pitch, err));
-    BLITREF_TRY(blitref_read_tint(node, &pose->color, err));
+    BLITREF_TRY(read_tint(node, &pose->color, err));
     BLITREF_TRY(BLITREF_FIELD(numbers, node, "size", 2, 0, BLITREF_MAX_COORDINATE, key->size, err));
+    BLITREF_TRY(BLITREF_FIELD(amounts, node, "uv_offset", 2, key->uv_offset, err));
+    BLITREF_TRY(BLITREF_FIELD(amounts, node, "uv_scale", 2, key->uv_scale, err));
     BLITREF_TRY(blitref_read_sprite_name(reader, node, &key->sprite, err));
     BLITREF_TRY(read_curve(node, &key->easing, err));
     return read_scale(node, pose, err);
-}
-
-blitref_status blitref_read_tint(const blitref_node *owner, blitref_color *color, blitref_error *err) {
-    int64_t alpha = color->a;
-    BLITREF_TRY(BLITREF_FIELD(integer, owner, "alpha", 0, 255, &alpha, err));
-    color->a = (uint8_t)alpha;
-    return BLITREF_FIELD(color, owner, "tint", color, err);
 }
 
 /* `claimed` are the fields of the tracks before this one. */

@@ -3,6 +3,8 @@
 #include "base/array.h"
 #include "base/engine.h"
 #include "base/image.h"
+#include "formats/direct3d/dds.h"
+#include "formats/direct3d/dds_extras.h"
 #include "formats/picture/picture.h"
 #include "formats/scene_file/read.h"
 #include "formats/sylpheed/magic.h"
@@ -16,7 +18,8 @@
 enum { BATCH_TEXELS = 1 << 23, TRUSTED_TEXELS = 1 << 25 };
 
 static const char *const sprite_fields[] = {"file",    "rect",          "blend",  "premultiply", "key",
-                                            "palette", "palette_alpha", "format", NULL};
+                                            "palette", "palette_alpha", "format", "bleed",       "mipmaps",
+                                            NULL};
 
 /* One picture file, and the names of the sprites that use it. */
 typedef struct sheet {
@@ -25,6 +28,7 @@ typedef struct sheet {
     blitref_address at;
     blitref_bitmap bitmap;
     blitref_picture picture;
+    blitref_dds_extras *extras; /* NULL unless it is a DDS file */
 } sheet;
 
 /* The sheets that are not in the scene yet. */
@@ -56,6 +60,19 @@ static blitref_status read_sheet(const batch *b, sheet *s, blitref_entry *conten
     return blitref_address_read(&s->at, content, err);
 }
 
+static blitref_status read_extras(const blitref_scene_reader *reader, sheet *s, const blitref_entry *content,
+                                  blitref_error *err) {
+    if (!blitref_dds_pixels(content->data, content->size))
+        return BLITREF_OK;
+    bool mipmaps = reader->mipmaps;
+    for (size_t i = 0; i < json_array_size(s->sprite_names); i++)
+        mipmaps |= json_is_true(json_object_get(sprite_node(reader, s, i).value, "mipmaps"));
+    s->extras = calloc(1, sizeof *s->extras);
+    return s->extras
+               ? blitref_dds_extras_read(content->data, content->size, &s->picture, mipmaps, s->extras, err)
+               : blitref_fail_memory(err);
+}
+
 static blitref_status decode_sheet(void *context, size_t index, int32_t thread, blitref_error *err) {
     (void)thread;
     batch *b = context;
@@ -70,6 +87,8 @@ static blitref_status decode_sheet(void *context, size_t index, int32_t thread, 
                      ? blitref_bitmap_read(content.data, content.size, &b->reader->scene->desc.assume,
                                            &s->bitmap, &s->picture, err)
                      : blitref_sheet_decode(content.data, content.size, &s->picture, err);
+        if (status == BLITREF_OK)
+            status = read_extras(b->reader, s, &content, err);
         blitref_address_locate(&s->at, status, err);
     }
     blitref_entry_free(&content);
@@ -108,9 +127,14 @@ blitref_status blitref_read_rect(const blitref_node *owner, blitref_box *rect, b
     return BLITREF_OK;
 }
 
-blitref_status blitref_read_look(const blitref_node *owner, const blitref_picture *picture,
-                                 blitref_sprite_desc *desc, blitref_error *err) {
-    desc->texture = (blitref_texture_desc){picture, blitref_image_box(&picture->image)};
+blitref_status blitref_read_look(const blitref_scene_reader *reader, const blitref_node *owner,
+                                 const blitref_picture *picture, blitref_sprite_desc *desc,
+                                 blitref_error *err) {
+    desc->texture = (blitref_texture_desc){picture, blitref_image_box(&picture->image),
+                                           .generate_mipmaps = reader->mipmaps};
+    desc->bleed = reader->bleed;
+    BLITREF_TRY(BLITREF_FIELD(bool, owner, "bleed", &desc->bleed, err));
+    BLITREF_TRY(BLITREF_FIELD(bool, owner, "mipmaps", &desc->texture.generate_mipmaps, err));
     BLITREF_TRY(read_key(owner, picture, &desc->texture.key, err));
     return blitref_read_blend(owner, &desc->blend, err);
 }
@@ -140,17 +164,22 @@ blitref_status blitref_read_picture(const blitref_scene_reader *reader, const bl
 /* `textures` maps, for each variant of the texels, what sets a texture of this picture apart to the first
  * sprite that has it. */
 static blitref_status add_sprite(const blitref_scene_reader *reader, const blitref_node *node,
-                                 const blitref_sprite_texels *texels, json_t *textures, blitref_error *err) {
+                                 const sheet *from, const blitref_sprite_texels *texels, json_t *textures,
+                                 blitref_error *err) {
     blitref_sprite_desc desc = {.name = node->field};
-    BLITREF_TRY(blitref_read_look(node, texels->picture, &desc, err));
+    BLITREF_TRY(blitref_read_look(reader, node, texels->picture, &desc, err));
     BLITREF_TRY(blitref_read_rect(node, &desc.texture.rect, err));
     if (!json_object_get(textures, texels->variant))
         json_object_set_new(textures, texels->variant, json_object());
     textures = json_object_get(textures, texels->variant);
-    const blitref_box rect = desc.texture.rect;
+    const blitref_box whole = blitref_image_box(&texels->picture->image),
+                      rect = desc.bleed ? whole : desc.texture.rect;
     char identity[80];
-    snprintf(identity, sizeof identity, "%d %d %d %d %u %u", rect.x, rect.y, rect.width, rect.height,
-             desc.texture.key.kind, desc.texture.key.value);
+    snprintf(identity, sizeof identity, "%d %d %d %d %u %u %d", rect.x, rect.y, rect.width, rect.height,
+             desc.texture.key.kind, desc.texture.key.value, desc.texture.generate_mipmaps);
+    if (from->extras && texels->picture == &from->picture)
+        blitref_dds_extras_apply(from->extras, blitref_box_area(rect) == blitref_box_area(whole),
+                                 &desc.texture);
     desc.same_texture_as = (uint32_t)json_integer_value(json_object_get(textures, identity));
     uint32_t id = 0;
     BLITREF_TRY(blitref_node_locate(node, blitref_scene_add_sprite(reader->scene, &desc, &id, err), err));
@@ -171,7 +200,7 @@ static blitref_status add_sprites_of(const blitref_scene_reader *reader, const s
         const blitref_node node = sprite_node(reader, from, i);
         status = blitref_read_texels(reader, &node, &from->picture, &texels, err);
         if (status == BLITREF_OK)
-            status = add_sprite(reader, &node, &texels, textures, err);
+            status = add_sprite(reader, &node, from, &texels, textures, err);
     }
     free(texels.variant);
     blitref_picture_free(&texels.own);
@@ -180,6 +209,9 @@ static blitref_status add_sprites_of(const blitref_scene_reader *reader, const s
 }
 
 static void free_sheet(sheet *s) {
+    if (s->extras)
+        blitref_dds_extras_free(s->extras);
+    free(s->extras);
     blitref_picture_free(&s->picture);
     blitref_address_free(&s->at);
 }

@@ -34,6 +34,12 @@ static json_t *sprite_entry(author *a, const blitref_sprite *declared, const cha
     const blitref_sprite_desc *desc = &declared->desc;
     json_t *sprite = json_pack("{ss}", "file", file);
     const blitref_color_key key = desc->texture.key;
+    if (declared->is_part)
+        put(a, sprite, "rect", blitref_box_json(declared->box));
+    if (desc->bleed)
+        put(a, sprite, "bleed", json_true());
+    if (blitref_sprite_has_mipmaps(declared))
+        put(a, sprite, "mipmaps", json_true());
     put_blend(a, sprite, &desc->blend, false);
     if (key.kind != BLITREF_KEY_NONE)
         put(a, sprite, "key",
@@ -74,6 +80,7 @@ static void put_states(author *a, json_t *element, const blitref_element_desc *d
 static void put_drawing(author *a, json_t *element, const blitref_element_desc *desc) {
     const blitref_sprite_desc *sprite = blitref_scene_sprite(a->scene, desc->sprite);
     const blitref_blend inherited = sprite ? sprite->blend : blitref_blend_over();
+    blitref_write_shape(a, element, desc);
     if (desc->states) {
         put_states(a, element, desc);
         return;
@@ -94,7 +101,7 @@ static void put_content(author *a, json_t *entry, const blitref_element *element
     const int32_t *margins = element->margins;
     if (sprite)
         put(a, entry, "sprite", json_string(a->sprite_names[sprite - 1]));
-    if (desc->kind == BLITREF_ELEMENT_FILL)
+    if (desc->kind == BLITREF_ELEMENT_FILL && !desc->mesh.vertices)
         put(a, entry, "fill", pair(desc->width, desc->height));
     if (element->panel_sprite)
         put(a, entry, "slices", json_pack("[iiii]", margins[0], margins[1], margins[2], margins[3]));
@@ -121,6 +128,9 @@ static void add_element(author *a, uint32_t id) {
         put(a, element, "pivot", pair(desc->pivot_x, desc->pivot_y));
     if (desc->zoom_x != 1 || desc->zoom_y != 1)
         put(a, element, "zoom", pair(desc->zoom_x, desc->zoom_y));
+    if (desc->clipped)
+        put(a, element, "clip", numbers(desc->clip, 4));
+    put_changed(a, element, "perspective", desc->perspective, 0);
     put_changed(a, element, "loop", desc->loop, 0);
     if (desc->on_loop_clock)
         put(a, element, "counter", json_string(blitref_counter_names[true]));
@@ -196,6 +206,23 @@ static json_t *compose(author *a, const char *const *files) {
     return root;
 }
 
+static bool is_expressible(const blitref_scene *scene, const blitref_element_desc *desc) {
+    const blitref_sprite *sprite = desc->sprite ? &scene->sprites[desc->sprite - 1] : NULL;
+    const bool linear = desc->state.srgb.target && !desc->states;
+    blitref_quad own = {.z = desc->z, .state = desc->state}, said = own;
+    if (!desc->states)
+        said = (blitref_quad){.state = {.filter = own.state.filter, .blend = own.state.blend}};
+    said.state.srgb = (blitref_srgb){linear, linear, linear};
+    said.state.sampler = own.state.sampler;
+    said.state.sampler.min_filter = BLITREF_FILTER_DEFAULT;
+    said.state.sampler.lod_bias = 0;
+    blitref_state_resolve(&said.state, sprite ? sprite->texture : NULL);
+    if (sprite && sprite->direct3d.alpha_palette)
+        said.state.keying = own.state.keying; /* it follows from the reading */
+    return blitref_quad_equal(&own, &said) && !(sprite && sprite->desc.texture.border) &&
+           (!desc->mesh.vertices || (desc->mesh.count && desc->mesh.primitive == BLITREF_TRIANGLES));
+}
+
 /* The library can build more than a scene file can say, and none of that may be lost quietly. */
 static blitref_status check_expressible(const blitref_scene *scene, blitref_error *err) {
     for (size_t i = 0; i < scene->sprite_count; i++) {
@@ -204,16 +231,13 @@ static blitref_status check_expressible(const blitref_scene *scene, blitref_erro
             return blitref_fail(err, BLITREF_ERR_ARGUMENT,
                                 "the key of \"%s\" cannot be written in a scene file without a palette",
                                 sprite->name);
+        if (sprite->texture.mipmap_count)
+            return blitref_fail(err, BLITREF_ERR_ARGUMENT,
+                                "the mipmaps of \"%s\" cannot be written in a scene file", sprite->name);
     }
     for (size_t i = 0; i < scene->element_count; i++) {
         const blitref_element_desc *desc = &scene->elements[i].desc;
-        const blitref_sprite *sprite = desc->sprite ? &scene->sprites[desc->sprite - 1] : NULL;
-        blitref_quad own = {.z = desc->z, .state = desc->state};
-        blitref_quad said = {.state = {.filter = desc->state.filter, .blend = desc->state.blend}};
-        blitref_state_resolve(&said.state, sprite ? sprite->texture : NULL);
-        if (sprite && sprite->direct3d.alpha_palette)
-            said.state.keying = own.state.keying; /* it follows from the reading */
-        if ((!desc->states && !blitref_quad_equal(&own, &said)) || (sprite && sprite->desc.texture.border))
+        if (!is_expressible(scene, desc))
             return blitref_fail(err, BLITREF_ERR_ARGUMENT,
                                 "the state of \"%s\" cannot be written in a scene file", desc->name);
     }

@@ -33,6 +33,10 @@ static json_t *field_value(const author *a, const blitref_key *key, uint32_t fie
         return blitref_rgb_json(pose->color);
     case BLITREF_FIELD_SIZE:
         return numbers(key->size, 2);
+    case BLITREF_FIELD_UV_OFFSET:
+        return numbers(key->uv_offset, 2);
+    case BLITREF_FIELD_UV_SCALE:
+        return numbers(key->uv_scale, 2);
     default:
         return json_string(a->sprite_names[key->sprite - 1]);
     }
@@ -54,7 +58,9 @@ static uint32_t changed_fields(const blitref_key *key, const blitref_key *before
         pose->color.a != old->color.a,
         blitref_color_rgb(pose->color) != blitref_color_rgb(old->color),
         pair_differs(key->size, before->size),
-        key->sprite != before->sprite};
+        key->sprite != before->sprite,
+        pair_differs(key->uv_offset, before->uv_offset),
+        pair_differs(key->uv_scale, before->uv_scale)};
     uint32_t fields = 0;
     for (size_t bit = 0; bit < BLITREF_COUNT(changed); bit++)
         fields |= (uint32_t)changed[bit] << bit;

@@ -15,7 +15,7 @@ static size_t list_all(const blitref_scene *scene, blitref_caveat *all) {
             all[count].value = blitref_reading(assume, id);
     }
     for (uint32_t id = 1; id <= scene->element_count; id++) {
-        if (!scene->elements[id - 1].tilts)
+        if (!scene->elements[id - 1].tilts || scene->elements[id - 1].desc.perspective > 0)
             continue;
         all[count] = blitref_assumed(assume, BLITREF_ASSUME_TILT, id);
         if (blitref_reading_is(assume, BLITREF_ASSUME_TILT, "skip"))

@@ -1,0 +1,21 @@
+"""The example menu, which uses most of what a scene file can say."""
+
+import shutil
+
+import numpy as np
+
+from support.command import ROOT, CommandTest
+
+
+class Menu(CommandTest):
+    def setUp(self):
+        super().setUp()
+        shutil.copytree(ROOT / "examples/menu", self.dir, dirs_exist_ok=True)
+
+    def test_it_draws_the_manuals_picture_also_once_exported(self):
+        self.blitref("export", "scene.json", "-o", "out/menu.json")
+        for scene in ("scene.json", "out/menu.json"):
+            self.blitref("render", scene, "-t", 125, "-o", "frame.png")
+            np.testing.assert_array_equal(
+                self.read_picture("frame.png"), self.read_picture(ROOT / "docs/images/menu.png")
+            )

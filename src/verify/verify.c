@@ -1,8 +1,8 @@
 /* One still, from the picture as it was saved to the verdict. */
 #include "scene/scene.h"
-#include "verify/checker.h"
+#include "verify/check/checker.h"
 #include "verify/compare/compare.h"
-#include "verify/diagnosis/moment.h"
+#include "verify/diagnose/moment.h"
 #include "verify/readings.h"
 
 #include <stdlib.h>

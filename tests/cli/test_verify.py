@@ -254,7 +254,7 @@ class BlindSpots(CommandTest):
 
 class Docs(CommandTest):
     def test_every_cause_has_its_row(self):
-        table = (ROOT / "src/verify/experiment/causes.c").read_text()
+        table = (ROOT / "src/verify/diagnose/causes.c").read_text()
         causes = re.findall(r'\[BLITREF_CAUSE_\w+\] = \{"([\w-]+)"', table)
         self.assertGreater(len(causes), 25)
         page = (ROOT / "docs/causes.md").read_text()

@@ -2,7 +2,7 @@
 #include "support/check.h"
 #include "support/random.h"
 #include "support/random_scene.h"
-#include "verify/checker.h"
+#include "verify/check/checker.h"
 
 enum { SCENES = 300 };
 
@@ -46,14 +46,14 @@ TEST(both_arithmetics_lie_within_the_bounds_of_any_state) {
         blitref_checker *checker = checker_for(scene, NULL);
         blitref_image drawn = canvas_for(scene, BLITREF_RGBA);
         const double t = (double)(seed % TEST_SCENE_TICKS);
-        assert_ok(blitref_draft_set(&checker->draft, t, NULL, 0, &err));
-        blitref_stack_gather(&checker->point, &checker->draft, blitref_image_box(&drawn));
+        assert_ok(blitref_trial_scene_set(&checker->trial_scene, t, NULL, 0, &err));
+        blitref_layer_stack_gather(&checker->point, &checker->trial_scene, blitref_image_box(&drawn));
         for (blitref_arithmetic arithmetic = BLITREF_TRUNCATE; arithmetic <= BLITREF_ROUND; arithmetic++) {
             render(scene, t, arithmetic, &drawn);
             for (int32_t i = 0; i < drawn.width * drawn.height; i += 3) {
                 const int32_t x = i % drawn.width, y = i / drawn.width;
                 const blitref_color color = blitref_pixel_read(blitref_image_at(&drawn, x, y), drawn.format);
-                const int32_t levels = blitref_stack_miss(&checker->point, x, y, color).levels;
+                const int32_t levels = blitref_layer_stack_miss(&checker->point, x, y, color).levels;
                 if (levels > 0)
                     test_fail("seed %d, arithmetic %d: %d,%d is %d outside", (int)seed, arithmetic, x, y,
                               levels);

@@ -2,7 +2,7 @@
 #include "support/check.h"
 #include "support/random.h"
 #include "support/random_scene.h"
-#include "verify/checker.h"
+#include "verify/check/checker.h"
 #include "verify/recording/track/view.h"
 
 enum { BOXES = 150, SCENES = 200 };
@@ -100,7 +100,7 @@ static int32_t scan_both_ways(const blitref_scene *scene, test_rng *rng) {
     assert_ok(blitref_checker_create(scene, NULL, &checker, &err));
     assert_ok(blitref_image_create(desc.width, desc.height, BLITREF_RGBA, &frame.image, &err));
     assert_ok(blitref_checker_scan(checker, &frame, &scan, &err));
-    assert_ok(blitref_draft_set(&checker->draft, 3, NULL, 0, &err));
+    assert_ok(blitref_trial_scene_set(&checker->trial_scene, 3, NULL, 0, &err));
     draw_plainly(scene, 3, &(blitref_edit){0}, 1, &frame.image);
     for (int32_t round = 0; round < 3; round++) {
         for (int32_t i = 0; i < 4 * pixels; i++)

@@ -1,0 +1,19 @@
+/* The features that an element can declare, each with the mistake of getting it wrong. */
+#ifndef BLITREF_VERIFY_COVERAGE_FEATURES_H
+#define BLITREF_VERIFY_COVERAGE_FEATURES_H
+
+#include "verify/diagnose/trial_scene.h"
+
+typedef struct blitref_blind_feature {
+    bool (*declared)(const blitref_trial_scene *trial_scene, uint32_t id);
+    blitref_form form; /* its sentence is the blind spot's text */
+    blitref_cause_kind kind;
+    bool implied; /* by the scene's defaults, so that hiding it everywhere leaves the verdict alone */
+} blitref_blind_feature;
+
+enum { BLITREF_BLIND_FEATURES = 19 };
+
+/* Those of one kind are side by side. */
+extern const blitref_blind_feature blitref_blind_features[BLITREF_BLIND_FEATURES];
+
+#endif

@@ -1,0 +1,238 @@
+/* The table of causes. Of two that give the same pixels and need as many fitted numbers, the earlier is
+ * named first. docs/causes.md says the same for people. */
+#include "verify/diagnose/edits.h"
+
+#include <math.h>
+#include <string.h>
+
+#define FORMS(...) ((const blitref_form[]){__VA_ARGS__, {0}})
+#define FIT(what) .unknown = BLITREF_UNKNOWN_##what
+#define RARE .flags = BLITREF_RARE
+#define UNLIKELY .flags = BLITREF_UNLIKELY
+#define LAST .flags = BLITREF_AFTER_CURVES
+
+enum {
+    TAPS = BLITREF_DECODES_TAPS,
+    SAMPLES = BLITREF_DECODES_SAMPLES,
+    TINT = BLITREF_DECODES_TINT,
+    BACKGROUND = BLITREF_DECODES_BACKGROUND,
+};
+
+static const char IN_LIGHT[] = "The frame is blended in linear light";
+static const char IN_LIGHT_RAW_TINTS[] =
+    "The frame is blended in linear light, with its tints taken as linear";
+
+/* clang-format off */
+static const blitref_cause_row CAUSES[BLITREF_CAUSE_KINDS] = {
+    [BLITREF_CAUSE_MISSING] = {"missing",
+        "Check that its picture loads, and that it is not culled, clipped or skipped.", NULL,
+        FORMS({"not drawn", QUAD(missing, 0)})},
+    [BLITREF_CAUSE_BLEND] = {"blend",
+        "Set the blend state for each draw, from the sprite or the element's override.", "{blend}",
+        FORMS({"drawn with `over`", QUAD(blend, BLITREF_WRONG_OVER)},
+              {"drawn with `add`", QUAD(blend, BLITREF_WRONG_ADD)},
+              {"drawn with blending off", QUAD(blend, BLITREF_WRONG_OPAQUE), UNLIKELY},
+              {"drawn with blending off", QUAD(blend, BLITREF_WRONG_OPAQUE, true), UNLIKELY},
+              {"drawn with a multiplying blend", QUAD(blend, BLITREF_WRONG_MULTIPLY), RARE},
+              {"drawn with a multiplying blend", QUAD(blend, BLITREF_WRONG_MULTIPLY, true), RARE},
+              {"drawn with a multiplying blend",
+               QUAD(blend, BLITREF_WRONG_MULTIPLY, true, BLITREF_FACTOR_INV_SRC_ALPHA), RARE},
+              {"drawn with a screen blend", QUAD(blend, BLITREF_WRONG_SCREEN), RARE},
+              {"subtracted from the canvas", QUAD(blend, BLITREF_WRONG_SUBTRACT), RARE},
+              {"drawn with a lighten blend", QUAD(blend, BLITREF_WRONG_LIGHTEN), RARE})},
+    [BLITREF_CAUSE_KEY_IGNORED] = {"key-ignored",
+        "Drop the texels that match the colour key, or give them an alpha of 0 at load.", NULL,
+        FORMS({"drawn with the colour key ignored", QUAD(keying, BLITREF_KEYING_IGNORE)})},
+    [BLITREF_CAUSE_KEY_BY_COLOR] = {"key-by-color",
+        "Compare palette indices with the key before they become colours.", NULL,
+        FORMS({"keyed by colour and not by index, so other indices of that colour vanish too",
+               QUAD(texture, BLITREF_ALTER_KEY_BY_COLOR)})},
+    [BLITREF_CAUSE_PREMULTIPLIED_TWICE] = {"premultiplied-twice",
+        "Multiply colour by alpha once: after a premultiplying loader or shader the source factor is ONE.", NULL,
+        FORMS({"multiplied by alpha twice", QUAD(multiplications, 2)},
+              {"multiplied by the texture's alpha twice", QUAD(texture, BLITREF_ALTER_PREMULTIPLY), RARE})},
+    [BLITREF_CAUSE_NOT_PREMULTIPLIED] = {"not-premultiplied",
+        "Multiply colour by alpha in the shader, or make the source factor SRC_ALPHA.", NULL,
+        FORMS({"blended with colour that is not multiplied by alpha", QUAD(multiplications, 0)},
+              {"blended with colour that is not multiplied by alpha", QUAD(multiplications, 0, true)},
+              {"blended with colour that is not multiplied by the element's alpha",
+               QUAD(premultiplied_texture, false), RARE})},
+    [BLITREF_CAUSE_FILTER] = {"filter",
+        "Set the sampler for each draw, without mipmaps, and filter straight colour.", "{filter}",
+        FORMS({"sampled with `nearest`", QUAD(filter, BLITREF_FILTER_NEAREST)},
+              {"sampled with `bilinear`", QUAD(filter, BLITREF_FILTER_BILINEAR)},
+              {"premultiplied before the filter and not after it", QUAD(premultiplied_texture, true), RARE})},
+    [BLITREF_CAUSE_WRAP] = {"wrap",
+        "Clamp the sampler to the edge (CLAMP_TO_EDGE, D3DTADDRESS_CLAMP).", NULL,
+        FORMS({"sampled with wrapping, so the opposite edge bleeds in", QUAD(wrap, 0)})},
+    [BLITREF_CAUSE_HALF_PIXEL] = {"half-pixel",
+        "Direct3D 9 and earlier need corners moved by -0.5; later APIs and OpenGL do not.", NULL,
+        FORMS({"drawn half a pixel off, by ({0}, {1})", QUAD(offset, -0.5, -0.5)},
+              {"drawn half a pixel off, by ({0}, {1})", QUAD(offset, 0.5, 0.5)},
+              {"drawn half a pixel off, by ({0}, {1})", QUAD(offset, -0.5, 0.5)},
+              {"drawn half a pixel off, by ({0}, {1})", QUAD(offset, 0.5, -0.5)},
+              {"drawn half a pixel off, by ({0}, {1})", QUAD(offset, -0.5, 0), RARE},
+              {"drawn half a pixel off, by ({0}, {1})", QUAD(offset, 0.5, 0), RARE},
+              {"drawn half a pixel off, by ({0}, {1})", QUAD(offset, 0, -0.5), RARE},
+              {"drawn half a pixel off, by ({0}, {1})", QUAD(offset, 0, 0.5), RARE},
+              {"sampled {0} of a texel off", QUAD(tap_shift, 0.5), RARE},
+              {"sampled {0} of a texel off", QUAD(tap_shift, -0.5), RARE})},
+    [BLITREF_CAUSE_ORDER] = {"order",
+        "Draw the elements in the scene's order, back to front; do not sort or batch by texture.", NULL,
+        FORMS({"drawn after {other}; the scene has it before", QUAD(after, 0), FIT(LATER), .flags = BLITREF_ONLY_SINGLY},
+              {"drawn before {other}; the scene has it after", QUAD(before, 0), FIT(EARLIER), .flags = BLITREF_ONLY_SINGLY},
+              {"drawn in reverse order", QUAD(reversed, 0), .flags = BLITREF_NO_CLASS})},
+    [BLITREF_CAUSE_HOLD] = {"hold",
+        "Interpolate every field along a straight line between the two keys around the time.", NULL,
+        FORMS({"held at the last key and not interpolated", TIME(hold, 0)},
+              {"already at the next key and not interpolated", TIME(hold, 2), RARE},
+              {"held at the nearer key and not interpolated", TIME(hold, 1), RARE})},
+    [BLITREF_CAUSE_PIVOT] = {"pivot",
+        "A point p lands at (x, y) + pivot + Rotate(Scale(p - pivot)).", "{pivot}",
+        FORMS({"scaled and turned about the top-left corner", POSE(pivot, 0)},
+              {"scaled and turned about the centre", POSE(pivot, 0.5)},
+              {"placed by the pivot and not by the top-left corner", POSE(pivot_as_origin, 0)})},
+    [BLITREF_CAUSE_ROTATION] = {"rotation",
+        "Angles are degrees, clockwise on a screen whose y points down.", "{rotate} degrees",
+        FORMS({"turned the wrong way", POSE(turn_times, -1)},
+              {"not turned", POSE(turn_times, 0)},
+              {"turned by degrees that are taken for radians", POSE(turn_times, 180 / M_PI)},
+              {"turned by radians that are taken for degrees", POSE(turn_times, M_PI / 180), RARE},
+              {"turned {0} degrees too far", POSE(turn, 0), FIT(DEGREES)})},
+    [BLITREF_CAUSE_FLIP] = {"flip",
+        "Row 0 is the top: check texture coordinates, the sign of the scale and the read-back.", NULL,
+        FORMS({"The frame is upside down", FRAME(frame_flip, false, true)},
+              {"The frame is mirrored left to right", FRAME(frame_flip, true, false)},
+              {"The frame is turned half round", FRAME(frame_flip, true, true)},
+              {"upside down", QUAD(flip, false, true)},
+              {"mirrored left to right", QUAD(flip, true, false)},
+              {"mirrored both ways", QUAD(flip, true, true)},
+              {"not mirrored by the negative scale", POSE(no_mirror, 0)},
+              {"mirrored left to right about the pivot", POSE(scale_axes, -1, 1), RARE},
+              {"upside down about the pivot", POSE(scale_axes, 1, -1), RARE})},
+    [BLITREF_CAUSE_ALPHA_128] = {"alpha-128",
+        "The PlayStation 2 takes 128 for opaque and the scene takes 255: convert once.", NULL,
+        FORMS({"drawn with an alpha of 128 taken for opaque", QUAD(fade, 255.0 / 128)},
+              {"drawn with alpha halved, as if for a range that ends at 128", QUAD(fade, 128.0 / 255)},
+              {"drawn with a texel's alpha of 128 taken for opaque", QUAD(texture, BLITREF_ALTER_DOUBLE_ALPHA), RARE},
+              {"drawn with a fragment's alpha of 128 taken for opaque", QUAD(double_alpha, 0), RARE})},
+    [BLITREF_CAUSE_EASING] = {"easing",
+        "Interpolate along a straight line; many engines ease by default.", NULL,
+        FORMS({"eased between keys, by {curve}", TIME(easing, 0), FIT(CURVE)})},
+    [BLITREF_CAUSE_CLOCK] = {"clock",
+        "Check which tick the capture was taken at, and when the animation starts.", NULL,
+        FORMS({"{late}", TIME(clock, 0), FIT(TICKS)})},
+    [BLITREF_CAUSE_ALPHA] = {"alpha",
+        "Pass the key's alpha, times its parents', in the vertex colour.", "{alpha}",
+        FORMS({"drawn with alpha {0}", POSE(alpha, 255)},
+              {"drawn with alpha {0}", POSE(alpha, 0), FIT(LEVEL)},
+              {"drawn with the texture's alpha ignored", QUAD(texture, BLITREF_ALTER_DROP_ALPHA), RARE},
+              {"drawn with alpha multiplied by {0}", QUAD(fade, 1), FIT(SHARE), RARE})},
+    [BLITREF_CAUSE_OFFSET] = {"offset",
+        "x and y place the top-left corner, inside the parent's transform, and keep their fractions.", NULL,
+        FORMS({"drawn off by ({0}, {1}) pixels", QUAD(offset, 0), FIT(SHIFT)},
+              {"drawn with the position ignored", POSE(no_position, 0), RARE},
+              {"drawn with the position cut to whole pixels", POSE(whole_position, 0), .flags = BLITREF_ONLY_ALL},
+              {"drawn with the position rounded to whole pixels", POSE(whole_position, 0.5), .flags = BLITREF_ONLY_ALL})},
+    [BLITREF_CAUSE_SCALE] = {"scale",
+        "The scale is a factor about the pivot, applied before the rotation and inside the parent's.", "{scale}",
+        FORMS({"not scaled", POSE(no_scale, 0)},
+              {"drawn at {0} times the size", POSE(scale, 1), FIT(FACTOR)},
+              {"drawn at {0} times the width and {1} times the height", POSE(scale_axes, 1, 1), FIT(FACTORS), RARE})},
+    [BLITREF_CAUSE_TINT] = {"tint",
+        "Multiply the texel by the key's tint, times its parents', with the channels in order.", "{tint}",
+        FORMS({"tinted {rgb}", POSE(tint, 255, 255, 255)},
+              {"tinted with red and blue swapped", POSE(swap_tint, 0)},
+              {"tinted {rgb}", POSE(tint, 0), FIT(COLOR)},
+              {"The frame is tinted {rgb}", FRAME(frame_tint, 0), FIT(COLOR), RARE})},
+    [BLITREF_CAUSE_ALPHA_TEST] = {"alpha-test",
+        "Set the alpha test as the scene does; look for a `discard` or a cut-out material.", NULL,
+        FORMS({"drawn without the alpha test", QUAD(alpha_test, -1)},
+              {"drawn only where alpha is above {0}", QUAD(alpha_test, 127)},
+              {"drawn only where alpha is above {0}", QUAD(alpha_test, 0), FIT(LEVEL)},
+              {"drawn only where alpha is above {0}, and there unblended", QUAD(cut_out, 0), FIT(LEVEL), RARE})},
+    [BLITREF_CAUSE_PALETTE] = {"palette",
+        "Load the sprite's own palette, with its channels in order and 8 bits each.", NULL,
+        FORMS({"drawn with red and blue swapped in the palette", QUAD(palette, BLITREF_PALETTE_SWAPPED)},
+              {"drawn with the palette's alpha ignored", QUAD(palette, BLITREF_PALETTE_OPAQUE)},
+              {"drawn with a 6-bit palette that is not widened", QUAD(palette, BLITREF_PALETTE_6_BIT)},
+              {"drawn with each palette index one too high", QUAD(palette, BLITREF_PALETTE_NEXT)},
+              {"drawn with each palette index one too low", QUAD(palette, BLITREF_PALETTE_PREVIOUS)},
+              {"drawn with indices as greys, without the palette", QUAD(palette, BLITREF_PALETTE_NONE), RARE},
+              {"drawn with another palette", QUAD(found_palette, 0), FIT(PALETTE),
+               .flags = BLITREF_RARE | BLITREF_ONLY_SINGLY})},
+    [BLITREF_CAUSE_CHANNEL_SWAP] = {"channel-swap",
+        "Check the byte order of the textures, the render target and the read-back: RGBA or BGRA.", NULL,
+        FORMS({"The frame has red and blue swapped", FRAME(channels, 2, 1, 0)},
+              {"The frame has red and green swapped", FRAME(channels, 1, 0, 2)},
+              {"The frame has green and blue swapped", FRAME(channels, 0, 2, 1)},
+              {"The frame's channels are in the order G, B, R", FRAME(channels, 1, 2, 0)},
+              {"The frame's channels are in the order B, R, G", FRAME(channels, 2, 0, 1)},
+              {"drawn with the texture's red and blue swapped", QUAD(texture, BLITREF_ALTER_SWAP_RED_BLUE), RARE})},
+    [BLITREF_CAUSE_LIMITED_RANGE] = {"limited-range",
+        "Set the output and the capture to full-range RGB.", NULL,
+        FORMS({"The frame is squeezed into the video range, 16 to 235", FRAME(range, 1)},
+              {"The frame is stretched as if from the video range, 16 to 235", FRAME(range, -1)})},
+    [BLITREF_CAUSE_16_BIT] = {"16-bit",
+        "Ask for 8 bits a channel in the render target and the swap chain.", NULL,
+        FORMS({"The frame passed through 16-bit colour (565)", FRAME(16_bit, 6, false, false)},
+              {"The frame passed through 16-bit colour (555)", FRAME(16_bit, 5, false, false)},
+              {"The frame passed through 16-bit colour (565), widened by shifting", FRAME(16_bit, 6, true, false)},
+              {"The frame passed through 16-bit colour (555), widened by shifting", FRAME(16_bit, 5, true, false)},
+              {"The frame ended in 16-bit colour (565)", FRAME(16_bit, 6, false, false), LAST},
+              {"The frame ended in 16-bit colour (555)", FRAME(16_bit, 5, false, false), LAST},
+              {"The frame ended in 16-bit colour (565), widened by shifting", FRAME(16_bit, 6, true, false), LAST},
+              {"The frame ended in 16-bit colour (555), widened by shifting", FRAME(16_bit, 5, true, false), LAST},
+              {"The frame is blended or dithered in 16-bit colour (565)", FRAME(16_bit, 6, false, true)},
+              {"The frame is blended or dithered in 16-bit colour (555)", FRAME(16_bit, 5, false, true)},
+              {"The frame is blended or dithered in 16-bit colour (565), widened by shifting", FRAME(16_bit, 6, true, true)},
+              {"The frame is blended or dithered in 16-bit colour (555), widened by shifting", FRAME(16_bit, 5, true, true)})},
+    [BLITREF_CAUSE_LINEAR_LIGHT] = {"linear-light",
+        "Blend the stored values: use textures and a render target that are not sRGB.", NULL,
+        FORMS({IN_LIGHT, FRAME(light, TAPS | TINT | BACKGROUND)},
+              {IN_LIGHT, FRAME(light, SAMPLES | TINT | BACKGROUND)},
+              {IN_LIGHT_RAW_TINTS, FRAME(light, TAPS)},
+              {IN_LIGHT_RAW_TINTS, FRAME(light, SAMPLES)},
+              {IN_LIGHT_RAW_TINTS, FRAME(light, TAPS | BACKGROUND)},
+              {IN_LIGHT_RAW_TINTS, FRAME(light, SAMPLES | BACKGROUND)},
+              {IN_LIGHT, FRAME(light, TAPS | TINT), RARE},
+              {IN_LIGHT, FRAME(light, SAMPLES | TINT), RARE},
+              {IN_LIGHT, FRAME(light, SAMPLES | TINT | BACKGROUND, 2.2)},
+              {IN_LIGHT_RAW_TINTS, FRAME(light, SAMPLES | BACKGROUND, 2.2), RARE},
+              {IN_LIGHT_RAW_TINTS, FRAME(light, SAMPLES, 2.2), RARE},
+              {"The render target is sRGB and the textures are not", FRAME(light, 0), RARE})},
+    [BLITREF_CAUSE_GAMMA] = {"gamma",
+        "Show and save the values as stored: no gamma ramp, sRGB conversion or colour profile.", NULL,
+        FORMS({"The frame is encoded to sRGB once too often", FRAME(srgb, 1)},
+              {"The frame is decoded from sRGB and not encoded again", FRAME(srgb, -1)},
+              {"The frame's values are raised to the power {0}", FRAME(gamma, 1), FIT(EXPONENT)})},
+    [BLITREF_CAUSE_STEPS] = {"steps",
+        "Evaluate the keys afresh for every frame that is shown.", NULL, (const blitref_form[]){{0}}},
+    [BLITREF_CAUSE_UNEXPLAINED] = {"unexplained",
+        "`blitref explain` shows each draw at a pixel there; `--mask` leaves out what is not the scene's.", NULL,
+        (const blitref_form[]){{0}}},
+};
+/* clang-format on */
+
+const blitref_cause_row *blitref_cause_row_of(blitref_cause_kind kind) {
+    return &CAUSES[kind];
+}
+
+const char *blitref_cause_name(blitref_cause_kind kind) {
+    return (uint32_t)kind < BLITREF_CAUSE_KINDS ? CAUSES[kind].name : "unknown";
+}
+
+blitref_mistake blitref_mistake_make(blitref_cause_kind kind, const blitref_form *form,
+                                     blitref_subject subject) {
+    blitref_mistake mistake = {.kind = kind, .form = form, .subject = subject};
+    memcpy(mistake.amounts, form->given, sizeof mistake.amounts);
+    return mistake;
+}
+
+bool blitref_mistake_equal(const blitref_mistake *a, const blitref_mistake *b) {
+    for (size_t i = 0; i < BLITREF_MAX_AMOUNTS; i++)
+        if (a->amounts[i] != b->amounts[i])
+            return false;
+    return a->form == b->form && blitref_subject_equal(a->subject, b->subject) &&
+           memcmp(a->palette, b->palette, sizeof a->palette) == 0;
+}

@@ -1,0 +1,44 @@
+/* Finding the amounts of a mistake. */
+#ifndef BLITREF_VERIFY_DIAGNOSE_FITTING_H
+#define BLITREF_VERIFY_DIAGNOSE_FITTING_H
+
+#include "verify/diagnose/residual.h"
+
+typedef enum blitref_effort {
+    BLITREF_EFFORT_REFINE, /* start from the mistake's own amounts alone */
+    BLITREF_EFFORT_USUAL,
+    BLITREF_EFFORT_WIDE,
+} blitref_effort;
+
+/* Sets the amounts that suit the samples best, in the roundest numbers that do as well. */
+blitref_score blitref_fit_amounts(blitref_residual *residual, const blitref_samples *samples,
+                                  blitref_mistake *mistake, blitref_effort effort);
+
+/* Where the bounds admit several round amounts, moves to those whose drawing is nearest to the frame. */
+void blitref_polish_amounts(blitref_residual *residual, blitref_mistake *mistake,
+                            blitref_trial_result *trial);
+
+/* Whole pixels, degrees, levels or ticks, or hundredths of a factor. */
+bool blitref_amounts_are_round(const blitref_mistake *mistake);
+
+/* How much the amounts were free to bend to the frame: 0 for none, more for a less likely coincidence. */
+int32_t blitref_mistake_freedom(const blitref_mistake *mistake);
+
+/* How much it asks one to believe: something for being a mistake at all, and its freedom. */
+static inline int32_t blitref_mistake_complexity(const blitref_mistake *mistake) {
+    return 10 + blitref_mistake_freedom(mistake);
+}
+
+/* seeds.c: calls `offer` with each start that is worth a look. */
+typedef struct blitref_start_sink {
+    void (*offer)(void *context, double first, double second, double third);
+    void *context;
+} blitref_start_sink;
+
+void blitref_offer_start_values(const blitref_residual *residual, const blitref_mistake *mistake, bool wide,
+                                const blitref_start_sink *sink);
+
+/* palette.c: sets the palette that an element's pixels show. False if it has none. */
+bool blitref_fit_palette(blitref_residual *residual, blitref_mistake *mistake);
+
+#endif

@@ -1,0 +1,154 @@
+/* Where to start looking for each kind of amount. The likelier come first, since the first of equals wins. */
+#include "raster/texture.h"
+#include "scene/scene.h"
+#include "verify/curves.h"
+#include "verify/diagnose/fitting.h"
+
+enum { NEAR_SHIFT = 6, FAR_SHIFT = 32, MOST_NEIGHBOURS = 64, NEAR_TICKS = 24, FAR_TICKS = 200 };
+
+static void offer(const blitref_start_sink *sink, double first, double second) {
+    sink->offer(sink->context, first, second, 0);
+}
+
+static void offer_neighbours(const blitref_trial_scene *trial_scene, uint32_t id, bool later,
+                             const blitref_start_sink *sink) {
+    const blitref_box outline =
+        blitref_trial_scene_shown(trial_scene, blitref_trial_scene_outline(trial_scene, id));
+    size_t count = 0;
+    for (uint32_t other = later ? trial_scene->family_ends[id] : id - 1;
+         other > 0 && other < trial_scene->end && count < MOST_NEIGHBOURS;
+         other = later ? other + 1 : other - 1)
+        if (!blitref_box_empty(blitref_box_intersect(outline, trial_scene->index.boxes[other]))) {
+            offer(sink, other, 0);
+            count++;
+        }
+}
+
+/* The box around what an element paints, without its sprite's clear margins. */
+static blitref_box ink_of(const blitref_trial_scene *trial_scene, uint32_t id) {
+    blitref_box ink = {0};
+    for (uint32_t member = id; member < trial_scene->family_ends[id]; member++) {
+        blitref_quad quad = trial_scene->trial_elements[member].layer.quad;
+        if (blitref_box_empty(trial_scene->index.boxes[member]))
+            continue;
+        if (quad.texture) {
+            const blitref_surface *surface =
+                quad.texture->members ? &quad.texture->keyed : &quad.texture->plain;
+            const int32_t left = blitref_clamp(surface->hull_low[0], 0, surface->plane.width);
+            const int32_t top = blitref_clamp(surface->hull_low[1], 0, surface->plane.height);
+            quad.width = blitref_clamp(surface->hull_high[0] + 1LL, left, surface->plane.width) - left;
+            quad.height = blitref_clamp(surface->hull_high[1] + 1LL, top, surface->plane.height) - top;
+            quad.transform.x += quad.transform.xx * left + quad.transform.xy * top;
+            quad.transform.y += quad.transform.yx * left + quad.transform.yy * top;
+            quad.texture = NULL;
+        }
+        ink = blitref_box_union(ink, blitref_quad_box(&trial_scene->canvas, &quad));
+    }
+    return ink;
+}
+
+static void offer_square(const blitref_start_sink *sink, int32_t x, int32_t y, int32_t reach) {
+    for (int32_t ring = 0; ring <= reach; ring++)
+        for (int32_t dy = -ring; dy <= ring; dy++)
+            for (int32_t dx = -ring; dx <= ring; dx += dy == -ring || dy == ring ? 1 : 2 * ring)
+                offer(sink, x + dx, y + dy);
+}
+
+/* An element that has moved leaves wrong pixels both where it was and where it is. Those outside its old
+ * place are bounded by the far edges of the new one, and are centred on it if the two lie apart. */
+static void offer_far_shifts(const blitref_residual *residual, uint32_t id, int32_t reach,
+                             const blitref_start_sink *sink) {
+    const blitref_trial_scene *trial_scene = residual->trial_scene;
+    const blitref_box ink = ink_of(trial_scene, id);
+    const blitref_box wrong = blitref_trial_scene_shown(trial_scene, residual->tally.box);
+    const int32_t lefts[] = {wrong.x - ink.x, wrong.x + wrong.width - ink.x - ink.width};
+    const int32_t tops[] = {wrong.y - ink.y, wrong.y + wrong.height - ink.y - ink.height};
+    for (size_t corner = 0; corner < 4; corner++)
+        offer_square(sink, lefts[corner % 2], tops[corner / 2], reach);
+    offer_square(sink, lefts[0] + lefts[1], tops[0] + tops[1], reach);
+}
+
+static void offer_shifts(const blitref_residual *residual, blitref_subject subject, bool wide,
+                         const blitref_start_sink *sink) {
+    const bool single = subject.reach == BLITREF_REACH_ELEMENT;
+    const bool small = single && residual->trial_scene->family_ends[subject.id] - subject.id <= 16;
+    offer_square(sink, 0, 0, wide && small ? FAR_SHIFT : NEAR_SHIFT);
+    if (single)
+        offer_far_shifts(residual, subject.id, wide ? 4 : 1, sink);
+}
+
+static void offer_factors(const blitref_start_sink *sink, bool each_axis) {
+    const double ratio = 1.02;
+    for (int32_t step = 1; step <= 72; step++)
+        for (int32_t sign = -1; sign <= 1; sign += 2) {
+            const double factor = step == 35 ? pow(2, sign) : pow(ratio, sign * step);
+            offer(sink, factor, 1);
+            if (each_axis)
+                offer(sink, 1, factor);
+        }
+    for (int32_t x = -6; each_axis && x <= 6; x++)
+        for (int32_t y = -6; y <= 6; y++)
+            offer(sink, exp2(x / 6.0), exp2(y / 6.0));
+}
+
+static void offer_ticks(const blitref_trial_scene *trial_scene, bool wide, const blitref_start_sink *sink) {
+    const double length = (double)blitref_scene_describe(trial_scene->scene).length;
+    const double stride = ceil(fmax(length, 1) / FAR_TICKS);
+    for (int32_t ticks = 1; ticks <= NEAR_TICKS; ticks++) {
+        offer(sink, -ticks, 0);
+        offer(sink, ticks, 0);
+    }
+    offer(sink, -0.5, 0);
+    offer(sink, 0.5, 0);
+    for (int32_t step = 0; wide && step * stride < length; step++)
+        offer(sink, step * stride - floor(trial_scene->t), 0);
+}
+
+static void offer_range(const blitref_start_sink *sink, double first, double step, int32_t count) {
+    for (int32_t i = 0; i < count; i++)
+        offer(sink, first + i * step, 0);
+}
+
+void blitref_offer_start_values(const blitref_residual *residual, const blitref_mistake *mistake, bool wide,
+                                const blitref_start_sink *sink) {
+    const blitref_unknown unknown = mistake->form->unknown;
+    switch (unknown) {
+    case BLITREF_UNKNOWN_LATER:
+    case BLITREF_UNKNOWN_EARLIER:
+        offer_neighbours(residual->trial_scene, mistake->subject.id, unknown == BLITREF_UNKNOWN_LATER, sink);
+        break;
+    case BLITREF_UNKNOWN_CURVE:
+        for (size_t curve = 0; curve < BLITREF_USUAL_CURVES; curve++)
+            if (blitref_curves[curve].law == BLITREF_FIT_EASED)
+                offer(sink, (double)curve, 0);
+        break;
+    case BLITREF_UNKNOWN_LEVEL:
+        offer_range(sink, 15, 16, 15);
+        break;
+    case BLITREF_UNKNOWN_SHARE:
+        offer_range(sink, 0.1, 0.2, 12);
+        break;
+    case BLITREF_UNKNOWN_COLOR:
+        for (int32_t i = 0; i < 8; i++)
+            sink->offer(sink->context, i & 1 ? 80 : 208, i & 2 ? 80 : 208, i & 4 ? 80 : 208);
+        break;
+    case BLITREF_UNKNOWN_SHIFT:
+        offer_shifts(residual, mistake->subject, wide, sink);
+        break;
+    case BLITREF_UNKNOWN_FACTOR:
+    case BLITREF_UNKNOWN_FACTORS:
+        offer_factors(sink, unknown == BLITREF_UNKNOWN_FACTORS);
+        break;
+    case BLITREF_UNKNOWN_DEGREES:
+        for (int32_t degrees = 1; degrees <= 180; degrees += wide || degrees < 12 ? 1 : 3) {
+            offer(sink, degrees, 0);
+            offer(sink, -degrees, 0);
+        }
+        break;
+    case BLITREF_UNKNOWN_TICKS:
+        offer_ticks(residual->trial_scene, wide, sink);
+        break;
+    default:
+        offer_range(sink, 0.35, 0.2, 13);
+    }
+}

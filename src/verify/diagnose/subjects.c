@@ -1,0 +1,112 @@
+#include "verify/diagnose/subjects.h"
+
+#include "base/array.h"
+#include "scene/scene.h"
+
+enum { POLLED = 256, MARGIN = 2, SPRITE_CLASSES = 3 };
+
+static double share_in(const blitref_residual *residual, blitref_box box) {
+    if (blitref_box_empty(blitref_box_intersect(box, residual->tally.box)))
+        return 0;
+    const size_t polled = residual->pool_count < POLLED ? residual->pool_count : POLLED;
+    int32_t inside = 0;
+    for (size_t i = 0; i < polled; i++)
+        inside += ((uint32_t)(residual->pool[i].x - box.x) < (uint32_t)box.width) &
+                  ((uint32_t)(residual->pool[i].y - box.y) < (uint32_t)box.height);
+    return inside / (double)polled;
+}
+
+/* The likeliest box holds many of the wrong pixels and few others. */
+static blitref_ranked_subject weigh(const blitref_residual *residual, uint32_t id, blitref_box box) {
+    if (!blitref_box_empty(box))
+        box = (blitref_box){box.x - MARGIN, box.y - MARGIN, box.width + 2 * MARGIN, box.height + 2 * MARGIN};
+    const double share = share_in(residual, box);
+    const double density = share * (double)residual->tally.wrong / (double)(blitref_box_area(box) + 1);
+    return (blitref_ranked_subject){
+        {BLITREF_REACH_ELEMENT, id}, box, share, share * sqrt(sqrt(fmin(density, 1)))};
+}
+
+/* A moving element that is declared elsewhere, or nowhere, may be drawn where it is at another time. */
+static blitref_box whereabouts(const blitref_residual *residual, uint32_t id) {
+    static const double shifts[] = {-16, -4, 4, 16};
+    const blitref_subject subject = {BLITREF_REACH_ELEMENT, id};
+    blitref_box box = {0};
+    for (size_t i = 0; i <= BLITREF_COUNT(shifts); i++) {
+        const blitref_cause_kind kind = i == 0 ? BLITREF_CAUSE_HOLD : BLITREF_CAUSE_CLOCK;
+        blitref_mistake mistake = blitref_mistake_make(kind, blitref_cause_row_of(kind)->forms, subject);
+        mistake.amounts[0] = i == 0 ? 0 : shifts[i - 1];
+        box = blitref_box_union(box, blitref_trial_scene_try(residual->trial_scene, &mistake));
+        blitref_trial_scene_undo(residual->trial_scene);
+    }
+    return box;
+}
+
+/* A class is a subject if it has several members and is not the whole scene. */
+static void add_class(const blitref_residual *residual, blitref_ranked_subjects *subjects,
+                      blitref_subject subject) {
+    const blitref_trial_scene *trial_scene = residual->trial_scene;
+    for (size_t i = 0; i < subjects->class_count; i++)
+        if (subjects->classes[i].subject.reach == subject.reach &&
+            subjects->classes[i].subject.id == subject.id)
+            return;
+    size_t members = 0;
+    blitref_box box = {0};
+    for (uint32_t id = 1; id < trial_scene->end; id++)
+        if (blitref_subject_holds(trial_scene, subject, id)) {
+            members++;
+            box =
+                blitref_box_union(box, blitref_trial_scene_shown(trial_scene, trial_scene->index.boxes[id]));
+        }
+    const double share = share_in(residual, box);
+    if (members > 1 && members < trial_scene->scene->quad_count && share > 0 &&
+        subjects->class_count < BLITREF_MAX_CLASSES)
+        subjects->classes[subjects->class_count++] = (blitref_ranked_subject){subject, box, share};
+}
+
+void blitref_find_subjects(const blitref_residual *residual, blitref_ranked_subjects *subjects) {
+    const blitref_trial_scene *trial_scene = residual->trial_scene;
+    subjects->element_count = 0;
+    for (uint32_t id = 1; id < trial_scene->end; id++) {
+        blitref_ranked_subject ranked = weigh(residual, id, blitref_trial_scene_outline(trial_scene, id));
+        if (ranked.share == 0 && trial_scene->scene->elements[id - 1].desc.key_count > 1 &&
+            !trial_scene->has_followers)
+            ranked = weigh(residual, id, whereabouts(residual, id));
+        /* One that is off the canvas may still be drawn on it. It comes last. */
+        if (ranked.share > 0 || blitref_box_empty(blitref_trial_scene_outline(trial_scene, id)))
+            BLITREF_RANK(subjects->elements, subjects->element_count, BLITREF_MAX_SUBJECTS, ranked, score, >);
+    }
+    subjects->classes[0] =
+        (blitref_ranked_subject){{BLITREF_REACH_ALL}, blitref_trial_scene_frame(trial_scene), 1};
+    subjects->class_count = 1;
+    add_class(residual, subjects, (blitref_subject){BLITREF_REACH_ADDITIVE});
+    add_class(residual, subjects, (blitref_subject){BLITREF_REACH_OVER});
+    for (size_t i = 0; i < subjects->element_count && i < SPRITE_CLASSES; i++) {
+        const uint32_t sprite =
+            trial_scene->scene->elements[subjects->elements[i].subject.id - 1].desc.sprite;
+        if (sprite)
+            add_class(residual, subjects, (blitref_subject){BLITREF_REACH_SPRITE, sprite});
+    }
+}
+
+static bool has_moving_member(const blitref_trial_scene *trial_scene, blitref_subject subject) {
+    if (subject.reach == BLITREF_REACH_ELEMENT || subject.reach == BLITREF_REACH_ALL)
+        return blitref_trial_scene_moves(trial_scene, subject.id);
+    for (uint32_t id = 1; id < trial_scene->end; id++)
+        if (blitref_subject_holds(trial_scene, subject, id) && blitref_trial_scene_moves(trial_scene, id))
+            return true;
+    return false;
+}
+
+bool blitref_form_applies(const blitref_trial_scene *trial_scene, const blitref_form *form,
+                          blitref_subject subject) {
+    const bool single = subject.reach == BLITREF_REACH_ELEMENT;
+    if (form->time && !has_moving_member(trial_scene, subject))
+        return false;
+    if (form->flags & BLITREF_AFTER_CURVES && !trial_scene->display.curved)
+        return false;
+    if (form->frame || form->flags & BLITREF_ONLY_ALL)
+        return subject.reach == BLITREF_REACH_ALL;
+    if (form->flags & BLITREF_ONLY_SINGLY)
+        return single;
+    return single || subject.reach == BLITREF_REACH_ALL || !(form->flags & BLITREF_NO_CLASS);
+}

@@ -1,0 +1,281 @@
+#include "verify/diagnose/trial_scene.h"
+
+#include "base/image.h"
+#include "raster/state.h"
+#include "raster/texture.h"
+#include "scene/scene.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { LAST_STAGE = 7 };
+
+blitref_status blitref_trial_scene_create(blitref_trial_scene *trial_scene, const blitref_scene *scene,
+                                          blitref_texture_cache *texture_cache, blitref_error *err) {
+    const blitref_scene_desc *desc = &scene->desc;
+    const uint32_t end = (uint32_t)scene->element_count + 1;
+    *trial_scene = (blitref_trial_scene){
+        .scene = scene,
+        .texture_cache = texture_cache,
+        .canvas = {desc->width, desc->height, desc->background, desc->target_alpha, desc->arithmetic},
+        .end = end,
+        .family_ends = calloc(end, sizeof *trial_scene->family_ends),
+        .trial_elements = calloc(end, sizeof *trial_scene->trial_elements),
+        .saved = calloc(end, sizeof *trial_scene->saved),
+    };
+    if (!trial_scene->family_ends || !trial_scene->trial_elements || !trial_scene->saved)
+        return blitref_fail_memory(err);
+    BLITREF_TRY(blitref_box_index_create(&trial_scene->index, end, desc->width, desc->height, err));
+    trial_scene->trial_elements[0].passed_color = blitref_range_of((blitref_color){255, 255, 255, 255});
+    uint32_t *ends = trial_scene->family_ends;
+    for (uint32_t id = end - 1; id > 0; id--) {
+        const blitref_element_desc *element = &scene->elements[id - 1].desc;
+        ends[id] = ends[id] ? ends[id] : id + 1;
+        ends[element->parent] = ends[element->parent] ? ends[element->parent] : ends[id];
+        trial_scene->moving_count += element->key_count > 1;
+        trial_scene->has_followers |= element->follows != 0;
+    }
+    return BLITREF_OK;
+}
+
+void blitref_trial_scene_free(blitref_trial_scene *trial_scene) {
+    free(trial_scene->family_ends);
+    free(trial_scene->trial_elements);
+    blitref_box_index_free(&trial_scene->index);
+    free(trial_scene->saved);
+}
+
+static blitref_family family_of(const blitref_trial_scene *trial_scene, uint32_t id) {
+    return (blitref_family){id, trial_scene->family_ends[id]};
+}
+
+bool blitref_trial_scene_moves(const blitref_trial_scene *trial_scene, uint32_t id) {
+    if (id == 0)
+        return trial_scene->moving_count > 0;
+    for (uint32_t member = id; member < trial_scene->family_ends[id]; member++)
+        if (trial_scene->scene->elements[member - 1].desc.key_count > 1)
+            return true;
+    return false;
+}
+
+bool blitref_subject_holds(const blitref_trial_scene *trial_scene, blitref_subject subject, uint32_t id) {
+    const blitref_element_desc *element = &trial_scene->scene->elements[id - 1].desc;
+    switch (subject.reach) {
+    case BLITREF_REACH_ELEMENT:
+        return id >= subject.id && id < trial_scene->family_ends[subject.id];
+    case BLITREF_REACH_ALL:
+        return true;
+    case BLITREF_REACH_SPRITE:
+        return element->sprite == subject.id;
+    default:
+        return element->kind != BLITREF_ELEMENT_GROUP &&
+               blitref_blend_classify(&element->state.blend) ==
+                   (subject.reach == BLITREF_REACH_ADDITIVE ? BLITREF_BLEND_ADD : BLITREF_BLEND_OVER);
+    }
+}
+
+/* The colour of an element's own keys, with the fraction that the reference drops and a port may keep. A
+ * whole value between keys may come out a hair less in floats, and so one less when it is cut. */
+static blitref_range own_color(const blitref_element_desc *element, const blitref_posed *posed) {
+    const blitref_range color = blitref_range_of(posed->pose.color);
+    const size_t reached = blitref_keys_reached(element->keys, element->key_count, posed->t);
+    if (reached == 0 || reached == element->key_count || element->keys[reached - 1].t == posed->t)
+        return color;
+    const blitref_key *from = &element->keys[reached - 1];
+    const blitref_lanes start = blitref_lanes_of(from->pose.color);
+    const blitref_lanes rise = blitref_lanes_of(from[1].pose.color) - start;
+    const blitref_lanes exact = start + rise * (float)((posed->t - from->t) / (from[1].t - from->t));
+    const blitref_lanes moves = blitref_lanes_min(blitref_lanes_abs(rise), blitref_lanes_all(1));
+    const blitref_whole_lanes whole = blitref_lanes_abs(exact - color.low) < 0.001F;
+    return (blitref_range){blitref_lanes_pick(whole, blitref_lanes_saturate(color.low - moves), color.low),
+                           blitref_lanes_pick(whole, color.high, blitref_lanes_saturate(color.high + moves))};
+}
+
+static void index_trial_element(blitref_trial_scene *trial_scene, uint32_t id) {
+    blitref_box_index_put(&trial_scene->index, id, trial_scene->trial_elements[id].layer.box);
+}
+
+static void place_trial_element(void *context, const blitref_posed *posed, const blitref_quad *quad) {
+    blitref_trial_scene *trial_scene = context;
+    const uint32_t id = quad->element;
+    const blitref_element_desc *element = &trial_scene->scene->elements[id - 1].desc;
+    blitref_trial_element *trial_element = &trial_scene->trial_elements[id];
+    blitref_layer *layer = &trial_element->layer;
+    trial_element->pose = posed->pose;
+    trial_element->t = posed->t;
+    trial_element->rank = id;
+    trial_element->passed_color = blitref_modulate_range(
+        own_color(element, posed), trial_scene->trial_elements[element->parent].passed_color);
+    layer->quad = *quad;
+    layer->color = trial_element->passed_color;
+    layer->tap_shift = 0;
+    if (element->kind == BLITREF_ELEMENT_GROUP)
+        return;
+    const blitref_drawing drawing = {&layer->quad, &trial_element->rank, &layer->tap_shift,
+                                     trial_scene->texture_cache};
+    for (size_t i = 0; i < trial_scene->mistake_count; i++) {
+        const blitref_mistake *mistake = trial_scene->by_kind[i];
+        if (mistake->form->quad && blitref_subject_holds(trial_scene, mistake->subject, id))
+            mistake->form->quad(mistake, &drawing);
+    }
+    if (!blitref_color_equal(layer->quad.color, quad->color)) {
+        const blitref_lanes play = layer->color.high - layer->color.low;
+        layer->color = blitref_range_widen(blitref_range_of(layer->quad.color), play + 1);
+    }
+    trial_scene->unplaceable |= !blitref_layer_prepare(layer, &trial_scene->canvas);
+    index_trial_element(trial_scene, id);
+}
+
+typedef struct pose_edit {
+    const blitref_trial_scene *trial_scene;
+    const blitref_mistake *mistake;
+} pose_edit;
+
+static bool in_class(void *context, uint32_t id) {
+    const pose_edit *edit = context;
+    return blitref_subject_holds(edit->trial_scene, edit->mistake->subject, id);
+}
+
+static void alter_pose(void *context, uint32_t id, blitref_pose *pose, double pivot[2]) {
+    const pose_edit *edit = context;
+    const blitref_scene *scene = edit->trial_scene->scene;
+    const blitref_element_desc *element = &scene->elements[id - 1].desc;
+    blitref_posing posing = {pose, NULL, element->width, element->height};
+    posing.pivot = pivot;
+    if (element->sprite) {
+        const blitref_plane *plane = &scene->sprites[element->sprite - 1].texture->plain.plane;
+        posing.width = plane->width;
+        posing.height = plane->height;
+    }
+    edit->mistake->form->pose(edit->mistake, &posing);
+}
+
+/* A key by colour is taken from the palette that the other mistakes leave. */
+static int32_t turn_of(const blitref_mistake *mistake) {
+    return mistake->kind == BLITREF_CAUSE_KEY_BY_COLOR ? BLITREF_CAUSE_KINDS : (int32_t)mistake->kind;
+}
+
+static void sort_by_kind(blitref_trial_scene *trial_scene) {
+    for (size_t i = 0; i < trial_scene->mistake_count; i++) {
+        size_t place = i;
+        for (; place > 0 && turn_of(trial_scene->by_kind[place - 1]) > turn_of(trial_scene->mistakes[i]);
+             place--)
+            trial_scene->by_kind[place] = trial_scene->by_kind[place - 1];
+        trial_scene->by_kind[place] = trial_scene->mistakes[i];
+    }
+}
+
+static blitref_status place_family(blitref_trial_scene *trial_scene, blitref_family family,
+                                   blitref_error *err) {
+    blitref_edit edits[BLITREF_COUNT(trial_scene->mistakes)];
+    pose_edit contexts[BLITREF_COUNT(trial_scene->mistakes)];
+    for (size_t i = 0; i < trial_scene->mistake_count; i++) {
+        const blitref_mistake *mistake = trial_scene->mistakes[i];
+        contexts[i] = (pose_edit){trial_scene, mistake};
+        edits[i] = (blitref_edit){
+            .element = mistake->subject.reach == BLITREF_REACH_ELEMENT ? mistake->subject.id : 0,
+            .alter = mistake->form->pose ? alter_pose : NULL,
+            .context = &contexts[i],
+            .picks = mistake->subject.reach > BLITREF_REACH_ALL ? in_class : NULL};
+        if (mistake->form->time)
+            mistake->form->time(mistake, &edits[i]);
+    }
+    sort_by_kind(trial_scene);
+    const blitref_pose_visitor visitor = {family.first, family.end, place_trial_element, trial_scene};
+    return blitref_scene_visit(trial_scene->scene, trial_scene->t, edits, trial_scene->mistake_count,
+                               &visitor, err);
+}
+
+/* Frame mistakes affect it in this order, whichever was found first. */
+static size_t stage_of(const blitref_mistake *mistake) {
+    static const blitref_cause_kind order[LAST_STAGE] = {
+        BLITREF_CAUSE_LINEAR_LIGHT,  BLITREF_CAUSE_TINT,         BLITREF_CAUSE_16_BIT, BLITREF_CAUSE_GAMMA,
+        BLITREF_CAUSE_LIMITED_RANGE, BLITREF_CAUSE_CHANNEL_SWAP, BLITREF_CAUSE_FLIP};
+    size_t stage = mistake->form->flags & BLITREF_AFTER_CURVES ? LAST_STAGE : 0;
+    while (stage < LAST_STAGE && order[stage] != mistake->kind)
+        stage++;
+    return stage;
+}
+
+static void set_display(blitref_trial_scene *trial_scene) {
+    blitref_display_reset(&trial_scene->display);
+    for (size_t stage = 0; stage <= LAST_STAGE; stage++)
+        for (size_t i = 0; i < trial_scene->mistake_count; i++) {
+            const blitref_mistake *mistake = trial_scene->mistakes[i];
+            if (mistake->form->frame && stage_of(mistake) == stage) {
+                mistake->form->frame(mistake, &trial_scene->display);
+                trial_scene->display.altered |= mistake->kind != BLITREF_CAUSE_LINEAR_LIGHT;
+            }
+        }
+}
+
+blitref_status blitref_trial_scene_set(blitref_trial_scene *trial_scene, double t,
+                                       const blitref_mistake *const *mistakes, size_t count,
+                                       blitref_error *err) {
+    trial_scene->t = t;
+    trial_scene->unplaceable = false;
+    trial_scene->mistake_count = count;
+    for (size_t i = 0; i < count; i++)
+        trial_scene->mistakes[i] = mistakes[i];
+    set_display(trial_scene);
+    return place_family(trial_scene, (blitref_family){1, trial_scene->end}, err);
+}
+
+bool blitref_trial_scene_changed(const blitref_trial_scene *trial_scene, uint32_t id) {
+    if (id < trial_scene->tried.first || id >= trial_scene->tried.end)
+        return false;
+    const blitref_trial_element *now = &trial_scene->trial_elements[id];
+    const blitref_trial_element *before = &trial_scene->saved[id];
+    if (blitref_box_empty(now->layer.box) && blitref_box_empty(before->layer.box))
+        return false;
+    return now->rank != before->rank || now->layer.tap_shift != before->layer.tap_shift ||
+           !blitref_quad_equal(&now->layer.quad, &before->layer.quad);
+}
+
+blitref_box blitref_trial_scene_try(blitref_trial_scene *trial_scene, const blitref_mistake *mistake) {
+    trial_scene->mistakes[trial_scene->mistake_count++] = mistake;
+    if (mistake->form->frame) {
+        trial_scene->tried = (blitref_family){0};
+        set_display(trial_scene);
+        return trial_scene->left = trial_scene->entered = blitref_trial_scene_frame(trial_scene);
+    }
+    const bool one = mistake->subject.reach == BLITREF_REACH_ELEMENT &&
+                     (mistake->form->quad || !trial_scene->has_followers);
+    const blitref_family family =
+        one ? family_of(trial_scene, mistake->subject.id) : (blitref_family){1, trial_scene->end};
+    trial_scene->tried = family;
+    memcpy(trial_scene->saved + family.first, trial_scene->trial_elements + family.first,
+           (family.end - family.first) * sizeof *trial_scene->saved);
+    /* Only the time can be refused, and that was accepted when it was set. */
+    (void)place_family(trial_scene, family, NULL);
+    blitref_box left = {0}, entered = {0};
+    for (uint32_t id = family.first; id < family.end; id++)
+        if (blitref_trial_scene_changed(trial_scene, id)) {
+            left = blitref_box_union(left, trial_scene->saved[id].layer.box);
+            entered = blitref_box_union(entered, trial_scene->trial_elements[id].layer.box);
+        }
+    trial_scene->left = blitref_trial_scene_shown(trial_scene, left);
+    trial_scene->entered = blitref_trial_scene_shown(trial_scene, entered);
+    return blitref_box_union(trial_scene->left, trial_scene->entered);
+}
+
+void blitref_trial_scene_undo(blitref_trial_scene *trial_scene) {
+    if (trial_scene->mistakes[--trial_scene->mistake_count]->form->frame)
+        set_display(trial_scene);
+    for (uint32_t id = trial_scene->tried.first; id < trial_scene->tried.end; id++) {
+        trial_scene->trial_elements[id] = trial_scene->saved[id];
+        index_trial_element(trial_scene, id);
+    }
+    trial_scene->tried = (blitref_family){0};
+}
+
+blitref_box blitref_trial_scene_outline(const blitref_trial_scene *trial_scene, uint32_t id) {
+    blitref_box outline = {0};
+    for (uint32_t member = id; member < trial_scene->family_ends[id]; member++) {
+        const blitref_layer *layer = &trial_scene->trial_elements[member].layer;
+        const bool transparent = layer->quad.color.a == 0;
+        outline = blitref_box_union(
+            outline, transparent ? blitref_quad_box(&trial_scene->canvas, &layer->quad) : layer->box);
+    }
+    return blitref_trial_scene_shown(trial_scene, outline);
+}

@@ -3,7 +3,9 @@
 pkg_check_modules(BLITREF_LIBAV REQUIRED IMPORTED_TARGET libavcodec libavfilter libavformat libavutil libswscale)
 
 blitref_sources(libav_sources formats/libav)
-add_library(blitref_av MODULE ${libav_sources} ${PROJECT_SOURCE_DIR}/src/base/error.c ${PROJECT_SOURCE_DIR}/src/base/text.c)
+set(shared_sources base/error.c base/text.c formats/picture/depth.c formats/source/color.c)
+list(TRANSFORM shared_sources PREPEND ${PROJECT_SOURCE_DIR}/src/)
+add_library(blitref_av MODULE ${libav_sources} ${shared_sources})
 set_target_properties(blitref_av PROPERTIES OUTPUT_NAME blitref-av)
 target_link_libraries(blitref_av PRIVATE PkgConfig::BLITREF_LIBAV m)
 add_dependencies(blitref_static blitref_av)

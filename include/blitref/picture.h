@@ -35,6 +35,13 @@ typedef struct blitref_texel_format {
     uint32_t masks[4];   /* red, green, blue and alpha; 0 for one that is not stored */
 } blitref_texel_format;
 
+/* What saving a picture in its file's format may have done to it. */
+typedef enum blitref_storage {
+    BLITREF_STORED_EXACT,
+    BLITREF_STORED_PALETTE, /* GIF: cut to 256 colours */
+    BLITREF_STORED_LOSSY,   /* JPEG and lossy WebP */
+} blitref_storage;
+
 /* An image together with what its file said beyond the colours. */
 typedef struct blitref_picture {
     blitref_image image; /* from blitref_picture_load: packed, straight RGBA */
@@ -42,12 +49,13 @@ typedef struct blitref_picture {
     int32_t palette_size;
     blitref_color palette[256];
     struct blitref_spectrum *lossy; /* NULL, or what a JPEG file stored, for blitref_capture_open */
-    /* The rest is for a Direct3D surface, and zero in other pictures. */
+    /* These five are for a Direct3D surface, and zero in other pictures. */
     uint32_t *raw; /* each texel as stored, in packed rows */
     blitref_texel_format texel_format;
     bool palette_alpha; /* the palette is declared to have alpha, even if every entry is opaque */
     bool raw_palette;   /* `fourth_bytes` holds each entry's fourth byte, alpha or not */
     uint8_t fourth_bytes[256];
+    blitref_storage storage;
 } blitref_picture;
 
 /* Releases a picture that the library filled, and zeroes it. */

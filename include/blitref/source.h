@@ -22,7 +22,7 @@ typedef enum blitref_source_kind {
 } blitref_source_kind;
 
 typedef struct blitref_source_options {
-    double rate;                 /* frames a second of a source with no timestamps */
+    double rate;                 /* frames a second of a source with no timestamps, such as raw H.264 */
     double assumed_rate;         /* the same, used and reported as a guess if `rate` is 0; 0: 60 */
     int32_t width, height;       /* of raw frames */
     bool raw_alpha;              /* raw frames have four bytes a pixel, not RGB's three... */
@@ -71,6 +71,10 @@ BLITREF_API void blitref_source_free(blitref_source *source);
 BLITREF_API blitref_status blitref_source_read(blitref_source *source, blitref_frame *frame,
                                                blitref_error *err);
 
+/* The matrices that have no number in their names. */
+enum { BLITREF_MATRIX_FCC = 4, BLITREF_MATRIX_YCGCO = 8 };
+
+/* What is said of a video's pixels holds for its first frame. A later one is converted by its own tags. */
 typedef struct blitref_source_info {
     blitref_source_kind kind;
     int32_t width, height;
@@ -80,10 +84,15 @@ typedef struct blitref_source_info {
     bool lossy;              /* its values are not the ones that were drawn: YUV, a palette or noise */
     bool noisy;              /* an encoder may have changed a picture that stood still */
     char encoding[48];       /* such as "h264 yuv420p"; empty but for a video */
-    int32_t matrix;          /* of YUV: 601, 709, 2020 or 240; else 0 */
+    int32_t matrix;          /* of YUV: 601, 709, 2020, 240 or a BLITREF_MATRIX_; else 0 */
     bool full_range;
     bool matrix_assumed; /* the stream has no tag for it */
     bool cut_off;        /* it ends in the middle or has damaged frames; known once it has been read */
+    bool paletted;       /* a frame has at most 256 colours */
+    int32_t depth;       /* bits of a stored sample; frames are always given with 8 */
+    double pixel_aspect; /* the width at which a pixel is meant to be shown, for a height of 1 */
+    int32_t orientation; /* the turn or mirroring that the file asks for and that has been applied, by EXIF's
+                            numbers; 0 or 1: none */
 } blitref_source_info;
 
 BLITREF_API blitref_source_info blitref_source_describe(const blitref_source *source);

@@ -186,7 +186,7 @@ class Video(VideoTest):
             with self.subTest(options):
                 codec, pixels = options.split()
                 self.encode("a.avi", self.frames[:4], "-c:v", codec, "-pix_fmt", pixels)
-                self.blitref("diff", "a.avi", "a", "--tolerance", int("48" in pixels))
+                self.blitref("diff", "a.avi", "a")
 
     def test_each_colour_matrix_is_taken_from_its_tag(self):
         self.write_frames("a", self.frames[:4])

@@ -55,7 +55,7 @@ class VideoTest(CommandTest):
         )
         return name
 
-    def decode(self, name, width, height):
+    def decode(self, name, width, height, chroma="bicubic"):
         done = subprocess.run(
             [
                 "ffmpeg",
@@ -66,7 +66,7 @@ class VideoTest(CommandTest):
                 "-fps_mode",
                 "passthrough",
                 "-sws_flags",
-                "accurate_rnd+full_chroma_int",
+                f"{chroma}+accurate_rnd+full_chroma_int",
                 "-f",
                 "rawvideo",
                 "-pix_fmt",

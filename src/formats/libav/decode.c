@@ -1,30 +1,30 @@
 /* A video file as a frame reader. */
-#include "formats/libav/libav.h"
+#include "formats/libav/pixels.h"
+#include "formats/picture/orientation.h"
 
 #include <libavutil/avstring.h>
+#include <libavutil/display.h>
 #include <libavutil/opt.h>
-#include <libavutil/pixdesc.h>
 #include <libavutil/video_enc_params.h>
-#include <libswscale/swscale.h>
 #include <math.h>
 
 typedef struct video {
     blitref_frame_reader reader;
     AVFormatContext *format;
-    const AVStream *stream;
+    AVStream *stream;
     AVCodecContext *codec;
     AVPacket *packet;
-    AVFrame *frame, *converted;
-    struct SwsContext *scaler;
+    AVFrame *frame;
+    blitref_av_pixels pixels;
+    int decoded; /* libav's code for `frame` */
     int64_t first_stamp;
     double seconds; /* of the last frame */
 } video;
 
 static void close_video(blitref_frame_reader *reader) {
     video *v = (video *)reader;
-    sws_freeContext(v->scaler);
+    blitref_av_pixels_free(&v->pixels);
     av_frame_free(&v->frame);
-    av_frame_free(&v->converted);
     av_packet_free(&v->packet);
     avcodec_free_context(&v->codec);
     avformat_close_input(&v->format);
@@ -41,7 +41,8 @@ static void feed(video *v) {
     if (code < 0) {
         v->reader.info.cut_off |= code != AVERROR_EOF;
         avcodec_send_packet(v->codec, NULL);
-    } else if (v->packet->flags & AV_PKT_FLAG_CORRUPT || avcodec_send_packet(v->codec, v->packet) < 0) {
+    } else if (v->packet->flags & AV_PKT_FLAG_CORRUPT || blitref_av_is_half_frame(v->format, v->packet) ||
+               avcodec_send_packet(v->codec, v->packet) < 0) {
         v->reader.info.cut_off = true;
     }
 }
@@ -70,48 +71,66 @@ static float quantizer_of(const AVFrame *frame) {
     int32_t most = params->qp + (params->nb_blocks ? av_video_enc_params_block(params, 0)->delta_qp : 0);
     for (unsigned i = 0; i < params->nb_blocks; i++)
         most = FFMAX(most, params->qp + av_video_enc_params_block(params, i)->delta_qp);
-    const double qp = most;
     if (most == 0)
         return 0;
     switch (params->type) {
     case AV_VIDEO_ENC_PARAMS_H264:
-        return (float)(0.625 * exp2(qp / 6));
+        /* The number grows by 6 with each bit of depth, for the same step in 8-bit levels. */
+        return (float)(0.625 * exp2(most / 6.0 + 8 - av_pix_fmt_desc_get(frame->format)->comp[0].depth));
     case AV_VIDEO_ENC_PARAMS_MPEG2:
-        return (float)qp;
+        return (float)most;
     default:
         return -1;
     }
 }
 
-static int32_t matrix_of(enum AVColorSpace space) {
-    switch (space) {
-    case AVCOL_SPC_BT709:
-        return 709;
-    case AVCOL_SPC_BT2020_NCL:
-    case AVCOL_SPC_BT2020_CL:
-        return 2020;
-    case AVCOL_SPC_SMPTE240M:
-        return 240;
-    default:
-        return 601;
-    }
+/* The container's tag, or else the first frame's own; NULL if neither has one. */
+static const int32_t *display_matrix(const video *v) {
+    const size_t size = sizeof(int32_t[9]);
+#if LIBAVFORMAT_VERSION_MAJOR < 61
+    size_t tag_size = 0;
+    const void *tag = av_stream_get_side_data(v->stream, AV_PKT_DATA_DISPLAYMATRIX, &tag_size);
+    if (tag && tag_size >= size)
+        return tag;
+#endif /* later versions copy it to each frame */
+    const AVFrameSideData *side = av_frame_get_side_data(v->frame, AV_FRAME_DATA_DISPLAYMATRIX);
+    return side && side->size >= size ? (const void *)side->data : NULL;
 }
 
-static void describe(video *v, const AVPixFmtDescriptor *pixels, float quantizer) {
+/* The matrix takes a stored (x, y) to (m[0] x + m[3] y, m[1] x + m[4] y). */
+static blitref_status read_orientation(const int32_t *m, int32_t *orientation, blitref_error *err) {
+    if (!m || (!m[1] && !m[3]))
+        *orientation = !m ? 0 : m[0] >= 0 ? (m[4] >= 0 ? 1 : 4) : (m[4] >= 0 ? 2 : 3);
+    else if (!m[0] && !m[4])
+        *orientation = m[1] >= 0 ? (m[3] >= 0 ? 5 : 6) : (m[3] >= 0 ? 8 : 7);
+    else
+        return blitref_fail(
+            err, BLITREF_ERR_FORMAT,
+            "it is tagged to be shown turned by %.0f degrees; only quarter turns are supported",
+            av_display_rotation_get(m));
+    return BLITREF_OK;
+}
+
+static blitref_status describe(video *v, blitref_color_coding coding, float quantizer, blitref_error *err) {
     blitref_source_info *info = &v->reader.info;
     const AVCodecDescriptor *codec = avcodec_descriptor_get(v->codec->codec_id);
-    const bool yuv =
-        !(pixels->flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL)) && pixels->nb_components > 2;
-    /* GIF is lossless only once the colours have been cut to a palette. */
-    const bool palette = codec->id == AV_CODEC_ID_GIF;
+    const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(v->frame->format);
+    const bool gif = codec->id == AV_CODEC_ID_GIF;
+    info->paletted = gif || layout->flags & AV_PIX_FMT_FLAG_PAL;
     info->noisy = codec->props & AV_CODEC_PROP_LOSSY && quantizer != 0;
-    info->lossy = info->noisy || yuv || palette;
-    snprintf(info->encoding, sizeof info->encoding, "%s %s", codec->name, pixels->name);
-    if (yuv) {
-        info->matrix = matrix_of(v->frame->colorspace);
-        info->matrix_assumed = v->frame->colorspace == AVCOL_SPC_UNSPECIFIED;
-        info->full_range = v->frame->color_range == AVCOL_RANGE_JPEG;
-    }
+    /* GIF is lossless only once the colours have been cut to a palette. */
+    info->lossy = info->noisy || coding.matrix || gif;
+    snprintf(info->encoding, sizeof info->encoding, "%s %s", codec->name, layout->name);
+    info->depth = layout->comp[0].depth;
+    info->matrix = coding.matrix;
+    info->full_range = coding.full_range;
+    info->matrix_assumed = coding.matrix && !blitref_av_has_matrix_tag(v->frame);
+    BLITREF_TRY(read_orientation(display_matrix(v), &info->orientation, err));
+    const AVRational aspect = av_guess_sample_aspect_ratio(v->format, v->stream, v->frame);
+    if (aspect.num > 0)
+        info->pixel_aspect =
+            av_q2d(blitref_orientation_transposes(info->orientation) ? av_inv_q(aspect) : aspect);
+    return BLITREF_OK;
 }
 
 /* Containers round time, Matroska to a millisecond; a frame within that of its nominal time is at it. */
@@ -129,75 +148,34 @@ static double seconds_of(video *v, int64_t index) {
     return fmax(v->seconds, fabs(seconds - nominal) <= fmin(unit, 0.002) ? nominal : seconds);
 }
 
-static void point_at_pixels(const AVFrame *frame, const AVPixFmtDescriptor *pixels,
-                            blitref_stored_frame *stored) {
-    blitref_image *image = &stored->frame.image;
-    *image = (blitref_image){frame->data[0], frame->width, frame->height, frame->linesize[0], BLITREF_BGRA};
-    if (frame->format == AV_PIX_FMT_RGBA || frame->format == AV_PIX_FMT_RGB0)
-        image->format = BLITREF_RGBA;
-    else if (frame->format == AV_PIX_FMT_RGB24)
-        image->format = BLITREF_RGB;
-    else if (frame->format != AV_PIX_FMT_BGRA && frame->format != AV_PIX_FMT_BGR0)
-        image->pixels = NULL;
-    if (av_pix_fmt_count_planes(frame->format) >= 3 && pixels->comp[0].depth == 8)
-        for (int i = 0; i < 3; i++)
-            stored->planes[i] =
-                (blitref_stored_plane){frame->data[i], frame->linesize[i], i ? pixels->log2_chroma_w : 0,
-                                       i ? pixels->log2_chroma_h : 0};
-}
-
 static blitref_status next_frame(blitref_frame_reader *reader, blitref_stored_frame *stored,
                                  blitref_error *err) {
     video *v = (video *)reader;
-    const int code = decode(v);
-    if (code == AVERROR_EOF)
+    if (stored->frame.index > 0)
+        v->decoded = decode(v);
+    if (v->decoded == AVERROR_EOF)
         return BLITREF_OK;
-    BLITREF_TRY(blitref_av_check(code, "cannot decode", err));
-    const AVPixFmtDescriptor *pixels = av_pix_fmt_desc_get(v->frame->format);
+    BLITREF_TRY(blitref_av_check(v->decoded, "cannot decode", err));
+    const int32_t untagged = reader->info.matrix ? reader->info.matrix : 601;
+    BLITREF_TRY(blitref_av_coding(v->frame, untagged, &stored->coding, err));
     const float quantizer = quantizer_of(v->frame);
     if (stored->frame.index == 0)
-        describe(v, pixels, quantizer);
-    stored->frame.seconds = v->seconds = seconds_of(v, stored->frame.index);
+        BLITREF_TRY(describe(v, stored->coding, quantizer, err));
+    if (reader->timed)
+        stored->frame.seconds = v->seconds = seconds_of(v, stored->frame.index);
     stored->quantizer = fmaxf(quantizer, 0);
+#ifdef AV_FRAME_FLAG_KEY
+    stored->refresh = v->frame->flags & AV_FRAME_FLAG_KEY;
+#else
     stored->refresh = v->frame->key_frame;
-    point_at_pixels(v->frame, pixels, stored);
-    return BLITREF_OK;
+#endif
+    return blitref_av_view(&v->pixels, v->frame, stored, err);
 }
 
-static blitref_status convert_frame(blitref_frame_reader *reader, blitref_image *image, blitref_error *err) {
+static blitref_status convert_frame(blitref_frame_reader *reader, blitref_color_coding coding,
+                                    blitref_image *image, blitref_error *err) {
     video *v = (video *)reader;
-    const AVFrame *from = v->frame;
-    AVFrame *to = v->converted;
-    if (!to->data[0]) {
-        to->width = from->width;
-        to->height = from->height;
-        to->format = AV_PIX_FMT_BGRA;
-        BLITREF_TRY(blitref_av_check(av_frame_get_buffer(to, 0), "cannot convert", err));
-    }
-    /* The default conversion is quicker, but reads up to 3 levels dark. */
-    v->scaler = sws_getCachedContext(
-        v->scaler, from->width, from->height, from->format, to->width, to->height, to->format,
-        SWS_BILINEAR | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT | SWS_BITEXACT, NULL, NULL, NULL);
-    if (!v->scaler)
-        return blitref_fail(err, BLITREF_ERR_FORMAT, "cannot convert %s to RGB", reader->info.encoding);
-    const int32_t matrix = reader->info.matrix;
-    const int *table = sws_getCoefficients(matrix == 709    ? SWS_CS_ITU709
-                                           : matrix == 2020 ? SWS_CS_BT2020
-                                           : matrix == 240  ? SWS_CS_SMPTE240M
-                                                            : SWS_CS_ITU601);
-    if (matrix)
-        sws_setColorspaceDetails(v->scaler, table, reader->info.full_range, table, 1, 0, 1 << 16, 1 << 16);
-    *image = (blitref_image){to->data[0], to->width, to->height, to->linesize[0], BLITREF_BGRA};
-    return blitref_av_check(sws_scale(v->scaler, (const uint8_t *const *)from->data, from->linesize, 0,
-                                      from->height, to->data, to->linesize),
-                            "cannot convert", err);
-}
-
-/* MPEG-TS has no index or end mark to miss, but its packets have one size, and libav drops a part of one. */
-static bool has_part_of_a_packet(AVFormatContext *format) {
-    int64_t packet = 0;
-    return av_opt_get_int(format, "ts_packetsize", AV_OPT_SEARCH_CHILDREN, &packet) >= 0 && packet > 0 &&
-           avio_size(format->pb) % packet > 0;
+    return blitref_av_convert(&v->pixels, v->frame, coding, image, err);
 }
 
 static blitref_status open_format(video *v, const char *path, blitref_error *err) {
@@ -212,7 +190,9 @@ static blitref_status open_format(video *v, const char *path, blitref_error *err
                                                           : AVERROR(ENOMEM);
     av_free(url);
     BLITREF_TRY(blitref_av_check(code, "not a video, or cut off before its index was written", err));
-    v->reader.info.cut_off |= has_part_of_a_packet(v->format);
+    v->reader.info.cut_off |= blitref_av_ends_early(v->format);
+    /* A demuxer that can be told the rate makes its timestamps up. */
+    v->reader.timed = !av_opt_find(v->format, "framerate", NULL, 0, AV_OPT_SEARCH_CHILDREN);
     return blitref_av_check(avformat_find_stream_info(v->format, NULL), "cannot read its streams", err);
 }
 
@@ -229,15 +209,20 @@ static blitref_status open_codec(video *v, int32_t threads, blitref_error *err) 
     v->codec->thread_count = FFMIN(threads, 16);
     v->codec->max_pixels = BLITREF_MAX_PIXELS;
     v->codec->export_side_data = AV_CODEC_EXPORT_DATA_VIDEO_ENC_PARAMS;
+    v->codec->framerate = (AVRational){0, 1};
+    return blitref_av_check(avcodec_open2(v->codec, codec, NULL), "cannot start its decoder", err);
+}
 
+/* A bare stream may hold a rate of its own, which the decoder has read with the first frame. */
+static void find_rate(video *v) {
     blitref_source_info *info = &v->reader.info;
-    const double rate = av_q2d(av_guess_frame_rate(v->format, v->format->streams[index], NULL));
+    const double rate =
+        av_q2d(v->reader.timed ? av_guess_frame_rate(v->format, v->stream, NULL) : v->codec->framerate);
     info->rate = rate > 0 && rate <= BLITREF_MAX_FRAME_RATE ? rate : 0;
-    const double expected = (double)v->format->duration / AV_TIME_BASE * info->rate;
+    const double expected = v->reader.timed ? (double)v->format->duration / AV_TIME_BASE * info->rate : 0;
     info->expected_frames = v->stream->nb_frames > 0                               ? v->stream->nb_frames
                             : expected > 0 && expected < BLITREF_MAX_SOURCE_FRAMES ? llround(expected)
                                                                                    : 0;
-    return blitref_av_check(avcodec_open2(v->codec, codec, NULL), "cannot start its decoder", err);
 }
 
 blitref_status blitref_av_open_video(const char *path, int32_t threads, blitref_frame_reader **reader,
@@ -250,9 +235,11 @@ blitref_status blitref_av_open_video(const char *path, int32_t threads, blitref_
     *reader = &v->reader;
     v->packet = av_packet_alloc();
     v->frame = av_frame_alloc();
-    v->converted = av_frame_alloc();
-    if (!v->packet || !v->frame || !v->converted)
+    if (!v->packet || !v->frame)
         return blitref_fail_memory(err);
     BLITREF_TRY(open_format(v, path, err));
-    return open_codec(v, threads, err);
+    BLITREF_TRY(open_codec(v, threads, err));
+    v->decoded = decode(v);
+    find_rate(v);
+    return BLITREF_OK;
 }

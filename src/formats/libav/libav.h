@@ -18,6 +18,11 @@ void blitref_av_close_encoder(blitref_encoder *encoder);
 /* A demuxer tells only its log that a file ends too soon. From now on its errors set `*damaged`. */
 void blitref_av_watch(AVFormatContext *format, bool *damaged);
 
+/* ending.c. Whether the file is shorter than its container says, or lacks the container's end mark. */
+bool blitref_av_ends_early(AVFormatContext *format);
+/* Whether a packet of a bare stream of pictures lacks its end. */
+bool blitref_av_is_half_frame(const AVFormatContext *format, const AVPacket *packet);
+
 /* BLITREF_OK unless libav's `code` is negative; then "WHAT: libav's reason". */
 static inline blitref_status blitref_av_check(int code, const char *what, blitref_error *err) {
     if (code >= 0)

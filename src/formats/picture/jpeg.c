@@ -1,6 +1,7 @@
 #include "formats/picture/jpeg.h"
 
 #include "base/image.h"
+#include "formats/picture/orientation.h"
 
 #include <setjmp.h>
 #include <stdio.h>
@@ -93,7 +94,15 @@ static blitref_status read_spectrum(j_decompress_ptr info, blitref_picture *pict
     return BLITREF_OK;
 }
 
+static int32_t orientation_of(j_decompress_ptr info) {
+    for (jpeg_saved_marker_ptr marker = info->marker_list; marker; marker = marker->next)
+        if (marker->data_length >= 4 && memcmp(marker->data, "Exif", 4) == 0)
+            return blitref_exif_orientation(marker->data, marker->data_length);
+    return 0;
+}
+
 static blitref_status read_picture(j_decompress_ptr info, blitref_picture *picture, blitref_error *err) {
+    jpeg_save_markers(info, JPEG_APP0 + 1, UINT16_MAX);
     jpeg_read_header(info, TRUE);
     if (info->num_components != 1 && info->num_components != 3)
         return blitref_fail(err, BLITREF_ERR_FORMAT,
@@ -128,7 +137,8 @@ static blitref_status read_guarded(jpeg_reader *reader, const uint8_t *data, siz
     BLITREF_TRY(read_picture(&reader->info, picture, err));
     jpeg_create_compress(&reader->tables);
     find_quality(&reader->tables, picture->lossy);
-    return BLITREF_OK;
+    picture->storage = BLITREF_STORED_LOSSY;
+    return blitref_picture_orient(picture, orientation_of(&reader->info), err);
 }
 
 static void start_reader(jpeg_reader *reader) {

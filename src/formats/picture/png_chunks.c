@@ -2,6 +2,7 @@
 
 #include "base/image.h"
 #include "base/reader.h"
+#include "formats/picture/orientation.h"
 
 #include <libdeflate.h>
 #include <string.h>
@@ -67,4 +68,15 @@ int64_t blitref_png_pixels(const uint8_t *data, size_t size) {
     blitref_reader file = {.data = data, .size = size, .big_endian = true};
     blitref_png_outline outline;
     return read_header(&file, &outline) ? (int64_t)outline.width * outline.height : 0;
+}
+
+int32_t blitref_png_orientation(const uint8_t *data, size_t size) {
+    blitref_reader file = {.data = data, .size = size, .big_endian = true};
+    for (blitref_take(&file, 8); !file.overrun; blitref_take(&file, 4)) {
+        const size_t length = blitref_read_u32(&file);
+        const uint8_t *type = blitref_take(&file, 4), *body = blitref_take(&file, length);
+        if (body && memcmp(type, "eXIf", 4) == 0)
+            return blitref_exif_orientation(body, length);
+    }
+    return 0;
 }

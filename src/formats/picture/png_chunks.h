@@ -20,4 +20,7 @@ bool blitref_png_intact(const uint8_t *data, size_t size, blitref_png_outline *o
 /* Width times height, from the header alone; 0 if that is bad. */
 int64_t blitref_png_pixels(const uint8_t *data, size_t size);
 
+/* From its EXIF block, as orientation.h numbers it. */
+int32_t blitref_png_orientation(const uint8_t *data, size_t size);
+
 #endif

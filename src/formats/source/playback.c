@@ -32,7 +32,8 @@ blitref_status blitref_playback_open(const blitref_scene *scene, const blitref_s
         return blitref_fail_memory(err);
     const blitref_source_info info = {BLITREF_SOURCE_SCENE, .rate = desc.rate,
                                       .expected_frames = desc.length};
-    *p = (playback){{info, .next = next_frame, .close = close_playback, .seeks = true, .scene = scene}};
+    *p = (playback){
+        {info, .next = next_frame, .close = close_playback, .seeks = true, .scene = scene, .timed = true}};
     *reader = &p->reader;
     return blitref_player_create(scene, BLITREF_RGBA, &options->engine, &p->player, err);
 }

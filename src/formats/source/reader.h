@@ -3,7 +3,7 @@
 #define BLITREF_FORMATS_SOURCE_READER_H
 
 #include "base/error.h"
-#include "blitref/source.h"
+#include "formats/source/color.h"
 
 /* One 8-bit channel. */
 typedef struct blitref_stored_plane {
@@ -15,9 +15,10 @@ typedef struct blitref_stored_plane {
 /* A frame as it is stored. */
 typedef struct blitref_stored_frame {
     blitref_frame frame;            /* its image has a size, but no pixels if they are in `planes` alone */
-    blitref_stored_plane planes[3]; /* of a planar video; otherwise zero */
-    float quantizer;                /* the encoder's coarsest step, in levels; 0 if the stream does not say */
-    bool refresh;                   /* a key frame */
+    blitref_stored_plane planes[3]; /* Y', Cb and Cr; or the G, B and R of 8-bit planar RGB; otherwise zero */
+    blitref_color_coding coding;
+    float quantizer; /* the encoder's coarsest step, in levels; 0 if the stream does not say */
+    bool refresh;    /* a key frame */
 } blitref_stored_frame;
 
 typedef struct blitref_frame_reader blitref_frame_reader;
@@ -28,10 +29,12 @@ struct blitref_frame_reader {
     /* `stored` comes with its index, and its time by the rate. At the end its width stays 0. */
     blitref_status (*next)(blitref_frame_reader *reader, blitref_stored_frame *stored, blitref_error *err);
     /* Gives the pixels of a frame that came without. */
-    blitref_status (*convert)(blitref_frame_reader *reader, blitref_image *image, blitref_error *err);
+    blitref_status (*convert)(blitref_frame_reader *reader, blitref_color_coding coding, blitref_image *image,
+                              blitref_error *err);
     void (*close)(blitref_frame_reader *reader);
     bool seeks;                 /* `next` gives the frame of whatever index it is asked for */
     const blitref_scene *scene; /* whose ticks the frames are, or NULL */
+    bool timed;                 /* `next` times the frames; otherwise the user's rate overrules `info.rate` */
 };
 
 /* Each sets `reader` first, so that it can be closed after a failure. */

@@ -88,7 +88,6 @@ static blitref_status put_in_order(sequence *s, blitref_error *err) {
                 "%s and %s are not of one sequence; name it with a pattern such as frame%%d.png",
                 s->names[i - 1], s->names[i]);
     s->reader.info.expected_frames = (int64_t)s->count;
-    s->reader.info.lossy = s->reader.info.noisy = blitref_kind_by_name(s->names[0]) == BLITREF_NAMED_JPEG;
     return BLITREF_OK;
 }
 
@@ -103,6 +102,15 @@ static blitref_status load_picture(void *context, size_t slot, int32_t thread, b
     s->errors[slot].status = blitref_picture_load(path, &s->batch[slot], &s->errors[slot]);
     free(path);
     return BLITREF_OK;
+}
+
+static void take_picture(const blitref_picture *picture, blitref_source_info *info, blitref_image *image) {
+    *image = picture->image;
+    if (info->width) /* the first frame speaks for all */
+        return;
+    info->noisy = picture->storage == BLITREF_STORED_LOSSY;
+    info->paletted = picture->storage == BLITREF_STORED_PALETTE;
+    info->lossy = info->noisy || info->paletted;
 }
 
 static blitref_status next_frame(blitref_frame_reader *reader, blitref_stored_frame *stored,
@@ -124,7 +132,7 @@ static blitref_status next_frame(blitref_frame_reader *reader, blitref_stored_fr
     else if (failure->status != BLITREF_OK)
         return blitref_fail(err, failure->status, "%s", failure->message);
     else
-        stored->frame.image = s->batch[index - s->batch_first].image;
+        take_picture(&s->batch[index - s->batch_first], &reader->info, &stored->frame.image);
     return BLITREF_OK;
 }
 

@@ -8,6 +8,7 @@
 #include "formats/files/numbered.h"
 #include "formats/files/path.h"
 #include "formats/files/walk.h"
+#include "formats/picture/orientation.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -23,6 +24,7 @@ struct blitref_source {
     bool first_waits, ended;
     int64_t index, end;
     double seconds;
+    blitref_image upright[2]; /* room for the pixels, and for the planes, of a video that is stored turned */
 };
 
 typedef struct callback_reader {
@@ -34,6 +36,63 @@ typedef struct callback_reader {
 static blitref_status fail_too_long(blitref_error *err) {
     return blitref_fail(err, BLITREF_ERR_LIMIT, "more than the limit of %d frames",
                         BLITREF_MAX_SOURCE_FRAMES);
+}
+
+static blitref_status orient(blitref_source *source, blitref_grid *grid, size_t room, size_t part,
+                             blitref_error *err) {
+    const blitref_source_info *info = &source->reader->info;
+    blitref_image *upright = &source->upright[room];
+    if (!upright->pixels)
+        BLITREF_TRY(blitref_image_create(info->width, info->height, BLITREF_RGBA, upright, err));
+    *grid = blitref_orient(*grid, info->orientation,
+                           upright->pixels + part * (size_t)info->width * (size_t)info->height);
+    return BLITREF_OK;
+}
+
+static blitref_status orient_pixels(blitref_source *source, blitref_image *image, blitref_error *err) {
+    if (source->reader->info.orientation < 2)
+        return BLITREF_OK;
+    blitref_grid grid = {image->pixels, blitref_image_stride(image), image->width, image->height,
+                         blitref_pixel_bytes(image->format)};
+    BLITREF_TRY(orient(source, &grid, 0, 0, err));
+    *image = (blitref_image){source->upright[0].pixels, grid.width, grid.height, grid.stride, image->format};
+    return BLITREF_OK;
+}
+
+static blitref_status orient_frame(blitref_source *source, blitref_stored_frame *stored, blitref_error *err) {
+    const blitref_source_info *info = &source->reader->info;
+    const bool transposes = blitref_orientation_transposes(info->orientation);
+    blitref_image *image = &stored->frame.image;
+    for (size_t i = 0; info->orientation >= 2 && i < 3 && stored->planes[i].data; i++) {
+        const blitref_stored_plane plane = stored->planes[i];
+        blitref_grid grid = {plane.data, plane.stride, ((image->width - 1) >> plane.shift_x) + 1,
+                             ((image->height - 1) >> plane.shift_y) + 1, 1};
+        BLITREF_TRY(orient(source, &grid, 1, i, err));
+        stored->planes[i] =
+            (blitref_stored_plane){grid.data, grid.stride, transposes ? plane.shift_y : plane.shift_x,
+                                   transposes ? plane.shift_x : plane.shift_y};
+    }
+    if (image->pixels)
+        return orient_pixels(source, image, err);
+    image->width = info->width;
+    image->height = info->height;
+    return BLITREF_OK;
+}
+
+static blitref_status check_size(blitref_source *source, const blitref_image *stored, blitref_error *err) {
+    blitref_source_info *info = &source->reader->info;
+    const bool transposes = blitref_orientation_transposes(info->orientation);
+    const int32_t width = transposes ? stored->height : stored->width,
+                  height = transposes ? stored->width : stored->height;
+    if (!info->width) {
+        BLITREF_TRY(blitref_size_check(width, height, "frame", err));
+        info->width = width;
+        info->height = height;
+    }
+    if (width != info->width || height != info->height)
+        return blitref_fail(err, BLITREF_ERR_FORMAT, "frame %" PRId64 " is %dx%d, but the first is %dx%d",
+                            source->index, width, height, info->width, info->height);
+    return BLITREF_OK;
 }
 
 static blitref_status read_stored(blitref_source *source, blitref_stored_frame *stored, blitref_error *err) {
@@ -50,14 +109,8 @@ static blitref_status read_stored(blitref_source *source, blitref_stored_frame *
         return BLITREF_OK;
     if (source->index >= BLITREF_MAX_SOURCE_FRAMES)
         return fail_too_long(err);
-    if (!info->width) {
-        BLITREF_TRY(blitref_size_check(image->width, image->height, "frame", err));
-        info->width = image->width;
-        info->height = image->height;
-    }
-    if (image->width != info->width || image->height != info->height)
-        return blitref_fail(err, BLITREF_ERR_FORMAT, "frame %" PRId64 " is %dx%d, but the first is %dx%d",
-                            source->index, image->width, image->height, info->width, info->height);
+    BLITREF_TRY(check_size(source, image, err));
+    BLITREF_TRY(orient_frame(source, stored, err));
     if (!isfinite(stored->frame.seconds) || stored->frame.seconds < source->seconds)
         return blitref_fail(err, BLITREF_ERR_FORMAT,
                             "frame %" PRId64 " is timed before the one that it follows", source->index);
@@ -69,7 +122,9 @@ static blitref_status read_stored(blitref_source *source, blitref_stored_frame *
 static blitref_status read_first(blitref_source *source, const blitref_source_options *options,
                                  blitref_error *err) {
     blitref_source_info *info = &source->reader->info;
-    if (info->rate == 0) {
+    info->depth = 8;
+    info->pixel_aspect = 1;
+    if (info->rate == 0 || (options->rate > 0 && !source->reader->timed)) {
         info->rate_assumed = options->rate == 0;
         info->rate = options->rate > 0           ? options->rate
                      : options->assumed_rate > 0 ? options->assumed_rate
@@ -96,19 +151,26 @@ static blitref_status read_first(blitref_source *source, const blitref_source_op
     return BLITREF_OK;
 }
 
+static void free_parts(blitref_source *source) {
+    for (size_t i = 0; i < BLITREF_COUNT(source->upright); i++)
+        blitref_image_free(&source->upright[i]);
+    free(source->name);
+    free(source);
+}
+
 static blitref_status adopt(blitref_frame_reader *reader, const char *name,
                             const blitref_source_options *options, blitref_source **result,
                             blitref_error *err) {
-    blitref_source source = {.reader = reader, .options = *options};
-    BLITREF_TRY(read_first(&source, options, err));
-    source.name = strdup(name);
-    *result = source.name ? malloc(sizeof source) : NULL;
-    if (!*result) {
-        free(source.name);
+    blitref_source *source = malloc(sizeof *source);
+    if (!source)
         return blitref_fail_memory(err);
-    }
-    **result = source;
-    return BLITREF_OK;
+    *source = (blitref_source){reader, strdup(name), *options};
+    const blitref_status status = source->name ? read_first(source, options, err) : blitref_fail_memory(err);
+    if (status == BLITREF_OK)
+        *result = source;
+    else
+        free_parts(source);
+    return status;
 }
 
 /* Takes over `reader`, which `status` says was opened or not. */
@@ -208,15 +270,17 @@ void blitref_source_free(blitref_source *source) {
     if (!source)
         return;
     source->reader->close(source->reader);
-    free(source->name);
-    free(source);
+    free_parts(source);
 }
 
 blitref_status blitref_source_pixels(blitref_source *source, blitref_stored_frame *stored,
                                      blitref_error *err) {
     if (!stored->frame.image.width || stored->frame.image.pixels)
         return BLITREF_OK;
-    const blitref_status status = source->reader->convert(source->reader, &stored->frame.image, err);
+    blitref_status status =
+        source->reader->convert(source->reader, stored->coding, &stored->frame.image, err);
+    if (status == BLITREF_OK)
+        status = orient_pixels(source, &stored->frame.image, err);
     return blitref_locate(err, status, "%s", source->name);
 }
 
@@ -250,7 +314,7 @@ bool blitref_source_restart(blitref_source *source, int32_t matrix) {
     *source = *again;
     *again = spent;
     blitref_source_free(again);
-    source->reader->info.matrix = matrix;
+    source->reader->info.matrix = source->first.coding.matrix = matrix;
     return true;
 }
 

@@ -7,7 +7,7 @@
 /* The frame has planes or pixels; after the last its width is 0. */
 blitref_status blitref_source_next(blitref_source *source, blitref_stored_frame *stored, blitref_error *err);
 
-/* Gives pixels to the frame that was read last, if it has none. */
+/* Gives pixels to the frame that was read last, if it has none, by `stored->coding`. */
 blitref_status blitref_source_pixels(blitref_source *source, blitref_stored_frame *stored,
                                      blitref_error *err);
 

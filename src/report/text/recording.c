@@ -1,3 +1,4 @@
+#include "formats/source/color.h"
 #include "report/text/say.h"
 #include "report/text/text.h"
 
@@ -57,7 +58,7 @@ static void say_timing(blitref_buffer *text, const blitref_recording *r) {
         blitref_appendf(text, "  lossy    %s%sthe mean of 8x8 pixels may be off by %g levels\n",
                         r->source.encoding, *r->source.encoding ? ": " : "", r->allowance);
     if (r->source.matrix)
-        blitref_appendf(text, "  colour   BT.%d, %s range, %s\n", r->source.matrix,
+        blitref_appendf(text, "  colour   %s, %s range, %s\n", blitref_matrix_name(r->source.matrix),
                         r->source.full_range ? "full" : "limited",
                         r->source.matrix_assumed ? "assumed: the stream has no tag, and this fits best"
                                                  : "as tagged");

@@ -134,6 +134,7 @@ BLITREF_API void blitref_hits_free(blitref_hits *hits);
 typedef struct blitref_export_options {
     blitref_load_options load;
     blitref_progress progress;
+    bool force; /* replace files that exist with other content */
 } blitref_export_options;
 
 typedef struct blitref_export_result {
@@ -146,7 +147,8 @@ typedef struct blitref_export_result {
 
 /* Writes sprites as PNGs, fonts as sheets and screens as scene files, into the folder `output`, which is
  * made. For one sprite or font `output` may be a ".png", and for one screen a ".json". A scene renders the
- * same bytes as its source. No stored name leads outside the folder, and no input is replaced. */
+ * same bytes as its source. No stored name leads outside the folder, and no input is replaced. Where a file
+ * whose name is chosen here exists with other content, it fails before it has written anything. */
 BLITREF_API blitref_status blitref_export(const char *path, const char *output,
                                           const blitref_export_options *options,
                                           blitref_export_result *result, blitref_error *err);

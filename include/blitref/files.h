@@ -1,5 +1,5 @@
 /* Pictures and scenes from files, and frames to files. A file is known by its content, not its name.
- * A file that is written appears whole or not at all. */
+ * A file that is written appears whole or not at all, and replaces only a file of its own kind. */
 #ifndef BLITREF_FILES_H
 #define BLITREF_FILES_H
 

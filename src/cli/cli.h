@@ -3,6 +3,7 @@
 #define BLITREF_CLI_CLI_H
 
 #include "base/error.h"
+#include "formats/files/replace.h"
 
 #include <blitref.h>
 
@@ -19,6 +20,7 @@ typedef struct cli_option {
     const char *value; /* its name in the help; NULL for a flag */
     const char *help;
     cli_role role;
+    blitref_output_kind kind; /* of the file that it writes */
 } cli_option;
 
 typedef struct cli_given {

@@ -9,12 +9,14 @@
 #include <unistd.h>
 
 const cli_option cli_receipt_options[] = {
-    {"receipt", 0, "FILE", "record the inputs and the result, for `claims check`", CLI_WRITES},
+    {"receipt", 0, "FILE", "record the inputs and the result, for `claims check`", CLI_WRITES,
+     BLITREF_OUTPUT_RECEIPT},
     {0},
 };
 
 const cli_option cli_report_options[] = {
-    {"report", 0, "PAGE.html", "write a page that shows the result, in one file", CLI_WRITES},
+    {"report", 0, "PAGE.html", "write a page that shows the result, in one file", CLI_WRITES,
+     BLITREF_OUTPUT_PAGE},
     {0},
 };
 

@@ -38,7 +38,8 @@ static blitref_status check_apart(const cli_given *a, const cli_given *b, blitre
     return BLITREF_OK;
 }
 
-/* Before the work starts: no output is a file that the arguments name as an input, or another output. */
+/* Before the work starts: no output is a file that the arguments name as an input, another output, or a file
+ * of another kind. */
 static blitref_status check_outputs(const cli_args *args, blitref_error *err) {
     const cli_given *end = args->given + args->given_count;
     for (const cli_given *output = args->given; output < end; output++) {
@@ -51,6 +52,7 @@ static blitref_status check_outputs(const cli_args *args, blitref_error *err) {
             if (other->option->role == CLI_WRITES && other->option != output->option)
                 BLITREF_TRY(check_apart(output, other, err));
         }
+        BLITREF_TRY(blitref_output_check_kind(output->value, output->option->kind, err));
     }
     return BLITREF_OK;
 }

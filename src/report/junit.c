@@ -1,6 +1,6 @@
 /* A suite's result as JUnit XML, which CI servers show. */
 #include "blitref/suite.h"
-#include "formats/files/file.h"
+#include "formats/files/replace.h"
 #include "formats/text/json_values.h"
 
 #include <inttypes.h>
@@ -47,24 +47,50 @@ static bool is_error(blitref_case_outcome outcome) {
     return outcome == BLITREF_CASE_ERROR || outcome == BLITREF_CASE_UNDETERMINED;
 }
 
-static void append_fault(blitref_buffer *xml, const blitref_case_result *result) {
-    const char *tag = is_error(result->outcome) ? "error" : "failure";
-    blitref_appendf(xml, "      <%s type=\"%s\" message=\"", tag, blitref_case_outcome_name(result->outcome));
+static void append_message(blitref_buffer *xml, const blitref_case_result *result) {
     if (result->note || result->causes.count)
         append_text(xml, result->note ? result->note : result->causes.items[0].text);
     else
         blitref_appendf(xml, "%" PRId64 " pixels differ, by up to %d: %s", result->differing_pixels,
                         result->max_error, blitref_spread_name(result->spread));
+}
+
+/* Some servers show only the body, so it says all that the message does. */
+static void append_fault(blitref_buffer *xml, const blitref_case_result *result) {
+    const char *tag = is_error(result->outcome) ? "error" : "failure";
+    blitref_appendf(xml, "      <%s type=\"%s\" message=\"", tag, blitref_case_outcome_name(result->outcome));
+    append_message(xml, result);
     blitref_appendf(xml, "\">");
+    if (result->note || !result->causes.count) {
+        append_message(xml, result);
+        blitref_appendf(xml, "\n");
+    }
     append_findings(xml, NULL, &result->causes, false);
     blitref_appendf(xml, "</%s>\n", tag);
 }
 
-static void append_case(blitref_buffer *xml, const char *suite, const blitref_case_result *result) {
+/* A server keeps one result for each name, so a name that `taken` holds gets a number. */
+static void append_unique_name(blitref_buffer *xml, const char *name, json_t *taken) {
+    const size_t start = xml->size;
+    append_text(xml, name);
+    const size_t end = xml->size;
+    json_t *uses = xml->failed ? NULL : json_object_getn(taken, xml->data + start, end - start);
+    while (!xml->failed && json_object_getn(taken, xml->data + start, xml->size - start)) {
+        json_integer_set(uses, json_integer_value(uses) + 1);
+        xml->size = end;
+        blitref_appendf(xml, " (%" JSON_INTEGER_FORMAT ")", json_integer_value(uses));
+    }
+    if (!xml->failed)
+        xml->failed =
+            json_object_setn_new_nocheck(taken, xml->data + start, xml->size - start, json_integer(1));
+}
+
+static void append_case(blitref_buffer *xml, const char *suite, const blitref_case_result *result,
+                        json_t *names) {
     blitref_appendf(xml, "    <testcase classname=\"");
     append_text(xml, suite);
     blitref_appendf(xml, "\" name=\"");
-    append_text(xml, result->given->name);
+    append_unique_name(xml, result->given->name, names);
     blitref_appendf(xml, "\"");
     append_time(xml, result->seconds);
     blitref_appendf(xml, ">\n");
@@ -104,16 +130,16 @@ static void append_totals(blitref_buffer *xml, const char *name, const blitref_s
 
 blitref_status blitref_suite_save_junit(const char *path, const char *name,
                                         const blitref_suite_result *result, blitref_error *err) {
+    BLITREF_TRY(blitref_output_check_kind(path, BLITREF_OUTPUT_JUNIT, err));
     blitref_buffer xml = {0};
     blitref_appendf(&xml, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites");
     append_totals(&xml, "blitref", result);
     blitref_appendf(&xml, "  <testsuite");
     append_totals(&xml, name, result);
+    json_t *names = json_object();
     for (size_t i = 0; i < result->count; i++)
-        append_case(&xml, name, &result->cases[i]);
+        append_case(&xml, name, &result->cases[i], names);
+    json_decref(names);
     blitref_appendf(&xml, "  </testsuite>\n</testsuites>\n");
-    const blitref_status status =
-        xml.failed ? blitref_fail_memory(err) : blitref_file_write(path, xml.data, xml.size, err);
-    free(xml.data);
-    return status;
+    return blitref_file_put(path, &xml, BLITREF_PUT_WRITE, err);
 }

@@ -219,7 +219,8 @@ class Disc(CommandTest):
             os.truncate(self.dir / "dat" / damaged, 20)
             lost = f"names may have been lost with {place}"
             self.assert_refused(["info", "dat/GP_TITLE.pak", "--json"], lost)
-            self.assertIn(lost, self.blitref("export", "dat/GP_TITLE.pak", "-o", "out", code=2).stderr)
+            self.assertIn(lost, self.blitref("export", "dat/GP_TITLE.pak", "-o", "out", "--force",
+                                             code=2).stderr)
             self.assertIn(lost, self.blitref("render", numbered, "-t", 0, "-o", "a.png").stderr)
             self.assertNotIn("lost", self.blitref("info", "dat/GP_TITLE.pak+jpn/title.prt").stderr)
             self.assertNotIn("lost", self.blitref("info", "dat", "--json", code=2).stderr)

@@ -26,7 +26,7 @@ class Screen(CommandTest):
     def frame(self, t, *args, code=0):
         """Also checks that an export of the screen gives the same frame and the same caveats."""
         self.caveats = self.json("render", "s.prt", "-t", t, "-o", "a.png", *args, code=code)["caveats"]
-        self.blitref("export", "s.prt", "-o", "s.json", *args)
+        self.blitref("export", "s.prt", "-o", "s.json", "--force", *args)
         exported = self.json("render", "s.json", "-t", t, "-o", "b.png", code=code)["caveats"]
         self.assertEqual((self.dir / "a.png").read_bytes(), (self.dir / "b.png").read_bytes())
         self.assertCountEqual(self.caveats, exported)
@@ -352,7 +352,7 @@ class RandomScreens(Screen):
             options = ["--hold", seed % 3, "--assume", "prm=quad", "--assume", "tilt=flat", "--assume",
                        rng.choice(["angles=shortest", "green-blue=hold", "order=descending",
                                    "rounding=round"])]
-            self.blitref("export", "s.prt", "-o", "s.json", *options)
+            self.blitref("export", "s.prt", "-o", "s.json", "--force", *options)
             source = self.blitref("render", "s.prt", "-o", "-", *options, binary=True)
             copy = self.blitref("render", "s.json", "-o", "-", binary=True)
             self.assertTrue(source.stdout == copy.stdout, f"seed {seed}")

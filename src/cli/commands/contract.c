@@ -75,6 +75,7 @@ static blitref_status write_vectors(const cli_args *args, blitref_verdict *verdi
     *verdict = BLITREF_MATCH;
     const char *path = cli_output(args, "output");
     char *text = NULL;
+    BLITREF_TRY(path ? blitref_output_check_kind(path, BLITREF_OUTPUT_VECTORS, err) : BLITREF_OK);
     BLITREF_TRY(blitref_vectors_create(&text, err));
     blitref_status status = BLITREF_OK;
     if (!path || strcmp(path, "-") == 0)

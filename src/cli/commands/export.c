@@ -2,6 +2,7 @@
 
 static const cli_option own_options[] = {
     {"output", 'o', "OUT", "a folder; or x.png for one sprite or font, or x.json for one screen", CLI_WRITES},
+    {"force", 0, NULL, "replace files that exist with other content, such as a scene that was edited"},
     {0},
 };
 
@@ -20,7 +21,7 @@ static blitref_status run(const cli_args *args, blitref_verdict *verdict, blitre
     const char *output = cli_output(args, "output");
     if (!output)
         return blitref_fail(err, BLITREF_ERR_ARGUMENT, "no output given; add -o FOLDER or -o x.png");
-    blitref_export_options export = {.progress = cli_progress("entry")};
+    blitref_export_options export = {.progress = cli_progress("entry"), .force = cli_flag(args, "force")};
     blitref_export_result result;
     BLITREF_TRY(cli_load_options(args, &export.load, err));
     BLITREF_TRY(blitref_export(args->operands[0], output, &export, &result, err));

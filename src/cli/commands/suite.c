@@ -1,7 +1,7 @@
 #include "cli/commands/commands.h"
 
 static const cli_option own_options[] = {
-    {"junit", 0, "FILE", "write the result as JUnit XML too", CLI_WRITES},
+    {"junit", 0, "FILE", "write the result as JUnit XML too", CLI_WRITES, BLITREF_OUTPUT_JUNIT},
     {"shard", 0, "K/N", "run only the Kth of every N cases, counted from 1"},
     {"exact", 0, NULL, "demand the reference's own bytes, with no allowance for rounding"},
     {"rate", 0, "FPS", "frames a second of a folder of frames"},

@@ -4,6 +4,7 @@
 
 #include "base/engine.h"
 #include "formats/files/file.h"
+#include "formats/files/replace.h"
 #include "formats/text/json_values.h"
 
 #include <sha2.h>
@@ -116,6 +117,7 @@ blitref_status blitref_receipt_save(blitref_receipt *receipt, const blitref_engi
     if (json_object_set_new(document, "checksum", json_string(checksum)) != 0)
         return blitref_fail_memory(err);
     blitref_output output;
+    BLITREF_TRY(blitref_output_check_kind(receipt->path, BLITREF_OUTPUT_RECEIPT, err));
     BLITREF_TRY(blitref_output_open(receipt->path, &output, err));
     const blitref_status status = blitref_json_write(output.stream, json_incref(document),
                                                      JSON_INDENT(2) | JSON_REAL_PRECISION(12), err);

@@ -4,6 +4,7 @@
 #include "formats/files/path.h"
 #include "formats/files/unique.h"
 #include "formats/files/walk.h"
+#include "formats/picture/picture.h"
 #include "formats/scene_file/write.h"
 #include "formats/sylpheed/sheet.h"
 
@@ -21,7 +22,13 @@ typedef struct exporter {
     blitref_inventory inventory;
     target *targets;
     json_t *inputs, *picture_names, *scene_names;
+    bool named;            /* the user has named the one file, where otherwise the names are chosen here */
+    blitref_put_mode mode; /* of this pass */
 } exporter;
+
+static blitref_put_mode target_mode(const exporter *e) {
+    return e->named && e->mode == BLITREF_PUT_COMPARE ? BLITREF_PUT_NOTHING : e->mode;
+}
 
 static bool has_picture(blitref_item_kind kind) {
     return kind == BLITREF_ITEM_SPRITE || kind == BLITREF_ITEM_FONT || kind == BLITREF_ITEM_PICTURE;
@@ -47,6 +54,7 @@ static blitref_status aim_at_file(exporter *e, const char *output, bool picture,
         return blitref_fail(
             err, BLITREF_ERR_ARGUMENT, "%s: only one %s can go to such a file; name a folder%s", output,
             picture ? "sprite or font" : "screen", picture ? ", or use `render` for a frame" : "");
+    e->named = true;
     return (*(picture ? &e->targets->picture : &e->targets->scene) = strdup(output))
                ? BLITREF_OK
                : blitref_fail_memory(err);
@@ -113,14 +121,14 @@ static blitref_status write_picture(const exporter *e, size_t index, const blitr
     const target *to = &e->targets[index];
     for (size_t i = 0; i < font->count; i++)
         assume_for(e, index, &font->glyphs[i].bitmap);
-    BLITREF_TRY(blitref_picture_save(to->picture, &sheet->picture, err));
+    BLITREF_TRY(blitref_picture_put(to->picture, &sheet->picture, target_mode(e), err));
     if (!to->scene)
         return BLITREF_OK;
     blitref_stock_assume(&e->inventory, index, BLITREF_ASSUME_GLYPHS);
     char *file = blitref_path_between(to->scene, to->picture);
     json_t *document = file ? blitref_font_sheet_document(font, sheet, file) : NULL;
     free(file);
-    return blitref_document_write(to->scene, document, err);
+    return blitref_document_put(to->scene, document, e->mode, err);
 }
 
 static blitref_status decode(const blitref_stock *stock, const blitref_entry *content,
@@ -185,9 +193,11 @@ static blitref_status write_screen(const exporter *e, size_t index, const blitre
             return blitref_fail_memory(err);
     if (inventory->single)
         BLITREF_TRY(blitref_guard_add_sources(e->inputs, screen->scene, err));
-    BLITREF_TRY(note_caveats(e, index, screen->scene, err));
-    const blitref_scene_output output = {to->scene, (const char *const *)files, e->inputs,
-                                         inventory->single ? inventory->options.engine.threads : 1};
+    if (e->mode == BLITREF_PUT_WRITE)
+        BLITREF_TRY(note_caveats(e, index, screen->scene, err));
+    const blitref_scene_output output = {to->scene, (const char *const *)files,
+                                         e->inputs, inventory->single ? inventory->options.engine.threads : 1,
+                                         e->mode,   target_mode(e)};
     return blitref_scene_write(screen->scene, &output, &to->pictures, err);
 }
 
@@ -211,6 +221,8 @@ static blitref_status export_one(void *context, size_t index, int32_t thread, bl
     (void)thread;
     const exporter *e = context;
     const target *to = &e->targets[index];
+    if (e->inventory.stock[index].problem)
+        return BLITREF_OK;
     return to->picture ? export_picture(e, index, err)
            : to->scene ? export_screen(e, index, err)
                        : BLITREF_OK;
@@ -234,15 +246,34 @@ static blitref_status sum_up(exporter *e, blitref_export_result *result, blitref
     return blitref_inventory_close(&e->inventory, &result->problems, &result->assumed, err);
 }
 
+static blitref_status run_pass(exporter *e, blitref_put_mode mode, const blitref_progress *progress,
+                               blitref_error *err) {
+    e->mode = mode;
+    if (e->inventory.single)
+        return export_one(e, 0, 0, err);
+    return blitref_parallel_for(e->inventory.count, e->inventory.options.engine.threads, export_one, e,
+                                progress, err);
+}
+
+static blitref_status check_present_files(exporter *e, const char *output, const blitref_progress *progress,
+                                          blitref_error *err) {
+    if (e->named)
+        BLITREF_TRY(blitref_output_check_kind(
+            output, e->targets->picture ? BLITREF_OUTPUT_PICTURE : BLITREF_OUTPUT_SCENE, err));
+    else if (!blitref_is_filled_folder(output))
+        return BLITREF_OK;
+    return run_pass(e, BLITREF_PUT_COMPARE, progress, err);
+}
+
 static blitref_status export_all(exporter *e, const char *path, const char *output,
                                  const blitref_export_options *options, blitref_error *err) {
     BLITREF_TRY(blitref_inventory_take(path, options ? &options->load : NULL, &e->inventory, err));
     BLITREF_TRY(aim(e, path, output, err));
     BLITREF_TRY(guard(e, err));
-    if (e->inventory.single)
-        return export_one(e, 0, 0, err);
-    return blitref_parallel_for(e->inventory.count, e->inventory.options.engine.threads, export_one, e,
-                                options ? &options->progress : NULL, err);
+    const blitref_progress *progress = options ? &options->progress : NULL;
+    if (!options || !options->force)
+        BLITREF_TRY(check_present_files(e, output, progress, err));
+    return run_pass(e, BLITREF_PUT_WRITE, progress, err);
 }
 
 blitref_status blitref_export(const char *path, const char *output, const blitref_export_options *options,

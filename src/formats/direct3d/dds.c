@@ -2,11 +2,11 @@
 
 #include "base/image.h"
 #include "base/reader.h"
-#include "formats/files/file.h"
 #include "scene/direct3d/texels.h"
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -249,7 +249,7 @@ static void append_row(blitref_buffer *file, const blitref_picture *picture, uin
     }
 }
 
-blitref_status blitref_dds_write(const char *path, const blitref_picture *picture, blitref_error *err) {
+blitref_buffer blitref_dds_encode(const blitref_picture *picture) {
     const blitref_texel_format p8 = {8, 8}, *format = picture->raw ? &picture->texel_format : &p8;
     const uint32_t width = (uint32_t)picture->image.width, height = (uint32_t)picture->image.height;
     uint32_t header[HEADER_WORDS] = {DDS_MAGIC,
@@ -274,8 +274,5 @@ blitref_status blitref_dds_write(const char *path, const blitref_picture *pictur
     }
     for (uint32_t y = 0; y < height; y++)
         append_row(&file, picture, y, format->bits);
-    const blitref_status status =
-        file.failed ? blitref_fail_memory(err) : blitref_file_write(path, file.data, file.size, err);
-    free(file.data);
-    return status;
+    return file;
 }

@@ -27,7 +27,7 @@ int64_t blitref_dds_pixels(const uint8_t *data, size_t size);
 blitref_status blitref_dds_decode(const uint8_t *data, size_t size, blitref_picture *picture,
                                   blitref_error *err);
 
-/* For a picture with raw texels or indices. */
-blitref_status blitref_dds_write(const char *path, const blitref_picture *picture, blitref_error *err);
+/* For a picture with raw texels or indices. The caller frees the bytes, which may have failed. */
+blitref_buffer blitref_dds_encode(const blitref_picture *picture);
 
 #endif

@@ -13,6 +13,18 @@ bool blitref_is_folder(const char *path) {
     return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
 }
 
+bool blitref_is_filled_folder(const char *path) {
+    DIR *folder = opendir(path);
+    if (!folder)
+        return blitref_is_folder(path);
+    const struct dirent *entry;
+    do
+        entry = readdir(folder);
+    while (entry && (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0));
+    closedir(folder);
+    return entry != NULL;
+}
+
 bool blitref_is_plain_file(const char *path) {
     struct stat info;
     return stat(path, &info) == 0 && S_ISREG(info.st_mode);

@@ -5,6 +5,7 @@
 #include "base/error.h"
 
 bool blitref_is_folder(const char *path);
+bool blitref_is_filled_folder(const char *path); /* it holds something */
 bool blitref_is_plain_file(const char *path);
 
 /* Reads up to `size` first bytes, and counts them. Of a pipe, which would lose them, it reads none. */

@@ -3,7 +3,6 @@
 
 #include "base/image.h"
 #include "formats/direct3d/dds.h"
-#include "formats/files/file.h"
 #include "formats/files/walk.h"
 #include "formats/picture/bmp.h"
 #include "formats/picture/jpeg.h"
@@ -81,11 +80,17 @@ blitref_status blitref_picture_load(const char *path, blitref_picture *picture, 
     return status;
 }
 
-blitref_status blitref_picture_save(const char *path, const blitref_picture *picture, blitref_error *err) {
+blitref_status blitref_picture_put(const char *path, const blitref_picture *picture, blitref_put_mode mode,
+                                   blitref_error *err) {
     blitref_buffer png = {0};
-    blitref_status status = blitref_png_encode(picture, &png, err);
+    const blitref_status status = blitref_png_encode(picture, &png, err);
     if (status == BLITREF_OK)
-        status = blitref_file_write(path, png.data, png.size, err);
+        return blitref_file_put(path, &png, mode, err);
     free(png.data);
     return status;
+}
+
+blitref_status blitref_picture_save(const char *path, const blitref_picture *picture, blitref_error *err) {
+    BLITREF_TRY(blitref_output_check_kind(path, BLITREF_OUTPUT_PICTURE, err));
+    return blitref_picture_put(path, picture, BLITREF_PUT_WRITE, err);
 }

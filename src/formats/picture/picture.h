@@ -3,11 +3,16 @@
 #define BLITREF_FORMATS_PICTURE_PICTURE_H
 
 #include "blitref/files.h"
+#include "formats/files/replace.h"
 
 /* The file can be read, and starts as some picture format does. */
 bool blitref_is_picture_file(const char *path);
 
 /* Width times height, found without decoding; 0 for a file whose header is bad. */
 int64_t blitref_picture_pixels(const uint8_t *data, size_t size);
+
+/* As a PNG. */
+blitref_status blitref_picture_put(const char *path, const blitref_picture *picture, blitref_put_mode mode,
+                                   blitref_error *err);
 
 #endif

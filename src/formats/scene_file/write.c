@@ -5,9 +5,9 @@
 #include "base/image.h"
 #include "blitref/files.h"
 #include "formats/direct3d/dds.h"
-#include "formats/files/file.h"
 #include "formats/files/path.h"
 #include "formats/files/unique.h"
+#include "formats/picture/picture.h"
 #include "formats/text/json_values.h"
 #include "scene/scene.h"
 
@@ -65,14 +65,20 @@ static void append_value(blitref_buffer *text, json_t *value, int depth) {
     blitref_appendf(text, "\n%*s%c", depth * INDENT, "", array ? ']' : '}');
 }
 
-blitref_status blitref_document_write(const char *path, json_t *document, blitref_error *err) {
+blitref_status blitref_document_put(const char *path, json_t *document, blitref_put_mode mode,
+                                    blitref_error *err) {
     blitref_buffer text = {0};
     append_value(&text, document, 0);
     blitref_appendf(&text, "\n");
     json_decref(document);
-    const blitref_status status =
-        text.failed ? blitref_fail_memory(err) : blitref_file_write(path, text.data, text.size, err);
-    free(text.data);
+    return blitref_file_put(path, &text, mode, err);
+}
+
+blitref_status blitref_document_write(const char *path, json_t *document, blitref_error *err) {
+    const blitref_status status = blitref_output_check_kind(path, BLITREF_OUTPUT_SCENE, err);
+    if (status == BLITREF_OK)
+        return blitref_document_put(path, document, BLITREF_PUT_WRITE, err);
+    json_decref(document);
     return status;
 }
 
@@ -80,6 +86,7 @@ typedef struct writer {
     const blitref_scene *scene;
     const char **files; /* of each sprite, from the scene file's folder */
     char **paths;       /* of each picture that is written here; else NULL */
+    blitref_put_mode mode;
 } writer;
 
 /* A PNG holds neither raw texels nor a fourth byte that the rules of an API may yet make alpha. */
@@ -122,14 +129,17 @@ static blitref_status write_picture(void *context, size_t index, int32_t thread,
     const blitref_picture *picture = blitref_scene_sprite(w->scene, (uint32_t)index + 1)->texture.picture;
     if (!w->paths[index])
         return BLITREF_OK;
-    return (needs_dds(w->scene, picture) ? blitref_dds_write : blitref_picture_save)(w->paths[index], picture,
-                                                                                     err);
+    if (!needs_dds(w->scene, picture))
+        return blitref_picture_put(w->paths[index], picture, w->mode, err);
+    blitref_buffer dds = blitref_dds_encode(picture);
+    return blitref_file_put(w->paths[index], &dds, w->mode, err);
 }
 
 blitref_status blitref_scene_write(const blitref_scene *scene, const blitref_scene_output *output,
                                    size_t *pictures, blitref_error *err) {
     const size_t count = blitref_scene_sprite_count(scene);
-    writer w = {scene, calloc(count + 1, sizeof *w.files), calloc(count + 1, sizeof *w.paths)};
+    writer w = {scene, calloc(count + 1, sizeof *w.files), calloc(count + 1, sizeof *w.paths),
+                output->pictures};
     json_t *taken = json_object(), *document = NULL;
     *pictures = 0;
     blitref_status status =
@@ -141,7 +151,7 @@ blitref_status blitref_scene_write(const blitref_scene *scene, const blitref_sce
     if (status == BLITREF_OK)
         status = blitref_parallel_for(count, output->threads, write_picture, &w, NULL, err);
     if (status == BLITREF_OK)
-        status = blitref_document_write(output->path, json_incref(document), err);
+        status = blitref_document_put(output->path, json_incref(document), output->document, err);
     for (size_t i = 0; w.paths && i < count; i++)
         free(w.paths[i]);
     free(w.paths);
@@ -155,6 +165,7 @@ blitref_status blitref_scene_save(const blitref_scene *scene, const char *path, 
                                   blitref_error *err) {
     blitref_engine resolved;
     BLITREF_TRY(blitref_engine_resolve(engine, &resolved, err));
+    BLITREF_TRY(blitref_output_check_kind(path, BLITREF_OUTPUT_SCENE, err));
     json_t *inputs = json_object();
     size_t pictures;
     blitref_status status = blitref_guard_add_sources(inputs, scene, err);

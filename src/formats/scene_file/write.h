@@ -3,6 +3,7 @@
 #define BLITREF_FORMATS_SCENE_FILE_WRITE_H
 
 #include "formats/files/guard.h"
+#include "formats/files/replace.h"
 
 typedef struct blitref_scene_output {
     const char *path;
@@ -10,6 +11,7 @@ typedef struct blitref_scene_output {
                                * scene file is to name it */
     const json_t *inputs;     /* as in formats/files/guard.h */
     int32_t threads;
+    blitref_put_mode pictures, document;
 } blitref_scene_output;
 
 /* The pictures of "x.json" go into "x.sprites/". `pictures` receives how many were written. */
@@ -21,6 +23,10 @@ blitref_status blitref_scene_document(const blitref_scene *scene, const char *co
                                       blitref_error *err);
 
 /* Writes a document as people would lay it out, and releases it. NULL means that memory ran out. */
+blitref_status blitref_document_put(const char *path, json_t *document, blitref_put_mode mode,
+                                    blitref_error *err);
+
+/* The same for a scene file that the user has named. */
 blitref_status blitref_document_write(const char *path, json_t *document, blitref_error *err);
 
 #endif

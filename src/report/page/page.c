@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "formats/files/file.h"
+#include "formats/files/replace.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
@@ -108,7 +109,9 @@ blitref_status blitref_page_write(blitref_page *page, blitref_status status, con
     json_t *data = NULL;
     BLITREF_TRY(blitref_page_finish(page, status, &data, err));
     blitref_output output;
-    status = blitref_output_open(path, &output, err);
+    status = blitref_output_check_kind(path, BLITREF_OUTPUT_PAGE, err);
+    if (status == BLITREF_OK)
+        status = blitref_output_open(path, &output, err);
     if (status == BLITREF_OK) {
         fputs((const char *)blitref_page_head, output.stream);
         const bool dumped = json_dump_callback(data, write_bytes, output.stream, DUMP_FLAGS) == 0;

@@ -2,6 +2,7 @@
 
 #include "evidence/direct3d/document.h"
 #include "formats/files/file.h"
+#include "formats/files/replace.h"
 #include "formats/text/json_values.h"
 #include "scene/assumptions.h"
 
@@ -34,6 +35,7 @@ const blitref_probe_device *blitref_bound_device(const blitref_probe_report *rep
 
 blitref_status blitref_contract_save(const char *path, const blitref_probe_report *report,
                                      blitref_error *err) {
+    BLITREF_TRY(blitref_output_check_kind(path, BLITREF_OUTPUT_CONTRACT, err));
     const blitref_assumption *key = blitref_assumption_at(BLITREF_ASSUME_ALPHA_PALETTE_KEY);
     json_t *readings = json_object();
     for (blitref_d3d_api api = BLITREF_DX6; api <= BLITREF_DX7; api++) {
@@ -48,11 +50,8 @@ blitref_status blitref_contract_save(const char *path, const blitref_probe_repor
     blitref_buffer text = {0};
     blitref_append_json(&text, root, JSON_INDENT(2));
     blitref_appendf(&text, "\n");
-    const blitref_status status =
-        text.failed ? blitref_fail_memory(err) : blitref_file_write(path, text.data, text.size, err);
     json_decref(root);
-    free(text.data);
-    return status;
+    return blitref_file_put(path, &text, BLITREF_PUT_WRITE, err);
 }
 
 static blitref_status read_contract(const blitref_node *root, blitref_d3d_contract *contract,

@@ -24,6 +24,8 @@ if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   list(FILTER core_sources EXCLUDE REGEX "vector/neon\\.c$")
 endif()
 
+list(FILTER core_sources EXCLUDE REGEX "/src/scene/alone/")
+
 set(core_dependencies OpenMP::OpenMP_C m)
 add_library(blitref_core_objects OBJECT ${core_sources})
 target_link_libraries(blitref_core_objects PRIVATE ${core_dependencies})
@@ -40,6 +42,8 @@ function(blitref_add_library target public_name kind file_name)
 endfunction()
 
 blitref_add_library(blitref_core core STATIC blitref-core OBJECTS blitref_core_objects DEPENDENCIES ${core_dependencies})
+blitref_sources(alone_sources scene/alone)
+target_sources(blitref_core PRIVATE ${alone_sources})
 if(BLITREF_CORE_ONLY)
   return()
 endif()

@@ -79,7 +79,7 @@ def paint_atlas() -> None:
     """A frame, a glow, and four views of a spinning coin."""
     atlas = np.zeros((64, 192, 4))
     x, y = grid(48, 48)
-    edge = np.hypot(np.maximum(abs(x) - 13, 0), np.maximum(abs(y) - 13, 0)) - 10
+    edge = np.hypot((abs(x) - 13).clip(0), (abs(y) - 13).clip(0)).astype(np.float64) - 10
     rim = 1 - inside(edge + 3)
     light = 0.16 + rim * (0.64 - y / 120)
     atlas[:48, :48] = paint((120, 170, 255), light, inside(edge) * (0.86 + 0.14 * rim))
@@ -88,7 +88,7 @@ def paint_atlas() -> None:
     rays = 1 + 0.8 * radius * np.cos(7 * np.arctan2(y, x))
     atlas[:, 56:120] = paint((255, 255, 255), np.ones_like(x), np.maximum(1 - radius, 0)**2 * rays)
     x, y = grid(24, 24)
-    for frame, width in enumerate([1, 0.7, 0.2, 0.7]):
+    for frame, width in enumerate([1.0, 0.7, 0.2, 0.7]):
         radius = np.hypot(x / width, y)
         light = 0.85 + (-1)**(frame // 3) * x / width / 60 - 0.25 * inside(abs(radius - 7) - 0.8)
         top, left = 26 * (frame // 2), 128 + 26 * (frame % 2)

@@ -14,7 +14,8 @@ typedef struct blitref_assumption {
     bool on_reading; /* it acts as game files are read, so a scene file cannot be drawn by another reading */
 } blitref_assumption;
 
-/* Every assumption: NULL once `index` is past the last. */
+/* Every assumption, of which libblitref-core has only those that are no game's own: NULL once `index` is past
+ * the last. */
 BLITREF_API const blitref_assumption *blitref_assumption_at(size_t index);
 
 /* A choice of readings. All zeros: none was chosen, and each default holds. */

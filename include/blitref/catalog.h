@@ -5,7 +5,6 @@
 #define BLITREF_CATALOG_H
 
 #include "files.h"
-#include "sylpheed.h"
 
 typedef struct blitref_problems {
     char **lines; /* each names the file, the entry, the place and the cause */
@@ -87,7 +86,8 @@ typedef struct blitref_census_item {
     uint32_t hash;
     bool named; /* an entry whose name was recovered */
     size_t size;
-    blitref_bitmap bitmap; /* of a sprite; of a picture the size alone */
+    int32_t width, height; /* of a sprite or a picture */
+    bool additive;         /* of a sprite */
     int32_t palette_size;  /* of a picture, as are the next two */
     int64_t transparent_pixels, opaque_pixels;
     size_t rows; /* a font's glyphs; a table's pairs */
@@ -96,6 +96,8 @@ typedef struct blitref_census_item {
     size_t sprite_count;
     blitref_census_element *elements; /* in paint order; counts.elements of them */
     blitref_counts counts;
+    const struct blitref_format_row *format; /* these two are the library's own */
+    void *details;
 } blitref_census_item;
 
 typedef struct blitref_census {
@@ -105,10 +107,6 @@ typedef struct blitref_census {
     blitref_counts totals;
     blitref_readings assumed; /* chosen for each assumption that the census rests on */
     blitref_problems problems;
-    /* Where `path` is one layout, font or table: its fields. What they embed is not kept. */
-    blitref_layout layout;
-    blitref_font font;
-    blitref_table table;
 } blitref_census;
 
 BLITREF_API blitref_status blitref_census_take(const char *path, const blitref_load_options *options,

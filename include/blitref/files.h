@@ -24,6 +24,15 @@ BLITREF_API blitref_status blitref_picture_save(const char *path, const blitref_
 BLITREF_API blitref_status blitref_palette_decode(const uint8_t *data, size_t size, blitref_palette *palette,
                                                   blitref_error *err);
 
+/* The bytes of an entry of an archive. */
+typedef struct blitref_entry {
+    uint8_t *data; /* unpacked */
+    size_t size;
+    bool wrong_checksum; /* one that no known reader checks */
+} blitref_entry;
+
+BLITREF_API void blitref_entry_free(blitref_entry *entry);
+
 typedef struct blitref_load_options {
     blitref_engine engine;
     blitref_readings assume;

@@ -4,7 +4,7 @@
 #ifndef BLITREF_SYLPHEED_H
 #define BLITREF_SYLPHEED_H
 
-#include "scene.h"
+#include "files.h"
 
 enum {
     BLITREF_MAX_ENTRIES = 1 << 20, /* entries of an archive, strings of a table, resources of a layout */
@@ -130,15 +130,8 @@ BLITREF_API uint32_t blitref_name_hash(const char *name);
 /* Finds the entry of that name, written with either slash and in any letter case. */
 BLITREF_API bool blitref_archive_find(const blitref_archive *archive, const char *name, size_t *index);
 
-typedef struct blitref_entry {
-    uint8_t *data; /* unpacked */
-    size_t size;
-    bool wrong_checksum; /* in the Z1 header, where no known reader checks it */
-} blitref_entry;
-
 /* Reads and unpacks one entry, of at most BLITREF_MAX_FILE_BYTES, and no other. */
 BLITREF_API blitref_status blitref_archive_read(const blitref_archive *archive, size_t index,
                                                 blitref_entry *entry, blitref_error *err);
-BLITREF_API void blitref_entry_free(blitref_entry *entry);
 
 #endif

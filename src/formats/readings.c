@@ -12,16 +12,16 @@ typedef struct search {
     const blitref_reading_visitor *visitor;
 } search;
 
-/* The first unknown that has readings to choose from; BLITREF_ASSUMPTION_COUNT if there is none. */
+/* The first unknown that has readings to choose from; BLITREF_NO_ASSUMPTION if there is none. */
 static blitref_status find_open(const search *s, const blitref_scene *scene, const blitref_readings *chosen,
                                 blitref_assumption_id *open, blitref_error *err) {
     blitref_caveats caveats;
 
     BLITREF_TRY(blitref_scene_caveats(scene, s->frames, NULL, &caveats, err));
-    *open = BLITREF_ASSUMPTION_COUNT;
-    for (size_t i = 0; i < caveats.count && *open == BLITREF_ASSUMPTION_COUNT; i++) {
+    *open = BLITREF_NO_ASSUMPTION;
+    for (size_t i = 0; i < caveats.count && *open == BLITREF_NO_ASSUMPTION; i++) {
         const blitref_assumption_id id = blitref_assumption_named(caveats.items[i].name);
-        if (caveats.items[i].kind == BLITREF_CAVEAT_UNKNOWN && id < BLITREF_ASSUMPTION_COUNT &&
+        if (caveats.items[i].kind == BLITREF_CAVEAT_UNKNOWN && id != BLITREF_NO_ASSUMPTION &&
             blitref_reading_is(chosen, id, "unknown"))
             *open = id;
     }

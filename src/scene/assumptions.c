@@ -5,119 +5,96 @@
 #include <stdio.h>
 #include <string.h>
 
-_Static_assert((int)BLITREF_ASSUMPTION_COUNT <= (int)BLITREF_MAX_ASSUMPTIONS, "blitref_readings is full");
-
 /* clang-format off */
-static const blitref_assumption assumptions[BLITREF_ASSUMPTION_COUNT] = {
-    [BLITREF_ASSUME_ORDER] = {"order", {"priority", "file", "descending"},
-        "the paint order is not known; the draw order of one frame would settle it", true},
-    [BLITREF_ASSUME_GREEN_BLUE] = {"green-blue", {"blend", "hold"},
+static const blitref_assumption_row core[BLITREF_CORE_ASSUMPTIONS] = {
+    [BLITREF_ASSUME_GREEN_BLUE] = {{"green-blue", {"blend", "hold"},
         "a development build holds green and blue between keys; vertex colours in a retail fade would settle it"},
-    [BLITREF_ASSUME_ANGLES] = {"angles", {"straight", "shortest"},
+        BLITREF_TOUCHES_POSES},
+    [BLITREF_ASSUME_ANGLES] = {{"angles", {"straight", "shortest"},
         "a turn of more than 180 degrees may go either way round; vertices between its keys would settle it"},
-    [BLITREF_ASSUME_ROLL] = {"roll", {"clockwise", "counterclockwise"},
-        "the sign of roll is not known; the corners of one rotated quad would settle it", true},
-    [BLITREF_ASSUME_TILT] = {"tilt", {"flat", "perspective", "skip"},
+        BLITREF_TOUCHES_POSES},
+    [BLITREF_ASSUME_TILT] = {{"tilt", {"flat", "perspective", "skip"},
         "what yaw and pitch do is not known; the corners of one tilted quad would settle it"},
-    [BLITREF_ASSUME_TRANSFORM] = {"transform", {"about-pivot"},
-        "a stretch is read as percent, and acts before the turn; the corners of a scaled, rotated child would settle it",
-        true},
-    [BLITREF_ASSUME_FILTER] = {"filter", {"bilinear", "nearest"},
-        "the filter and the pixel centres are not known; the sampler state and the vertices would settle it", true},
-    [BLITREF_ASSUME_ROUNDING] = {"rounding", {"truncate", "round"},
+        BLITREF_TOUCHES_TILTED},
+    [BLITREF_ASSUME_ROUNDING] = {{"rounding", {"truncate", "round"},
         "how the shader and the blender round is not known; a console's target around one draw would settle it"},
-    [BLITREF_ASSUME_STATUS_BITS] = {"status-bits", {"ignore"},
-        "status bits 0x100, 0x400 and 0x800 have no known effect; what the game draws of such a sprite would settle it",
-        true},
-    [BLITREF_ASSUME_PLACEMENT] = {"placement", {"ignore"},
-        "the placement word may anchor a sprite; the same screen in a 4:3 mode would settle it", true},
-    [BLITREF_ASSUME_STANDARD_SIZE] = {"standard-size", {"scale", "ignore"},
-        "it was made for another screen size; its corners in the game would settle it", true},
-    [BLITREF_ASSUME_PRM] = {"prm", {"skip", "quad"},
-        "the bytes of a .prm are not known; a dump beside that draw's vertices would settle it", true},
-    [BLITREF_ASSUME_BUTTONS] = {"buttons", {"unfocused"},
-        "a button is drawn as its resource; the draws as the focus moves would settle it", true},
-    [BLITREF_ASSUME_OBJECT_BITS] = {"object-bits", {"ignore"},
-        "lMaster and state bits other than 0x08 have no known effect; this object's draws would settle it", true},
-    [BLITREF_ASSUME_STRAY_PARENT] = {"stray-parent", {"unposed", "hidden"},
-        "its parent is not an earlier root, so the game never poses it; one frame's draws would show if it is seen",
-        true},
-    [BLITREF_ASSUME_CLOSING] = {"closing", {"at-once"},
+        BLITREF_TOUCHES_ROUNDING},
+    [BLITREF_ASSUME_CLOSING] = {{"closing", {"at-once"},
         "the game starts the closing when it chooses (see --hold); the screen's alphas, frame by frame, would settle it"},
-    [BLITREF_ASSUME_REST] = {"rest", {"wait", "last", "nothing"},
+        BLITREF_TOUCHES_CLOSING},
+    [BLITREF_ASSUME_REST] = {{"rest", {"wait", "last", "nothing"},
         "an element with no held stretch has no agreed resting pose; a capture of the waiting screen would settle it"},
-    [BLITREF_ASSUME_LOOKUP] = {"lookup", {"nearest"},
-        "names are sought in any case, in the layout, its ancestors, then the archive; a disc's census would settle it",
-        true},
-    [BLITREF_ASSUME_VARIANTS] = {"variants", {"as-tools"},
-        "this variant's header is known from other tools alone; one real file would settle it", true},
-    [BLITREF_ASSUME_WIDENING] = {"widening", {"repeat", "shift"},
-        "how 5 and 6 bits widen to 8 is not known; a texture dump would settle it", true},
-    [BLITREF_ASSUME_GLYPHS] = {"glyphs", {"width"},
-        "a glyph advances by its width, and x, y offset it; the quads of one known string would settle it", true},
-    [BLITREF_ASSUME_CHECKSUM] = {"checksum", {"ignore"},
-        "the Z1 header's Adler-32 is wrong, though the stream's own is right; no known reader checks it", true},
+        BLITREF_TOUCHES_REST},
     /* Direct3D. Where the default is "unknown", nothing is drawn until a reading is chosen. */
-    [BLITREF_ASSUME_ALPHA_PALETTE_KEY] = {"alpha-palette-key", {"unknown", "drop", "zero", "ignore"},
+    [BLITREF_ASSUME_ALPHA_PALETTE_KEY] = {{"alpha-palette-key", {"unknown", "drop", "zero", "ignore"},
         "what a key does under an alpha palette is not known, for any index; the readings drop, zero and ignore remain; "
-        "blitref-probe.exe on real Windows, then `blitref contract import`, would settle it for one driver"},
-    [BLITREF_ASSUME_ALPHA_PALETTE_MODULATE] = {"alpha-palette-modulate", {"unknown", "texture", "vertex"},
+        "blitref-probe.exe on real Windows, then `blitref contract import`, would settle it for one driver"}},
+    [BLITREF_ASSUME_ALPHA_PALETTE_MODULATE] = {{"alpha-palette-modulate", {"unknown", "texture", "vertex"},
         "whose alpha legacy MODULATE takes under an alpha palette is not known; the readings texture and vertex remain; "
-        "one blended draw on real Windows, with the two alphas unequal, would settle it"},
-    [BLITREF_ASSUME_DX5_PALETTE_ALPHA] = {"dx5-palette-alpha", {"unknown", "opaque", "alpha"},
+        "one blended draw on real Windows, with the two alphas unequal, would settle it"}},
+    [BLITREF_ASSUME_DX5_PALETTE_ALPHA] = {{"dx5-palette-alpha", {"unknown", "opaque", "alpha"},
         "DX5 has no palette alpha, and what a later runtime draws with the flag is not known; the readings opaque and "
-        "alpha remain; one blended draw through IDirect3DDevice2 would settle it"},
-    [BLITREF_ASSUME_KEY_X_BITS] = {"key-x-bits", {"unknown", "ignored", "compared"},
+        "alpha remain; one blended draw through IDirect3DDevice2 would settle it"}},
+    [BLITREF_ASSUME_KEY_X_BITS] = {{"key-x-bits", {"unknown", "ignored", "compared"},
         "a texel differs from the key in its X bits alone; the readings ignored and compared remain; "
-        "one draw of that texel on real Windows would settle it"},
-    [BLITREF_ASSUME_ALPHA_OP_DISABLED] = {"alpha-op-disabled", {"unknown", "current", "texture"},
+        "one draw of that texel on real Windows would settle it"}},
+    [BLITREF_ASSUME_ALPHA_OP_DISABLED] = {{"alpha-op-disabled", {"unknown", "current", "texture"},
         "ALPHAOP DISABLE beside an active COLOROP is undefined; the readings current and texture remain; "
-        "one blended draw on the driver in question would settle it"},
-    [BLITREF_ASSUME_D3D8_DOT3_ALPHA] = {"d3d8-dot3-alpha", {"unknown", "kept", "overwritten"},
+        "one blended draw on the driver in question would settle it"}},
+    [BLITREF_ASSUME_D3D8_DOT3_ALPHA] = {{"d3d8-dot3-alpha", {"unknown", "kept", "overwritten"},
         "what DOTPRODUCT3 does to alpha on D3D8 is not known; the readings kept and overwritten remain; "
-        "one blended draw on real Windows would settle it"},
-    [BLITREF_ASSUME_TEXEL_WIDENING] = {"texel-widening", {"repeat", "round"},
-        "5 and 6 bits may widen by repeating or by rounding, one step apart; an unblended draw of this texture would settle it"},
-    [BLITREF_ASSUME_KEY_FILTERING] = {"key-filtering", {"zero"},
-        "drivers disagree on a key under bilinear filtering; a capture of a keyed edge would show what one does"},
-    [BLITREF_ASSUME_DITHER] = {"dither", {"none"},
-        "the dither pattern is not known, so none is drawn; a capture of a flat colour would show one"},
+        "one blended draw on real Windows would settle it"}},
+    [BLITREF_ASSUME_TEXEL_WIDENING] = {{"texel-widening", {"repeat", "round"},
+        "5 and 6 bits may widen by repeating or by rounding, one step apart; an unblended draw of this texture would settle it"}},
+    [BLITREF_ASSUME_KEY_FILTERING] = {{"key-filtering", {"zero"},
+        "drivers disagree on a key under bilinear filtering; a capture of a keyed edge would show what one does"}},
+    [BLITREF_ASSUME_DITHER] = {{"dither", {"none"},
+        "the dither pattern is not known, so none is drawn; a capture of a flat colour would show one"}},
 };
 /* clang-format on */
 
+const blitref_assumption_row *blitref_assumption_row_at(size_t index) {
+    if (index < BLITREF_CORE_ASSUMPTIONS)
+        return &core[index];
+    return index < BLITREF_MAX_ASSUMPTIONS ? blitref_assumption_of_formats(index - BLITREF_CORE_ASSUMPTIONS)
+                                           : NULL;
+}
+
 const blitref_assumption *blitref_assumption_at(size_t index) {
-    return index < BLITREF_ASSUMPTION_COUNT ? &assumptions[index] : NULL;
+    const blitref_assumption_row *row = blitref_assumption_row_at(index);
+    return row ? &row->about : NULL;
 }
 
 blitref_assumption_id blitref_assumption_named(const char *name) {
-    blitref_assumption_id id = 0;
-    while (id < BLITREF_ASSUMPTION_COUNT && strcmp(assumptions[id].name, name) != 0)
-        id++;
-    return id;
+    const blitref_assumption *assumption;
+    for (blitref_assumption_id id = 0; (assumption = blitref_assumption_at(id)); id++)
+        if (strcmp(assumption->name, name) == 0)
+            return id;
+    return BLITREF_NO_ASSUMPTION;
 }
 
 blitref_status blitref_readings_choose(blitref_readings *readings, const char *name, const char *value,
                                        blitref_error *err) {
-    const char *names[BLITREF_ASSUMPTION_COUNT];
-    for (size_t i = 0; i < BLITREF_ASSUMPTION_COUNT; i++)
-        names[i] = assumptions[i].name;
+    const char *names[BLITREF_MAX_ASSUMPTIONS] = {0};
+    for (size_t i = 0; blitref_assumption_at(i); i++)
+        names[i] = blitref_assumption_at(i)->name;
     size_t id, reading;
-    BLITREF_TRY(blitref_name_lookup(name, names, BLITREF_ASSUMPTION_COUNT, "assumption", &id, err));
-    const blitref_status status =
-        blitref_name_lookup(value, assumptions[id].readings, BLITREF_MAX_READINGS, "reading", &reading, err);
+    BLITREF_TRY(blitref_name_lookup(name, names, BLITREF_COUNT(names), "assumption", &id, err));
+    const blitref_status status = blitref_name_lookup(value, blitref_assumption_at(id)->readings,
+                                                      BLITREF_MAX_READINGS, "reading", &reading, err);
     if (status == BLITREF_OK)
         readings->chosen[id] = (uint8_t)(reading + 1);
     char known[128] = "";
-    for (size_t i = 0; i < BLITREF_MAX_READINGS && assumptions[id].readings[i]; i++)
+    for (size_t i = 0; i < BLITREF_MAX_READINGS && blitref_assumption_at(id)->readings[i]; i++)
         snprintf(known + strlen(known), sizeof known - strlen(known), "%s%s", i ? "|" : "",
-                 assumptions[id].readings[i]);
+                 blitref_assumption_at(id)->readings[i]);
     return blitref_locate(err, status, "%s=%s", names[id], known);
 }
 
 blitref_status blitref_readings_parse(blitref_readings *readings, const char *text, blitref_error *err) {
     const char *equals = strchr(text, '=');
     size_t reading = 0;
-    const blitref_assumption *key = &assumptions[BLITREF_ASSUME_ALPHA_PALETTE_KEY];
+    const blitref_assumption *key = &core[BLITREF_ASSUME_ALPHA_PALETTE_KEY].about;
     if (!equals &&
         blitref_name_lookup(text, key->readings, BLITREF_MAX_READINGS, "", &reading, NULL) == BLITREF_OK)
         return blitref_fail(err, BLITREF_ERR_ARGUMENT, "expected NAME=VALUE, such as %s=%s", key->name,
@@ -131,11 +108,13 @@ blitref_status blitref_readings_parse(blitref_readings *readings, const char *te
 
 size_t blitref_reading_index(const blitref_readings *readings, blitref_assumption_id id) {
     const size_t chosen = readings->chosen[id];
-    return chosen && chosen <= BLITREF_MAX_READINGS && assumptions[id].readings[chosen - 1] ? chosen - 1 : 0;
+    return chosen && chosen <= BLITREF_MAX_READINGS && blitref_assumption_at(id)->readings[chosen - 1]
+               ? chosen - 1
+               : 0;
 }
 
 const char *blitref_reading(const blitref_readings *readings, blitref_assumption_id id) {
-    return assumptions[id].readings[blitref_reading_index(readings, id)];
+    return blitref_assumption_at(id)->readings[blitref_reading_index(readings, id)];
 }
 
 bool blitref_reading_is(const blitref_readings *readings, blitref_assumption_id id, const char *value) {
@@ -143,6 +122,6 @@ bool blitref_reading_is(const blitref_readings *readings, blitref_assumption_id 
 }
 
 blitref_caveat blitref_assumed(const blitref_readings *readings, blitref_assumption_id id, uint32_t element) {
-    return (blitref_caveat){BLITREF_CAVEAT_ASSUMPTION, assumptions[id].name, blitref_reading(readings, id),
-                            assumptions[id].text, element};
+    return (blitref_caveat){BLITREF_CAVEAT_ASSUMPTION, blitref_assumption_at(id)->name,
+                            blitref_reading(readings, id), blitref_assumption_at(id)->text, element};
 }

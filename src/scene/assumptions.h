@@ -1,4 +1,4 @@
-/* The rows of the one table of assumptions. */
+/* The named assumptions: first the core's, about what a scene's own fields mean, and then each format's. */
 #ifndef BLITREF_SCENE_ASSUMPTIONS_H
 #define BLITREF_SCENE_ASSUMPTIONS_H
 
@@ -6,28 +6,12 @@
 #include "blitref/scene.h"
 
 typedef enum blitref_assumption_id {
-    BLITREF_ASSUME_ORDER,
     BLITREF_ASSUME_GREEN_BLUE,
     BLITREF_ASSUME_ANGLES,
-    BLITREF_ASSUME_ROLL,
     BLITREF_ASSUME_TILT,
-    BLITREF_ASSUME_TRANSFORM,
-    BLITREF_ASSUME_FILTER,
     BLITREF_ASSUME_ROUNDING,
-    BLITREF_ASSUME_STATUS_BITS,
-    BLITREF_ASSUME_PLACEMENT,
-    BLITREF_ASSUME_STANDARD_SIZE,
-    BLITREF_ASSUME_PRM,
-    BLITREF_ASSUME_BUTTONS,
-    BLITREF_ASSUME_OBJECT_BITS,
-    BLITREF_ASSUME_STRAY_PARENT,
     BLITREF_ASSUME_CLOSING,
     BLITREF_ASSUME_REST,
-    BLITREF_ASSUME_LOOKUP,
-    BLITREF_ASSUME_VARIANTS,
-    BLITREF_ASSUME_WIDENING,
-    BLITREF_ASSUME_GLYPHS,
-    BLITREF_ASSUME_CHECKSUM,
     BLITREF_ASSUME_ALPHA_PALETTE_KEY,
     BLITREF_ASSUME_ALPHA_PALETTE_MODULATE,
     BLITREF_ASSUME_DX5_PALETTE_ALPHA,
@@ -37,10 +21,39 @@ typedef enum blitref_assumption_id {
     BLITREF_ASSUME_TEXEL_WIDENING,
     BLITREF_ASSUME_KEY_FILTERING,
     BLITREF_ASSUME_DITHER,
-    BLITREF_ASSUMPTION_COUNT,
+    BLITREF_CORE_ASSUMPTIONS,
+    BLITREF_NO_ASSUMPTION = BLITREF_MAX_ASSUMPTIONS,
 } blitref_assumption_id;
 
-/* BLITREF_ASSUMPTION_COUNT if no assumption has exactly that name. */
+/* When a caveat of an assumption touches a result; see caveats/touch.c. */
+typedef enum blitref_touch_rule {
+    BLITREF_TOUCHES_SEEN,        /* its element is seen */
+    BLITREF_TOUCHES_POSED,       /* its element, or one that follows it, is */
+    BLITREF_TOUCHES_TURNED,      /* an element is seen turned, or would be if turned the other way */
+    BLITREF_TOUCHES_TRANSFORMED, /* one is seen scaled or turned */
+    BLITREF_TOUCHES_TILTED,
+    BLITREF_TOUCHES_RESAMPLED, /* a sprite is not drawn texel to pixel */
+    BLITREF_TOUCHES_ORDER,     /* another paint order gives other pixels */
+    BLITREF_TOUCHES_ROUNDING,  /* the other arithmetic does */
+    BLITREF_TOUCHES_POSES,     /* another reading gives other poses */
+    BLITREF_TOUCHES_REST,      /* the same, in the still picture */
+    BLITREF_TOUCHES_CLOSING,   /* the closing shows */
+} blitref_touch_rule;
+
+typedef struct blitref_assumption_row {
+    blitref_assumption about;
+    blitref_touch_rule rule;
+    bool in_census, in_export; /* what `info` counts of a screen, or what `export` writes, rests on it too */
+} blitref_assumption_row;
+
+/* NULL once `index` is past the last. */
+const blitref_assumption_row *blitref_assumption_row_at(size_t index);
+
+/* The same for the formats' alone. The table of formats defines this, and in libblitref-core alone/formats.c.
+ */
+const blitref_assumption_row *blitref_assumption_of_formats(size_t index);
+
+/* BLITREF_NO_ASSUMPTION if no assumption has exactly that name. */
 blitref_assumption_id blitref_assumption_named(const char *name);
 
 /* The index of the reading in force: 0 for the default. */
@@ -54,7 +67,7 @@ blitref_caveat blitref_assumed(const blitref_readings *readings, blitref_assumpt
 
 /* A rule of the Direct3D contract asks it, so its caveats follow from an element's states. */
 static inline bool blitref_assumption_is_direct3d(blitref_assumption_id id) {
-    return id >= BLITREF_ASSUME_ALPHA_PALETTE_KEY && id < BLITREF_ASSUMPTION_COUNT;
+    return id >= BLITREF_ASSUME_ALPHA_PALETTE_KEY && id < BLITREF_CORE_ASSUMPTIONS;
 }
 
 #endif

@@ -75,7 +75,7 @@ static blitref_status note_caveats(const blitref_inventory *inventory, size_t in
     bool stored = true;
     for (const blitref_caveat *caveat = caveats.items; caveat < caveats.items + caveats.count; caveat++) {
         const blitref_assumption_id id = blitref_assumption_named(caveat->name);
-        if (id == BLITREF_ASSUME_LOOKUP || id == BLITREF_ASSUME_VARIANTS || id == BLITREF_ASSUME_CHECKSUM)
+        if (id != BLITREF_NO_ASSUMPTION && blitref_assumption_row_at(id)->in_census)
             blitref_stock_assume(inventory, index, id);
         if (caveat->kind != BLITREF_CAVEAT_UNKNOWN || !caveat->element ||
             item->elements[caveat->element - 1].missing)
@@ -107,8 +107,6 @@ static blitref_status describe_one(void *context, size_t index, int32_t thread, 
     (void)thread;
     const blitref_inventory *inventory = context;
     const blitref_census_item *item = &inventory->stock[index].item;
-    if (item->bitmap.variant)
-        blitref_stock_assume(inventory, index, BLITREF_ASSUME_VARIANTS);
     if (item->kind != BLITREF_ITEM_LAYOUT && item->kind != BLITREF_ITEM_SCENE)
         return BLITREF_OK;
     blitref_built_screen screen;
@@ -122,29 +120,9 @@ static blitref_status describe_one(void *context, size_t index, int32_t thread, 
     return blitref_stock_settle(inventory, index, status, err);
 }
 
-static blitref_status read_fields(const blitref_stock *stock, blitref_census *census, blitref_error *err) {
-    const blitref_item_kind kind = stock->item.kind;
-    if (kind != BLITREF_ITEM_LAYOUT && kind != BLITREF_ITEM_FONT && kind != BLITREF_ITEM_TABLE)
-        return BLITREF_OK;
-    blitref_entry content;
-    BLITREF_TRY(blitref_address_read(&stock->at, &content, err));
-    const blitref_status status =
-        kind == BLITREF_ITEM_LAYOUT ? blitref_layout_read(content.data, content.size, &census->layout, err)
-        : kind == BLITREF_ITEM_FONT ? blitref_font_read(content.data, content.size, &census->font, err)
-                                    : blitref_table_read(content.data, content.size, &census->table, err);
-    blitref_entry_free(&content);
-    for (size_t i = 0; i < census->layout.resource_count; i++)
-        census->layout.resources[i].file.data = NULL;
-    for (size_t i = 0; i < census->font.count; i++)
-        census->font.glyphs[i].file.data = NULL;
-    return blitref_address_locate(&stock->at, status, err);
-}
-
 static blitref_status take(blitref_inventory *inventory, blitref_census *census, blitref_error *err) {
     BLITREF_TRY(blitref_parallel_for(inventory->count, inventory->options.engine.threads, describe_one,
                                      inventory, NULL, err));
-    if (inventory->single)
-        BLITREF_TRY(read_fields(inventory->stock, census, err));
     census->archives = inventory->single ? 0 : inventory->archive_count;
     census->items = calloc(inventory->count + 1, sizeof *census->items);
     if (!census->items)
@@ -183,9 +161,6 @@ void blitref_census_free(blitref_census *census) {
         blitref_census_item_free(&census->items[i]);
     free(census->items);
     blitref_problems_free(&census->problems);
-    blitref_layout_free(&census->layout);
-    blitref_font_free(&census->font);
-    blitref_table_free(&census->table);
     *census = (blitref_census){0};
 }
 

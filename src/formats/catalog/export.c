@@ -1,12 +1,12 @@
 /* Writing what is under a path as PNGs and scene files. */
 #include "base/engine.h"
+#include "formats/catalog/font_sheet.h"
 #include "formats/catalog/inventory.h"
 #include "formats/files/path.h"
 #include "formats/files/unique.h"
 #include "formats/files/walk.h"
 #include "formats/picture/picture.h"
 #include "formats/scene_file/write.h"
-#include "formats/sylpheed/sheet.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -95,11 +95,11 @@ static blitref_status guard(const exporter *e, blitref_error *err) {
     BLITREF_TRY(blitref_guard_add(e->inputs, inventory->options.names, err));
     for (size_t i = 0; i < inventory->archive_count; i++) {
         BLITREF_TRY(blitref_guard_add(e->inputs, inventory->archives[i]->path, err));
-        for (size_t part = 0; part < BLITREF_MAX_PARTS; part++)
+        for (size_t part = 0; part < inventory->archives[i]->part_count; part++)
             BLITREF_TRY(blitref_guard_add(e->inputs, inventory->archives[i]->parts[part], err));
     }
     for (const blitref_stock *stock = inventory->stock; stock < inventory->stock + inventory->count; stock++)
-        if (!stock->at.archive && stock->item.kind != BLITREF_ITEM_SCENE &&
+        if (!stock->at.container && stock->item.kind != BLITREF_ITEM_SCENE &&
             stock->item.kind != BLITREF_ITEM_OTHER)
             BLITREF_TRY(blitref_guard_add(e->inputs, stock->at.file, err));
     for (size_t i = 0; i < inventory->count; i++) {
@@ -109,57 +109,40 @@ static blitref_status guard(const exporter *e, blitref_error *err) {
     return BLITREF_OK;
 }
 
-static void assume_for(const exporter *e, size_t index, const blitref_bitmap *bitmap) {
-    if (bitmap->widened)
-        blitref_stock_assume(&e->inventory, index, BLITREF_ASSUME_WIDENING);
-    if (bitmap->variant)
-        blitref_stock_assume(&e->inventory, index, BLITREF_ASSUME_VARIANTS);
-}
-
-static blitref_status write_picture(const exporter *e, size_t index, const blitref_font *font,
-                                    const blitref_font_sheet *sheet, blitref_error *err) {
+static blitref_status write_picture(const exporter *e, size_t index, const blitref_font_file *font,
+                                    blitref_error *err) {
     const target *to = &e->targets[index];
-    for (size_t i = 0; i < font->count; i++)
-        assume_for(e, index, &font->glyphs[i].bitmap);
-    BLITREF_TRY(blitref_picture_put(to->picture, &sheet->picture, target_mode(e), err));
+    BLITREF_TRY(blitref_picture_put(to->picture, &font->picture, target_mode(e), err));
     if (!to->scene)
         return BLITREF_OK;
-    blitref_stock_assume(&e->inventory, index, BLITREF_ASSUME_GLYPHS);
     char *file = blitref_path_between(to->scene, to->picture);
-    json_t *document = file ? blitref_font_sheet_document(font, sheet, file) : NULL;
+    json_t *document =
+        file ? blitref_font_sheet_document(font, file, &e->inventory.stock[index].assumed) : NULL;
     free(file);
     return blitref_document_put(to->scene, document, e->mode, err);
 }
 
-static blitref_status decode(const blitref_stock *stock, const blitref_entry *content,
-                             const blitref_readings *assume, blitref_font *font, blitref_font_sheet *sheet,
-                             blitref_error *err) {
-    blitref_bitmap bitmap;
-    if (stock->item.kind == BLITREF_ITEM_SPRITE)
-        return blitref_bitmap_read(content->data, content->size, assume, &bitmap, &sheet->picture, err);
-    if (stock->item.kind == BLITREF_ITEM_PICTURE)
-        return blitref_picture_decode(content->data, content->size, &sheet->picture, err);
-    BLITREF_TRY(blitref_font_read(content->data, content->size, font, err));
-    return blitref_font_sheet_create(font, assume, sheet, err);
+/* A sprite is read as a font with no glyphs. */
+static blitref_status decode(const exporter *e, size_t index, blitref_font_file *font, blitref_error *err) {
+    const blitref_stock *stock = &e->inventory.stock[index];
+    blitref_entry bytes;
+    BLITREF_TRY(blitref_address_read(&stock->at, &bytes, err));
+    const blitref_content content = blitref_stock_content(&e->inventory, index, &bytes);
+    const blitref_status status = stock->item.kind == BLITREF_ITEM_FONT
+                                      ? stock->item.format->read_font(&content, font, err)
+                                      : blitref_content_decode(&content, &font->picture, err);
+    blitref_entry_free(&bytes);
+    return blitref_address_locate(&stock->at, status, err);
 }
 
 /* In this and the next, a failure to read is one of the problems, and a failure to write ends the export. */
 static blitref_status export_picture(const exporter *e, size_t index, blitref_error *err) {
-    const blitref_stock *stock = &e->inventory.stock[index];
-    blitref_entry content;
-    blitref_font font = {0};
-    blitref_font_sheet sheet = {.cells = NULL};
-    blitref_status status = blitref_address_read(&stock->at, &content, err);
-    if (status == BLITREF_OK)
-        status = blitref_address_locate(
-            &stock->at, decode(stock, &content, &e->inventory.options.assume, &font, &sheet, err), err);
-    blitref_entry_free(&content);
-    assume_for(e, index, &stock->item.bitmap);
+    blitref_font_file font = {0};
+    blitref_status status = decode(e, index, &font, err);
     e->targets[index].pictures = status == BLITREF_OK;
-    status = status == BLITREF_OK ? write_picture(e, index, &font, &sheet, err)
+    status = status == BLITREF_OK ? write_picture(e, index, &font, err)
                                   : blitref_stock_settle(&e->inventory, index, status, err);
-    blitref_font_sheet_free(&sheet);
-    blitref_font_free(&font);
+    blitref_font_file_free(&font);
     return status;
 }
 
@@ -171,7 +154,7 @@ static blitref_status note_caveats(const exporter *e, size_t index, const blitre
     for (const blitref_caveat *caveat = caveats.items; caveat < caveats.items + caveats.count; caveat++) {
         const blitref_assumption_id id = blitref_assumption_named(caveat->name);
         const blitref_element_desc *element = blitref_scene_element(scene, caveat->element);
-        if (id == BLITREF_ASSUME_WIDENING || id == BLITREF_ASSUME_VARIANTS || id == BLITREF_ASSUME_LOOKUP)
+        if (id != BLITREF_NO_ASSUMPTION && blitref_assumption_row_at(id)->in_export)
             blitref_stock_assume(&e->inventory, index, id);
         if (caveat->kind == BLITREF_CAVEAT_UNKNOWN)
             blitref_appendf(missing, "%s: %s (%s)%c", e->inventory.stock[index].item.path,
@@ -187,7 +170,8 @@ static blitref_status write_screen(const exporter *e, size_t index, const blitre
     const blitref_inventory *inventory = &e->inventory;
     target *to = &e->targets[index];
     const target *entries = to - inventory->stock[index].at.entry * !inventory->single;
-    for (uint32_t i = 0; !inventory->single && i < blitref_scene_sprite_count(screen->scene); i++)
+    for (uint32_t i = 0;
+         !inventory->single && screen->origins && i < blitref_scene_sprite_count(screen->scene); i++)
         if (screen->origins[i].entry != BLITREF_NO_ENTRY &&
             !(files[i] = blitref_path_between(to->scene, entries[screen->origins[i].entry].picture)))
             return blitref_fail_memory(err);

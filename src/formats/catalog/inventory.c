@@ -3,7 +3,6 @@
 #include "base/engine.h"
 #include "formats/files/path.h"
 #include "formats/files/walk.h"
-#include "formats/sylpheed/magic.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,22 +10,14 @@
 
 typedef enum file_kind { UNRELATED, INDEX, CONTENT } file_kind;
 
-/* A part may begin with a stored entry, and so with any magic. */
-static bool is_part(const char *path) {
-    const char *dot = strrchr(blitref_path_name(path), '.');
-    return dot && (dot[1] == 'p' || dot[1] == 'P') && strlen(dot) == 4 && strspn(dot + 2, "0123456789") == 2;
-}
-
 /* The magic decides; where it says nothing, a name that promises content gets the file looked at. */
 static file_kind kind_of_file(const char *path) {
-    uint8_t magic[BLITREF_MAGIC_BYTES];
-    const size_t size = blitref_file_head(path, magic, sizeof magic);
-    if (is_part(path))
+    if (blitref_is_container_part(path))
         return UNRELATED;
-    if (blitref_is_bitmap(magic, size) || blitref_is_layout(magic, size) || blitref_is_font(magic, size) ||
-        blitref_is_table(magic, size))
+    const blitref_format_row *format = blitref_format_of_file(path, NULL);
+    if (format && format->survey)
         return CONTENT;
-    if (blitref_is_archive(magic, size) || blitref_path_has_extension(path, ".pak"))
+    if (blitref_container_type_of(path))
         return INDEX;
     return blitref_path_has_extension(path, ".json") ? CONTENT : UNRELATED;
 }
@@ -41,22 +32,28 @@ bool blitref_is_collection(const char *path) {
     return many;
 }
 
-static blitref_status add_stock(blitref_inventory *inventory, const char *file, blitref_archive *archive,
+static blitref_status add_stock(blitref_inventory *inventory, const char *file, blitref_container *archive,
                                 size_t entry, blitref_error *err) {
     BLITREF_TRY(BLITREF_RESERVE(inventory->stock, inventory->capacity, inventory->count + 1, err));
     blitref_stock *stock = &inventory->stock[inventory->count++];
     *stock =
         (blitref_stock){.item.entry = archive ? (int64_t)entry : -1, .at = {strdup(file), archive, entry}};
-    stock->item.hash = archive ? archive->slots[entry].hash : 0;
+    stock->item.hash = archive && archive->type->hash ? archive->type->hash(archive, entry) : 0;
     return stock->at.file ? BLITREF_OK : blitref_fail_memory(err);
 }
 
+static blitref_status open_archive(const char *path, blitref_container **archive, blitref_error *err) {
+    const blitref_container_type *type = blitref_container_type_of(path);
+    return type ? type->open(path, archive, err)
+                : blitref_fail(err, BLITREF_ERR_IO, "%s: it changed while it was read", path);
+}
+
 /* Takes over `archive`. */
-static blitref_status add_archive(blitref_inventory *inventory, blitref_archive *archive, size_t first,
+static blitref_status add_archive(blitref_inventory *inventory, blitref_container *archive, size_t first,
                                   size_t end, blitref_error *err) {
     if (BLITREF_RESERVE(inventory->archives, inventory->archive_capacity, inventory->archive_count + 1,
                         err)) {
-        blitref_archive_free(archive);
+        archive->type->free(archive);
         return BLITREF_ERR_MEMORY;
     }
     inventory->archives[inventory->archive_count++] = archive;
@@ -70,9 +67,9 @@ static blitref_status add_found(void *context, const char *path, blitref_error *
     const file_kind kind = kind_of_file(path);
     if (kind != INDEX)
         return kind == CONTENT ? add_stock(inventory, path, NULL, 0, err) : BLITREF_OK;
-    blitref_archive *archive;
+    blitref_container *archive;
     blitref_error cause;
-    const blitref_status status = blitref_archive_open(path, &archive, &cause);
+    const blitref_status status = open_archive(path, &archive, &cause);
     if (status == BLITREF_OK)
         return add_archive(inventory, archive, 0, archive->count, err);
     BLITREF_TRY(add_stock(inventory, path, NULL, 0, err));
@@ -91,16 +88,16 @@ static blitref_status add_path(blitref_inventory *inventory, blitref_address *at
         return blitref_fail(err, BLITREF_ERR_IO, "%s: not a plain file, and it has to be read twice",
                             at->file);
     inventory->root_length = (size_t)(blitref_path_name(at->file) - at->file);
-    inventory->single = at->archive || kind_of_file(at->file) != INDEX;
-    if (inventory->single && !at->archive)
+    inventory->single = at->container || kind_of_file(at->file) != INDEX;
+    if (inventory->single && !at->container)
         return add_stock(inventory, at->file, NULL, 0, err);
-    blitref_archive *archive = at->archive;
+    blitref_container *archive = at->container;
     if (archive) {
         BLITREF_TRY(blitref_address_name(at, inventory->options.names, err));
-        at->archive = NULL;
+        at->container = NULL;
         return add_archive(inventory, archive, at->entry, at->entry + 1, err);
     }
-    BLITREF_TRY(blitref_archive_open(at->file, &archive, err));
+    BLITREF_TRY(open_archive(at->file, &archive, err));
     return add_archive(inventory, archive, 0, archive->count, err);
 }
 
@@ -111,12 +108,12 @@ static blitref_status survey_one(void *context, size_t index, int32_t thread, bl
     blitref_surveyed *surveyed = &inventory->surveyed[index];
     if (stock->problem)
         return BLITREF_OK;
-    const blitref_status status =
-        blitref_stock_survey(stock, inventory->single, &surveyed->wrong_checksum, err);
+    const blitref_status status = blitref_stock_survey(inventory, index, err);
     if (status == BLITREF_OK && stock->item.kind == BLITREF_ITEM_SPRITE)
-        surveyed->bitmap = &stock->item.bitmap;
+        surveyed->sprite = &stock->item;
     if (surveyed->wrong_checksum)
-        blitref_stock_assume(inventory, index, BLITREF_ASSUME_CHECKSUM);
+        blitref_stock_assume(inventory, index,
+                             blitref_assumption_named(stock->at.container->type->checksum_assumption));
     return blitref_stock_settle(inventory, index, status, err);
 }
 
@@ -135,13 +132,14 @@ static blitref_status rename_problem(blitref_stock *stock, blitref_error *err) {
 
 /* An entry's name has the archive's before it only where there may be other archives. */
 static blitref_status label(const blitref_inventory *inventory, blitref_stock *stock, blitref_error *err) {
-    const blitref_archive *archive = stock->at.archive;
+    const blitref_container *archive = stock->at.container;
     const char *file = stock->at.file + inventory->root_length;
     stock->item.path = archive ? blitref_entry_path(archive, stock->at.entry) : strdup(stock->at.file);
     if (!stock->item.path)
         return blitref_fail_memory(err);
     const char *entry = stock->item.path + strlen(stock->at.file) + (archive != NULL);
-    const size_t stem = strlen(file) - (blitref_path_has_extension(file, ".pak") ? strlen(".pak") : 0);
+    const char *extension = archive ? archive->type->extension : "";
+    const size_t stem = strlen(file) - (blitref_path_has_extension(file, extension) ? strlen(extension) : 0);
     stock->item.named = archive && archive->names[stock->at.entry];
     if (stock->item.named && stock->problem)
         BLITREF_TRY(rename_problem(stock, err));
@@ -151,16 +149,37 @@ static blitref_status label(const blitref_inventory *inventory, blitref_stock *s
     return stock->stored ? BLITREF_OK : blitref_fail_memory(err);
 }
 
-static blitref_status survey_all(blitref_inventory *inventory, blitref_namer *namer, blitref_error *err) {
+/* Lets each format recover the names in its own archives. */
+static blitref_status name_entries(const blitref_inventory *inventory, blitref_error *err) {
+    blitref_mention *mentions = calloc(inventory->count + 1, sizeof *mentions);
+    blitref_container **own = calloc(inventory->archive_count + 1, sizeof(blitref_container *));
+    blitref_status status = mentions && own ? BLITREF_OK : blitref_fail_memory(err);
+    for (size_t i = 0; status == BLITREF_OK && i < inventory->count; i++) {
+        const blitref_stock *stock = &inventory->stock[i];
+        mentions[i] = (blitref_mention){stock->at.container, stock->at.entry, &stock->names};
+    }
+    for (size_t f = 0; status == BLITREF_OK && blitref_format_at(f); f++) {
+        const blitref_container_type *type = blitref_format_at(f)->container;
+        size_t count = 0;
+        for (size_t i = 0; i < inventory->archive_count; i++)
+            if (inventory->archives[i]->type == type)
+                own[count++] = inventory->archives[i];
+        if (count && type && type->name_all)
+            status = type->name_all(own, count, inventory->options.names, mentions, inventory->count, err);
+    }
+    free(mentions);
+    free(own);
+    return status;
+}
+
+static blitref_status survey_all(blitref_inventory *inventory, blitref_error *err) {
     inventory->surveyed = calloc(inventory->count + 1, sizeof *inventory->surveyed);
     if (!inventory->surveyed)
         return blitref_fail_memory(err);
-    if (namer)
-        BLITREF_TRY(blitref_inventory_name_from_outside(inventory, namer, err));
     BLITREF_TRY(blitref_parallel_for(inventory->count, inventory->options.engine.threads, survey_one,
                                      inventory, NULL, err));
-    if (namer)
-        BLITREF_TRY(blitref_inventory_name_from_layouts(inventory, namer, err));
+    if (!inventory->single)
+        BLITREF_TRY(name_entries(inventory, err));
     for (size_t i = 0; i < inventory->count; i++)
         BLITREF_TRY(label(inventory, &inventory->stock[i], err));
     return BLITREF_OK;
@@ -175,13 +194,7 @@ blitref_status blitref_inventory_take(const char *path, const blitref_load_optio
     if (status == BLITREF_OK)
         status = add_path(inventory, &at, err);
     blitref_address_free(&at);
-    blitref_namer *namer = NULL;
-    if (status == BLITREF_OK && !inventory->single && inventory->archive_count)
-        status = blitref_namer_create(inventory->archives, inventory->archive_count, &namer, err);
-    if (status == BLITREF_OK)
-        status = survey_all(inventory, namer, err);
-    blitref_namer_free(namer);
-    return status;
+    return status == BLITREF_OK ? survey_all(inventory, err) : status;
 }
 
 void blitref_inventory_free(blitref_inventory *inventory) {
@@ -194,7 +207,7 @@ void blitref_inventory_free(blitref_inventory *inventory) {
         free(stock->names.data);
     }
     for (size_t i = 0; i < inventory->archive_count; i++)
-        blitref_archive_free(inventory->archives[i]);
+        inventory->archives[i]->type->free(inventory->archives[i]);
     free(inventory->archives);
     free(inventory->stock);
     free(inventory->surveyed);

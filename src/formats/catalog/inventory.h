@@ -2,15 +2,12 @@
 #ifndef BLITREF_FORMATS_CATALOG_INVENTORY_H
 #define BLITREF_FORMATS_CATALOG_INVENTORY_H
 
-#include "base/array.h"
-#include "blitref/catalog.h"
-#include "formats/sylpheed/address.h"
-#include "formats/sylpheed/namer.h"
-#include "scene/assumptions.h"
+#include "formats/address.h"
+#include "formats/format.h"
 
 typedef struct blitref_stock {
     blitref_census_item item;
-    blitref_address at;   /* it owns `file`; the inventory owns `archive` */
+    blitref_address at;   /* it owns `file`; the inventory owns `container` */
     char *stored;         /* its name from the listed path on, as the files and the archives have it */
     char *problem;        /* of a bad one */
     blitref_buffer names; /* that a layout holds, each ended by a NUL */
@@ -23,7 +20,7 @@ typedef struct blitref_inventory {
     blitref_stock *stock;
     blitref_surveyed *surveyed; /* one for each of `stock` */
     size_t count, capacity;
-    blitref_archive **archives;
+    blitref_container **archives;
     size_t archive_count, archive_capacity;
     bool in_folder;
     size_t root_length; /* of the listed folder's path, within each file's */
@@ -34,15 +31,12 @@ blitref_status blitref_inventory_take(const char *path, const blitref_load_optio
                                       blitref_inventory *inventory, blitref_error *err);
 void blitref_inventory_free(blitref_inventory *inventory);
 
-/* Name entries from the list of names and the tables; and from the layouts, once those are surveyed. */
-blitref_status blitref_inventory_name_from_outside(const blitref_inventory *inventory, blitref_namer *namer,
-                                                   blitref_error *err);
-blitref_status blitref_inventory_name_from_layouts(const blitref_inventory *inventory, blitref_namer *namer,
-                                                   blitref_error *err);
-
 /* Reads one of the stock, to learn its kind and its header. */
-blitref_status blitref_stock_survey(blitref_stock *stock, bool single, bool *wrong_checksum,
-                                    blitref_error *err);
+blitref_status blitref_stock_survey(const blitref_inventory *inventory, size_t index, blitref_error *err);
+
+/* The bytes of one of the stock, as its format is shown them. */
+blitref_content blitref_stock_content(const blitref_inventory *inventory, size_t index,
+                                      const blitref_entry *bytes);
 
 /* The screen of a layout or a scene file. */
 blitref_status blitref_stock_screen(const blitref_inventory *inventory, size_t index, bool outline,

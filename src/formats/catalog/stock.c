@@ -1,10 +1,8 @@
 /* What the census, the export and the list of screens all do with one of an inventory's stock. */
 #include "formats/catalog/inventory.h"
-#include "formats/files/path.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 const char *blitref_item_kind_name(blitref_item_kind kind) {
     static const char *const names[] = {"other",  "bad",  "layout", "scene",
@@ -17,13 +15,11 @@ blitref_status blitref_stock_screen(const blitref_inventory *inventory, size_t i
     const blitref_stock *stock = &inventory->stock[index];
     const blitref_address *at = &stock->at;
     *screen = (blitref_built_screen){0};
-    if (stock->item.kind == BLITREF_ITEM_SCENE)
-        return blitref_scene_load(at->file, &inventory->options, &screen->scene, err);
-    const bool surveyed = at->archive && !inventory->single;
+    const bool surveyed = at->container && !inventory->single;
     const blitref_screen_source source = {
-        at->archive, at->entry, at->file, NULL, surveyed ? &inventory->surveyed[index - at->entry] : NULL,
+        at->container, at->entry, at->file, NULL, surveyed ? &inventory->surveyed[index - at->entry] : NULL,
         outline};
-    return blitref_screen_build(&source, &inventory->options, screen, err);
+    return stock->item.format->open(&source, &inventory->options, screen, err);
 }
 
 blitref_status blitref_stock_settle(const blitref_inventory *inventory, size_t index, blitref_status status,
@@ -44,15 +40,14 @@ void blitref_stock_assume(const blitref_inventory *inventory, size_t index, blit
         (uint8_t)(1 + blitref_reading_index(&inventory->options.assume, id));
 }
 
-/* The fault in tables.pak, if an entry lacks a name and that file is not among the stock to show it. */
+/* What kept an entry from having a name. In a folder the faulty file is among the stock, and shows it. */
 static const char *lost_names(const blitref_inventory *inventory) {
-    const blitref_archive *archive = inventory->archive_count ? inventory->archives[0] : NULL;
-    if (!archive || archive->tables_fault.status == BLITREF_OK || inventory->in_folder ||
-        strcasecmp(blitref_path_name(archive->path), BLITREF_TABLES_FILE) == 0)
+    const blitref_container *archive = inventory->archive_count ? inventory->archives[0] : NULL;
+    if (!archive || archive->naming_fault.status == BLITREF_OK || inventory->in_folder)
         return NULL;
     for (size_t i = 0; i < inventory->count; i++)
         if (!archive->names[inventory->stock[i].at.entry])
-            return archive->tables_fault.message;
+            return archive->naming_fault.message;
     return NULL;
 }
 
@@ -66,7 +61,7 @@ blitref_status blitref_inventory_close(blitref_inventory *inventory, blitref_pro
         if (stock->problem)
             problems->lines[problems->count++] = stock->problem;
         stock->problem = NULL;
-        for (size_t id = 0; assumed && id < BLITREF_ASSUMPTION_COUNT; id++)
+        for (size_t id = 0; assumed && id < BLITREF_MAX_ASSUMPTIONS; id++)
             assumed->chosen[id] |= stock->assumed.chosen[id];
     }
     return BLITREF_OK;
@@ -79,6 +74,8 @@ void blitref_census_item_free(blitref_census_item *item) {
     }
     for (size_t i = 0; i < item->sprite_count; i++)
         free(item->sprites[i].name);
+    if (item->details)
+        item->format->free_details(item->details);
     free(item->sprites);
     free(item->elements);
     free(item->path);

@@ -144,3 +144,13 @@ blitref_status blitref_bmfont_read(const uint8_t *data, size_t size, blitref_fon
                                 (int32_t)cell->glyph.character, cell->page);
     return BLITREF_OK;
 }
+
+static blitref_item_kind recognise(const blitref_content *content) {
+    return blitref_is_bmfont(content->data, content->size) ? BLITREF_ITEM_FONT : BLITREF_ITEM_OTHER;
+}
+
+static blitref_status read_font(const blitref_content *content, blitref_font_file *font, blitref_error *err) {
+    return blitref_bmfont_read(content->data, content->size, font, err);
+}
+
+const blitref_format_row blitref_bmfont_format = {recognise, .read_font = read_font};

@@ -2,7 +2,9 @@
 #ifndef BLITREF_FORMATS_FONT_BMFONT_H
 #define BLITREF_FORMATS_FONT_BMFONT_H
 
-#include "formats/font/font.h"
+#include "formats/format.h"
+
+extern const blitref_format_row blitref_bmfont_format;
 
 bool blitref_is_bmfont(const uint8_t *data, size_t size);
 

@@ -177,13 +177,16 @@ static size_t leading_bytes(const char *text, size_t size) {
     return start;
 }
 
+static bool starts_with(const char *text, size_t size, const char *start) {
+    return size >= strlen(start) && memcmp(text, start, strlen(start)) == 0;
+}
+
 bool blitref_is_bmfont_text(const char *text, size_t size) {
-    static const char *const starts[] = {"info ", "common ", "<?xml", "<font", "<!--"};
     const size_t start = leading_bytes(text, size);
-    for (size_t i = 0; i < BLITREF_COUNT(starts); i++)
-        if (size - start >= strlen(starts[i]) && memcmp(text + start, starts[i], strlen(starts[i])) == 0)
-            return true;
-    return false;
+    return starts_with(text + start, size - start, "info ") ||
+           starts_with(text + start, size - start, "common ") ||
+           (starts_with(text + start, size - start, "<") && memmem(text, size, "<font", strlen("<font")) &&
+            memmem(text, size, "<common", strlen("<common")));
 }
 
 blitref_status blitref_bmfont_read_text(const char *text, size_t size, blitref_font_file *font,

@@ -2,14 +2,12 @@
 #include "formats/picture/picture.h"
 
 #include "base/image.h"
+#include "formats/address.h"
 #include "formats/direct3d/dds.h"
-#include "formats/files/walk.h"
 #include "formats/picture/bmp.h"
 #include "formats/picture/jpeg.h"
 #include "formats/picture/png.h"
 #include "formats/picture/png_chunks.h"
-#include "formats/sylpheed/address.h"
-#include "formats/sylpheed/magic.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -36,35 +34,54 @@ static const picture_format *format_of(const uint8_t *data, size_t size) {
     return NULL;
 }
 
+static blitref_item_kind recognise(const blitref_content *content) {
+    return format_of(content->data, content->size) ? BLITREF_ITEM_PICTURE : BLITREF_ITEM_OTHER;
+}
+
+static int64_t count_pixels(const uint8_t *data, size_t size) {
+    return format_of(data, size)->pixels(data, size);
+}
+
+static blitref_status decode(const blitref_content *content, blitref_picture *picture, blitref_error *err) {
+    const blitref_status status =
+        format_of(content->data, content->size)->decode(content->data, content->size, picture, err);
+    if (status != BLITREF_OK)
+        blitref_picture_free(picture);
+    return status;
+}
+
+const blitref_format_row blitref_picture_format = {recognise, count_pixels, decode};
+
+static bool is_picture(blitref_item_kind kind) {
+    return kind == BLITREF_ITEM_PICTURE || kind == BLITREF_ITEM_SPRITE;
+}
+
 bool blitref_is_picture_file(const char *path) {
-    uint8_t start[16];
-    const size_t size = blitref_file_head(path, start, sizeof start);
-    return format_of(start, size) || blitref_is_bitmap(start, size);
+    blitref_item_kind kind;
+    return blitref_format_of_file(path, &kind) && is_picture(kind);
 }
 
 int64_t blitref_picture_pixels(const uint8_t *data, size_t size) {
-    blitref_bitmap bitmap;
-    if (blitref_is_bitmap(data, size) &&
-        blitref_bitmap_read(data, size, NULL, &bitmap, NULL, NULL) == BLITREF_OK)
-        return (int64_t)bitmap.width * bitmap.height;
-    const picture_format *format = format_of(data, size);
-    return format ? format->pixels(data, size) : 0;
+    blitref_item_kind kind;
+    const blitref_format_row *format = blitref_format_of(&(blitref_content){data, size}, &kind);
+    return is_picture(kind) ? format->pixels(data, size) : 0;
+}
+
+blitref_status blitref_content_decode(const blitref_content *content, blitref_picture *picture,
+                                      blitref_error *err) {
+    *picture = (blitref_picture){0};
+    blitref_item_kind kind;
+    const blitref_format_row *format = blitref_format_of(content, &kind);
+    if (!is_picture(kind))
+        return blitref_fail(err, BLITREF_ERR_FORMAT,
+                            content->size ? "byte 0: not a picture in a known format, such as PNG or BMP"
+                                          : "the file is empty");
+    return format->decode(content, picture, err);
 }
 
 blitref_status blitref_picture_decode(const uint8_t *data, size_t size, blitref_picture *picture,
                                       blitref_error *err) {
-    *picture = (blitref_picture){0};
-    if (blitref_is_bitmap(data, size))
-        return blitref_bitmap_read(data, size, NULL, &(blitref_bitmap){.width = 0}, picture, err);
-    const picture_format *format = format_of(data, size);
-    if (!format)
-        return blitref_fail(err, BLITREF_ERR_FORMAT,
-                            size ? "byte 0: not a picture in a known format, such as PNG or BMP"
-                                 : "the file is empty");
-    const blitref_status status = format->decode(data, size, picture, err);
-    if (status != BLITREF_OK)
-        blitref_picture_free(picture);
-    return status;
+    return blitref_content_decode(&(blitref_content){data, size}, picture, err);
 }
 
 blitref_status blitref_picture_load(const char *path, blitref_picture *picture, blitref_error *err) {

@@ -2,8 +2,11 @@
 #ifndef BLITREF_FORMATS_PICTURE_PICTURE_H
 #define BLITREF_FORMATS_PICTURE_PICTURE_H
 
-#include "blitref/files.h"
 #include "formats/files/replace.h"
+#include "formats/format.h"
+
+/* The row of the usual picture files in the table of formats. */
+extern const blitref_format_row blitref_picture_format;
 
 /* The file can be read, and starts as some picture format does. */
 bool blitref_is_picture_file(const char *path);

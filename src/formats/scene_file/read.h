@@ -2,8 +2,8 @@
 #ifndef BLITREF_FORMATS_SCENE_FILE_READ_H
 #define BLITREF_FORMATS_SCENE_FILE_READ_H
 
-#include "blitref/files.h"
-#include "formats/sylpheed/address.h"
+#include "formats/address.h"
+#include "formats/format.h"
 #include "formats/text/json.h"
 
 /* `path` is where the document came from: its pictures lie beside it. Errors do not name it. */
@@ -56,6 +56,8 @@ blitref_status blitref_read_source(const blitref_scene_reader *reader, const cha
 /* Decodes a picture that is not a sprite's own, if the scene has room for it. */
 blitref_status blitref_read_picture(const blitref_scene_reader *reader, const blitref_entry *content,
                                     blitref_picture *picture, blitref_error *err);
+/* Adds a caveat of the whole scene for each reading that one of its files rests on. */
+blitref_status blitref_add_assumed(blitref_scene *scene, const blitref_readings *assumed, blitref_error *err);
 /* Leaves `rect` alone if the owner has none. */
 blitref_status blitref_read_rect(const blitref_node *owner, blitref_box *rect, blitref_error *err);
 /* The fields that a sprite and a font share, for a sprite of that picture. */
@@ -85,8 +87,8 @@ blitref_status blitref_read_blend(const blitref_node *owner, blitref_blend *blen
 /* read_direct3d.c */
 blitref_status blitref_read_api(const blitref_node *root, blitref_scene_desc *desc, blitref_error *err);
 
-/* blitref_picture_decode, except that indices without a palette are let through, with a palette size of 0. */
-blitref_status blitref_sheet_decode(const uint8_t *data, size_t size, blitref_picture *picture,
+/* blitref_content_decode, except that indices without a palette are let through, with a palette size of 0. */
+blitref_status blitref_sheet_decode(const blitref_content *content, blitref_picture *picture,
                                     blitref_error *err);
 
 /* A file's picture under a sprite's palette and format. It starts zeroed and is kept from one sprite of the

@@ -29,17 +29,17 @@ blitref_status blitref_read_api(const blitref_node *root, blitref_scene_desc *de
     return BLITREF_OK;
 }
 
-blitref_status blitref_sheet_decode(const uint8_t *data, size_t size, blitref_picture *picture,
+blitref_status blitref_sheet_decode(const blitref_content *content, blitref_picture *picture,
                                     blitref_error *err) {
     *picture = (blitref_picture){0};
     const blitref_color black[256] = {{0}};
     blitref_dds dds;
-    const bool bare = blitref_dds_parse(data, size, &dds, NULL) == BLITREF_OK &&
+    const bool bare = blitref_dds_parse(content->data, content->size, &dds, NULL) == BLITREF_OK &&
                       dds.texels.format.index_bits && !dds.texels.palette;
     dds.texels.palette = black;
     dds.texels.palette_size = BLITREF_COUNT(black);
     const blitref_status status =
-        bare ? blitref_dds_picture(&dds, picture, err) : blitref_picture_decode(data, size, picture, err);
+        bare ? blitref_dds_picture(&dds, picture, err) : blitref_content_decode(content, picture, err);
     picture->palette_size = bare ? 0 : picture->palette_size;
     return status;
 }

@@ -1,10 +1,6 @@
 /* The "fonts" of a scene file: their glyphs, from a font's own file, a grid or a table. */
 #include "base/image.h"
-#include "formats/font/bmfont.h"
 #include "formats/scene_file/font_reader.h"
-#include "formats/sylpheed/magic.h"
-#include "formats/sylpheed/sheet.h"
-#include "scene/assumptions.h"
 #include "scene/scene.h"
 
 #include <math.h>
@@ -15,17 +11,20 @@ static const char *const font_fields[] = {"file",    "grid",        "characters"
                                           "mipmaps", "key",         NULL};
 static const char *const glyph_fields[] = {"rect", "sprite", "offset", "advance", NULL};
 
-static blitref_status read_file(blitref_font_reader *f, const blitref_entry *content, blitref_error *err) {
+static blitref_status read_file(blitref_font_reader *f, const blitref_entry *bytes, blitref_error *err) {
     blitref_scene *scene = f->reader->scene;
-    if (blitref_is_bmfont(content->data, content->size))
-        return blitref_bmfont_read(content->data, content->size, &f->font, err);
-    if (!blitref_is_font(content->data, content->size)) {
-        f->is_picture = true;
-        return blitref_read_picture(f->reader, content, &f->font.picture, err);
-    }
-    const blitref_caveat caveat = blitref_assumed(&scene->desc.assume, BLITREF_ASSUME_GLYPHS, 0);
-    BLITREF_TRY(blitref_scene_add_caveat(scene, &caveat, err));
-    return blitref_font_file_read(content->data, content->size, &scene->desc.assume, &f->font, err);
+    blitref_readings assumed = {0};
+    const blitref_content content = {bytes->data, bytes->size, NULL, &scene->desc.assume, &assumed};
+    blitref_item_kind kind;
+    const blitref_format_row *format = blitref_format_of(&content, &kind);
+    if (!format)
+        return blitref_fail(err, BLITREF_ERR_FORMAT,
+                            "byte 0: neither a bitmap font nor a picture in a known format");
+    f->is_picture = kind != BLITREF_ITEM_FONT;
+    if (f->is_picture)
+        return blitref_read_picture(f->reader, bytes, &f->font.picture, err);
+    BLITREF_TRY(format->read_font(&content, &f->font, err));
+    return blitref_add_assumed(scene, &assumed, err);
 }
 
 static blitref_status load_file(blitref_font_reader *f, blitref_error *err) {

@@ -10,7 +10,8 @@
  * tries the scene's other sprites to tell which glyph a port drew by mistake. */
 static bool is_wanted(const blitref_font_reader *f, const blitref_font_cell *cell) {
     const uint32_t character = cell->glyph.character;
-    return character < 0x100 || character >= BLITREF_CHARACTER_END || f->used[character];
+    return character == BLITREF_MISSING_CHARACTER ||
+           (blitref_is_character(character) && (character < 0x100 || f->used[character]));
 }
 
 static bool is_cut_from(const blitref_font_reader *f, const blitref_font_cell *cell, size_t page) {

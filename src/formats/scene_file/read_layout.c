@@ -46,7 +46,7 @@ blitref_status blitref_read_timeline(const blitref_node *root, const blitref_loa
     BLITREF_TRY(BLITREF_FIELD(integer, root, "hold", 0, BLITREF_MAX_TICK, &hold, err));
     BLITREF_TRY(blitref_read_clock(root, &desc->clock, err));
     BLITREF_TRY(blitref_read_readings(root, &desc->assume, err));
-    for (size_t id = 0; id < BLITREF_ASSUMPTION_COUNT; id++)
+    for (size_t id = 0; id < BLITREF_MAX_ASSUMPTIONS; id++)
         if (options->assume.chosen[id])
             desc->assume.chosen[id] = options->assume.chosen[id];
     desc->interpolation = (blitref_interpolation)interpolation;

@@ -7,7 +7,6 @@
 #include "formats/direct3d/dds_extras.h"
 #include "formats/picture/picture.h"
 #include "formats/scene_file/read.h"
-#include "formats/sylpheed/magic.h"
 #include "scene/scene.h"
 
 #include <stdatomic.h>
@@ -26,7 +25,7 @@ typedef struct sheet {
     const char *written;
     const json_t *sprite_names;
     blitref_address at;
-    blitref_bitmap bitmap;
+    blitref_readings assumed;
     blitref_picture picture;
     blitref_dds_extras *extras; /* NULL unless it is a DDS file */
 } sheet;
@@ -83,10 +82,9 @@ static blitref_status decode_sheet(void *context, size_t index, int32_t thread, 
     blitref_status status = read_sheet(b, s, &content, err);
     b->most += blitref_picture_pixels(content.data, content.size) * (int64_t)json_array_size(s->sprite_names);
     if (status == BLITREF_OK && !must_measure(b)) {
-        status = blitref_is_bitmap(content.data, content.size)
-                     ? blitref_bitmap_read(content.data, content.size, &b->reader->scene->desc.assume,
-                                           &s->bitmap, &s->picture, err)
-                     : blitref_sheet_decode(content.data, content.size, &s->picture, err);
+        status = blitref_sheet_decode(
+            &(blitref_content){content.data, content.size, NULL, &b->reader->scene->desc.assume, &s->assumed},
+            &s->picture, err);
         if (status == BLITREF_OK)
             status = read_extras(b->reader, s, &content, err);
         blitref_address_locate(&s->at, status, err);
@@ -140,8 +138,19 @@ blitref_status blitref_read_look(const blitref_scene_reader *reader, const blitr
 }
 
 static blitref_status add_sources(blitref_scene *scene, const blitref_address *at, blitref_error *err) {
-    return at->archive ? blitref_archive_add_sources(at->archive, scene, err)
-                       : blitref_scene_add_source(scene, at->file, err);
+    return at->container ? blitref_container_add_sources(at->container, scene, err)
+                         : blitref_scene_add_source(scene, at->file, err);
+}
+
+blitref_status blitref_add_assumed(blitref_scene *scene, const blitref_readings *assumed,
+                                   blitref_error *err) {
+    for (blitref_assumption_id id = 0; id < BLITREF_NO_ASSUMPTION; id++) {
+        if (!assumed->chosen[id])
+            continue;
+        const blitref_caveat caveat = blitref_assumed(assumed, id, 0);
+        BLITREF_TRY(blitref_scene_add_caveat(scene, &caveat, err));
+    }
+    return BLITREF_OK;
 }
 
 blitref_status blitref_read_source(const blitref_scene_reader *reader, const char *from, const char *written,
@@ -158,7 +167,11 @@ blitref_status blitref_read_picture(const blitref_scene_reader *reader, const bl
     if (reader->scene->texel_count > BLITREF_MAX_SCENE_TEXELS)
         return blitref_fail(err, BLITREF_ERR_LIMIT, "the pictures hold more than the limit of %d texels",
                             BLITREF_MAX_SCENE_TEXELS);
-    return blitref_picture_decode(content->data, content->size, picture, err);
+    blitref_readings assumed = {0};
+    BLITREF_TRY(blitref_content_decode(
+        &(blitref_content){content->data, content->size, NULL, &reader->scene->desc.assume, &assumed},
+        picture, err));
+    return blitref_add_assumed(reader->scene, &assumed, err);
 }
 
 /* `textures` maps, for each variant of the texels, what sets a texture of this picture apart to the first
@@ -195,7 +208,7 @@ static blitref_status add_sprites_of(const blitref_scene_reader *reader, const s
     blitref_sprite_texels texels = {0};
     blitref_status status = add_sources(reader->scene, &from->at, err);
     if (status == BLITREF_OK)
-        status = blitref_bitmap_add_caveats(&from->bitmap, reader->scene, 0, err);
+        status = blitref_add_assumed(reader->scene, &from->assumed, err);
     for (size_t i = 0; status == BLITREF_OK && i < json_array_size(from->sprite_names); i++) {
         const blitref_node node = sprite_node(reader, from, i);
         status = blitref_read_texels(reader, &node, &from->picture, &texels, err);

@@ -176,7 +176,7 @@ static json_t *canvas_entry(author *a) {
         put(a, root, "interpolation", json_string(blitref_interpolation_names[desc->interpolation]));
     put_clock(a, root, &desc->clock);
     put_changed(a, root, "hold", desc->hold, 0);
-    for (blitref_assumption_id id = 0; id < BLITREF_ASSUMPTION_COUNT; id++) {
+    for (blitref_assumption_id id = 0; blitref_assumption_at(id); id++) {
         if (!desc->assume.chosen[id])
             continue;
         if (!json_object_get(root, "assume"))

@@ -3,6 +3,7 @@
 
 #include "formats/files/file.h"
 #include "formats/files/path.h"
+#include "formats/sylpheed/format.h"
 #include "formats/sylpheed/magic.h"
 
 #include <inttypes.h>
@@ -49,35 +50,35 @@ blitref_status blitref_index_read(const uint8_t *data, size_t size, blitref_arch
     const size_t room = blitref_remaining(&r) / SLOT_BYTES + 1;
     archive->slots = calloc(room, sizeof *archive->slots);
     archive->by_hash = calloc(room, sizeof *archive->by_hash);
-    archive->names = calloc(room, sizeof *archive->names);
-    if (!archive->slots || !archive->by_hash || !archive->names)
+    archive->base.names = calloc(room, sizeof *archive->base.names);
+    if (!archive->slots || !archive->by_hash || !archive->base.names)
         return blitref_fail_memory(err);
-    for (; archive->count < stated; archive->count++) {
-        blitref_slot *slot = &archive->slots[archive->count];
-        slot->index = (uint32_t)archive->count;
+    for (; archive->base.count < stated; archive->base.count++) {
+        blitref_slot *slot = &archive->slots[archive->base.count];
+        slot->index = (uint32_t)archive->base.count;
         slot->hash = blitref_read_u32(&r);
         if (slot->hash == 0 && !r.overrun)
             break;
         slot->location = blitref_read_u32(&r);
         slot->size = blitref_read_u32(&r);
         const blitref_status status = blitref_reader_check(&r, "the index", err);
-        BLITREF_TRY(blitref_locate(err, status, "entry %zu of %zu", archive->count, stated));
+        BLITREF_TRY(blitref_locate(err, status, "entry %zu of %zu", archive->base.count, stated));
     }
-    memcpy(archive->by_hash, archive->slots, archive->count * sizeof *archive->slots);
-    blitref_slots_sort(archive->by_hash, archive->count);
+    memcpy(archive->by_hash, archive->slots, archive->base.count * sizeof *archive->slots);
+    blitref_slots_sort(archive->by_hash, archive->base.count);
     return BLITREF_OK;
 }
 
 static blitref_status find_parts(blitref_archive *archive, blitref_error *err) {
-    const char *file = blitref_path_name(archive->path), *dot = strrchr(file, '.');
+    const char *file = blitref_path_name(archive->base.path), *dot = strrchr(file, '.');
     const int stem = (int)(dot ? (size_t)(dot - file) : strlen(file));
-    for (size_t i = 0; i < archive->count; i++) {
+    for (size_t i = 0; i < archive->base.count; i++) {
         const uint32_t part = archive->slots[i].location >> PART_SHIFT;
         if (archive->parts[part])
             continue;
         char *name = blitref_format("%.*s.p%02" PRIu32, stem, file, part);
         const blitref_status status =
-            name ? blitref_path_resolve(archive->path, name, &archive->parts[part], err)
+            name ? blitref_path_resolve(archive->base.path, name, &archive->parts[part], err)
                  : blitref_fail_memory(err);
         free(name);
         BLITREF_TRY(status);
@@ -86,8 +87,9 @@ static blitref_status find_parts(blitref_archive *archive, blitref_error *err) {
 }
 
 static blitref_status open_archive(const char *path, blitref_archive *archive, blitref_error *err) {
-    archive->path = strdup(path);
-    if (!archive->path)
+    archive->base = (blitref_container){&blitref_sylpheed_container, strdup(path), .parts = archive->parts,
+                                        .part_count = BLITREF_MAX_PARTS};
+    if (!archive->base.path)
         return blitref_fail_memory(err);
     blitref_buffer index;
     blitref_status status =
@@ -117,23 +119,17 @@ void blitref_archive_free(blitref_archive *archive) {
         return;
     for (size_t i = 0; i < BLITREF_MAX_PARTS; i++)
         free(archive->parts[i]);
-    for (size_t i = 0; i < archive->count; i++)
-        free(archive->names[i]);
-    free(archive->names);
+    for (size_t i = 0; i < archive->base.count; i++)
+        free(archive->base.names[i]);
+    free(archive->base.names);
     free(archive->slots);
     free(archive->by_hash);
-    free(archive->path);
+    free(archive->base.path);
     free(archive);
 }
 
 size_t blitref_archive_count(const blitref_archive *archive) {
-    return archive->count;
-}
-
-char *blitref_entry_path(const blitref_archive *archive, size_t index) {
-    const char *name = archive->names[index];
-    return name ? blitref_format("%s+%s", archive->path, name)
-                : blitref_format("%s+%zu", archive->path, index);
+    return archive->base.count;
 }
 
 static blitref_status inflate_into(const blitref_reader *r, const blitref_entry *content,
@@ -203,9 +199,9 @@ static blitref_status read_stored(FILE *stream, const char *part, size_t offset,
 blitref_status blitref_archive_read(const blitref_archive *archive, size_t index, blitref_entry *entry,
                                     blitref_error *err) {
     *entry = (blitref_entry){0};
-    if (index >= archive->count)
+    if (index >= archive->base.count)
         return blitref_fail(err, BLITREF_ERR_ARGUMENT, "there is no entry %zu among %zu, numbered from 0",
-                            index, archive->count);
+                            index, archive->base.count);
     const blitref_slot *slot = &archive->slots[index];
     const char *part = archive->parts[slot->location >> PART_SHIFT];
     FILE *stream = fopen(part, "rb");
@@ -218,11 +214,4 @@ blitref_status blitref_archive_read(const blitref_archive *archive, size_t index
     if (status != BLITREF_OK)
         blitref_entry_free(entry);
     return status;
-}
-
-void blitref_entry_free(blitref_entry *entry) {
-    if (!entry)
-        return;
-    free(entry->data);
-    *entry = (blitref_entry){0};
 }

@@ -1,7 +1,7 @@
 /* Sprites and TBM bitmaps: a header, then tiles of linear pixels. */
 #include "base/image.h"
+#include "formats/sylpheed/assumptions.h"
 #include "formats/sylpheed/magic.h"
-#include "scene/assumptions.h"
 
 #include <inttypes.h>
 
@@ -196,7 +196,7 @@ blitref_status blitref_bitmap_read(const uint8_t *data, size_t size, const blitr
     memcpy(bitmap->magic, data, BLITREF_MAGIC_BYTES);
     decoder d = {.r = {data, size, BLITREF_MAGIC_BYTES, kind->big_endian},
                  .low_bits =
-                     assume && blitref_reading_is(assume, BLITREF_ASSUME_WIDENING, "shift") ? 0 : 0xFF,
+                     assume && blitref_sylpheed_reads(assume, BLITREF_SYLPHEED_WIDENING, "shift") ? 0 : 0xFF,
                  .unread = size};
     BLITREF_TRY(read_header(&d, kind, bitmap, err));
     BLITREF_TRY(read_tiles(d, bitmap, err));

@@ -75,7 +75,8 @@ bool blitref_archive_find(const blitref_archive *archive, const char *name, size
     iconv_t converter;
     if (blitref_converter_open(BLITREF_GAME_TEXT, "UTF-8", &converter, NULL) != BLITREF_OK)
         return false;
-    const blitref_slot *slot = blitref_slots_named(archive->by_hash, archive->count, converter, "", name);
+    const blitref_slot *slot =
+        blitref_slots_named(archive->by_hash, archive->base.count, converter, "", name);
     iconv_close(converter);
     if (slot)
         *index = slot->index;

@@ -34,7 +34,7 @@ blitref_status blitref_namer_offer_folder(blitref_namer *namer, const char *path
     return BLITREF_OK;
 }
 
-static blitref_status fill(blitref_namer *namer, blitref_archive *const *archives, size_t count,
+static blitref_status fill(blitref_namer *namer, blitref_container *const *archives, size_t count,
                            blitref_error *err) {
     size_t total = 1;
     for (size_t a = 0; a < count; a++)
@@ -45,8 +45,8 @@ static blitref_status fill(blitref_namer *namer, blitref_archive *const *archive
         return blitref_fail_memory(err);
     for (size_t a = 0; a < count; a++) {
         for (size_t i = 0; i < archives[a]->count; i++, namer->count++) {
-            namer->slots[namer->count] =
-                (blitref_slot){archives[a]->slots[i].hash, (uint32_t)a, .index = (uint32_t)namer->count};
+            namer->slots[namer->count] = (blitref_slot){archives[a]->type->hash(archives[a], i), (uint32_t)a,
+                                                        .index = (uint32_t)namer->count};
             namer->names[namer->count] = &archives[a]->names[i];
         }
     }
@@ -57,7 +57,7 @@ static blitref_status fill(blitref_namer *namer, blitref_archive *const *archive
     return BLITREF_OK;
 }
 
-blitref_status blitref_namer_create(blitref_archive *const *archives, size_t count, blitref_namer **namer,
+blitref_status blitref_namer_create(blitref_container *const *archives, size_t count, blitref_namer **namer,
                                     blitref_error *err) {
     *namer = NULL;
     iconv_t converter;
@@ -186,7 +186,7 @@ static blitref_status offer_entry(blitref_namer *namer, const blitref_archive *t
         status = offer_table(namer, &table, is_file_name, err);
     blitref_table_free(&table);
     blitref_entry_free(&entry);
-    return blitref_locate(err, status, "%s+%zu", tables->path, index);
+    return blitref_locate(err, status, "%s+%zu", tables->base.path, index);
 }
 
 static blitref_status keep_fault(blitref_status status, const blitref_error *cause, blitref_error *fault,
@@ -209,7 +209,7 @@ blitref_status blitref_namer_offer_tables(blitref_namer *namer, const char *besi
                                 ? keep_fault(blitref_archive_open(path, &tables, &cause), &cause, fault, err)
                                 : BLITREF_OK;
     free(path);
-    for (size_t i = 0; tables && status == BLITREF_OK && i < tables->count; i++)
+    for (size_t i = 0; tables && status == BLITREF_OK && i < tables->base.count; i++)
         status = keep_fault(offer_entry(namer, tables, i, &cause), &cause, fault, err);
     blitref_archive_free(tables);
     return status;

@@ -18,7 +18,7 @@ typedef struct blitref_namer {
 } blitref_namer;
 
 /* The namer writes the archives' `names`. */
-blitref_status blitref_namer_create(blitref_archive *const *archives, size_t count, blitref_namer **namer,
+blitref_status blitref_namer_create(blitref_container *const *archives, size_t count, blitref_namer **namer,
                                     blitref_error *err);
 void blitref_namer_free(blitref_namer *namer);
 

@@ -1,7 +1,7 @@
 #include "formats/sylpheed/objects.h"
 
 #include "formats/files/path.h"
-#include "scene/assumptions.h"
+#include "formats/sylpheed/assumptions.h"
 
 #include <stdlib.h>
 
@@ -69,11 +69,11 @@ blitref_status blitref_objects_check_nesting(blitref_resources *resources,
 
 /* What has no known priority stays next to the object before it, whose rank is `previous`. */
 static int64_t rank_of(const blitref_placed *p, const blitref_readings *assume, int64_t previous) {
-    if (!blitref_placed_is_drawable(p) || blitref_reading_is(assume, BLITREF_ASSUME_ORDER, "file"))
+    if (!blitref_placed_is_drawable(p) || blitref_sylpheed_reads(assume, BLITREF_SYLPHEED_ORDER, "file"))
         return previous;
     const int64_t priority = blitref_placed_is(p, BLITREF_RESOURCE_LAYOUT) ? p->resource->layout.priority
                                                                            : p->resource->bitmap.priority;
-    return blitref_reading_is(assume, BLITREF_ASSUME_ORDER, "descending") ? -priority : priority;
+    return blitref_sylpheed_reads(assume, BLITREF_SYLPHEED_ORDER, "descending") ? -priority : priority;
 }
 
 static int compare_ranks(const void *left, const void *right) {

@@ -59,10 +59,10 @@ static blitref_status parse(blitref_resources *resources, blitref_resource *reso
     return blitref_locate(err, status, "%s", resource->place);
 }
 
-static blitref_status read_content(const blitref_archive *archive, blitref_resource *resource,
+static blitref_status read_content(const blitref_container *archive, blitref_resource *resource,
                                    blitref_error *err) {
     if (archive) {
-        const blitref_status status = blitref_archive_read(archive, resource->entry, &resource->content, err);
+        const blitref_status status = archive->type->read(archive, resource->entry, &resource->content, err);
         return blitref_locate(err, status, "%s", resource->place);
     }
     blitref_buffer file;
@@ -76,14 +76,14 @@ static blitref_status load(blitref_resources *resources, blitref_resource *resou
                            const blitref_entry *content, blitref_error *err) {
     const blitref_screen_source *source = resources->source;
     const blitref_surveyed *surveyed = source->surveyed ? &source->surveyed[resource->entry] : NULL;
-    if (surveyed && surveyed->bitmap) {
+    if (surveyed && surveyed->sprite && surveyed->sprite->format == &blitref_sylpheed_format) {
         resource->kind = BLITREF_RESOURCE_BITMAP;
-        resource->bitmap = *surveyed->bitmap;
+        resource->bitmap = ((const blitref_sylpheed_details *)surveyed->sprite->details)->bitmap;
         resource->wrong_checksum = surveyed->wrong_checksum;
         return BLITREF_OK;
     }
     if (!content) {
-        BLITREF_TRY(read_content(source->archive, resource, err));
+        BLITREF_TRY(read_content(source->container, resource, err));
         content = &resource->content;
     }
     resources->bytes += content->size;
@@ -121,11 +121,11 @@ static blitref_status outside(blitref_resources *resources, char *place, size_t 
 blitref_status blitref_resources_open(const blitref_screen_source *source, blitref_resources *resources,
                                       blitref_resource **root, blitref_error *err) {
     *resources = (blitref_resources){.source = source, .outside = json_object(), .listings = json_object()};
-    if (!source->archive)
+    if (!source->container)
         return outside(resources, strdup(source->path ? source->path : "layout"), BLITREF_NO_ENTRY, NULL,
                        root, err);
-    return outside(resources, blitref_entry_path(source->archive, source->entry), source->entry,
-                   source->archive->names[source->entry], root, err);
+    return outside(resources, blitref_entry_path(source->container, source->entry), source->entry,
+                   source->container->names[source->entry], root, err);
 }
 
 void blitref_resources_free(blitref_resources *resources) {
@@ -160,12 +160,13 @@ static blitref_status embedded(blitref_resources *resources, blitref_resource *h
 
 static blitref_status find_entry(blitref_resources *resources, const char *folder, const char *name,
                                  blitref_resource **resource, blitref_error *err) {
-    const blitref_archive *archive = resources->source->archive;
+    const blitref_archive *archive = blitref_archive_of(resources->source);
     char *full = blitref_entry_name(folder, name);
     size_t entry;
     blitref_status status = full ? BLITREF_OK : blitref_fail_memory(err);
     if (full && blitref_archive_find(archive, full, &entry))
-        status = outside(resources, blitref_format("%s+%s", archive->path, full), entry, full, resource, err);
+        status =
+            outside(resources, blitref_format("%s+%s", archive->base.path, full), entry, full, resource, err);
     free(full);
     return status;
 }
@@ -218,8 +219,9 @@ blitref_status blitref_resources_find(blitref_resources *resources, const blitre
         holder = holder->outer;
     free(key);
     if (!holder)
-        return resources->source->archive ? find_in_archive(resources, scope, name, resource, found_by, err)
-                                          : find_beside(resources, scope, name, resource, err);
+        return blitref_archive_of(resources->source)
+                   ? find_in_archive(resources, scope, name, resource, found_by, err)
+                   : find_beside(resources, scope, name, resource, err);
     const size_t index = (size_t)json_integer_value(own);
     if (holder == scope && strcmp(holder->layout->layout.resources[index].name, name) == 0)
         *found_by = BLITREF_FOUND_OWN;

@@ -3,10 +3,10 @@
 #include "base/array.h"
 #include "base/image.h"
 #include "formats/files/unique.h"
+#include "formats/sylpheed/assumptions.h"
 #include "formats/sylpheed/guesses.h"
 #include "formats/sylpheed/magic.h"
 #include "formats/sylpheed/sprites.h"
-#include "scene/assumptions.h"
 #include "scene/scene.h"
 
 #include <stdlib.h>
@@ -24,8 +24,8 @@ typedef struct builder {
 static blitref_status add_layout(builder *b, const blitref_resource_scope *scope, uint32_t group,
                                  blitref_error *err);
 
-static bool assumes(const builder *b, blitref_assumption_id id, const char *value) {
-    return blitref_reading_is(b->assume, id, value);
+static bool assumes(const builder *b, blitref_sylpheed_assumption own, const char *value) {
+    return blitref_sylpheed_reads(b->assume, own, value);
 }
 
 static blitref_clock clock_of(const blitref_layout *layout, bool repeats) {
@@ -42,7 +42,8 @@ static blitref_pose initial_pose(const blitref_placed *p) {
 }
 
 static blitref_key key_of(const builder *b, const blitref_layout_key *key) {
-    const double rotate = assumes(b, BLITREF_ASSUME_ROLL, "clockwise") ? key->roll : 0.0 - key->roll;
+    const double rotate =
+        !key->roll || assumes(b, BLITREF_SYLPHEED_ROLL, "clockwise") ? key->roll : 0.0 - key->roll;
     return (blitref_key){key->pos,
                          {key->x, key->y, (double)key->stretch_x / BLITREF_FULL_STRETCH,
                           (double)key->stretch_y / BLITREF_FULL_STRETCH, rotate,
@@ -78,7 +79,7 @@ static bool set_zoom(const builder *b, const blitref_layout *layout, const blitr
     if (width <= 0 || height <= 0 || layout->width == 0 || layout->height == 0 ||
         (width == layout->width && height == layout->height))
         return false;
-    if (assumes(b, BLITREF_ASSUME_STANDARD_SIZE, "scale")) {
+    if (assumes(b, BLITREF_SYLPHEED_STANDARD_SIZE, "scale")) {
         desc->zoom_x = (double)layout->width / width;
         desc->zoom_y = (double)layout->height / height;
     }
@@ -109,7 +110,7 @@ static blitref_status add_preview(builder *b, const blitref_layout *layout, uint
 static blitref_status add_object(builder *b, const blitref_resource_scope *scope, uint32_t group,
                                  blitref_placed *p, blitref_error *err) {
     const blitref_layout *layout = &scope->layout->layout;
-    const bool hidden = p->stray && assumes(b, BLITREF_ASSUME_STRAY_PARENT, "hidden");
+    const bool hidden = p->stray && assumes(b, BLITREF_SYLPHEED_STRAY_PARENT, "hidden");
     blitref_element_desc desc = {p->name,
                                  BLITREF_ELEMENT_GROUP,
                                  .parent = group,
@@ -120,7 +121,7 @@ static blitref_status add_object(builder *b, const blitref_resource_scope *scope
         BLITREF_TRY(blitref_screen_sprite(&b->sprites, p->resource, p->object->name, &desc.sprite, err));
         desc.kind = BLITREF_ELEMENT_SPRITE;
         desc.state.filter =
-            assumes(b, BLITREF_ASSUME_FILTER, "nearest") ? BLITREF_FILTER_NEAREST : BLITREF_FILTER_BILINEAR;
+            assumes(b, BLITREF_SYLPHEED_FILTER, "nearest") ? BLITREF_FILTER_NEAREST : BLITREF_FILTER_BILINEAR;
     }
     if (blitref_placed_is(p, BLITREF_RESOURCE_LAYOUT))
         desc.clock = clock_of(&p->resource->layout, desc.on_loop_clock);
@@ -135,7 +136,7 @@ static blitref_status add_object(builder *b, const blitref_resource_scope *scope
     if (blitref_placed_is(p, BLITREF_RESOURCE_LAYOUT))
         return add_layout(b, &(blitref_resource_scope){p->resource, scope}, p->id, err);
     /* The element stays in the scene, empty, so that its keys say when something is missing. */
-    if (blitref_placed_is_prm(p) && assumes(b, BLITREF_ASSUME_PRM, "quad"))
+    if (blitref_placed_is_prm(p) && assumes(b, BLITREF_SYLPHEED_PRM, "quad"))
         BLITREF_TRY(add_preview(b, layout, p->id, err));
     return blitref_note_undrawable(b->scene, p, err);
 }
@@ -164,11 +165,11 @@ static blitref_status add_layout(builder *b, const blitref_resource_scope *scope
     return status;
 }
 
-static blitref_status add_sources(const builder *b, const blitref_archive *archive, blitref_error *err) {
+static blitref_status add_sources(const builder *b, const blitref_container *archive, blitref_error *err) {
     for (size_t i = 0; i < b->resources.count; i++)
         if (b->resources.items[i]->loose)
             BLITREF_TRY(blitref_scene_add_source(b->scene, b->resources.items[i]->place, err));
-    return archive ? blitref_archive_add_sources(archive, b->scene, err) : BLITREF_OK;
+    return archive ? blitref_container_add_sources(archive, b->scene, err) : BLITREF_OK;
 }
 
 static blitref_status build(builder *b, const blitref_screen_source *source,
@@ -194,7 +195,7 @@ static blitref_status build(builder *b, const blitref_screen_source *source,
     BLITREF_TRY(blitref_objects_check_nesting(&b->resources, &outermost, err));
     BLITREF_TRY(add_layout(b, &outermost, 0, err));
     BLITREF_TRY(blitref_note_screen(b->scene, &b->resources, err));
-    return add_sources(b, source->archive, err);
+    return add_sources(b, source->container, err);
 }
 
 blitref_status blitref_screen_build(const blitref_screen_source *source, const blitref_load_options *options,

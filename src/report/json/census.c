@@ -1,4 +1,5 @@
 #include "base/image.h"
+#include "formats/format.h"
 #include "formats/scene_file/names.h"
 #include "report/json/json.h"
 #include "report/words.h"
@@ -62,16 +63,15 @@ static json_t *screen_json(const blitref_census_item *item) {
 }
 
 static json_t *content_json(const blitref_census_item *item) {
-    const blitref_bitmap *bitmap = &item->bitmap;
     switch (item->kind) {
     case BLITREF_ITEM_LAYOUT:
     case BLITREF_ITEM_SCENE:
         return screen_json(item);
     case BLITREF_ITEM_SPRITE:
-        return json_pack("{s[ii] ss so}", "size", bitmap->width, bitmap->height, "blend",
-                         blitref_blend_names[bitmap->additive], "fields", blitref_bitmap_fields_json(bitmap));
+        return json_pack("{s[ii] ss}", "size", item->width, item->height, "blend",
+                         blitref_blend_names[item->additive]);
     case BLITREF_ITEM_PICTURE:
-        return json_pack("{s[ii] sb si sI sI}", "size", bitmap->width, bitmap->height, "indexed",
+        return json_pack("{s[ii] sb si sI sI}", "size", item->width, item->height, "indexed",
                          item->palette_size > 0, "palette_size", item->palette_size, "transparent_pixels",
                          (json_int_t)item->transparent_pixels, "opaque_pixels",
                          (json_int_t)item->opaque_pixels);
@@ -84,15 +84,16 @@ static json_t *content_json(const blitref_census_item *item) {
     }
 }
 
-static json_t *item_json(const blitref_census *census, const blitref_census_item *item) {
+static json_t *item_json(const blitref_census_item *item) {
     json_t *json = json_pack("{so ss so}", "file", blitref_text_json(item->path), "kind",
                              blitref_item_kind_name(item->kind), "bytes", count_json(item->size));
     if (item->entry >= 0)
         json = blitref_json_merge(json, json_pack("{sI so}", "entry", (json_int_t)item->entry, "hash",
                                                   json_sprintf("%08X", item->hash)));
     json = blitref_json_merge(json, content_json(item));
-    json_t *fields = blitref_census_fields_json(census);
-    return json_is_null(fields) ? json : blitref_json_set(json, "fields", fields);
+    return item->details && item->kind != BLITREF_ITEM_BAD
+               ? blitref_json_set(json, "fields", item->format->fields(item))
+               : json;
 }
 
 static json_t *chain_json(const blitref_census_item *item, const blitref_census_element *element) {
@@ -140,8 +141,7 @@ json_t *blitref_census_json(json_t *into, const blitref_census *census, const bl
     const char *field = hits ? "found" : "files";
     json_t *rows = array_of(into, field), *assumed = blitref_assumptions_json(&census->assumed);
     for (size_t i = 0; i < (hits ? hits->count : census->count); i++)
-        rows =
-            blitref_json_push(rows, hits ? hit_json(&hits->items[i]) : item_json(census, &census->items[i]));
+        rows = blitref_json_push(rows, hits ? hit_json(&hits->items[i]) : item_json(&census->items[i]));
     const bool merged = !into || json_object_update(assumed, json_object_get(into, "assumptions")) == 0;
     json_t *result = json_pack("{so so sO so}", field, rows, "totals",
                                totals_json(census, json_object_get(into, "totals")), "assumptions",
@@ -163,7 +163,7 @@ json_t *blitref_export_json(const blitref_export_result *result) {
 
 json_t *blitref_assumptions_json(const blitref_readings *readings) {
     json_t *all = json_object();
-    for (blitref_assumption_id id = 0; all && id < BLITREF_ASSUMPTION_COUNT; id++) {
+    for (blitref_assumption_id id = 0; all && blitref_assumption_at(id); id++) {
         const blitref_assumption *assumption = blitref_assumption_at(id);
         if (readings && !readings->chosen[id])
             continue;

@@ -23,11 +23,6 @@ json_t *blitref_export_json(const blitref_export_result *result);
 /* Every assumption; or, with `readings`, those that are chosen there. */
 json_t *blitref_assumptions_json(const blitref_readings *readings);
 
-/* census_fields.c: under the names that the game's tools give them. Null for a census that is not of one
- * layout, font or table. */
-json_t *blitref_census_fields_json(const blitref_census *census);
-json_t *blitref_bitmap_fields_json(const blitref_bitmap *bitmap);
-
 /* compare.c */
 json_t *blitref_difference_json(const blitref_difference *difference);
 json_t *blitref_capture_traits_json(const blitref_capture_traits *traits);

@@ -1,5 +1,6 @@
 /* What files hold, what a search of them found, and what an export wrote. */
 #include "base/box.h"
+#include "formats/format.h"
 #include "formats/scene_file/names.h"
 #include "report/text/say.h"
 #include "report/text/text.h"
@@ -7,6 +8,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { WIDEST_COLUMN = 40, LEAST_COLUMN = 7 };
@@ -118,40 +120,30 @@ static void say_title(blitref_buffer *text, const blitref_census_item *item) {
     blitref_appendf(text, ": %s", blitref_item_kind_name(item->kind));
 }
 
+/* Ends the item's line with what its format has to say. */
+static void say_details(blitref_buffer *text, const blitref_census_item *item) {
+    blitref_buffer lines = {0};
+    if (item->details && item->kind != BLITREF_ITEM_BAD)
+        item->format->describe(item, &lines);
+    text->failed |= lines.failed;
+    for (size_t at = 0; !lines.failed && at < lines.size; at += strlen(lines.data + at) + 1)
+        blitref_say(text, at ? "\n  %s" : "%s", lines.data + at);
+    blitref_appendf(text, "\n");
+    free(lines.data);
+}
+
 /* All but a screen's. */
 static void say_summary(blitref_buffer *text, const blitref_census_item *item) {
-    const blitref_bitmap *bitmap = &item->bitmap;
     if (item->kind == BLITREF_ITEM_SPRITE)
-        blitref_say(text, ", %dx%d, %s, priority %" PRIu32 ", at %d,%d, \"%s\"", bitmap->width,
-                    bitmap->height, blitref_blend_names[bitmap->additive], bitmap->priority, bitmap->x,
-                    bitmap->y, bitmap->magic);
+        blitref_appendf(text, ", %dx%d, %s", item->width, item->height, blitref_blend_names[item->additive]);
     if (item->kind == BLITREF_ITEM_PICTURE)
         blitref_appendf(text, item->palette_size ? ", %dx%d, indexed, %d colours" : ", %dx%d, true colour",
-                        bitmap->width, bitmap->height, item->palette_size);
+                        item->width, item->height, item->palette_size);
     if (item->kind == BLITREF_ITEM_FONT || item->kind == BLITREF_ITEM_TABLE)
         say_count(text, ", ", item->rows, item->kind == BLITREF_ITEM_FONT ? "glyph" : "pair");
     if (item->kind == BLITREF_ITEM_OTHER)
         say_count(text, ", ", item->size, "byte");
-    blitref_appendf(text, "\n");
-}
-
-static void say_rows(blitref_buffer *text, const blitref_font *font, const blitref_table *table) {
-    for (size_t i = 0; i < font->count; i++) {
-        const blitref_glyph *glyph = &font->glyphs[i];
-        blitref_appendf(text, "  U+%04X  %dx%d at %d,%d%s\n", glyph->character, glyph->bitmap.width,
-                        glyph->bitmap.height, glyph->x, glyph->y, glyph->external ? ", external" : "");
-    }
-    for (size_t s = 0; s < table->section_count; s++) {
-        const blitref_table_section *section = &table->sections[s];
-        blitref_say(text, "  [%s]\n", section->name);
-        for (size_t i = section->first; i < section->end; i++) {
-            const blitref_table_pair *pair = &table->pairs[i];
-            if (pair->key)
-                blitref_say(text, "  %s = %s\n", pair->key, pair->value);
-            else
-                blitref_say(text, "  %" PRIu32 " = %s\n", pair->number, pair->value);
-        }
-    }
+    say_details(text, item);
 }
 
 void blitref_say_census(blitref_buffer *text, const blitref_census *census) {
@@ -169,7 +161,6 @@ void blitref_say_census(blitref_buffer *text, const blitref_census *census) {
         say_title(text, item);
         say_screen(text, item);
     }
-    say_rows(text, &census->font, &census->table);
     if (census->count == 1 && !census->archives)
         return;
     const size_t *kinds = census->kinds;

@@ -20,7 +20,7 @@ static void say_caveat(blitref_buffer *text, const blitref_scene *scene, const b
                 more, element ? ": " : "", skipped ? "not drawn: " : "", caveat->text);
 }
 
-/* BLITREF_ASSUMPTION_COUNT for a caveat that needs a line of its own. */
+/* BLITREF_NO_ASSUMPTION for a caveat that needs a line of its own. */
 static blitref_assumption_id shared_line(const blitref_caveat *caveat, const blitref_caveat *const *first) {
     const blitref_assumption_id id = blitref_assumption_named(caveat->name);
     const blitref_assumption *known = blitref_assumption_at(id);
@@ -29,26 +29,26 @@ static blitref_assumption_id shared_line(const blitref_caveat *caveat, const bli
     const bool shared =
         known &&
         (direct3d || (caveat->kind == BLITREF_CAVEAT_ASSUMPTION && strcmp(known->text, caveat->text) == 0));
-    return shared ? id : BLITREF_ASSUMPTION_COUNT;
+    return shared ? id : BLITREF_NO_ASSUMPTION;
 }
 
 void blitref_say_caveats(blitref_buffer *text, const blitref_scene *scene, const blitref_caveats *caveats) {
-    const blitref_caveat *first[BLITREF_ASSUMPTION_COUNT + 1] = {0};
-    size_t others[BLITREF_ASSUMPTION_COUNT + 1] = {0};
+    const blitref_caveat *first[BLITREF_NO_ASSUMPTION + 1] = {0};
+    size_t others[BLITREF_NO_ASSUMPTION + 1] = {0};
     for (const blitref_caveat *caveat = caveats->items; caveat < caveats->items + caveats->count; caveat++) {
         const blitref_assumption_id id = shared_line(caveat, first);
         others[id] += first[id] != NULL;
         first[id] = first[id] ? first[id] : caveat;
-        if (id == BLITREF_ASSUMPTION_COUNT)
+        if (id == BLITREF_NO_ASSUMPTION)
             say_caveat(text, scene, caveat, 0);
     }
-    for (size_t id = 0; id < BLITREF_ASSUMPTION_COUNT; id++)
+    for (size_t id = 0; id < BLITREF_MAX_ASSUMPTIONS; id++)
         if (first[id])
             say_caveat(text, scene, first[id], others[id]);
 }
 
 void blitref_say_assumed(blitref_buffer *text, const blitref_readings *assumed) {
-    for (blitref_assumption_id id = 0; id < BLITREF_ASSUMPTION_COUNT; id++) {
+    for (blitref_assumption_id id = 0; blitref_assumption_at(id); id++) {
         const blitref_caveat caveat = blitref_assumed(assumed, id, 0);
         if (assumed->chosen[id])
             say_caveat(text, NULL, &caveat, 0);

@@ -11,7 +11,7 @@ static size_t list_all(const blitref_scene *scene, blitref_caveat *all) {
     for (; count < scene->caveat_count; count++) {
         all[count] = scene->caveats[count];
         const blitref_assumption_id id = blitref_assumption_named(all[count].name);
-        if (id < BLITREF_ASSUMPTION_COUNT && assume->chosen[id] && !blitref_assumption_at(id)->on_reading)
+        if (id != BLITREF_NO_ASSUMPTION && assume->chosen[id] && !blitref_assumption_at(id)->on_reading)
             all[count].value = blitref_reading(assume, id);
     }
     for (uint32_t id = 1; id <= scene->element_count; id++) {

@@ -170,30 +170,30 @@ blitref_status blitref_touches(blitref_moment *m, blitref_assumption_id id, uint
                                blitref_error *err) {
     const bool pixels = !m->scope.poses;
     *touches = false;
-    switch (id) {
-    case BLITREF_ASSUME_GREEN_BLUE:
-    case BLITREF_ASSUME_ANGLES:
+    const blitref_assumption_row *row = blitref_assumption_row_at(id);
+    switch (row ? row->rule : BLITREF_TOUCHES_SEEN) {
+    case BLITREF_TOUCHES_POSES:
         return readings_differ(m, id, element, touches, err);
-    case BLITREF_ASSUME_REST:
+    case BLITREF_TOUCHES_REST:
         return m->scene->desc.at_rest ? readings_differ(m, id, element, touches, err) : BLITREF_OK;
-    case BLITREF_ASSUME_CLOSING:
+    case BLITREF_TOUCHES_CLOSING:
         return closing_shows(m, element, touches, err);
-    case BLITREF_ASSUME_ORDER:
+    case BLITREF_TOUCHES_ORDER:
         return pixels && !m->frozen ? order_shows(m, touches, err) : BLITREF_OK;
-    case BLITREF_ASSUME_ROUNDING:
+    case BLITREF_TOUCHES_ROUNDING:
         return pixels && !m->frozen ? rounding_shows(m, touches, err) : BLITREF_OK;
-    case BLITREF_ASSUME_ROLL:
+    case BLITREF_TOUCHES_TURNED:
         return roll_shows(m, element, touches, err);
-    case BLITREF_ASSUME_TRANSFORM:
+    case BLITREF_TOUCHES_TRANSFORMED:
         *touches = find_element(m, is_transformed, element);
         break;
-    case BLITREF_ASSUME_FILTER:
+    case BLITREF_TOUCHES_RESAMPLED:
         *touches = pixels && find_element(m, is_resampled, element);
         break;
-    case BLITREF_ASSUME_TILT:
+    case BLITREF_TOUCHES_TILTED:
         *touches = pixels && find_element(m, is_tilted, element);
         break;
-    case BLITREF_ASSUME_STRAY_PARENT:
+    case BLITREF_TOUCHES_POSED:
         *touches = m->marks[*element];
         break;
     default: /* A missing leader's own position is missing too, and its followers' rests on it. */

@@ -160,7 +160,7 @@ static blitref_status grade_case(grading *g, const blitref_node *node, blitref_e
     g->report->passed += passes;
     g->report->no_depth += passes && miss.expected.depth_written >= 0 && miss.found.depth_written < 0;
     g->report->assumed += run.assumed && run.result.rgb >= 0;
-    if (!g->results && run.unknown != BLITREF_ASSUMPTION_COUNT)
+    if (!g->results && run.unknown != BLITREF_NO_ASSUMPTION)
         miss.unknown = blitref_assumption_at(run.unknown)->name;
     return passes ? BLITREF_OK : add_miss(g, id, rule, miss, err);
 }

@@ -125,7 +125,7 @@ static blitref_status replay(const blitref_scene *scene, blitref_vector_run *run
             run->assumed |= blitref_reading_is(&(blitref_readings){{0}}, id, "unknown");
     }
     blitref_caveats_free(&caveats);
-    if (run->unknown != BLITREF_ASSUMPTION_COUNT)
+    if (run->unknown != BLITREF_NO_ASSUMPTION)
         return BLITREF_OK;
     blitref_draw_list list = {0};
     blitref_explanation explanation = {0};
@@ -160,7 +160,7 @@ static bool reads_target_alpha(const blitref_node *draws, const blitref_d3d_stat
 blitref_status blitref_vector_draw(const blitref_node *node, const blitref_d3d_states *defaults,
                                    const blitref_scene_desc *base, blitref_vector_run *run,
                                    blitref_error *err) {
-    *run = (blitref_vector_run){{-1, -1}, BLITREF_ASSUMPTION_COUNT};
+    *run = (blitref_vector_run){{-1, -1}, BLITREF_NO_ASSUMPTION};
     blitref_scene_desc desc = *base;
     BLITREF_TRY(read_canvas(node, &desc, err));
     const blitref_node draws = blitref_node_field(node, "draws");

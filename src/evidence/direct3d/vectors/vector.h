@@ -9,7 +9,7 @@
 
 typedef struct blitref_vector_run {
     blitref_pixel_result result;   /* no colour if it reached an unknown cell */
-    blitref_assumption_id unknown; /* that cell's; else BLITREF_ASSUMPTION_COUNT */
+    blitref_assumption_id unknown; /* that cell's; else BLITREF_NO_ASSUMPTION */
     bool assumed;                  /* it was drawn by a chosen reading of such a cell */
 } blitref_vector_run;
 

@@ -1,14 +1,14 @@
 /* Paths that may lead into an archive: "dat/GP_TITLE.pak+eng/ptscr00.prt" or "GP_TITLE.pak+12". */
-#ifndef BLITREF_FORMATS_SYLPHEED_ADDRESS_H
-#define BLITREF_FORMATS_SYLPHEED_ADDRESS_H
+#ifndef BLITREF_FORMATS_ADDRESS_H
+#define BLITREF_FORMATS_ADDRESS_H
 
-#include "formats/sylpheed/screen.h"
+#include "formats/container.h"
 
 #include <jansson.h>
 
 typedef struct blitref_address {
-    char *file;               /* in the letter case that it has on the disk; it need not exist */
-    blitref_archive *archive; /* NULL unless the path names an entry */
+    char *file;                   /* in the letter case that it has on the disk; it need not exist */
+    blitref_container *container; /* NULL unless the path names an entry */
     size_t entry;
 } blitref_address;
 
@@ -17,8 +17,7 @@ blitref_status blitref_address_open(json_t *listings, const char *from, const ch
                                     blitref_address *address, blitref_error *err);
 void blitref_address_free(blitref_address *address);
 
-/* For an entry that was given by its number: seeks its name in tables.pak and in the file `names` (may be
- * NULL). */
+/* For an entry that was given by its number: seeks its name, also in the file `names` (may be NULL). */
 blitref_status blitref_address_name(const blitref_address *address, const char *names, blitref_error *err);
 
 /* The bytes of the file, or of the entry. Errors name it. */

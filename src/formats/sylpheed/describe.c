@@ -1,11 +1,14 @@
 /* The game's files field by field, for those who study them. */
-#include "report/json/json.h"
+#include "formats/sylpheed/format.h"
+#include "formats/text/json_values.h"
+
+#include <inttypes.h>
 
 static json_t *whole(int64_t value) {
     return json_integer(value);
 }
 
-json_t *blitref_bitmap_fields_json(const blitref_bitmap *b) {
+static json_t *bitmap_json(const blitref_bitmap *b) {
     return json_pack("{ss so so si si si si so so so si si}", "magic", b->magic, "status", whole(b->status),
                      "priority", whole(b->priority), "posX", b->x, "posY", b->y, "width", b->width, "height",
                      b->height, "tiles", whole(b->tiles), "colorBits", whole(b->bits), "placement",
@@ -42,10 +45,10 @@ static json_t *layout_json(const blitref_layout *l) {
 static json_t *font_json(const blitref_font *font) {
     json_t *glyphs = json_array();
     for (const blitref_glyph *g = font->glyphs; g < font->glyphs + font->count; g++)
-        glyphs = blitref_json_push(
-            glyphs, json_pack("{si si si si so}", "char_code", g->character, "is_external", g->external,
-                              "pos_x", g->x, "pos_y", g->y, "sprite",
-                              g->file.size ? blitref_bitmap_fields_json(&g->bitmap) : json_null()));
+        glyphs =
+            blitref_json_push(glyphs, json_pack("{si si si si so}", "char_code", g->character, "is_external",
+                                                g->external, "pos_x", g->x, "pos_y", g->y, "sprite",
+                                                g->file.size ? bitmap_json(&g->bitmap) : json_null()));
     return json_pack("{so}", "glyphs", glyphs);
 }
 
@@ -62,9 +65,39 @@ static json_t *table_json(const blitref_table *table) {
     return json_pack("{so so}", "sections", sections, "pairs", pairs);
 }
 
-json_t *blitref_census_fields_json(const blitref_census *census) {
-    return census->layout.objects ? layout_json(&census->layout)
-           : census->font.glyphs  ? font_json(&census->font)
-           : census->table.pairs  ? table_json(&census->table)
-                                  : json_null();
+json_t *blitref_sylpheed_fields(const blitref_census_item *item) {
+    const blitref_sylpheed_details *details = item->details;
+    return item->kind == BLITREF_ITEM_SPRITE   ? bitmap_json(&details->bitmap)
+           : item->kind == BLITREF_ITEM_LAYOUT ? layout_json(&details->layout)
+           : item->kind == BLITREF_ITEM_FONT   ? font_json(&details->font)
+                                               : table_json(&details->table);
+}
+
+static void describe_table(const blitref_table *table, blitref_buffer *lines) {
+    for (size_t s = 0; s < table->section_count; s++) {
+        const blitref_table_section *section = &table->sections[s];
+        blitref_appendf(lines, "[%s]%c", section->name, 0);
+        for (size_t i = section->first; i < section->end; i++) {
+            const blitref_table_pair *pair = &table->pairs[i];
+            if (pair->key)
+                blitref_appendf(lines, "%s = %s%c", pair->key, pair->value, 0);
+            else
+                blitref_appendf(lines, "%" PRIu32 " = %s%c", pair->number, pair->value, 0);
+        }
+    }
+}
+
+void blitref_sylpheed_describe(const blitref_census_item *item, blitref_buffer *lines) {
+    const blitref_sylpheed_details *details = item->details;
+    const blitref_bitmap *bitmap = &details->bitmap;
+    if (item->kind == BLITREF_ITEM_SPRITE)
+        blitref_appendf(lines, ", priority %" PRIu32 ", at %d,%d, \"%s\"", bitmap->priority, bitmap->x,
+                        bitmap->y, bitmap->magic);
+    blitref_append(lines, "", 1);
+    for (size_t i = 0; i < details->font.count; i++) {
+        const blitref_glyph *glyph = &details->font.glyphs[i];
+        blitref_appendf(lines, "U+%04X  %dx%d at %d,%d%s%c", glyph->character, glyph->bitmap.width,
+                        glyph->bitmap.height, glyph->x, glyph->y, glyph->external ? ", external" : "", 0);
+    }
+    describe_table(&details->table, lines);
 }

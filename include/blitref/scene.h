@@ -288,6 +288,10 @@ BLITREF_API blitref_status blitref_scene_pose(const blitref_scene *scene, double
 BLITREF_API blitref_status blitref_scene_draw_list(const blitref_scene *scene, double t,
                                                    blitref_draw_list *list, blitref_error *err);
 
+/* The sprite that one of the scene's quads shows, which keys may have changed; or NULL. */
+BLITREF_API const blitref_sprite_desc *blitref_scene_quad_sprite(const blitref_scene *scene,
+                                                                 const blitref_quad *quad);
+
 /* Whether the readings of the assumption "rest" give the element different poses. `posed` is its own at the
  * scene's rest. */
 BLITREF_API bool blitref_scene_rest_disputed(const blitref_scene *scene, uint32_t id,

@@ -74,3 +74,19 @@ void blitref_quad_of(const blitref_scene *scene, uint32_t id, const blitref_pose
     if (posed->tilted && blitref_reading_is(&scene->desc.assume, BLITREF_ASSUME_TILT, "skip"))
         quad->transform = (blitref_transform){0};
 }
+
+/* Sprites of one atlas may share a texture, and then it is the one that lies nearest to the quad's source. */
+const blitref_sprite_desc *blitref_scene_quad_sprite(const blitref_scene *scene, const blitref_quad *quad) {
+    const blitref_element_desc *desc = blitref_scene_element(scene, quad->element);
+    uint32_t shown = desc ? desc->sprite : 0;
+    double least = INFINITY;
+    for (size_t i = 0; shown && i < desc->key_count; i++) {
+        const blitref_sprite *sprite = &scene->sprites[desc->keys[i].sprite - 1];
+        const double distance = fabs(sprite->box.x - quad->source.x) + fabs(sprite->box.y - quad->source.y);
+        if (sprite->texture == quad->texture && distance < least) {
+            least = distance;
+            shown = desc->keys[i].sprite;
+        }
+    }
+    return blitref_scene_sprite(scene, shown);
+}

@@ -128,6 +128,15 @@ class Allocations(VideoTest):
             "explain scene.json -t 2 -p 6,7", f"explain direct3d.json -t 0 -p 1,1 --json {RECEIPT}",
             f"trace scene.json --json {RECEIPT}")
 
+    def test_text_panels_and_meshes(self):
+        shutil.copy(DATA / "fuzz/scene/features.json", self.dir)
+        shutil.copy(DATA / "captures/icon.png", self.dir)
+        shutil.copy(DATA / "fuzz/bmfont/xml.fnt", self.dir)
+        shutil.copy(DATA / "captures/icon.png", self.dir / "a & b.png")
+        self.write_scene("text.json", fonts={"f": {"file": "xml.fnt"}},
+                         elements=[{"name": "e", "text": "AA", "font": "f"}])
+        self.survives("export features.json -o out/a.json", "trace text.json")
+
     def test_game_data(self):
         self.write_disc()
         self.blitref("render", "dat/GP.pak+inner.rat", "-t", 0, "-o", "captures/inner@0.png")

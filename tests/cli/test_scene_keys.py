@@ -86,6 +86,14 @@ class Keys(CommandTest):
         )
         self.assertEqual(alpha[:3] + alpha[8:], [0] * 3 + [255] * 3)
 
+    def test_a_port_may_keep_the_fraction_of_an_eased_alpha(self):
+        """Half way it is 87.5. A straight line would give a whole 50, which may not be rounded up."""
+        keys = [{"t": 0, "alpha": 0, "curve": "cubic-out"}, {"t": 2, "alpha": 100}]
+        scene = self.write_scene(elements=[{"name": "e", "fill": [8, 8], "keys": keys}])
+        for level, code in [(84, 1), (88, 0), (89, 0), (91, 1)]:
+            self.write_picture("port.png", np.full((8, 8, 3), level))
+            self.blitref("verify", scene, "port.png", "-t", 1, code=code)
+
     def test_each_track_keeps_its_own_times(self):
         x, y, alpha = self.traced(
             "x",
@@ -116,6 +124,7 @@ class Keys(CommandTest):
         }
         rows = [self.frame(t, sprites=sprites, elements=[book])[0, :3].tolist() for t in (1, 2, 3.9, 5, 6)]
         self.assertEqual(rows, [[10, 0, 0], [20, 20, 0], [20, 20, 0], [30, 30, 30], [10, 0, 0]])
+        self.assertIn("(sprite 3,", self.blitref("explain", "scene.json", "-t", 5, "--pixel", "0,0").stdout)
 
     def test_a_panel_keeps_its_corners(self):
         picture = np.arange(10, 130, 10).reshape(3, 4)

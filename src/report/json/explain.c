@@ -20,7 +20,7 @@ static json_t *fragment_json(const blitref_scene *scene, const blitref_draw_list
                              const blitref_fragment *fragment) {
     const blitref_quad *quad = &list->quads[fragment->quad];
     const blitref_element_desc *element = blitref_scene_element(scene, quad->element);
-    const blitref_sprite_desc *sprite = blitref_scene_sprite(scene, element->sprite);
+    const blitref_sprite_desc *sprite = blitref_scene_quad_sprite(scene, quad);
     return json_pack(
         "{s:o, s:o, s:s, s:s?, s:[ff], s:o, s:b, s:o, s:o, s:o, s:s, s:o, s:o, s:o}", "element",
         blitref_text_json(element->name), "sprite", blitref_text_json(sprite ? sprite->name : NULL), "blend",

@@ -59,7 +59,7 @@ static void say_fragment(blitref_buffer *text, const blitref_account *account,
     static const char *const channels[] = {"red", "green", "blue"};
     const blitref_quad *quad = &account->list.quads[fragment->quad];
     const blitref_element_desc *element = blitref_scene_element(account->scene, quad->element);
-    const blitref_sprite_desc *sprite = blitref_scene_sprite(account->scene, element->sprite);
+    const blitref_sprite_desc *sprite = blitref_scene_quad_sprite(account->scene, quad);
     blitref_say(text, "\n%s (%s%s, %s)\n", element->name, sprite ? "sprite " : "fill",
                 sprite ? sprite->name : "", blitref_blend_label_of(&quad->state.blend).text);
     const bool direct3d = blitref_scene_describe(account->scene).api != BLITREF_D3D_NONE;

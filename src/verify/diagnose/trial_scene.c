@@ -5,6 +5,7 @@
 #include "raster/texture.h"
 #include "scene/scene.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -76,17 +77,18 @@ bool blitref_subject_holds(const blitref_trial_scene *trial_scene, blitref_subje
 
 /* The colour of an element's own keys, with the fraction that the reference drops and a port may keep. A
  * whole value between keys may come out a hair less in floats, and so one less when it is cut. */
-static blitref_range own_color(const blitref_element_desc *element, const blitref_posed *posed) {
+static blitref_range own_color(const blitref_scene *scene, uint32_t id, const blitref_posed *posed) {
     const blitref_range color = blitref_range_of(posed->pose.color);
-    const size_t reached = blitref_keys_reached(element->keys, element->key_count, posed->t);
-    if (reached == 0 || reached == element->key_count || element->keys[reached - 1].t == posed->t)
+    if (scene->elements[id - 1].desc.key_count < 2)
         return color;
-    const blitref_key *from = &element->keys[reached - 1];
-    const blitref_lanes start = blitref_lanes_of(from->pose.color);
-    const blitref_lanes rise = blitref_lanes_of(from[1].pose.color) - start;
-    const blitref_lanes exact = start + rise * (float)((posed->t - from->t) / (from[1].t - from->t));
-    const blitref_lanes moves = blitref_lanes_min(blitref_lanes_abs(rise), blitref_lanes_all(1));
-    const blitref_whole_lanes whole = blitref_lanes_abs(exact - color.low) < 0.001F;
+    double exact[4];
+    blitref_scene_exact_color(scene, id, posed->t, exact);
+    blitref_lanes moves = {0};
+    blitref_whole_lanes whole = {0};
+    for (int32_t i = 0; i < 4; i++) {
+        moves[i] = isnan(exact[i]) ? 0.0F : 1.0F;
+        whole[i] = -(fabs(exact[i] - (double)color.low[i]) < 0.001);
+    }
     return (blitref_range){blitref_lanes_pick(whole, blitref_lanes_saturate(color.low - moves), color.low),
                            blitref_lanes_pick(whole, color.high, blitref_lanes_saturate(color.high + moves))};
 }
@@ -105,7 +107,7 @@ static void place_trial_element(void *context, const blitref_posed *posed, const
     trial_element->t = posed->t;
     trial_element->rank = id;
     trial_element->passed_color = blitref_modulate_range(
-        own_color(element, posed), trial_scene->trial_elements[element->parent].passed_color);
+        own_color(trial_scene->scene, id, posed), trial_scene->trial_elements[element->parent].passed_color);
     layer->quad = *quad;
     layer->color = trial_element->passed_color;
     layer->tap_shift = 0;

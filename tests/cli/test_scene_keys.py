@@ -86,12 +86,13 @@ class Keys(CommandTest):
         )
         self.assertEqual(alpha[:3] + alpha[8:], [0] * 3 + [255] * 3)
 
-    def test_a_port_may_keep_the_fraction_of_an_eased_alpha(self):
-        """Half way it is 87.5. A straight line would give a whole 50, which may not be rounded up."""
-        keys = [{"t": 0, "alpha": 0, "curve": "cubic-out"}, {"t": 2, "alpha": 100}]
-        scene = self.write_scene(elements=[{"name": "e", "fill": [8, 8], "keys": keys}])
-        for level, code in [(84, 1), (88, 0), (89, 0), (91, 1)]:
-            self.write_picture("port.png", np.full((8, 8, 3), level))
+    def test_a_port_may_cut_a_whole_eased_alpha_to_one_less(self):
+        """Half way it is exactly 25, which floats may leave a hair short. Eight layers add the level up."""
+        layers = [{"name": "e", "fill": [8, 8], "blend": "add"}] * 8
+        keys = [{"t": 0, "alpha": 0, "curve": "quadratic-in"}, {"t": 2, "alpha": 100}]
+        scene = self.write_scene(elements=[{"name": "all", "children": layers, "keys": keys}])
+        for alpha, code in [(24, 0), (26, 1)]:
+            self.write_picture("port.png", np.full((8, 8, 3), 8 * alpha))
             self.blitref("verify", scene, "port.png", "-t", 1, code=code)
 
     def test_each_track_keeps_its_own_times(self):

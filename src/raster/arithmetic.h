@@ -10,7 +10,9 @@ static inline int32_t blitref_div255(int32_t value, blitref_arithmetic arithmeti
 }
 
 static inline uint8_t blitref_channel(blitref_color color, size_t channel) {
-    return channel == 0 ? color.r : channel == 1 ? color.g : channel == 2 ? color.b : color.a;
+    const uint32_t word =
+        color.r | (uint32_t)color.g << 8 | (uint32_t)color.b << 16 | (uint32_t)color.a << 24;
+    return (uint8_t)(word >> 8 * channel);
 }
 
 /* The greatest value of a channel of a list's `bits`. */

@@ -14,7 +14,7 @@ typedef struct blend_inputs {
     int32_t destination[4], constant[4];
 } blend_inputs;
 
-static int32_t factor_value(blitref_factor factor, const blend_inputs *in, size_t channel) {
+static inline int32_t factor_value(blitref_factor factor, const blend_inputs *in, size_t channel) {
     switch (factor) {
     case BLITREF_FACTOR_ONE:
         return in->one;
@@ -77,6 +77,7 @@ void blitref_run_blender(const blitref_blend *blend, blitref_arithmetic arithmet
     for (size_t channel = 0; channel < ALPHA && blend->premultiply; channel++)
         in.source[channel] = blitref_div255(straight[channel] * straight[ALPHA], arithmetic);
 
+#pragma GCC unroll 4
     for (size_t channel = 0; channel < 4; channel++) {
         const blitref_equation equation = channel == ALPHA ? blend->alpha : blend->color;
         const int32_t source = in.source[channel], destination = in.destination[channel];

@@ -35,10 +35,14 @@ static blitref_color with_bits(blitref_color color, blitref_color bits) {
 }
 
 static void write_result(const blitref_draw_list *list, uint8_t unwritten, blitref_fragment *fragment) {
-    const blitref_color was = fragment->before, is = with_bits(fragment->after, list->bits);
-    fragment->after = (blitref_color){
-        unwritten & BLITREF_CHANNEL_RED ? was.r : is.r, unwritten & BLITREF_CHANNEL_GREEN ? was.g : is.g,
-        unwritten & BLITREF_CHANNEL_BLUE ? was.b : is.b, unwritten & BLITREF_CHANNEL_ALPHA ? was.a : is.a};
+    if (blitref_has_few_bits(list))
+        fragment->after = with_bits(fragment->after, list->bits);
+    const blitref_color was = fragment->before, is = fragment->after;
+    if (unwritten)
+        fragment->after = (blitref_color){unwritten & BLITREF_CHANNEL_RED ? was.r : is.r,
+                                          unwritten & BLITREF_CHANNEL_GREEN ? was.g : is.g,
+                                          unwritten & BLITREF_CHANNEL_BLUE ? was.b : is.b,
+                                          unwritten & BLITREF_CHANNEL_ALPHA ? was.a : is.a};
     if (!list->target_alpha)
         fragment->after.a = 255;
 }
@@ -90,7 +94,8 @@ static blitref_outcome run_pipeline(const blitref_draw_list *list, const blitref
     if (quad->texture && !quad->shader)
         blitref_sample(quad->texture, state, &at, fragment, light);
     else
-        fragment->texel = blitref_from_light(light, false);
+        fragment->texel =
+            quad->shader ? blitref_from_light(light, false) : (blitref_color){255, 255, 255, 255};
     if (fragment->is_key && state->keying == BLITREF_KEYING_DROP && state->filter == BLITREF_FILTER_NEAREST)
         return BLITREF_DROPPED_BY_KEY;
     if (blitref_uses_srgb(state))

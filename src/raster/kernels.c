@@ -5,7 +5,7 @@
 static void fill(const blitref_image *image, blitref_color color) {
     for (int32_t y = 0; y < image->height; y++)
         for (int32_t x = 0; x < image->width; x++)
-            blitref_pixel_write(blitref_image_at(image, x, y), BLITREF_RGBA, color);
+            blitref_pixel_write(blitref_image_at(image, x, y), image->format, color);
 }
 
 static const blitref_kernels scalar = {.fill = fill, .convert = blitref_image_convert};

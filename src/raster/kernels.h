@@ -13,7 +13,7 @@ enum {
 /* A part of the canvas that one thread is drawing. */
 typedef struct blitref_tile {
     blitref_box box;       /* on the canvas */
-    blitref_image image;   /* its pixels, RGBA, with a stride that is not 0 */
+    blitref_image image;   /* its pixels, RGBA or BGRA, with a stride that is not 0 */
     float *depth;          /* in packed rows, if the plan uses depth */
     uint32_t *scratch;     /* BLITREF_SCRATCH_ROWS rows, aligned for vectors */
     size_t scratch_stride; /* at least a vector more than the box is wide */
@@ -24,7 +24,7 @@ typedef struct blitref_kernels {
     void (*draw)(const blitref_draw_list *list, const blitref_item *item, const blitref_tile *tile,
                  blitref_box box);
     void (*fill)(const blitref_image *image, blitref_color color);
-    /* blitref_image_convert, from RGBA to another format. */
+    /* blitref_image_convert, from RGBA to RGB or back. */
     void (*convert)(const blitref_image *to, const blitref_image *from);
 } blitref_kernels;
 

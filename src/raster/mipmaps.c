@@ -1,6 +1,8 @@
 /* A texture's smaller levels, and the range that a GPU's own may lie in. */
 #include "base/image.h"
 #include "raster/arithmetic.h"
+#include "raster/bounds/lanes.h"
+#include "raster/srgb.h"
 #include "raster/texture.h"
 
 #include <stdlib.h>
@@ -12,7 +14,7 @@ typedef struct footprint {
         weight; /* of a bilinear sample at its centre: the first tap, and the second's share of 256 */
 } footprint;
 
-typedef enum estimate { VALUE, LOW, HIGH } estimate;
+typedef enum estimate { VALUE, LOW, HIGH, HIGH_IN_LIGHT } estimate;
 
 static footprint footprint_of(int32_t at, int32_t size) {
     if (size == 1)
@@ -21,24 +23,40 @@ static footprint footprint_of(int32_t at, int32_t size) {
     return (footprint){2 * at, 2 + size % 2, centre / 256, centre % 256};
 }
 
+static blitref_color mix_at(const blitref_plane *from, footprint x, footprint y) {
+    const uint8_t *top = (const uint8_t *)(from->origin + y.tap * from->stride + x.tap),
+                  *bottom = top + 4 * from->stride;
+    uint8_t mixed[4];
+    for (size_t i = 0; i < 4; i++)
+        mixed[i] = (uint8_t)(((top[i] * (256 - x.weight) + top[i + 4] * x.weight) * (256 - y.weight) +
+                              (bottom[i] * (256 - x.weight) + bottom[i + 4] * x.weight) * y.weight + 32768) >>
+                             16);
+    return (blitref_color){mixed[0], mixed[1], mixed[2], mixed[3]};
+}
+
 /* Drivers agree, but for rounding, only on the mean of two texels by two. */
-static uint8_t shrink(const blitref_plane *from, footprint x, footprint y, size_t channel, estimate which) {
-    const blitref_color *tap = from->origin + y.tap * from->stride + x.tap;
-    int32_t sum = 0, least = 255, most = 0;
-    for (int32_t i = 0; i < 4; i++)
-        sum += (i & 1 ? x.weight : 256 - x.weight) * (i & 2 ? y.weight : 256 - y.weight) *
-               blitref_channel(tap[(i >> 1) * from->stride + (i & 1)], channel);
-    if (which == VALUE)
-        return (uint8_t)((sum + 32768) >> 16);
+static blitref_color bound_at(const blitref_plane *from, footprint x, footprint y, estimate which) {
+    const int32_t count = x.count * y.count;
+    const float share = 1 / (float)count;
+    blitref_range all = blitref_range_empty();
+    blitref_lanes mean = {0};
+    int32_t light[3] = {0};
     for (int32_t row = y.first; row < y.first + y.count; row++)
         for (int32_t column = x.first; column < x.first + x.count; column++) {
-            const int32_t value = blitref_channel(from->origin[row * from->stride + column], channel);
-            least = blitref_min(least, value);
-            most = blitref_max(most, value);
+            const blitref_color texel = from->origin[row * from->stride + column];
+            all = blitref_range_hull(all, blitref_range_of(texel));
+            mean += blitref_lanes_of(texel) * share;
+            for (size_t i = 0; i < 3 && which == HIGH_IN_LIGHT; i++)
+                light[i] += blitref_srgb_light[blitref_channel(texel, i)];
         }
     if (x.count > 2 || y.count > 2)
-        return (uint8_t)(which == LOW ? least : most);
-    return (uint8_t)blitref_clamp(which == LOW ? (sum - 32768 - 1) / 65536 : sum / 65536 + 1, least, most);
+        return blitref_lanes_color(which == LOW ? all.low : all.high);
+    if (which == LOW)
+        return blitref_lanes_color(blitref_lanes_max(all.low, mean - 0.6F));
+    for (int32_t i = 0; i < 3 && which == HIGH_IN_LIGHT; i++)
+        if (all.low[i] < all.high[i])
+            mean[i] = blitref_srgb_encode(light[i] / count);
+    return blitref_lanes_color(blitref_lanes_min(all.high, mean + 1));
 }
 
 static blitref_status generate(const blitref_plane *from, estimate which, blitref_border border,
@@ -50,8 +68,9 @@ static blitref_status generate(const blitref_plane *from, estimate which, blitre
         const footprint down = footprint_of(y, from->height);
         for (int32_t x = 0; x < image.width; x++) {
             const footprint across = footprint_of(x, from->width);
-            for (size_t channel = 0; channel < 4; channel++)
-                blitref_image_at(&image, x, y)[channel] = shrink(from, across, down, channel, which);
+            blitref_pixel_write(blitref_image_at(&image, x, y), BLITREF_RGBA,
+                                which == VALUE ? mix_at(from, across, down)
+                                               : bound_at(from, across, down, which));
         }
     }
     return blitref_surface_finish(surface, &image, border, err);
@@ -63,7 +82,10 @@ static blitref_status generate_level(const blitref_texture *last, blitref_textur
     const bool ranged = last->low.allocation != NULL;
     BLITREF_TRY(generate(from, VALUE, level->border, &level->plain, err));
     BLITREF_TRY(generate(ranged ? &last->low.plane : from, LOW, level->border, &level->low, err));
-    return generate(ranged ? &last->high.plane : from, HIGH, level->border, &level->high, err);
+    const blitref_plane *high = ranged ? &last->high.plane : from;
+    BLITREF_TRY(generate(high, HIGH, level->border, &level->high, err));
+    return generate(last->high_in_light.allocation ? &last->high_in_light.plane : high, HIGH_IN_LIGHT,
+                    level->border, &level->high_in_light, err);
 }
 
 static blitref_status copy_level(blitref_texture *texture, int32_t index, const blitref_image *given,

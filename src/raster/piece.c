@@ -72,7 +72,17 @@ static bool bring_near(blitref_ramp *ramp, double first, double second, double t
     /* Snapping lets a covered centre lie up to a subpixel outside. */
     const double steps =
         fabs(blitref_in_texels((int64_t)ramp->per_x)) + fabs(blitref_in_texels((int64_t)ramp->per_y));
-    return fabs(first) + reach + steps / BLITREF_SUBPIXELS < BLITREF_LANE_TEXELS;
+    return fabs(first) + reach + steps / BLITREF_SUBPIXELS < BLITREF_LANE_TEXELS &&
+           (wrap != BLITREF_WRAP_MIRROR || 2 * size < BLITREF_LANE_TEXELS);
+}
+
+/* Within 1/1024 of a texel, over any canvas. */
+static bool stays_on_centres(const blitref_ramp *ramp, blitref_box box, blitref_wrap_mode wrap,
+                             blitref_border border) {
+    const uint32_t from_centre = (uint32_t)blitref_ramp_at(ramp, box.x, box.y) - (1U << 31);
+    const bool mixes_at_edge = wrap == BLITREF_WRAP_LEGACY_CLAMP || (!wrap && border == BLITREF_BORDER_WRAP);
+    return (uint32_t)ramp->per_x + 64 <= 128 && (uint32_t)ramp->per_y + 64 <= 128 &&
+           from_centre + (1U << 21) <= 1U << 22 && !mixes_at_edge;
 }
 
 static void set_sampling(const blitref_quad *quad, const blitref_shape *shape, blitref_piece *piece) {
@@ -86,6 +96,9 @@ static void set_sampling(const blitref_quad *quad, const blitref_shape *shape, b
     } else if (blitref_uses_lod(quad)) {
         piece->lod = blitref_ramps_lod(sampler, u, v);
     }
+    piece->on_centres = !piece->perspective &&
+                        stays_on_centres(u, piece->placement.box, sampler->wrap_u, quad->texture->border) &&
+                        stays_on_centres(v, piece->placement.box, sampler->wrap_v, quad->texture->border);
     const bool across = bring_near(u, c[0].u, c[1].u, c[2].u, sampler->wrap_u, plane->width);
     piece->fits_lanes = bring_near(v, c[0].v, c[1].v, c[2].v, sampler->wrap_v, plane->height) && across;
 }

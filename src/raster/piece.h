@@ -20,6 +20,7 @@ typedef struct blitref_piece {
     blitref_color color;         /* of all of it, if `flat` */
     bool flat, perspective;
     bool fits_lanes; /* each position is within BLITREF_LANE_TEXELS of the texture's origin */
+    bool on_centres; /* of texels: at the full size, the bilinear filter gives what the nearest does */
     int32_t lod;     /* without perspective; see raster/sample.h */
     uint32_t primitive, vertices[3];
     blitref_gradient gradients[4]; /* neither flat nor under perspective */

@@ -5,6 +5,7 @@
 #include <math.h>
 
 enum { CENTRE = BLITREF_SUBPIXELS / 2 };
+_Static_assert(BLITREF_SUBPIXELS == 1 << 8, "first_pixel_from shifts");
 
 typedef struct corner {
     int64_t x, y;
@@ -22,19 +23,19 @@ static int64_t round_down(double value) {
 
 /* The first pixel whose centre is at or past a snapped coordinate. */
 static int32_t first_pixel_from(int64_t coordinate) {
-    return (int32_t)divide_down(coordinate - CENTRE + BLITREF_SUBPIXELS - 1, BLITREF_SUBPIXELS);
+    return (int32_t)((coordinate - CENTRE + BLITREF_SUBPIXELS - 1) >> 8);
 }
 
-static blitref_box box_around(const corner corners[4]) {
-    int32_t left = INT32_MAX, top = INT32_MAX, right = INT32_MIN, bottom = INT32_MIN;
-    for (size_t i = 0; i < 4; i++) {
-        const int32_t x = first_pixel_from(corners[i].x), y = first_pixel_from(corners[i].y);
-        left = blitref_min(left, x);
-        right = blitref_max(right, x);
-        top = blitref_min(top, y);
-        bottom = blitref_max(bottom, y);
+static inline blitref_box box_around(const corner corners[4]) {
+    corner least = corners[0], most = corners[0];
+    for (size_t i = 1; i < 4; i++) {
+        least = (corner){corners[i].x < least.x ? corners[i].x : least.x,
+                         corners[i].y < least.y ? corners[i].y : least.y};
+        most = (corner){corners[i].x > most.x ? corners[i].x : most.x,
+                        corners[i].y > most.y ? corners[i].y : most.y};
     }
-    return blitref_box_between(left, top, right, bottom);
+    return blitref_box_between(first_pixel_from(least.x), first_pixel_from(least.y), first_pixel_from(most.x),
+                               first_pixel_from(most.y));
 }
 
 /* Snaps the corners. They stay at the origin, which covers nothing, for a shape wholly off the canvas. */
@@ -78,12 +79,16 @@ static uint64_t to_fixed(double value) {
 
 /* All error is upwards and tiny, so that a centre exactly on a texel's edge, like pixel 1 at a scale of
  * 1.5, takes the texel that exact arithmetic gives and not the one before. */
-blitref_ramp blitref_ramp_from(blitref_box box, blitref_slope slope) {
+static inline blitref_ramp ramp_from(blitref_box box, blitref_slope slope) {
     const uint64_t above_double_error = 16;
     blitref_ramp ramp = {to_fixed(slope.at_box) + above_double_error, to_fixed(slope.per_x),
                          to_fixed(slope.per_y)};
     ramp.at_origin -= (uint64_t)box.x * ramp.per_x + (uint64_t)box.y * ramp.per_y;
     return ramp;
+}
+
+blitref_ramp blitref_ramp_from(blitref_box box, blitref_slope slope) {
+    return ramp_from(box, slope);
 }
 
 /* A triangle has its last corner twice; the edge between the two keeps out nothing. */
@@ -93,10 +98,11 @@ static inline void outline(const blitref_draw_list *list, const corner c[4], bli
         return;
     placement->box = blitref_box_intersect(box_around(c), (blitref_box){0, 0, list->width, list->height});
     placement->upright = true;
-    for (size_t i = 0; i < 4; i++) {
+    for (size_t i = 0; i < 4; i++)
+        placement->upright &= c[i].x == c[(i + 1) % 4].x || c[i].y == c[(i + 1) % 4].y;
+    for (size_t i = 0; i < 4 && !placement->upright; i++) {
         const corner from = c[i], to = c[(i + 1) % 4];
         placement->edges[i] = area > 0 ? edge_between(from, to) : edge_between(to, from);
-        placement->upright &= from.x == to.x || from.y == to.y;
     }
 }
 
@@ -125,8 +131,8 @@ static blitref_status invert(const blitref_quad *quad, blitref_placement *placem
         u = stretched(u, source->x, source->width / quad->width);
         v = stretched(v, source->y, source->height / quad->height);
     }
-    placement->u = blitref_ramp_from(box, u);
-    placement->v = blitref_ramp_from(box, v);
+    placement->u = ramp_from(box, u);
+    placement->v = ramp_from(box, v);
     return BLITREF_OK;
 }
 
@@ -162,8 +168,8 @@ blitref_status blitref_place_shape(const blitref_draw_list *list, const blitref_
         BLITREF_TRY(check_texels(at[i].u, at[i].v, err));
     const blitref_box box = placement->box;
     *weights = weigh(c[0], c[1], c[3], box);
-    placement->u = blitref_ramp_from(box, blitref_slope_through(weights, at[0].u, at[1].u, at[2].u));
-    placement->v = blitref_ramp_from(box, blitref_slope_through(weights, at[0].v, at[1].v, at[2].v));
+    placement->u = ramp_from(box, blitref_slope_through(weights, at[0].u, at[1].u, at[2].u));
+    placement->v = ramp_from(box, blitref_slope_through(weights, at[0].v, at[1].v, at[2].v));
     return BLITREF_OK;
 }
 
@@ -223,10 +229,47 @@ blitref_span blitref_covered_span(const blitref_placement *placement, int32_t y)
     return span;
 }
 
+/* Where an edge crosses one row after another, with no division but the first two. */
+static void cut_spans(const blitref_edge *edge, blitref_box box, blitref_span *spans) {
+    const int64_t divisor = edge->per_x > 0 ? edge->per_x : -edge->per_x,
+                  at_top = edge->at_origin + box.y * edge->per_y;
+    const int64_t step = divide_down(edge->per_y, divisor), rest_step = edge->per_y - step * divisor;
+    int64_t x = divide_down(at_top, divisor), rest = at_top - x * divisor;
+    for (int32_t y = 0; y < box.height; y++) {
+        if (edge->per_x > 0)
+            spans[y].start = blitref_clamp(-x, spans[y].start, box.x + box.width);
+        else
+            spans[y].end = blitref_clamp(x + 1, box.x, spans[y].end);
+        const bool carries = rest + rest_step >= divisor;
+        x += step + carries;
+        rest += rest_step - (carries ? divisor : 0);
+    }
+}
+
+void blitref_covered_spans(const blitref_placement *placement, blitref_box box, blitref_span *spans) {
+    for (int32_t y = 0; y < box.height; y++)
+        spans[y] = (blitref_span){box.x, box.x + box.width};
+    for (size_t i = 0; i < 4 && !placement->upright; i++) {
+        const blitref_edge *edge = &placement->edges[i];
+        if (edge->per_x != 0 && edge->per_y != 0) {
+            cut_spans(edge, box, spans);
+            continue;
+        }
+        /* An edge along an axis is a side of the box, unless snapping has bent a thin quad. */
+        const int64_t first = edge->at_origin + box.x * edge->per_x + box.y * edge->per_y;
+        if (first >= 0 && first + (box.width - 1) * edge->per_x + (box.height - 1) * edge->per_y >= 0)
+            continue;
+        if (edge->per_x != 0)
+            cut_spans(edge, box, spans);
+        for (int32_t y = 0; edge->per_x == 0 && y < box.height; y++)
+            spans[y].end = first + y * edge->per_y < 0 ? box.x : spans[y].end;
+    }
+}
+
 bool blitref_covers(const blitref_placement *placement, int32_t x, int32_t y) {
     if (!blitref_box_contains(placement->box, (blitref_box){x, y, 1, 1}))
         return false;
-    for (size_t i = 0; i < 4; i++) {
+    for (size_t i = 0; i < 4 && !placement->upright; i++) {
         const blitref_edge *edge = &placement->edges[i];
         if (edge->at_origin + x * edge->per_x + y * edge->per_y < 0)
             return false;

@@ -32,8 +32,8 @@ typedef struct blitref_weights {
 typedef struct blitref_placement {
     blitref_box box; /* holds every covered pixel of the canvas; if empty, the rest is not set */
     bool upright;    /* the quad covers exactly its box */
-    blitref_edge edges[4];
     blitref_ramp u, v;
+    blitref_edge edges[4]; /* unless it is upright */
 } blitref_placement;
 
 /* Pixels [start, end) of one row; empty if end <= start. */
@@ -56,6 +56,9 @@ blitref_ramp blitref_ramp_from(blitref_box box, blitref_slope slope);
 
 /* The covered pixels of row `y`, which lies in the box. */
 blitref_span blitref_covered_span(const blitref_placement *placement, int32_t y);
+
+/* The same for each row of `box`, a part of the placement's, and within its columns. */
+void blitref_covered_spans(const blitref_placement *placement, blitref_box box, blitref_span *spans);
 
 bool blitref_covers(const blitref_placement *placement, int32_t x, int32_t y);
 

@@ -6,11 +6,12 @@
 #include "raster/arithmetic.h"
 #include "raster/fold.h"
 #include "raster/sample.h"
-#include "raster/srgb.h"
 #include "raster/state.h"
 #include "raster/visible.h"
 
 #include <stdlib.h>
+
+enum { AHEAD = 4, CACHE_LINE = 64 };
 
 static const int64_t texel = (int64_t)1 << BLITREF_TEXEL_BITS;
 
@@ -77,52 +78,74 @@ static bool wraps_by_default(const blitref_item *item, const blitref_ramp *ramp,
     return (clamps && within) || (fits_lanes(ramp) && stays_inside(item, ramp, size, taps));
 }
 
-/* Respells a rectangle's sampler as a filter alone, if that draws the same. */
-static bool fold_sampler(blitref_item *item) {
-    blitref_quad *quad = &item->quad;
-    const blitref_sampler_state sampler = quad->state.sampler;
+/* A rectangle's filter alone samples as its whole sampler does. */
+static bool needs_only_filter(const blitref_item *item) {
+    const blitref_quad *quad = &item->quad;
+    const blitref_sampler_state *sampler = &quad->state.sampler;
     const blitref_ramp *u = &item->placement.u, *v = &item->placement.v;
     if (blitref_uses_lod(quad)) {
         const blitref_detail detail =
-            blitref_detail_at(quad->texture, &quad->state, blitref_ramps_lod(&sampler, u, v));
+            blitref_detail_at(quad->texture, &quad->state, blitref_ramps_lod(sampler, u, v));
         if (detail.level || detail.next_share ||
             detail.nearest != (quad->state.filter == BLITREF_FILTER_NEAREST))
             return false;
     }
+    if (!sampler->wrap_u && !sampler->wrap_v && !blitref_quad_has_source(quad))
+        return true;
     const blitref_plane *plane = &quad->texture->plain.plane;
     const blitref_source_rect source =
         blitref_quad_has_source(quad) ? quad->source : (blitref_source_rect){0};
-    if (!wraps_by_default(item, u, sampler.wrap_u, source.x, source.width, plane->width) ||
-        !wraps_by_default(item, v, sampler.wrap_v, source.y, source.height, plane->height))
-        return false;
-    quad->state.sampler = (blitref_sampler_state){0};
-    return true;
+    return wraps_by_default(item, u, sampler->wrap_u, source.x, source.width, plane->width) &&
+           wraps_by_default(item, v, sampler->wrap_v, source.y, source.height, plane->height);
 }
 
 /* It can take one of the routes that need no pieces. */
-static bool is_whole(const blitref_draw_list *list, blitref_item *item) {
+static bool is_whole(const blitref_draw_list *list, const blitref_item *item) {
     const blitref_quad *quad = &item->quad;
     return blitref_quad_is_rectangle(quad) && !blitref_uses_srgb(&quad->state) && !quad->state.unwritten &&
-           !blitref_has_few_bits(list) && (!quad->texture || fold_sampler(item));
+           !blitref_has_few_bits(list) && (!quad->texture || needs_only_filter(item));
+}
+
+/* The vector form has neither stages on light, nor a key from one level with texels from another. */
+static bool has_vector_form(const blitref_item *item) {
+    const blitref_quad *quad = &item->quad;
+    return !(blitref_uses_srgb(&quad->state) && !blitref_state_modulates(&quad->state)) &&
+           !(item->drops_members && blitref_uses_lod(quad));
 }
 
 static void choose_route(const blitref_draw_list *list, blitref_item *item) {
     const blitref_state *state = &item->quad.state;
-    const blitref_texture *texture = item->quad.texture;
-    if (!is_whole(list, item))
-        return;
-    blitref_quad_fold_stages(&item->quad);
+    const blitref_texture *texture = item->quad.shader ? NULL : item->quad.texture;
+    const bool whole = is_whole(list, item);
+    if (whole)
+        blitref_quad_fold_stages(&item->quad);
     item->staged = state->depth_test || !blitref_state_modulates(state);
     const bool keyed = texture && texture->members && state->keying != BLITREF_KEYING_IGNORE;
     const bool tested = state->alpha_test && state->alpha_test != BLITREF_COMPARE_ALWAYS;
+    const bool special = item->quad.shader || state->srgb.target || state->unwritten ||
+                         blitref_has_few_bits(list) || (keyed && !whole && blitref_uses_lod(&item->quad));
     item->blend = tuned_kind(list, state);
-    item->kind = item->staged || tested ? BLITREF_BLEND_OTHER : item->blend;
+    item->kind = item->staged || tested || special ? BLITREF_BLEND_OTHER : item->blend;
     item->surface = !texture ? NULL : keyed ? &texture->keyed : &texture->plain;
     item->drops_members = keyed && item->kind == BLITREF_BLEND_OTHER &&
                           state->keying == BLITREF_KEYING_DROP && state->filter == BLITREF_FILTER_NEAREST;
-    item->replaces =
-        item->kind == BLITREF_BLEND_OVER && item->quad.color.a == 255 && (!texture || item->surface->opaque);
-    item->route = texture ? texture_route(item) : BLITREF_ROUTE_SOLID;
+    item->replaces = whole && item->kind == BLITREF_BLEND_OVER && item->quad.color.a == 255 &&
+                     (!texture || item->surface->opaque);
+    if (whole)
+        item->route = texture ? texture_route(item) : BLITREF_ROUTE_SOLID;
+    else if (has_vector_form(item))
+        item->route = BLITREF_ROUTE_PIECES;
+}
+
+static blitref_status give_encoder(blitref_plan *plan, blitref_item *item, blitref_error *err) {
+    if (!plan->encoder) {
+        plan->encoder = malloc(sizeof *plan->encoder);
+        if (!plan->encoder)
+            return blitref_fail_memory(err);
+        blitref_srgb_encoder_fill(plan->encoder);
+    }
+    item->encoder = plan->encoder;
+    return BLITREF_OK;
 }
 
 /* Keeps those that reach into `area`. */
@@ -131,8 +154,10 @@ static blitref_status add_pieces(blitref_plan *plan, blitref_item *item, blitref
     const blitref_box window = blitref_box_intersect(blitref_quad_window(&plan->list, &item->quad), area);
     BLITREF_TRY(blitref_mesh_check(&item->quad.mesh, err));
     item->placement = (blitref_placement){0};
-    for (uint32_t i = 0, count = blitref_shape_count(&item->quad); i < count; i++) {
-        BLITREF_TRY(BLITREF_RESERVE(plan->pieces, plan->piece_capacity, plan->piece_count + 1, err));
+    const uint32_t count = blitref_shape_count(&item->quad);
+    BLITREF_TRY(BLITREF_RESERVE(plan->pieces, plan->piece_capacity, plan->piece_count + count, err));
+    BLITREF_TRY(BLITREF_RESERVE(plan->piece_boxes, plan->piece_box_capacity, plan->piece_count + count, err));
+    for (uint32_t i = 0; i < count; i++) {
         blitref_piece *piece = &plan->pieces[plan->piece_count];
         BLITREF_TRY(blitref_piece_make(&plan->list, &item->quad, i, piece, err));
         const blitref_box box = blitref_box_intersect(piece->placement.box, window);
@@ -140,10 +165,13 @@ static blitref_status add_pieces(blitref_plan *plan, blitref_item *item, blitref
             continue;
         item->placement.box = blitref_box_union(item->placement.box, box);
         item->piece_count++;
-        plan->piece_count++;
+        plan->piece_boxes[plan->piece_count++] = box;
+        if (!piece->fits_lanes)
+            item->route = BLITREF_ROUTE_PLAIN;
     }
     item->quad.mesh = (blitref_mesh){0};
-    return BLITREF_OK;
+    return item->route == BLITREF_ROUTE_PIECES && item->quad.state.srgb.target ? give_encoder(plan, item, err)
+                                                                               : BLITREF_OK;
 }
 
 static blitref_status plan_quad(blitref_plan *plan, size_t i, const blitref_quad *quad, blitref_box area,
@@ -176,6 +204,14 @@ static blitref_status plan_quad(blitref_plan *plan, size_t i, const blitref_quad
     return BLITREF_OK;
 }
 
+/* Thousands of glyphs do not fit the cache, and each is read in an order that the CPU does not foresee. */
+static void prefetch(const blitref_quad *quad, const blitref_item *item) {
+    for (size_t at = 0; at < sizeof *quad; at += CACHE_LINE)
+        __builtin_prefetch((const char *)quad + at);
+    for (size_t at = 0; at < sizeof *item; at += CACHE_LINE)
+        __builtin_prefetch((const char *)item + at, 1);
+}
+
 blitref_status blitref_plan_fill(blitref_plan *plan, const blitref_draw_list *list, blitref_box area,
                                  bool plain, blitref_error *err) {
     plan->count = plan->piece_count = 0;
@@ -196,11 +232,15 @@ blitref_status blitref_plan_fill(blitref_plan *plan, const blitref_draw_list *li
     plan->uses_depth = false;
     const bool needs_depth = plain || blitref_depth_may_reject(list);
     for (size_t i = 0; i < list->count; i++) {
+        if (i + AHEAD < list->count)
+            prefetch(&list->quads[i + AHEAD], &plan->items[i + AHEAD]);
         const blitref_status status = plan_quad(plan, i, &list->quads[i], area, plain, needs_depth, err);
         BLITREF_TRY(blitref_locate(err, status, "quad %zu (element %u)", i, list->quads[i].element));
     }
-    for (size_t i = 0, first = 0; first < plan->piece_count; first += plan->items[i++].piece_count)
+    for (size_t i = 0, first = 0; first < plan->piece_count; first += plan->items[i++].piece_count) {
         plan->items[i].pieces = plan->pieces + first;
+        plan->items[i].piece_boxes = plan->piece_boxes + first;
+    }
     plan->count = list->count;
     return BLITREF_OK;
 }
@@ -209,5 +249,7 @@ void blitref_plan_free(blitref_plan *plan) {
     free(plan->items);
     free(plan->boxes);
     free(plan->pieces);
+    free(plan->piece_boxes);
+    free(plan->encoder);
     *plan = (blitref_plan){0};
 }

@@ -3,6 +3,7 @@
 #define BLITREF_RASTER_PLAN_H
 
 #include "raster/piece.h"
+#include "raster/srgb.h"
 
 /* How a quad's texels reach its pixels. */
 typedef enum blitref_route {
@@ -12,22 +13,24 @@ typedef enum blitref_route {
     BLITREF_ROUTE_UPRIGHT, /* u depends on x alone and v on y alone */
     BLITREF_ROUTE_AFFINE,
     BLITREF_ROUTE_SHRUNK, /* as AFFINE, with steps too long for a vector's lanes */
-    BLITREF_ROUTE_PIECES, /* anything else: a row of each piece at a time */
+    BLITREF_ROUTE_PIECES, /* anything else: the pixels of its pieces, in batches */
 } blitref_route;
 
 typedef struct blitref_item {
     blitref_quad quad;           /* its state is resolved, and it has no mesh */
     blitref_placement placement; /* for PLAIN and PIECES, only the box */
     const blitref_piece *pieces; /* for those two */
+    const blitref_box *piece_boxes;
     size_t piece_count;
     blitref_route route;
     /* The rest is for the routes other than PLAIN. */
     blitref_blend_kind blend;       /* OTHER also for `over` or `add` that treat alpha in their own way */
     blitref_blend_kind kind;        /* the same, but OTHER if it is staged or has an alpha test */
     const blitref_surface *surface; /* NULL for SOLID */
-    bool staged;                    /* it has a depth test, or stages that do more than modulate */
-    bool drops_members;             /* key members must be left out, since alpha 0 would show */
-    bool replaces;                  /* every covered pixel's result is its source colour */
+    const blitref_srgb_encoder *encoder; /* for PIECES into an sRGB target */
+    bool staged;                         /* it has a depth test, or stages that do more than modulate */
+    bool drops_members;                  /* key members must be left out, since alpha 0 would show */
+    bool replaces;                       /* every covered pixel's result is its source colour */
 } blitref_item;
 
 /* Starts zeroed; can be filled again and again. */
@@ -36,8 +39,10 @@ typedef struct blitref_plan {
     blitref_item *items;    /* one for each quad; not set where the box is empty */
     blitref_box *boxes;     /* outside its box an item changes nothing; apart, as every tile scans them */
     size_t count, item_capacity, box_capacity;
-    blitref_piece *pieces; /* of all items, in order */
-    size_t piece_count, piece_capacity;
+    blitref_piece *pieces;    /* of all items, in order */
+    blitref_box *piece_boxes; /* within the area and the clip */
+    size_t piece_count, piece_capacity, piece_box_capacity;
+    blitref_srgb_encoder *encoder; /* made when first needed */
     bool uses_depth;
 } blitref_plan;
 

@@ -73,7 +73,7 @@ static int64_t wrap_position(int64_t position, int32_t size, blitref_wrap_mode w
     return position < -margin ? -margin : position > last ? last : position;
 }
 
-static sample fetch(const blitref_texture *level, const blitref_state *state, int32_t x, int32_t y) {
+static inline sample fetch(const blitref_texture *level, const blitref_state *state, int32_t x, int32_t y) {
     const blitref_plane *plane = &level->plain.plane;
     x = blitref_wrap_texel(x, plane->width, state->sampler.wrap_u, level->border);
     y = blitref_wrap_texel(y, plane->height, state->sampler.wrap_v, level->border);
@@ -83,10 +83,10 @@ static sample fetch(const blitref_texture *level, const blitref_state *state, in
         if (level->members && level->members[y * plane->width + x] && state->keying != BLITREF_KEYING_IGNORE)
             texel.a = 0;
     }
-    sample result = {{texel.r, texel.g, texel.b, texel.a}};
     if (state->srgb.texture)
-        blitref_to_light(texel, true, result.of);
-    return result;
+        return (sample){{blitref_srgb_light[texel.r], blitref_srgb_light[texel.g],
+                         blitref_srgb_light[texel.b], texel.a * BLITREF_LIGHT_A_LEVEL}};
+    return (sample){{texel.r, texel.g, texel.b, texel.a}};
 }
 
 /* As in a GPU, the position is rounded to 1/256 of a texel, and the weighted sum is rounded once. */
@@ -150,5 +150,7 @@ void blitref_sample(const blitref_texture *texture, const blitref_state *state,
     }
     for (size_t i = 0; i < 4; i++)
         light[i] = state->srgb.texture ? texel.of[i] : texel.of[i] * BLITREF_LIGHT_A_LEVEL;
-    fragment->texel = blitref_from_light(light, false);
+    fragment->texel = state->srgb.texture ? blitref_from_light(light, false)
+                                          : (blitref_color){(uint8_t)texel.of[0], (uint8_t)texel.of[1],
+                                                            (uint8_t)texel.of[2], (uint8_t)texel.of[3]};
 }

@@ -6,8 +6,6 @@
 #include <inttypes.h>
 #include <math.h>
 
-static const uint32_t vertices_of[] = {[BLITREF_TRIANGLES] = 3, [BLITREF_LINES] = 2, [BLITREF_POINTS] = 1};
-
 bool blitref_quad_is_simple(const blitref_quad *quad) {
     const blitref_sampler_state *sampler = &quad->state.sampler;
     return blitref_quad_is_rectangle(quad) && !blitref_quad_has_source(quad) &&
@@ -23,10 +21,10 @@ blitref_status blitref_mesh_check(const blitref_mesh *mesh, blitref_error *err) 
     if (mesh->count > BLITREF_MESH_VERTICES)
         return blitref_fail(err, BLITREF_ERR_LIMIT, "the mesh has %" PRIu32 " vertices; the limit is %d",
                             mesh->count, BLITREF_MESH_VERTICES);
-    if (mesh->count % vertices_of[mesh->primitive])
+    if (mesh->count % blitref_primitive_vertices(mesh->primitive))
         return blitref_fail(err, BLITREF_ERR_ARGUMENT,
                             "the mesh has %" PRIu32 " vertices, which is not a multiple of %" PRIu32,
-                            mesh->count, vertices_of[mesh->primitive]);
+                            mesh->count, blitref_primitive_vertices(mesh->primitive));
     if (!(mesh->size >= 0))
         return blitref_fail(err, BLITREF_ERR_ARGUMENT, "the mesh's size is %g; it must be 0 or more",
                             (double)mesh->size);
@@ -35,7 +33,7 @@ blitref_status blitref_mesh_check(const blitref_mesh *mesh, blitref_error *err) 
 
 uint32_t blitref_shape_count(const blitref_quad *quad) {
     if (quad->mesh.vertices)
-        return quad->mesh.count / vertices_of[quad->mesh.primitive];
+        return quad->mesh.count / blitref_primitive_vertices(quad->mesh.primitive);
     return blitref_quad_is_rectangle(quad) ? 1 : 2;
 }
 

@@ -44,6 +44,10 @@ static inline bool blitref_quad_is_rectangle(const blitref_quad *quad) {
 /* A rectangle with no `source`, whose sampler has nothing set but its filter. It may be clipped. */
 bool blitref_quad_is_simple(const blitref_quad *quad);
 
+static inline uint32_t blitref_primitive_vertices(blitref_primitive primitive) {
+    return primitive == BLITREF_TRIANGLES ? 3 : primitive == BLITREF_LINES ? 2 : 1;
+}
+
 blitref_status blitref_mesh_check(const blitref_mesh *mesh, blitref_error *err);
 
 /* For a quad whose mesh is sound. */

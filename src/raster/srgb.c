@@ -1,9 +1,10 @@
 #include "raster/srgb.h"
 
+#include "base/error.h"
 #include "raster/arithmetic.h"
 
 /* IEC 61966-2-1, rounded. It is a table because pow() differs between C libraries. */
-const int32_t blitref_srgb_light[256] = {
+const uint16_t blitref_srgb_light[258] = {
     0,     10,    20,    30,    40,    50,    59,    69,    79,    89,    99,    109,   120,   131,   143,
     156,   169,   183,   197,   213,   228,   245,   262,   280,   298,   317,   337,   358,   379,   401,
     424,   447,   471,   496,   522,   549,   576,   604,   633,   662,   693,   724,   756,   789,   822,
@@ -29,6 +30,17 @@ uint8_t blitref_srgb_encode(int32_t light) {
         if (2 * light > blitref_srgb_light[stored + step - 1] + blitref_srgb_light[stored + step])
             stored += step;
     return (uint8_t)stored;
+}
+
+void blitref_srgb_encoder_fill(blitref_srgb_encoder *encoder) {
+    int32_t stored = 0;
+    for (int32_t cell = 0; cell < (int32_t)BLITREF_COUNT(encoder->cells); cell++) {
+        const int32_t next =
+            stored < 255 ? (blitref_srgb_light[stored] + blitref_srgb_light[stored + 1]) / 2 + 1 : INT32_MAX;
+        const bool steps = next < 8 * cell + 8;
+        encoder->cells[cell] = 8 * stored + (steps ? 8 * cell + 8 - next : 0);
+        stored += steps;
+    }
 }
 
 void blitref_to_light(blitref_color color, bool srgb, int32_t light[4]) {

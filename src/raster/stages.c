@@ -4,8 +4,6 @@
 #include "base/box.h"
 #include "raster/arithmetic.h"
 
-#include <string.h>
-
 enum { ALPHA = 3, ONE = 255, HALF = 255 * 255 / 2 };
 
 /* What a stage can ask for, by BLITREF_ARG_*. */
@@ -15,8 +13,7 @@ typedef struct stage_inputs {
 } stage_inputs;
 
 int32_t blitref_argument_value(blitref_color source, uint8_t argument, size_t channel) {
-    const uint8_t channels[] = {source.r, source.g, source.b, source.a};
-    const int32_t value = channels[argument & BLITREF_ARG_ALPHA_REPLICATE ? ALPHA : channel];
+    const int32_t value = blitref_channel(source, argument & BLITREF_ARG_ALPHA_REPLICATE ? ALPHA : channel);
     return argument & BLITREF_ARG_COMPLEMENT ? ONE - value : value;
 }
 
@@ -108,6 +105,7 @@ bool blitref_reads_texture(const blitref_combiner *combiner) {
 
 static void run_stage(const blitref_stage *stage, blitref_arithmetic arithmetic, stage_inputs *inputs) {
     uint8_t result[4];
+#pragma GCC unroll 4
     for (size_t channel = 0; channel < 4; channel++) {
         const blitref_combiner *combiner = channel == ALPHA ? &stage->alpha : &stage->color;
         result[channel] = (uint8_t)argument_value(inputs, BLITREF_ARG_CURRENT, channel);
@@ -115,7 +113,7 @@ static void run_stage(const blitref_stage *stage, blitref_arithmetic arithmetic,
             result[channel] = (uint8_t)blitref_div255(
                 blitref_clamp(operate(inputs, combiner, channel), 0, ONE * ONE), arithmetic);
     }
-    memcpy(&inputs->sources[BLITREF_ARG_CURRENT], result, sizeof result);
+    inputs->sources[BLITREF_ARG_CURRENT] = (blitref_color){result[0], result[1], result[2], result[3]};
 }
 
 void blitref_run_stages(const blitref_quad *quad, blitref_color color, blitref_arithmetic arithmetic,

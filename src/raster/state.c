@@ -12,17 +12,17 @@ enum { WORD_OVER = 0x07010701, WORD_ADD = 0x01010101, WORD_USED_BITS = 0x1fff1ff
 static const blitref_combiner modulate = {BLITREF_STAGE_MODULATE,
                                           {BLITREF_ARG_CURRENT, BLITREF_ARG_TEXTURE, BLITREF_ARG_CURRENT}};
 
-static blitref_blend premultiplied(blitref_factor destination) {
-    const blitref_equation equation = {BLITREF_FACTOR_ONE, destination, BLITREF_OP_ADD};
-    return (blitref_blend){.color = equation, .alpha = equation, .premultiply = true};
-}
+static const blitref_blend over = {{BLITREF_FACTOR_ONE, BLITREF_FACTOR_INV_SRC_ALPHA, BLITREF_OP_ADD},
+                                   {BLITREF_FACTOR_ONE, BLITREF_FACTOR_INV_SRC_ALPHA, BLITREF_OP_ADD},
+                                   true};
 
 blitref_blend blitref_blend_over(void) {
-    return premultiplied(BLITREF_FACTOR_INV_SRC_ALPHA);
+    return over;
 }
 
 blitref_blend blitref_blend_add(void) {
-    return premultiplied(BLITREF_FACTOR_ONE);
+    const blitref_equation equation = {BLITREF_FACTOR_ONE, BLITREF_FACTOR_ONE, BLITREF_OP_ADD};
+    return (blitref_blend){.color = equation, .alpha = equation, .premultiply = true};
 }
 
 /* One half of a blend word. The console numbers its factors and operations differently from the PC. */
@@ -70,19 +70,27 @@ static blitref_equation resolve_equation(blitref_equation equation) {
     return equation;
 }
 
+static inline void resolve_blend(blitref_blend *blend) {
+    if (!blend->color.source) {
+        *blend = over;
+        return;
+    }
+    const blitref_equation color = resolve_equation(blend->color);
+    blend->alpha = blend->alpha.source ? resolve_equation(blend->alpha) : color;
+    blend->color = color;
+}
+
 blitref_blend blitref_blend_resolve(blitref_blend blend) {
-    if (!blend.color.source)
-        return blitref_blend_over();
-    blend.color = resolve_equation(blend.color);
-    blend.alpha = blend.alpha.source ? resolve_equation(blend.alpha) : blend.color;
+    resolve_blend(&blend);
     return blend;
 }
 
 blitref_blend_kind blitref_blend_classify(const blitref_blend *blend) {
-    const blitref_blend resolved = blitref_blend_resolve(*blend);
-    const blitref_equation color = resolved.color;
+    if (!blend->color.source)
+        return BLITREF_BLEND_OVER;
+    const blitref_equation color = resolve_equation(blend->color);
     if (color.op != BLITREF_OP_ADD ||
-        color.source != (resolved.premultiply ? BLITREF_FACTOR_ONE : BLITREF_FACTOR_SRC_ALPHA))
+        color.source != (blend->premultiply ? BLITREF_FACTOR_ONE : BLITREF_FACTOR_SRC_ALPHA))
         return BLITREF_BLEND_OTHER;
     if (color.destination == BLITREF_FACTOR_INV_SRC_ALPHA)
         return BLITREF_BLEND_OVER;
@@ -155,12 +163,14 @@ blitref_filter blitref_filter_resolve(blitref_filter filter, const blitref_textu
 void blitref_state_resolve(blitref_state *state, const blitref_texture *texture) {
     state->filter = blitref_filter_resolve(state->filter, texture);
     for (size_t i = 0; i < 2; i++) {
-        const blitref_combiner fallback = i == 0 ? modulate : (blitref_combiner){.op = BLITREF_STAGE_DISABLE};
+        static const blitref_combiner disabled = {BLITREF_STAGE_DISABLE};
         blitref_stage *stage = &state->stages[i];
-        stage->color = stage->color.op ? stage->color : fallback;
-        stage->alpha = stage->alpha.op ? stage->alpha : fallback;
+        if (!stage->color.op)
+            stage->color = i == 0 ? modulate : disabled;
+        if (!stage->alpha.op)
+            stage->alpha = i == 0 ? modulate : disabled;
     }
-    state->blend = blitref_blend_resolve(state->blend);
+    resolve_blend(&state->blend);
 }
 
 static bool combiner_equal(const blitref_combiner *a, const blitref_combiner *b) {

@@ -125,7 +125,9 @@ static blitref_status fill(blitref_texture *texture, const blitref_texture_desc 
     BLITREF_TRY(copy_picture(texture, desc->picture, rect, err));
     if (desc->key.kind != BLITREF_KEY_NONE)
         BLITREF_TRY(apply_key(texture, err));
-    if (desc->low || desc->high) {
+    if (!desc->low != !desc->high)
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "give both `low` and `high`, or neither");
+    if (desc->low && desc->high) {
         BLITREF_TRY(copy_bound(desc, desc->low, rect, &texture->low, err));
         BLITREF_TRY(copy_bound(desc, desc->high, rect, &texture->high, err));
     }
@@ -158,6 +160,7 @@ void blitref_texture_free(blitref_texture *texture) {
         blitref_surface_free(&level->plain);
         blitref_surface_free(&level->low);
         blitref_surface_free(&level->high);
+        blitref_surface_free(&level->high_in_light);
     }
     free(texture->mipmaps);
     free(texture->given_mipmaps);

@@ -17,8 +17,9 @@ struct blitref_texture {
     blitref_surface marked; /* in that case: `plain` with the members' alpha at 255 */
     /* What a GPU may hold in place of `plain`; not allocated if it holds just that. */
     blitref_surface low, high;
-    blitref_texture *mipmaps;     /* from level 1; they have only `border` and surfaces */
-    blitref_image *given_mipmaps; /* views of those that were not generated */
+    blitref_surface high_in_light; /* of a generated level: `high` for sRGB, which a GPU averages as light */
+    blitref_texture *mipmaps;      /* from level 1; they have only `border` and surfaces */
+    blitref_image *given_mipmaps;  /* views of those that were not generated */
     int32_t mipmap_count, given_count;
 };
 

@@ -50,10 +50,10 @@ static void draw_piece(const blitref_draw_list *list, const blitref_quad *quad, 
             const int32_t column = x - tile->box.x, row = y - tile->box.y;
             uint8_t *pixel = blitref_image_at(&tile->image, column, row);
             float *depth = tile->depth ? &tile->depth[row * tile->box.width + column] : NULL;
-            blitref_fragment fragment = {.before = blitref_pixel_read(pixel, BLITREF_RGBA),
+            blitref_fragment fragment = {.before = blitref_pixel_read(pixel, tile->image.format),
                                          .depth_before = depth ? *depth : 1};
             blitref_shade(list, quad, piece, x, y, &fragment);
-            blitref_pixel_write(pixel, BLITREF_RGBA, fragment.after);
+            blitref_pixel_write(pixel, tile->image.format, fragment.after);
             if (depth)
                 *depth = fragment.depth_after;
         }
@@ -93,13 +93,26 @@ static bool find_cover(const blitref_plan *plan, const band *items, blitref_box 
     return false;
 }
 
+/* Only this much of a tile need be converted, or be given depth. */
+static blitref_box touched_part(const blitref_plan *plan, const band *items, blitref_box box) {
+    blitref_box touched = {0};
+    for (size_t at = 0; at < items->count; at++)
+        touched = blitref_box_union(touched, plan->boxes[items->indices[at]]);
+    return blitref_box_intersect(touched, box);
+}
+
 static void draw_tile(const tile_job *job, blitref_box box, int32_t thread, band *items) {
     const blitref_plan *plan = job->plan;
-    const blitref_image target = blitref_image_part(
-        job->target, (blitref_box){box.x - job->options->x, box.y - job->options->y, box.width, box.height});
-    const bool in_place = target.format == BLITREF_RGBA;
     uint32_t *scratch = job->workspaces + (size_t)thread * job->workspace_words;
     uint32_t *pixels = scratch + BLITREF_SCRATCH_ROWS * job->row_words;
+    find_band(plan, box, pixels + job->pixel_words + job->depth_words, items);
+    if (job->options->keep && (job->pixel_words || job->depth_words))
+        box = touched_part(plan, items, box);
+    if (blitref_box_empty(box))
+        return;
+    const blitref_image target = blitref_image_part(
+        job->target, (blitref_box){box.x - job->options->x, box.y - job->options->y, box.width, box.height});
+    const bool in_place = target.format != BLITREF_RGB;
     const blitref_tile tile = {
         .box = box,
         .image = in_place ? target
@@ -112,13 +125,12 @@ static void draw_tile(const tile_job *job, blitref_box box, int32_t thread, band
     for (int64_t i = 0; tile.depth && i < blitref_box_area(box); i++)
         tile.depth[i] = 1;
 
-    find_band(plan, box, pixels + job->pixel_words + job->depth_words, items);
     size_t first = 0;
     const bool covered = find_cover(plan, items, box, &first);
     if (!covered && !job->options->keep)
         job->kernels->fill(&tile.image, blitref_clear_color(&plan->list));
     else if (!covered && !in_place)
-        blitref_image_convert(&tile.image, &target);
+        job->kernels->convert(&tile.image, &target);
 
     for (size_t at = first; at < items->count; at++) {
         const uint32_t i = items->indices[at];
@@ -150,7 +162,7 @@ blitref_status blitref_draw_tiles(const blitref_plan *plan, const blitref_image 
     const int32_t threads = blitref_clamp(area / PIXELS_PER_THREAD, 1, options->engine.threads);
     tile_job job = {plan, target, options, blitref_kernels_for(options->engine.cpu)};
     job.row_words = whole_vectors((size_t)target->width) + BLITREF_WIDEST_VECTOR;
-    job.pixel_words = target->format == BLITREF_RGBA ? 0 : job.row_words * (size_t)rows;
+    job.pixel_words = target->format != BLITREF_RGB ? 0 : job.row_words * (size_t)rows;
     job.depth_words = plan->uses_depth ? job.row_words * (size_t)rows : 0;
     job.workspace_words =
         BLITREF_SCRATCH_ROWS * job.row_words + job.pixel_words + job.depth_words + whole_vectors(plan->count);

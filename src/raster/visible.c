@@ -70,6 +70,11 @@ blitref_box blitref_visible_box(const blitref_item *item) {
         return box;
     if (item->route == BLITREF_ROUTE_AFFINE)
         return blitref_quad_has_source(&item->quad) ? box : box_around_hull(item);
+    const blitref_surface *surface = item->surface;
+    if (surface->hull_low[0] <= 0 && surface->hull_low[1] <= 0 &&
+        surface->hull_high[0] >= surface->plane.width - 1 &&
+        surface->hull_high[1] >= surface->plane.height - 1)
+        return box;
     const blitref_ramp *u = &item->placement.u, *v = &item->placement.v;
     const double margin = margin_of(item);
     const blitref_span xs = clip_to_hull(item->surface, 0, margin, (blitref_span){box.x, box.x + box.width},

@@ -57,24 +57,32 @@ static void attach_shader(GLuint program, GLenum kind, const char *source) {
     glShaderSource(shader, 1, &source, NULL);
     glCompileShader(shader);
     glAttachShader(program, shader);
+    glDeleteShader(shader);
 }
 
-GLuint port_device_open(bool hardware) {
+void port_context_open(bool hardware) {
     EGLDisplay display = open_display(hardware);
     const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE};
     EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, version);
     if (!context || !eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context))
         errx(2, "no OpenGL ES 3 context: EGL error 0x%x", (unsigned)eglGetError());
+    glEnable(GL_BLEND);
+    glDisable(GL_DITHER);
+}
 
+GLuint port_program_create(const char *vertex_source, const char *fragment_source) {
     const GLuint program = glCreateProgram();
-    attach_shader(program, GL_VERTEX_SHADER, vertex_shader);
-    attach_shader(program, GL_FRAGMENT_SHADER, fragment_shader);
+    attach_shader(program, GL_VERTEX_SHADER, vertex_source);
+    attach_shader(program, GL_FRAGMENT_SHADER, fragment_source);
     glLinkProgram(program);
     glUseProgram(program);
     if (glGetError() != GL_NO_ERROR)
         errx(2, "%s does not take the shaders", (const char *)glGetString(GL_RENDERER));
-    glEnableVertexAttribArray(0);
-    glEnable(GL_BLEND);
-    glDisable(GL_DITHER);
     return program;
+}
+
+GLuint port_device_open(bool hardware) {
+    port_context_open(hardware);
+    glEnableVertexAttribArray(0);
+    return port_program_create(vertex_shader, fragment_shader);
 }

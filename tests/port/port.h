@@ -34,6 +34,9 @@ size_t port_lay_out(const port *self, float t, port_quad *quads);
 /* device.c. Makes a context current, with the port's shaders, and returns the program.
  * It is llvmpipe's unless `hardware`. */
 GLuint port_device_open(bool hardware);
+/* Its two steps. The program is left in use. */
+void port_context_open(bool hardware);
+GLuint port_program_create(const char *vertex_source, const char *fragment_source);
 
 /* texture.c. Uploads a sprite as the faults would have it; with no sprite, one white texel. */
 GLuint port_texture_create(const blitref_sprite_desc *sprite, const port_faults *faults);

@@ -72,11 +72,10 @@ test_misses test_outside_bounds(const blitref_draw_list *list, const blitref_ima
             int32_t outside = 0;
             for (size_t i = 0; i < 4; i++) {
                 outside = blitref_max(outside, blitref_max(least[i] - seen[i], seen[i] - most[i]));
-                misses.width += most[i] - least[i];
             }
             misses.count += outside > 0;
             if (outside > misses.worst)
-                misses = (test_misses){misses.count, outside, x, y, misses.width};
+                misses = (test_misses){misses.count, outside, x, y};
         }
     blitref_image_free(&low);
     blitref_image_free(&high);

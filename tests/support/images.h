@@ -15,7 +15,6 @@ void test_check_part(const blitref_draw_list *list, const blitref_image *whole, 
 typedef struct test_misses {
     int32_t count;       /* of pixels */
     int32_t worst, x, y; /* levels, and where */
-    int64_t width;       /* of the bounds, summed over all channels of all pixels */
 } test_misses;
 
 test_misses test_outside_bounds(const blitref_draw_list *list, const blitref_image *image);

@@ -61,9 +61,11 @@ static blitref_range tap(const level_view *view, int32_t column, int32_t row, bo
     const ptrdiff_t at = (ptrdiff_t)y * plane->stride + x;
     const bool inside = x >= 0 && y >= 0;
     blitref_range range = blitref_range_of(inside ? plane->origin[at] : state->sampler.border_color);
+    const blitref_surface *high =
+        state->srgb.texture && level->high_in_light.allocation ? &level->high_in_light : &level->high;
     if (inside && level->low.allocation)
         range = (blitref_range){blitref_lanes_of(level->low.plane.origin[at]),
-                                blitref_lanes_of(level->high.plane.origin[at])};
+                                blitref_lanes_of(high->plane.origin[at])};
     if (inside && level->members && level->members[y * plane->width + x] &&
         state->keying != BLITREF_KEYING_IGNORE) {
         range.low[BLITREF_ALPHA_LANE] = range.high[BLITREF_ALPHA_LANE] = 0;

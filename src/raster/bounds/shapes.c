@@ -24,13 +24,17 @@ static double greater(double a, double b) {
     return a > b ? a : b;
 }
 
+static bool is_lines(const blitref_quad *quad) {
+    return quad->mesh.vertices && quad->mesh.primitive == BLITREF_LINES;
+}
+
 static shape_play play_of(const blitref_quad *quad, const blitref_shape *shape) {
     const blitref_corner *c = shape->corners;
     double far = 0;
     for (size_t i = 0; i < 3; i++)
         far = greater(far, greater(fabs(c[i].x), fabs(c[i].y)));
     const double play = BLITREF_CORNER_PLAY + BLITREF_FLOAT_PLAY * far;
-    if (!quad->mesh.vertices || quad->mesh.primitive != BLITREF_LINES)
+    if (!is_lines(quad))
         return (shape_play){play, play, play};
     const double end = play + BLITREF_LINE_END_PLAY;
     if (lesser(fabs(c[1].x - c[0].x), fabs(c[1].y - c[0].y)) <= BLITREF_CORNER_PLAY)
@@ -161,6 +165,15 @@ static void run_shader(const blitref_quad *quad, const blitref_shader_input *in,
     blitref_choices_add(choices, blitref_uses_srgb(&quad->state) ? range : blitref_whole_levels(range));
 }
 
+/* GPUs take one difference for four pixels, between corners that they have snapped. Along a slanted line they
+ * may measure it by the line's length or by its longer axis. */
+static double lod_play(const blitref_quad *quad, const blitref_weights *weights, double play, double bend) {
+    const double stretch = 2 * play * steepness(&weights->second) +
+                           (is_lines(quad) ? 1 - sqrt(0.5) : 2 * play * steepness(&weights->third));
+    const double change = (3 + 2 * play) * bend + (stretch > 0.01 ? stretch : 0);
+    return change == 0 ? 0 : change < 0.9 ? -log2(1 - change) : 64;
+}
+
 static void shade(const blitref_layer *layer, const blitref_shape *shape, const blitref_weights *weights,
                   blitref_shader_input *in, const float *curve, blitref_choices *choices) {
     const blitref_quad *quad = &layer->quad;
@@ -171,8 +184,8 @@ static void shade(const blitref_layer *layer, const blitref_shape *shape, const 
                         total = blitref_slope_through(weights, 1, to_second, to_third);
     blitref_shader_weigh(&second, &third, &total, 0, 0, in);
     /* Under perspective the slopes themselves change, by twice this share from one pixel to the next. */
-    const double bend = steepness(&total) / fabs(total.at_box), nearer = 1 - bend * in->play;
-    in->play = nearer > 0.01 && total.at_box > 0 ? in->play / nearer : BLITREF_MAX_COORDINATE;
+    const double bend = steepness(&total) / fabs(total.at_box), play = in->play, nearer = 1 - bend * play;
+    in->play = nearer > 0.01 && total.at_box > 0 ? play / nearer : BLITREF_MAX_COORDINATE;
     choices->count = 0;
     choices->may_miss = false;
     choices->color = quad->shader ? layer->color : vertex_color(layer, shape, in);
@@ -183,26 +196,48 @@ static void shade(const blitref_layer *layer, const blitref_shape *shape, const 
                                 coordinate_of(in, c[0].v, c[1].v, c[2].v), .curve = curve};
         at.u.at += layer->tap_shift;
         at.v.at += layer->tap_shift;
-        /* GPUs take one difference for four pixels, between corners that they have snapped. */
-        const double stretch =
-            2 * BLITREF_CORNER_PLAY * (steepness(&weights->second) + steepness(&weights->third));
-        const double change = 3 * bend + (stretch > 0.01 ? stretch : 0);
-        at.lod_play = change == 0 ? 0 : change < 0.9 ? -log2(1 - change) : 64;
+        at.lod_play = lod_play(quad, weights, play, bend);
         blitref_sample_range(quad->texture, &quad->state, &at, choices);
     } else {
         blitref_choices_add(choices, (blitref_range){blitref_lanes_all(255), blitref_lanes_all(255)});
     }
 }
 
+/* All `count` vertices lie more than `margin` to one side of `at`, along the axis that `per_x` and `per_y`
+ * give. */
+static inline bool beside(const blitref_vertex *vertices, uint32_t count, double per_x, double per_y,
+                          double at, double margin) {
+    const blitref_vertex *a = vertices, *b = vertices + count / 2, *c = vertices + count - 1;
+    const double p = per_x * a->x + per_y * a->y, q = per_x * b->x + per_y * b->y,
+                 r = per_x * c->x + per_y * c->y;
+    const double least = lesser(p, lesser(q, r)), most = greater(p, greater(q, r));
+    return fabs((least + most) / 2 - at) > (most - least) / 2 + margin;
+}
+
+/* The first shape from `index` up to `end` that may be near the pixel, by a test that needs no set-up. */
+static uint32_t skip_far(const blitref_quad *quad, int32_t x, int32_t y, uint32_t index, uint32_t end) {
+    const blitref_transform *m = &quad->transform;
+    if (!quad->mesh.vertices || quad->tilt_x != 0 || quad->tilt_y != 0)
+        return index;
+    const uint32_t count = blitref_primitive_vertices(quad->mesh.primitive);
+    const double margin = count == 3 ? 2 : 8 + (double)quad->mesh.size; /* past every play */
+    for (const blitref_vertex *at = quad->mesh.vertices + index * count; index < end; index++, at += count)
+        if (!beside(at, count, m->yx, m->yy, y + 0.5 - m->y, margin) &&
+            !beside(at, count, m->xx, m->xy, x + 0.5 - m->x, margin))
+            break;
+    return index;
+}
+
 bool blitref_next_hit(const blitref_layer *layer, int32_t x, int32_t y, const float *curve, uint32_t *index,
                       blitref_shape_hit *hit) {
     const blitref_box pixel = {x, y, 1, 1};
     while (*index < layer->shape_count) {
-        const uint32_t group = *index / layer->group_size;
-        if (!blitref_box_contains(layer->groups[group], pixel)) {
-            *index = (group + 1) * layer->group_size;
+        const uint32_t group = *index / layer->group_size, next = (group + 1) * layer->group_size;
+        const uint32_t end = next < layer->shape_count ? next : layer->shape_count;
+        *index = blitref_box_contains(layer->groups[group], pixel) ? skip_far(&layer->quad, x, y, *index, end)
+                                                                   : end;
+        if (*index == end)
             continue;
-        }
         blitref_shape shape;
         blitref_weights weights;
         blitref_shape_at(&layer->quad, (*index)++, &shape);

@@ -67,5 +67,39 @@ INLINE void store_rgb(uint8_t *to, vec32 pixels) {
     store(to, (vec32)_mm256_permutevar8x32_epi32(packed, _mm256_setr_epi32(0, 1, 2, 4, 5, 6, 0, 0)));
 }
 
+INLINE vec32 load_rgb(const uint8_t *from) {
+    const __m128i order = _mm_setr_epi8(0, 1, 2, 0, 3, 4, 5, 0, 6, 7, 8, 0, 9, 10, 11, 0);
+    const __m256i spread =
+        _mm256_permutevar8x32_epi32((__m256i)load(from), _mm256_setr_epi32(0, 1, 2, 0, 3, 4, 5, 0));
+    return (vec32)_mm256_shuffle_epi8(spread, _mm256_broadcastsi128_si256(order)) | 0xff000000;
+}
+
+INLINE bool any_lane(veci32 lanes) {
+    return !_mm256_testz_si256((__m256i)lanes, (__m256i)lanes);
+}
+
+INLINE vec32 swap_red_and_blue(vec32 pixels) {
+    const __m128i order = _mm_setr_epi8(2, 1, 0, 3, 6, 5, 4, 7, 10, 9, 8, 11, 14, 13, 12, 15);
+    return (vec32)_mm256_shuffle_epi8((__m256i)pixels, _mm256_broadcastsi128_si256(order));
+}
+
+/* One instruction multiplies a source byte and a canvas byte by their weights and adds them. It takes one
+ * side as signed, so 128 comes off those bytes first, and 128 * 255 goes back on the sum. */
+#define HAS_MIX_BYTES
+INLINE vec32 mix_bytes(vec32 source, vec32 canvas, vec32 alphas, int8_t at) {
+    const __m128i first = _mm_setr_epi8(0, 0, 0, 0, 0, 0, 0, 0, 4, 4, 4, 4, 4, 4, 4, 4);
+    const __m256i order = _mm256_broadcastsi128_si256(_mm_add_epi8(first, _mm_set1_epi8(at)));
+    const __m256i a = (__m256i)(source ^ 0x80808080), b = (__m256i)(canvas ^ 0x80808080);
+    const vec16 left = (vec16)_mm256_shuffle_epi8((__m256i)alphas, order) ^ 0xff00;
+    const vec16 right =
+        (vec16)_mm256_shuffle_epi8((__m256i)alphas, (__m256i)((vec32)order + 0x08080808)) ^ 0xff00;
+    const vec16 low =
+        (vec16)_mm256_maddubs_epi16((__m256i)left, _mm256_unpacklo_epi8(a, b)) + (128 * 255 + 1);
+    const vec16 high =
+        (vec16)_mm256_maddubs_epi16((__m256i)right, _mm256_unpackhi_epi8(a, b)) + (128 * 255 + 1);
+    return (vec32)_mm256_packus_epi16((__m256i)multiply_high(low, (vec16){0} + 257),
+                                      (__m256i)multiply_high(high, (vec16){0} + 257));
+}
+
 #define KERNELS blitref_kernels_avx2
 #include "raster/vector/kernels_tmpl.h"

@@ -28,6 +28,12 @@ INLINE vec16 mix_over(vec16 source, vec16 canvas, vec16 alpha, bool round) {
 }
 
 INLINE vec32 blend_tuned(vec32 texels, vec32 canvas, channels color, variant v) {
+#ifdef HAS_MIX_BYTES
+    if (v.operation == OVER && !v.round && v.modulation == UNMODULATED)
+        return mix_bytes(texels | 0xff000000, canvas, texels, 3);
+    if (v.operation == OVER && !v.round && v.modulation == ALPHA_ONLY)
+        return mix_bytes(texels | 0xff000000, canvas, (vec32)div255(split(texels).ga * color.ga, false), 2);
+#endif
     channels source = v.modulation == ALPHA_AND_TINT ? modulate(texels, color, v.round) : split(texels);
     const vec16 alpha =
         spread_seconds(v.modulation == ALPHA_ONLY ? div255(source.ga * color.ga, v.round) : source.ga);
@@ -143,7 +149,28 @@ typedef struct combiner {
     alpha_window passing;
     bool target_alpha;
     ptrdiff_t to_next_row; /* of the canvas: rows are too short for the CPU to fetch ahead by itself */
+    bool
+        swapped; /* the canvas is BGRA: so are `color` and the blend's constant, and each source is made so */
 } combiner;
+
+INLINE blitref_color in_order_of(const blitref_image *image, blitref_color color) {
+    return image->format == BLITREF_BGRA ? (blitref_color){color.b, color.g, color.r, color.a} : color;
+}
+
+INLINE void set_canvas(combiner *c, const blitref_tile *tile, blitref_color color) {
+    c->color = split(every_pixel(in_order_of(&tile->image, color)));
+    c->to_next_row = tile->image.stride;
+    c->swapped = tile->image.format == BLITREF_BGRA;
+}
+
+/* The rest, which only ANY_BLEND reads. */
+INLINE void set_any_blend(combiner *c, const blitref_draw_list *list, const blitref_item *item,
+                          const blitref_tile *tile, alpha_window passing) {
+    c->blend = item->quad.state.blend;
+    c->blend.constant = in_order_of(&tile->image, c->blend.constant);
+    c->passing = passing;
+    c->target_alpha = list->target_alpha;
+}
 
 /* Any blend. `kept` has all bits in the lanes that the key has not dropped. */
 INLINE vec32 blend_any(vec32 texels, vec32 kept, vec32 canvas, const combiner *c, bool round) {
@@ -170,19 +197,18 @@ INLINE vec32 blend_any(vec32 texels, vec32 kept, vec32 canvas, const combiner *c
 /* `unkeyed` is the same texels without the key, which differ just at its members; or `texels` again. */
 INLINE vec32 combine(const blitref_color *texels, const blitref_color *unkeyed, vec32 canvas,
                      const combiner *c, variant v) {
-    const vec32 source = load(texels);
+    const vec32 stored = load(texels), source = c->swapped ? swap_red_and_blue(stored) : stored;
     if (v.operation == COPY)
         return source;
     if (v.operation == CUT_OUT)
         return (vec32)choose((vec16)((veci32)source >> 31), (vec16)source, (vec16)canvas);
     if (v.operation == ANY_BLEND)
-        return blend_any(source, (vec32)(source == load(unkeyed)), canvas, c, v.round);
+        return blend_any(source, (vec32)(stored == load(unkeyed)), canvas, c, v.round);
     return blend_tuned(source, canvas, c->color, v);
 }
 
-/* The texels may be read up to a vector past `count`. */
-INLINE void combine_row(uint8_t *canvas, const blitref_color *texels, const blitref_color *unkeyed,
-                        int32_t count, const combiner *c, variant v) {
+INLINE void combine_vectors(uint8_t *canvas, const blitref_color *texels, const blitref_color *unkeyed,
+                            int32_t count, const combiner *c, variant v) {
     ptrdiff_t i = 0;
     for (; i + LANES <= count; i += LANES) {
         __builtin_prefetch(canvas + 4 * i + c->to_next_row, 1);
@@ -192,6 +218,18 @@ INLINE void combine_row(uint8_t *canvas, const blitref_color *texels, const blit
     if (rest)
         store_part(canvas + 4 * i, combine(texels + i, unkeyed + i, load_part(canvas + 4 * i, rest), c, v),
                    rest);
+}
+
+/* The texels may be read up to a vector past `count`. */
+INLINE void combine_row(uint8_t *canvas, const blitref_color *texels, const blitref_color *unkeyed,
+                        int32_t count, const combiner *c, variant v) {
+    if (v.operation == ANY_BLEND && !c->swapped) { /* it has no register to spare for the swap */
+        combiner unswapped = *c;
+        unswapped.swapped = false;
+        combine_vectors(canvas, texels, unkeyed, count, &unswapped, v);
+    } else {
+        combine_vectors(canvas, texels, unkeyed, count, c, v);
+    }
 }
 
 /* As combine() takes them. */

@@ -1,6 +1,9 @@
 /* The kernels of one instruction set, as KERNELS: a quad's rows, each sampled by its route and then
  * combined by its variant. */
 #include "base/image.h"
+#include "raster/arithmetic.h"
+#include "raster/sample.h"
+#include "raster/shader.h"
 #include "raster/stages.h"
 #include "raster/state.h"
 #include "raster/visible.h"
@@ -14,6 +17,12 @@
 
 #include "raster/vector/direct_tmpl.h"
 #include "raster/vector/stages_tmpl.h"
+
+#include "raster/vector/batch_tmpl.h"
+#include "raster/vector/taps_tmpl.h"
+
+#include "raster/vector/light_tmpl.h"
+#include "raster/vector/pieces_tmpl.h"
 
 static const blitref_hull_sides all_visible = {0};
 
@@ -76,10 +85,10 @@ INLINE blitref_color modulating_color(const blitref_item *item) {
 
 INLINE void draw_variant(const blitref_draw_list *list, const blitref_item *item, const blitref_tile *tile,
                          blitref_box box, variant v) {
-    combiner c = {.color = split(every_pixel(modulating_color(item)))};
+    combiner c;
     if (v.operation == ANY_BLEND)
-        c = (combiner){c.color, item->quad.state.blend, window_of(&item->quad.state), list->target_alpha};
-    c.to_next_row = tile->image.stride;
+        set_any_blend(&c, list, item, tile, window_of(&item->quad.state));
+    set_canvas(&c, tile, modulating_color(item));
     if (item->route == BLITREF_ROUTE_DIRECT)
         draw_direct(item, tile, box, &c, v);
     else
@@ -107,23 +116,12 @@ INLINE void draw_rounded(const blitref_draw_list *list, const blitref_item *item
         draw_variant(list, item, tile, box, (variant){ANY_BLEND, ALPHA_AND_TINT, round});
 }
 
-INLINE void blend_staged(blitref_blend_kind kind, uint8_t *canvas, const blitref_color *sources,
-                         const blitref_color *marked, int32_t count, const combiner *c, bool round) {
-    if (kind == BLITREF_BLEND_OVER)
-        combine_row(canvas, marked, marked, count, c, (variant){OVER, UNMODULATED, round});
-    else if (kind == BLITREF_BLEND_ADD)
-        combine_row(canvas, marked, marked, count, c, (variant){ADD, UNMODULATED, round});
-    else
-        combine_row(canvas, sources, marked, count, c, (variant){ANY_BLEND, UNMODULATED, round});
-}
-
 /* Each row goes through the stages and the tests in scratch rows, and is then combined like any other. */
 static void draw_staged(const blitref_draw_list *list, const blitref_item *item, const blitref_tile *tile,
                         blitref_box box) {
     const blitref_quad *quad = &item->quad;
     const bool round = list->arithmetic == BLITREF_ROUND;
-    const combiner c = {
-        split(every_pixel(white)), quad->state.blend, {0, 255}, list->target_alpha, tile->image.stride};
+    const combiner c = staged_combiner(list, item, tile);
     const blitref_span columns = {box.x, box.x + box.width};
     blitref_color *marked = (blitref_color *)scratch_row(tile, ROW_MARKED);
     upright rows =
@@ -138,10 +136,8 @@ static void draw_staged(const blitref_draw_list *list, const blitref_item *item,
             continue;
         const texel_rows in = direct ? direct_rows(item, box.x, y) : sampled_rows(item, tile);
         const blitref_color *sources =
-            shade_row(quad, in.texels, (blitref_color *)scratch_row(tile, ROW_SHADED), count, round);
-        float *depth = quad->state.depth_test
-                           ? tile->depth + (y - tile->box.y) * tile->box.width + span.start - tile->box.x
-                           : NULL;
+            shade_row(quad, in.texels, NULL, (blitref_color *)scratch_row(tile, ROW_SHADED), count, round);
+        float *depth = quad->state.depth_test ? depth_at(tile, span.start, y) : NULL;
         test_row(quad, in.texels, in.unkeyed, sources, depth, count, item->blend != BLITREF_BLEND_OTHER,
                  marked);
         blend_staged(item->blend, canvas_at(tile, span.start, y), sources, marked, count, &c, round);
@@ -150,7 +146,9 @@ static void draw_staged(const blitref_draw_list *list, const blitref_item *item,
 
 static void draw(const blitref_draw_list *list, const blitref_item *item, const blitref_tile *tile,
                  blitref_box box) {
-    if (item->staged)
+    if (item->route == BLITREF_ROUTE_PIECES)
+        draw_pieces(list, item, tile, box);
+    else if (item->staged)
         draw_staged(list, item, tile, box);
     else if (list->arithmetic == BLITREF_ROUND)
         draw_rounded(list, item, tile, box, true);
@@ -160,33 +158,35 @@ static void draw(const blitref_draw_list *list, const blitref_item *item, const 
 
 static void fill(const blitref_image *image, blitref_color color) {
     for (int32_t y = 0; y < image->height; y++)
-        fill_row(blitref_image_at(image, 0, y), image->width, color);
+        fill_row(blitref_image_at(image, 0, y), image->width, in_order_of(image, color));
 }
 
-INLINE vec32 swap_red_and_blue(vec32 pixels) {
-    return (pixels & 0xff00ff00) | (pixels >> 16 & 255) | (pixels & 255) << 16;
+static void pack_row(uint8_t *out, const uint8_t *in, int32_t width) {
+    int32_t i = 0;
+    for (; 3 * i + 4 * LANES <= 3 * width; i += LANES)
+        store_rgb(out + 3 * i, load(in + 4 * i));
+    for (; i < width; i += LANES) {
+        uint8_t packed[4 * LANES];
+        store_rgb(packed, load_some(in + 4 * i, width - i));
+        memcpy(out + 3 * i, packed, 3 * (size_t)blitref_min(width - i, LANES));
+    }
+}
+
+static void unpack_row(uint8_t *out, const uint8_t *in, int32_t width) {
+    int32_t i = 0;
+    for (; 3 * i + 4 * LANES <= 3 * width; i += LANES)
+        store(out + 4 * i, load_rgb(in + 3 * i));
+    for (; i < width; i += LANES) {
+        uint8_t packed[4 * LANES] = {0};
+        memcpy(packed, in + 3 * i, 3 * (size_t)blitref_min(width - i, LANES));
+        store_some(out + 4 * i, load_rgb(packed), width - i);
+    }
 }
 
 static void convert(const blitref_image *to, const blitref_image *from) {
-    const int32_t width = to->width;
-    const bool rgb = to->format == BLITREF_RGB;
-    for (int32_t y = 0; y < to->height; y++) {
-        uint8_t *out = blitref_image_at(to, 0, y);
-        const uint8_t *in = blitref_image_at(from, 0, y);
-        ptrdiff_t i = 0;
-        for (; !rgb && i + LANES <= width; i += LANES)
-            store(out + 4 * i, swap_red_and_blue(load(in + 4 * i)));
-        for (; rgb && 3 * i + 4 * LANES <= 3 * width; i += LANES)
-            store_rgb(out + 3 * i, load(in + 4 * i));
-        for (; rgb && i + LANES <= width; i += LANES) {
-            uint8_t packed[4 * LANES];
-            store_rgb(packed, load(in + 4 * i));
-            memcpy(out + 3 * i, packed, 3 * LANES);
-        }
-        for (; i < width; i++)
-            blitref_pixel_write(out + (rgb ? 3 : 4) * i, to->format,
-                                blitref_pixel_read(in + 4 * i, BLITREF_RGBA));
-    }
+    for (int32_t y = 0; y < to->height; y++)
+        (to->format == BLITREF_RGB ? pack_row : unpack_row)(blitref_image_at(to, 0, y),
+                                                            blitref_image_at(from, 0, y), to->width);
 }
 
 const blitref_kernels KERNELS = {draw, fill, convert};

@@ -53,4 +53,17 @@ INLINE void store_rgb(uint8_t *to, vec32 pixels) {
     memcpy(to + 6, &(uint64_t){pairs[1]}, 8);
 }
 
+INLINE vec32 load_rgb(const uint8_t *from) {
+    return (vec32){load_one(from, 0), load_one(from + 3, 0), load_one(from + 6, 0), load_one(from + 9, 0)} |
+           0xff000000;
+}
+
+INLINE bool any_lane(veci32 lanes) {
+    return (((vec64)lanes)[0] | ((vec64)lanes)[1]) != 0;
+}
+
+INLINE vec32 swap_red_and_blue(vec32 pixels) {
+    return (pixels & 0xff00ff00) | ((pixels >> 16 | pixels << 16) & 0xff00ff);
+}
+
 #endif

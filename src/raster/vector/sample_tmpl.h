@@ -20,22 +20,31 @@ typedef struct walk {
     veci32 last;
 } walk;
 
+INLINE vec32 counting(void) {
+    static const uint32_t numbers[BLITREF_WIDEST_VECTOR] = {0, 1, 2,  3,  4,  5,  6,  7,
+                                                            8, 9, 10, 11, 12, 13, 14, 15};
+    return load(numbers);
+}
+
 INLINE walk start_walk(const blitref_ramp *ramp, int32_t x, int32_t y, int32_t size) {
-    static const uint32_t counting[BLITREF_WIDEST_VECTOR] = {0, 1, 2,  3,  4,  5,  6,  7,
-                                                             8, 9, 10, 11, 12, 13, 14, 15};
     const uint64_t start = (uint64_t)blitref_ramp_at(ramp, x, y);
     const uint32_t high_step = (uint32_t)(ramp->per_x >> 16), low_step = (uint32_t)ramp->per_x & 0xffff;
-    return (walk){(uint32_t)(start >> 16) + load(counting) * high_step,
-                  (uint32_t)(start & 0xffff) + load(counting) * low_step, high_step * LANES, low_step * LANES,
+    return (walk){(uint32_t)(start >> 16) + counting() * high_step,
+                  (uint32_t)(start & 0xffff) + counting() * low_step, high_step * LANES, low_step * LANES,
                   (veci32){0} + (size * 65536 - 1)};
 }
 
-/* The next positions, with 16 fraction bits, clamped to the texture. */
-INLINE veci32 step(walk *w) {
-    const veci32 position = clamp_lanes((veci32)(w->high + (w->low >> 16)), w->last);
+/* The next positions, with 16 fraction bits. */
+INLINE veci32 step_freely(walk *w) {
+    const veci32 position = (veci32)(w->high + (w->low >> 16));
     w->high += w->high_step;
     w->low += w->low_step;
     return position;
+}
+
+/* The same, clamped to the texture. */
+INLINE veci32 step(walk *w) {
+    return clamp_lanes(step_freely(w), w->last);
 }
 
 /* The same positions from pixel x on, each worked out in 64 bits. */

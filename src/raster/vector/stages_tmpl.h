@@ -1,7 +1,5 @@
 /* Any stages, and the tests after them: the vector form of stages.c and fragment.c, a row at a time. */
 
-typedef float vecf32 __attribute__((vector_size(4 * LANES)));
-
 /* What a stage can ask for, by BLITREF_ARG_*. */
 typedef struct stage_sources {
     channels of[BLITREF_ARG_SPECULAR + 1];
@@ -105,16 +103,37 @@ INLINE vec16 stage_operate(blitref_combiner how, const stage_sources *sources, b
     }
 }
 
-/* Sets the source `fed` to each vector of `in`, and writes the stage's result to `out`, which may be `in`. */
-static void stage_row(blitref_stage stage, stage_sources sources, int32_t fed, const blitref_color *in,
-                      blitref_color *out, int32_t count, bool round) {
+/* Sets the source `fed` to each vector of `in`, and writes the stage's result to `out`, which may be `in`.
+ * `colors` is NULL, or the vertex colour of each pixel. */
+INLINE void stage_vectors(blitref_stage stage, stage_sources sources, int32_t fed, const blitref_color *in,
+                          const blitref_color *colors, blitref_color *out, int32_t count, bool round) {
     const vec16 green = (vec16)((vec32){0} + 0xffff);
     for (ptrdiff_t i = 0; i < count; i += LANES) {
+        if (colors)
+            sources.of[BLITREF_ARG_DIFFUSE] = sources.of[BLITREF_ARG_CURRENT] = split(load(colors + i));
         sources.of[fed] = split(load(in + i));
         store(out + i, join((channels){stage_operate(stage.color, &sources, false, round),
                                        choose(green, stage_operate(stage.color, &sources, true, round),
                                               stage_operate(stage.alpha, &sources, true, round))}));
     }
+}
+
+static void flat_stage_row(blitref_stage stage, stage_sources sources, int32_t fed, const blitref_color *in,
+                           blitref_color *out, int32_t count, bool round) {
+    stage_vectors(stage, sources, fed, in, NULL, out, count, round);
+}
+
+static void shaded_stage_row(blitref_stage stage, stage_sources sources, int32_t fed, const blitref_color *in,
+                             const blitref_color *colors, blitref_color *out, int32_t count, bool round) {
+    stage_vectors(stage, sources, fed, in, colors, out, count, round);
+}
+
+INLINE void stage_row(blitref_stage stage, const stage_sources *sources, int32_t fed, const blitref_color *in,
+                      const blitref_color *colors, blitref_color *out, int32_t count, bool round) {
+    if (colors)
+        shaded_stage_row(stage, *sources, fed, in, colors, out, count, round);
+    else
+        flat_stage_row(stage, *sources, fed, in, out, count, round);
 }
 
 /* A combiner that asks for a texture that is not there passes CURRENT on. */
@@ -124,9 +143,11 @@ static blitref_stage without_texture(blitref_stage stage) {
     return stage;
 }
 
-/* Gives the blender's sources for `count` texels: in `out`, or the texels themselves. */
+/* Gives the blender's sources for `count` texels: in `out`, or the texels or the colours themselves.
+ * `colors` is NULL for the quad's own, as it must be for stages that modulate. */
 static const blitref_color *shade_row(const blitref_quad *quad, const blitref_color *texels,
-                                      blitref_color *out, int32_t count, bool round) {
+                                      const blitref_color *colors, blitref_color *out, int32_t count,
+                                      bool round) {
     const blitref_state *state = &quad->state;
     const channels color = split(every_pixel(quad->color));
     if (blitref_state_modulates(state)) {
@@ -137,16 +158,18 @@ static const blitref_color *shade_row(const blitref_quad *quad, const blitref_co
         return out;
     }
     if (state->stages[0].color.op == BLITREF_STAGE_DISABLE) {
-        fill_row((uint8_t *)out, count + LANES, quad->color);
-        return out;
+        if (!colors)
+            fill_row((uint8_t *)out, count + LANES, quad->color);
+        return colors ? colors : out;
     }
     const stage_sources sources = {{color, color, split(every_pixel(white)),
                                     split(every_pixel(state->texture_factor)),
                                     split(every_pixel(state->specular))}};
-    stage_row(quad->texture ? state->stages[0] : without_texture(state->stages[0]), sources,
-              BLITREF_ARG_TEXTURE, texels, out, count, round);
+    stage_row(quad->texture || quad->shader ? state->stages[0] : without_texture(state->stages[0]), &sources,
+              BLITREF_ARG_TEXTURE, texels, colors, out, count, round);
     if (state->stages[1].color.op != BLITREF_STAGE_DISABLE)
-        stage_row(without_texture(state->stages[1]), sources, BLITREF_ARG_CURRENT, out, out, count, round);
+        stage_row(without_texture(state->stages[1]), &sources, BLITREF_ARG_CURRENT, out, colors, out, count,
+                  round);
     return out;
 }
 
@@ -185,7 +208,7 @@ INLINE void store_some(void *to, vec32 value, int32_t count) {
 /* Runs the key and both tests on a row of `sources`, and writes its depth. `marked` gets the sources that
  * pass; for the others, with `clear` an alpha of 0, and otherwise something that differs from the source.
  * `texels` and `unkeyed` are as for combine(). `depth` is NULL without a depth test. */
-static void test_row(const blitref_quad *quad, const blitref_color *texels, const blitref_color *unkeyed,
+INLINE void test_row(const blitref_quad *quad, const blitref_color *texels, const blitref_color *unkeyed,
                      const blitref_color *sources, float *depth, int32_t count, bool clear,
                      blitref_color *marked) {
     const alpha_window passing = window_of(&quad->state);
@@ -204,4 +227,27 @@ static void test_row(const blitref_quad *quad, const blitref_color *texels, cons
         }
         store(marked + i, clear ? source & kept : source ^ ~kept);
     }
+}
+
+INLINE float *depth_at(const blitref_tile *tile, int32_t x, int32_t y) {
+    return tile->depth + (y - tile->box.y) * tile->box.width + x - tile->box.x;
+}
+
+/* For sources that have been through test_row. */
+INLINE combiner staged_combiner(const blitref_draw_list *list, const blitref_item *item,
+                                const blitref_tile *tile) {
+    combiner c;
+    set_canvas(&c, tile, white);
+    set_any_blend(&c, list, item, tile, (alpha_window){0, 255});
+    return c;
+}
+
+INLINE void blend_staged(blitref_blend_kind kind, uint8_t *canvas, const blitref_color *sources,
+                         const blitref_color *marked, int32_t count, const combiner *c, bool round) {
+    if (kind == BLITREF_BLEND_OVER)
+        combine_row(canvas, marked, marked, count, c, (variant){OVER, UNMODULATED, round});
+    else if (kind == BLITREF_BLEND_ADD)
+        combine_row(canvas, marked, marked, count, c, (variant){ADD, UNMODULATED, round});
+    else
+        combine_row(canvas, sources, marked, count, c, (variant){ANY_BLEND, UNMODULATED, round});
 }

@@ -1,0 +1,25 @@
+"""The bounds of meshes, samplers and targets hold for Mesa's two software drivers."""
+
+import json
+import os
+import subprocess
+import unittest
+
+from support.command import BLITREF
+
+
+class DriverTest(unittest.TestCase):
+    def check(self, driver, count):
+        env = {**os.environ, "GALLIUM_DRIVER": driver, "ASAN_OPTIONS": "detect_leaks=0"}
+        done = subprocess.run([BLITREF.with_name("gles-lists"), "0", str(count)], env=env, check=True,
+                              capture_output=True, text=True)
+        result = json.loads(done.stdout)
+        self.assertIn(driver, result["renderer"])
+        self.assertEqual(result["outside"], 0, done.stderr)
+        self.assertGreater(result["nudges_caught"], 0.7 * count)
+
+    def test_llvmpipe(self):
+        self.check("llvmpipe", 150)  # it compiles a shader for each draw
+
+    def test_softpipe(self):
+        self.check("softpipe", 1000)

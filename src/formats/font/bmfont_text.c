@@ -183,6 +183,8 @@ static bool starts_with(const char *text, size_t size, const char *start) {
 
 bool blitref_is_bmfont_text(const char *text, size_t size) {
     const size_t start = leading_bytes(text, size);
+    if (start == size)
+        return false;
     return starts_with(text + start, size - start, "info ") ||
            starts_with(text + start, size - start, "common ") ||
            (starts_with(text + start, size - start, "<") && memmem(text, size, "<font", strlen("<font")) &&

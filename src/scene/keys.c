@@ -63,22 +63,31 @@ static inline double with_slopes(double value, bool differs, uint32_t field, con
     return p->slopes != 0 && (differs || p->from->fields == field) ? value + p->slopes : value;
 }
 
-static inline double between(double a, double b, uint32_t field, const progress *p) {
-    return with_slopes(straight(a, b, p), a != b, field, p);
+/* Most fields of most keys stay as they are. */
+static inline bool stays(double a, double b, const progress *p) {
+    return a == b && p->slopes == 0;
 }
 
-static double scale_between(double a, double b, const progress *p) {
+static inline double between(double a, double b, uint32_t field, const progress *p) {
+    return stays(a, b, p) ? a + 0.0 : with_slopes(straight(a, b, p), a != b, field, p); /* never -0 */
+}
+
+static inline double scale_between(double a, double b, const progress *p) {
+    if (stays(a, b, p))
+        return a + 0.0;
     const double value = p->floats && a != b ? straight(a * 100, b * 100, p) / 100 : straight(a, b, p);
     return with_slopes(value, a != b, BLITREF_FIELD_SCALE, p);
 }
 
-static double angle_between(double a, double b, uint32_t field, const progress *p, bool shortest) {
+static inline double angle_between(double a, double b, uint32_t field, const progress *p, bool shortest) {
     return between(a, shortest && fabs(b - a) > 180 ? a + remainder(b - a, 360) : b, field, p);
 }
 
 /* The value rounded down. A time such as 0.57 has no exact double, and the allowance keeps 0.57 of 100 at 57;
  * it is less than any fraction that whole ticks, or floats, can give. */
-static uint8_t channel_between(uint8_t a, uint8_t b, uint32_t field, const progress *p) {
+static inline uint8_t channel_between(uint8_t a, uint8_t b, uint32_t field, const progress *p) {
+    if (a == b && p->slopes == 0)
+        return a;
     const double value = between(a, b, field, p) + 1e-9;
     return value >= 255 ? 255 : value > 0 ? (uint8_t)value : 0;
 }

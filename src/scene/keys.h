@@ -10,6 +10,9 @@ typedef double (*blitref_law)(double share);
 /* How many keys lie at or before `t`. */
 size_t blitref_keys_reached(const blitref_key *keys, size_t count, double t);
 
+enum { BLITREF_KEY_FIELDS = 12 };
+_Static_assert(BLITREF_FIELDS_ALL == (1 << BLITREF_KEY_FIELDS) - 1, "each field of a key is one bit");
+
 static inline uint32_t blitref_key_fields(const blitref_key *key) {
     return key->fields ? key->fields : BLITREF_FIELDS_POSE;
 }

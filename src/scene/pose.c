@@ -75,11 +75,9 @@ static blitref_key key_now(const walk *w, uint32_t id, const level *parent, leve
     own->posed.t = blitref_clock_read(&w->scene->desc, parent->clock, desc->on_loop_clock, own->elapsed);
     way.period = desc->on_loop_clock ? blitref_clock_period(parent->clock) : 0;
     const blitref_tracks *tracks = &w->scene->elements[id - 1].tracks;
-    blitref_key key = tracks->count ? blitref_tracks_at(tracks, own->posed.t, &way)
-                                    : blitref_key_at(desc->keys, desc->key_count, own->posed.t, &way);
-    if (w->scene->desc.at_rest)
-        key = blitref_resting_key(w->scene, id, key);
-    return key;
+    if (tracks->count)
+        return blitref_tracks_at(tracks, own->posed.t, &way);
+    return blitref_key_at(desc->keys, desc->key_count, own->posed.t, &way);
 }
 
 /* Sets the pose, the sprite, its source and the size. A slice takes its place from the size of its panel. */
@@ -127,7 +125,9 @@ static void place_in(const blitref_posed *outer, const blitref_projection *own, 
 /* Poses an element inside `parent` and its leader, with no zoom. */
 static void pose_in(const walk *w, uint32_t id, const level *parent, level *own) {
     const blitref_element_desc *desc = &w->scene->elements[id - 1].desc;
-    const blitref_key key = key_now(w, id, parent, own);
+    blitref_key key = key_now(w, id, parent, own);
+    if (w->scene->desc.at_rest)
+        blitref_rest_key(w->scene, id, &key);
     blitref_posed *posed = &own->posed;
     take_key(w->scene, &w->scene->elements[id - 1], &key, &parent->posed, posed);
     double pivot[2] = {desc->pivot_x, desc->pivot_y};

@@ -21,14 +21,14 @@ static bool has_held_stretch(const blitref_scene *scene, const blitref_element_d
            (clock->wait < desc->keys[0].t || clock->wait > desc->keys[desc->key_count - 1].t);
 }
 
-blitref_key blitref_resting_key(const blitref_scene *scene, uint32_t id, blitref_key at_wait) {
+void blitref_rest_key(const blitref_scene *scene, uint32_t id, blitref_key *key) {
     const blitref_element_desc *desc = &scene->elements[id - 1].desc;
     if (blitref_reading_is(&scene->desc.assume, BLITREF_ASSUME_REST, "wait") || has_held_stretch(scene, desc))
-        return at_wait;
+        return;
     if (blitref_reading_is(&scene->desc.assume, BLITREF_ASSUME_REST, "last"))
-        return desc->keys[desc->key_count - 1];
-    at_wait.pose.color.a = 0;
-    return at_wait;
+        *key = desc->keys[desc->key_count - 1];
+    else
+        key->pose.color.a = 0;
 }
 
 /* The reading "nothing" differs from any pose that can be seen, and agrees with any that cannot. */

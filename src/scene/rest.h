@@ -4,7 +4,7 @@
 
 #include "blitref/scene.h"
 
-/* The element's key under the scene's reading of "rest", given its key at the wait. */
-blitref_key blitref_resting_key(const blitref_scene *scene, uint32_t id, blitref_key at_wait);
+/* Turns the element's key at the wait into its key under the scene's reading of "rest". */
+void blitref_rest_key(const blitref_scene *scene, uint32_t id, blitref_key *key);
 
 #endif

@@ -5,10 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_TRACKS = 12 }; /* one for each bit of BLITREF_FIELDS_ALL */
-
 /* Adds `fields` to the different sets that are known, unless it overlaps one of them. */
-static bool note_fields(uint32_t fields, uint32_t known[MOST_TRACKS], size_t *count) {
+static bool note_fields(uint32_t fields, uint32_t known[BLITREF_KEY_FIELDS], size_t *count) {
     for (size_t i = 0; i < *count; i++)
         if (known[i] & fields)
             return known[i] == fields;
@@ -17,7 +15,7 @@ static bool note_fields(uint32_t fields, uint32_t known[MOST_TRACKS], size_t *co
 }
 
 blitref_status blitref_tracks_check(const blitref_key *keys, size_t count, blitref_error *err) {
-    uint32_t known[MOST_TRACKS];
+    uint32_t known[BLITREF_KEY_FIELDS];
     size_t tracks = 0;
     for (size_t i = 0; i < count; i++)
         if (keys[i].fields > BLITREF_FIELDS_ALL || !note_fields(blitref_key_fields(&keys[i]), known, &tracks))
@@ -76,7 +74,7 @@ static void sort_keys(const blitref_key *keys, size_t count, const uint32_t *fie
 
 blitref_status blitref_tracks_create(blitref_key *keys, size_t count, const blitref_key *unset,
                                      blitref_tracks *tracks, blitref_error *err) {
-    uint32_t fields[MOST_TRACKS];
+    uint32_t fields[BLITREF_KEY_FIELDS];
     size_t found = 0;
     *tracks = (blitref_tracks){0};
     for (size_t i = 0; i < count; i++) {

@@ -130,7 +130,7 @@ class HeldToReader:
 
 
 class Scene(HeldToReader, CommandTest):
-    name, sources, command = "scene", "scene_file/read*.c", ["trace", "-t", "0"]
+    name, sources, command = "scene", "scene_file/[nr]*.c", ["trace", "-t", "0"]
     beyond_a_schema = "|".join(
         [
             "cannot open",

@@ -7,7 +7,8 @@ const char *const blitref_filter_names[] = {NULL, "nearest", "bilinear"};
 const char *const blitref_target_names[] = {"X8R8G8B8", "A8R8G8B8"};
 const char *const blitref_blend_names[] = {"over", "add"};
 const char *const blitref_align_names[] = {"left", "center", "right"};
-const char *const blitref_key_field_names[] = {"x",     "y",    "scale", "rotate", "yaw",       "pitch",
-                                               "alpha", "tint", "size",  "sprite", "uv_offset", "uv_scale"};
+const char *const blitref_key_field_names[] = {"x",         "y",        "scale", "rotate", "yaw",
+                                               "pitch",     "alpha",    "tint",  "size",   "sprite",
+                                               "uv_offset", "uv_scale", "t",     "curve",  NULL};
 const char *const blitref_wrap_names[] = {NULL, "clamp", "repeat", "mirror", "border", "gl-clamp"};
 const char *const blitref_mip_filter_names[] = {NULL, "nearest", "linear"};

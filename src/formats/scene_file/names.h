@@ -5,6 +5,7 @@
 
 #include "blitref/scene.h"
 #include "scene/direct3d/states.h"
+#include "scene/keys.h"
 
 enum { BLITREF_SCENE_FILE_VERSION = 1 };
 
@@ -16,7 +17,8 @@ extern const char *const blitref_target_names[2]; /* without and with alpha */
 extern const char *const blitref_wrap_names[BLITREF_WRAP_LEGACY_CLAMP + 1];
 extern const char *const blitref_mip_filter_names[BLITREF_MIP_LINEAR + 1];
 extern const char *const blitref_align_names[BLITREF_ALIGN_RIGHT + 1];
-extern const char *const blitref_key_field_names[12]; /* by the bits of a key's `fields` */
+/* By the bits of a key's `fields`; then "t", "curve" and NULL. */
+extern const char *const blitref_key_field_names[BLITREF_KEY_FIELDS + 3];
 extern const char *const blitref_blend_names[BLITREF_BLEND_OTHER];
 
 #endif

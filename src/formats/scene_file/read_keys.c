@@ -6,9 +6,7 @@
 
 #include <stdlib.h>
 
-static const char *const key_fields[] = {"t",      "x",     "y",         "scale",    "rotate",
-                                         "yaw",    "pitch", "alpha",     "tint",     "size",
-                                         "sprite", "curve", "uv_offset", "uv_scale", NULL};
+enum { FIELD_T = BLITREF_FIELDS_ALL + 1, FIELD_CURVE = 2 * FIELD_T };
 
 /* A list of keys in the file, and how far it has been read. */
 typedef struct track {
@@ -18,12 +16,10 @@ typedef struct track {
     blitref_key *keys;
 } track;
 
-static blitref_status read_scale(const blitref_node *key, blitref_pose *pose, blitref_error *err) {
-    const blitref_node node = blitref_node_field(key, "scale");
-    double scale[2] = {pose->scale_x, pose->scale_y};
-    const bool pair = json_is_array(node.value) || !node.value;
-    BLITREF_TRY(pair ? blitref_node_numbers(&node, 2, -BLITREF_MOST_AMOUNT, BLITREF_MOST_AMOUNT, scale, err)
-                     : blitref_node_amount(&node, scale, err));
+static blitref_status read_scale(const blitref_node *node, blitref_pose *pose, blitref_error *err) {
+    double scale[2] = {1, 1};
+    const bool pair = json_is_array(node->value);
+    BLITREF_TRY(pair ? blitref_node_amounts(node, 2, scale, err) : blitref_node_amount(node, scale, err));
     pose->scale_x = scale[0];
     pose->scale_y = scale[pair ? 1 : 0];
     return BLITREF_OK;
@@ -31,9 +27,6 @@ static blitref_status read_scale(const blitref_node *key, blitref_pose *pose, bl
 
 static blitref_status read_curve(const blitref_node *key, blitref_easing *easing, blitref_error *err) {
     const blitref_node node = blitref_node_field(key, "curve");
-    *easing = (blitref_easing){0};
-    if (!node.value)
-        return BLITREF_OK;
     if (json_is_string(node.value))
         return blitref_node_locate(&node,
                                    blitref_easing_from_name(json_string_value(node.value), easing, err), err);
@@ -48,59 +41,84 @@ static blitref_status read_curve(const blitref_node *key, blitref_easing *easing
     return blitref_node_locate(&node, blitref_easing_check(easing, err), err);
 }
 
-static blitref_status read_tint(const blitref_node *owner, blitref_color *color, blitref_error *err) {
-    int64_t alpha = color->a;
-    BLITREF_TRY(BLITREF_FIELD(integer, owner, "alpha", 0, 255, &alpha, err));
+static blitref_status read_alpha(const blitref_node *node, blitref_color *color, blitref_error *err) {
+    int64_t alpha = 0;
+    BLITREF_TRY(blitref_node_integer(node, 0, 255, &alpha, err));
     color->a = (uint8_t)alpha;
-    return BLITREF_FIELD(color, owner, "tint", color, err);
-}
-
-/* `key` holds the previous key, whose values stay where a field is left out. */
-static blitref_status read_key(const blitref_scene_reader *reader, const blitref_node *node, blitref_key *key,
-                               blitref_error *err) {
-    blitref_pose *pose = &key->pose;
-    BLITREF_TRY(blitref_node_require(node, "t", err));
-    BLITREF_TRY(BLITREF_FIELD(number, node, "t", -BLITREF_MAX_TICK, BLITREF_MAX_TICK, &key->t, err));
-    BLITREF_TRY(BLITREF_FIELD(amount, node, "x", &pose->x, err));
-    BLITREF_TRY(BLITREF_FIELD(amount, node, "y", &pose->y, err));
-    BLITREF_TRY(BLITREF_FIELD(amount, node, "rotate", &pose->rotate, err));
-    BLITREF_TRY(BLITREF_FIELD(amount, node, "yaw", &key->yaw, err));
-    BLITREF_TRY(BLITREF_FIELD(amount, node, "pitch", &key->pitch, err));
-    BLITREF_TRY(read_tint(node, &pose->color, err));
-    BLITREF_TRY(BLITREF_FIELD(numbers, node, "size", 2, 0, BLITREF_MAX_COORDINATE, key->size, err));
-    BLITREF_TRY(BLITREF_FIELD(amounts, node, "uv_offset", 2, key->uv_offset, err));
-    BLITREF_TRY(BLITREF_FIELD(amounts, node, "uv_scale", 2, key->uv_scale, err));
-    BLITREF_TRY(blitref_read_sprite_name(reader, node, &key->sprite, err));
-    BLITREF_TRY(read_curve(node, &key->easing, err));
-    return read_scale(node, pose, err);
-}
-
-/* `claimed` are the fields of the tracks before this one. */
-static blitref_status note_fields(const blitref_node *key, uint32_t claimed, track *into,
-                                  blitref_error *err) {
-    for (size_t bit = 0; bit < BLITREF_COUNT(blitref_key_field_names); bit++) {
-        if (into->fields >> bit & 1 || !blitref_node_has(key, blitref_key_field_names[bit]))
-            continue;
-        if (claimed >> bit & 1)
-            return blitref_node_fail(key, err, "\"%s\" is set by another track too; keep it in one",
-                                     blitref_key_field_names[bit]);
-        into->fields |= 1U << bit;
-    }
     return BLITREF_OK;
 }
 
+static blitref_status read_field(const blitref_scene_reader *reader, const blitref_node *node, uint32_t field,
+                                 blitref_key *key, blitref_error *err) {
+    switch (field) {
+    case BLITREF_FIELD_X:
+        return blitref_node_amount(node, &key->pose.x, err);
+    case BLITREF_FIELD_Y:
+        return blitref_node_amount(node, &key->pose.y, err);
+    case BLITREF_FIELD_SCALE:
+        return read_scale(node, &key->pose, err);
+    case BLITREF_FIELD_ROTATE:
+        return blitref_node_amount(node, &key->pose.rotate, err);
+    case BLITREF_FIELD_YAW:
+        return blitref_node_amount(node, &key->yaw, err);
+    case BLITREF_FIELD_PITCH:
+        return blitref_node_amount(node, &key->pitch, err);
+    case BLITREF_FIELD_ALPHA:
+        return read_alpha(node, &key->pose.color, err);
+    case BLITREF_FIELD_TINT:
+        return blitref_node_color(node, &key->pose.color, err);
+    case BLITREF_FIELD_SIZE:
+        return blitref_node_numbers(node, 2, 0, BLITREF_MAX_COORDINATE, key->size, err);
+    case BLITREF_FIELD_SPRITE:
+        return blitref_read_sprite_name(reader, node->parent, &key->sprite, err);
+    case BLITREF_FIELD_UV_OFFSET:
+        return blitref_node_amounts(node, 2, key->uv_offset, err);
+    case BLITREF_FIELD_UV_SCALE:
+        return blitref_node_amounts(node, 2, key->uv_scale, err);
+    case FIELD_CURVE:
+        return read_curve(node->parent, &key->easing, err);
+    default:
+        return blitref_node_number(node, -BLITREF_MAX_TICK, BLITREF_MAX_TICK, &key->t, err);
+    }
+}
+
+/* `key` holds the previous key, whose values stay where a field is left out. A scene may have millions, so
+ * this goes by the few fields that are there, and gathers them in `named`. */
+static blitref_status read_key(const blitref_scene_reader *reader, const blitref_node *node, blitref_key *key,
+                               uint32_t *named, blitref_error *err) {
+    key->easing = (blitref_easing){0};
+    for (void *at = json_object_iter(node->value); at; at = json_object_iter_next(node->value, at)) {
+        const blitref_node field = {json_object_iter_value(at), node, json_object_iter_key(at)};
+        size_t bit = 0;
+        while (blitref_key_field_names[bit] && strcmp(blitref_key_field_names[bit], field.field) != 0)
+            bit++;
+        if (!blitref_key_field_names[bit])
+            return blitref_node_object(node, blitref_key_field_names, err);
+        BLITREF_TRY(read_field(reader, &field, 1U << bit, key, err));
+        *named |= 1U << bit;
+    }
+    if (*named & FIELD_T)
+        return BLITREF_OK;
+    BLITREF_TRY(blitref_node_object(node, blitref_key_field_names, err));
+    return blitref_node_require(node, "t", err);
+}
+
+/* `claimed` are the fields of the tracks before this one. */
 static blitref_status read_track(const blitref_scene_reader *reader, const blitref_key *start,
                                  uint32_t claimed, track *into, blitref_error *err) {
     for (size_t i = 0; i < into->count; i++) {
         const blitref_node item = blitref_node_item(&into->array, i);
         blitref_key *key = &into->keys[i];
+        uint32_t named = 0;
         *key = i ? key[-1] : *start;
-        BLITREF_TRY(blitref_node_object(&item, key_fields, err));
-        BLITREF_TRY(read_key(reader, &item, key, err));
-        BLITREF_TRY(note_fields(&item, claimed, into, err));
+        BLITREF_TRY(read_key(reader, &item, key, &named, err));
+        if (named & claimed)
+            return blitref_node_fail(&item, err, "\"%s\" is set by another track too; keep it in one",
+                                     blitref_key_field_names[__builtin_ctz(named & claimed)]);
         if (i && key->t < key[-1].t)
             return blitref_node_fail(&item, err, "t is %g, after a key at %g; keys must ascend", key->t,
                                      key[-1].t);
+        into->fields |= named & BLITREF_FIELDS_ALL;
     }
     return BLITREF_OK;
 }
@@ -154,7 +172,7 @@ static blitref_status read_all(const blitref_scene_reader *reader, const blitref
 blitref_status blitref_read_keys(const blitref_scene_reader *reader, const blitref_node *element,
                                  blitref_element_desc *desc, blitref_key **keys, blitref_error *err) {
     const blitref_node list = blitref_node_field(element, "tracks");
-    track tracks[1 + BLITREF_COUNT(blitref_key_field_names)];
+    track tracks[1 + BLITREF_KEY_FIELDS];
     size_t more = 0;
     BLITREF_TRY(blitref_node_array(&list, &more, err));
     if (more >= BLITREF_COUNT(tracks))

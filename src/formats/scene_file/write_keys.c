@@ -48,19 +48,18 @@ static bool pair_differs(const double a[2], const double b[2]) {
 
 static uint32_t changed_fields(const blitref_key *key, const blitref_key *before) {
     const blitref_pose *pose = &key->pose, *old = &before->pose;
-    const bool changed[BLITREF_COUNT(blitref_key_field_names)] = {
-        pose->x != old->x,
-        pose->y != old->y,
-        pose->scale_x != old->scale_x || pose->scale_y != old->scale_y,
-        pose->rotate != old->rotate,
-        key->yaw != before->yaw,
-        key->pitch != before->pitch,
-        pose->color.a != old->color.a,
-        blitref_color_rgb(pose->color) != blitref_color_rgb(old->color),
-        pair_differs(key->size, before->size),
-        key->sprite != before->sprite,
-        pair_differs(key->uv_offset, before->uv_offset),
-        pair_differs(key->uv_scale, before->uv_scale)};
+    const bool changed[BLITREF_KEY_FIELDS] = {pose->x != old->x,
+                                              pose->y != old->y,
+                                              pose->scale_x != old->scale_x || pose->scale_y != old->scale_y,
+                                              pose->rotate != old->rotate,
+                                              key->yaw != before->yaw,
+                                              key->pitch != before->pitch,
+                                              pose->color.a != old->color.a,
+                                              blitref_color_rgb(pose->color) != blitref_color_rgb(old->color),
+                                              pair_differs(key->size, before->size),
+                                              key->sprite != before->sprite,
+                                              pair_differs(key->uv_offset, before->uv_offset),
+                                              pair_differs(key->uv_scale, before->uv_scale)};
     uint32_t fields = 0;
     for (size_t bit = 0; bit < BLITREF_COUNT(changed); bit++)
         fields |= (uint32_t)changed[bit] << bit;
@@ -77,7 +76,7 @@ static json_t *track_entry(author *a, const blitref_element *element, blitref_tr
             blitref_key_fields(key) &
             (key == track.keys ? stated | changed_fields(key, &start) : changed_fields(key, key - 1));
         json_t *entry = json_pack("{so}", "t", blitref_number_json(key->t));
-        for (size_t bit = 0; bit < BLITREF_COUNT(blitref_key_field_names); bit++)
+        for (size_t bit = 0; bit < BLITREF_KEY_FIELDS; bit++)
             if (fields >> bit & 1)
                 put(a, entry, blitref_key_field_names[bit], field_value(a, key, 1U << bit));
         if (key->easing.curve)

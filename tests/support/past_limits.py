@@ -86,6 +86,9 @@ def scenes() -> Iterator[Refusal]:
     yield Refusal("KERNING", "a font", "info a.json", "4194304 kerning pairs", large=True, files={
         "a.json": scene(fonts={"f": {"file": "f.fnt"}}),
         "f.fnt": lambda: b"BMF\3\5" + struct.pack("<I", 41943050) + struct.pack("<IIh", 65, 65, 1) * 4194305})
+    yield Refusal("FILE_BYTES", "fonts", "info a.json", "512 MiB", large=True, files={
+        "a.json": scene(fonts={str(i): {"file": "f.fnt"} for i in range(16)}),
+        "f.fnt": lambda: b"BMF\3\4" + struct.pack("<II16xBI", 20, 32, 1, 32 << 20) + bytes(32 << 20)})
     yield refusal("NESTING", "a scene", "64", scene(elements=nested(65)))
     yield refusal("TICK", "a key", "100000000", fill(t=100000001))
     yield refusal("COORDINATE", "a quad", "2097152", fill(scale=1048577))

@@ -9,6 +9,7 @@ typedef struct blitref_font_reader {
     const blitref_scene_reader *reader;
     const blitref_node *node;
     const uint8_t *used; /* for each character, whether some text of the scene has it */
+    size_t *bytes;       /* in the files of all the fonts so far */
     blitref_address at;  /* of its "file" */
     bool is_picture;     /* that file is no more than a picture */
     blitref_font_file font;

@@ -53,6 +53,8 @@ blitref_status blitref_read_sprites(blitref_scene_reader *reader, blitref_error 
  * Release `at` and `content` after a failure too. */
 blitref_status blitref_read_source(const blitref_scene_reader *reader, const char *from, const char *written,
                                    blitref_address *at, blitref_entry *content, blitref_error *err);
+/* Counts a font's whole page against the limit, so that a small file cannot ask for one after another. */
+blitref_status blitref_count_texels(blitref_scene *scene, int64_t texels, blitref_error *err);
 /* Decodes a picture that is not a sprite's own, if the scene has room for it. */
 blitref_status blitref_read_picture(const blitref_scene_reader *reader, const blitref_entry *content,
                                     blitref_picture *picture, blitref_error *err);

@@ -23,7 +23,14 @@ static blitref_status read_file(blitref_font_reader *f, const blitref_entry *byt
     f->is_picture = kind != BLITREF_ITEM_FONT;
     if (f->is_picture)
         return blitref_read_picture(f->reader, bytes, &f->font.picture, err);
+    /* A small scene could otherwise ask for one large font over and over. */
+    *f->bytes += bytes->size;
+    if (*f->bytes > BLITREF_MAX_FILE_BYTES)
+        return blitref_fail(err, BLITREF_ERR_LIMIT, "the fonts' files hold more than the limit of %d MiB",
+                            BLITREF_MAX_FILE_BYTES >> 20);
     BLITREF_TRY(format->read_font(&content, &f->font, err));
+    BLITREF_TRY(
+        blitref_count_texels(scene, blitref_box_area(blitref_image_box(&f->font.picture.image)), err));
     return blitref_add_assumed(scene, &assumed, err);
 }
 
@@ -204,11 +211,12 @@ blitref_status blitref_read_fonts(blitref_scene_reader *reader, const json_t *el
     if (!used)
         return blitref_fail_memory(err);
     note_characters(elements, used);
+    size_t bytes = 0;
     blitref_status status = BLITREF_OK;
     for (void *at = json_object_iter(fonts->value); at && status == BLITREF_OK;
          at = json_object_iter_next(fonts->value, at)) {
         const blitref_node node = blitref_node_field(fonts, json_object_iter_key(at));
-        blitref_font_reader font = {reader, &node, used};
+        blitref_font_reader font = {reader, &node, used, &bytes};
         status = read_font(&font, err);
         blitref_font_file_free(&font.font);
         blitref_address_free(&font.at);

@@ -160,13 +160,18 @@ blitref_status blitref_read_source(const blitref_scene_reader *reader, const cha
     return add_sources(reader->scene, at, err);
 }
 
-/* All of it counts against the limit, so that a small file cannot ask for one large picture after another. */
-blitref_status blitref_read_picture(const blitref_scene_reader *reader, const blitref_entry *content,
-                                    blitref_picture *picture, blitref_error *err) {
-    reader->scene->texel_count += blitref_picture_pixels(content->data, content->size);
-    if (reader->scene->texel_count > BLITREF_MAX_SCENE_TEXELS)
+blitref_status blitref_count_texels(blitref_scene *scene, int64_t texels, blitref_error *err) {
+    scene->texel_count += texels;
+    if (scene->texel_count > BLITREF_MAX_SCENE_TEXELS)
         return blitref_fail(err, BLITREF_ERR_LIMIT, "the pictures hold more than the limit of %d texels",
                             BLITREF_MAX_SCENE_TEXELS);
+    return BLITREF_OK;
+}
+
+blitref_status blitref_read_picture(const blitref_scene_reader *reader, const blitref_entry *content,
+                                    blitref_picture *picture, blitref_error *err) {
+    BLITREF_TRY(
+        blitref_count_texels(reader->scene, blitref_picture_pixels(content->data, content->size), err));
     blitref_readings assumed = {0};
     BLITREF_TRY(blitref_content_decode(
         &(blitref_content){content->data, content->size, NULL, &reader->scene->desc.assume, &assumed},

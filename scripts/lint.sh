@@ -34,7 +34,7 @@ matching '^probe/.*\.c$' | xargs -r -I {} -P "$(nproc)" clang-tidy --quiet {} --
     --target=i686-w64-mingw32 -std=c11 -ffreestanding -Isrc -isystem /usr/i686-w64-mingw32/include 2>&1 |
     { grep -v 'warnings\? generated' || true; }
 matching '^src/.*/windows/.*\.c$' | xargs -r -I {} -P "$(nproc)" clang-tidy --quiet {} -- \
-    --target=i686-w64-mingw32 -std=c11 -D_GNU_SOURCE -Isrc -isystem /usr/i686-w64-mingw32/include 2>&1 |
+    --target=i686-w64-mingw32 -std=c11 -D_GNU_SOURCE -Iinclude -Isrc -isystem /usr/i686-w64-mingw32/include 2>&1 |
     { grep -v 'warnings\? generated' || true; }
 matching '^(examples|tests/heavy)/.*\.c$' | xargs -r -I {} clang-tidy --quiet {} -- -std=c11 -Iinclude 2>&1 |
     { grep -v 'warnings\? generated' || true; }

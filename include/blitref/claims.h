@@ -62,6 +62,8 @@ typedef struct blitref_ledger {
     size_t file_count;
     size_t by_status[BLITREF_CLAIM_STATUS_COUNT];
     struct blitref_ledger_index *index; /* private */
+    blitref_claim *unmarked; /* paragraphs that name instruments, but are no claims since they have no mark */
+    size_t unmarked_count;
 } blitref_ledger;
 
 typedef struct blitref_ledger_options {
@@ -100,7 +102,7 @@ typedef struct blitref_stale_claim {
 
 /* What a change to `instrument` opens again: fills one entry of `stale` for each claim. "renderer", and
  * "our-renderer" while it is one of the renderer's, stand for all of the renderer's instruments.
- * An instrument that no claim names is BLITREF_ERR_ARGUMENT, with the nearest name in the message. */
+ * An instrument that no paragraph names is BLITREF_ERR_ARGUMENT, with the nearest name in the message. */
 BLITREF_API blitref_status blitref_ledger_stale(const blitref_ledger *ledger, const char *instrument,
                                                 blitref_stale_claim *stale, blitref_error *err);
 

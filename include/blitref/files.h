@@ -9,8 +9,9 @@
 
 enum { BLITREF_MAX_JSON_VALUES = 1 << 22 }; /* in one JSON text; an empty array or object counts twice */
 
-/* Decodes to straight RGBA, values as stored: no gamma and no colour profile. An indexed file keeps its
- * indices, and an EXIF orientation is applied. Release the picture with blitref_picture_free. */
+/* Reads PNG, BMP, JPEG and DDS; and, with the module that source.h describes, TGA, PCX, TIFF, PPM, QOI, WebP
+ * and GIF. Decodes to straight RGBA, values as stored: no gamma and no colour profile. An indexed file keeps
+ * its indices, and an EXIF orientation is applied. Release the picture with blitref_picture_free. */
 BLITREF_API blitref_status blitref_picture_load(const char *path, blitref_picture *picture,
                                                 blitref_error *err);
 BLITREF_API blitref_status blitref_picture_decode(const uint8_t *data, size_t size, blitref_picture *picture,

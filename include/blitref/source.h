@@ -32,7 +32,7 @@ typedef struct blitref_source_options {
 } blitref_source_options;
 
 /* Whether `path` is one that blitref_source_open takes: "-", a folder, a pattern such as dir/%04d.png, an
- * animated PNG, or a file that starts like no still picture, scene or archive. */
+ * animated PNG or GIF, or a file with the name or the first bytes of a video. */
 BLITREF_API bool blitref_path_moves(const char *path);
 
 /* Whether two paths are compared as recordings. Unless `folders_move`, two folders hold pairs of stills. */

@@ -1,5 +1,6 @@
 #include "base/box.h"
 #include "base/engine.h"
+#include "base/text.h"
 #include "blitref/files.h"
 #include "formats/files/file.h"
 #include "formats/files/guard.h"
@@ -97,7 +98,7 @@ static blitref_status make_room(blitref_diff_result *result, size_t count, blitr
 }
 
 static int by_name(const void *a, const void *b) {
-    return strverscmp(((const blitref_pair *)a)->name, ((const blitref_pair *)b)->name);
+    return blitref_natural_order(((const blitref_pair *)a)->name, ((const blitref_pair *)b)->name);
 }
 
 static blitref_status pair_listings(const char *const folders[2], blitref_listing listings[2],

@@ -134,7 +134,7 @@ class Scene(HeldToReader, CommandTest):
     beyond_a_schema = "|".join(
         [
             "cannot open",
-            "unknown (sprite|font|sibling|reading|blend factor)",
+            "unknown (sprite|font|sibling|reading)",
             "does not lie inside",
             "such texels",
             "raw texels",

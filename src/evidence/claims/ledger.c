@@ -35,6 +35,12 @@ static blitref_status find_instrument(blitref_ledger *ledger, const char *name, 
     return BLITREF_OK;
 }
 
+static const char *copy_on_one_line(char *to, const char *text) {
+    for (char *line_end = strcpy(to, text); (line_end = strchr(line_end, '\n'));)
+        *line_end = ' ';
+    return to;
+}
+
 blitref_status blitref_ledger_add(blitref_ledger *ledger, const blitref_claim *claim,
                                   const blitref_buffer *tags, bool about_renderer, blitref_error *err) {
     const char *names[BLITREF_MAX_CLAIM_INSTRUMENTS];
@@ -64,10 +70,30 @@ blitref_status blitref_ledger_add(blitref_ledger *ledger, const blitref_claim *c
     added->instruments = memcpy(block, names, names_size);
     added->instrument_count = count;
     added->renderer_alone = count && renderers == count && !about_renderer;
-    added->text = strcpy(block + names_size, claim->text);
-    for (char *line_end = block + names_size; (line_end = strchr(line_end, '\n'));)
-        *line_end = ' ';
+    added->text = copy_on_one_line(block + names_size, claim->text);
     ledger->by_status[claim->status]++;
+    return BLITREF_OK;
+}
+
+/* Its instruments are not counted among the ledger's, which are those of the claims. */
+blitref_status blitref_ledger_add_unmarked(blitref_ledger *ledger, const blitref_claim *paragraph,
+                                           const blitref_buffer *tags, blitref_error *err) {
+    BLITREF_TRY(
+        BLITREF_RESERVE(ledger->unmarked, ledger->index->unmarked_capacity, ledger->unmarked_count + 1, err));
+    size_t count = 0;
+    BLITREF_EACH_STRING (tag, *tags)
+        count++;
+    const size_t names_size = count * sizeof(const char *);
+    void *block = blitref_ledger_own(ledger, malloc(names_size + tags->size + strlen(paragraph->text) + 1));
+    if (!block)
+        return blitref_fail_memory(err);
+    const char **names = block;
+    char *text = memcpy((char *)block + names_size, tags->data, tags->size);
+    for (size_t i = 0; i < count; i++, text += strlen(text) + 1)
+        names[i] = text;
+    ledger->unmarked[ledger->unmarked_count++] =
+        (blitref_claim){paragraph->file, paragraph->line, copy_on_one_line(text, paragraph->text),
+                        .instruments = names, .instrument_count = count};
     return BLITREF_OK;
 }
 
@@ -109,6 +135,7 @@ void blitref_ledger_free(blitref_ledger *ledger) {
     }
     free(index);
     free(ledger->claims);
+    free(ledger->unmarked);
     free(ledger->instruments);
     free(ledger->loose_links);
     free(ledger);

@@ -21,7 +21,7 @@ typedef struct blitref_claim_link {
 typedef struct blitref_ledger_index {
     blitref_claim_link *links; /* by claim */
     size_t link_count, link_capacity;
-    size_t claim_capacity, instrument_capacity, loose_link_capacity;
+    size_t claim_capacity, unmarked_capacity, instrument_capacity, loose_link_capacity;
     json_t *instruments; /* name: its index */
     /* A note's canonical path: {"": the page's span, ANCHOR: its span, "#claims": [first, count]}. */
     json_t *notes;
@@ -40,6 +40,9 @@ void *blitref_ledger_own(blitref_ledger *ledger, void *block);
 /* Adds `claim` with a copy of its text, and with the instruments in `tags`. Its file is owned already. */
 blitref_status blitref_ledger_add(blitref_ledger *ledger, const blitref_claim *claim,
                                   const blitref_buffer *tags, bool about_renderer, blitref_error *err);
+/* The same for a paragraph without a mark. */
+blitref_status blitref_ledger_add_unmarked(blitref_ledger *ledger, const blitref_claim *paragraph,
+                                           const blitref_buffer *tags, blitref_error *err);
 bool blitref_is_note_name(const char *path);
 
 /* page.c: adds the claims of one note, and its anchors to `anchors`. */
@@ -52,7 +55,11 @@ blitref_status blitref_anchor_add(json_t *anchors, const char *name, blitref_cla
                                   blitref_error *err);
 blitref_status blitref_links_resolve(blitref_ledger *ledger, blitref_error *err);
 
-/* stale.c. `through` has an entry for each claim: its own index if it is stale, else SIZE_MAX. A claim that
+/* stale.c. Whether an unmarked paragraph names the instrument, as blitref_ledger_stale reads that name. */
+bool blitref_unmarked_names(const blitref_ledger *ledger, const blitref_claim *paragraph,
+                            const char *instrument);
+
+/* `through` has an entry for each claim: its own index if it is stale, else SIZE_MAX. A claim that
  * links to a stale one, at any remove, gets the index of the claim that it links to. */
 blitref_status blitref_links_spread(const blitref_ledger *ledger, size_t *through, blitref_error *err);
 

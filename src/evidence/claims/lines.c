@@ -32,6 +32,27 @@ static bool is_table_rule(line l) {
     return has(l, "|") && has(l, "-");
 }
 
+/* Word processors put a bullet where Markdown has a hyphen. */
+static void append_line(blitref_buffer *lines, line l) {
+    static const char *const bullets[] = {"•", "◦", "‣", "▪", "●"};
+    size_t indent = 0;
+    while (indent < l.size && strchr(" \t>", l.text[indent]))
+        indent++;
+    for (size_t i = 0; i < BLITREF_COUNT(bullets); i++) {
+        size_t end = indent + strlen(bullets[i]);
+        if (end > l.size || memcmp(l.text + indent, bullets[i], end - indent) != 0)
+            continue;
+        while (end < l.size && strchr(" \t", l.text[end]))
+            end++;
+        blitref_append(lines, l.text, indent);
+        blitref_append(lines, "- ", 2);
+        l = (line){l.text + end, l.size - end};
+        break;
+    }
+    blitref_append(lines, l.text, l.size);
+    blitref_append(lines, "\n", 1);
+}
+
 /* People leave out blank lines that md4c needs. Without one, it takes a table for the rest of the paragraph
  * above, the items of a folded section for HTML, and front matter for a heading. */
 blitref_status blitref_note_lines(const blitref_note *note, blitref_buffer *lines, blitref_error *err) {
@@ -46,8 +67,7 @@ blitref_status blitref_note_lines(const blitref_note *note, blitref_buffer *line
         if (starts_table || has(before, "</summary>") || (fence && in_front_matter))
             blitref_append(lines, "\r", 1);
         in_front_matter = fence ? first && has(next, ":") : in_front_matter;
-        blitref_append(lines, own.text, own.size);
-        blitref_append(lines, "\n", 1);
+        append_line(lines, own);
         before = own;
         own = next;
     }

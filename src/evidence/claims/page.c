@@ -152,6 +152,16 @@ static blitref_status add_claim(const page *p, size_t i, blitref_error *err) {
     return BLITREF_OK;
 }
 
+static blitref_status add_unmarked(const page *p, size_t i, blitref_error *err) {
+    const blitref_passage *passage = &p->passages.items[i];
+    blitref_buffer *tags = &p->readings[i].tags;
+    blitref_tags_find(passage->text.data, tags);
+    if (tags->failed)
+        return blitref_fail_memory(err);
+    const blitref_claim paragraph = {p->path, passage->line, passage->text.data};
+    return tags->size ? blitref_ledger_add_unmarked(p->ledger, &paragraph, tags, err) : BLITREF_OK;
+}
+
 static blitref_claim_span between(const page *p, size_t first, size_t end) {
     return (blitref_claim_span){p->readings[first].claims_before,
                                 p->readings[end].claims_before - p->readings[first].claims_before};
@@ -194,9 +204,13 @@ static blitref_status read_page(page *p, const blitref_note *note, json_t *ancho
     outline(p);
     BLITREF_TRY(read_marks(p, err));
     place_statuses(p);
+    /* On a page with claims, an `Instrument:` line speaks for them. */
+    const bool claims = p->readings[p->passages.count].claims_before > p->ledger->claim_count;
     for (size_t i = 0; i < p->passages.count; i++)
         if (p->readings[i].marks.all)
             BLITREF_TRY(add_claim(p, i, err));
+        else if (!p->readings[i].owner && !(claims && has_instrument_label(p, i)))
+            BLITREF_TRY(add_unmarked(p, i, err));
     return add_anchors(p, anchors, err);
 }
 

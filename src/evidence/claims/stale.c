@@ -94,17 +94,40 @@ static bool is_renderers(const blitref_ledger *ledger, const char *name) {
     return false;
 }
 
-static blitref_status mark_stale(const blitref_ledger *ledger, const char *changed,
-                                 blitref_stale_claim *stale, size_t *through, blitref_error *err) {
+static size_t legs_on(const blitref_ledger *ledger, const blitref_claim *claim, const char *changed) {
     const bool whole_renderer = strcmp(changed, "renderer") == 0 ||
                                 (strcmp(changed, "our-renderer") == 0 && is_renderers(ledger, changed));
+    size_t legs = 0;
+    for (size_t n = 0; n < claim->instrument_count; n++)
+        legs += strcmp(claim->instruments[n], changed) == 0 ||
+                (whole_renderer && is_renderers(ledger, claim->instruments[n]));
+    return legs;
+}
+
+/* The name may be pasted with its brackets. The caller frees names->data. */
+static const char *plain_name(const char *instrument, blitref_buffer *names) {
+    blitref_tags_find(instrument, names);
+    if (!names->size)
+        blitref_tags_split(instrument, strlen(instrument), names);
+    return names->size && strlen(names->data) + 1 == names->size ? names->data : instrument;
+}
+
+bool blitref_unmarked_names(const blitref_ledger *ledger, const blitref_claim *paragraph,
+                            const char *instrument) {
+    blitref_buffer names = {0};
+    const bool named = legs_on(ledger, paragraph, plain_name(instrument, &names)) > 0;
+    free(names.data);
+    return named;
+}
+
+static blitref_status mark_stale(const blitref_ledger *ledger, const char *changed,
+                                 blitref_stale_claim *stale, size_t *through, blitref_error *err) {
     bool named = false;
+    for (size_t i = 0; i < ledger->unmarked_count; i++)
+        named |= legs_on(ledger, &ledger->unmarked[i], changed) > 0;
     for (size_t i = 0; i < ledger->claim_count; i++) {
         const blitref_claim *claim = &ledger->claims[i];
-        size_t legs = 0;
-        for (size_t n = 0; n < claim->instrument_count; n++)
-            legs += strcmp(claim->instruments[n], changed) == 0 ||
-                    (whole_renderer && is_renderers(ledger, claim->instruments[n]));
+        const size_t legs = legs_on(ledger, claim, changed);
         const bool alone = legs == claim->instrument_count;
         stale[i].staleness = !legs   ? BLITREF_NOT_STALE
                              : alone ? BLITREF_STALE_ALONE
@@ -129,15 +152,11 @@ static blitref_status mark_stale(const blitref_ledger *ledger, const char *chang
 
 blitref_status blitref_ledger_stale(const blitref_ledger *ledger, const char *instrument,
                                     blitref_stale_claim *stale, blitref_error *err) {
-    blitref_buffer names = {0}; /* the name may be pasted with its brackets */
-    blitref_tags_find(instrument, &names);
-    if (!names.size)
-        blitref_tags_split(instrument, strlen(instrument), &names);
-    const bool one = names.size && strlen(names.data) + 1 == names.size;
+    blitref_buffer names = {0};
+    const char *changed = plain_name(instrument, &names);
     size_t *through = calloc(ledger->claim_count + 1, sizeof *through);
-    const blitref_status status = through && !names.failed
-                                      ? mark_stale(ledger, one ? names.data : instrument, stale, through, err)
-                                      : blitref_fail_memory(err);
+    const blitref_status status = through && !names.failed ? mark_stale(ledger, changed, stale, through, err)
+                                                           : blitref_fail_memory(err);
     free(through);
     free(names.data);
     return status;

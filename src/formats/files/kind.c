@@ -2,13 +2,13 @@
 
 #include "formats/files/path.h"
 
-static const char *const extensions[][14] = {
-    [BLITREF_NAMED_PICTURE] = {".png", ".bmp", ".dib", ".dds"},
-    [BLITREF_NAMED_JPEG] = {".jpg", ".jpeg", ".jpe", ".jfif"},
-    [BLITREF_NAMED_OTHER_PICTURE] = {".tga", ".gif", ".tif", ".tiff", ".webp", ".ppm", ".pgm", ".pam", ".pcx",
-                                     ".qoi"},
-    [BLITREF_NAMED_VIDEO] = {".mkv", ".mp4", ".mov", ".webm", ".avi", ".apng", ".y4m", ".m2ts", ".mpg",
-                             ".mpeg", ".h264", ".264", ".hevc", ".mjpeg"},
+static const char *const extensions[][24] = {
+    [BLITREF_NAMED_PICTURE] = {".png",  ".bmp", ".dib", ".dds", ".jpg",  ".jpeg", ".jpe",
+                               ".jfif", ".tga", ".gif", ".tif", ".tiff", ".webp", ".ppm",
+                               ".pgm",  ".pbm", ".pnm", ".pam", ".pcx",  ".qoi"},
+    [BLITREF_NAMED_VIDEO] = {".mkv",  ".mp4", ".m4v",  ".mov",  ".webm", ".avi",   ".flv", ".wmv",
+                             ".ogv",  ".nut", ".ivf",  ".apng", ".y4m",  ".m2ts",  ".mpg", ".mpeg",
+                             ".h264", ".264", ".hevc", ".h265", ".265",  ".mjpeg", ".mjpg"},
     [BLITREF_NAMED_VIDEO_OR_TEXT] = {".ts", ".mts"},
     [BLITREF_NAMED_RAW_FRAMES] = {".rgb", ".raw"},
 };

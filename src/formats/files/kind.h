@@ -7,8 +7,6 @@
 typedef enum blitref_named_kind {
     BLITREF_NAMED_NOTHING,
     BLITREF_NAMED_PICTURE,
-    BLITREF_NAMED_JPEG,
-    BLITREF_NAMED_OTHER_PICTURE, /* in a format that is not read: listed, so that it is not skipped quietly */
     BLITREF_NAMED_VIDEO,
     BLITREF_NAMED_VIDEO_OR_TEXT, /* a video where the user names it, but not where it is found in a folder */
     BLITREF_NAMED_RAW_FRAMES,

@@ -37,9 +37,7 @@ typedef struct picture_search {
 static blitref_status add_if_picture(void *context, const char *path, blitref_error *err) {
     const picture_search *search = context;
     const blitref_named_kind kind = blitref_kind_by_name(path);
-    const bool picture =
-        kind == BLITREF_NAMED_PICTURE || kind == BLITREF_NAMED_JPEG || kind == BLITREF_NAMED_OTHER_PICTURE;
-    if (!picture && !(search->videos && kind == BLITREF_NAMED_VIDEO))
+    if (kind != BLITREF_NAMED_PICTURE && !(search->videos && kind == BLITREF_NAMED_VIDEO))
         return BLITREF_OK;
     const char *name = path + search->folder_length;
     name += strspn(name, "/");

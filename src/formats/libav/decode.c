@@ -16,9 +16,9 @@ typedef struct video {
     AVPacket *packet;
     AVFrame *frame;
     blitref_av_pixels pixels;
-    int decoded; /* libav's code for `frame` */
-    int64_t first_stamp;
-    double seconds; /* of the last frame */
+    int decoded;                   /* libav's code for `frame` */
+    int64_t first_stamp, duration; /* the latter of the last packet that had one */
+    double seconds;                /* of the last frame */
 } video;
 
 static void close_video(blitref_frame_reader *reader) {
@@ -38,6 +38,7 @@ static void feed(video *v) {
         av_packet_unref(v->packet);
         code = av_read_frame(v->format, v->packet);
     } while (code >= 0 && v->packet->stream_index != v->stream->index);
+    v->duration = v->packet->duration > 0 ? v->packet->duration : v->duration;
     if (code < 0) {
         v->reader.info.cut_off |= code != AVERROR_EOF;
         avcodec_send_packet(v->codec, NULL);
@@ -178,7 +179,8 @@ static blitref_status convert_frame(blitref_frame_reader *reader, blitref_color_
     return blitref_av_convert(&v->pixels, v->frame, coding, image, err);
 }
 
-static blitref_status open_format(video *v, const char *path, blitref_error *err) {
+static blitref_status open_format(video *v, const char *path, const AVInputFormat *demuxer,
+                                  blitref_error *err) {
     v->format = avformat_alloc_context();
     if (!v->format)
         return blitref_fail_memory(err);
@@ -186,8 +188,9 @@ static blitref_status open_format(video *v, const char *path, blitref_error *err
     /* The prefix keeps a name with a colon a name; the list holds for what a playlist names, too. */
     char *url = av_asprintf("file:%s", path);
     v->format->protocol_whitelist = av_strdup("file");
-    const int code = url && v->format->protocol_whitelist ? avformat_open_input(&v->format, url, NULL, NULL)
-                                                          : AVERROR(ENOMEM);
+    const int code = url && v->format->protocol_whitelist
+                         ? avformat_open_input(&v->format, url, demuxer, NULL)
+                         : AVERROR(ENOMEM);
     av_free(url);
     BLITREF_TRY(blitref_av_check(code, "not a video, or cut off before its index was written", err));
     v->reader.info.cut_off |= blitref_av_ends_early(v->format);
@@ -219,14 +222,18 @@ static void find_rate(video *v) {
     const double rate =
         av_q2d(v->reader.timed ? av_guess_frame_rate(v->format, v->stream, NULL) : v->codec->framerate);
     info->rate = rate > 0 && rate <= BLITREF_MAX_FRAME_RATE ? rate : 0;
+    /* libav guesses no rate for a very short animation. */
+    const double step = (double)v->duration * av_q2d(v->stream->time_base);
+    if (v->reader.timed && info->rate == 0 && step * BLITREF_MAX_FRAME_RATE >= 1)
+        info->rate = 1 / step;
     const double expected = v->reader.timed ? (double)v->format->duration / AV_TIME_BASE * info->rate : 0;
     info->expected_frames = v->stream->nb_frames > 0                               ? v->stream->nb_frames
                             : expected > 0 && expected < BLITREF_MAX_SOURCE_FRAMES ? llround(expected)
                                                                                    : 0;
 }
 
-blitref_status blitref_av_open_video(const char *path, int32_t threads, blitref_frame_reader **reader,
-                                     blitref_error *err) {
+blitref_status blitref_av_open_video(const char *path, const char *demuxer, int32_t threads,
+                                     blitref_frame_reader **reader, blitref_error *err) {
     video *v = calloc(1, sizeof *v);
     if (!v)
         return blitref_fail_memory(err);
@@ -237,7 +244,7 @@ blitref_status blitref_av_open_video(const char *path, int32_t threads, blitref_
     v->frame = av_frame_alloc();
     if (!v->packet || !v->frame)
         return blitref_fail_memory(err);
-    BLITREF_TRY(open_format(v, path, err));
+    BLITREF_TRY(open_format(v, path, demuxer ? av_find_input_format(demuxer) : NULL, err));
     BLITREF_TRY(open_codec(v, threads, err));
     v->decoded = decode(v);
     find_rate(v);

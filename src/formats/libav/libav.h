@@ -7,13 +7,16 @@
 #include <libavcodec/avcodec.h>
 #include <libavformat/avformat.h>
 
-blitref_status blitref_av_open_video(const char *path, int32_t threads, blitref_frame_reader **reader,
-                                     blitref_error *err);
+blitref_status blitref_av_open_video(const char *path, const char *demuxer, int32_t threads,
+                                     blitref_frame_reader **reader, blitref_error *err);
 blitref_status blitref_av_decode_dxt(const blitref_dxt *dxt, const blitref_image *image, blitref_error *err);
 blitref_status blitref_av_open_encoder(const blitref_encoder_desc *desc, blitref_encoder **encoder,
                                        blitref_error *err);
 blitref_status blitref_av_encode(blitref_encoder *encoder, const blitref_image *frame, blitref_error *err);
 void blitref_av_close_encoder(blitref_encoder *encoder);
+blitref_status blitref_av_decode_picture(const char *decoder, const uint8_t *data, size_t size,
+                                         blitref_picture_maker make, blitref_picture *picture,
+                                         blitref_error *err);
 
 /* A demuxer tells only its log that a file ends too soon. From now on its errors set `*damaged`. */
 void blitref_av_watch(AVFormatContext *format, bool *damaged);

@@ -8,4 +8,5 @@ const blitref_av blitref_av_module = {
     .encode = blitref_av_encode,
     .close_encoder = blitref_av_close_encoder,
     .decode_dxt = blitref_av_decode_dxt,
+    .decode_picture = blitref_av_decode_picture,
 };

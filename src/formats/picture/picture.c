@@ -6,6 +6,7 @@
 #include "formats/direct3d/dds.h"
 #include "formats/picture/bmp.h"
 #include "formats/picture/jpeg.h"
+#include "formats/picture/other.h"
 #include "formats/picture/png.h"
 #include "formats/picture/png_chunks.h"
 
@@ -31,7 +32,8 @@ static const picture_format *format_of(const uint8_t *data, size_t size) {
         if (size >= length && memcmp(data, formats[i].magic, length) == 0)
             return &formats[i];
     }
-    return NULL;
+    static const picture_format other = {NULL, blitref_other_decode, blitref_other_pixels};
+    return blitref_is_other_picture(data, size) ? &other : NULL;
 }
 
 static blitref_item_kind recognise(const blitref_content *content) {

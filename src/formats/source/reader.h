@@ -37,6 +37,8 @@ struct blitref_frame_reader {
     bool timed;                 /* `next` times the frames; otherwise the user's rate overrules `info.rate` */
 };
 
+bool blitref_is_animated_png(const char *path);
+
 /* Each sets `reader` first, so that it can be closed after a failure. */
 blitref_status blitref_sequence_open(const char *path, bool is_folder, int32_t threads,
                                      blitref_frame_reader **reader, blitref_error *err);

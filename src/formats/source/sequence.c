@@ -29,9 +29,7 @@ typedef struct sequence {
 } sequence;
 
 static bool is_numbered_picture(const char *name) {
-    const blitref_named_kind kind = blitref_kind_by_name(name);
-    return name[0] != '.' && strpbrk(name, DIGITS) &&
-           (kind == BLITREF_NAMED_PICTURE || kind == BLITREF_NAMED_JPEG);
+    return name[0] != '.' && strpbrk(name, DIGITS) && blitref_kind_by_name(name) == BLITREF_NAMED_PICTURE;
 }
 
 /* Runs of digits compare by value, whatever their padding. With `shape_only` they all count as equal. */
@@ -79,7 +77,7 @@ static blitref_status list_folder(sequence *s, const char *pattern, blitref_erro
 
 static blitref_status put_in_order(sequence *s, blitref_error *err) {
     if (s->count == 0)
-        return blitref_fail(err, BLITREF_ERR_FORMAT, "holds no numbered PNG, BMP or JPEG files");
+        return blitref_fail(err, BLITREF_ERR_FORMAT, "holds no numbered pictures");
     qsort(s->names, s->count, sizeof *s->names, by_number);
     for (size_t i = 1; i < s->count; i++)
         if (compare_names(s->names[i - 1], s->names[i], true) || !by_number(s->names + i - 1, s->names + i))

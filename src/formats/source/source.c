@@ -218,7 +218,8 @@ blitref_status blitref_source_open(const char *path, const blitref_source_option
     else if (blitref_kind_by_name(path) == BLITREF_NAMED_RAW_FRAMES)
         status = blitref_raw_open(NULL, path, &resolved, &reader, err);
     else if ((status = blitref_av_load(&av, err)) == BLITREF_OK)
-        status = av->open_video(path, resolved.engine.threads, &reader, err);
+        status = av->open_video(path, blitref_is_animated_png(path) ? "apng" : NULL, resolved.engine.threads,
+                                &reader, err);
     return start(status, reader, path, &resolved, source, err);
 }
 

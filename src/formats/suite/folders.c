@@ -1,5 +1,6 @@
 /* A suite from a folder of screens and a folder of captures. */
 #include "base/array.h"
+#include "base/text.h"
 #include "blitref/catalog.h"
 #include "formats/files/pairing.h"
 #include "formats/suite/suite.h"
@@ -113,7 +114,7 @@ static blitref_status place_capture(matching *match, const blitref_named_file *c
 
 static int by_name_then_capture(const void *left, const void *right) {
     const blitref_case *a = left, *b = right;
-    const int order = strverscmp(a->name, b->name);
+    const int order = blitref_natural_order(a->name, b->name);
     return order || !a->capture || !b->capture ? order : strcmp(a->capture, b->capture);
 }
 

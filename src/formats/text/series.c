@@ -15,6 +15,7 @@ typedef struct row {
     size_t line;
     size_t first, count; /* its cells */
     size_t numbers;
+    double frame; /* set only while the rows are put in order */
 } row;
 
 typedef struct table {
@@ -152,10 +153,17 @@ static bool is_clock(const char *heading) {
     return blitref_name_lookup(heading, names, BLITREF_COUNT(names), "", &(size_t){0}, NULL) == BLITREF_OK;
 }
 
+/* Whether the column has two different numbers. It may start late or end early. */
 static bool varies(const table *t, const row *data, size_t column) {
-    for (const row *r = data + 1; r < t->rows + t->row_count; r++)
-        if (strcmp(cell_at(t, r, column), cell_at(t, data, column)) != 0)
+    const char *first = NULL;
+    for (const row *r = data; r < t->rows + t->row_count; r++) {
+        const char *cell = cell_at(t, r, column);
+        if (first && *cell && strcmp(cell, first) != 0)
             return true;
+        if (!first && *cell && !is_number(cell, &(double){0}))
+            return false;
+        first = first || !*cell ? first : cell;
+    }
     return false;
 }
 
@@ -177,16 +185,16 @@ static blitref_status choose_column(const table *t, const row *header, const row
         return blitref_name_lookup(wanted, t->cells + header->first, header->count, "column", column, err);
     size_t found = 0;
     for (size_t c = 0; header && c < header->count && found < 2; c++)
-        if (is_number(cell_at(t, data, c), &number) && !is_clock(cell_at(t, header, c)) &&
-            varies(t, data, c)) {
+        if (!is_clock(cell_at(t, header, c)) && varies(t, data, c)) {
             *column = c;
             found++;
         }
     if (found == 1)
         return BLITREF_OK;
-    return blitref_fail(
-        err, BLITREF_ERR_FORMAT, "line %zu: a table of %zu columns; choose one with --column %s", data->line,
-        data->count, header ? "NAME" : "NUMBER, or write decimals with a point if these are not columns");
+    return blitref_fail(err, BLITREF_ERR_FORMAT,
+                        "line %zu: a table of %zu columns; choose one with --column %s", data->line,
+                        (header ? header : data)->count,
+                        header ? "NAME" : "NUMBER, or write decimals with a point if these are not columns");
 }
 
 static blitref_status take(const table *t, const row *r, size_t column, blitref_series *series,
@@ -239,6 +247,37 @@ static void trim_column(const table *t, size_t column, const row **data, const r
         ++*data;
 }
 
+static int by_frame(const void *left, const void *right) {
+    const row *a = left, *b = right;
+    return a->frame != b->frame ? (a->frame > b->frame) - (a->frame < b->frame)
+                                : (a->line > b->line) - (a->line < b->line);
+}
+
+static int by_line(const void *left, const void *right) {
+    const row *a = left, *b = right;
+    return (a->line > b->line) - (a->line < b->line);
+}
+
+/* A spreadsheet may have been sorted by any column. Where no frame comes twice, their order is the series'.
+ */
+static void put_in_order(const table *t, const row *header) {
+    size_t column;
+    row *data = t->rows + (header - t->rows) + 1;
+    const size_t count = t->row_count - (size_t)(data - t->rows);
+    if (blitref_name_lookup("frame", t->cells + header->first, header->count, "", &column, NULL) !=
+        BLITREF_OK)
+        return;
+    for (size_t i = 0; i < count; i++)
+        if (!is_number(cell_at(t, &data[i], column), &data[i].frame))
+            return;
+    qsort(data, count, sizeof *data, by_frame);
+    bool twice = false;
+    for (size_t i = 1; i < count; i++)
+        twice |= data[i].frame == data[i - 1].frame;
+    if (twice)
+        qsort(data, count, sizeof *data, by_line);
+}
+
 static blitref_status read_numbers(const table *t, const char *wanted, blitref_series *series,
                                    blitref_error *err) {
     const row *data = t->row_count ? find_data(t) : NULL;
@@ -250,12 +289,14 @@ static blitref_status read_numbers(const table *t, const char *wanted, blitref_s
     bool even = end - data > 1;
     for (const row *r = data; r < end; r++)
         even &= r->count == data->count;
-    const bool columns =
-        (wanted && (header || data->count > 1)) ||
-        (header && header->count > 1 && data->count > 1 && end - data > 1 && (even || t->separator != ' ')) ||
-        (even && data->count > 1 && data->count <= NARROW_TABLE);
+    const bool columns = (wanted && (header || data->count > 1)) ||
+                         (header && header->count > 1 && end - data > 1 &&
+                          (t->separator != ' ' || (even && data->count > 1))) ||
+                         (even && data->count > 1 && data->count <= NARROW_TABLE);
     size_t column = 0;
     if (columns) {
+        if (header)
+            put_in_order(t, header);
         BLITREF_TRY(choose_column(t, header, data, wanted, &column, err));
         /* Where spaces split the cells, a short row does not say which is missing. */
         if (t->separator != ' ')

@@ -1,4 +1,4 @@
-/* What blitref uses of POSIX and glibc that mingw-w64 lacks, or has with another meaning.
+/* What blitref uses of POSIX that mingw-w64 lacks, or has with another meaning.
  * The build includes this before every file above the renderer core. */
 #ifndef BLITREF_FORMATS_WINDOWS_POSIX_H
 #define BLITREF_FORMATS_WINDOWS_POSIX_H
@@ -36,7 +36,6 @@ int blitref_scandir(const char *path, struct dirent ***entries, int (*wanted)(co
 void *blitref_memmem(const void *bytes, size_t size, const void *sought, size_t length);
 char *blitref_strcasestr(const char *text, const char *sought);
 char *blitref_strndup(const char *text, size_t most);
-int blitref_strverscmp(const char *a, const char *b);
 double blitref_strtod_plain(const char *text, char **end);
 
 #undef stat
@@ -55,7 +54,6 @@ double blitref_strtod_plain(const char *text, char **end);
 #define memmem blitref_memmem
 #define strcasestr blitref_strcasestr
 #define strndup blitref_strndup
-#define strverscmp blitref_strverscmp
 
 /* The only locale that is asked for is "C". */
 #define locale_t int

@@ -1,5 +1,7 @@
 #include "report/json/json.h"
 
+#include "evidence/claims/ledger.h"
+
 static json_t *place_json(const blitref_claim *claim) {
     return claim ? json_pack("{so si}", "file", blitref_text_json(claim->file), "line", claim->line)
                  : json_null();
@@ -85,8 +87,14 @@ json_t *blitref_stale_json(const blitref_ledger *ledger, const char *instrument,
                                 place_json(linked ? &ledger->claims[stale[i].through] : NULL));
         claims = blitref_json_push(claims, blitref_json_merge(claim_json(&ledger->claims[i]), why));
     }
-    return json_pack("{so so so}", "instrument", blitref_text_json(instrument), "claims", claims,
-                     "loose_links", loose_links_json(ledger));
+    json_t *unmarked = json_array();
+    for (size_t i = 0; i < ledger->unmarked_count; i++)
+        if (blitref_unmarked_names(ledger, &ledger->unmarked[i], instrument))
+            unmarked =
+                blitref_json_push(unmarked, blitref_json_set(place_json(&ledger->unmarked[i]), "text",
+                                                             blitref_text_json(ledger->unmarked[i].text)));
+    return json_pack("{so so so so}", "instrument", blitref_text_json(instrument), "claims", claims,
+                     "unmarked", unmarked, "loose_links", loose_links_json(ledger));
 }
 
 static json_t *parsed(const char *text) {

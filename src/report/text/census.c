@@ -28,18 +28,9 @@ static int32_t indent_of(const blitref_census_item *item, const blitref_census_e
     return element->parent ? 2 + indent_of(item, &item->elements[element->parent - 1]) : 0;
 }
 
-/* In UTF-8, the characters from U+3000 on take two columns, but for the half-width kana. */
-static int32_t columns_of(const char *name) {
-    int32_t columns = 0;
-    for (const char *c = name; *c; c++) {
-        const bool half_width = strncmp(c, "\uFF61", 3) >= 0 && strncmp(c, "\uFF9F", 3) <= 0;
-        columns += (*c & 0xC0) == 0x80 ? 0 : strncmp(c, "\u3000", 3) >= 0 && !half_width ? 2 : 1;
-    }
-    return columns;
-}
-
 static void say_cell(blitref_buffer *text, int32_t indent, const char *name, int32_t width) {
-    blitref_say(text, "  %*s%s%*s", indent, "", name, blitref_max(width - indent - columns_of(name), 0), "");
+    blitref_say(text, "  %*s%s%*s", indent, "", name,
+                blitref_max(width - indent - blitref_text_columns(name), 0), "");
 }
 
 static const char *drawn_by(const blitref_census_element *element) {
@@ -70,8 +61,8 @@ static void say_elements(blitref_buffer *text, const blitref_census_item *item) 
     const blitref_census_element *const end = item->elements + item->counts.elements;
     int32_t names = LEAST_COLUMN, sprites = LEAST_COLUMN;
     for (const blitref_census_element *e = item->elements; e < end; e++) {
-        names = blitref_clamp(indent_of(item, e) + columns_of(e->name), names, WIDEST_COLUMN);
-        sprites = blitref_clamp(columns_of(drawn_by(e)), sprites, WIDEST_COLUMN);
+        names = blitref_clamp(indent_of(item, e) + blitref_text_columns(e->name), names, WIDEST_COLUMN);
+        sprites = blitref_clamp(blitref_text_columns(drawn_by(e)), sprites, WIDEST_COLUMN);
     }
     if (item->counts.elements)
         blitref_appendf(text, "  %-*s  %-*s  size       filter    keys  blend\n", names, "element", sprites,

@@ -1,3 +1,4 @@
+#include "evidence/claims/ledger.h"
 #include "report/text/say.h"
 #include "report/text/text.h"
 
@@ -17,7 +18,7 @@ static void say_cut(blitref_buffer *text, const char *words, size_t most) {
 }
 
 static int place_width(const blitref_claim *claim) {
-    return snprintf(NULL, 0, "%s:%d", claim->file, claim->line);
+    return blitref_text_columns(claim->file) + snprintf(NULL, 0, ":%d", claim->line);
 }
 
 /* A listing whose places make one column. */
@@ -130,6 +131,13 @@ void blitref_say_stale(blitref_buffer *text, const blitref_ledger *ledger, const
             blitref_appendf(text, "\n");
         }
     }
+    list.heading = "Naming it, but no claims, since they have no status mark";
+    for (size_t i = 0; i < ledger->unmarked_count; i++)
+        if (blitref_unmarked_names(ledger, &ledger->unmarked[i], instrument)) {
+            say_place(text, &list, &ledger->unmarked[i]);
+            say_cut(text, ledger->unmarked[i].text, TEXT_BYTES);
+            blitref_appendf(text, "\n");
+        }
     say_loose_links(text, &list);
 }
 

@@ -33,7 +33,7 @@ static void say_pair(blitref_buffer *text, const blitref_pair *pair) {
 
 static void say_row(blitref_buffer *text, const blitref_pair *pair, int name_width) {
     const blitref_difference *difference = &pair->difference;
-    blitref_say(text, "  %-*s  ", name_width, pair->name);
+    blitref_say(text, "  %-*s  ", blitref_padded_width(pair->name, name_width), pair->name);
     if (pair->problem)
         blitref_say(text, "%s\n", pair->problem);
     else if (difference->verdict == BLITREF_UNDETERMINED)
@@ -53,7 +53,7 @@ static void say_folders(blitref_buffer *text, const blitref_diff_result *result)
     int name_width = 0;
     for (size_t i = 0; i < result->count; i++)
         if (result->pairs[i].difference.verdict != BLITREF_MATCH)
-            name_width = blitref_max(name_width, (int)strlen(result->pairs[i].name));
+            name_width = blitref_max(name_width, blitref_text_columns(result->pairs[i].name));
     for (size_t i = 0; i < result->count; i++)
         if (result->pairs[i].difference.verdict != BLITREF_MATCH)
             say_row(text, &result->pairs[i], name_width);

@@ -40,13 +40,13 @@ static void say_stretches(blitref_buffer *text, const blitref_motion_row *r) {
 void blitref_say_motion(blitref_buffer *text, const blitref_motion_row *rows, size_t count) {
     int width = (int)strlen("source");
     for (size_t i = 0; i < count; i++)
-        width = blitref_max(width, (int)strlen(rows[i].name));
+        width = blitref_max(width, blitref_text_columns(rows[i].name));
     blitref_say_in(text, BLITREF_BOLD, "%-*s  frames  seconds  moving  longest frozen  distinct states\n",
                    width, "source");
     for (const blitref_motion_row *r = rows; r < rows + count; r++)
-        blitref_say(text, "%-*s  %6" PRId64 "  %7.2f  %5.1f%%  %12.2f s  %15" PRId64 "\n", width, r->name,
-                    r->motion->frames, r->motion->seconds, r->motion->moving_percent,
-                    r->motion->longest_frozen_seconds, r->motion->distinct_states);
+        blitref_say(text, "%-*s  %6" PRId64 "  %7.2f  %5.1f%%  %12.2f s  %15" PRId64 "\n",
+                    blitref_padded_width(r->name, width), r->name, r->motion->frames, r->motion->seconds,
+                    r->motion->moving_percent, r->motion->longest_frozen_seconds, r->motion->distinct_states);
     for (const blitref_motion_row *r = rows; r < rows + count; r++) {
         blitref_say_source(text, r->name, &r->motion->source);
         if (r->motion->threshold > 0)

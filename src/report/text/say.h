@@ -4,6 +4,7 @@
 #define BLITREF_REPORT_TEXT_SAY_H
 
 #include "base/array.h"
+#include "base/text.h"
 #include "blitref/source.h"
 #include "blitref/verify.h"
 

@@ -54,9 +54,9 @@ static void say_row(blitref_buffer *text, const blitref_case_result *result, wid
                                 : result->outcome == BLITREF_CASE_UNDETERMINED ? BLITREF_DOUBT
                                                                                : BLITREF_BAD;
     const bool has_spread = result->measured && result->verdict == BLITREF_DIFFERS;
-    blitref_say(text, "%-*s  ", width.name, result->given->name);
+    blitref_say(text, "%-*s  ", blitref_padded_width(result->given->name, width.name), result->given->name);
     blitref_say_in(text, style, "%-*s", width.verdict, verdict_of(result));
-    blitref_say(text, "  %-*s  %-14s  %s\n", width.cause, cause,
+    blitref_say(text, "  %-*s  %-14s  %s\n", blitref_padded_width(cause, width.cause), cause,
                 has_spread ? blitref_spread_name(result->spread) : "-", blind);
     say_notes(text, result);
 }
@@ -66,9 +66,10 @@ static void say_table(blitref_buffer *text, const blitref_suite_result *result) 
     for (size_t i = 0; i < result->count; i++) {
         char cause[CELL];
         describe_cause(&result->cases[i], cause);
-        width.name = blitref_max(width.name, (int)strnlen(result->cases[i].given->name, CELL));
+        width.name =
+            blitref_max(width.name, blitref_min(blitref_text_columns(result->cases[i].given->name), CELL));
         width.verdict = blitref_max(width.verdict, (int)strlen(verdict_of(&result->cases[i])));
-        width.cause = blitref_max(width.cause, (int)strlen(cause));
+        width.cause = blitref_max(width.cause, blitref_text_columns(cause));
     }
     blitref_say_in(text, BLITREF_BOLD, "\n%-*s  %-*s  %-*s  %-14s  blind spots\n", width.name, "case",
                    width.verdict, "verdict", width.cause, "first cause", "error");

@@ -1,0 +1,14 @@
+/* What each system does in its own way. posix/ and windows/ each define these. */
+#ifndef BLITREF_FORMATS_PLATFORM_H
+#define BLITREF_FORMATS_PLATFORM_H
+
+#include "base/error.h"
+
+/* The full path of the library or the program that holds this code, or NULL. The caller frees it. */
+char *blitref_own_path(void);
+
+/* Loads a module for good, and gives the address of one of its symbols. The error is the system's reason. */
+blitref_status blitref_module_symbol(const char *path, const char *name, const void **address,
+                                     blitref_error *err);
+
+#endif

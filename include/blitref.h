@@ -41,6 +41,7 @@
 #include "blitref/recording.h"  /* A recording against a scene, or against another */
 #include "blitref/motion.h"     /* How much a source moves */
 #include "blitref/fit.h"        /* Which law a series follows */
+#include "blitref/locate.h"     /* Sprites in a screenshot */
 #include "blitref/suite.h"      /* Many cases */
 
 /* Evidence. */

@@ -9,9 +9,9 @@
 #include <string.h>
 
 /* In the order of the help. */
-static const cli_command *const commands[] = {&cli_render,   &cli_trace,  &cli_explain, &cli_info,
-                                              &cli_export,   &cli_verify, &cli_diff,    &cli_suite,
-                                              &cli_contract, &cli_claims, &cli_motion,  &cli_fit};
+static const cli_command *const commands[] = {
+    &cli_render, &cli_trace, &cli_explain,  &cli_info,   &cli_export, &cli_verify, &cli_locate,
+    &cli_diff,   &cli_suite, &cli_contract, &cli_claims, &cli_motion, &cli_fit};
 
 static blitref_status refuse_command(const char *name, blitref_error *err) {
     static const char *const requests[] = {"--help", "--version", "--manual", "--completions"};

@@ -53,6 +53,11 @@ class Allocations(VideoTest):
                 self.assertEqual(done.returncode, 0, done.stderr + last)
                 self.assertTrue(done.stdout.startswith(f"exit {code};"), done.stdout)
 
+    def test_locate(self):
+        self.blitref("render", "scene.json", "-t", 2, "-o", "shot.png")
+        self.survives("locate shot.png --from scene.json -t 2 -o out/found.json --json",
+                      "locate shot.png scene.json -o out/found.json")
+
     def write_json(self, name, value):
         (self.dir / name).write_text(json.dumps(value))
 

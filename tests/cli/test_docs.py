@@ -35,6 +35,9 @@ class Docs(CommandTest):
         shutil.copy(ROOT / "examples/splash/splash.json", self.dir)
         for name in ("reference.png", "capture.png", "captures/scene.png"):
             self.blitref("render", "scene.json", "-t", 2, "-o", name)
+        shutil.copy(self.dir / "capture.png", self.dir / "screenshot.png")
+        (self.dir / "sprites").mkdir()
+        shutil.copy(self.dir / "capture.png", self.dir / "sprites")
         self.blitref("render", "title.json", "-o", "recording.mp4")
         for name in ("game.mkv", "port.mkv", "port.mp4"):
             self.blitref("render", "splash.json", "-o", name)

@@ -76,6 +76,8 @@ def scenes() -> Iterator[Refusal]:
     yield refusal("SIDE", "a canvas", "16384", scene(size=[16385, 1]))
     yield refusal("PIXELS", "a canvas", "67108864", scene(size=[8193, 8192]))
     yield Refusal("PIXELS", "a PNG", "info a.png", "67108864", {"a.png": lambda: png(8193)})
+    yield Refusal("LOCATE_PIXELS", "a screenshot", "locate a.png a.png", "16777216", large=True,
+                  files={"a.png": lambda: png(4097)})
     yield Refusal("SCENE_TEXELS", "a scene", "info a.json", "268435456", {
         "a.json": scene(sprites={str(i): {"file": f"{i}.png"} for i in range(5)}),
         **{f"{i}.png": lambda: png(8192) for i in range(4)}, "4.png": png(1)}, large=True)

@@ -9,6 +9,6 @@
 #include "report/text/text.h"
 
 extern const cli_command cli_render, cli_trace, cli_explain, cli_info, cli_export, cli_verify, cli_diff,
-    cli_suite, cli_contract, cli_claims, cli_motion, cli_fit;
+    cli_suite, cli_contract, cli_claims, cli_motion, cli_fit, cli_locate;
 
 #endif

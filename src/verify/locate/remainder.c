@@ -1,0 +1,104 @@
+/* What is left to find in a screenshot, in the forms that the searches read. */
+#include "verify/locate/match.h"
+#include "verify/locate/sign_map.h"
+
+#include <stdlib.h>
+
+/* A difference of this many levels is as good as any larger one for showing an outline. */
+enum { FULL_OUTLINE = 24 };
+
+blitref_status blitref_remainder_create(int32_t width, int32_t height, blitref_remainder *remainder,
+                                        blitref_error *err) {
+    *remainder = (blitref_remainder){.levels = 1};
+    while (remainder->levels < BLITREF_POINT_LEVELS && 4 << remainder->levels <= blitref_min(width, height))
+        remainder->levels++;
+    BLITREF_TRY(blitref_area_table_create(width, height, &remainder->wrong, err));
+    BLITREF_TRY(blitref_area_table_create(width / BLITREF_SCAN_CELL + 1, height / BLITREF_SCAN_CELL + 1,
+                                          &remainder->wrong_cells, err));
+    for (blitref_signal signal = 0; signal < BLITREF_SIGNALS; signal++) {
+        BLITREF_TRY(blitref_area_table_create(width, height, &remainder->signals[signal], err));
+        for (int32_t level = 0; level < remainder->levels; level++) {
+            blitref_sign_map *map = &remainder->maps[signal][level];
+            const int32_t step = blitref_max(1, (1 << level) / 2);
+            *map = (blitref_sign_map){NULL, width / step + 1, height / step + 1, step};
+            if (!(map->signs = calloc(4 * blitref_sign_plane(map), 1)))
+                return blitref_fail_memory(err);
+        }
+    }
+    return BLITREF_OK;
+}
+
+void blitref_remainder_free(blitref_remainder *remainder) {
+    free(remainder->wrong.sums);
+    free(remainder->wrong_cells.sums);
+    for (blitref_signal signal = 0; signal < BLITREF_SIGNALS; signal++) {
+        free(remainder->signals[signal].sums);
+        for (int32_t level = 0; level < BLITREF_POINT_LEVELS; level++)
+            free(remainder->maps[signal][level].signs);
+    }
+    *remainder = (blitref_remainder){0};
+}
+
+static void fill_tables(const blitref_remainder *remainder, const blitref_image *screenshot,
+                        const blitref_image *drawn, int32_t tolerance) {
+    for (int32_t y = 0; y < screenshot->height; y++) {
+        const uint8_t *seen = blitref_image_at(screenshot, 0, y), *made = blitref_image_at(drawn, 0, y);
+        double *wrong = blitref_area_table_row(&remainder->wrong, y), *rows[BLITREF_SIGNALS];
+        for (blitref_signal signal = 0; signal < BLITREF_SIGNALS; signal++)
+            rows[signal] = blitref_area_table_row(&remainder->signals[signal], y);
+        for (int32_t x = 0; x < screenshot->width; x++, seen += 4, made += 4) {
+            const int32_t excess = blitref_rgb_distance(seen, made) - tolerance;
+            wrong[x] = excess > 0;
+            rows[BLITREF_SIGNAL_BRIGHTNESS][x] = blitref_rgb_luma(seen);
+            rows[BLITREF_SIGNAL_ADDED][x] = blitref_rgb_luma(seen) - blitref_rgb_luma(made);
+            rows[BLITREF_SIGNAL_OUTLINE][x] = blitref_clamp(excess, 0, FULL_OUTLINE);
+        }
+        blitref_area_table_sum_row(&remainder->wrong, y);
+        for (blitref_signal signal = 0; signal < BLITREF_SIGNALS; signal++)
+            blitref_area_table_sum_row(&remainder->signals[signal], y);
+    }
+}
+
+/* One row of a map, over the columns whose windows lie inside the picture. */
+static void fill_signs(const blitref_area_table *table, const blitref_area_table *wrong,
+                       const blitref_sign_map *map, int32_t reach, int32_t row) {
+    const ptrdiff_t down = (ptrdiff_t)reach * (table->width + 1),
+                    center = (ptrdiff_t)row * map->step * (table->width + 1);
+    const double flat = 0.6 * reach * reach, fewest_wrong = blitref_fewest_wrong(4.0 * reach * reach);
+    const size_t plane = blitref_sign_plane(map);
+    int8_t *signs = blitref_sign_row(map, row);
+    for (int32_t i = reach / map->step; i * map->step + reach <= table->width; i++) {
+        const double *w = wrong->sums + center + i * map->step, *s = table->sums + center + i * map->step;
+        int8_t x = 0, y = 0;
+        if (w[down + reach] - w[down - reach] - w[reach - down] + w[-down - reach] >= fewest_wrong) {
+            const double across = s[down + reach] - s[-down - reach], up = s[down - reach] - s[reach - down];
+            const double gx = across + up - 2 * (s[down] - s[-down]),
+                         gy = across - up - 2 * (s[reach] - s[-reach]);
+            x = (int8_t)((gx > flat) - (gx < -flat));
+            y = (int8_t)((gy > flat) - (gy < -flat));
+        }
+        signs[i] = x;
+        signs[plane + (size_t)i] = (int8_t)-x;
+        signs[2 * plane + (size_t)i] = y;
+        signs[3 * plane + (size_t)i] = (int8_t)-y;
+    }
+}
+
+void blitref_remainder_update(const blitref_remainder *remainder, const blitref_image *screenshot,
+                              const blitref_image *drawn, int32_t tolerance) {
+    enum { CELL = BLITREF_SCAN_CELL };
+    fill_tables(remainder, screenshot, drawn, tolerance);
+    for (int32_t y = 0; y < remainder->wrong_cells.height; y++) {
+        for (int32_t x = 0; x < remainder->wrong_cells.width; x++)
+            blitref_area_table_row(&remainder->wrong_cells, y)[x] =
+                blitref_area_sum(&remainder->wrong, (blitref_box){x * CELL, y * CELL, CELL, CELL});
+        blitref_area_table_sum_row(&remainder->wrong_cells, y);
+    }
+    for (blitref_signal signal = 0; signal < BLITREF_SIGNALS; signal++)
+        for (int32_t level = 0; level < remainder->levels; level++) {
+            const blitref_sign_map *map = &remainder->maps[signal][level];
+            const int32_t reach = 1 << level;
+            for (int32_t row = reach / map->step; row * map->step + reach <= screenshot->height; row++)
+                fill_signs(&remainder->signals[signal], &remainder->wrong, map, reach, row);
+        }
+}

@@ -1,0 +1,214 @@
+/* Trying a sprite at every position: a sum of rows of signs, one for each of its points. */
+#include "base/array.h"
+#include "base/wide.h"
+#include "verify/locate/sign_map.h"
+
+#include <math.h>
+
+enum {
+    RUN = BLITREF_SCAN_RUN,
+    QUICK_POINTS = 60,
+    FEWEST_POINTS = 6,
+    TERMS_IN_A_BYTE = 127,
+    FEWEST_WRONG_PIXELS = 6,
+};
+
+/* A scan keeps what is this many standard deviations above chance, and this share of the best so far. */
+static const double least_merit = 3, share_of_best = 0.7;
+
+/* A quick scan passes over places where less than this share of the sprite's area is wrong. */
+static const double least_showing = 0.04;
+
+/* One sign that the sprite expects, in cells of the map from its top-left corner. */
+typedef struct term {
+    int32_t column, row;
+    ptrdiff_t offset; /* of that cell in the plane that is 1 where it agrees */
+} term;
+
+typedef struct pattern {
+    term terms[2 * BLITREF_MAX_POINTS];
+    int32_t count;
+    int32_t width, height; /* in pixels */
+} pattern;
+
+int32_t blitref_match_level(const blitref_sprite_points *points, blitref_signal signal, double scale,
+                            bool finest) {
+    const blitref_point_list *lists = points->lists[signal];
+    int32_t level = finest ? 0 : points->coarsest;
+    while (finest && level < points->coarsest && 2 * lists[level].count < lists[level + 1].count)
+        level++;
+    while (!finest && level > 0 && lists[level].count < QUICK_POINTS / 2 &&
+           lists[level - 1].count > lists[level].count)
+        level--;
+    while (level < points->coarsest + 2 && scale * (1 << level) < 0.7)
+        level++;
+    return scale * (1 << level) >= 0.7 && lists[level].count >= FEWEST_POINTS ? level : -1;
+}
+
+static void make_pattern(const blitref_sign_map *map, const blitref_sprite_points *points,
+                         const blitref_match *like, int32_t wanted, pattern *made) {
+    const blitref_point_list *list = &points->lists[like->signal][like->level];
+    const double width = like->extent.last[0] - like->extent.first[0],
+                 height = like->extent.last[1] - like->extent.first[1];
+    made->count = 0;
+    made->width = (int32_t)ceil(fabs(width));
+    made->height = (int32_t)ceil(fabs(height));
+    /* Evenly from the stronger half, so that one bright part does not take them all. */
+    const int32_t among = blitref_min(list->count, blitref_max(wanted, list->count / 2));
+    const int32_t taken = blitref_min(among, wanted);
+    for (int32_t i = 0; i < taken; i++) {
+        const blitref_sprite_point *point = &list->items[i * among / taken];
+        const int32_t column =
+                          (int32_t)lround((point->u * width / points->width - fmin(width, 0)) / map->step),
+                      row =
+                          (int32_t)lround((point->v * height / points->height - fmin(height, 0)) / map->step);
+        const double along[2] = {width < 0 ? -point->x : point->x, height < 0 ? -point->y : point->y};
+        for (int32_t axis = 0; axis < 2; axis++)
+            if (fabs(along[axis]) > 0.4) {
+                const ptrdiff_t plane = (ptrdiff_t)blitref_sign_plane(map) * (2 * axis + (along[axis] < 0));
+                made->terms[made->count++] =
+                    (term){column, row, plane + (ptrdiff_t)row * (map->across + 2 * RUN) + column};
+            }
+    }
+}
+
+typedef int8_t half_run __attribute__((vector_size(RUN / 2)));
+
+/* The scores of RUN positions from (column, row) on. Returns the highest. */
+BLITREF_WIDE int16_t score_run(const blitref_sign_map *map, const pattern *sought, int32_t column,
+                               int32_t row, int16_t scores[RUN]) {
+    const ptrdiff_t corner = (ptrdiff_t)row * (map->across + 2 * RUN) + RUN + column;
+    const uint32_t rows = (uint32_t)map->down, columns = (uint32_t)(map->across + RUN);
+    const bool inside = row >= 0 && column >= -RUN && row + sought->height / map->step + 1 < map->down &&
+                        column + sought->width / map->step + 1 < map->across;
+    memset(scores, 0, RUN * sizeof *scores);
+    for (int32_t first = 0; first < sought->count; first += TERMS_IN_A_BYTE) {
+        half_run left = {0}, right = {0}, signs;
+        const term *end = sought->terms + blitref_min(sought->count, first + TERMS_IN_A_BYTE);
+        for (const term *t = sought->terms + first; t < end; t++) {
+            if (!inside &&
+                ((uint32_t)(row + t->row) >= rows || (uint32_t)(column + t->column + RUN) >= columns))
+                continue;
+            memcpy(&signs, map->signs + (corner + t->offset), sizeof signs);
+            left += signs;
+            memcpy(&signs, map->signs + (corner + t->offset) + sizeof signs, sizeof signs);
+            right += signs;
+        }
+        int8_t sums[RUN];
+        memcpy(sums, &left, sizeof left);
+        memcpy(sums + sizeof left, &right, sizeof right);
+        for (int32_t i = 0; i < RUN; i++)
+            scores[i] = (int16_t)(scores[i] + sums[i]);
+    }
+    int16_t highest = 0;
+    for (int32_t i = 0; i < RUN; i++)
+        highest = (int16_t)(scores[i] > highest ? scores[i] : highest);
+    return highest;
+}
+
+bool blitref_sprite_extents_near(const blitref_sprite_extent *a, const blitref_sprite_extent *b,
+                                 double distance) {
+    return fabs(a->first[0] - b->first[0]) <= distance && fabs(a->first[1] - b->first[1]) <= distance &&
+           fabs(a->last[0] - b->last[0]) <= distance && fabs(a->last[1] - b->last[1]) <= distance;
+}
+
+/* Of two matches in nearly one place only the better is kept. */
+static void rank(blitref_matches *matches, const blitref_match *match, double near) {
+    for (size_t i = 0; i < matches->count; i++) {
+        const blitref_match *other = &matches->items[i];
+        if (other->signal != match->signal ||
+            !blitref_sprite_extents_near(&other->extent, &match->extent, near))
+            continue;
+        if (other->merit >= match->merit)
+            return;
+        memmove(&matches->items[i], &matches->items[i + 1], (--matches->count - i) * sizeof *other);
+        break;
+    }
+    BLITREF_RANK(matches->items, matches->count, BLITREF_MAX_MATCHES, *match, merit, >);
+}
+
+static double merit_needed(const blitref_matches *matches) {
+    if (matches->count == 0)
+        return least_merit;
+    const double last = matches->count == BLITREF_MAX_MATCHES ? matches->items[matches->count - 1].merit : 0;
+    return fmax(fmax(least_merit, last), share_of_best * matches->items[0].merit);
+}
+
+static blitref_match placed_at(const blitref_match *like, const int32_t corner[2], double merit) {
+    blitref_match match = *like;
+    for (int32_t axis = 0; axis < 2; axis++) {
+        const double shift = corner[axis] - fmin(like->extent.first[axis], like->extent.last[axis]);
+        match.extent.first[axis] += shift;
+        match.extent.last[axis] += shift;
+    }
+    match.merit = merit;
+    return match;
+}
+
+/* The cells of a grid that a box touches. */
+static inline blitref_box cells_of(blitref_box box, int32_t side) {
+    return blitref_box_between(box.x / side, box.y / side, (box.x + box.width - 1) / side + 1,
+                               (box.y + box.height - 1) / side + 1);
+}
+
+static inline double wrong_in(const blitref_remainder *remainder, blitref_box box) {
+    return blitref_area_sum(&remainder->wrong_cells, cells_of(box, BLITREF_SCAN_CELL));
+}
+
+/* Only the points on wrong pixels have a sign, so chance gives less where little is left to explain. */
+static inline double deviation_in(const blitref_remainder *remainder, const pattern *sought,
+                                  blitref_box box) {
+    const double live = 2 * wrong_in(remainder, box) / (double)blitref_box_area(box);
+    return sqrt(sought->count * (live < 0.2 ? 0.2 : live > 1 ? 1 : live));
+}
+
+static inline bool is_searched(const blitref_match_scan_desc *desc, blitref_box box, double fewest_wrong) {
+    return wrong_in(desc->remainder, box) >= fewest_wrong &&
+           (!desc->tiles || blitref_area_sum(desc->tiles, cells_of(box, BLITREF_SCAN_TILE)) > 0);
+}
+
+void blitref_match_scan(const blitref_match_scan_desc *desc, const blitref_match *like,
+                        blitref_matches *matches) {
+    const blitref_remainder *remainder = desc->remainder;
+    const double reach =
+        fabs(like->extent.last[0] - like->extent.first[0]) / desc->points->width * (1 << like->level);
+    int32_t level = 0;
+    while (level + 1 < remainder->levels && reach > 1.42 * (1 << level))
+        level++;
+    const blitref_sign_map *map = &remainder->maps[like->signal][level];
+    pattern sought;
+    make_pattern(map, desc->points, like, desc->thorough ? BLITREF_MAX_POINTS : QUICK_POINTS, &sought);
+    const int32_t step = map->step;
+    const double fewest_wrong =
+        fmax(FEWEST_WRONG_PIXELS, desc->thorough ? 0 : least_showing * sought.width * sought.height);
+    double needed = merit_needed(matches);
+    for (int32_t row = 1 - sought.height / step; row < map->down - 1; row++) {
+        if (!is_searched(desc, (blitref_box){0, row * step, remainder->wrong.width, sought.height},
+                         fewest_wrong))
+            continue;
+        for (int32_t column = 1 - sought.width / step; column < map->across - 1; column += RUN) {
+            const blitref_box spanned = {column * step, row * step, RUN * step + sought.width, sought.height};
+            matches->work += 8;
+            if (!is_searched(desc, spanned, fewest_wrong))
+                continue;
+            int16_t scores[RUN];
+            matches->work += sought.count;
+            const double least = 0.9 * needed * deviation_in(remainder, &sought, spanned);
+            if (score_run(map, &sought, column, row, scores) <= least)
+                continue;
+            for (int32_t i = 0; i < RUN; i++) {
+                if (scores[i] <= least || (i > 0 && scores[i] <= scores[i - 1]) ||
+                    (i + 1 < RUN && scores[i] < scores[i + 1]))
+                    continue;
+                const blitref_box box = {(column + i) * step, row * step, sought.width, sought.height};
+                const double merit = scores[i] / deviation_in(remainder, &sought, box);
+                if (merit <= needed)
+                    continue;
+                const blitref_match match = placed_at(like, (const int32_t[]){box.x, box.y}, merit);
+                rank(matches, &match, 1.5 * (1 << level));
+                needed = merit_needed(matches);
+                matches->work += (int64_t)matches->count;
+            }
+        }
+    }
+}

@@ -1,0 +1,26 @@
+/* Whether a sprite is really there. A tinted sprite fits any flat area, so what counts is its own edges. */
+#ifndef BLITREF_VERIFY_LOCATE_SUPPORT_H
+#define BLITREF_VERIFY_LOCATE_SUPPORT_H
+
+#include "verify/locate/composite.h"
+
+/* Counts of the pixels that the instance changes. */
+typedef struct blitref_support {
+    double shown, right;
+    double near; /* wrong by only a little, as all over a sprite that merely resembles the right one */
+    double edges, confirmed; /* those beside a texel of another colour, and of them those that are right */
+    double by_axis[2];       /* the confirmed ones, by the direction in which the edge is crossed */
+    double contradicted;     /* those that nothing in front of it could account for */
+    double evidence;         /* confirmed edges, in multiples of the fewest that could place it */
+    bool off_grid;
+} blitref_support;
+
+blitref_support blitref_support_measure(blitref_composite *composite, const blitref_insertion *trial);
+
+/* Enough to go on with, while what covers it may yet be found. */
+bool blitref_support_promising(const blitref_support *support);
+
+/* Enough to be written into the scene. */
+bool blitref_support_convincing(const blitref_support *support);
+
+#endif

@@ -1,5 +1,5 @@
-/* Captures as people save them: enlarged, between black bars, or as JPEG. A blitref_capture undoes that, and
- * gives pixels of the scene's size. */
+/* Captures as people save them: scaled, between black bars, in a window, or as JPEG. A blitref_capture undoes
+ * that, and gives pixels of the scene's size. */
 #ifndef BLITREF_CAPTURE_H
 #define BLITREF_CAPTURE_H
 
@@ -7,7 +7,7 @@
 
 typedef struct blitref_capture_options {
     blitref_box viewport; /* where the screen lies in the picture; all zeros: find it */
-    bool resize;          /* accept a screen that is not a whole multiple of the scene's size */
+    bool resize;          /* accept a screen that has not the scene's shape */
 } blitref_capture_options;
 
 typedef enum blitref_scaler {
@@ -16,9 +16,10 @@ typedef enum blitref_scaler {
     BLITREF_SCALER_BICUBIC,
     BLITREF_SCALER_LANCZOS,
     BLITREF_SCALER_AREA,
+    BLITREF_SCALER_UNKNOWN, /* what it did is measured from the pictures */
 } blitref_scaler;
 
-/* "nearest", "bilinear", "bicubic", "lanczos" or "area". */
+/* "nearest", "bilinear", "bicubic", "lanczos", "area" or "unknown". */
 BLITREF_API const char *blitref_scaler_name(blitref_scaler scaler);
 
 /* What had been done to a capture. Plain data. */
@@ -34,6 +35,10 @@ typedef struct blitref_capture_traits {
     int32_t chroma_x, chroma_y; /* pixels to one chroma sample: 2 and 2 for 4:2:0 */
     bool plain_encoder;         /* it has libjpeg's tables; other encoders are allowed more */
     double noise;               /* levels of RMS error in brightness that the file's quantisation allows */
+    bool window;                /* something other than black lies around the viewport that was found */
+    bool reshaped; /* the viewport has not the scene's shape, nor exactly twice its width or height */
+    bool exact;    /* it holds every pixel of the screen as it was drawn */
+    bool native;   /* it was drawn at the viewport's size, and not scaled; so was the reference */
 } blitref_capture_traits;
 
 typedef struct blitref_capture blitref_capture;
@@ -48,8 +53,9 @@ typedef struct blitref_capture_desc {
     int32_t noise; /* for a frame of lossy video: the levels by which black may be off */
 } blitref_capture_desc;
 
-/* A picture that shows no screen of the scene's size, nor a whole multiple of it, is BLITREF_ERR_FORMAT. The
- * message gives both sizes and the option that would crop or scale it. */
+/* A picture in which no screen of the scene's shape is found is BLITREF_ERR_FORMAT. The message gives both
+ * sizes and the option that would crop or stretch it. With no reference, only a whole-number upscale between
+ * bars can be found. */
 BLITREF_API blitref_status blitref_capture_open(const blitref_capture_desc *desc, blitref_capture **capture,
                                                 blitref_error *err);
 BLITREF_API void blitref_capture_free(blitref_capture *capture);

@@ -10,6 +10,8 @@ typedef enum blitref_pair_state {
     BLITREF_PAIR_SIZES,      /* the two sizes differ, so no pixel was compared */
     BLITREF_PAIR_MISSING,    /* only one folder has it */
     BLITREF_PAIR_UNREADABLE, /* `problem` says why */
+    BLITREF_PAIR_MOVING,     /* two recordings in folders: `problem` sums them up, `difference` is their worst
+                                frame's */
 } blitref_pair_state;
 
 /* One picture against another. */
@@ -57,9 +59,9 @@ typedef struct blitref_diff_result {
     double rmse;
 } blitref_diff_result;
 
-/* Compares two files, or the pictures in and under two folders. These are paired by name; one with no partner
- * of its exact name takes the one that differs only in letter case or extension. Two folders with no picture
- * are an error. A bad file is an error for two files, and an unreadable pair among folders. */
+/* Compares two files, or the pictures and videos in and under two folders. These are paired by name; one with
+ * no partner of its exact name takes the one that differs only in letter case or extension. Two folders with
+ * no picture are an error. A bad file is an error for two files, and an unreadable pair among folders. */
 BLITREF_API blitref_status blitref_diff(const char *reference, const char *capture,
                                         const blitref_diff_options *options, blitref_diff_result *result,
                                         blitref_error *err);

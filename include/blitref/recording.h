@@ -14,19 +14,23 @@ typedef struct blitref_recording_options {
     blitref_capture_options capture;
     blitref_engine engine;
     blitref_progress progress;
+    blitref_frames ticks; /* the span that the recording is meant to show; a count of 0: the whole timeline */
 } blitref_recording_options;
 
 typedef struct blitref_recorded_frame {
     double seconds;
-    double t;          /* the scene's time that fits the frame best */
-    float error;       /* mean levels by which a channel differs from the reference at `t` */
-    uint16_t dropped;  /* frames that are missing just before it */
+    double t;    /* the port's clock, in the scene's ticks */
+    float error; /* mean levels by which the means of small blocks differ from the picture that fits best */
+    uint16_t dropped; /* frames that are missing just before it */
+    uint8_t earlier,
+        later;         /* ticks by which `t` could be off each way, for all that its pixels say; up to 255 */
     bool wrong : 1;    /* it fails the check at `t` */
+    bool decisive : 1; /* it is wrong by more than an encoder could be blamed for */
+    bool foreign : 1;  /* it is wrong, and does not even look like the scene */
+    bool blank : 1;    /* it is all of one colour */
     bool changed : 1;  /* it shows another moment than the frame before */
     bool repeated : 1; /* it does not, though the scene has moved on; with neither, it is in a hold */
     bool outside : 1;  /* it comes before the scene starts or after it ends, and is not judged */
-    bool blank : 1;    /* it is wrong, and all of one colour */
-    bool rested : 1;   /* the scene stood still in the gap before it */
 } blitref_recorded_frame;
 
 typedef struct blitref_timing {
@@ -49,7 +53,7 @@ typedef struct blitref_frame_span {
 typedef struct blitref_recording {
     blitref_verdict verdict;
     bool exact;        /* every frame has the reference's bytes */
-    bool steady;       /* it is judged by one clock, offset + rate * seconds, not frame by frame */
+    bool steady;       /* it lacks states, so a frame is due by offset + rate * seconds, not at its `t` */
     const char *doubt; /* why it is undetermined, and what would settle it; else NULL */
     blitref_source_info source;
     blitref_capture_traits traits;
@@ -60,7 +64,8 @@ typedef struct blitref_recording {
     double first_tick, last_tick; /* what it covers */
     double unseen[2][2];          /* the first and last tick of each span that it does not: a blind spot */
     size_t unseen_count;
-    /* Those of a still, and `clock`, `hold`, `easing` and `steps` of the whole, which have no `mistake`. */
+    int64_t changes_covered, changes_declared; /* of picture, in the span that is meant */
+    /* Those of a still, and `aspect`, `clock` and `steps` of the whole, which have no `mistake`. */
     blitref_causes causes;
     blitref_frame_span *spans; /* one for each cause */
     blitref_blind_spots blind_spots;

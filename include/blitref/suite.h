@@ -24,6 +24,7 @@ typedef struct blitref_case {
     blitref_verdict expect;
     const char *cause, *element; /* what an expected failure's first cause must be */
     const char *reason;          /* why it is expected; it is only shown */
+    blitref_frames ticks;        /* as in blitref_recording_options */
 } blitref_case;
 
 typedef struct blitref_suite {
@@ -98,6 +99,9 @@ typedef struct blitref_case_result {
     double time;
     blitref_capture_traits traits; /* a width of 0: not known */
     double seconds;                /* that the case took */
+    bool cut_off;                  /* these three as in blitref_recording; the note tells of them too */
+    double unseen[2][2];
+    size_t unseen_count;
 } blitref_case_result;
 
 /* What a case had in memory. Fields that its kind lacks are NULL. */

@@ -74,6 +74,7 @@ typedef enum blitref_cause_kind {
     BLITREF_CAUSE_LINEAR_LIGHT,
     BLITREF_CAUSE_GAMMA,
     BLITREF_CAUSE_STEPS, /* of a recording only */
+    BLITREF_CAUSE_ASPECT,
     BLITREF_CAUSE_UNEXPLAINED,
     BLITREF_CAUSE_KINDS,
 } blitref_cause_kind;

@@ -97,7 +97,8 @@ static void append_case(blitref_buffer *xml, const char *suite, const blitref_ca
     const bool expected = result->outcome == BLITREF_CASE_EXPECTED;
     if (result->outcome > BLITREF_CASE_EXPECTED)
         append_fault(xml, result);
-    if (expected || result->blind_spots.count || result->assumptions.count) {
+    const bool noted = result->note && result->outcome <= BLITREF_CASE_EXPECTED;
+    if (expected || noted || result->blind_spots.count || result->assumptions.count) {
         blitref_appendf(xml, "      <system-out>");
         if (expected) {
             blitref_appendf(xml, "%s, as expected%s", blitref_verdict_name(result->verdict),
@@ -105,6 +106,10 @@ static void append_case(blitref_buffer *xml, const char *suite, const blitref_ca
             append_text(xml, result->given->reason);
             blitref_appendf(xml, "\n");
             append_findings(xml, NULL, &result->causes, false);
+        }
+        if (noted) {
+            append_text(xml, result->note);
+            blitref_appendf(xml, "\n");
         }
         append_findings(xml, "blind spot", &result->blind_spots, true);
         append_findings(xml, "assumed", &result->assumptions, true);

@@ -35,7 +35,7 @@ const char *blitref_reading_verdict_word(blitref_verdict verdict) {
 }
 
 bool blitref_lost_in_saving(const blitref_capture_traits *traits) {
-    return traits->lossy || traits->scaler != BLITREF_SCALER_NEAREST || !traits->scale;
+    return !traits->exact;
 }
 
 double blitref_cause_percent(const blitref_cause *cause) {

@@ -98,7 +98,7 @@ class Allocations(VideoTest):
         frames = self.rendered("fade.json", 16, 8)
         self.write_frames("whole", frames)
         self.write_frames("uneven", frames[[2, 3, 3, 5, 6, 7, 8, 9, 10, 11, 13, 14]])
-        self.write_frames("steps", frames[np.arange(16) // 3 * 3])
+        self.write_frames("steps", frames[np.arange(16) // 4 * 4])
         self.write_frames("boxed", np.pad(frames.repeat(2, 1).repeat(2, 2), ((0, 0), (2, 2), (0, 0), (0, 0))))
         return frames
 

@@ -77,7 +77,7 @@ class Headlines(VideoTest):
         self.assertEqual(self.page("motion scene.json long", 0)["verdict_word"], "moves otherwise")
 
     def test_a_recording(self):
-        self.write_frames("late", self.frames[6:30])
+        self.write_frames("late", self.frames[6:34])
         self.write_frames("early", np.concatenate([np.full_like(self.frames[:3], 90), self.frames]))
         self.encode("a.mp4", self.frames, *h264(10, "bt601", tagged=False))
         self.assertIn("0 to 5", json.dumps(self.page("verify scene.json late", 0)["notes"]))

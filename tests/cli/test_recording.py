@@ -123,7 +123,7 @@ class Recording(VideoTest):
 
     def test_a_start_on_the_way_back_is_not_taken_for_the_way_out(self):
         frames = self.play(ELEMENTS[:1], "scene.json")
-        self.assert_timing(self.verify(frames[35:]), 35)
+        self.assert_timing(self.verify(frames[35:], "--ticks", "35:60"), 35)
 
     def test_a_later_turn_of_a_loop(self):
         looping = {**ELEMENTS[0], "loop": 20}
@@ -299,9 +299,8 @@ class Recording(VideoTest):
     def test_an_upscale_between_bars(self):
         large = np.pad(self.frames[::2].repeat(2, 1).repeat(2, 2), ((0, 0), (0, 0), (16, 16), (0, 0)))
         self.assertEqual(self.verify(large, "--size", "224x128", "--rate", 30)["capture"]["scale"], 2)
-        self.assert_refused(
-            ["verify", "scene.json", self.encode("a.mkv", self.frames[:, :50])], "96x50", "96x64"
-        )
+        cropped = self.json("verify", "scene.json", self.encode("a.mkv", self.frames[:, :50]), code=3)
+        self.assertIn("--viewport", cropped["doubt"])
 
     def test_what_cannot_be_judged_is_undetermined(self):
         noise = np.random.default_rng(2).integers(0, 256, (12, HEIGHT, WIDTH, 3), dtype=np.uint8)
@@ -312,10 +311,10 @@ class Recording(VideoTest):
 
     def test_a_recording_that_is_cut_off(self):
         self.cut(self.encode("a.mkv", self.frames), 0.5)
-        result = self.json("verify", "scene.json", "a.mkv")
+        result = self.json("verify", "scene.json", "a.mkv", code=3)
         self.assertTrue(result["cut_off"])
         self.assertEqual(result["blind_spots"][-1]["ticks"], [result["frames"], 60])
-        self.assertIn("cut off", self.blitref("verify", "scene.json", "a.mkv").stdout)
+        self.assertIn("cut off", self.blitref("verify", "scene.json", "a.mkv", code=3).stdout)
 
     def test_the_splash(self):
         frames, ticks = self.rendered(SPLASH, 320, 180), np.arange(255)

@@ -56,10 +56,11 @@ class FramingTest(SavedTest):
             capture[y, x, 0] ^= 1
             self.assertEqual(self.undo(screen(), capture, code=1)["regions"][0]["box"], [20, 10, 1, 1])
 
-    def test_light_in_a_bar_does_not_pass(self):
+    def test_light_in_a_bar_is_a_window_and_no_bar(self):
         capture = framed(screen(), 0, 9, 0, 9)
         capture[2, 5, 2] = 1
-        self.assertIn("75x61", self.undo(screen(), capture, code=1)["problem"])
+        found = self.undo(screen(), capture)["capture"]
+        self.assertEqual((found["viewport"], found["bars"], found["window"]), ([0, 9, 75, 43], False, True))
 
     def test_another_size_names_both_and_the_options(self):
         for capture in screen()[:-1], screen(width=100, height=50):

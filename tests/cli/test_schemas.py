@@ -307,6 +307,7 @@ class Suite(HeldToReader, CommandTest):
                 "viewport": [0, 0, 8, 8],
                 "resize": False,
                 "rate": 30,
+                "ticks": [0, 9],
             },
             {
                 "name": "menu",

@@ -43,11 +43,10 @@ class SavedTest(CommandTest):
                     result = self.check(case, pixels, name, *options, quality=90)
                     self.assertEqual(result["capture"]["viewport"], [37, 5, 1280, 720])
 
-    def test_another_size_needs_an_option(self):
+    def test_another_size_needs_no_option(self):
         for case in CASES[1], CASES[3]:
             pixels = np.array(Image.fromarray(pixels_of(case)).resize((800, 450), Image.BILINEAR))
-            self.check(case, pixels, "shot.bmp", "-t", 30, "--resize")
-        self.assert_refused(["verify", CAPTURES / "scene.json", "shot.bmp"], "800x450", "640x360", "--resize")
+            self.check(case, pixels, "shot.bmp", "-t", 30)
 
     def test_what_a_jpeg_cannot_show_is_a_blind_spot(self):
         speck = {"name": "speck", "fill": [1, 1], "keys": [{"t": 0, "x": 11, "y": 12, "tint": "#949494"}]}

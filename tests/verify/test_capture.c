@@ -1,7 +1,7 @@
 #include "base/image.h"
 #include "support/check.h"
 #include "support/random.h"
-#include "verify/capture/capture.h"
+#include "verify/framing/capture.h"
 
 #include <stdio.h>
 

@@ -3,7 +3,6 @@
 #include "support/random.h"
 #include "support/random_scene.h"
 #include "verify/check/checker.h"
-#include "verify/recording/track/view.h"
 
 enum { BOXES = 150, SCENES = 200 };
 
@@ -48,46 +47,6 @@ TEST(the_index_finds_just_the_boxes_that_overlap_while_they_move) {
     }
 }
 
-static void draw_plainly(const blitref_scene *scene, double t, const blitref_edit *edit, double pitch,
-                         const blitref_image *target) {
-    blitref_error err;
-    blitref_draw_list list = {0};
-    assert_ok(blitref_scene_draw_list_edited(scene, t, edit, 1, &list, &err));
-    list.width = target->width;
-    list.height = target->height;
-    for (size_t i = 0; i < list.count; i++) {
-        const blitref_transform m = list.quads[i].transform;
-        list.quads[i].transform = (blitref_transform){m.xx / pitch, m.xy / pitch, m.x / pitch,
-                                                      m.yx / pitch, m.yy / pitch, m.y / pitch};
-    }
-    assert_ok(blitref_draw(&list, target, NULL, &err));
-    blitref_draw_list_free(&list);
-}
-
-TEST(a_view_that_poses_only_what_moves_shows_the_whole_scene) {
-    blitref_error err;
-    for (uint64_t seed = 0; seed < SCENES; seed++) {
-        blitref_scene *scene = test_random_scene(seed);
-        const blitref_scene_desc desc = blitref_scene_describe(scene);
-        const int32_t pitch = seed % 2 && blitref_min(desc.width, desc.height) >= 5 ? 5 : 1;
-        blitref_view view;
-        blitref_image plain, opaque = {0};
-        assert_ok(blitref_view_open(&view, scene, pitch, &(blitref_engine){0}, &err));
-        assert_ok(blitref_image_create(view.image.width, view.image.height, BLITREF_RGBA, &plain, &err));
-        for (uint32_t step = 0; step < 4; step++) {
-            const blitref_edit edit = {step, -1.5};
-            assert_ok(blitref_view_paint(&view, 3 * step + 2, &edit, &err));
-            draw_plainly(scene, 3 * step + 2, &edit, pitch, &plain);
-            assert_ok(blitref_sample_frame(&opaque, &plain, 1, &err));
-            assert_int_equal(blitref_apart(&view.image, &opaque), 0);
-        }
-        blitref_image_free(&plain);
-        blitref_image_free(&opaque);
-        blitref_view_close(&view);
-        blitref_scene_free(scene);
-    }
-}
-
 /* Scans ever noisier frames with and without the kept bounds, and counts the pixels that have one. */
 static int32_t scan_both_ways(const blitref_scene *scene, test_rng *rng) {
     blitref_error err;
@@ -101,7 +60,7 @@ static int32_t scan_both_ways(const blitref_scene *scene, test_rng *rng) {
     assert_ok(blitref_image_create(desc.width, desc.height, BLITREF_RGBA, &frame.image, &err));
     assert_ok(blitref_checker_scan(checker, &frame, &scan, &err));
     assert_ok(blitref_trial_scene_set(&checker->trial_scene, 3, NULL, 0, &err));
-    draw_plainly(scene, 3, &(blitref_edit){0}, 1, &frame.image);
+    assert_ok(blitref_draw_causes(scene, 3, NULL, 0, &frame.image, &err));
     for (int32_t round = 0; round < 3; round++) {
         for (int32_t i = 0; i < 4 * pixels; i++)
             frame.image.pixels[i] =
@@ -137,7 +96,6 @@ TEST(bounds_that_are_kept_between_scans_change_no_tally) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_index_finds_just_the_boxes_that_overlap_while_they_move),
-        cmocka_unit_test(a_view_that_poses_only_what_moves_shows_the_whole_scene),
         cmocka_unit_test(bounds_that_are_kept_between_scans_change_no_tally),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

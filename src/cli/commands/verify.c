@@ -3,6 +3,7 @@
 
 static const cli_option own_options[] = {
     {"exact", 0, NULL, "demand the reference's own bytes, with no allowance for a GPU's rounding"},
+    {"ticks", 0, "A:B", "the span of the scene that a recording is meant to show (default: all)"},
     {0},
 };
 
@@ -76,6 +77,7 @@ static blitref_status verify_recording(const cli_args *args, const blitref_scene
             args->operands[1]);
     blitref_recording_options options = {cli_flag(args, "exact"), .engine = args->engine,
                                          .progress = cli_progress("checking frame")};
+    BLITREF_TRY(cli_span(args, "ticks", &options.ticks, err));
     BLITREF_TRY(cli_read_capture_options(args, &options.capture, err));
     BLITREF_TRY(cli_read_compare_options(args, &options.compare, err));
     blitref_source *source = NULL;

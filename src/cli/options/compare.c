@@ -12,7 +12,7 @@ const cli_option cli_compare_options[] = {
 
 const cli_option cli_capture_options[] = {
     {"viewport", 0, "X,Y,W,H", "crop the capture to this box, where the screen lies in it"},
-    {"resize", 0, NULL, "scale a capture of any other size to the reference's"},
+    {"resize", 0, NULL, "accept a capture that is stretched to another shape"},
     {0},
 };
 

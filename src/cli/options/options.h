@@ -27,7 +27,7 @@ blitref_status cli_time(const cli_args *args, const blitref_scene *scene, double
 blitref_status cli_frames(const cli_args *args, const blitref_scene *scene, blitref_frames *frames,
                           blitref_error *err);
 /* Leaves `frames` alone without --frames. */
-blitref_status cli_frame_range(const cli_args *args, blitref_frames *frames, blitref_error *err);
+blitref_status cli_span(const cli_args *args, const char *name, blitref_frames *span, blitref_error *err);
 
 /* ---- compare.c ---- */
 

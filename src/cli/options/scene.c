@@ -76,18 +76,18 @@ blitref_status cli_frames(const cli_args *args, const blitref_scene *scene, blit
         return cli_time(args, scene, &frames->first, err);
     }
     *frames = (blitref_frames){0, blitref_scene_describe(scene).length};
-    return cli_frame_range(args, frames, err);
+    return cli_span(args, "frames", frames, err);
 }
 
-blitref_status cli_frame_range(const cli_args *args, blitref_frames *frames, blitref_error *err) {
-    if (!cli_flag(args, "frames"))
+blitref_status cli_span(const cli_args *args, const char *name, blitref_frames *span, blitref_error *err) {
+    if (!cli_flag(args, name))
         return BLITREF_OK;
     int32_t ends[2] = {0};
-    BLITREF_TRY(cli_integers(args, "frames", 2, 0, BLITREF_MAX_TICK, ends, err));
+    BLITREF_TRY(cli_integers(args, name, 2, 0, BLITREF_MAX_TICK, ends, err));
     if (ends[1] < ends[0])
-        return blitref_fail(err, BLITREF_ERR_ARGUMENT,
-                            "--frames: the last frame, %d, is before the first, %d", ends[1], ends[0]);
-    *frames = (blitref_frames){ends[0], ends[1] - ends[0] + 1};
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "--%s: the last, %d, is before the first, %d", name,
+                            ends[1], ends[0]);
+    *span = (blitref_frames){ends[0], ends[1] - ends[0] + 1};
     return BLITREF_OK;
 }
 

@@ -26,5 +26,5 @@ blitref_status cli_read_source_options(const cli_args *args, const blitref_scene
                                         &order, err));
     options->format = (blitref_pixel_format)order;
     options->raw_alpha = order != BLITREF_RGB;
-    return cli_frame_range(args, &options->frames, err);
+    return cli_span(args, "frames", &options->frames, err);
 }

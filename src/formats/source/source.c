@@ -319,6 +319,10 @@ bool blitref_source_restart(blitref_source *source, int32_t matrix) {
     return true;
 }
 
+bool blitref_source_is_narrowed(const blitref_source *source) {
+    return source->options.frames.first > 0 || source->options.frames.count > 0;
+}
+
 blitref_unread_ticks blitref_source_take_ticks(blitref_source *source) {
     const blitref_scene *scene = source->reader->scene;
     const int64_t length = blitref_scene_describe(scene).length, first = source->index - source->first_waits,

@@ -15,6 +15,9 @@ blitref_status blitref_source_pixels(blitref_source *source, blitref_stored_fram
  * done. */
 bool blitref_source_restart(blitref_source *source, int32_t matrix);
 
+/* Whether the user has asked for some of its frames only. */
+bool blitref_source_is_narrowed(const blitref_source *source);
+
 /* What a scene's source has yet to give. */
 typedef struct blitref_unread_ticks {
     const blitref_scene *scene;

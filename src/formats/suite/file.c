@@ -18,7 +18,7 @@ typedef struct suite_reader {
 static const char *const case_fields[] = {"name",      "scene",    "reference", "capture", "t",     "exact",
                                           "tolerance", "outliers", "mask",      "crop",    "alpha", "undo",
                                           "viewport",  "resize",   "rate",      "hold",    "names", "assume",
-                                          "expect",    "cause",    "element",   "reason",  NULL};
+                                          "expect",    "cause",    "element",   "reason",  "ticks", NULL};
 
 static blitref_status read_text(const suite_reader *reader, const blitref_node *object, const char *field,
                                 const char **text, blitref_error *err) {
@@ -53,6 +53,16 @@ static blitref_status read_box(const blitref_node *object, const char *field, bl
     return BLITREF_OK;
 }
 
+static blitref_status read_ticks(const blitref_node *object, blitref_frames *ticks, blitref_error *err) {
+    const blitref_node node = blitref_node_field(object, "ticks");
+    int64_t ends[2] = {0};
+    BLITREF_TRY(blitref_node_integers(&node, 2, 0, BLITREF_MAX_TICK, ends, err));
+    if (ends[1] < ends[0])
+        return blitref_node_fail(&node, err, "the last tick is before the first");
+    *ticks = node.value ? (blitref_frames){(double)ends[0], ends[1] - ends[0] + 1} : *ticks;
+    return BLITREF_OK;
+}
+
 static blitref_status read_comparison(const suite_reader *reader, const blitref_node *node,
                                       blitref_case *item, blitref_error *err) {
     int64_t tolerance = item->compare.tolerance;
@@ -66,6 +76,7 @@ static blitref_status read_comparison(const suite_reader *reader, const blitref_
     BLITREF_TRY(BLITREF_FIELD(bool, node, "undo", &item->undo, err));
     BLITREF_TRY(read_box(node, "viewport", &item->saved.viewport, err));
     BLITREF_TRY(BLITREF_FIELD(bool, node, "resize", &item->saved.resize, err));
+    BLITREF_TRY(read_ticks(node, &item->ticks, err));
     return BLITREF_FIELD(number, node, "rate", 0, BLITREF_MAX_FRAME_RATE, &item->rate, err);
 }
 

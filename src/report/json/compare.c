@@ -36,12 +36,15 @@ static json_t *loss_json(const blitref_capture_traits *traits) {
 
 json_t *blitref_capture_traits_json(const blitref_capture_traits *traits) {
     /* clang-format off */
-    return json_pack("{s[ii] so so ss sb sb so}",
+    return json_pack("{s[ii] so so ss sb sb sb sb sb so}",
         "size", traits->width, traits->height,
         "viewport", blitref_box_json(traits->viewport),
         "scale", traits->scale ? json_integer(traits->scale) : json_null(),
         "scaler", blitref_scaler_name(traits->scaler),
         "bars", traits->bars,
+        "window", traits->window,
+        "reshaped", traits->reshaped,
+        "native", traits->native,
         "place_assumed", traits->assumed,
         "lossy", loss_json(traits));
     /* clang-format on */

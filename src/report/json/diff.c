@@ -8,7 +8,7 @@ static json_t *figures_json(const blitref_pair *pair) {
 }
 
 static json_t *pair_json(const blitref_pair *pair) {
-    static const char *const states[] = {"compared", "sizes", "missing", "unreadable"};
+    static const char *const states[] = {"compared", "sizes", "missing", "unreadable", "moving"};
     json_t *object = pair->name ? json_pack("{so}", "name", blitref_text_json(pair->name)) : json_object();
     object = blitref_json_merge(object, figures_json(pair));
     object = blitref_json_merge(object, json_pack("{ss}", "state", states[pair->state]));

@@ -51,12 +51,13 @@ static json_t *blind_spots_json(const blitref_scene *scene, const blitref_record
 }
 
 json_t *blitref_recording_json(const blitref_scene *scene, const blitref_recording *recording) {
-    return json_pack("{ss ss? sb so so so sI sI s[oo] so sb so so so so}", "verdict",
+    return json_pack("{ss ss? sb so so so sI sI s[oo] s[II] so sb so so so so}", "verdict",
                      blitref_verdict_name(recording->verdict), "doubt", recording->doubt, "exact",
                      recording->exact, "causes", causes_json(scene, recording), "blind_spots",
                      blind_spots_json(scene, recording), "timing", timing_json(recording), "frames",
                      (json_int_t)recording->frame_count, "wrong_frames", (json_int_t)recording->wrong_frames,
-                     "ticks", ticks_json(recording->first_tick), ticks_json(recording->last_tick),
+                     "ticks", ticks_json(recording->first_tick), ticks_json(recording->last_tick), "changes",
+                     (json_int_t)recording->changes_covered, (json_int_t)recording->changes_declared,
                      "allowance", blitref_number_json(recording->allowance), "cut_off",
                      recording->source.cut_off, "source", blitref_source_json(&recording->source), "capture",
                      blitref_capture_traits_json(&recording->traits), "caveats",

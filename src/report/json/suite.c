@@ -20,10 +20,18 @@ static json_t *figures_json(const blitref_case_result *result) {
                      blitref_spread_name(result->spread));
 }
 
+static json_t *unseen_json(const blitref_case_result *result) {
+    json_t *spans = json_array();
+    for (size_t i = 0; i < result->unseen_count; i++)
+        spans = blitref_json_push(spans, json_pack("[oo]", blitref_number_json(result->unseen[i][0]),
+                                                   blitref_number_json(result->unseen[i][1])));
+    return spans;
+}
+
 static json_t *case_json(const blitref_case_result *result) {
     const blitref_case *item = result->given;
     /* clang-format off */
-    json_t *object = json_pack("{so ss ss ss so so so so so so so so}",
+    json_t *object = json_pack("{so ss ss ss so so so so so so so sb so so}",
         "name", blitref_text_json(item->name),
         "outcome", blitref_case_outcome_name(result->outcome),
         "verdict", blitref_verdict_name(result->verdict),
@@ -35,6 +43,8 @@ static json_t *case_json(const blitref_case_result *result) {
         "blind_spots", findings_json(&result->blind_spots, true),
         "assumptions", findings_json(&result->assumptions, false),
         "capture", result->traits.width ? blitref_capture_traits_json(&result->traits) : json_null(),
+        "cut_off", result->cut_off,
+        "unseen_ticks", unseen_json(result),
         "moving", json_boolean(result->moving));
     /* clang-format on */
     return blitref_json_merge(object, figures_json(result));

@@ -151,7 +151,11 @@ void blitref_page_add_difference(blitref_page *page, const blitref_difference *d
 
 void blitref_page_add_traits(blitref_page *page, const blitref_capture_traits *traits) {
     const blitref_box view = traits->viewport;
-    if (view.width != traits->width || view.height != traits->height || traits->scale != 1)
+    if (traits->native)
+        blitref_page_push(page, "notes",
+                          blitref_phrase("The capture was drawn natively at %d×%d, and so is the reference.",
+                                         view.width, view.height));
+    else if (view.width != traits->width || view.height != traits->height || traits->scale != 1)
         blitref_page_push(
             page, "notes",
             blitref_phrase("The capture was saved at %d×%d. It is shown as it was compared: %d×%d at %d, %d, "

@@ -5,6 +5,8 @@
 #include "formats/files/guard.h"
 #include "formats/source/source.h"
 #include "report/json/json.h"
+#include "verify/framing/capture.h"
+#include "verify/framing/native.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -145,6 +147,7 @@ static void add_causes(blitref_page *page, const blitref_recording_report *repor
 
 typedef struct painter {
     const blitref_recording_report *report;
+    const blitref_sized_scene *sized;
     int64_t chief; /* the frame that the thumbnails show */
     json_t *thumbnails;
 } painter;
@@ -154,18 +157,16 @@ static blitref_status make_view(const void *context, const blitref_frame *frame,
     const painter *p = context;
     const blitref_recording_report *report = p->report;
     const blitref_recording *r = report->result;
-    const blitref_scene_desc scene = blitref_scene_describe(report->scene);
+    const blitref_scene_desc scene = blitref_scene_describe(p->sized->scene);
     const blitref_picture picture = {.image = frame->image};
     blitref_capture *capture = NULL;
-    BLITREF_TRY(
-        blitref_capture_open(&(blitref_capture_desc){&picture, scene.width, scene.height,
-                                                     .options = {r->traits.viewport, r->traits.scale == 0}},
-                             &capture, err));
+    BLITREF_TRY(blitref_capture_open_framed(&(blitref_capture_desc){&picture, scene.width, scene.height},
+                                            &r->traits, &capture, err));
 
-    const blitref_verify_options options = {report->options->exact, report->options->compare,
+    const blitref_verify_options options = {report->options->exact, p->sized->compare,
                                             .engine = report->options->engine};
     const blitref_scene_view_desc desc = {
-        report->scene,
+        p->sized->scene,
         blitref_recording_due(r, frame->index - r->first_index),
         capture,
         (int32_t)ceil(r->allowance),
@@ -227,10 +228,10 @@ static blitref_status add_curves(blitref_page *page, const blitref_recording_rep
     return status;
 }
 
-blitref_status blitref_recording_page(blitref_page *page, const blitref_recording_report *report,
-                                      json_t *thumbnails, blitref_error *err) {
+static blitref_status fill_page(blitref_page *page, const blitref_recording_report *report,
+                                const blitref_sized_scene *sized, json_t *thumbnails, blitref_error *err) {
     const blitref_recording *r = report->result;
-    const blitref_scene_desc scene = blitref_scene_describe(report->scene);
+    const blitref_scene_desc scene = blitref_scene_describe(sized->scene);
     blitref_page_subject(page, "scene", report->scene_name);
     blitref_page_subject(page, "recording", report->capture);
 
@@ -253,7 +254,18 @@ blitref_status blitref_recording_page(blitref_page *page, const blitref_recordin
     if (source && r->source.matrix != blitref_source_describe(source).matrix)
         blitref_source_restart(source, r->source.matrix);
     return blitref_keeper_read(&keeper, page, source, make_view,
-                               &(painter){report, keeper.items[0].frame, thumbnails}, err);
+                               &(painter){report, sized, keeper.items[0].frame, thumbnails}, err);
+}
+
+blitref_status blitref_recording_page(blitref_page *page, const blitref_recording_report *report,
+                                      json_t *thumbnails, blitref_error *err) {
+    blitref_sized_scene sized;
+    blitref_status status = blitref_sized_scene_open(&sized, report->scene, &report->options->compare,
+                                                     &report->result->traits, err);
+    if (status == BLITREF_OK)
+        status = fill_page(page, report, &sized, thumbnails, err);
+    blitref_sized_scene_free(&sized);
+    return status;
 }
 
 blitref_status blitref_report_recording(const char *path, const blitref_recording_report *report,

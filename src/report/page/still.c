@@ -1,5 +1,7 @@
 /* The page of `verify` on a still. */
 #include "report/page/page.h"
+#include "verify/framing/capture.h"
+#include "verify/framing/native.h"
 
 #include "formats/files/guard.h"
 #include "report/json/json.h"
@@ -40,21 +42,35 @@ static void add_findings(blitref_page *page, const blitref_scene *scene, const b
     blitref_page_add_elements(page, scene);
 }
 
-/* The capture is opened again as the check opened it: with the reference, which settles its bars and scaler.
- */
-static blitref_status open_capture(const blitref_still_report *still, const blitref_verify_options *options,
+/* The capture is opened again as the check opened it: with the reference, which settles its scaler. */
+static blitref_status open_capture(const blitref_still_report *still, const blitref_scene *sized,
                                    blitref_capture **capture, blitref_error *err) {
-    const blitref_scene_desc scene = blitref_scene_describe(still->scene);
+    const blitref_scene_desc scene = blitref_scene_describe(sized);
     blitref_image reference;
     BLITREF_TRY(blitref_image_create(scene.width, scene.height, BLITREF_RGBA, &reference, err));
-    const blitref_capture_desc desc = {still->picture, scene.width, scene.height, &reference,
-                                       options->capture};
-
-    blitref_status status =
-        blitref_draw_causes(still->scene, still->result->moment.t, NULL, 0, &reference, err);
+    const blitref_capture_desc desc = {still->picture, scene.width, scene.height, &reference};
+    blitref_status status = blitref_draw_causes(sized, still->result->moment.t, NULL, 0, &reference, err);
     if (status == BLITREF_OK)
-        status = blitref_capture_open(&desc, capture, err);
+        status = blitref_capture_open_framed(&desc, &still->result->traits, capture, err);
     blitref_image_free(&reference);
+    return status;
+}
+
+static blitref_status add_view(blitref_page *page, const blitref_still_report *still,
+                               const blitref_sized_scene *sized, blitref_verify_options options,
+                               json_t *thumbnails, blitref_error *err) {
+    const blitref_verification *result = still->result;
+    blitref_capture *capture = NULL;
+    BLITREF_TRY(open_capture(still, sized->scene, &capture, err));
+    options.compare = sized->compare;
+    const blitref_image *image = blitref_capture_image(capture);
+    const blitref_scene_view_desc desc = {sized->scene,         result->moment.t,    capture, 0, &options,
+                                          result->causes.items, result->causes.count};
+    json_t *view = NULL;
+    const blitref_status status = blitref_scene_view_make(&desc, &view, thumbnails, err);
+    blitref_page_push(page, "views", view);
+    blitref_page_set_up_views(page, image->width, image->height, "Levels beyond the allowance");
+    blitref_capture_free(capture);
     return status;
 }
 
@@ -67,16 +83,12 @@ blitref_status blitref_still_page(blitref_page *page, const blitref_still_report
     blitref_page_subject(page, "capture", still->capture_name);
     add_verdict(page, result);
     add_findings(page, still->scene, result);
-    blitref_capture *capture = NULL;
-    BLITREF_TRY(open_capture(still, options, &capture, err));
-    const blitref_image *image = blitref_capture_image(capture);
-    const blitref_scene_view_desc desc = {still->scene,         result->moment.t,    capture, 0, options,
-                                          result->causes.items, result->causes.count};
-    json_t *view = NULL;
-    const blitref_status status = blitref_scene_view_make(&desc, &view, thumbnails, err);
-    blitref_page_push(page, "views", view);
-    blitref_page_set_up_views(page, image->width, image->height, "Levels beyond the allowance");
-    blitref_capture_free(capture);
+    blitref_sized_scene sized;
+    blitref_status status =
+        blitref_sized_scene_open(&sized, still->scene, &options->compare, &result->traits, err);
+    if (status == BLITREF_OK)
+        status = add_view(page, still, &sized, *options, thumbnails, err);
+    blitref_sized_scene_free(&sized);
     return status;
 }
 

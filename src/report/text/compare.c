@@ -46,6 +46,22 @@ static const char *chroma_name(const blitref_capture_traits *traits) {
     return traits->chroma_y == 1 ? "4:1:1" : "4:1:0";
 }
 
+static void say_scale(blitref_buffer *text, const blitref_capture_traits *traits) {
+    if (traits->native) {
+        blitref_appendf(text, ", drawn natively at that size, as the reference then is");
+        return;
+    }
+    if (traits->scale > 1)
+        blitref_appendf(text, ", %dx upscale undone", traits->scale);
+    else if (traits->scale == 0)
+        blitref_appendf(text, traits->reshaped ? ", stretched"
+                              : traits->exact  ? ", repeated pixels undone"
+                                               : ", resized");
+    if (traits->scale != 1 && traits->scaler != BLITREF_SCALER_UNKNOWN &&
+        (traits->scaler != BLITREF_SCALER_NEAREST || (traits->scale == 0 && !traits->exact)))
+        blitref_appendf(text, " (%s)", blitref_scaler_name(traits->scaler));
+}
+
 void blitref_say_capture_traits(blitref_buffer *text, const blitref_capture_traits *traits) {
     const blitref_box view = traits->viewport;
     const bool cropped = view.width != traits->width || view.height != traits->height;
@@ -53,14 +69,11 @@ void blitref_say_capture_traits(blitref_buffer *text, const blitref_capture_trai
         blitref_appendf(text, "  capture  %dx%d", traits->width, traits->height);
         if (cropped)
             blitref_appendf(text, ", %s %dx%d at %d,%d",
-                            traits->bars ? "black bars removed around" : "cropped to", view.width,
-                            view.height, view.x, view.y);
-        if (traits->scale > 1)
-            blitref_appendf(text, ", %dx upscale undone", traits->scale);
-        else if (traits->scale == 0)
-            blitref_appendf(text, ", resized");
-        if (traits->scale == 0 || traits->scaler != BLITREF_SCALER_NEAREST)
-            blitref_appendf(text, " (%s)", blitref_scaler_name(traits->scaler));
+                            traits->bars     ? "black bars removed around"
+                            : traits->window ? "the screen found as"
+                                             : "cropped to",
+                            view.width, view.height, view.x, view.y);
+        say_scale(text, traits);
         blitref_appendf(text, "\n");
     }
     if (traits->assumed)

@@ -72,6 +72,8 @@ void blitref_say_recording_difference(blitref_buffer *text, const char *const na
     if (d->differing_frames)
         blitref_appendf(text, "%" PRId64 " of %" PRId64 " frames, %" PRId64 " pixels in all\n",
                         d->differing_frames, d->pair_count, d->differing_pixels);
+    else if (d->verdict == BLITREF_DIFFERS)
+        blitref_appendf(text, "in timing alone, over %" PRId64 " frames\n", d->pair_count);
     else
         blitref_appendf(text, "%" PRId64 " frames are %s\n", d->pair_count,
                         d->max_error ? "within the tolerance" : "the same");

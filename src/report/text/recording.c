@@ -11,9 +11,9 @@ static void say_verdict(blitref_buffer *text, const blitref_recording *r) {
     else if (r->verdict == BLITREF_MATCH)
         blitref_appendf(text, "%" PRId64 " frames, %s\n", r->frame_count,
                         r->exact           ? "exact"
-                        : r->allowance > 0 ? "within the encoder's loss"
+                        : r->allowance > 0 ? "within the loss that was measured"
                                            : "within rounding");
-    else if (r->wrong_frames && !r->steady)
+    else if (r->wrong_frames)
         blitref_appendf(text, "%" PRId64 " of %" PRId64 " frames are wrong\n", r->wrong_frames,
                         r->frame_count);
     else

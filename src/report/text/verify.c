@@ -22,6 +22,8 @@ static void say_headline(blitref_buffer *text, const blitref_verification *resul
     const int64_t wrong = result->check.wrong_pixels;
     if (result->doubt)
         blitref_say(text, "%s\n", result->doubt);
+    else if (result->check.passed && result->verdict == BLITREF_DIFFERS)
+        blitref_appendf(text, "in its shape alone, at t=%.10g\n", result->moment.t);
     else if (result->check.passed)
         blitref_appendf(text, "%s, at t=%.10g\n", match_words(result, options), result->moment.t);
     else

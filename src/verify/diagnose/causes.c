@@ -208,6 +208,9 @@ static const blitref_cause_row CAUSES[BLITREF_CAUSE_KINDS] = {
               {"The frame's values are raised to the power {0}", FRAME(gamma, 1), FIT(EXPONENT)})},
     [BLITREF_CAUSE_STEPS] = {"steps",
         "Evaluate the keys afresh for every frame that is shown.", NULL, (const blitref_form[]){{0}}},
+    [BLITREF_CAUSE_ASPECT] = {"aspect",
+        "Scale both axes by one factor, and fill the rest with bars. If the game is meant to be stretched, "
+        "give --resize.", NULL, (const blitref_form[]){{0}}},
     [BLITREF_CAUSE_UNEXPLAINED] = {"unexplained",
         "`blitref explain` shows each draw at a pixel there; `--mask` leaves out what is not the scene's.", NULL,
         (const blitref_form[]){{0}}},

@@ -151,7 +151,26 @@ static blitref_recording_options recording_options(const measuring *job) {
     return (blitref_recording_options){.exact = job->item->exact,
                                        .compare = job->compare,
                                        .capture = job->item->saved,
-                                       .engine = job->run->engine};
+                                       .engine = job->run->engine,
+                                       .ticks = job->item->ticks};
+}
+
+/* What the recording lacks travels with any verdict. */
+static blitref_status note_coverage(const blitref_recording *found, blitref_case_result *result,
+                                    blitref_error *err) {
+    blitref_buffer note = {0};
+    if (found->doubt || found->source.cut_off)
+        blitref_appendf(&note, "%s", found->doubt ? found->doubt : "The file is cut off or damaged.");
+    for (size_t i = 0; i < found->unseen_count; i++)
+        blitref_appendf(&note, "%sTicks %.10g to %.10g are not in the recording.", note.size ? " " : "",
+                        found->unseen[i][0], found->unseen[i][1]);
+    result->cut_off = found->source.cut_off;
+    result->unseen_count = found->unseen_count;
+    memcpy(result->unseen, found->unseen, sizeof result->unseen);
+    if (note.failed)
+        free(note.data);
+    return note.failed || note.data ? blitref_case_note(result, note.failed ? NULL : note.data, err)
+                                    : BLITREF_OK;
 }
 
 static blitref_status verify_moving(const measuring *job, blitref_error *err) {
@@ -168,7 +187,7 @@ static blitref_status verify_moving(const measuring *job, blitref_error *err) {
     result->traits = found.traits;
     status = keep_findings(job->run->scene, &found.causes, &found.blind_spots, &found.caveats, result, err);
     if (status == BLITREF_OK)
-        status = note_if(result, found.doubt, err);
+        status = note_coverage(&found, result, err);
     if (status == BLITREF_OK)
         status = show(job, (blitref_case_view){.recording = &found}, err);
     blitref_recording_free(&found);
@@ -182,6 +201,7 @@ static blitref_status diff_moving(const measuring *job, blitref_error *err) {
     BLITREF_TRY(
         blitref_diff_recordings(job->item->reference, job->item->capture, &reading, &options, &found, err));
     job->result->verdict = found.verdict;
+    job->result->cut_off = found.reference.cut_off || found.capture.cut_off;
     keep_figures(job->result, found.differing_pixels, found.max_error, found.rmse,
                  found.worst_difference.spread);
     const blitref_status status = note_if(job->result, found.reason, err);

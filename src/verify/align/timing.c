@@ -1,0 +1,292 @@
+#include "verify/align/timing.h"
+
+#include "verify/align/cadence.h"
+#include "verify/median.h"
+#include "verify/thresholds.h"
+
+#include <math.h>
+
+enum { TURNS_SAMPLED = 255, SHORTEST_HOLD = 3 /* frames */, WAVER_SLIPS = 4, WAVER_FRAMES = 32 };
+
+typedef struct reader {
+    blitref_tick_cache *ticks;
+    const blitref_track *track;
+    blitref_recorded_frame *frames;
+    blitref_timing_reading *reading;
+    double turn;           /* ticks from one frame to the next, as a rule */
+    double hiccup, freeze; /* in ticks */
+    double last_tick;
+    bool replayed;
+    int64_t slip_count, slip_frames[WAVER_SLIPS];
+    double slip_ticks[WAVER_SLIPS];
+} reader;
+
+static double slip_between(const reader *r, int64_t from, int64_t to) {
+    return blitref_offset_at(r->track, to) - blitref_offset_at(r->track, from);
+}
+
+/* The time that frame `to` would show had the clock run on from frame `from`. */
+static double due_from(const reader *r, int64_t from, int64_t to) {
+    return blitref_offset_at(r->track, from) + blitref_elapsed(r->track, to);
+}
+
+static int64_t picture_of(const reader *r, int64_t frame) {
+    return blitref_picture_at(r->ticks, r->frames[frame].t);
+}
+
+static bool shows_the_end(const reader *r, int64_t frame) {
+    return blitref_picture_at(r->ticks, r->frames[frame].t + r->frames[frame].later) >=
+           blitref_picture_at(r->ticks, r->last_tick);
+}
+
+static double usual_turn(const blitref_track *track) {
+    double turns[TURNS_SAMPLED];
+    size_t count = 0;
+    for (int64_t i = 1; i < track->count && count < TURNS_SAMPLED; i += track->count / TURNS_SAMPLED + 1)
+        turns[count++] = blitref_elapsed(track, i) - blitref_elapsed(track, i - 1);
+    return count ? blitref_median(turns, count) : 1;
+}
+
+/* Frames that show something else are not judged if they are blank, or if the scene starts right after them,
+ * or has ended before them. */
+static void find_outside(const reader *r) {
+    const int64_t count = r->track->count;
+    int64_t first = 0, last = count - 1;
+    bool blank = true;
+    for (int64_t i = 0; i < last && (r->frames[i].foreign || r->frames[i].blank); i++) {
+        blank &= r->frames[i].blank;
+        first = r->frames[i].foreign ? i + 1 : first;
+    }
+    if (r->frames[first].foreign || (!blank && r->frames[first].t - r->frames[first].earlier >= r->hiccup))
+        first = 0;
+    while (last > first && r->frames[last].foreign)
+        last--;
+    if (r->frames[last].foreign ||
+        (!shows_the_end(r, last) && r->frames[last].t < r->last_tick - r->reading->unit))
+        last = count - 1;
+    for (int64_t i = 0; i < count; i++)
+        if (i < first || i > last)
+            r->frames[i] =
+                (blitref_recorded_frame){r->frames[i].seconds, due_from(r, i < first ? first : last, i),
+                                         r->frames[i].error, .outside = true};
+    r->reading->judged = (blitref_frame_span){first, last};
+    r->reading->timing.leading = first;
+    r->reading->timing.trailing = count - 1 - last;
+}
+
+/* An encoder may let a frame or two stray further than it usually does. A port's mistake lasts. */
+static void excuse_strays(const reader *r) {
+    const blitref_frame_span judged = r->reading->judged;
+    for (int64_t first = judged.first, end; first <= judged.last; first = end + 1) {
+        bool decisive = false;
+        for (end = first; end <= judged.last && r->frames[end].wrong; end++)
+            decisive |= r->frames[end].decisive;
+        const bool excused =
+            !decisive && end - first <= BLITREF_STRAY_FRAMES && end - first < r->track->count;
+        for (int64_t i = first; excused && i < end; i++)
+            r->frames[i].wrong = false;
+        r->reading->wrong_frames += excused ? 0 : end - first;
+    }
+}
+
+static void mark_frames(const reader *r) {
+    blitref_timing *timing = &r->reading->timing;
+    const blitref_frame_span judged = r->reading->judged;
+    double latest_start = -INFINITY, earliest_end = INFINITY;
+    for (int64_t i = judged.first, anchor = i; i <= judged.last; i++) {
+        blitref_recorded_frame *frame = &r->frames[i];
+        const blitref_run run = blitref_run_of(r->ticks, picture_of(r, i));
+        latest_start = fmax(latest_start, fmin(frame->t - frame->earlier, (double)run.first));
+        earliest_end = fmin(earliest_end, fmax(frame->t + frame->later, (double)run.last));
+        frame->changed = frame->repeated = false;
+        frame->dropped = 0;
+        if (i == judged.first)
+            continue;
+        const int64_t before = picture_of(r, i - 1),
+                      due = blitref_picture_at(r->ticks, due_from(r, anchor, i));
+        frame->changed = picture_of(r, i) != before;
+        frame->repeated = !frame->changed && due > before && !shows_the_end(r, i);
+        /* Frames that a gap in the timestamps leaves out of a hold are not missed. */
+        const bool rested =
+            fabs(slip_between(r, i - 1, i)) < 1 && blitref_picture_at(r->ticks, frame->t - 1) == before;
+        const double missing = (fmin(frame->t, r->last_tick + 1) - frame[-1].t - r->turn) / r->reading->unit;
+        if (missing > 0.75 && !rested)
+            timing->dropped += frame->dropped = (uint16_t)fmin(missing + 0.25, UINT16_MAX);
+        timing->repeated += frame->repeated;
+        timing->states_shown += frame->changed;
+        timing->states_declared +=
+            frame->changed ||
+            (frame->repeated && due != blitref_picture_at(r->ticks, due_from(r, anchor, i - 1)));
+        anchor = frame->changed ? i : anchor;
+    }
+    r->reading->moves = latest_start > earliest_end;
+}
+
+static void note_fault(const reader *r, blitref_slip_kind kind, int64_t from, int64_t to, double ticks) {
+    const blitref_slip worst = r->reading->fault;
+    if (kind > worst.kind || (kind == worst.kind && fabs(ticks) > fabs(worst.ticks)))
+        r->reading->fault = (blitref_slip){kind, {from, to}, ticks};
+}
+
+static void note_slip(reader *r, int64_t frame, double ticks) {
+    const int64_t slot = r->slip_count++ % WAVER_SLIPS;
+    r->slip_frames[slot] = frame;
+    r->slip_ticks[slot] = ticks;
+    bool gains = false, loses = false;
+    for (size_t i = 0; i < WAVER_SLIPS; i++) {
+        gains |= r->slip_ticks[i] > 0;
+        loses |= r->slip_ticks[i] < 0;
+    }
+    r->reading->wavers |= r->slip_count >= WAVER_SLIPS && gains && loses &&
+                          frame - r->slip_frames[r->slip_count % WAVER_SLIPS] <= WAVER_FRAMES;
+}
+
+/* Whether the clock is soon back where it was before the slip, or had just left where it is after it. */
+static bool made_up(const reader *r, int64_t from, int64_t to) {
+    const double half = fabs(slip_between(r, from, to)) / 2;
+    const blitref_frame_span judged = r->reading->judged;
+    for (int64_t i = to; i <= judged.last && due_from(r, to, i) - r->frames[to].t <= r->freeze; i++)
+        if (r->frames[i].changed && fabs(slip_between(r, from, i)) < half)
+            return true;
+    for (int64_t i = from; i >= judged.first && r->frames[from].t - due_from(r, from, i) <= r->freeze; i--)
+        if (r->frames[i].changed && fabs(slip_between(r, i, to)) < half)
+            return true;
+    return false;
+}
+
+/* A port may start the scene again once its time is up. Only one that goes on from there gets the benefit of
+ * a lost frame, and a flash of the end before the start is no replay. */
+static bool replays(const reader *r, int64_t from, int64_t to) {
+    const bool goes_on = to + BLITREF_STRAY_FRAMES < r->reading->judged.last;
+    const double early = goes_on ? BLITREF_STRAY_FRAMES * r->reading->unit : 0;
+    const double before = blitref_elapsed(r->track, to) - blitref_elapsed(r->track, r->reading->judged.first);
+    return before >= r->hiccup && due_from(r, from, to) > r->last_tick + 0.5 - early &&
+           r->frames[to].t - r->frames[to].earlier < r->hiccup;
+}
+
+/* From one change of picture to the next, or to the last frame. */
+static void judge_interval(reader *r, int64_t from, int64_t to) {
+    const double unit = r->reading->unit, slip = slip_between(r, from, to),
+                 stray = BLITREF_STRAY_FRAMES * unit;
+    const double leaves = (double)blitref_run_of(r->ticks, picture_of(r, from)).last + 1;
+    const double overstay = due_from(r, from, to) - leaves;
+    const bool backwards =
+        r->frames[to].t + r->frames[to].later < r->frames[to - 1].t - r->frames[to - 1].earlier - stray;
+    if (backwards && replays(r, from, to)) {
+        r->replayed = true;
+        return;
+    }
+    if (backwards)
+        note_fault(r, BLITREF_SLIP_BACK, to - 1, to, slip_between(r, to - 1, to));
+    if (shows_the_end(r, from))
+        return;
+    if (!r->frames[to].changed) {
+        if (r->frames[to].repeated && overstay >= (r->reading->lacks_states ? r->hiccup : stray))
+            note_fault(r, BLITREF_SLIP_STOP, from, to, slip);
+        return;
+    }
+    if (fabs(slip) > 0.98)
+        note_slip(r, to, slip);
+    r->reading->slips += (int64_t)ceil(fmax(fmax(fabs(slip) - 0.98, overstay - unit + 0.02), 0) / unit);
+    r->reading->wavers |= overstay >= (BLITREF_STRAY_FRAMES + 1) * unit;
+    const double held = leaves - fmax(r->frames[from].t, 0);
+    const bool hold = held > SHORTEST_HOLD * unit, opening = from == r->reading->judged.first;
+    const double allowed =
+        hold ? fmin(r->hiccup, fmax(BLITREF_HOLD_FRAMES * unit, BLITREF_HOLD_SHARE * held) + 0.5) : r->hiccup;
+    const bool lasting = fabs(slip) >= allowed && !made_up(r, from, to) && !r->reading->wrong_speed;
+    r->reading->timing.holds += hold && !opening;
+    r->reading->timing.wrong_holds += hold && lasting;
+    if (lasting)
+        note_fault(r, hold ? BLITREF_SLIP_HOLD : BLITREF_SLIP_LASTING, from, to, slip);
+    else if (overstay > r->freeze && !r->reading->lacks_states && !r->reading->wrong_speed)
+        note_fault(r, BLITREF_SLIP_FREEZE, from, to, -overstay);
+}
+
+/* Slips that are each small enough to be the recorder's, but too many that go the same way. */
+static void measure_drift(const reader *r, int64_t first_change) {
+    int64_t behind = first_change, ahead = behind, last = behind;
+    for (int64_t i = behind; i <= r->reading->judged.last; i++)
+        if (r->frames[i].changed && r->frames[i].t <= r->last_tick) {
+            behind = slip_between(r, behind, i) < 0 ? i : behind;
+            ahead = slip_between(r, ahead, i) > 0 ? i : ahead;
+            last = i;
+        }
+    const double span = blitref_elapsed(r->track, last) - blitref_elapsed(r->track, first_change);
+    const int64_t from = behind < ahead ? behind : ahead, to = behind < ahead ? ahead : behind;
+    if (slip_between(r, behind, ahead) > fmax(r->freeze, BLITREF_DRIFT_SHARE * span))
+        note_fault(r, BLITREF_SLIP_DRIFT, from, to, slip_between(r, from, to));
+}
+
+static void measure_speed(const reader *r) {
+    blitref_timing *timing = &r->reading->timing;
+    const blitref_cadence cadence = blitref_find_cadence(r->track, r->last_tick);
+    const double speed = round(cadence.speed * 1000) / 1000;
+    r->reading->wrong_speed = cadence.bits >= BLITREF_SURE_BITS && fabs(speed - 1) >= BLITREF_RATE_PLAY;
+    timing->speed = r->reading->wrong_speed ? speed : 1;
+    timing->possible_speed = !r->reading->wrong_speed && cadence.bits >= BLITREF_SUSPECT_BITS ? speed : 0;
+    timing->rate = timing->speed * r->ticks->rate;
+    if (!r->reading->wrong_speed)
+        return;
+    /* They are the speed's doing. */
+    timing->dropped = timing->repeated = 0;
+    for (int64_t i = 0; i < r->track->count; i++)
+        r->frames[i].dropped = 0;
+}
+
+/* The frames before a stall that could as well show its picture. A path slips only when it must, so under a
+ * loss it makes each stall look shorter than it was. */
+static int64_t unproven_states(const reader *r, int64_t stall) {
+    int64_t first = stall - 1;
+    while (first > r->reading->judged.first && r->frames[first].changed && !r->frames[first].dropped &&
+           r->frames[first - 1].t + r->frames[first - 1].later >=
+               r->frames[stall].t - r->frames[stall].earlier)
+        first--;
+    return stall - 1 - first;
+}
+
+/* The last step of each ramp may be cut short, so a port at half the rate gets the benefit of that. One long
+ * stall lacks states too, but is no stepping. */
+static bool lacks_states(const reader *r) {
+    const blitref_timing *timing = &r->reading->timing;
+    int64_t holds = 0, stalls = 0, longest = 0, unproven = 0;
+    for (int64_t i = r->reading->judged.first, frames = 0; i <= r->reading->judged.last; i++) {
+        const blitref_run run = blitref_run_of(r->ticks, picture_of(r, i));
+        holds += r->frames[i].changed && (double)(run.last - run.first) >= SHORTEST_HOLD * r->reading->unit;
+        frames = r->frames[i].repeated ? frames + 1 : 0;
+        stalls += frames == 1;
+        unproven += frames == 1 ? unproven_states(r, i) : 0;
+        longest = frames > longest ? frames : longest;
+    }
+    const int64_t shown = timing->states_shown - (stalls >= WAVER_SLIPS ? unproven : 0);
+    return (double)(2 * shown + holds + 1) < (double)timing->states_declared * fmin(timing->speed, 1) &&
+           2 * longest <= timing->states_declared;
+}
+
+blitref_status blitref_read_timing(blitref_tick_cache *ticks, const blitref_track *track,
+                                   blitref_timing_reading *reading) {
+    reader r = {
+        ticks, track, track->frames, reading, usual_turn(track), .last_tick = (double)ticks->length - 1};
+    *reading = (blitref_timing_reading){.unit = fmax(r.turn, 1)};
+    r.hiccup = fmax(BLITREF_HICCUP_SECONDS * ticks->rate, (BLITREF_STRAY_FRAMES + 1.5) * reading->unit);
+    r.freeze = fmax(BLITREF_FREEZE_SECONDS * ticks->rate, r.hiccup);
+    find_outside(&r);
+    excuse_strays(&r);
+    mark_frames(&r);
+    measure_speed(&r);
+    reading->lacks_states = lacks_states(&r);
+    reading->timing.offset = track->frames[0].t;
+    const blitref_frame_span judged = reading->judged;
+    int64_t first_change = -1;
+    for (int64_t i = judged.first + 1, anchor = judged.first; i <= judged.last; i++) {
+        if (!r.frames[i].changed && i < judged.last)
+            continue;
+        judge_interval(&r, anchor, i);
+        anchor = i;
+        first_change = first_change < 0 ? i : first_change;
+    }
+    if (first_change >= 0 && !r.replayed && !reading->wrong_speed)
+        measure_drift(&r, first_change);
+    for (int64_t i = 0; reading->wrong_speed && i < track->count; i++)
+        r.frames[i].repeated = false;
+    return ticks->status;
+}

@@ -1,0 +1,53 @@
+#include "verify/coverage/recording.h"
+
+#include <math.h>
+
+enum { MOMENTS = 4 };
+
+static const blitref_blind_spot *find(const blitref_blind_spots *spots, const blitref_blind_spot *spot,
+                                      size_t *from) {
+    while (*from < spots->count && spots->items[*from].element < spot->element)
+        ++*from;
+    for (size_t i = *from; i < spots->count && spots->items[i].element == spot->element; i++)
+        if (spots->items[i].kind == spot->kind)
+            return &spots->items[i];
+    return NULL;
+}
+
+/* Keeps the spots that `other` has too, and that no tick in the recording is known to show. */
+static void narrow(const blitref_recording *result, blitref_blind_spots *spots,
+                   const blitref_blind_spots *other) {
+    const blitref_blind_spot *silenced = spots->silenced;
+    spots->silenced = NULL;
+    size_t kept = 0, from = 0;
+    for (size_t i = 0; i < spots->count; i++) {
+        blitref_blind_spot spot = spots->items[i];
+        const blitref_blind_spot *again = find(other, &spot, &from);
+        if (!again || (!spot.by_options && spot.has_time && spot.time >= result->first_tick &&
+                       spot.time <= result->last_tick))
+            continue;
+        spot.by_options |= again->by_options;
+        if (&spots->items[i] == silenced || again == other->silenced)
+            spots->silenced = &spots->items[kept];
+        spots->items[kept++] = spot;
+    }
+    spots->count = kept;
+}
+
+blitref_status blitref_find_recording_blind_spots(blitref_tick_cache *ticks, blitref_recording *result) {
+    for (int i = 0; i < MOMENTS && (i == 0 || result->blind_spots.count > 0); i++) {
+        /* The middle first, where most is likely to be seen. */
+        const double share = (const double[MOMENTS]){0.5, 0.9, 0.1, 0.3}[i];
+        const double t = round(result->first_tick + share * (result->last_tick - result->first_tick));
+        const blitref_observed observed = {ticks->player.frame, (int32_t)ceil(result->allowance)};
+        blitref_blind_spots spots;
+        BLITREF_TRY(blitref_find_blind_spots(ticks->checker, &observed, t, &spots, ticks->err));
+        if (i == 0) {
+            result->blind_spots = spots;
+            continue;
+        }
+        narrow(result, &result->blind_spots, &spots);
+        blitref_blind_spots_free(&spots);
+    }
+    return BLITREF_OK;
+}

@@ -1,0 +1,300 @@
+#include "verify/diagnose/recording/explain.h"
+
+#include "base/array.h"
+#include "verify/diagnose/mistake.h"
+#include "verify/diagnose/recording/law_search.h"
+#include "verify/median.h"
+#include "verify/thresholds.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_DIAGNOSES = 6, MOST_GROUPS = 8, RIVALS_TRIED = 5, OFFSETS_SAMPLED = 255 };
+
+/* Causes from one proposal that are put in together. They are borrowed. */
+typedef struct combination {
+    blitref_cause *causes[MOST_GROUPS];
+    size_t count;
+    blitref_causes *proposal;
+    blitref_recording_trial trial;
+} combination;
+
+typedef struct explainer {
+    const blitref_first_pass *pass;
+    blitref_causes proposals[MOST_DIAGNOSES + 1];
+    size_t proposal_count, diagnoses;
+    int64_t plain_slips; /* of the kept frames, with no cause */
+    combination best;
+} explainer;
+
+static bool unsteady(const blitref_timing_reading *reading) {
+    return blitref_mistimed(reading) || reading->wavers;
+}
+
+static bool settled(const explainer *e) {
+    return e->best.trial.passes && !unsteady(&e->best.trial.reading);
+}
+
+/* Where every frame is a right picture, a cause has only the slips to show for itself: it must take away the
+ * fault, and most of them with it unless the fault is one of them. */
+static bool convinces(const explainer *e, const blitref_recording_trial *trial) {
+    const blitref_timing_reading *first = e->pass->reading;
+    if (!trial->passes || first->wrong_frames)
+        return trial->passes;
+    const bool one_slip =
+        first->fault.kind > BLITREF_SLIP_DRIFT && !first->wrong_speed && !first->lacks_states;
+    return !unsteady(&trial->reading) &&
+           (one_slip ? trial->reading.slips <= e->plain_slips : 2 * trial->reading.slips < e->plain_slips);
+}
+
+/* With two elements, one being late looks like the other being early. A recording most often starts at tick 0
+ * and least often before it, and an element is more often late. */
+static int32_t oddness(const combination *c) {
+    const double offset = c->trial.track.frames[c->trial.reading.judged.first].t;
+    const blitref_cause *cause = c->causes[0];
+    return cause->kind != BLITREF_CAUSE_CLOCK ? 0
+                                              : (offset == 0  ? 0
+                                                 : offset > 0 ? 2
+                                                              : 4) +
+                                                    (cause->amounts[0] > 0);
+}
+
+/* Negative if the first is clearly the better account, positive if the second is. */
+static int32_t compare(const combination *a, const combination *b) {
+    const blitref_timing_reading *first = &a->trial.reading, *second = &b->trial.reading;
+    if (unsteady(first) != unsteady(second))
+        return unsteady(first) ? 1 : -1;
+    if (llabs(first->slips - second->slips) > 1)
+        return first->slips > second->slips ? 1 : -1;
+    if (a->count != b->count)
+        return a->count > b->count ? 1 : -1;
+    const double margin = 0.02 * fmin(a->trial.error, b->trial.error);
+    return (a->trial.error > b->trial.error + margin) - (b->trial.error > a->trial.error + margin);
+}
+
+static bool try_combination(const explainer *e, combination *c) {
+    blitref_cause causes[MOST_GROUPS];
+    for (size_t i = 0; i < c->count; i++)
+        causes[i] = *c->causes[i];
+    c->trial = blitref_try_on_recording(e->pass, causes, c->count);
+    blitref_tick_cache_assume(e->pass->ticks, NULL, 0);
+    return convinces(e, &c->trial);
+}
+
+static void consider(explainer *e, combination c) {
+    if (try_combination(e, &c)) {
+        const int32_t order = e->best.trial.passes ? compare(&c, &e->best) : -1;
+        if (order < 0 || (order == 0 && oddness(&c) < oddness(&e->best))) {
+            const combination replaced = e->best;
+            e->best = c;
+            c = replaced;
+        }
+    }
+    free(c.trial.track.frames);
+}
+
+/* That a whole frame is early or late says only that its time was guessed wrong. */
+static bool is_usable(const blitref_cause *cause) {
+    return cause->mistake && (cause->kind != BLITREF_CAUSE_CLOCK || cause->element);
+}
+
+/* Each cause alone, since the others may only make up for a wrong time; then the first of each group
+ * together. */
+static void consider_proposal(explainer *e, blitref_causes *proposal) {
+    combination all = {.proposal = proposal};
+    size_t tried = 0;
+    for (blitref_cause *cause = proposal->items; cause && cause < proposal->items + proposal->count;
+         cause++) {
+        bool first = is_usable(cause) && all.count < MOST_GROUPS;
+        for (size_t i = 0; i < all.count; i++)
+            first &= all.causes[i]->group != cause->group;
+        if (first)
+            all.causes[all.count++] = cause;
+        if (is_usable(cause) && (first || tried++ < RIVALS_TRIED))
+            consider(e, (combination){{cause}, 1, proposal});
+    }
+    if (all.count > 1 && !settled(e))
+        consider(e, all);
+}
+
+static blitref_status propose_laws(explainer *e) {
+    blitref_causes *proposal = &e->proposals[e->proposal_count++];
+    BLITREF_TRY(blitref_propose_laws(e->pass, proposal));
+    consider_proposal(e, proposal);
+    return e->pass->ticks->status;
+}
+
+/* The median offset of the frames that are right and pin the clock, or of all that do. */
+static double usual_offset(const blitref_track *track) {
+    double offsets[OFFSETS_SAMPLED];
+    size_t count = 0;
+    for (int32_t wrong_too = 0; wrong_too < 2 && count == 0; wrong_too++)
+        for (int64_t i = 0; i < track->count && count < OFFSETS_SAMPLED; i++)
+            if (track->frames[i].changed && (wrong_too || !track->frames[i].wrong))
+                offsets[count++] = blitref_offset_at(track, i);
+    return count ? blitref_median(offsets, count) : track->frames[0].t;
+}
+
+/* A mistake can drag a frame's time, so a frame is diagnosed at its own and by two steady clocks. */
+static blitref_status diagnose_frame(explainer *e, blitref_kept_frame *frame) {
+    const blitref_track *track = e->pass->track;
+    blitref_tick_cache *ticks = e->pass->ticks;
+    const double elapsed = blitref_elapsed(track, frame->index);
+    const double times[] = {track->frames[frame->index].t, usual_offset(track) + elapsed,
+                            elapsed - blitref_elapsed(track, e->pass->reading->judged.first)};
+    const size_t most = e->pass->reading->wrong_frames ? MOST_DIAGNOSES : MOST_DIAGNOSES / 3;
+    const blitref_observed observed = blitref_observed_of(&frame->observation);
+    for (size_t i = 0; i < BLITREF_COUNT(times) && !settled(e) && e->diagnoses < most; i++) {
+        const double t = fmax(i ? (double)blitref_tick_at(times[i]) : times[i], 0);
+        bool known = i == 0 && !track->frames[frame->index].wrong;
+        for (size_t earlier = 0; earlier < i; earlier++)
+            known |= blitref_picture_at(ticks, times[earlier]) == blitref_picture_at(ticks, t);
+        if (known)
+            continue;
+        e->diagnoses++;
+        blitref_causes *proposal = &e->proposals[e->proposal_count++];
+        BLITREF_TRY(ticks->status);
+        BLITREF_TRY(blitref_diagnose(ticks->checker, &observed, t, proposal, ticks->err));
+        consider_proposal(e, proposal);
+    }
+    return ticks->status;
+}
+
+/* The worst frame, the last, which is often at rest, and one from the middle. Where none is wrong, that from
+ * the middle is the furthest out of step. */
+static blitref_status diagnose_frames(explainer *e, const blitref_kept_frame *worst) {
+    blitref_kept_frame *frames[BLITREF_MAX_SCREENS + 1], *chosen[3] = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < e->pass->kept.count; i++) {
+        blitref_kept_frame *frame = e->pass->kept.items[i];
+        const blitref_recorded_frame *found = &e->pass->track->frames[frame->index];
+        if (frame->observation.screen.pixels && !found->outside &&
+            ((found->wrong && found->decisive) || !e->pass->reading->wrong_frames)) {
+            frames[count++] = frame;
+            chosen[0] = frame == worst ? frame : chosen[0];
+        }
+    }
+    if (count && !e->pass->reading->wrong_frames)
+        chosen[0] = frames[(count - 1) / 2];
+    chosen[1] = count ? frames[count - 1] : NULL;
+    chosen[2] = count ? frames[(count - 1) / 2] : NULL;
+    for (size_t i = 0; i < BLITREF_COUNT(chosen); i++)
+        if (chosen[i] && (i == 0 || chosen[i] != chosen[0]) && (i < 2 || chosen[i] != chosen[1]))
+            BLITREF_TRY(diagnose_frame(e, chosen[i]));
+    return BLITREF_OK;
+}
+
+static void take(blitref_causes *causes, blitref_cause *cause, size_t group) {
+    causes->items[causes->count] = *cause;
+    causes->items[causes->count++].group = (int32_t)group;
+    *cause = (blitref_cause){.group = -1};
+}
+
+/* The best causes, and then each rival that does as well in their place. */
+static blitref_status take_best(explainer *e, blitref_causes *causes) {
+    const combination *best = &e->best;
+    blitref_causes *proposal = best->proposal;
+    blitref_cause *rivals[MOST_GROUPS * RIVALS_TRIED];
+    size_t groups[BLITREF_COUNT(rivals)], count = 0;
+    for (size_t group = 0; group < best->count; group++)
+        for (size_t i = 0, tried = 0; i < proposal->count && tried < RIVALS_TRIED; i++) {
+            blitref_cause *cause = &proposal->items[i];
+            if (cause->group != best->causes[group]->group || cause == best->causes[group] ||
+                !is_usable(cause))
+                continue;
+            combination other = *best;
+            other.causes[group] = rivals[count] = cause;
+            groups[count] = group;
+            count += try_combination(e, &other) && compare(&other, best) == 0;
+            free(other.trial.track.frames);
+            tried++;
+        }
+    causes->items = calloc(proposal->count, sizeof *causes->items);
+    if (!causes->items)
+        return blitref_fail_memory(e->pass->ticks->err);
+    for (size_t group = 0; group < best->count; group++)
+        take(causes, best->causes[group], group);
+    for (size_t i = 0; i < count; i++)
+        take(causes, rivals[i], groups[i]);
+    for (size_t i = 0; i < causes->count && best->count == 1; i++)
+        causes->items[i].explained = 1;
+    return e->pass->ticks->status;
+}
+
+/* What one frame seemed to show did not hold in the others, so it is only a lead. */
+static blitref_status demote(blitref_cause *cause, blitref_error *err) {
+    char *sentence = blitref_format(
+        "No known cause accounts for every frame. A lead, which fits one of them: %s", cause->sentence);
+    if (!sentence)
+        return blitref_fail_memory(err);
+    free(cause->sentence);
+    free(cause->mistake);
+    *cause = (blitref_cause){BLITREF_CAUSE_UNEXPLAINED,
+                             .elements = cause->elements,
+                             .element_count = cause->element_count,
+                             .group = cause->group,
+                             .explained = cause->explained,
+                             .box = cause->box,
+                             .sentence = sentence,
+                             .hint = "Verify one of those frames as a still."};
+    return BLITREF_OK;
+}
+
+static blitref_status take_unexplained(blitref_causes *proposal, blitref_causes *causes, blitref_error *err) {
+    causes->items = calloc(proposal->count + 1, sizeof *causes->items);
+    if (!causes->items)
+        return blitref_fail_memory(err);
+    int32_t last_group = -1;
+    for (blitref_cause *cause = proposal->items; cause && cause < proposal->items + proposal->count;
+         cause++) {
+        if (cause->group <= last_group)
+            continue;
+        last_group = cause->group;
+        BLITREF_TRY(cause->mistake ? demote(cause, err) : BLITREF_OK);
+        take(causes, cause, causes->count);
+    }
+    return BLITREF_OK;
+}
+
+/* A lone fade that is drawn too faint seems to run slow, and then backwards, but it does not leap. */
+static bool may_be_drawn_wrong(const blitref_first_pass *pass) {
+    const blitref_timing_reading *first = pass->reading;
+    const bool leaps = first->fault.kind == BLITREF_SLIP_BACK &&
+                       fabs(first->fault.ticks) > BLITREF_FREEZE_SECONDS * pass->track->rate;
+    return (first->wrong_speed || first->fault.kind != BLITREF_SLIP_NONE) && !leaps;
+}
+
+/* A mistake of time seldom shows in the last frame, where the scene is at rest. */
+static blitref_status run(explainer *e, const blitref_kept_frame *worst, blitref_causes *causes) {
+    const blitref_timing_reading *first = e->pass->reading;
+    if (!first->wrong_frames) {
+        const blitref_recording_trial plain = blitref_try_on_recording(e->pass, NULL, 0);
+        e->plain_slips = plain.reading.slips;
+        free(plain.track.frames);
+    }
+    const bool laws_first = !e->pass->track->frames[first->judged.last].wrong;
+    if (laws_first)
+        BLITREF_TRY(propose_laws(e));
+    blitref_causes *first_diagnosis = &e->proposals[e->proposal_count];
+    if (first->wrong_frames || may_be_drawn_wrong(e->pass))
+        BLITREF_TRY(diagnose_frames(e, worst));
+    if (!laws_first && !settled(e))
+        BLITREF_TRY(propose_laws(e));
+    if (e->best.trial.passes)
+        return take_best(e, causes);
+    return first->wrong_frames && e->diagnoses
+               ? take_unexplained(first_diagnosis, causes, e->pass->ticks->err)
+               : BLITREF_OK;
+}
+
+blitref_status blitref_explain_recording(const blitref_first_pass *pass, const blitref_kept_frame *worst,
+                                         blitref_recording_explanation *explanation) {
+    explainer e = {pass};
+    *explanation = (blitref_recording_explanation){0};
+    const blitref_status status = run(&e, worst, &explanation->causes);
+    explanation->trial = e.best.trial;
+    for (size_t i = 0; i < e.proposal_count; i++)
+        blitref_causes_free(&e.proposals[i]);
+    return status;
+}

@@ -1,0 +1,64 @@
+#include "verify/diagnose/recording/trial.h"
+
+#include "verify/thresholds.h"
+
+#include <math.h>
+
+static bool track_frame(const blitref_first_pass *pass, blitref_tracker *tracker, blitref_kept_frame *frame) {
+    blitref_tick_cache *ticks = pass->ticks;
+    if (ticks->status == BLITREF_OK)
+        ticks->status = blitref_tracker_add(tracker, &frame->observation,
+                                            pass->track->frames[frame->index].seconds, false);
+    return ticks->status == BLITREF_OK;
+}
+
+/* A frame that shows something else may yet turn out to lie outside the scene, and a stray may be excused. */
+static bool is_refuted(const blitref_tracker *tracker) {
+    const blitref_recorded_frame *last = &tracker->track.frames[tracker->track.count - 1];
+    return last->wrong && !last->foreign &&
+           (last->decisive || tracker->wrong_in_a_row > BLITREF_STRAY_FRAMES);
+}
+
+blitref_recording_trial blitref_try_on_recording(const blitref_first_pass *pass, const blitref_cause *causes,
+                                                 size_t count) {
+    blitref_tick_cache *ticks = pass->ticks;
+    blitref_recording_trial trial = {0};
+    if (ticks->status != BLITREF_OK)
+        return trial;
+    blitref_tick_cache_assume(ticks, causes, count);
+    blitref_tracker tracker;
+    ticks->status = blitref_tracker_create(&tracker, ticks, BLITREF_TRACK_AGAIN);
+    size_t done = 0;
+    while (done < pass->kept.count && track_frame(pass, &tracker, pass->kept.items[done]) &&
+           !is_refuted(&tracker))
+        done++;
+    if (done == pass->kept.count &&
+        (ticks->status = blitref_tracker_finish(&tracker, &trial.track)) == BLITREF_OK)
+        trial.passes = blitref_read_timing(ticks, &trial.track, &trial.reading) == BLITREF_OK &&
+                       trial.reading.wrong_frames == 0;
+    for (int64_t i = 0; i < trial.track.count; i++)
+        trial.error += trial.track.frames[i].outside ? 0 : trial.track.frames[i].error;
+    blitref_tracker_free(&tracker);
+    return trial;
+}
+
+double blitref_rate_cause(const blitref_first_pass *pass, const blitref_frame_list *frames,
+                          const blitref_cause *cause, double *plain, double limit) {
+    blitref_tick_cache *ticks = pass->ticks;
+    if (ticks->status != BLITREF_OK)
+        return INFINITY;
+    blitref_tick_cache_assume(ticks, cause, cause != NULL);
+    blitref_tracker tracker;
+    ticks->status = blitref_tracker_create(&tracker, ticks, BLITREF_TRACK_ROUGHLY);
+    double misfits = 0, total = 0;
+    for (size_t i = 0; i < frames->count && total < limit && track_frame(pass, &tracker, frames->items[i]);
+         i++) {
+        const double own = (double)blitref_search_misfit(&tracker.search, tracker.nearest).beyond;
+        plain[i] = cause ? plain[i] : own;
+        misfits +=
+            own / (own + plain[i] + 1 + (double)blitref_strays_allowed(&tracker.search.frame->measured));
+        total = misfits + blitref_aligner_price(tracker.aligner);
+    }
+    blitref_tracker_free(&tracker);
+    return total;
+}

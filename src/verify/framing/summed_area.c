@@ -1,0 +1,90 @@
+#include "verify/framing/summed_area.h"
+
+#include "base/array.h"
+#include "base/box.h"
+#include "verify/framing/bars.h"
+
+#include <stdlib.h>
+
+enum { PIECE = 8 }; /* pixels along an edge that are judged together */
+
+blitref_status blitref_summed_area_create(blitref_summed_area *table, const blitref_image *image,
+                                          blitref_error *err) {
+    const size_t pitch = (size_t)image->width + 1;
+    *table = (blitref_summed_area){image->width, image->height,
+                                   calloc(pitch * ((size_t)image->height + 1), sizeof *table->sums)};
+    if (!table->sums)
+        return blitref_fail_memory(err);
+    for (int32_t y = 0; y < image->height; y++) {
+        const uint32_t *above = table->sums + (size_t)y * pitch + 1;
+        uint32_t *row = table->sums + ((size_t)y + 1) * pitch + 1, sum = 0;
+        for (int32_t x = 0; x < image->width; x++) {
+            sum += (uint32_t)blitref_brightness(blitref_image_read(image, x, y));
+            row[x] = above[x] + sum;
+        }
+    }
+    return BLITREF_OK;
+}
+
+/* The sum from the pixel corner (left, top) to any point, which is bilinear between corners. */
+static float sum_to(const blitref_summed_area *table, int32_t left, int32_t top, float x, float y) {
+    const int32_t column = blitref_min((int32_t)x, table->width - 1);
+    const int32_t row = blitref_min((int32_t)y, table->height - 1);
+    const float across = x - (float)column, down = y - (float)row;
+    return (float)blitref_area_sum(table, left, top, column, row) +
+           across * (float)blitref_area_sum(table, column, top, column + 1, row) +
+           down * (float)blitref_area_sum(table, left, row, column, row + 1) +
+           across * down * (float)blitref_area_sum(table, column, row, column + 1, row + 1);
+}
+
+float blitref_area_mean(const blitref_summed_area *table, float left, float top, float right, float bottom) {
+    const int32_t x = blitref_min((int32_t)left, table->width - 1);
+    const int32_t y = blitref_min((int32_t)top, table->height - 1);
+    return (sum_to(table, x, y, right, bottom) - sum_to(table, x, y, left, bottom) -
+            sum_to(table, x, y, right, top) + sum_to(table, x, y, left, top)) /
+           ((right - left) * (bottom - top));
+}
+
+/* How much the brightness steps at `at`, summed over one piece of the line. */
+static int32_t step_at(const blitref_summed_area *table, bool vertical, int32_t at, int32_t from) {
+    if (at < 1 || at >= (vertical ? table->width : table->height))
+        return 0;
+    return abs((int32_t)(vertical ? blitref_area_sum(table, at, from, at + 1, from + PIECE) -
+                                        blitref_area_sum(table, at - 1, from, at, from + PIECE)
+                                  : blitref_area_sum(table, from, at, from + PIECE, at + 1) -
+                                        blitref_area_sum(table, from, at - 1, from + PIECE, at)));
+}
+
+typedef struct line {
+    int32_t at;
+    int64_t strength;
+} line;
+
+/* A piece counts by how far its step stands out from those on one side, since bars and frames are plain even
+ * where the screen is busy. A strong step counts little more than a weak one: length is what matters. */
+static line line_at(const blitref_summed_area *table, bool vertical, int32_t at, int32_t noise) {
+    line found = {at};
+    const int32_t length = vertical ? table->height : table->width;
+    for (int32_t from = 0; from + PIECE <= length; from += PIECE) {
+        const int32_t beside =
+            blitref_min(step_at(table, vertical, at - 1, from), step_at(table, vertical, at + 1, from));
+        const int32_t step = step_at(table, vertical, at, from) - 2 * beside;
+        found.strength += step > 0 ? 256 * step / (step + PIECE * (noise + 2)) : 0;
+    }
+    return found;
+}
+
+blitref_edges blitref_find_edges(const blitref_summed_area *table, bool vertical, int32_t noise) {
+    const int32_t size = vertical ? table->width : table->height;
+    line lines[BLITREF_MAX_EDGES - 2];
+    size_t count = 0;
+    for (int32_t at = 1; at < size; at++) {
+        const line one = line_at(table, vertical, at, noise);
+        if (one.strength > 0)
+            BLITREF_RANK(lines, count, BLITREF_COUNT(lines), one, strength, >);
+    }
+    blitref_edges edges = {{0, size}, 2};
+    for (size_t i = 0; i < count; i++)
+        edges.at[edges.count++] = lines[i].at;
+    return edges;
+}

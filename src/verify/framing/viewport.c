@@ -1,0 +1,337 @@
+#include "verify/framing/viewport.h"
+
+#include "base/array.h"
+#include "base/box.h"
+#include "verify/framing/bars.h"
+#include "verify/thresholds.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    PIXELS_SAMPLED = 1 << 16,
+    ROUGH_CELLS = 320,
+    SHORTLIST = 32,
+    MOST_SHRINKING = 8,
+    MOST_MOVES = 4,
+    NEAR = 3
+};
+
+/* Sides of a place that are worked out and not seen, so that rounding may have moved them. */
+enum { LEFT = 1, RIGHT = 2, TOP = 4, BOTTOM = 8, ALL_SIDES = 15 };
+
+typedef struct place {
+    blitref_box box;
+    uint32_t loose;
+    double misfit; /* the share of the variance that the reference does not account for */
+} place;
+
+typedef struct search {
+    const blitref_capture_desc *desc;
+    double pixel_aspect;
+    blitref_lit_part part;
+    blitref_summed_area table;
+    blitref_references *references;
+    blitref_sampled_cells sampled;
+    place best, shortlist[SHORTLIST];
+    size_t listed;
+} search;
+
+int32_t blitref_whole_scale(blitref_box viewport, int32_t width, int32_t height) {
+    const int32_t scale = viewport.width / width;
+    return viewport.width == scale * width && viewport.height == scale * height ? scale : 0;
+}
+
+bool blitref_looks_repeated(const blitref_image *saved, blitref_box viewport, int32_t scale) {
+    const int32_t step = (int32_t)(blitref_box_area(viewport) / PIXELS_SAMPLED) | 1;
+    int64_t within = 0, between = 0;
+    for (int32_t y = viewport.y; y < viewport.y + viewport.height; y += step)
+        for (int32_t x = 1; x < viewport.width; x++)
+            *(x % scale ? &within : &between) +=
+                abs(blitref_brightness(blitref_image_read(saved, viewport.x + x - 1, y)) -
+                    blitref_brightness(blitref_image_read(saved, viewport.x + x, y)));
+    return 3 * within < between * (scale - 1);
+}
+
+/* Doubling one axis is how modes with narrow or flat pixels are saved, so it changes no shape. A file that
+ * says how wide its pixels are may have the right shape as it is stored, or as it is shown. */
+static bool reshaped(const blitref_capture_desc *desc, double pixel_aspect, blitref_box box) {
+    const double stretch = (double)box.width * desc->height / ((double)box.height * desc->width);
+    const double play = fmax(BLITREF_SHAPE_PLAY, 1.0 / box.width + 1.0 / box.height);
+    const double shapes[] = {stretch, stretch * pixel_aspect, stretch * 2, stretch / 2};
+    bool other = true;
+    for (size_t i = 0; i < BLITREF_COUNT(shapes); i++)
+        other &= fabs(shapes[i] - 1) > play;
+    return other;
+}
+
+/* A place is never quite perfect, so that of two perfect ones the more usual stays. */
+static double misfit_of(double correlation) {
+    return 1.001 - correlation * correlation;
+}
+
+static place weigh(const search *s, blitref_box box, uint32_t loose) {
+    if (s->sampled.references->count > 0)
+        return (place){box, loose, misfit_of(blitref_resemblance_at(&s->sampled, box).correlation)};
+    /* Repeated pixels show their scale, and others were most likely not scaled. */
+    const int32_t scale = blitref_whole_scale(box, s->desc->width, s->desc->height);
+    const bool repeated = scale > 1 && blitref_looks_repeated(&s->desc->picture->image, box, scale);
+    return (place){box, loose, repeated ? 0.01 : scale == 1 ? 0.1 : 1};
+}
+
+static bool usable(const search *s, blitref_box box) {
+    return MOST_SHRINKING * box.width >= s->desc->width && MOST_SHRINKING * box.height >= s->desc->height &&
+           blitref_box_contains(s->part.picture, box);
+}
+
+/* Nobody shrinks a picture by a pixel or two. */
+static bool is_cropped(const blitref_capture_desc *desc) {
+    const int32_t across = desc->width - desc->picture->image.width,
+                  down = desc->height - desc->picture->image.height;
+    return blitref_max(across, down) > 0 && abs(across) <= NEAR && abs(down) <= NEAR && !desc->options.resize;
+}
+
+/* Moves the loose sides by a pixel at a time. A place with no side that is seen stays in the centre. */
+static place settle(const search *s, place p, int32_t rounds) {
+    static const uint32_t moves[] = {LEFT, RIGHT, TOP, BOTTOM, LEFT | RIGHT, TOP | BOTTOM};
+    const place start = p;
+    for (int32_t round = 0; round < rounds && s->sampled.references->count > 0; round++) {
+        const place from = p;
+        for (size_t i = 0; i < 2 * BLITREF_COUNT(moves); i++) {
+            const uint32_t sides = moves[i / 2];
+            const int32_t by = i % 2 ? 1 : -1;
+            const blitref_box box =
+                blitref_box_between(from.box.x - (sides & LEFT ? by : 0), from.box.y - (sides & TOP ? by : 0),
+                                    from.box.x + from.box.width + (sides & RIGHT ? by : 0),
+                                    from.box.y + from.box.height + (sides & BOTTOM ? by : 0));
+            const bool centred = abs(2 * box.x + box.width - s->part.picture.width) <= 2 &&
+                                 abs(2 * box.y + box.height - s->part.picture.height) <= 2;
+            if ((sides & ~p.loose) || !usable(s, box) || (p.loose == ALL_SIDES && !centred))
+                continue;
+            const place moved = weigh(s, box, p.loose);
+            p = moved.misfit < p.misfit ? moved : p;
+        }
+        if (p.misfit == from.misfit)
+            break;
+    }
+    return p.misfit < BLITREF_SLIGHTLY_BETTER * start.misfit ? p : start;
+}
+
+static void offer_usual(search *s, place p) {
+    if (blitref_box_empty(s->best.box) || p.misfit < BLITREF_CLEARLY_BETTER * s->best.misfit)
+        s->best = p;
+}
+
+static blitref_box centred(const search *s, int32_t width, int32_t height) {
+    return (blitref_box){(s->part.picture.width - width) / 2, (s->part.picture.height - height) / 2, width,
+                         height};
+}
+
+static int32_t height_for(const search *s, int32_t width) {
+    return blitref_clamp(llround(width * s->pixel_aspect * s->desc->height / s->desc->width), 1,
+                         INT32_MAX / 4);
+}
+
+static int32_t width_for(const search *s, int32_t height) {
+    return blitref_clamp(llround(height / s->pixel_aspect * s->desc->width / s->desc->height), 1,
+                         INT32_MAX / 4);
+}
+
+static void try_whole_scales(search *s, int32_t width, int32_t height) {
+    const blitref_box all = s->part.picture;
+    for (int32_t scale = blitref_min(all.width / width, all.height / height); scale > 0; scale--) {
+        blitref_box places[BLITREF_MAX_USUAL_PLACES];
+        const size_t count = blitref_usual_places(&s->part, scale * width, scale * height, places);
+        for (size_t i = 0; i < count; i++) {
+            const place p = weigh(s, places[i], 0);
+            if (width * s->desc->height == height * s->desc->width ||
+                p.misfit < misfit_of(BLITREF_RESEMBLANCE))
+                offer_usual(s, p);
+        }
+    }
+}
+
+/* Whole-number scales between bars, then the screen made as large as fits, then stretched over everything. */
+static void try_usual_places(search *s) {
+    const blitref_capture_desc *desc = s->desc;
+    const blitref_box all = s->part.picture;
+    const bool judged = s->sampled.references->count > 0;
+    try_whole_scales(s, desc->width, desc->height);
+    if (judged) {
+        try_whole_scales(s, 2 * desc->width, desc->height);
+        try_whole_scales(s, desc->width, 2 * desc->height);
+    }
+    if (!judged && !desc->options.resize)
+        return;
+    if (!judged && blitref_could_slide(&s->part, s->best.box.width, s->best.box.height))
+        s->best = (place){0};
+    const blitref_box fitted = centred(s, blitref_min(width_for(s, all.height), all.width),
+                                       blitref_min(height_for(s, all.width), all.height));
+    const bool rounded = (int64_t)fitted.width * desc->height != (int64_t)fitted.height * desc->width;
+    const uint32_t sides = fitted.width < all.width ? LEFT | RIGHT : TOP | BOTTOM;
+    if (usable(s, all) && !reshaped(desc, s->pixel_aspect, all))
+        offer_usual(s, weigh(s, all, 0));
+    if (usable(s, fitted) && blitref_bars_around(&s->part, fitted))
+        offer_usual(s, settle(s, weigh(s, fitted, rounded ? sides : 0), 1));
+    if (desc->options.resize)
+        offer_usual(s, weigh(s, all, 0));
+}
+
+static void list(search *s, blitref_box box, uint32_t loose) {
+    if (!usable(s, box))
+        return;
+    const place p = weigh(s, box, loose);
+    BLITREF_RANK(s->shortlist, s->listed, SHORTLIST, p, misfit, <);
+}
+
+/* A dark side may not show against a dark frame, so three sides and the screen's shape are enough. */
+static void list_rectangles(search *s, const blitref_edges *xs, const blitref_edges *ys) {
+    for (size_t i = 0; i < xs->count * xs->count; i++) {
+        const int32_t x = xs->at[i / xs->count], width = xs->at[i % xs->count] - x,
+                      height = height_for(s, width);
+        for (size_t top = 0; width > 0 && top < ys->count; top++) {
+            for (size_t bottom = 0; bottom < ys->count; bottom++)
+                list(s, (blitref_box){x, ys->at[top], width, ys->at[bottom] - ys->at[top]}, 0);
+            list(s, (blitref_box){x, ys->at[top], width, height}, BOTTOM);
+            list(s, (blitref_box){x, ys->at[top] - height, width, height}, TOP);
+        }
+    }
+    for (size_t i = 0; i < ys->count * ys->count; i++) {
+        const int32_t y = ys->at[i / ys->count], height = ys->at[i % ys->count] - y,
+                      width = width_for(s, height);
+        for (size_t side = 0; height > 0 && side < xs->count; side++) {
+            list(s, (blitref_box){xs->at[side], y, width, height}, RIGHT);
+            list(s, (blitref_box){xs->at[side] - width, y, width, height}, LEFT);
+        }
+    }
+}
+
+/* A screen whose edges are black, in the centre at any scale. */
+static void list_centred(search *s) {
+    for (int32_t width = s->part.picture.width; width > 0; width -= 2) {
+        const int32_t height = height_for(s, width);
+        const int32_t heights[] = {height, height_for(s, width / 2), height_for(s, 2 * width)};
+        for (size_t i = 0; i < BLITREF_COUNT(heights); i++)
+            if (blitref_bars_around(&s->part, centred(s, width, heights[i])))
+                list(s, centred(s, width, heights[i]), ALL_SIDES);
+    }
+}
+
+/* A side that is not seen may not take up a port's offset of a pixel or two. */
+static bool nearly_equal(blitref_box a, blitref_box b) {
+    return abs(a.x - b.x) <= NEAR && abs(a.y - b.y) <= NEAR && abs(a.x + a.width - b.x - b.width) <= NEAR &&
+           abs(a.y + a.height - b.y - b.height) <= NEAR;
+}
+
+/* Something that moves can be fitted as well by a wrong place at a tick of the references as by the right
+ * place between two of them. So before a usual place is given up, both get the ticks around their best. */
+static blitref_status weigh_again(search *s, place *other, blitref_error *err) {
+    place *const places[] = {&s->best, other};
+    size_t nearest[2];
+    for (size_t i = 0; i < 2; i++)
+        nearest[i] = blitref_resemblance_at(&s->sampled, places[i]->box).reference;
+    const size_t count = s->references->count;
+    for (size_t i = 0; i < 2 && (i == 0 || nearest[1] != nearest[0]); i++)
+        BLITREF_TRY(blitref_references_add_around(s->references, nearest[i], err));
+    blitref_sample_cells(&s->sampled, BLITREF_MAX_SAMPLED_CELLS, false);
+    for (size_t i = 0; i < 2; i++)
+        *places[i] = weigh(s, places[i]->box, places[i]->loose);
+    s->references->count = count;
+    return BLITREF_OK;
+}
+
+static blitref_status try_other_places(search *s, blitref_error *err) {
+    const blitref_edges xs = blitref_find_edges(&s->table, true, s->part.black / 4);
+    const blitref_edges ys = blitref_find_edges(&s->table, false, s->part.black / 4);
+    blitref_sample_cells(&s->sampled, ROUGH_CELLS, true);
+    list_rectangles(s, &xs, &ys);
+    list_centred(s);
+    blitref_sample_cells(&s->sampled, BLITREF_MAX_SAMPLED_CELLS, false);
+    place seen = {.misfit = INFINITY}, guessed = seen;
+    for (size_t i = 0; i < s->listed; i++) {
+        const place p = weigh(s, s->shortlist[i].box, s->shortlist[i].loose);
+        place *best = p.loose ? &guessed : &seen;
+        *best = p.misfit < best->misfit ? p : *best;
+    }
+    guessed = guessed.loose ? settle(s, guessed, MOST_MOVES) : guessed;
+    place other = guessed.misfit < BLITREF_SLIGHTLY_BETTER * seen.misfit ? guessed : seen;
+    /* Sides that are seen correct those that were worked out. */
+    if (s->best.loose && seen.misfit < s->best.misfit && nearly_equal(seen.box, s->best.box))
+        s->best = seen;
+    /* Between bars, a place that nothing marks could be fitted to a sprite that the port has moved. */
+    const bool unmarked = other.loose == ALL_SIDES && s->best.misfit < misfit_of(BLITREF_RESEMBLANCE) &&
+                          !blitref_box_empty(s->best.box);
+    if ((other.loose && nearly_equal(other.box, s->best.box)) ||
+        other.misfit >= misfit_of(unmarked ? BLITREF_SAME_PICTURE : BLITREF_CLOSE_RESEMBLANCE))
+        return BLITREF_OK;
+    if (!blitref_box_empty(s->best.box) && other.misfit < BLITREF_CLEARLY_BETTER * s->best.misfit)
+        BLITREF_TRY(weigh_again(s, &other, err));
+    offer_usual(s, other);
+    return BLITREF_OK;
+}
+
+static blitref_status refuse(const search *s, blitref_error *err) {
+    return blitref_fail(
+        err, BLITREF_ERR_FORMAT,
+        "the capture is %dx%d and the reference %dx%d, and the screen was not found in it; say "
+        "where it is with --viewport X,Y,W,H, or stretch it with --resize",
+        s->part.picture.width, s->part.picture.height, s->desc->width, s->desc->height);
+}
+
+static blitref_status run(search *s, blitref_framing *framing, blitref_error *err) {
+    s->part = blitref_find_lit_part(s->desc);
+    if (is_cropped(s->desc))
+        return refuse(s, err);
+    const bool judged = s->sampled.references->count > 0;
+    if (judged) {
+        BLITREF_TRY(blitref_summed_area_create(&s->table, &s->desc->picture->image, err));
+        blitref_sample_cells(&s->sampled, BLITREF_MAX_SAMPLED_CELLS, false);
+    }
+    try_usual_places(s);
+    /* No place could be clearly better than one that is this good. */
+    if (judged && (blitref_box_empty(s->best.box) || BLITREF_CLEARLY_BETTER * s->best.misfit > misfit_of(1)))
+        BLITREF_TRY(try_other_places(s, err));
+    const blitref_box box = s->best.box;
+    if (blitref_box_empty(box))
+        return refuse(s, err);
+    blitref_capture_traits *traits = &framing->traits;
+    const bool inset = box.width < traits->width || box.height < traits->height;
+    traits->viewport = box;
+    traits->bars = inset && blitref_bars_around(&s->part, box);
+    traits->window = inset && !traits->bars;
+    traits->assumed = traits->bars && blitref_could_slide(&s->part, box.width, box.height);
+    if (judged)
+        framing->resemblance = blitref_resemblance_at(&s->sampled, box);
+    return BLITREF_OK;
+}
+
+bool blitref_viewport_in_doubt(const blitref_capture_desc *desc, int32_t width, int32_t height) {
+    return !blitref_box_given(desc->options.viewport) && (width != desc->width || height != desc->height);
+}
+
+blitref_status blitref_find_viewport(const blitref_capture_desc *desc, blitref_references *references,
+                                     double pixel_aspect, blitref_framing *framing, blitref_error *err) {
+    const blitref_image *saved = &desc->picture->image;
+    *framing = (blitref_framing){{saved->width, saved->height, blitref_image_box(saved)}, {1, 1}};
+    blitref_capture_traits *traits = &framing->traits;
+    if (blitref_box_given(desc->options.viewport)) {
+        traits->viewport = desc->options.viewport;
+        BLITREF_TRY(
+            blitref_box_check(traits->viewport, "viewport", saved->width, saved->height, "capture", err));
+    } else if (blitref_viewport_in_doubt(desc, saved->width, saved->height)) {
+        search *s = calloc(1, sizeof *s);
+        if (!s)
+            return blitref_fail_memory(err);
+        s->desc = desc;
+        s->pixel_aspect = pixel_aspect;
+        s->sampled.capture = &s->table;
+        s->sampled.references = s->references = references;
+        const blitref_status status = run(s, framing, err);
+        free(s->table.sums);
+        free(s);
+        BLITREF_TRY(status);
+    }
+    traits->scale = blitref_whole_scale(traits->viewport, desc->width, desc->height);
+    traits->reshaped = reshaped(desc, pixel_aspect, traits->viewport);
+    return BLITREF_OK;
+}

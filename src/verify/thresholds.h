@@ -1,0 +1,73 @@
+/* Every threshold that bears on how a capture is framed, on the loss that it is allowed, and on how a
+ * recording's timing is judged. Those of a diagnosis are in diagnose/thresholds.h. Sizes of buffers and
+ * bounds on work stand beside their code: they can leave something unexplained, but pass or fail nothing.
+ * tests/cli/test_thresholds.py holds a case on each side of each row. */
+#ifndef BLITREF_VERIFY_THRESHOLDS_H
+#define BLITREF_VERIFY_THRESHOLDS_H
+
+/* ---- Framing ---- */
+
+/* The correlation with the reference from which a place is taken to show the screen. */
+#define BLITREF_RESEMBLANCE 0.5
+/* The same for a place that nothing but this correlation speaks for: a window, or a changed shape. */
+#define BLITREF_CLOSE_RESEMBLANCE 0.8
+/* The same for a place that has no side to be seen, against a usual one; and for settling a recording's. */
+#define BLITREF_SAME_PICTURE 0.95
+/* A less usual place must leave under this share of the variance that a more usual one leaves. */
+#define BLITREF_CLEARLY_BETTER 0.5
+/* A side of a place that is not seen moves by a pixel only if that leaves under this share. */
+#define BLITREF_SLIGHTLY_BETTER 0.9
+/* The share by which a screen's shape may change, as when its size is rounded to whole macroblocks. */
+#define BLITREF_SHAPE_PLAY 0.02
+
+/* ---- Loss: levels by which the mean of 8x8 pixels may be off. A mean of 4x4 may be off twice as far. ----
+ */
+
+/* A GPU's rounding, and that of Y'CbCr. */
+#define BLITREF_ROUNDING_LEVELS 2
+/* What even a fine encoder leaves in a block that it skips during a fade. */
+#define BLITREF_SKIPPED_LEVELS 2
+/* An encoder puts its noise where there is contrast: this share of the contrast for each level of noise... */
+#define BLITREF_NOISE_SHARE 0.06
+/* ...up to this contrast, from which its step is the limit. */
+#define BLITREF_FULL_CONTRAST 64
+/* The share of the contrast that a scaler, or subsampled colour, moves from one block into the next.
+ * A scaler and subsampling together move twice that. */
+#define BLITREF_LEAK_SHARE 0.04
+/* More noise than this is not put down to the saving: it would excuse a sprite that is out of place. */
+#define BLITREF_MOST_NOISE 4.0
+/* An encoder's rare strays: a frame passes if all that lies beyond the allowance adds up to no more than this
+ * many times the allowance of a flat block. */
+#define BLITREF_STRAYS 3
+/* A lossy frame fails the port if one sample is off by this many times its allowance, or all by this many
+ * times that of a flat block. A smaller difference that lasts is undetermined, unless a mistake of time
+ * accounts for it. */
+#define BLITREF_DECISIVE_RATIO 2.5
+#define BLITREF_DECISIVE_STRAYS 24
+
+/* A still that fails in this many regions, or in this share of its pixels, may have lost more than its file
+ * says. */
+#define BLITREF_SCATTERED_REGIONS 4
+#define BLITREF_SCATTERED_SHARE 0.01
+
+/* ---- Timing ---- */
+
+/* A recorder may lose or double frames for less than this, and never make them up. */
+#define BLITREF_HICCUP_SECONDS 0.2
+/* It may freeze for this long if it then catches up. Its slips may add up to this much... */
+#define BLITREF_FREEZE_SECONDS 0.5
+/* ...or to this share of the recording, if that is more. */
+#define BLITREF_DRIFT_SHARE 0.15
+/* Frames that a recorder may double at the very end, or bring out of order. */
+#define BLITREF_STRAY_FRAMES 2
+/* A hold may be off by this many frames or this share, whichever is more, but not by a hiccup. */
+#define BLITREF_HOLD_FRAMES 6
+#define BLITREF_HOLD_SHARE 0.08
+/* Bits by which another speed must shorten the account of the slips: to fail the port, and to be mentioned.
+ */
+#define BLITREF_SURE_BITS 13
+#define BLITREF_SUSPECT_BITS 6
+/* Displays and recorders whose rates are nominally equal differ by less than this share. */
+#define BLITREF_RATE_PLAY 0.03
+
+#endif

@@ -158,6 +158,7 @@ typedef struct blitref_fragment {
     uint32_t primitive;  /* which of the quad's triangles, lines or points */
     blitref_color color; /* the vertex colour here */
     double lod;          /* the level of detail, where the sampler uses one; 0 is the full size */
+    float light[4];      /* into an sRGB target: the blender's source, from 0 to 1 */
 } blitref_fragment;
 
 typedef struct blitref_explanation {

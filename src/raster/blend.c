@@ -114,6 +114,7 @@ void blitref_run_blender_in_light(const blitref_blend *blend, const int32_t sour
         in.source[i] = blend->premultiply && i != ALPHA ? light_product(source[i], source[ALPHA]) : source[i];
     int32_t source_factor[4], destination_factor[4], result[4];
     for (size_t i = 0; i < 4; i++) {
+        fragment->light[i] = (float)in.source[i] / BLITREF_LIGHT_ONE;
         const blitref_equation equation = i == ALPHA ? blend->alpha : blend->color;
         source_factor[i] = factor_value(equation.source, &in, i);
         destination_factor[i] = factor_value(equation.destination, &in, i);

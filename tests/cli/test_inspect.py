@@ -95,6 +95,21 @@ class InspectTest(CommandTest):
                                      elements=[{**element, "blend": ["ONE", "ONE", op]}])
             self.assertIn(sums, self.blitref("explain", scene, "-t", 0, "-p", "0,0").stdout)
 
+    def test_explain_shows_triangles_mipmaps_and_light(self):
+        corners = [{"x": 0, "y": 0, "color": "#000000"}, {"x": 4, "y": 0}, {"x": 0, "y": 4}]
+        icon = {"file": str(SCENE.with_name("icon.png")), "mipmaps": True}
+        shrunk = {"name": "a", "sprite": "icon", "wrap": ["repeat", "mirror"],
+                  "keys": [{"t": 0, "scale": 0.25}]}
+        lit = {"name": "b", "mesh": {"vertices": corners}, "linear_light": True}
+        scene = self.write_scene(sprites={"icon": icon}, elements=[shrunk, lit])
+        text = self.blitref("explain", scene, "-t", 0, "-p", "0,0").stdout
+        self.assertIn("bilinear at 2.000, 2.000, wrap repeat and mirror, mipmap level 2", text)
+        self.assertIn("64  64  64  alpha 255  of triangle 0", text)
+        self.assertRegex(text, r"0.0513 \* 1.000 \+ [\d.]+ \* 0.000 in light, stored as 64")
+        first, second = self.json("explain", scene, "-t", 0, "-p", "0,0")["draws"]
+        self.assertEqual((first["mipmap_level"], second["triangle"], second["color"]),
+                         (2, 0, [64, 64, 64, 255]))
+
     def test_info_lists_a_font_s_glyphs(self):
         text = self.blitref("info", DATA / "sylpheed/csharp/demo_digits.fnt").stdout
         self.assertRegex(text, r"font, 3 glyphs\n  U\+0030  \d+x\d+ at")

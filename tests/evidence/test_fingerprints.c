@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-enum { MOST = 64 };
+enum { MOST = 96 };
 
 TEST(each_feature_has_its_own_fingerprint) {
     blitref_error err;
@@ -75,6 +75,11 @@ TEST(a_scene_names_only_what_it_uses) {
     assert_uses(BLITREF_TRUNCATE,
                 (blitref_element_desc){.keys = keys, .key_count = 1, .state.filter = BLITREF_FILTER_NEAREST},
                 "canvas scale/nearest mirror/nearest blend-over alpha ");
+    assert_uses(BLITREF_TRUNCATE,
+                (blitref_element_desc){.shaded = true,
+                                       .clipped = true,
+                                       .state = {.sampler.wrap_v = BLITREF_WRAP_MIRROR, .srgb.target = true}},
+                "canvas blend-over gradient clip wrap-modes linear-light ");
 }
 
 int main(void) {

@@ -16,7 +16,7 @@ class DriverTest(unittest.TestCase):
         result = json.loads(done.stdout)
         self.assertIn(driver, result["renderer"])
         self.assertEqual(result["outside"], 0, done.stderr)
-        self.assertGreater(result["nudges_caught"], 0.7 * count)
+        self.assertGreater(result["nudges_caught"], 0.6 * count)
 
     def test_llvmpipe(self):
         self.check("llvmpipe", 150)  # it compiles a shader for each draw

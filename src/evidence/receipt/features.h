@@ -26,6 +26,7 @@ typedef struct blitref_specimen {
     blitref_element_desc element;
     blitref_key keys[3];
     blitref_d3d_states states;
+    blitref_color bits; /* of the canvas, which a scene cannot declare */
 } blitref_specimen;
 
 /* Most features behave in two ways, and each way has its own fingerprint: NAME, and NAME with a suffix. */
@@ -41,7 +42,7 @@ typedef struct blitref_feature {
 
 /* Each ends with {0}. A change to a drawing makes every receipt that names its
  * feature stale. */
-extern const blitref_feature blitref_pose_features[], blitref_pixel_features[];
+extern const blitref_feature blitref_pose_features[], blitref_pixel_features[], blitref_draw_features[];
 
 /* fingerprint.c. Adds to the object `names` a null for each feature that the scene uses. */
 blitref_status blitref_features_used(const blitref_scene *scene, json_t *names, blitref_error *err);

@@ -23,7 +23,8 @@ static void name_feature(const blitref_feature *feature, bool second_way, char n
 
 /* Counts each way of each feature. */
 static const blitref_feature *feature_at(size_t index, bool *second_way) {
-    const blitref_feature *const tables[] = {blitref_pose_features, blitref_pixel_features};
+    const blitref_feature *const tables[] = {blitref_pose_features, blitref_pixel_features,
+                                             blitref_draw_features};
     for (size_t i = 0; i < BLITREF_COUNT(tables); i++) {
         for (const blitref_feature *feature = tables[i]; feature->name; feature++) {
             const size_t ways = feature->variant == BLITREF_ONE_WAY ? 1 : 2;
@@ -101,6 +102,7 @@ static blitref_status hash_specimen(const blitref_specimen *specimen, SHA2_CTX *
     blitref_status status = fill_scene(scene, specimen, err);
     for (size_t i = 0; status == BLITREF_OK && i < BLITREF_COUNT(times); i++) {
         status = blitref_scene_draw_list(scene, times[i], &list, err);
+        list.bits = specimen->bits;
         if (status == BLITREF_OK)
             status = blitref_draw(&list, &canvas, &plain, err);
         if (status == BLITREF_OK)

@@ -32,6 +32,19 @@ bool blitref_quad_withheld(const blitref_scene *scene, const blitref_quad *quad)
 
 extern const char *const blitref_outcome_names[BLITREF_DROPPED_BY_SHADER + 1];
 
+/* ---- source.c ---- */
+
+/* The name of the filter that gave the texel; NULL if nothing was sampled. */
+const char *blitref_fragment_filter(const blitref_quad *quad, const blitref_fragment *fragment);
+
+/* These two are for a fragment that was sampled. A fraction of a level is the next one's share. */
+double blitref_fragment_level(const blitref_quad *quad, const blitref_fragment *fragment);
+void blitref_append_sampling(blitref_buffer *text, const blitref_quad *quad,
+                             const blitref_fragment *fragment);
+
+/* "triangle", "line" or "point"; NULL for a quad with no mesh. */
+const char *blitref_primitive_name(const blitref_quad *quad);
+
 /* ---- sum.c ---- */
 
 /* The sum that gave one colour channel of a blended fragment, as docs/scene.md writes it. */

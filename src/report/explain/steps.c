@@ -31,8 +31,14 @@ static void describe_texel(const subject *s, blitref_buffer *text) {
     const blitref_picture *picture = &s->quad->texture->picture;
     const int32_t x = (int32_t)fragment->u, y = (int32_t)fragment->v;
     const char *format = blitref_texel_format_name(&picture->texel_format);
-    blitref_appendf(text, "%s at %.3f, %.3f: ", blitref_filter_names[s->quad->state.filter], fragment->u,
-                    fragment->v);
+    blitref_append_sampling(text, s->quad, fragment);
+    blitref_appendf(text, ": ");
+    /* Under a border colour or in a mipmap, the texel is none of the picture's. */
+    if (fragment->u < 0 || fragment->v < 0 || x >= picture->image.width || y >= picture->image.height ||
+        blitref_fragment_level(s->quad, fragment) > 0) {
+        append_color(text, fragment->texel);
+        return;
+    }
     if (picture->raw)
         blitref_appendf(text, "%s 0x%0*x, ", format ? format : "raw",
                         (int)(picture->texel_format.bits + 3) / 4,
@@ -75,7 +81,7 @@ static void append_combiner(blitref_buffer *text, const blitref_combiner *combin
 static void describe_stages(const subject *s, blitref_buffer *text) {
     const blitref_stage *stages = s->quad->state.stages;
     blitref_appendf(text, "vertex ");
-    append_color(text, s->quad->color);
+    append_color(text, s->fragment->color);
     for (size_t i = 0; i < 2 && stages[i].color.op != BLITREF_STAGE_DISABLE; i++) {
         blitref_appendf(text, "; colour ");
         append_combiner(text, &stages[i].color);
@@ -114,7 +120,7 @@ static void describe_blend(const subject *s, blitref_buffer *text) {
 /* A withheld quad stops at the first step whose rule has no reading. */
 static blitref_d3d_step last_step(const subject *s) {
     static const blitref_d3d_step by_outcome[] = {BLITREF_D3D_BLEND, BLITREF_D3D_KEY, BLITREF_D3D_ALPHA_TEST,
-                                                  BLITREF_D3D_DEPTH};
+                                                  BLITREF_D3D_DEPTH, BLITREF_D3D_STAGES};
     const blitref_element *element = &s->scene->elements[s->quad->element - 1];
     return element->withheld ? element->unknown_step : by_outcome[s->fragment->outcome];
 }

@@ -1,4 +1,3 @@
-#include "formats/scene_file/names.h"
 #include "raster/fragment.h"
 #include "report/json/json.h"
 #include "report/words.h"
@@ -24,10 +23,10 @@ static json_t *fragment_json(const blitref_scene *scene, const blitref_draw_list
     return json_pack(
         "{s:o, s:o, s:s, s:s?, s:[ff], s:o, s:b, s:o, s:o, s:o, s:s, s:o, s:o, s:o}", "element",
         blitref_text_json(element->name), "sprite", blitref_text_json(sprite ? sprite->name : NULL), "blend",
-        blitref_blend_label_of(&quad->state.blend).text, "filter",
-        sprite ? blitref_filter_names[quad->state.filter] : NULL, "uv", fragment->u, fragment->v, "index",
+        blitref_blend_label_of(&quad->state.blend).text, "filter", blitref_fragment_filter(quad, fragment),
+        "uv", fragment->u, fragment->v, "index",
         fragment->index < 0 ? json_null() : json_integer(fragment->index), "is_key", fragment->is_key,
-        "texel", blitref_rgba_json(fragment->texel), "color", blitref_rgba_json(quad->color), "source",
+        "texel", blitref_rgba_json(fragment->texel), "color", blitref_rgba_json(fragment->color), "source",
         blitref_rgba_json(fragment->stages[1]), "outcome", blitref_outcome_names[fragment->outcome],
         "arithmetic", sums_json(list, fragment), "before", blitref_rgba_json(fragment->before), "after",
         blitref_rgba_json(fragment->after));
@@ -50,10 +49,15 @@ static json_t *steps_json(const blitref_account *account, const blitref_fragment
 
 static json_t *draw_json(const blitref_account *account, const blitref_fragment *fragment) {
     json_t *draw = fragment_json(account->scene, &account->list, fragment);
+    const blitref_quad *quad = &account->list.quads[fragment->quad];
+    if (blitref_primitive_name(quad))
+        draw = blitref_json_set(draw, blitref_primitive_name(quad), json_integer(fragment->primitive));
+    if (blitref_fragment_filter(quad, fragment) && blitref_fragment_level(quad, fragment) > 0)
+        draw = blitref_json_set(draw, "mipmap_level", json_real(blitref_fragment_level(quad, fragment)));
     if (blitref_scene_describe(account->scene).api)
         draw = blitref_json_merge(draw, json_pack("{so sb}", "steps", steps_json(account, fragment),
                                                   "depth_written", fragment->depth_written));
-    if (blitref_quad_withheld(account->scene, &account->list.quads[fragment->quad]))
+    if (blitref_quad_withheld(account->scene, quad))
         draw = blitref_json_merge(draw, json_pack("{ss sn sn sn sn}", "outcome", "unknown", "texel", "source",
                                                   "after", "depth_written"));
     return draw;

@@ -1,10 +1,11 @@
-#include "formats/scene_file/names.h"
 #include "raster/fragment.h"
+#include "raster/srgb.h"
 #include "raster/state.h"
 #include "report/text/say.h"
 #include "report/text/text.h"
 #include "report/words.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 static void say_color(blitref_buffer *text, const char *label, blitref_color color) {
@@ -17,21 +18,32 @@ static void say_canvas(blitref_buffer *text, const char *label, blitref_color co
 }
 
 static void say_source(blitref_buffer *text, const blitref_quad *quad, const blitref_fragment *fragment) {
-    const bool sprite = quad->texture != NULL;
+    const bool sprite = blitref_fragment_filter(quad, fragment) != NULL,
+               shaded = quad->shader && fragment->outcome != BLITREF_DROPPED_BY_SHADER;
+    if (shaded) {
+        say_color(text, "shader", fragment->texel);
+        blitref_appendf(text, "\n");
+    }
     if (sprite) {
         say_color(text, "texel", fragment->texel);
-        blitref_appendf(text, "  %s at %.3f, %.3f", blitref_filter_names[quad->state.filter], fragment->u,
-                        fragment->v);
+        blitref_appendf(text, "  ");
+        blitref_append_sampling(text, quad, fragment);
         if (fragment->index >= 0)
             blitref_appendf(text, ", index %d", fragment->index);
         blitref_appendf(text, "%s\n", fragment->is_key ? ", the key" : "");
     }
-    if (fragment->outcome != BLITREF_DROPPED_BY_KEY) {
-        say_color(text, "tint", quad->color);
+    if (fragment->outcome != BLITREF_DROPPED_BY_KEY && fragment->outcome != BLITREF_DROPPED_BY_SHADER) {
+        say_color(text, "tint", fragment->color);
+        if (blitref_primitive_name(quad))
+            blitref_appendf(text, "  of %s %" PRIu32, blitref_primitive_name(quad), fragment->primitive);
+        else if (quad->shaded)
+            blitref_appendf(text, "  between the corners");
         blitref_appendf(text, "\n");
         say_color(text, "source", fragment->stages[1]);
         blitref_appendf(text, "%s\n",
-                        sprite && blitref_state_modulates(&quad->state) ? "  texel * tint / 255" : "");
+                        blitref_uses_srgb(&quad->state)                   ? "  as light"
+                        : sprite && blitref_state_modulates(&quad->state) ? "  texel * tint / 255"
+                                                                          : "");
     }
     if (fragment->outcome != BLITREF_BLENDED)
         blitref_appendf(text, "  %s\n", blitref_outcome_names[fragment->outcome]);

@@ -32,10 +32,11 @@ void blitref_clip_to(const blitref_scene *scene, const double rect[4], blitref_p
         const double u = rect[0] + (corner & 1) * rect[2], v = rect[1] + (corner >> 1) * rect[3];
         const double w = 1 + posed->tilt_x * u + posed->tilt_y * v;
         const double x = (m->xx * u + m->xy * v) / w + m->x, y = (m->yx * u + m->yy * v) / w + m->y;
-        left = fmin(left, x);
-        top = fmin(top, y);
-        right = fmax(right, x);
-        bottom = fmax(bottom, y);
+        /* With fmin and fmax here, GCC 12 for ARM crashes. */
+        left = x < left ? x : left;
+        top = y < top ? y : top;
+        right = x > right ? x : right;
+        bottom = y > bottom ? y : bottom;
     }
     const int32_t width = scene->desc.width, height = scene->desc.height;
     const int32_t x = first_pixel(left, width), y = first_pixel(top, height);

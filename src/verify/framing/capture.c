@@ -168,13 +168,12 @@ blitref_status blitref_capture_open(const blitref_capture_desc *desc, blitref_ca
         status = blitref_find_viewport(desc, &references, 1, &framing, err);
     free(references.thumbnails);
     BLITREF_TRY(status);
-    const blitref_box view = framing.traits.viewport;
     if (framing.traits.reshaped && !desc->options.resize)
         return blitref_fail(
             err, BLITREF_ERR_FORMAT,
-            "the screen is %dx%d, which is not the shape of the reference's %dx%d; stretch it "
-            "with --resize",
-            view.width, view.height, desc->width, desc->height);
+            "the capture is %dx%d and the reference %dx%d, and the screen in it has another shape; say "
+            "where it is with --viewport X,Y,W,H, or stretch it with --resize",
+            saved->width, saved->height, desc->width, desc->height);
     return blitref_capture_open_framed(desc, &framing.traits, capture, err);
 }
 

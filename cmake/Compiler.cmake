@@ -32,6 +32,9 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wvla -Wforma
 if(MINGW)
   add_compile_options(-Wno-float-conversion) # its isfinite sets this off
 endif()
+if(CMAKE_C_COMPILER_ID MATCHES Clang)
+  add_compile_options(-Wno-enum-float-conversion) # an enum is how C names a whole-number constant
+endif()
 if(BLITREF_WERROR)
   add_compile_options(-Werror)
 endif()

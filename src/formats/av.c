@@ -45,7 +45,8 @@ blitref_status blitref_av_load(const blitref_av **av, blitref_error *err) {
 blitref_status blitref_av_load(const blitref_av **av, blitref_error *err) {
     *av = NULL;
     return blitref_fail(err, BLITREF_ERR_IO,
-                        "this build has no FFmpeg; use PNGs, or raw frames piped to or from ffmpeg");
+                        "this build has no video, nor the picture formats that FFmpeg reads; use PNGs, or "
+                        "raw frames piped to or from ffmpeg");
 }
 
 #endif

@@ -1,4 +1,5 @@
-/* What each system does in its own way. posix/ and windows/ each define these. */
+/* Finding and loading the video module, which each system does in its own way. posix/ defines these; the
+ * Windows build has no module. */
 #ifndef BLITREF_FORMATS_PLATFORM_H
 #define BLITREF_FORMATS_PLATFORM_H
 

@@ -163,7 +163,8 @@ class ReportTest(CommandTest):
             }])
         page = self.page("render", "scene.json", option="-o")
         self.assertLess((self.dir / "page.html").stat().st_size, 19e6)
-        self.assertIn(f"{len(page['views'])} of the scene's 40", page["timeline"]["note"])
+        self.assertEqual(len(page["views"]), 40)
+        self.assertIn("the rest are JPEG previews", page["timeline"]["note"])
         self.assertLess(np.diff([first for first, _, _ in page["timeline"]["kept"]]).max(), 5)
         exact = [view for view in page["views"] if "jpeg" not in view["reference"]]
         self.assertEqual(len(marks(page["timeline"]["charts"][0])["Exact picture"]), len(exact))

@@ -7,10 +7,12 @@ import shutil
 import numpy as np
 from PIL import Image
 from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.common.actions.wheel_input import ScrollOrigin
 from selenium.webdriver.support.wait import WebDriverWait
 
 from support.browser import open_page, set_size, start_browser
 from support.command import DATA, ROOT, CommandTest
+from support.page import page_data
 
 CAPTURES = DATA / "captures"
 SCENE = CAPTURES / "scene.json"
@@ -24,6 +26,7 @@ class BrowserTest(CommandTest):
 
     def show(self, *args, option="--report", scheme="light", **options):
         self.blitref(*args, option, "page.html", **options)
+        self.browser.get("about:blank")
         self.browser.get_log("performance")
         open_page(self.browser, self.dir / "page.html", scheme)
 
@@ -138,6 +141,7 @@ class BrowserTest(CommandTest):
         self.assertEqual(len(self.texts(".readout .mono")), 2)
         self.press(".")
         self.wait_for_labels("Reference · frame 121 · preview")
+        self.assertEqual(len(page_data(self.dir / "page.html")["timeline"]["kept"]), 240)
         self.assertEqual(self.texts(".readout .mono"), [])
 
     def test_a_recording_of_ten_minutes(self):
@@ -228,3 +232,103 @@ class BrowserTest(CommandTest):
         self.assertEqual(self.texts("[aria-label=Elements] code"), [name])
         self.assertIn("<img src=y>.png", self.texts("#subjects .mono"))
         self.assertEqual(self.texts("img, b"), [])
+
+    def resize(self, width, height):
+        set_size(self.browser, width, height)
+        self.addCleanup(set_size, self.browser, 1400, 900)
+
+    def reload(self):
+        self.browser.get_log("performance")
+        self.browser.refresh()
+
+    def in_window(self, selector):
+        return self.browser.execute_script(
+            "const box = document.querySelector(arguments[0]).getBoundingClientRect();"
+            "return box.top >= -1 && box.bottom <= innerHeight + 1", selector)
+
+    def write_suite(self):
+        cases = [{"name": f"a case with a long name, {number}", "scene": str(SCENE), "t": 30,
+                  "capture": str(CAPTURES / f"capture-{number}.png")} for number in ("01", "05", "19")]
+        (self.dir / "suite.json").write_text(json.dumps(cases))
+        return "suite.json"
+
+    def test_a_case_and_the_order_have_an_address(self):
+        self.show("suite", self.write_suite(), code=1)
+        self.find("th button").click()
+        order = self.texts("td:first-child")
+        self.find("tbody tr:nth-child(2) button").click()
+        headline = self.find("h1").text
+        self.reload()
+        self.assertEqual(self.find("h1").text, headline)
+        self.browser.back()
+        self.wait_until(lambda: self.texts("td:first-child") == order)
+
+    def test_a_frame_has_an_address_and_space_plays_after_a_click(self):
+        self.show("render", SCENE, "--frames", "0:20", option="-o")
+        self.press(".")
+        self.reload()
+        self.wait_for_labels("Reference · frame 11")
+        self.find("[aria-label=Elements] button").click()
+        self.press(" ")
+        self.wait_for_labels("Reference · frame 20")
+
+    def test_what_is_chosen_is_in_a_small_window_and_the_wheel_scrolls(self):
+        self.resize(1280, 720)
+        self.show("render", SCENE, "--frames", "0:20", option="-o")
+        self.find("[aria-label=Elements] li:nth-child(4) button").click()
+        self.wait_until(lambda: self.in_window(".stage") and self.in_window(".chart"))
+        self.assertIn("logo_glow", self.find(".chart h2").text)
+        self.show("verify", SCENE, CAPTURES / "capture-00.png", "-t", 10)
+        self.find(".stage").click()
+        origin = ScrollOrigin(self.find(".stage"), 0, 0)
+        ActionChains(self.browser).scroll_from_origin(origin, 0, 60).perform()
+        self.wait_until(lambda: self.browser.execute_script("return scrollY") > 0)
+        self.find("[aria-label=Elements] li:last-child button").click()
+        self.wait_until(lambda: self.in_window(".stage"))
+
+    def test_nothing_is_cut_off_on_a_phone(self):
+        cut_off = """return [...document.querySelectorAll("body *:not(svg *, pre)")].filter(node =>
+            node.getBoundingClientRect().right > innerWidth ||
+            (node.clientWidth && node.scrollWidth > node.clientWidth + 1))
+            .map(node => node.outerHTML.slice(0, 80))"""
+        self.resize(390, 800)
+        self.show("suite", self.write_suite(), code=1)
+        self.assertEqual(self.browser.execute_script(cut_off), [])
+        self.find("tbody button").click()
+        self.wait_for_labels("Reference", "Capture")
+        self.press("5")
+        self.assertEqual(self.browser.execute_script(cut_off), [])
+        self.show("render", self.write_scene(length=300), option="-o")
+        self.wait_for_labels("Reference · frame 0")
+        self.assertEqual(self.browser.execute_script(cut_off), [])
+
+    def test_marks_that_would_touch_are_counted(self):
+        samples = " ".join(str(t) for t in range(2000) if t % 10 != 5)
+        self.show("fit", "-", "--keys", "0:0,2000:2000", stdin=samples.encode())
+        self.wait_until(lambda: self.texts(".plot .events"))
+        marks, counts = self.find(".plot .drop").get_attribute("d").count("M"), self.texts(".plot .events")
+        self.assertLess(marks, 80)
+        self.assertEqual(sum(map(int, counts)) + marks - len(counts), 200)
+
+    def test_a_resized_capture_gives_the_values_of_its_file(self):
+        Image.new("RGB", (96, 96), (10, 200, 30)).save(self.dir / "shot.png")
+        self.write_scene(size=[64, 64], background="#204060")
+        self.show("verify", "scene.json", "shot.png", "--resize", "-t", 0, code=1)
+        self.wait_for_labels("Reference", "Capture")
+        self.find(".stage").send_keys(Keys.ARROW_RIGHT)
+        self.assertEqual(self.texts(".readout .mono")[2].split(), ["10", "200", "30"])
+
+    def test_a_difference_in_alpha_alone_is_shown(self):
+        for name, alpha in ("a.png", 255), ("b.png", 90):
+            self.write_picture(name, np.full((8, 8, 4), (1, 2, 3, alpha)))
+        self.show("diff", "a.png", "b.png", "--alpha", code=1)
+        self.wait_for_labels("Reference's alpha", "Capture's alpha")
+        self.find(".stage").send_keys(Keys.ARROW_RIGHT)
+        self.assertEqual(self.texts(".readout .mono")[2].split(), ["1", "2", "3", "90"])
+
+    def test_a_page_without_pictures_does_not_say_that_nothing_is_drawn(self):
+        keys = [{"t": 0}, {"t": 8, "x": 6}]
+        self.write_scene(length=9, elements=[{"name": "a", "fill": [2, 2], "keys": keys}])
+        frames = self.blitref("render", "scene.json", "-o", "-", binary=True).stdout
+        self.show("verify", "scene.json", "-", stdin=frames)
+        self.assertEqual(self.find("[aria-label=Elements] .item").text, "a")

@@ -1,4 +1,5 @@
 #include "cli/commands/commands.h"
+#include "report/page/page.h"
 
 enum { MAX_SOURCES = 16 };
 
@@ -59,12 +60,11 @@ static blitref_status take_survey(const cli_args *args, survey *s, blitref_verdi
     return BLITREF_OK;
 }
 
-/* The scrubber goes to the first capture. */
+/* The scrubber goes to the source that the verdict is about. */
 static blitref_status write_page(const cli_args *args, const survey *s, blitref_error *err) {
-    blitref_motion_report page = {s->rows, args->operand_count, 0, &s->sources,
-                                  cli_progress("reading frame")};
-    while (page.shown + 1 < page.count && s->scenes[page.shown])
-        page.shown++;
+    const blitref_motion_report page = {s->rows, args->operand_count,
+                                        blitref_motion_worst_row(s->rows, args->operand_count), &s->sources,
+                                        cli_progress("reading frame")};
     return blitref_report_motion(cli_output(args, "report"), &page, err);
 }
 

@@ -9,10 +9,12 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+static const char *const state_words[] = {[BLITREF_PAIR_SIZES] = "sizes differ",
+                                          [BLITREF_PAIR_MISSING] = "missing",
+                                          [BLITREF_PAIR_UNREADABLE] = "unreadable"};
+
 static json_t *headline_json(const blitref_pair *pair) {
     const blitref_difference *d = &pair->difference;
-    if (pair->problem)
-        return blitref_text_json(pair->problem);
     if (d->verdict == BLITREF_UNDETERMINED)
         return json_string(
             "No picture could have failed: the mask, the tolerance and the outliers excuse every pixel.");
@@ -42,8 +44,15 @@ static blitref_status add_view(void *context, size_t index, const blitref_pair *
     (void)index;
     const onlooker *o = context;
     json_t *view = NULL;
-    BLITREF_TRY(blitref_view_make(&(blitref_view_desc){reference, capture, .compare = o->compare}, &view,
-                                  o->thumbnails, err));
+    blitref_picture saved = {0};
+    if (blitref_lost_in_saving(&pair->traits))
+        BLITREF_TRY(blitref_picture_load(pair->capture, &saved, err));
+    const blitref_view_desc desc = {reference, capture, .compare = o->compare,
+                                    .saved = saved.image.pixels ? &saved.image : NULL,
+                                    .traits = &pair->traits};
+    const blitref_status status = blitref_view_make(&desc, &view, o->thumbnails, err);
+    blitref_picture_free(&saved);
+    BLITREF_TRY(status);
     blitref_page_push(o->page, "views", view);
     blitref_page_set_up_views(o->page, pair->width, pair->height, "Error in levels");
     return BLITREF_OK;
@@ -55,9 +64,12 @@ blitref_status blitref_pair_page(blitref_page *page, const blitref_pair *pair,
     const blitref_difference *difference = &pair->difference;
     blitref_page_subject(page, "reference", pair->reference);
     blitref_page_subject(page, "capture", pair->capture);
-    blitref_page_verdict(page, difference->verdict, headline_json(pair));
-    if (pair->state != BLITREF_PAIR_COMPARED)
+    if (pair->state != BLITREF_PAIR_COMPARED) {
+        blitref_page_verdict_as_is(page, difference->verdict, state_words[pair->state],
+                                   blitref_text_json(pair->problem));
         return BLITREF_OK;
+    }
+    blitref_page_verdict(page, difference->verdict, headline_json(pair));
     blitref_page_fact(page, "Size", blitref_phrase("%d×%d", pair->width, pair->height));
     blitref_page_fact(page, "Compared pixels", json_integer(difference->compared_pixels));
     blitref_page_add_difference(page, difference);
@@ -68,6 +80,11 @@ blitref_status blitref_pair_page(blitref_page *page, const blitref_pair *pair,
             page, "regions",
             json_pack("{so so}", "box", blitref_box_json(region->box), "text",
                       blitref_phrase("%" PRId64 " px, up to %d", region->pixels, region->max_error)));
+    if (difference->total_regions > (int64_t)difference->region_count) {
+        blitref_page_set(page, "region_count", json_integer(difference->total_regions));
+        blitref_page_set(page, "regions_note",
+                         blitref_phrase("The first %d are listed.", (int)difference->region_count));
+    }
     if (!blitref_is_plain_file(pair->reference) || !blitref_is_plain_file(pair->capture)) {
         blitref_page_push(page, "notes",
                           json_string("A stream cannot be read twice, so this page has no pictures."));
@@ -110,7 +127,7 @@ static blitref_status build_case(const void *context, size_t row, blitref_page *
 static json_t *row_json(const blitref_pair *pair, size_t rank) {
     const blitref_difference *d = &pair->difference;
     json_t *name = blitref_text_json(pair->name),
-           *verdict = blitref_verdict_cell_json(d->verdict, NULL, rank);
+           *verdict = blitref_verdict_cell_json(d->verdict, state_words[pair->state], rank);
     if (pair->problem)
         return json_pack("[onoonnn]", name, verdict, blitref_text_json(pair->problem));
     return json_pack("[onos?Iio]", name, verdict,
@@ -118,22 +135,48 @@ static json_t *row_json(const blitref_pair *pair, size_t rank) {
                      (json_int_t)d->differing_pixels, d->max_error, blitref_number_json(d->rmse));
 }
 
+/* A pair's path is its folder's, and then a name with as many parts as the pair's own. */
+static void add_folder(blitref_page *page, const char *label, const blitref_diff_result *result,
+                       bool capture) {
+    for (const blitref_pair *pair = result->pairs; pair < result->pairs + result->count; pair++) {
+        const char *path = capture ? pair->capture : pair->reference;
+        if (!path)
+            continue;
+        size_t end = strlen(path);
+        for (const char *part = pair->name; part && end > 0; part = strchr(part + 1, '/'))
+            while (--end > 0 && path[end] != '/')
+                continue;
+        blitref_page_push(
+            page, "subjects",
+            json_pack("[so]", label, end ? blitref_phrase("%.*s", (int)end, path) : json_string(".")));
+        return;
+    }
+}
+
 static blitref_status folders_page(blitref_page *page, const blitref_diff_result *result,
                                    const blitref_diff_options *options, blitref_error *err) {
     const size_t count = result->count, worst = result->failed ? result->failed : result->undetermined;
+    size_t uncompared = 0;
+    for (size_t i = 0; i < count; i++)
+        uncompared += result->pairs[i].state >= BLITREF_PAIR_MISSING;
+    add_folder(page, "reference", result, false);
+    add_folder(page, "capture", result, true);
     blitref_page_verdict(page, result->verdict,
                          worst ? blitref_phrase("%zu of %zu pair%s %s.", worst, count,
                                                 blitref_plural((int64_t)count),
                                                 !result->failed ? "could not have failed"
+                                                : uncompared    ? "failed"
                                                 : worst == 1    ? "differs"
                                                                 : "differ")
                                : blitref_phrase("Every pair matches, %zu in all.", count));
     blitref_page_fact(page, "Match", json_integer((json_int_t)result->passed));
-    blitref_page_fact(page, "Differ", json_integer((json_int_t)result->failed));
+    blitref_page_fact(page, "Differ", json_integer((json_int_t)(result->failed - uncompared)));
+    if (uncompared)
+        blitref_page_fact(page, "Missing or unreadable", json_integer((json_int_t)uncompared));
     blitref_page_fact(page, "Undetermined", json_integer((json_int_t)result->undetermined));
     blitref_page_fact(page, "Differing pixels", json_integer(result->differing_pixels));
     blitref_page_fact(page, "Largest error", json_integer(result->max_error));
-    const folders f = {calloc(count, sizeof(const blitref_pair *)), options};
+    const folders f = {calloc(count + 1, sizeof(const blitref_pair *)), options};
     if (!f.order)
         return blitref_fail_memory(err);
     for (size_t i = 0; i < count; i++)

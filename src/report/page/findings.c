@@ -156,12 +156,11 @@ void blitref_page_add_traits(blitref_page *page, const blitref_capture_traits *t
                           blitref_phrase("The capture was drawn natively at %d×%d, and so is the reference.",
                                          view.width, view.height));
     else if (view.width != traits->width || view.height != traits->height || traits->scale != 1)
-        blitref_page_push(
-            page, "notes",
-            blitref_phrase("The capture was saved at %d×%d. It is shown as it was compared: %d×%d at %d, %d, "
-                           "brought to the reference's size (%s).",
-                           traits->width, traits->height, view.width, view.height, view.x, view.y,
-                           blitref_scaler_name(traits->scaler)));
+        blitref_page_push(page, "notes",
+                          blitref_phrase("The capture was saved at %d×%d. What is shown is its screen, %d×%d "
+                                         "at %d, %d, laid over the reference (scaler: %s).",
+                                         traits->width, traits->height, view.width, view.height, view.x,
+                                         view.y, blitref_scaler_name(traits->scaler)));
     if (traits->lossy)
         blitref_page_push(
             page, "notes",

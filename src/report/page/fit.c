@@ -2,12 +2,18 @@
 #include "report/page/page.h"
 
 #include "report/json/json.h"
+#include "verify/fit/model.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
-enum { MAX_SEGMENT_ROWS = 5000, MAX_PLOTTED = 72000 };
+enum { MAX_SEGMENT_ROWS = 5000, MAX_PLOTTED = 72000, POINTS_IN_A_SEGMENT = 32 };
+
+/* With enough keys any law passes through every sample, which shows nothing. */
+static bool only_joins_samples(const blitref_fit *fit) {
+    return fit->keys_proposed && fit->verdict == BLITREF_DIFFERS;
+}
 
 static void add_verdict(blitref_page *page, const blitref_fit *fit) {
     const blitref_fit_candidate *best = fit->candidates;
@@ -20,6 +26,12 @@ static void add_verdict(blitref_page *page, const blitref_fit *fit) {
     if (fit->verdict == BLITREF_MATCH) {
         blitref_page_verdict(page, fit->verdict, json_incref(how));
         blitref_page_set(page, "verdict_word", json_string(blitref_fit_law_name(fit->law)));
+    } else if (only_joins_samples(fit)) {
+        blitref_page_verdict(page, fit->verdict, json_string("No law with few keys explains the series."));
+        blitref_page_set(page, "detail",
+                         blitref_phrase("It would take %zu keys for %zu samples. If ticks were skipped, give "
+                                        "the declared keys with `--keys`.",
+                                        fit->keys.count, fit->sample_count));
     } else {
         blitref_page_verdict(page, fit->verdict,
                              json_string(fit->verdict == BLITREF_DIFFERS
@@ -30,6 +42,8 @@ static void add_verdict(blitref_page *page, const blitref_fit *fit) {
     }
     json_decref(how);
     blitref_page_fact(page, "Samples", json_integer((json_int_t)fit->sample_count));
+    if (only_joins_samples(fit))
+        return;
     blitref_page_fact(page, fit->keys_proposed ? "Keys, as proposed" : "Keys",
                       json_integer((json_int_t)fit->keys.count));
     blitref_page_fact(page, "Ticks skipped", json_integer(best->skipped));
@@ -38,9 +52,41 @@ static void add_verdict(blitref_page *page, const blitref_fit *fit) {
     blitref_page_fact(page, "Evidence", blitref_phrase("%.0f bits", best->evidence));
 }
 
+/* The curve from key to key, wherever the samples lie. A hold rises only at the very end of its segment. */
+static json_t *law_json(blitref_page *page, const blitref_fit *fit) {
+    const blitref_curve *curve = blitref_curves;
+    while (strcmp(curve->name, fit->candidates->curve) != 0)
+        curve++;
+    json_t *line = blitref_points_json("The law", "line");
+    const size_t count = fit->keys.count, skip = 1 + count * POINTS_IN_A_SEGMENT / MAX_PLOTTED;
+    const int32_t parts = curve->law == BLITREF_FIT_EASED ? POINTS_IN_A_SEGMENT : 1;
+    for (size_t i = 0; i < count; i += skip) {
+        const blitref_fit_key from = fit->keys.items[i], to = fit->keys.items[i + (i + 1 < count)];
+        blitref_points_add(page, line, from.t, from.value);
+        for (int32_t part = 1; part < parts && to.t > from.t; part++) {
+            const double t = from.t + (to.t - from.t) * part / parts;
+            blitref_points_add(page, line, t, blitref_curve_between(curve, from, to, t));
+        }
+        if (curve->law == BLITREF_FIT_HOLD)
+            blitref_points_add(page, line, to.t, from.value);
+    }
+    return line;
+}
+
+static double sample_at(const void *fit, int64_t index) {
+    return ((const blitref_fit *)fit)->samples[index].measured;
+}
+
+static void add_samples_alone(blitref_page *page, const blitref_fit *fit) {
+    blitref_page_push(
+        page, "charts",
+        json_pack("{ss ss si s[o]}", "title", "The samples", "unit", "sample", "height", 340, "series",
+                  blitref_series_json("Measured", "dots", 0, (int64_t)fit->sample_count, sample_at, fit)));
+}
+
 /* A sample that the law does not explain has no time of its own, and is drawn a tick after the one before. */
 static void add_chart(blitref_page *page, const blitref_fit *fit) {
-    json_t *declared = blitref_points_json("Predicted", "line"), *keys = blitref_points_json("Key", "keys");
+    json_t *declared = law_json(page, fit), *keys = blitref_points_json("Key", "keys");
     json_t *measured = blitref_points_json("Measured", "dots"),
            *stray = blitref_points_json("Not explained", "crosses");
     json_t *skips = blitref_marks_json("Skipped ticks", "drop");
@@ -56,8 +102,6 @@ static void add_chart(blitref_page *page, const blitref_fit *fit) {
         if (i % step)
             continue;
         blitref_points_add(page, explained ? measured : stray, t, sample->measured);
-        if (explained)
-            blitref_points_add(page, declared, t, sample->predicted);
     }
     for (size_t i = 0; i < fit->keys.count; i += 1 + fit->keys.count / MAX_PLOTTED)
         blitref_points_add(page, keys, fit->keys.items[i].t, fit->keys.items[i].value);
@@ -102,7 +146,11 @@ blitref_status blitref_report_fit(const char *path, const blitref_fit *fit, cons
     blitref_page_subject(&page, "series", name);
     blitref_page_add_result(&page, blitref_fit_json(fit));
     add_verdict(&page, fit);
-    add_chart(&page, fit);
-    add_tables(&page, fit);
+    if (only_joins_samples(fit)) {
+        add_samples_alone(&page, fit);
+    } else {
+        add_chart(&page, fit);
+        add_tables(&page, fit);
+    }
     return blitref_page_write(&page, BLITREF_OK, path, err);
 }

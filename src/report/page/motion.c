@@ -1,5 +1,5 @@
 /* The page of `motion`. */
-#include "report/page/keeper.h"
+#include "report/page/frame_budget.h"
 
 #include "formats/files/guard.h"
 #include "report/json/json.h"
@@ -7,6 +7,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 
 enum { MAX_STRETCH_ROWS = 5000 };
 
@@ -14,7 +15,22 @@ static const char *name_of(const blitref_motion_row *row) {
     return row->name ? row->name : "source";
 }
 
-static void add_verdict(blitref_page *page, const blitref_motion_row *row) {
+size_t blitref_motion_worst_row(const blitref_motion_row *rows, size_t count) {
+    static const int ranks[] = {[BLITREF_MATCH] = 2, [BLITREF_UNDETERMINED] = 3, [BLITREF_DIFFERS] = 4};
+    size_t worst = 0;
+    int highest = -1;
+    for (size_t i = 0; i < count; i++) {
+        const int rank = rows[i].stretches ? ranks[blitref_stretches_summarise(rows[i].stretches).verdict]
+                                           : !rows[i].scene;
+        worst = rank > highest ? i : worst;
+        highest = rank > highest ? rank : highest;
+    }
+    return worst;
+}
+
+/* It is that of the worst source, which is named if there are others. */
+static void add_verdict(blitref_page *page, const blitref_motion_report *report) {
+    const blitref_motion_row *row = &report->rows[blitref_motion_worst_row(report->rows, report->count)];
     const blitref_motion *motion = row->motion;
     json_t *figures = blitref_phrase("`%s` moves in %.1f%% of its frames, shows %" PRId64
                                      " distinct picture%s, and is frozen for at most %.2f s.",
@@ -25,7 +41,11 @@ static void add_verdict(blitref_page *page, const blitref_motion_row *row) {
         return;
     const blitref_stretches_summary summary = blitref_stretches_summarise(row->stretches);
     const blitref_verdict verdict = summary.verdict;
-    blitref_page_verdict(page, verdict, blitref_phrase("%s, and %s.", summary.holds, summary.ramps));
+    blitref_page_verdict(
+        page, verdict,
+        report->count > 2 && verdict != BLITREF_MATCH
+            ? blitref_phrase("In `%s` %s, and %s.", name_of(row), summary.holds, summary.ramps)
+            : blitref_phrase("%s, and %s.", summary.holds, summary.ramps));
     if (verdict != BLITREF_UNDETERMINED)
         blitref_page_set(page, "verdict_word",
                          json_string(verdict == BLITREF_MATCH ? "moves as declared" : "moves otherwise"));
@@ -35,23 +55,37 @@ static double change_at(const void *motion, int64_t frame) {
     return ((const blitref_motion *)motion)->each[frame].change;
 }
 
-static double state_at(const void *motion, int64_t frame) {
-    return ((const blitref_motion *)motion)->each[frame].state + 1.0;
+/* Which of its pictures the scene shows at the time of one of the capture's frames; -1 outside the scene. */
+static int64_t declared_state(const blitref_motion *scene, const blitref_motion_row *capture, int64_t frame) {
+    const blitref_motion_frame *each = capture->motion->each;
+    const double tick =
+        capture->stretches->offset + (each[frame].seconds - each[0].seconds) * scene->source.rate;
+    const int64_t index = llround(tick) - scene->first_index;
+    return index >= 0 && index < scene->frames ? (int64_t)scene->each[index].state : -1;
 }
 
-typedef struct overlay {
-    const blitref_motion *scene;
-    const blitref_motion_row *capture;
-} overlay;
+static double count_at(const void *counts, int64_t frame) {
+    return ((const double *)counts)[frame];
+}
 
-/* The scene's picture at the time of one of the capture's frames. */
-static double declared_at(const void *context, int64_t frame) {
-    const overlay *o = context;
-    const blitref_motion_frame *each = o->capture->motion->each;
-    const double tick =
-        o->capture->stretches->offset + (each[frame].seconds - each[0].seconds) * o->scene->source.rate;
-    const int64_t index = llround(tick) - o->scene->first_index;
-    return index >= 0 && index < o->scene->frames ? state_at(o->scene, index) : NAN;
+/* Each source numbers its pictures in its own way, so what can be held side by side is how often they have
+ * changed. With a `scene` it is that scene's count, at the row's frame times. */
+static json_t *changes_json(const char *name, const char *style, const blitref_motion_row *row,
+                            const blitref_motion *scene) {
+    const blitref_motion *motion = row->motion;
+    double *counts = malloc(((size_t)motion->frames + 1) * sizeof *counts);
+    if (!counts)
+        return NULL;
+    for (int64_t i = 0, changes = 0, before = -1; i < motion->frames; i++) {
+        const int64_t state = scene ? declared_state(scene, row, i) : (int64_t)motion->each[i].state;
+        changes += before >= 0 && state >= 0 && state != before;
+        before = state;
+        counts[i] = state >= 0 ? (double)changes : NAN;
+    }
+    json_t *series =
+        blitref_series_json(name, style, (double)motion->first_index, motion->frames, count_at, counts);
+    free(counts);
+    return series;
 }
 
 static json_t *frozen_marks_json(blitref_page *page, const blitref_motion_row *row) {
@@ -77,17 +111,14 @@ static json_t *frozen_marks_json(blitref_page *page, const blitref_motion_row *r
 /* `scene` is what the row's stretches were found against. */
 static json_t *states_chart_json(blitref_page *page, const blitref_motion_row *row,
                                  const blitref_motion *scene) {
-    const blitref_motion *motion = row->motion;
-    const double first = (double)motion->first_index;
     const bool against = row->stretches && scene;
-    json_t *declared = against ? blitref_series_json("Declared", "line", first, motion->frames, declared_at,
-                                                     &(overlay){scene, row})
-                               : blitref_points_json("Declared", "line");
+    json_t *declared =
+        against ? changes_json("Declared", "line", row, scene) : blitref_points_json("Declared", "line");
     /* clang-format off */
     return json_pack("{so ss sb si s[oo] so}",
-        "title", blitref_phrase("Pictures of `%s`, numbered as they first appear", name_of(row)),
+        "title", blitref_phrase("Changes of picture in `%s` so far", name_of(row)),
         "unit", "frame", "from_zero", true, "height", 150,
-        "series", declared, blitref_series_json("Shown", against ? "dots" : "line", first, motion->frames, state_at, motion),
+        "series", declared, changes_json("Shown", against ? "dots" : "line", row, NULL),
         "marks", frozen_marks_json(page, row));
     /* clang-format on */
 }
@@ -152,10 +183,15 @@ static void add_stretches(blitref_page *page, const blitref_motion_row *row) {
 static blitref_status make_view(const void *context, const blitref_frame *frame, json_t **view,
                                 blitref_error *err) {
     (void)context;
-    *view = json_pack(
-        "{so}", "reference",
-        blitref_picture_json(&frame->image, blitref_keeper_window(&frame->image, (blitref_box){0}), NULL));
+    *view = json_pack("{so}", "reference",
+                      blitref_picture_json(
+                          &frame->image, blitref_frame_budget_window(&frame->image, (blitref_box){0}), NULL));
     return *view ? BLITREF_OK : blitref_fail_memory(err);
+}
+
+static bool changes_at(const void *motion, int64_t frame) {
+    const blitref_motion_frame *each = ((const blitref_motion *)motion)->each;
+    return frame == 0 || each[frame].state != each[frame - 1].state;
 }
 
 static blitref_status add_caveats(blitref_page *page, const blitref_motion_report *report,
@@ -186,7 +222,7 @@ blitref_status blitref_report_motion(const char *path, const blitref_motion_repo
     page.progress = &report->progress;
     blitref_page_subject(&page, "source", shown->name);
     blitref_page_add_result(&page, blitref_motion_json(motion, shown->stretches));
-    add_verdict(&page, shown);
+    add_verdict(&page, report);
     const blitref_motion *scene = NULL;
     for (size_t i = report->count; i-- > 0;)
         scene = report->rows[i].scene ? report->rows[i].motion : scene;
@@ -200,17 +236,19 @@ blitref_status blitref_report_motion(const char *path, const blitref_motion_repo
     }
     blitref_page_set(&page, "size", json_pack("[ii]", motion->source.width, motion->source.height));
     blitref_page_set(&page, "labels", json_pack("[s]", shown->scene ? "Reference" : "Capture"));
-    blitref_keeper keeper;
-    blitref_keeper_start(&keeper, &motion->source, motion->first_index, motion->frames, 3.0);
-    for (size_t i = 0; i < motion->frozen_count && !keeper.count; i++)
+    blitref_frame_budget budget;
+    blitref_frame_budget_start(&budget, &motion->source, motion->first_index, motion->frames);
+    for (size_t i = 0; i < motion->frozen_count && !budget.count; i++)
         if (motion->frozen[i].seconds == motion->longest_frozen_seconds)
-            blitref_keeper_want(&keeper, motion->first_index + motion->frozen[i].first, "longest frozen");
+            blitref_frame_budget_want(&budget, motion->first_index + motion->frozen[i].first,
+                                      "longest frozen");
+    blitref_frame_budget_want_each(&budget, changes_at, motion);
     blitref_status status = add_caveats(&page, report, err);
     blitref_source *source = NULL;
     if (status == BLITREF_OK)
         status = shown->scene ? blitref_source_from_scene(shown->scene, report->source_options, &source, err)
                               : blitref_source_reopen(shown->name, report->source_options, &source, err);
     if (status == BLITREF_OK)
-        status = blitref_keeper_read(&keeper, &page, source, make_view, NULL, err);
+        status = blitref_frame_budget_read(&budget, &page, source, make_view, NULL, err);
     return blitref_page_write(&page, status, path, err);
 }

@@ -39,12 +39,20 @@ json_t *blitref_phrase(const char *format, ...) {
     return phrase;
 }
 
+void blitref_page_verdict_as_is(blitref_page *page, blitref_verdict verdict, const char *word,
+                                json_t *headline) {
+    blitref_page_set(page, "verdict", json_string(blitref_verdict_name(verdict)));
+    if (word)
+        blitref_page_set(page, "verdict_word", json_string(word));
+    blitref_page_set(page, "headline", headline);
+}
+
 void blitref_page_verdict(blitref_page *page, blitref_verdict verdict, json_t *headline) {
     const char *text = json_string_value(headline);
-    blitref_page_set(page, "verdict", json_string(blitref_verdict_name(verdict)));
     const bool lower = text && *text >= 'a' && *text <= 'z';
-    blitref_page_set(page, "headline",
-                     lower ? blitref_phrase("%c%s", *text - 'a' + 'A', text + 1) : json_incref(headline));
+    blitref_page_verdict_as_is(page, verdict, NULL,
+                               lower ? blitref_phrase("%c%s", *text - 'a' + 'A', text + 1)
+                                     : json_incref(headline));
     json_decref(headline);
 }
 

@@ -30,6 +30,10 @@ json_t *blitref_phrase(const char *format, ...) BLITREF_PRINTF(1, 2);
 
 /* Takes `headline`, and starts it with a capital. */
 void blitref_page_verdict(blitref_page *page, blitref_verdict verdict, json_t *headline);
+/* The same with no capital, for a headline that may start with a path or a name. `word` is for the badge, and
+ * may be NULL. */
+void blitref_page_verdict_as_is(blitref_page *page, blitref_verdict verdict, const char *word,
+                                json_t *headline);
 /* Takes `value`, a number or text. */
 void blitref_page_fact(blitref_page *page, const char *label, json_t *value);
 /* A file that the page is about; NULL adds none. */
@@ -54,8 +58,12 @@ blitref_status blitref_page_write(blitref_page *page, blitref_status status, con
  * does. */
 json_t *blitref_picture_json(const blitref_image *image, blitref_box box, const blitref_image *under);
 
-/* The whole image as JPEG: only to be looked at, never to read values from. */
-json_t *blitref_preview_json(const blitref_image *image);
+/* The whole image as JPEG: only to be looked at, never to read values from. It gives up quality, and
+ * then half of its size, to fit in `bytes`; the roughest is given even if it does not. */
+json_t *blitref_preview_json(const blitref_image *image, size_t bytes);
+
+/* The same part's alpha, as grey. */
+json_t *blitref_alpha_json(const blitref_image *image, blitref_box box);
 
 /* With `peaks`, a small picture keeps the brightest pixel of each cell, so that a small error still shows. */
 json_t *blitref_thumbnail_json(const blitref_image *image, const char *label, bool peaks);
@@ -87,6 +95,10 @@ typedef struct blitref_view_desc {
     const blitref_image *judged;     /* the capture with its loss undone; NULL: the capture */
     const blitref_compare_options *compare;
     blitref_box window; /* the part to keep; all zeros: everything */
+    /* NULL, or the picture as it was saved and what had been done to it. It is then shown in place of
+     * `capture`, which is only what the check made of it. */
+    const blitref_image *saved;
+    const blitref_capture_traits *traits;
 } blitref_view_desc;
 
 /* `window` with its default filled in. */
@@ -106,6 +118,7 @@ typedef struct blitref_scene_view_desc {
     const blitref_cause *causes;
     size_t cause_count;
     blitref_box window;
+    const blitref_image *saved; /* what `capture` was opened from */
 } blitref_scene_view_desc;
 
 blitref_status blitref_scene_view_make(const blitref_scene_view_desc *desc, json_t **view, json_t *thumbnails,
@@ -153,6 +166,9 @@ blitref_status blitref_recording_page(blitref_page *page, const blitref_recordin
                                       json_t *thumbnails, blitref_error *err);
 blitref_status blitref_pair_page(blitref_page *page, const blitref_pair *pair,
                                  const blitref_diff_options *options, json_t *thumbnails, blitref_error *err);
+
+/* motion.c: the capture that agrees least with the scene, or else the first. */
+size_t blitref_motion_worst_row(const blitref_motion_row *rows, size_t count);
 
 /* ---- cases.c ---- */
 

@@ -9,7 +9,7 @@
 
 #include <stdlib.h>
 
-enum { THUMBNAIL_WIDTH = 128, THUMBNAIL_HEIGHT = 72, PREVIEW_QUALITY = 80 };
+enum { THUMBNAIL_WIDTH = 128, THUMBNAIL_HEIGHT = 72 };
 
 static json_t *base64_json(const uint8_t *bytes, size_t size) {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=";
@@ -86,12 +86,40 @@ json_t *blitref_picture_json(const blitref_image *image, blitref_box box, const 
     return json_pack("{so si si}", "png", png_json(&part), "x", box.x, "y", box.y);
 }
 
-json_t *blitref_preview_json(const blitref_image *image) {
+json_t *blitref_alpha_json(const blitref_image *image, blitref_box box) {
+    blitref_image grey;
+    if (blitref_image_create(box.width, box.height, BLITREF_RGB, &grey, NULL) != BLITREF_OK)
+        return NULL;
+    for (int32_t y = 0; y < box.height; y++)
+        for (int32_t x = 0; x < box.width; x++)
+            memset(blitref_image_at(&grey, x, y), blitref_image_read(image, box.x + x, box.y + y).a, 3);
+    return json_pack("{so si si}", "png", png_json(&grey), "x", box.x, "y", box.y);
+}
+
+static json_t *jpeg_json(const blitref_image *image, int32_t quality, int32_t shrink) {
+    blitref_image small = {0};
+    if (shrink > 1) {
+        if (blitref_image_create(1 + (image->width - 1) / shrink, 1 + (image->height - 1) / shrink,
+                                 BLITREF_RGB, &small, NULL) != BLITREF_OK)
+            return NULL;
+        blitref_image_shrink(&small, image);
+    }
     blitref_buffer jpeg;
-    const bool encoded = blitref_jpeg_encode(image, PREVIEW_QUALITY, &jpeg, NULL) == BLITREF_OK;
+    const bool encoded = blitref_jpeg_encode(shrink > 1 ? &small : image, quality, &jpeg, NULL) == BLITREF_OK;
     json_t *text = encoded ? base64_json((const uint8_t *)jpeg.data, jpeg.size) : NULL;
     free(jpeg.data);
-    return json_pack("{so si si}", "jpeg", text, "x", 0, "y", 0);
+    blitref_image_free(&small);
+    return json_pack("{so si si si}", "jpeg", text, "x", 0, "y", 0, "enlarge", shrink);
+}
+
+json_t *blitref_preview_json(const blitref_image *image, size_t bytes) {
+    static const struct { int32_t quality, shrink; } grades[] = {{80, 1}, {60, 1}, {40, 1}, {65, 2}};
+    for (size_t i = 0;; i++) {
+        json_t *preview = jpeg_json(image, grades[i].quality, grades[i].shrink);
+        if (!preview || i + 1 == BLITREF_COUNT(grades) || blitref_page_cost(preview) <= bytes)
+            return preview;
+        json_decref(preview);
+    }
 }
 
 static void keep_peaks(const blitref_image *small, const blitref_image *image, int32_t side) {

@@ -28,9 +28,10 @@ typedef struct player {
     size_t count, capacity;
     size_t *order; /* the stretches, those that matter most first */
     size_t ordered;
-    blitref_image base; /* what the other pictures are stored against */
-    size_t kept, exact; /* the first so many of `order` have a view, and one that is no preview */
-    bool previews;      /* views are now made as previews */
+    blitref_image base;   /* what the other pictures are stored against */
+    size_t kept, exact;   /* the first so many of `order` have a view, and one that is no preview */
+    bool previews;        /* views are now made as previews */
+    size_t preview_bytes; /* the room that is left for each */
     size_t batch_start;
     json_t *batch[BATCH];
 } player;
@@ -92,7 +93,7 @@ static blitref_status make_view(void *context, size_t index, int32_t thread, bli
     if (status == BLITREF_OK) {
         p->batch[index] =
             json_pack("{so so}", "reference",
-                      p->previews ? blitref_preview_json(&image)
+                      p->previews ? blitref_preview_json(&image, p->preview_bytes)
                                   : blitref_picture_json(&image, blitref_image_box(&image), &p->base),
                       "boxes", blitref_boxes_json(p->scene, &list));
         status = p->batch[index] ? BLITREF_OK : blitref_fail_memory(err);
@@ -107,6 +108,7 @@ static blitref_status add_views(player *p, const blitref_progress *progress, bli
     for (p->batch_start = p->kept; p->batch_start < p->ordered && p->kept == p->batch_start;
          p->batch_start += BATCH) {
         BLITREF_TRY(blitref_progress_report(progress, (int64_t)p->kept, (int64_t)p->ordered, err));
+        p->preview_bytes = room / (p->ordered - p->kept + BATCH);
         const size_t size = p->ordered - p->kept < BATCH ? p->ordered - p->kept : BATCH;
         const blitref_status status = blitref_parallel_for(size, p->engine.threads, make_view, p, NULL, err);
         for (size_t i = 0; i < size; i++) {
@@ -132,7 +134,7 @@ static blitref_status add_previews(player *p, const blitref_progress *progress, 
     p->exact = p->kept;
     if (p->kept == p->ordered)
         return BLITREF_OK;
-    json_t *sample = blitref_preview_json(&p->base);
+    json_t *sample = blitref_preview_json(&p->base, SIZE_MAX);
     p->previews = sample && 2 * blitref_page_cost(sample) * p->kept < blitref_page_cost(views);
     json_decref(sample);
     if (!p->previews)
@@ -159,11 +161,13 @@ static void add_timeline(const player *p) {
             blitref_marks_add(p->page, holds, from, to);
     }
     json_t *note =
-        p->exact == p->count
-            ? json_null()
+        p->exact == p->count ? json_null()
+        : p->kept == p->count
+            ? blitref_phrase("To keep this file small, only the %zu pictures marked below are exact, and the "
+                             "rest are JPEG previews. A shorter span, given with --frames, keeps more.",
+                             p->exact)
             : blitref_phrase("To keep this file small it holds %zu of the scene's %zu pictures%s, and those "
-                             "marked below exactly. "
-                             "A shorter span, given with --frames, keeps more.",
+                             "marked below exactly. A shorter span, given with --frames, keeps more.",
                              p->kept, p->count, p->kept > p->exact ? ", most as JPEG previews" : "");
     /* clang-format off */
     blitref_page_set(p->page, "timeline", json_pack("{so so so sf so so s[{ss ss si s[] s[oo]}]}",
@@ -173,7 +177,7 @@ static void add_timeline(const player *p) {
         "rate", blitref_scene_describe(p->scene).rate,
         "kept", kept,
         "note", note,
-        "charts", "title", "Timeline", "unit", "tick", "height", 62, "series", "marks", holds, marks));
+        "charts", "title", "Timeline", "unit", "tick", "height", 70, "series", "marks", holds, marks));
     /* clang-format on */
 }
 

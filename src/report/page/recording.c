@@ -1,5 +1,5 @@
 /* The page of `verify` on a recording. */
-#include "report/page/keeper.h"
+#include "report/page/frame_budget.h"
 
 #include "base/box.h"
 #include "formats/files/guard.h"
@@ -122,7 +122,8 @@ static int64_t worst_in(const blitref_recording *r, blitref_frame_span span) {
     return r->frames[worst].error > 0 ? worst : (span.first + span.last) / 2;
 }
 
-static void add_causes(blitref_page *page, const blitref_recording_report *report, blitref_keeper *keeper) {
+static void add_causes(blitref_page *page, const blitref_recording_report *report,
+                       blitref_frame_budget *budget) {
     const blitref_recording *r = report->result;
     blitref_page_add_causes(page, report->scene, &r->causes);
     for (size_t i = 0; i < r->causes.count; i++) {
@@ -133,15 +134,16 @@ static void add_causes(blitref_page *page, const blitref_recording_report *repor
         page->failed |= json_object_update_new(
                             entry, json_pack("{sI so}", "frame", (json_int_t)frame, "share", span)) != 0;
 
-        blitref_keeper_want(keeper, frame, blitref_cause_name(r->causes.items[i].kind));
+        blitref_frame_budget_want(budget, frame, blitref_cause_name(r->causes.items[i].kind));
     }
     const int64_t worst = worst_in(r, (blitref_frame_span){0, r->frame_count - 1});
-    blitref_keeper_want(keeper, r->first_index + worst, r->frames[worst].error > 0 ? "largest error" : NULL);
+    blitref_frame_budget_want(budget, r->first_index + worst,
+                              r->frames[worst].error > 0 ? "largest error" : NULL);
     for (int64_t i = 0, drops = 0, repeats = 0; i < r->frame_count; i++) {
         if (r->frames[i].dropped && drops++ < EVENTS_KEPT)
-            blitref_keeper_want(keeper, r->first_index + i, "after a drop");
+            blitref_frame_budget_want(budget, r->first_index + i, "after a drop");
         if (r->frames[i].repeated && repeats++ < EVENTS_KEPT)
-            blitref_keeper_want(keeper, r->first_index + i, "repeat");
+            blitref_frame_budget_want(budget, r->first_index + i, "repeat");
     }
 }
 
@@ -173,8 +175,8 @@ static blitref_status make_view(const void *context, const blitref_frame *frame,
         &options,
         r->causes.items,
         r->causes.count,
-        blitref_keeper_window(blitref_capture_image(capture),
-                              r->causes.count ? r->causes.items->box : (blitref_box){0})};
+        blitref_frame_budget_window(blitref_capture_image(capture),
+                                    r->causes.count ? r->causes.items->box : (blitref_box){0})};
     const blitref_status status =
         blitref_scene_view_make(&desc, view, frame->index == p->chief ? p->thumbnails : NULL, err);
     blitref_capture_free(capture);
@@ -237,24 +239,24 @@ static blitref_status fill_page(blitref_page *page, const blitref_recording_repo
 
     add_summary(page, r);
     blitref_page_add_source(page, report->capture ? report->capture : "recording", &r->source);
-    blitref_keeper keeper;
-    blitref_keeper_start(&keeper, &r->source, r->first_index, r->frame_count, 2.0);
-    keeper.most = thumbnails ? KEPT_IN_A_CASE : keeper.most;
-    add_causes(page, report, &keeper);
-    add_timeline(page, r, keeper.items[0].frame);
+    blitref_frame_budget budget;
+    blitref_frame_budget_start(&budget, &r->source, r->first_index, r->frame_count);
+    budget.most = thumbnails ? KEPT_IN_A_CASE : budget.most;
+    add_causes(page, report, &budget);
+    add_timeline(page, r, budget.items[0].frame);
     blitref_page_add_blind_spots(page, report->scene, &r->blind_spots, r->verdict);
     blitref_page_add_caveats(page, report->scene, &r->caveats);
     blitref_page_add_readings(page, &r->readings);
     blitref_page_add_elements(page, report->scene);
     blitref_page_set_up_views(page, scene.width, scene.height, "Levels beyond the allowance");
-    BLITREF_TRY(add_curves(page, report, keeper.items[0].frame, err));
+    BLITREF_TRY(add_curves(page, report, budget.items[0].frame, err));
     blitref_source *source = NULL;
     BLITREF_TRY(blitref_source_reopen(report->capture, report->source_options, &source, err));
     /* With no colour tags, the frames are shown by the matrix that the check settled on. */
     if (source && r->source.matrix != blitref_source_describe(source).matrix)
         blitref_source_restart(source, r->source.matrix);
-    return blitref_keeper_read(&keeper, page, source, make_view,
-                               &(painter){report, sized, keeper.items[0].frame, thumbnails}, err);
+    return blitref_frame_budget_read(&budget, page, source, make_view,
+                                     &(painter){report, sized, budget.items[0].frame, thumbnails}, err);
 }
 
 blitref_status blitref_recording_page(blitref_page *page, const blitref_recording_report *report,

@@ -1,5 +1,5 @@
 /* The page of `diff` on two recordings. Its frames are the capture's. */
-#include "report/page/keeper.h"
+#include "report/page/frame_budget.h"
 
 #include "report/json/json.h"
 
@@ -43,10 +43,15 @@ static double error_at(const void *difference, int64_t index) {
     return pair_from(d, d->pairs[0].capture + index)->rmse;
 }
 
-static void add_timeline(blitref_page *page, const blitref_recording_difference *d, blitref_keeper *keeper) {
+static bool differs_at(const void *difference, int64_t index) {
+    return error_at(difference, index) > 0;
+}
+
+static void add_timeline(blitref_page *page, const blitref_recording_difference *d,
+                         blitref_frame_budget *budget) {
     json_t *wrong = blitref_marks_json("Differs", "fault"), *drops = blitref_marks_json("Dropped", "drop");
     json_t *repeats = blitref_marks_json("Repeated", "repeat");
-    blitref_keeper_want(keeper, d->pairs[d->worst].capture, d->max_error ? "largest error" : NULL);
+    blitref_frame_budget_want(budget, d->pairs[d->worst].capture, d->max_error ? "largest error" : NULL);
     bool differed = false, dropped = false;
     for (const blitref_frame_pair *pair = d->pairs; pair < d->pairs + d->pair_count; pair++) {
         const double x = (double)pair->capture;
@@ -57,19 +62,21 @@ static void add_timeline(blitref_page *page, const blitref_recording_difference 
         if (pair->repeated)
             blitref_marks_add(page, repeats, x, x);
         if ((pair->differing_pixels && !differed) || (pair->dropped && !dropped))
-            blitref_keeper_want(keeper, pair->capture,
-                                pair->differing_pixels && !differed ? "first to differ" : "after a drop");
+            blitref_frame_budget_want(budget, pair->capture,
+                                      pair->differing_pixels && !differed ? "first to differ"
+                                                                          : "after a drop");
         differed |= pair->differing_pixels != 0;
         dropped |= pair->dropped != 0;
     }
+    blitref_frame_budget_want_each(budget, differs_at, d);
     /* clang-format off */
     blitref_page_set(page, "timeline", json_pack("{sI sI sI sf s[{ss ss sb s[o] s[ooo]}]}",
-        "first", (json_int_t)keeper->first,
-        "last", (json_int_t)(keeper->first + keeper->frames - 1),
+        "first", (json_int_t)budget->first,
+        "last", (json_int_t)(budget->first + budget->frames - 1),
         "start", (json_int_t)d->pairs[d->worst].capture,
         "rate", d->capture.rate,
         "charts", "title", "Error in each frame", "unit", "frame", "from_zero", true,
-            "series", blitref_series_json("RMSE", "area", (double)keeper->first, keeper->frames, error_at, d),
+            "series", blitref_series_json("RMSE", "area", (double)budget->first, budget->frames, error_at, d),
             "marks", wrong, drops, repeats));
     /* clang-format on */
 }
@@ -91,17 +98,20 @@ static blitref_status make_view(const void *context, const blitref_frame *frame,
         return BLITREF_OK;
     const blitref_view_desc desc = {
         &f->frame->image, &frame->image, .compare = f->report->options ? &f->report->options->compare : NULL,
-        .window = blitref_keeper_window(&frame->image, d->worst_difference.regions[0].box)};
-    return blitref_view_make(&desc, view, NULL, err);
+        .window = blitref_frame_budget_window(&frame->image, d->worst_difference.regions[0].box)};
+    BLITREF_TRY(blitref_view_make(&desc, view, NULL, err));
+    return json_object_set_new(*view, "reference_frame", json_integer(pair->reference)) == 0
+               ? BLITREF_OK
+               : blitref_fail_memory(err);
 }
 
 static blitref_status add_frames(blitref_page *page, const blitref_recordings_report *report,
                                  blitref_error *err) {
     const blitref_recording_difference *d = report->result;
     const int64_t first = d->pairs[0].capture;
-    blitref_keeper keeper;
-    blitref_keeper_start(&keeper, &d->capture, first, d->pairs[d->pair_count - 1].capture - first + 1, 2.0);
-    add_timeline(page, d, &keeper);
+    blitref_frame_budget budget;
+    blitref_frame_budget_start(&budget, &d->capture, first, d->pairs[d->pair_count - 1].capture - first + 1);
+    add_timeline(page, d, &budget);
     blitref_page_set_up_views(page, d->reference.width, d->reference.height, "Error in levels");
     blitref_frame frame = {0};
     follower f = {report, .frame = &frame};
@@ -112,7 +122,7 @@ static blitref_status add_frames(blitref_page *page, const blitref_recordings_re
     if (status == BLITREF_OK && f.source)
         status = blitref_source_reopen(report->capture, report->source_options, &capture, err);
     if (status == BLITREF_OK)
-        status = blitref_keeper_read(&keeper, page, capture, make_view, &f, err);
+        status = blitref_frame_budget_read(&budget, page, capture, make_view, &f, err);
     blitref_source_free(f.source);
     return status;
 }

@@ -66,10 +66,12 @@ blitref_status blitref_scene_view_make(const blitref_scene_view_desc *desc, json
     canvases c = {0};
     *view = NULL;
     blitref_status status = draw_all(desc, &c, err);
+    const blitref_capture_traits traits = blitref_capture_describe(desc->capture);
     const blitref_view_desc pictures = {&c.reference, blitref_capture_image(desc->capture),
                                         &c.low,       &c.high,
                                         &c.scratch,   &desc->options->compare,
-                                        desc->window};
+                                        desc->window, desc->saved,
+                                        &traits};
     if (status == BLITREF_OK)
         status = blitref_view_make(&pictures, view, thumbnails, err);
     if (status == BLITREF_OK)

@@ -64,8 +64,14 @@ static blitref_status add_view(blitref_page *page, const blitref_still_report *s
     BLITREF_TRY(open_capture(still, sized->scene, &capture, err));
     options.compare = sized->compare;
     const blitref_image *image = blitref_capture_image(capture);
-    const blitref_scene_view_desc desc = {sized->scene,         result->moment.t,    capture, 0, &options,
-                                          result->causes.items, result->causes.count};
+    const blitref_scene_view_desc desc = {sized->scene,
+                                          result->moment.t,
+                                          capture,
+                                          0,
+                                          &options,
+                                          result->causes.items,
+                                          result->causes.count,
+                                          .saved = &still->picture->image};
     json_t *view = NULL;
     const blitref_status status = blitref_scene_view_make(&desc, &view, thumbnails, err);
     blitref_page_push(page, "views", view);

@@ -1,8 +1,9 @@
 /* The page of `suite`. The cases that get pictures are run again, one at a time. */
-#include "report/page/keeper.h"
+#include "report/page/frame_budget.h"
 
 #include "formats/files/guard.h"
 #include "report/json/json.h"
+#include "verify/compare/pair.h"
 
 #include <stdlib.h>
 
@@ -53,7 +54,7 @@ static blitref_status see(void *context, size_t index, const blitref_case_view *
     return blitref_recording_page(o->page, &report, o->thumbnails, err);
 }
 
-/* Of two folders, the first pair that differs stands for the case. */
+/* Of two folders, the pair that the case's note names stands for it. */
 static blitref_status show_pair(const onlooker *o, blitref_error *err) {
     const blitref_case *c = o->given;
     blitref_picture mask = {0};
@@ -63,10 +64,7 @@ static blitref_status show_pair(const onlooker *o, blitref_error *err) {
     blitref_diff_result result;
     blitref_status status = blitref_diff(c->reference, c->capture, &options, &result, err);
     if (status == BLITREF_OK) {
-        const blitref_pair *pair = result.pairs;
-        while (pair->difference.verdict != result.verdict)
-            pair++;
-        status = blitref_pair_page(o->page, pair, &options, o->thumbnails, err);
+        status = blitref_pair_page(o->page, blitref_worst_pair(&result), &options, o->thumbnails, err);
         blitref_diff_result_free(&result);
     }
     blitref_picture_free(&mask);
@@ -102,12 +100,21 @@ static blitref_status build_case(const void *context, size_t row, blitref_page *
         BLITREF_TRY(show_pair(&o, err));
     }
     if (!json_object_get(page->data, "headline"))
-        blitref_page_verdict(page, c->verdict,
-                             c->note || c->causes.count ? finding_json(c) : blitref_text_json(given.name));
+        blitref_page_verdict_as_is(page, c->verdict, NULL,
+                                   c->note || c->causes.count ? finding_json(c)
+                                                              : blitref_text_json(given.name));
     else if (c->note && c->outcome != BLITREF_CASE_UNDETERMINED)
         blitref_page_push(page, "notes", blitref_text_json(c->note));
+    if (c->outcome > BLITREF_CASE_FAILED)
+        blitref_page_verdict_as_is(page, BLITREF_DIFFERS, blitref_case_outcome_name(c->outcome),
+                                   json_incref(json_object_get(page->data, "headline")));
     if (given.reason)
-        blitref_page_push(page, "notes", blitref_phrase("The suite expects this: %s", given.reason));
+        blitref_page_push(
+            page, "notes",
+            blitref_phrase(c->outcome == BLITREF_CASE_EXPECTED || c->outcome == BLITREF_CASE_PASSED
+                               ? "The suite expects this: %s"
+                               : "The suite expected something else: %s",
+                           given.reason));
     return BLITREF_OK;
 }
 

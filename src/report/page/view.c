@@ -1,6 +1,7 @@
 /* The pictures of one frame: reference, capture, heat map and allowance. */
 #include "report/page/page.h"
 
+#include "report/words.h"
 #include "verify/compare/compare.h"
 
 /* How far each channel may go from the reference towards `bound`; 255 where the pixel is not compared. */
@@ -40,8 +41,33 @@ static blitref_status add_thumbnails(const blitref_view_desc *desc, const blitre
     return added ? BLITREF_OK : blitref_fail_memory(err);
 }
 
-blitref_status blitref_view_make(const blitref_view_desc *desc, json_t **view, json_t *thumbnails,
-                                 blitref_error *err) {
+/* A screen that was saved at another size is also kept at that size, unless its pixels were only repeated. */
+static json_t *with_file(json_t *view, const blitref_view_desc *desc, blitref_box window) {
+    const blitref_capture_traits *traits = desc->traits;
+    const blitref_image *reference = desc->reference;
+    if (!desc->saved || blitref_box_area(window) != blitref_box_area(blitref_image_box(reference)) ||
+        (traits->viewport.width == reference->width && traits->viewport.height == reference->height) ||
+        !blitref_lost_in_saving(traits))
+        return view;
+    const blitref_image screen = blitref_image_part(desc->saved, traits->viewport);
+    return blitref_json_set(view, "file",
+                            blitref_json_set(blitref_picture_json(&screen, blitref_image_box(&screen), NULL),
+                                             "size", json_pack("[ii]", screen.width, screen.height)));
+}
+
+static json_t *with_alpha(json_t *view, const blitref_view_desc *desc, blitref_box window) {
+    if (!desc->compare || !desc->compare->alpha)
+        return view;
+    view = blitref_json_set(view, "reference_alpha", blitref_alpha_json(desc->reference, window));
+    view = blitref_json_set(view, "capture_alpha", blitref_alpha_json(desc->capture, window));
+    const bool only_alpha =
+        json_object_size(json_object_get(view, "capture")) == 0 &&
+        !json_equal(json_object_get(view, "reference_alpha"), json_object_get(view, "capture_alpha"));
+    return blitref_json_set(view, "only_alpha_differs", json_boolean(only_alpha));
+}
+
+static blitref_status make(const blitref_view_desc *desc, json_t **view, json_t *thumbnails,
+                           blitref_error *err) {
     const blitref_image *reference = desc->reference;
     blitref_scope scope;
     BLITREF_TRY(blitref_scope_for_pair(reference, desc->capture, desc->compare, &scope, err));
@@ -62,10 +88,28 @@ blitref_status blitref_view_make(const blitref_view_desc *desc, json_t **view, j
             "below", allowance_json(desc, &scope, comparison.low, window),
             "above", allowance_json(desc, &scope, comparison.high, window));
         /* clang-format on */
+        *view = with_alpha(with_file(*view, desc, window), desc, window);
         status = *view ? BLITREF_OK : blitref_fail_memory(err);
     }
     blitref_image_free(&heat);
     blitref_scope_free(&scope);
+    return status;
+}
+
+blitref_status blitref_view_make(const blitref_view_desc *desc, json_t **view, json_t *thumbnails,
+                                 blitref_error *err) {
+    if (!desc->saved)
+        return make(desc, view, thumbnails, err);
+    blitref_image screen;
+    BLITREF_TRY(
+        blitref_image_create(desc->reference->width, desc->reference->height, BLITREF_RGBA, &screen, err));
+    blitref_view_desc shown = *desc;
+    shown.judged = desc->judged ? desc->judged : desc->capture;
+    shown.capture = &screen;
+    blitref_status status = blitref_capture_undo(desc->traits, desc->saved, &screen, err);
+    if (status == BLITREF_OK)
+        status = make(&shown, view, thumbnails, err);
+    blitref_image_free(&screen);
     return status;
 }
 

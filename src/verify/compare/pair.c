@@ -30,6 +30,14 @@ blitref_status blitref_pair_give_up(blitref_pair *pair, blitref_pair_state state
     return BLITREF_OK;
 }
 
+const blitref_pair *blitref_worst_pair(const blitref_diff_result *result) {
+    const blitref_pair *worst = result->pairs;
+    for (const blitref_pair *pair = worst; pair < result->pairs + result->count && !worst->problem; pair++)
+        if (pair->problem || pair->difference.squared_error > worst->difference.squared_error)
+            worst = pair;
+    return worst;
+}
+
 void blitref_pair_free(blitref_pair *pair) {
     free(pair->name);
     free(pair->reference);

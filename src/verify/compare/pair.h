@@ -14,6 +14,9 @@ blitref_status blitref_pair_compare(blitref_pair *pair, size_t index, const blit
 blitref_status blitref_pair_give_up(blitref_pair *pair, blitref_pair_state state, const char *problem,
                                     blitref_error *err);
 
+/* The first that could not be compared, or else the one with the most error. */
+const blitref_pair *blitref_worst_pair(const blitref_diff_result *result);
+
 void blitref_pair_free(blitref_pair *pair);
 
 #endif

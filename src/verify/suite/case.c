@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "formats/files/walk.h"
+#include "verify/compare/pair.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -219,15 +220,12 @@ static blitref_status show_pair(void *context, size_t index, const blitref_pair 
 
 static blitref_status keep_diff(const blitref_diff_result *found, blitref_case_result *result,
                                 blitref_error *err) {
-    const blitref_pair *worst = found->pairs;
+    const blitref_pair *worst = blitref_worst_pair(found);
     for (const blitref_pair *pair = found->pairs; pair < found->pairs + found->count; pair++) {
         if (pair->state == BLITREF_PAIR_UNREADABLE)
             return blitref_fail(err, BLITREF_ERR_FORMAT, "%s", pair->problem);
         if (pair->state == BLITREF_PAIR_MISSING)
             return blitref_fail(err, BLITREF_ERR_IO, "%s: %s", pair->name, pair->problem);
-        if (!worst->problem &&
-            (pair->problem || pair->difference.squared_error > worst->difference.squared_error))
-            worst = pair;
     }
     result->verdict = found->verdict;
     result->traits = worst->traits;

@@ -2,7 +2,7 @@
 /* global html, svg, figure, clamp, prose */
 /* exported Chart */
 
-const PLOT = {left: 46, right: 10, top: 20, bottom: 22};
+const PLOT = {left: 46, right: 20, top: 28, bottom: 22};
 
 /* A series is {name, style, y} and either `x`, or `step` for points that are evenly spaced from `start`. */
 function xOf(series, i) {
@@ -43,12 +43,26 @@ const MARKS = {
   frozen: band,
   fault: (x, end, top, floor) => band(x, Math.max(end, x + 2), floor - 4, floor),
   kept: (x, end, top, floor) => band(x - 1, Math.max(end, x + 1), floor, floor + 4),
-  drop: (x, end, top) => `M${x - 4} ${top - 12}h8l-4 8z`,
-  repeat: (x, end, top) => `M${x - 3} ${top - 11}h6v6h-6z`,
+  drop: (x, end, top) => `M${x - 4} ${top - 23}h8l-4 8z`,
+  repeat: (x, end, top) => `M${x - 3} ${top - 10}h6v6h-6z`,
 };
 
+/* Drops and repeats are events, and each has a row of its own: this is how far its baseline lies above the plot. */
+const EVENT_ROWS = {drop: 15, repeat: 3};
+
+/* Events that would run into one another become one mark with a count. Gives [x, count] for each mark. */
+function groupEvents(places) {
+  const groups = [];
+  for (const x of places) {
+    const last = groups[groups.length - 1];
+    if (last && x - last[0] < (last[1] > 1 ? 16 + 7 * String(last[1]).length : 10)) last[1]++;
+    else groups.push([x, 1]);
+  }
+  return groups;
+}
+
 function markSample(kind) {
-  return MARKS[kind] === band ? band(2, 16, 0, 12) : MARKS[kind](9, 12, 14, kind === "kept" ? 4 : 8);
+  return MARKS[kind] === band ? band(2, 16, 0, 12) : MARKS[kind](9, 12, 10 + (EVENT_ROWS[kind] || 0), kind === "kept" ? 4 : 8);
 }
 
 class Chart {
@@ -100,7 +114,7 @@ class Chart {
     for (const name of ["x1", "x2"]) this.cursor.setAttribute(name, this.across(x));
     this.cursor.setAttribute("visibility", "visible");
     this.data.series.forEach((series, n) => {
-      if (series.style === "keys" || series.style === "crosses") return;
+      if (series.style === "keys" || series.style === "crosses" || !series.y.length) return;
       const distance = i => Math.abs(xOf(series, i) - x);
       const nearest = series.y.reduce((best, _, i) => distance(i) < distance(best) ? i : best, 0);
       const beyond = x < xOf(series, 0) - 1 || x > xOf(series, series.y.length - 1) + (series.step || 1);
@@ -117,11 +131,14 @@ class Chart {
     const within = x => x >= domain[0] && x <= domain[1];
     const levels = data.series.length === 0 ? [] : ticksBetween(...range, (floor - PLOT.top) / 24, false);
     const places = ticksBetween(...domain, this.span / 80, domain[1] - domain[0] > 2);
-    const marks = (data.marks || []).map(({kind, spans}) => svg("path", {
-      class: `mark ${kind}`,
-      d: spans.filter(([first, last]) => last >= domain[0] && first <= domain[1]).map(span =>
-        MARKS[kind](...span.map(x => this.across(clamp(x, ...domain))), PLOT.top, floor)).join(""),
-    }));
+    const marks = (data.marks || []).flatMap(({kind, spans}) => {
+      const shown = spans.filter(([first, last]) => last >= domain[0] && first <= domain[1])
+        .map(span => span.map(x => this.across(clamp(x, ...domain))));
+      const groups = kind in EVENT_ROWS ? groupEvents(shown.map(([x]) => x)) : null;
+      const d = (groups || shown).map(([x, end]) => MARKS[kind](x, end, PLOT.top, floor)).join("");
+      return [svg("path", {class: `mark ${kind}`, d}), ...(groups || []).filter(([, count]) => count > 1).map(([x, count]) =>
+        svg("text", {class: "events", x: x + 6, y: PLOT.top - EVENT_ROWS[kind]}, count))];
+    });
     const series = data.series.map(one => {
       const points = one.y.map((y, i) => [xOf(one, i), y]).filter(([x]) => within(x))
         .map(([x, y]) => [this.across(x), y === null ? null : down(y)]);

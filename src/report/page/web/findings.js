@@ -2,7 +2,9 @@
 /* global html, prose, card, appendInBatches */
 /* exported Findings */
 
+/* A box is null where nothing is drawn, and undefined where the page has no picture to tell by. */
 function boxText(box) {
+  if (box === undefined) return "";
   return box ? `${box[2]}×${box[3]} at ${box[0]}, ${box[1]}` : "not drawn";
 }
 
@@ -21,7 +23,8 @@ class Findings {
     this.cards = [
       this.list("Causes", page.causes, null, cause => [
         line("differs", cause.cause, cause.element, cause.share), html("span", {}, prose(cause.sentence)), soft(cause.detail)]),
-      this.list("Regions", page.regions, null, region => line("", null, boxText(region.box), region.text)),
+      this.list("Regions", page.regions, page.regions_note, region => line("", null, boxText(region.box), region.text),
+        page.region_count),
       this.list("Blind spots", page.blind_spots, page.blind_spots_note, spot => [
         line("undetermined", spot.cause, spot.element, spot.when), soft(spot.text)]),
       this.list("Assumptions", page.assumptions, page.assumptions_note, assumption => [
@@ -34,7 +37,7 @@ class Findings {
     ].filter(Boolean);
   }
 
-  list(title, entries, note, content) {
+  list(title, entries, note, content, total) {
     if (!entries || !(entries.length || note)) return null;
     const list = html("ul", {});
     const more = appendInBatches(list, entries, entry => {
@@ -44,7 +47,7 @@ class Findings {
       }, content(entry)));
       return html("li", {}, this.buttons.get(entry));
     });
-    return card(title, entries.length, note && html("p", {class: "aside"}, note),
+    return card(title, total || entries.length, note && html("p", {class: "aside"}, prose(note)),
       entries.length > 0 && html("div", {class: "list"}, list, more));
   }
 

@@ -1,8 +1,10 @@
 /* Lays a page out from the library's data. A suite's row opens as a page of its own. */
-/* global html, prose, figure, verdictBadge, tableCard, Chart, Viewer, Timeline, Findings */
+/* global html, prose, figure, verdictBadge, tableCard, Address, Chart, Viewer, Timeline, Findings */
 
 const report = JSON.parse(document.getElementById("data").textContent);
 const main = document.getElementById("main");
+const address = new Address(follow);
+const cases = (report.tables || []).flatMap(table => table.rows).filter(row => row.page).map(row => row.page);
 let shown = null;
 
 function hero(page) {
@@ -14,32 +16,44 @@ function hero(page) {
       html("div", {}, html("dt", {}, label), html("dd", {}, figure(value))))));
 }
 
+/* What was chosen shows in the pictures and the first charts, so those are brought into the window. */
+function reveal(viewer, timeline) {
+  const top = (viewer || timeline).node.getBoundingClientRect().top;
+  const bottom = ((timeline && timeline.chosenChart) || viewer || timeline).node.getBoundingClientRect().bottom;
+  if (top < 0 || bottom > innerHeight) scrollBy(0, top < 0 ? top : Math.min(top, bottom - innerHeight));
+}
+
 function build(page) {
   const viewer = page.views && page.views.length > 0 && new Viewer(page);
   const display = view => {
     findings.setView(view);
     return viewer.show(view, findings.mistake, findings.outlines);
   };
-  const timeline = page.timeline && new Timeline(page, display);
-  const findings = new Findings(page, () => {
+  const timeline = page.timeline && new Timeline(page, display, frame => address.replace({frame}));
+  const findings = new Findings(page, async () => {
     const entry = findings.chosen || {};
-    if (timeline) timeline.setCharts(findings.charts);
-    if (timeline) timeline.jump(entry.frame === undefined ? timeline.frame : entry.frame);
-    else if (viewer) display(page.views[0]);
+    if (timeline) timeline.setCharts(findings.charts, Boolean(findings.chosen));
+    if (timeline) await timeline.jump(entry.frame === undefined ? timeline.frame : entry.frame);
+    else if (viewer) await display(page.views[0]);
+    if (viewer) viewer.stage.lookAtOutline();
+    if (findings.chosen && (viewer || timeline)) reveal(viewer, timeline);
   });
   const charts = (page.charts || []).map(chart => new Chart(chart).node);
-  const body = html("div", {class: "stack"}, viewer && viewer.node, timeline && timeline.node,
-    charts.length > 0 && html("section", {class: "card", "aria-label": "Charts"}, charts),
-    (page.tables || []).map(table => tableCard(table, openCase)));
+  const tables = (page.tables || []).map((table, i) => {
+    const field = i ? `sort${i + 1}` : "sort";
+    return tableCard(table, openCase, address.number(field), order => address.replace({[field]: order}));
+  });
+  const parts = [viewer && viewer.node, timeline && timeline.node,
+    charts.length > 0 && html("section", {class: "card", "aria-label": "Charts"}, charts), tables];
+  const lists = findings.cards.length > 0 && html("div", {class: "findings"}, findings.cards);
   const nodes = [
     page !== report && html("nav", {}, html("button", {class: "quiet", type: "button", click: closeCase}, "← All cases")),
     hero(page),
     ...(page.notes || []).map(note => html("p", {class: "note"}, prose(note))),
-    html("div", {class: timeline && findings.cards.length ? "columns" : "stack"},
-      body, findings.cards.length > 0 && html("div", {class: "findings"}, findings.cards)),
+    timeline && lists ? html("div", {class: "columns"}, html("div", {class: "stack"}, parts), lists)
+      : html("div", {class: lists && viewer ? "still" : "stack"}, parts, lists),
   ].filter(Boolean);
-  if (timeline) timeline.setCharts(findings.charts);
-  if (timeline) timeline.seek(page.timeline.start);
+  if (timeline) timeline.setCharts(findings.charts, false);
   else if (viewer) display(page.views[0]);
   return {page, nodes, viewer, timeline};
 }
@@ -48,8 +62,8 @@ function show(built) {
   if (shown && shown.viewer) clearInterval(shown.viewer.timer);
   shown = built;
   main.replaceChildren(...built.nodes);
-  document.getElementById("subjects").replaceChildren(...(built.page.subjects || []).flatMap(([label, name]) =>
-    [label, html("span", {class: "mono", title: name}, name)]));
+  document.getElementById("subjects").replaceChildren(...(built.page.subjects || []).map(([label, name]) =>
+    html("span", {}, label, html("span", {class: "mono"}, name))));
   const keys = [
     built.viewer && built.viewer.modes.length > 0 && [["1", String(built.viewer.modes.length)], "views", "–"],
     built.viewer && [["+", "−", "0"], "zoom"],
@@ -73,17 +87,31 @@ function resultDetails() {
     html("summary", {}, "The result as JSON"), text);
 }
 
+/* Shows the case and the frame that the address names. */
+function follow() {
+  const page = cases[address.number("case") - 1] || report;
+  if (!shown || page !== shown.page) {
+    if (shown === home) Object.assign(home, {focused: document.activeElement, scrolled: scrollY});
+    show(page === report ? home : build(page));
+    const focused = page === report ? home.focused : main.querySelector("nav button");
+    if (focused) focused.focus();
+    scrollTo(0, shown.scrolled || 0);
+  }
+  const frame = address.number("frame");
+  if (!shown.timeline) return;
+  shown.timeline.setPlaying(false);
+  shown.timeline.seek(isNaN(frame) ? page.timeline.start : frame);
+}
+
 function openCase(page) {
-  Object.assign(home, {focused: document.activeElement, scrolled: scrollY});
-  show(build(page));
-  scrollTo(0, 0);
-  main.querySelector("nav button").focus();
+  address.push({case: cases.indexOf(page) + 1, frame: null});
+  follow();
 }
 
 function closeCase() {
-  show(home);
-  home.focused.focus();
-  scrollTo(0, home.scrolled);
+  if (history.state && history.state.pushed) return history.back();
+  address.replace({case: null, frame: null});
+  return follow();
 }
 
 function setTheme(dark) {
@@ -95,8 +123,13 @@ function flipTheme() {
   setTheme(document.documentElement.dataset.theme !== "dark");
 }
 
+/* Space presses a button that Tab has reached. After a click it goes on playing. */
+let clicked = false;
+
 function press(event) {
-  const presses = event.key === " " && event.target.matches("button, summary");
+  if (event.key === "Tab") clicked = false;
+  if (event.key === " " && clicked && shown.timeline) event.target.blur();
+  const presses = event.key === " " && document.activeElement.matches("button, summary");
   if (event.ctrlKey || event.metaKey || event.altKey || presses) return;
   if (event.key.toLowerCase() === "t") flipTheme();
   else if (event.key === "Escape" && shown !== home) closeCase();
@@ -109,7 +142,8 @@ darkPreferred.addEventListener("change", () => setTheme(darkPreferred.matches));
 setTheme(darkPreferred.matches);
 document.getElementById("theme").addEventListener("click", flipTheme);
 document.addEventListener("keydown", press);
+document.addEventListener("pointerdown", () => { clicked = true; }, true);
 document.getElementById("kind").textContent = report.kind;
 document.title = `${report.headline.replace(/`/g, "")} · blitref ${report.kind}`;
 const home = build(report);
-show(home);
+follow();

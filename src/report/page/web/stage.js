@@ -3,7 +3,6 @@
 /* exported Stage */
 
 const MARGIN = 10;
-const LABEL_ROOM = 30;
 const MAX_SCALE = 64;
 
 class Stage {
@@ -16,6 +15,7 @@ class Stage {
     this.layout = "single";
     this.outlines = [];
     this.wipe = 0.5;
+    this.labelRoom = 0;
     this.zoomed = null; /* {scale, x, y}: the picture's point at the pane's centre; null fits it */
     this.pixel = null;
     this.canvas = html("canvas", {});
@@ -45,7 +45,7 @@ class Stage {
       pointermove: event => this.point(event),
       dblclick: event => this.zoomBy(event.shiftKey ? 0.5 : 2, this.place(event)),
       wheel: event => {
-        if (!event.ctrlKey && document.activeElement !== this.node) return;
+        if (!event.ctrlKey && !event.metaKey) return;
         event.preventDefault();
         this.zoomBy(2 ** (-event.deltaY / (event.deltaMode ? 8 : 240)), this.place(event));
       },
@@ -61,16 +61,17 @@ class Stage {
 
   /* A picture that fits is enlarged by a whole number of the screen's pixels, so that all of its own are alike. */
   get fit() {
-    const scale = Math.min((this.paneWidth - 2 * MARGIN) / this.size[0], (this.tallest - 2 * MARGIN - LABEL_ROOM) / this.size[1]);
+    const room = [this.paneWidth - 2 * MARGIN, this.tallest - 2 * MARGIN - this.labelRoom];
+    const scale = Math.min(room[0] / this.size[0], room[1] / this.size[1]);
     return clamp(Math.floor(scale * devicePixelRatio) / devicePixelRatio || scale, 0.001, MAX_SCALE);
   }
 
   get height() {
-    return Math.round(this.zoomed ? this.tallest : Math.max(this.fit * this.size[1] + 2 * MARGIN + LABEL_ROOM, 160));
+    return Math.round(this.zoomed ? this.tallest : Math.max(this.fit * this.size[1] + 2 * MARGIN + this.labelRoom, 160));
   }
 
   get camera() {
-    return this.zoomed || {scale: this.fit, x: this.size[0] / 2, y: this.size[1] / 2 - LABEL_ROOM / 2 / this.fit};
+    return this.zoomed || {scale: this.fit, x: this.size[0] / 2, y: this.size[1] / 2 - this.labelRoom / 2 / this.fit};
   }
 
   /* Where the picture's corner lies in a pane. */
@@ -105,6 +106,16 @@ class Stage {
       scale: clamp(zoomed.scale, 0.02, MAX_SCALE), x: clamp(zoomed.x, 0, this.size[0]), y: clamp(zoomed.y, 0, this.size[1]),
     };
     this.draw();
+  }
+
+  /* A zoomed picture moves to the outline, if the middle of that is out of sight. */
+  lookAtOutline() {
+    if (!this.zoomed || !this.outlines.length) return;
+    const [left, top, width, height] = this.outlines[0].box;
+    const {scale, x, y} = this.zoomed, middle = {x: left + width / 2, y: top + height / 2};
+    if (2 * scale * Math.abs(middle.x - x) > this.paneWidth || 2 * scale * Math.abs(middle.y - y) > this.height) {
+      this.lookAt({scale, ...middle});
+    }
   }
 
   /* Keeps the picture's point under `place` where it is. */
@@ -149,10 +160,10 @@ class Stage {
   }
 
   draw() {
-    const {width, height, canvas} = this;
+    const {width, canvas} = this;
     if (!width) return;
-    this.node.style.height = `${height}px`;
     this.node.classList.toggle("wipe", this.layout === "wipe");
+    this.node.classList.toggle("single", this.layout === "single");
     this.handle.hidden = this.layout !== "wipe";
     this.handle.style.left = `${this.wipe * 100}%`;
     this.handle.setAttribute("aria-valuenow", Math.round(this.wipe * 100));
@@ -160,6 +171,12 @@ class Stage {
       label.hidden = !this.layers[i];
       label.textContent = this.layers[i] ? this.layers[i][1] : "";
     });
+    /* A label wraps in a narrow window. Its room only grows, so that the picture does not jump while it plays. */
+    const room = MARGIN + Math.max(...this.labels.map(label => label.offsetHeight));
+    this.labelRoom = width === this.labelledWidth ? Math.max(this.labelRoom, room) : room;
+    this.labelledWidth = width;
+    const {height} = this;
+    this.node.style.height = `${height}px`;
     Object.assign(canvas, {width: Math.round(width * devicePixelRatio), height: Math.round(height * devicePixelRatio)});
     const context = canvas.getContext("2d");
     context.scale(devicePixelRatio, devicePixelRatio);
@@ -179,7 +196,7 @@ class Stage {
 
   drawPane(context, picture) {
     const {scale} = this.camera;
-    context.imageSmoothingEnabled = scale * devicePixelRatio < 1;
+    context.imageSmoothingEnabled = scale * devicePixelRatio * this.size[0] < picture.width;
     context.imageSmoothingQuality = "high";
     context.drawImage(picture, 0, 0, this.size[0] * scale, this.size[1] * scale);
     /* White on black shows on any picture. */

@@ -20,30 +20,38 @@ function compareCells(a, b, direction) {
   return direction * (typeof a === "number" ? a - b : WORDS.compare(a, b));
 }
 
-/* A row is {cells} and may have a `page`, with which `open` is called when the reader chooses the row. */
-function tableCard({title, columns, rows, note, sorted}, open) {
+/* A row is {cells} and may have a `page`, with which `open` is called when the reader chooses the row.
+ * An order is a column's number, from 1, and is negative if it descends. `reordered` is told of each new one. */
+function tableCard({title, columns, rows, note, sorted}, open, firstOrder, reordered) {
   const body = html("tbody", {});
   const tail = html("div", {});
   const kindOf = column => (rows.find(row => row.cells[column] !== null) || {cells: []}).cells[column];
   const classes = columns.map((_, column) => typeof kindOf(column) === "number" ? "number" : null);
   const buildRow = row => html("tr", row.page ? {class: "opens", click: () => open(row.page)} : {},
-    row.cells.map((cell, column) => html("td", {class: classes[column]},
+    row.cells.map((cell, column) => html("td", {class: classes[column], "data-label": cell === null ? null : columns[column]},
       row.page && column === 0 ? html("button", {type: "button"}, cell) : cellContent(cell))));
   const show = list => {
     body.replaceChildren();
     tail.replaceChildren(appendInBatches(body, list, buildRow));
   };
-  const sort = column => {
-    const now = heads[column].getAttribute("aria-sort");
-    const descends = now ? now === "ascending" : classes[column] === "number";
+  const sort = order => {
+    const column = Math.abs(order) - 1, descends = order < 0;
     for (const head of heads) head.removeAttribute("aria-sort");
     heads[column].setAttribute("aria-sort", descends ? "descending" : "ascending");
     show([...rows].sort((a, b) => compareCells(a.cells[column], b.cells[column], descends ? -1 : 1)));
   };
+  const resort = column => {
+    const now = heads[column].getAttribute("aria-sort");
+    const order = (now ? now === "ascending" : classes[column] === "number") ? -column - 1 : column + 1;
+    sort(order);
+    reordered(order);
+  };
   const heads = columns.map((name, column) =>
     html("th", {scope: "col", class: classes[column], "aria-sort": column === sorted ? "ascending" : null},
-      (kindOf(column) || {}).thumbnails ? name : html("button", {type: "button", click: () => sort(column)}, name)));
-  show(rows);
+      (kindOf(column) || {}).thumbnails ? name : html("button", {type: "button", click: () => resort(column)}, name)));
+  const first = heads[Math.abs(firstOrder) - 1];
+  if (first && first.querySelector("button")) sort(firstOrder);
+  else show(rows);
   return card(title, rows.length, note && html("p", {class: "aside"}, note),
     html("div", {class: "scroll"}, html("table", {}, html("thead", {}, html("tr", {}, heads)), body)), tail);
 }

@@ -3,16 +3,19 @@
 /* exported Timeline */
 
 class Timeline {
-  /* `moved` is called with the view to show, and may return a promise that settles when it is shown. */
-  constructor(page, moved) {
+  /* `moved` is called with the view to show, and may return a promise that settles when it is shown.
+   * `stopped` is called with each frame that the reader stops at. */
+  constructor(page, moved, stopped) {
     const {first, last, kept} = this.data = page.timeline;
     this.moved = moved;
+    this.stopped = stopped;
     this.views = page.views || [];
     /* Each entry is [first frame, last frame, view]. */
     this.entries = kept || this.views.map((view, i) => [view.frame, view.frame, i]);
     this.window = [first, Math.max(last, first + 1)];
     this.charts = [];
     this.chartList = html("div", {});
+    this.chosenList = html("div", {});
     this.toggle = button(icon("play"), "Play", () => this.press(" "));
     this.range = html("input", {
       type: "range", min: first, max: last, "aria-label": "Frame", input: () => this.jump(this.range.value),
@@ -30,15 +33,19 @@ class Timeline {
         last - first > 120 && [
           button("−", "Show more time", () => this.scale(2)),
           button("+", "Show less time", () => this.scale(0.5))]),
+      this.chosenList,
       this.data.note && html("p", {class: "aside"}, this.data.note),
       this.chips.length > 0 && html("div", {class: "chips", role: "group", "aria-label": "Frames that were kept"}, this.chips),
       this.chartList);
   }
 
-  /* The timeline's own charts, then `more`. */
-  setCharts(more) {
-    this.charts = [...this.data.charts, ...more].map(chart => new Chart(chart, x => this.jump(x)));
-    this.chartList.replaceChildren(html("div", {}), ...this.charts.map(chart => chart.node));
+  /* `more` come after the timeline's own charts or, if the reader has `chosen` them, right under the scrubber. */
+  setCharts(more, chosen) {
+    const [own, added] = [this.data.charts, more].map(list => list.map(chart => new Chart(chart, x => this.jump(x))));
+    this.charts = [...own, ...added];
+    this.chosenChart = chosen && added[0];
+    this.chosenList.replaceChildren(...(chosen ? added : []).map(chart => chart.node));
+    this.chartList.replaceChildren(html("div", {}), ...(chosen ? own : this.charts).map(chart => chart.node));
     this.setWindow(this.window);
     if (this.frame !== undefined) for (const chart of this.charts) chart.point(this.frame);
   }
@@ -67,14 +74,18 @@ class Timeline {
     const distance = ([from, to]) => Math.max(from - this.frame, this.frame - to, 0);
     const entry = this.entries.reduce((best, next) => distance(next) < distance(best) ? next : best);
     const view = this.views[entry[2]];
-    view.caption = distance(entry) ? `frame ${figure(entry[0])}, the nearest kept` : `frame ${figure(this.frame)}`;
+    const caption = number => `frame ${figure(number)}${distance(entry) ? ", the nearest kept" : ""}`;
+    view.caption = caption(distance(entry) ? entry[this.frame < entry[0] ? 0 : 1] : this.frame);
+    view.referenceCaption = "reference_frame" in view ? caption(view.reference_frame) : view.caption;
     this.chips.forEach((chip, i) => chip.setAttribute("aria-pressed", this.named[i] === view && !distance(entry)));
     return this.moved(view);
   }
 
   jump(frame) {
     this.setPlaying(false);
-    this.seek(frame);
+    const shown = this.seek(frame);
+    this.stopped(this.frame);
+    return shown;
   }
 
   /* Keeps to the clock, and leaves frames out if showing them takes too long. */
@@ -83,7 +94,7 @@ class Timeline {
     const run = this.playing = {from: this.frame === last ? first : this.frame, since: performance.now()};
     while (this.playing === run && this.node.isConnected) {
       await this.seek(run.from + Math.floor((performance.now() - run.since) / 1000 * rate));
-      if (this.frame === last) this.setPlaying(false);
+      if (this.frame === last && this.playing === run) this.jump(last);
       await new Promise(requestAnimationFrame);
     }
   }
@@ -105,8 +116,8 @@ class Timeline {
       "]": starts.find(frame => frame > this.frame),
     }[key];
     if (target === undefined && key !== " ") return false;
-    this.setPlaying(key === " " && !this.playing);
-    if (target !== undefined) this.seek(target);
+    if (key === " " && !this.playing) this.setPlaying(true);
+    else this.jump(target === undefined ? this.frame : target);
     return true;
   }
 }

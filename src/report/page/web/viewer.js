@@ -12,7 +12,9 @@ const MODES = [
   {name: "Blink", needs: "capture", layout: "single", layers: ["reference", "capture"], blinks: true},
   {name: "Heat map", needs: "heat", layout: "single", layers: ["heat"]},
   {name: "With the mistake", needs: "mistaken", layout: "pair", layers: ["mistaken", "capture"]},
+  {name: "Alpha", needs: "captureAlpha", layout: "pair", layers: ["referenceAlpha", "captureAlpha"]},
 ];
+const VIEW_FIELDS = {mistaken: "mistakes", captureAlpha: "capture_alpha"};
 const ALONE = {layout: "single", layers: ["reference"]};
 
 class Viewer {
@@ -24,7 +26,8 @@ class Viewer {
     this.requests = 0;
     this.stage = new Stage(page.timeline ? ROOM_WITH_TIMELINE : ROOM, () => this.showValues());
     const has = field => page.views.some(view => view[field] && view[field].length !== 0);
-    this.modes = MODES.filter(mode => has(mode.needs === "mistaken" ? "mistakes" : mode.needs));
+    this.modes = MODES.filter(mode => has(VIEW_FIELDS[mode.needs] || mode.needs));
+    if (page.views[0].only_alpha_differs) this.mode = MODES.find(mode => mode.name === "Alpha");
     this.tabs = this.modes.map((mode, i) =>
       html("button", {type: "button", "aria-keyshortcuts": i + 1, click: () => this.choose(mode)}, mode.name));
     this.zoom = html("span", {class: "zoom"});
@@ -77,8 +80,11 @@ class Viewer {
     const [reference, capture] = this.page.labels;
     const cause = (this.page.causes || [])[this.mistake];
     const mistaken = `${reference} with this mistake put in: ${cause && cause.cause}`;
-    const labels = {reference, capture, mistaken, heat: "Heat map"};
-    return labels[layer] + [this.view.caption, this.isPreview && "preview"].map(text => text ? ` · ${text}` : "").join("");
+    const labels = {
+      reference, capture, mistaken, heat: "Heat map", referenceAlpha: `${reference}'s alpha`, captureAlpha: `${capture}'s alpha`,
+    };
+    const caption = layer.startsWith("reference") ? this.view.referenceCaption : this.view.caption;
+    return labels[layer] + [caption, this.isPreview && "preview"].map(text => text ? ` · ${text}` : "").join("");
   }
 
   draw() {
@@ -92,16 +98,20 @@ class Viewer {
     this.stage.show(this.pictures.size, mode.layout, layers.map(layer => [this.pictures[layer], this.labelOf(layer)]));
   }
 
-  color(label, canvas) {
-    const rgb = canvas && pixelOf(canvas, this.stage.pixel);
+  valueIn(canvas) {
+    return canvas && pixelOf(canvas, this.stage.pixel, this.pictures.size);
+  }
+
+  color(label, canvas, alphaCanvas) {
+    const rgb = this.valueIn(canvas), alpha = (this.valueIn(alphaCanvas) || []).slice(0, 1);
     return rgb && html("span", {},
       html("span", {class: "swatch", style: `background: rgb(${rgb})`}), html("span", {class: "soft"}, label),
-      html("span", {class: "mono"}, rgb.map(value => String(value).padStart(3)).join(" ")));
+      html("span", {class: "mono"}, [...rgb, ...alpha].map(value => String(value).padStart(3)).join(" ")));
   }
 
   allowance() {
     const {below, above} = this.pictures;
-    const [down, up] = [below, above].map(canvas => canvas && pixelOf(canvas, this.stage.pixel));
+    const [down, up] = [below, above].map(canvas => this.valueIn(canvas));
     if (!down || !up) return null;
     const all = level => [...down, ...up].every(value => value === level);
     const text = all(255) ? "not compared" : all(0) ? "none" : down.map((value, i) => `−${value}/+${up[i]}`).join("  ");
@@ -119,12 +129,13 @@ class Viewer {
     const {pixel, camera} = this.stage;
     this.zoom.textContent = `${Math.round(camera.scale * 100)}%`;
     if (!this.pictures) return;
-    const {reference, capture, mistaken} = this.pictures;
+    const {reference, capture, mistaken, referenceAlpha, captureAlpha} = this.pictures;
     const hint = this.isPreview ? "This frame is a preview; values can be read in the frames marked as exact."
       : "Point at a pixel to read its values. Double-click to zoom, and drag to move.";
     const values = pixel && !this.isPreview ? [
       html("span", {class: "mono"}, `${pixel.x}, ${pixel.y}`.padEnd(10)),
-      this.color(this.page.labels[0], reference), this.color(this.page.labels[1], capture), this.allowance(),
+      this.color(this.page.labels[0], reference, referenceAlpha), this.color(this.page.labels[1], capture, captureAlpha),
+      this.allowance(),
       this.shown.needs === "mistaken" && this.color("With the mistake", mistaken),
     ] : [html("span", {class: "soft"}, hint)];
     const legend = this.shown.needs === "heat" && [html("span", {class: "spacer"}), this.heatLegend()];

@@ -1,30 +1,36 @@
-/* Keeping the frames of a recording that matter, as many as the page has room for. */
-#ifndef BLITREF_REPORT_PAGE_KEEPER_H
-#define BLITREF_REPORT_PAGE_KEEPER_H
+/* Which frames of a recording a page shows: those that matter most, as many as there is room and time for. */
+#ifndef BLITREF_REPORT_PAGE_FRAME_BUDGET_H
+#define BLITREF_REPORT_PAGE_FRAME_BUDGET_H
 
 #include "report/page/page.h"
 
 enum { BLITREF_MAX_KEPT = 300 };
 
-typedef struct blitref_keeper {
+typedef struct blitref_frame_budget {
     struct blitref_kept {
         int64_t frame;
         const char *why; /* NULL: it only fills a gap */
         json_t *view;
+        size_t bytes;
     } items[BLITREF_MAX_KEPT]; /* those that matter most first */
     size_t count, most;
     int64_t first, frames; /* of the recording */
-} blitref_keeper;
+} blitref_frame_budget;
 
-/* `bytes_per_pixel` is the room to plan for each view. If they take more, fewer are kept. */
-void blitref_keeper_start(blitref_keeper *keeper, const blitref_source_info *source, int64_t first,
-                          int64_t frames, double bytes_per_pixel);
+void blitref_frame_budget_start(blitref_frame_budget *budget, const blitref_source_info *source,
+                                int64_t first, int64_t frames);
 
 /* A frame outside the recording, or wanted already, is passed over. */
-void blitref_keeper_want(blitref_keeper *keeper, int64_t frame, const char *why);
+void blitref_frame_budget_want(blitref_frame_budget *budget, int64_t frame, const char *why);
+
+/* Wants each frame that `matters`, or as many as may be kept, spread evenly. It is asked by the frame's place
+ * in the recording, from 0; NULL: every frame matters. */
+typedef bool (*blitref_frame_test)(const void *context, int64_t index);
+void blitref_frame_budget_want_each(blitref_frame_budget *budget, blitref_frame_test matters,
+                                    const void *context);
 
 /* The part of a frame to keep: all of it up to 1920x1080, and beyond that so much around `focus`. */
-blitref_box blitref_keeper_window(const blitref_image *frame, blitref_box focus);
+blitref_box blitref_frame_budget_window(const blitref_image *frame, blitref_box focus);
 
 /* Opens a recording again. `source` is NULL for a stream, which cannot be, and for a `path` of NULL. */
 blitref_status blitref_source_reopen(const char *path, const blitref_source_options *options,
@@ -42,7 +48,8 @@ typedef blitref_status (*blitref_view_maker)(const void *context, const blitref_
 
 /* Fills the gaps evenly, reads and frees `source` (which may be NULL), and adds the views to the page. The
  * page has its timeline already; that gets a note on what was kept, and marks on its first chart. */
-blitref_status blitref_keeper_read(blitref_keeper *keeper, blitref_page *page, blitref_source *source,
-                                   blitref_view_maker make, const void *context, blitref_error *err);
+blitref_status blitref_frame_budget_read(blitref_frame_budget *budget, blitref_page *page,
+                                         blitref_source *source, blitref_view_maker make, const void *context,
+                                         blitref_error *err);
 
 #endif

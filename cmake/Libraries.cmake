@@ -51,7 +51,7 @@ if(BLITREF_CORE_ONLY)
 endif()
 
 find_package(PkgConfig REQUIRED)
-set(modules jansson libdeflate libmd libjpeg libpng md4c)
+set(modules jansson libdeflate libmd libjpeg libpng md4c zlib)
 pkg_check_modules(BLITREF_DEPENDENCIES REQUIRED IMPORTED_TARGET ${modules})
 set(dependencies ${core_dependencies} PkgConfig::BLITREF_DEPENDENCIES ${CMAKE_DL_LIBS})
 # iconv is part of glibc and musl, and a library of its own elsewhere. Windows has src/formats/windows/iconv.c.

@@ -85,6 +85,9 @@ typedef struct blitref_draw_list {
     /* How many bits the canvas stores of each channel, such as {5, 6, 5}; 0 counts as 8. Each result is
      * rounded to that, and read with its bits repeated. */
     blitref_color bits;
+    /* NULL, or how blitref_draw_list_free lets go of what holds the textures of a recorded frame. */
+    void (*release)(void *owner);
+    void *owner;
 } blitref_draw_list;
 
 /* Releases a list that the library filled, and zeroes it. */

@@ -41,10 +41,11 @@ typedef struct blitref_load_options {
     const char *names; /* a text file with names for archives' entries, one a line */
     int32_t hold;      /* ticks that a screen waits between its opening and its closing */
     bool at_rest;      /* for the still picture, at the time blitref_scene_describe(scene).rest */
+    bool unchecked;    /* it will only be drawn, so a trace's render targets need no bounds */
 } blitref_load_options;
 
 /* Reads a scene file and its pictures, or a Project Sylpheed layout: a loose one, or one in an archive, as in
- * "GP_TITLE.pak+eng/ptscr00.prt" or "GP_TITLE.pak+12". */
+ * "GP_TITLE.pak+eng/ptscr00.prt" or "GP_TITLE.pak+12". Or an apitrace capture, whose file stays open. */
 BLITREF_API blitref_status blitref_scene_load(const char *path, const blitref_load_options *options,
                                               blitref_scene **scene, blitref_error *err);
 

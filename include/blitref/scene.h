@@ -241,6 +241,11 @@ BLITREF_API const blitref_sprite_desc *blitref_scene_sprite(const blitref_scene 
 BLITREF_API const blitref_element_desc *blitref_scene_element(const blitref_scene *scene, uint32_t id);
 BLITREF_API const blitref_font_desc *blitref_scene_font_at(const blitref_scene *scene, uint32_t id);
 
+/* Whether its draw lists were recorded, as a trace's are. Such a scene has no keys and no sprites. Its
+ * elements name the draws, whose number and order change from frame to frame. A list that it fills keeps its
+ * textures alive until the list is filled again or freed. */
+BLITREF_API bool blitref_scene_is_recorded(const blitref_scene *scene);
+
 /* The files that the scene was read from: NULL once `index` is past the last. */
 BLITREF_API const char *blitref_scene_source(const blitref_scene *scene, size_t index);
 

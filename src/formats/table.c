@@ -5,13 +5,12 @@
 #include "formats/picture/picture.h"
 #include "formats/scene_file/format.h"
 #include "formats/sylpheed/format.h"
+#include "formats/trace/trace.h"
 
 /* The first that recognises a file has it. */
 static const blitref_format_row *const formats[] = {
-    &blitref_sylpheed_format,
-    &blitref_bmfont_format,
-    &blitref_picture_format,
-    &blitref_scene_file_format,
+    &blitref_sylpheed_format, &blitref_bmfont_format,     &blitref_picture_format,
+    &blitref_trace_format,    &blitref_scene_file_format,
 };
 
 const blitref_format_row *blitref_format_at(size_t index) {

@@ -35,5 +35,7 @@ void blitref_draw_list_free(blitref_draw_list *list) {
         return;
     if (list->capacity)
         free(list->quads);
+    if (list->capacity && list->release)
+        list->release(list->owner);
     *list = (blitref_draw_list){0};
 }

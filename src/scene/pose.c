@@ -233,6 +233,8 @@ blitref_status blitref_scene_visit(const blitref_scene *scene, double t, const b
 blitref_status blitref_scene_draw_list_edited(const blitref_scene *scene, double t, const blitref_edit *edits,
                                               size_t edit_count, blitref_draw_list *list,
                                               blitref_error *err) {
+    if (blitref_scene_is_recorded(scene))
+        return blitref_recorded_draw_list(scene, t, list, err);
     walk w;
     list->count = 0;
     list->quads = list->capacity ? list->quads : NULL;

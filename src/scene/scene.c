@@ -71,6 +71,8 @@ void blitref_scene_free(blitref_scene *scene) {
         free(scene);
         return;
     }
+    if (scene->recorder.free)
+        scene->recorder.free(scene->recorder.context);
     blitref_scene_truncate(scene, &(blitref_scene){0});
     for (size_t i = 0; i < scene->font_count; i++)
         blitref_scene_font_release(&scene->fonts[i]);

@@ -7,6 +7,7 @@
 #include "blitref/scene.h"
 #include "scene/direct3d/sprite.h"
 #include "scene/font.h"
+#include "scene/recorded.h"
 #include "scene/tracks.h"
 
 #include <string.h>
@@ -51,6 +52,7 @@ struct blitref_scene {
     size_t quad_count, key_count, kerning_count;
     int64_t texel_count;
     double last_key;
+    blitref_recorder recorder;     /* zeros, unless the draw lists were recorded */
     const blitref_scene *original; /* of a view at another size, which borrows all that it holds */
 };
 

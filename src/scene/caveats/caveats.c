@@ -65,6 +65,8 @@ static blitref_status find_touched(blitref_moment *moment, blitref_frames frames
 blitref_status blitref_scene_caveats(const blitref_scene *scene, blitref_frames frames,
                                      const blitref_caveat_scope *scope, blitref_caveats *caveats,
                                      blitref_error *err) {
+    if (blitref_scene_is_recorded(scene))
+        return blitref_recorded_caveats(scene, frames, scope, caveats, err);
     BLITREF_TRY(blitref_scene_all_caveats(scene, caveats, err));
     const blitref_caveats all = *caveats;
     candidate *candidates = calloc(all.count + 1, sizeof *candidates);

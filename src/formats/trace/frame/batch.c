@@ -1,0 +1,339 @@
+#include "formats/trace/frame/batch.h"
+
+#include "base/box.h"
+#include "formats/trace/frame/primitive.h"
+#include "formats/trace/frame/target.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { PLANES = 7, MOST_CLIPPED = 3 + PLANES, RECENT = 4, GUARD_PIXELS = 1 << 17 };
+
+/* A depth-tested draw with more vertices is taken for a model, and is not looked at. */
+enum { MOST_FLAT_VERTICES = 1 << 16 };
+
+static const double NEAREST_W = 0x1p-20, DEPTH_CLIP_PLAY = 0x1p-22;
+
+/* A block. */
+typedef struct assembly {
+    blitref_shading shading;
+    const blitref_tape *vertex;
+    blitref_shaded_vertex first, recent[RECENT], polygons[2][MOST_CLIPPED];
+    blitref_shaded_vertex waiting[3]; /* a triangle that the next one may make a quad of */
+    bool is_waiting;
+    double inputs[BLITREF_MAX_TAPE_INPUTS], values[];
+} assembly;
+
+/* The point a share of the way from `a` to `b`. */
+static void between(const assembly *s, const blitref_shaded_vertex *a, const blitref_shaded_vertex *b,
+                    double share, blitref_shaded_vertex *out) {
+    const blitref_tape *fragment = s->shading.fragment;
+    out->x = a->x + (b->x - a->x) * share;
+    out->y = a->y + (b->y - a->y) * share;
+    out->z = a->z + (b->z - a->z) * share;
+    out->w = a->w + (b->w - a->w) * share;
+    out->size = a->size;
+    for (uint32_t i = 0; i < fragment->input_count; i++) {
+        const uint8_t k = fragment->inputs[i];
+        out->varyings[k] = a->varyings[k] + (b->varyings[k] - a->varyings[k]) * share;
+    }
+}
+
+static void copy(const assembly *s, const blitref_shaded_vertex *from, blitref_shaded_vertex *to) {
+    between(s, from, from, 0, to);
+}
+
+/* Not below 0 on the side that is kept. The sides are far outside the target, whose own clip is a box. */
+static double distance(const blitref_batch *batch, const blitref_shaded_vertex *c, size_t plane) {
+    if (plane == 0)
+        return c->w - NEAREST_W;
+    if (plane <= 2 && batch->depth_clip == BLITREF_CLIP_NO_DEPTH)
+        return 0;
+    if (plane <= 2)
+        return c->w * DEPTH_CLIP_PLAY + (plane == 1                                    ? c->w - c->z
+                                         : batch->depth_clip == BLITREF_CLIP_FROM_ZERO ? c->z
+                                                                                       : c->w + c->z);
+    const size_t axis = plane >= 5;
+    const double at = (axis ? c->y : c->x) * batch->scale[axis] + c->w * batch->offset[axis];
+    return GUARD_PIXELS * c->w + (plane & 1 ? at : -at);
+}
+
+/* Clips polygons[0] in place, and gives how many corners are left. */
+static size_t clip(assembly *s, size_t count) {
+    const blitref_batch *batch = s->shading.batch;
+    blitref_shaded_vertex *in = s->polygons[0], *out = s->polygons[1];
+    const size_t most = count < 3 ? count : MOST_CLIPPED;
+    for (size_t plane = 0; plane < PLANES; plane++) {
+        size_t inside = 0, kept = 0;
+        for (size_t i = 0; i < count; i++)
+            inside += distance(batch, &in[i], plane) >= 0;
+        if (inside == count)
+            continue;
+        for (size_t i = 0; i < count; i++) {
+            const blitref_shaded_vertex *next = &in[(i + 1) % count];
+            const double here = distance(batch, &in[i], plane), there = distance(batch, next, plane);
+            if (here >= 0 && kept < most)
+                copy(s, &in[i], &out[kept++]);
+            if ((here >= 0) != (there >= 0) && kept < most && (count > 2 || i == 0))
+                between(s, &in[i], next, here / (here - there), &out[kept++]);
+        }
+        for (count = 0; count < kept; count++)
+            copy(s, &out[count], &in[count]);
+    }
+    return count;
+}
+
+static void project(const blitref_batch *batch, blitref_shaded_vertex *c) {
+    c->x = c->x / c->w * batch->scale[0] + batch->offset[0];
+    c->y = c->y / c->w * batch->scale[1] + batch->offset[1];
+    c->z = fmin(fmax(c->z / c->w * batch->scale[2] + batch->offset[2], 0), 1);
+    memcpy(c->varyings, (double[]){c->x, c->y, c->z, 1 / c->w, 0, 0, 1}, 7 * sizeof(double));
+}
+
+/* Takes the corners through clipping to the target's pixels, in polygons[0]. */
+static size_t place(assembly *s, const blitref_shaded_vertex *const *corners, size_t count,
+                    const blitref_shaded_vertex *decides) {
+    const blitref_batch *batch = s->shading.batch;
+    const blitref_tape *fragment = s->shading.fragment;
+    for (size_t i = 0; i < count; i++) {
+        if (!isfinite(corners[i]->x + corners[i]->y + corners[i]->z + corners[i]->w))
+            return 0;
+        copy(s, corners[i], &s->polygons[0][i]);
+        for (uint32_t n = 0; n < fragment->input_count; n++) {
+            const uint8_t k = fragment->inputs[n];
+            if (batch->flat[k / 64] >> k % 64 & 1)
+                s->polygons[0][i].varyings[k] = decides->varyings[k];
+        }
+    }
+    count = clip(s, count);
+    for (size_t i = 0; i < count; i++)
+        project(batch, &s->polygons[0][i]);
+    return count;
+}
+
+static void flush(assembly *s) {
+    if (s->is_waiting)
+        blitref_shading_add(&s->shading,
+                            (const blitref_shaded_vertex *[]){&s->waiting[0], &s->waiting[1], &s->waiting[2]},
+                            3);
+    s->is_waiting = false;
+}
+
+static bool same_corner(const assembly *s, const blitref_shaded_vertex *a, const blitref_shaded_vertex *b) {
+    bool same = a->x == b->x && a->y == b->y && a->z == b->z && a->w == b->w;
+    for (uint32_t i = 0; same && i < s->shading.fragment->input_count; i++)
+        same = a->varyings[s->shading.fragment->inputs[i]] == b->varyings[s->shading.fragment->inputs[i]];
+    return same;
+}
+
+static double area(const blitref_shaded_vertex *a, const blitref_shaded_vertex *b,
+                   const blitref_shaded_vertex *c) {
+    return (b->x - a->x) * (c->y - a->y) - (c->x - a->x) * (b->y - a->y);
+}
+
+/* Two triangles in a row that lie on either side of a shared edge go on together. */
+static void pair_up(assembly *s, const blitref_shaded_vertex *const next[3]) {
+    for (size_t own = 0; s->is_waiting && own < 3; own++) {
+        const blitref_shaded_vertex *a = &s->waiting[own], *b = &s->waiting[(own + 1) % 3],
+                                    *c = &s->waiting[(own + 2) % 3];
+        for (size_t other = 0; other < 3; other++) {
+            const blitref_shaded_vertex *d = next[other], *e = next[(other + 1) % 3],
+                                        *f = next[(other + 2) % 3];
+            if (((same_corner(s, b, e) && same_corner(s, c, f)) ||
+                 (same_corner(s, b, f) && same_corner(s, c, e))) &&
+                area(b, c, a) * area(b, c, d) < 0) {
+                blitref_shading_add(&s->shading, (const blitref_shaded_vertex *[]){a, b, c, d}, 4);
+                s->is_waiting = false;
+                return;
+            }
+        }
+    }
+    flush(s);
+    for (size_t i = 0; i < 3; i++)
+        copy(s, next[i], &s->waiting[i]);
+    s->is_waiting = true;
+}
+
+static void triangle(assembly *s, const blitref_shaded_vertex *a, const blitref_shaded_vertex *b,
+                     const blitref_shaded_vertex *c, const blitref_shaded_vertex *decides) {
+    const size_t count = place(s, (const blitref_shaded_vertex *[]){a, b, c}, 3, decides);
+    blitref_shaded_vertex *p = s->polygons[0];
+    for (size_t i = 2; i < count; i++) {
+        const double size = area(&p[0], &p[i - 1], &p[i]);
+        const bool front = (size > 0) == s->shading.batch->front_is_positive;
+        p[0].varyings[BLITREF_VARYING_FRONT] = p[i - 1].varyings[BLITREF_VARYING_FRONT] =
+            p[i].varyings[BLITREF_VARYING_FRONT] = front;
+        if (fabs(size) > 0 && !s->shading.batch->culls[front])
+            pair_up(s, (const blitref_shaded_vertex *[]){&p[0], &p[i - 1], &p[i]});
+    }
+}
+
+static void line(assembly *s, const blitref_shaded_vertex *a, const blitref_shaded_vertex *b) {
+    if (place(s, (const blitref_shaded_vertex *[]){a, b}, 2, s->shading.batch->first_decides ? a : b) == 2)
+        blitref_shading_add(&s->shading,
+                            (const blitref_shaded_vertex *[]){&s->polygons[0][0], &s->polygons[0][1]}, 2);
+}
+
+static void point(assembly *s, const blitref_shaded_vertex *centre) {
+    if (place(s, &centre, 1, centre) == 0)
+        return;
+    blitref_shaded_vertex *p = s->polygons[1];
+    const double size = fmin(fmax(centre->size, 1), BLITREF_MAX_SIDE);
+    for (size_t i = 0; i < 4; i++) {
+        const double across = i & 1 ? 1 : 0, down = i & 2 ? 1 : 0;
+        copy(s, &s->polygons[0][0], &p[i]);
+        p[i].varyings[0] = p[i].x += (across - 0.5) * size;
+        p[i].varyings[1] = p[i].y += (down - 0.5) * size;
+        p[i].varyings[BLITREF_VARYING_POINT] = across;
+        p[i].varyings[BLITREF_VARYING_POINT + 1] = s->shading.batch->scale[1] > 0 ? 1 - down : down;
+    }
+    blitref_shading_add(&s->shading, (const blitref_shaded_vertex *[]){&p[0], &p[1], &p[2], &p[3]}, 4);
+}
+
+/* Makes the primitives that end at vertex `n` of a strip. */
+static void assemble(assembly *s, uint32_t n) {
+    const blitref_shaded_vertex *d = &s->recent[n % RECENT], *c = &s->recent[(n + 3) % RECENT],
+                                *b = &s->recent[(n + 2) % RECENT], *a = &s->recent[(n + 1) % RECENT];
+    const blitref_topology topology = s->shading.batch->topology;
+    const bool first = s->shading.batch->first_decides, odd = n & 1;
+    if (topology == BLITREF_TOPOLOGY_POINTS) {
+        point(s, d);
+    } else if (topology < BLITREF_TOPOLOGY_TRIANGLES) {
+        if (topology == BLITREF_TOPOLOGY_LINES ? odd : n > 0)
+            line(s, c, d);
+    } else if (topology == BLITREF_TOPOLOGY_TRIANGLES && n % 3 == 2) {
+        triangle(s, b, c, d, first ? b : d);
+    } else if (topology == BLITREF_TOPOLOGY_TRIANGLE_STRIP && n >= 2) {
+        triangle(s, odd ? c : b, odd ? b : c, d, first ? b : d);
+    } else if ((topology == BLITREF_TOPOLOGY_TRIANGLE_FAN || topology == BLITREF_TOPOLOGY_POLYGON) &&
+               n >= 2) {
+        triangle(s, &s->first, c, d, topology == BLITREF_TOPOLOGY_POLYGON ? &s->first : first ? c : d);
+    } else if (topology == BLITREF_TOPOLOGY_QUADS && n % 4 == 3) {
+        triangle(s, a, b, d, d);
+        triangle(s, b, c, d, d);
+    } else if (topology == BLITREF_TOPOLOGY_QUAD_STRIP && odd && n >= 3) {
+        triangle(s, a, b, d, d);
+        triangle(s, c, a, d, d);
+    }
+}
+
+static void run_vertex(assembly *s, blitref_shaded_vertex *corner) {
+    const blitref_node *outputs = s->vertex->outputs;
+    blitref_tape_run(s->vertex, s->inputs, s->values);
+    corner->x = s->values[outputs[0]];
+    corner->y = s->values[outputs[1]];
+    corner->z = s->values[outputs[2]];
+    corner->w = s->values[outputs[3]];
+    corner->size = s->values[outputs[BLITREF_OUTPUT_POINT_SIZE]];
+    for (uint32_t i = 0; i < s->shading.fragment->input_count; i++) {
+        const uint8_t k = s->shading.fragment->inputs[i];
+        corner->varyings[k] = s->values[outputs[k]];
+    }
+}
+
+static blitref_doubt run_vertices(assembly *s) {
+    const blitref_batch *batch = s->shading.batch;
+    uint32_t n = 0;
+    for (uint32_t index = 0; index <= batch->count; index++) {
+        const blitref_fetched fetched = index < batch->count
+                                            ? batch->fetch(batch->context, index, s->vertex, s->inputs)
+                                            : BLITREF_FETCHED_RESTART;
+        if (fetched == BLITREF_FETCHED_NOTHING)
+            return "a vertex that the trace does not hold";
+        if (!blitref_replay_spend(s->shading.replay, s->vertex->count + s->shading.fragment->count))
+            return "a frame with so much work";
+        if (fetched == BLITREF_FETCHED_RESTART) {
+            if (batch->topology == BLITREF_TOPOLOGY_LINE_LOOP && n > 1)
+                line(s, &s->recent[(n - 1) % RECENT], &s->first);
+            n = 0;
+            continue;
+        }
+        run_vertex(s, &s->recent[n % RECENT]);
+        if (n == 0)
+            copy(s, &s->recent[0], &s->first);
+        assemble(s, n++);
+    }
+    flush(s);
+    return NULL;
+}
+
+static double uniform_of(const void *context, uint32_t index) {
+    const blitref_batch *batch = context;
+    return batch->uniform(batch->context, index);
+}
+
+static double texture_size(const void *context, double unit, uint32_t axis) {
+    const blitref_batch *batch = context;
+    blitref_binding binding = {.swizzle = BLITREF_SAME_CHANNELS};
+    batch->bind(batch->context, (uint32_t)blitref_whole(unit) % BLITREF_TEXTURE_UNITS, &binding);
+    return !binding.image ? 1 : axis ? binding.image->height : binding.image->width;
+}
+
+static blitref_doubt doubt_in(const blitref_tape *tape, bool may_sample) {
+    for (blitref_node node = 0; !tape->doubt && node < tape->count; node++) {
+        if (tape->code[node].operation == BLITREF_DO_UNKNOWN)
+            return tape->code[node].reason;
+        if (!may_sample && (tape->code[node].operation == BLITREF_DO_SAMPLE ||
+                            tape->code[node].operation == BLITREF_DO_SIZE))
+            return "a texture in a vertex shader";
+    }
+    return tape->doubt;
+}
+
+/* Gives the tapes their uniforms. A doubt about the colour still leaves it known where the draw lands. */
+static blitref_doubt prepare(blitref_replay *replay, const blitref_batch *batch, blitref_doubt *color_doubt) {
+    blitref_tape *vertex = &replay->tapes[0], *fragment = &replay->tapes[1];
+    blitref_knowledge known = {uniform_of, texture_size, batch};
+    if (!blitref_replay_spend(replay, 8 * (batch->vertex->count + batch->fragment->count)))
+        return "a frame with so much work";
+    blitref_tape_specialize(batch->fragment, &known, fragment);
+    *color_doubt = batch->doubt ? batch->doubt : doubt_in(fragment, true);
+    if (!*color_doubt && fragment->count > BLITREF_MAX_PIXEL_TAPE)
+        *color_doubt = "a shader of so many instructions";
+    known.reader = fragment;
+    if (!*color_doubt) {
+        blitref_tape_specialize(batch->vertex, &known, vertex);
+        *color_doubt = doubt_in(vertex, false);
+    }
+    if (!*color_doubt)
+        return NULL;
+    blitref_tape_reset(fragment, &replay->heap, BLITREF_FRAGMENT_OUTPUTS);
+    blitref_tape_specialize(batch->vertex, &known, vertex);
+    return doubt_in(vertex, false);
+}
+
+void blitref_batch_doubt(blitref_replay *replay, const blitref_batch *batch, blitref_box box,
+                         blitref_doubt doubt) {
+    if (batch->state.unwritten != BLITREF_ALL_CHANNELS)
+        blitref_target_doubt(replay, batch->target, box, doubt);
+    blitref_traced_image *target =
+        batch->state.depth_write ? blitref_traced_image_edit(replay, batch->target) : NULL;
+    if (target)
+        target->depths.unknown = blitref_box_union(target->depths.unknown, box);
+}
+
+void blitref_batch_draw(blitref_replay *replay, const blitref_batch *batch) {
+    if (!*batch->target || blitref_box_empty(batch->clip) || batch->count == 0 ||
+        (batch->state.unwritten == BLITREF_ALL_CHANNELS && !batch->state.depth_write))
+        return;
+    blitref_doubt color_doubt = NULL, doubt = batch->state.depth_test && batch->count > MOST_FLAT_VERTICES
+                                                  ? "depth-tested 3D"
+                                                  : prepare(replay, batch, &color_doubt);
+    const blitref_tape *vertex = &replay->tapes[0];
+    assembly *s =
+        doubt ? NULL : blitref_block(&replay->heap, sizeof *s + vertex->count * sizeof(double), NULL);
+    if (s) {
+        s->shading.replay = replay;
+        s->shading.batch = batch;
+        s->shading.fragment = &replay->tapes[1];
+        s->shading.doubt = color_doubt;
+        s->shading.has_form = !color_doubt && blitref_tape_form(s->shading.fragment, &s->shading.form);
+        s->vertex = vertex;
+        doubt = run_vertices(s);
+        if (!doubt && s->shading.doubt)
+            blitref_batch_doubt(replay, batch, s->shading.doubted, s->shading.doubt);
+    }
+    if (doubt)
+        blitref_batch_doubt(replay, batch, batch->clip, doubt);
+    blitref_drop(s);
+}

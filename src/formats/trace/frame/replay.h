@@ -1,0 +1,37 @@
+/* What the replay of every API shares. */
+#ifndef BLITREF_FORMATS_TRACE_FRAME_REPLAY_H
+#define BLITREF_FORMATS_TRACE_FRAME_REPLAY_H
+
+#include "blitref/scene.h"
+#include "formats/trace/calls/call.h"
+#include "formats/trace/shader/tape.h"
+
+enum {
+    BLITREF_MAX_FRAME_STEPS = 1 << 29
+}; /* of shaders and display lists; the rest of the frame is unknown */
+
+typedef struct blitref_replay {
+    blitref_heap heap;
+    blitref_scene_desc rules; /* the readings and the contract that were asked for */
+    blitref_engine engine;
+    bool unchecked;        /* render targets need no bounds */
+    blitref_handles texts; /* by hash */
+    blitref_tape tapes[3]; /* for one draw: its vertex and fragment tapes, and one primitive's */
+    const char *api;       /* of the last frame */
+    uint64_t call;         /* the number of the one in hand */
+    int64_t steps;         /* in this frame */
+    struct blitref_traced_image *presented; /* set by a call that ends a frame */
+} blitref_replay;
+
+/* A text that lives as long as the replay. Equal texts have one address. */
+const char *blitref_replay_text(blitref_replay *replay, const char *format, ...) BLITREF_PRINTF(2, 3);
+
+/* Counts work, and says whether the frame may take it. */
+static inline bool blitref_replay_spend(blitref_replay *replay, int64_t steps) {
+    replay->steps += steps;
+    return replay->steps <= BLITREF_MAX_FRAME_STEPS && !blitref_heap_failed(&replay->heap);
+}
+
+void blitref_replay_free(blitref_replay *replay);
+
+#endif

@@ -1,0 +1,23 @@
+/* Images to textures and draw lists: where the drawing that was put off is done. */
+#ifndef BLITREF_FORMATS_TRACE_FRAME_TEXTURES_H
+#define BLITREF_FORMATS_TRACE_FRAME_TEXTURES_H
+
+#include "formats/trace/frame/image.h"
+
+/* Fills `list` with a drawn image's draws. Its textures live as long as the image stays as it is. */
+void blitref_traced_image_list(blitref_replay *replay, blitref_traced_image *image, blitref_draw_list *list);
+
+/* How many pixels of `box` depend on something that is not modelled. */
+int64_t blitref_traced_image_unknown(blitref_replay *replay, blitref_traced_image *image, blitref_box box);
+
+/* Carries out the draws and lets them go. Those who hold the image see no change. */
+void blitref_traced_image_flatten(blitref_replay *replay, blitref_traced_image *image);
+
+/* The first draw with a doubt in a drawn image or in what it samples, or NULL. */
+const blitref_traced_draw *blitref_traced_image_first_doubt(const blitref_traced_image *image);
+
+/* The texture of an image, for as long as the image stays as it is. NULL on failure. */
+const blitref_texture *blitref_traced_texture(blitref_replay *replay, blitref_traced_image *image,
+                                              blitref_swizzle swizzle);
+
+#endif

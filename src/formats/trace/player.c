@@ -1,0 +1,49 @@
+#include "formats/trace/player.h"
+
+#include "formats/trace/opengl/opengl.h"
+
+#include <inttypes.h>
+
+void blitref_trace_player_open(blitref_trace_player *player, FILE *file, blitref_replay *replay) {
+    player->replay = replay;
+    player->frames = replay->steps = 0;
+    player->gl = blitref_gl_create(replay);
+    blitref_parser_open(&player->parser, file, &replay->heap);
+}
+
+void blitref_trace_player_close(blitref_trace_player *player) {
+    blitref_replace(&player->gl, NULL);
+    blitref_parser_close(&player->parser);
+}
+
+static void dispatch(blitref_trace_player *player, blitref_call *call) {
+    const char *name = call->signature->name;
+    player->replay->call = call->number;
+    if (name[0] == 'm' && strcmp(name, "memcpy") == 0) {
+        blitref_gl_write_mapped(player->gl, blitref_arg_handle(call, 0), blitref_argument(call, 1));
+    } else {
+        blitref_gl_replay(player->gl, call);
+    }
+}
+
+blitref_traced_image *blitref_trace_player_next(blitref_trace_player *player) {
+    blitref_replay *replay = player->replay;
+    if (blitref_heap_failed(&replay->heap))
+        return NULL;
+    for (bool more = true; more && !replay->presented && !blitref_heap_failed(&replay->heap);) {
+        blitref_call *call = blitref_parser_next(&player->parser);
+        more = call != NULL;
+        if (call)
+            dispatch(player, call);
+        blitref_drop(call);
+    }
+    if (blitref_heap_failed(&replay->heap)) {
+        blitref_error_prefix(&replay->heap.error, "call %" PRIu64,
+                             player->parser.calls - (player->parser.calls > 0));
+        blitref_replace(&replay->presented, NULL);
+    }
+    blitref_traced_image *frame = replay->presented;
+    replay->presented = NULL;
+    player->frames += frame != NULL;
+    return frame;
+}

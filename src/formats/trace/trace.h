@@ -1,0 +1,18 @@
+/* An apitrace capture as a scene: frame N is what its (N + 1)th swap or Present showed. */
+#ifndef BLITREF_FORMATS_TRACE_TRACE_H
+#define BLITREF_FORMATS_TRACE_TRACE_H
+
+#include "formats/format.h"
+
+/* A file is a trace by its content, or else by a name that ends in ".trace", so that a damaged one gets a
+ * fitting error. */
+bool blitref_is_trace(const char *path);
+
+extern const blitref_format_row blitref_trace_format;
+
+/* Reads an open file, which the scene then closes, as a failure does. Of the frames that it has read it
+ * keeps as many as fit into `cache_bytes`, and reads the file again for the others. */
+blitref_status blitref_trace_read(FILE *file, const char *path, const blitref_load_options *options,
+                                  size_t cache_bytes, blitref_scene **scene, blitref_error *err);
+
+#endif

@@ -1,0 +1,59 @@
+#include "scene/recorded.h"
+
+#include "base/box.h"
+#include "scene/scene.h"
+
+#include <math.h>
+
+static void run_unknown(const void *context, const blitref_shader_input *input,
+                        blitref_shader_output *output) {
+    (void)context;
+    (void)input;
+    *output = (blitref_shader_output){{.high = {1, 1, 1, 1}}, .discard = true, .may_differ = true};
+}
+
+const blitref_shader blitref_unknown_shader = {run_unknown};
+
+bool blitref_scene_is_recorded(const blitref_scene *scene) {
+    return scene->recorder.draw_list != NULL;
+}
+
+static int64_t frame_at(const blitref_scene *scene, double t) {
+    return (int64_t)fmin(fmax(t, 0), (double)scene->desc.length - 1);
+}
+
+static blitref_box scaled(blitref_box box, double x, double y) {
+    return blitref_box_between((int32_t)round(box.x * x), (int32_t)round(box.y * y),
+                               (int32_t)round((box.x + box.width) * x),
+                               (int32_t)round((box.y + box.height) * y));
+}
+
+blitref_status blitref_recorded_draw_list(const blitref_scene *scene, double t, blitref_draw_list *list,
+                                          blitref_error *err) {
+    BLITREF_TRY(scene->recorder.draw_list(scene->recorder.context, frame_at(scene, t), list, err));
+    list->width = scene->desc.width;
+    list->height = scene->desc.height;
+    const blitref_transform root = blitref_scene_root(scene);
+    for (size_t i = 0; scene->original && i < list->count; i++) {
+        blitref_quad *quad = &list->quads[i];
+        const blitref_transform own = quad->transform;
+        quad->transform = (blitref_transform){root.xx * own.xx, root.xx * own.xy, root.xx * own.x,
+                                              root.yy * own.yx, root.yy * own.yy, root.yy * own.y};
+        quad->clip = scaled(quad->clip, root.xx, root.yy);
+    }
+    return BLITREF_OK;
+}
+
+blitref_status blitref_recorded_caveats(const blitref_scene *scene, blitref_frames frames,
+                                        const blitref_caveat_scope *scope, blitref_caveats *caveats,
+                                        blitref_error *err) {
+    frames = blitref_frames_resolve(scene, frames);
+    const int64_t first = frame_at(scene, frames.first),
+                  last = frame_at(scene, frames.first + (double)frames.count - 1);
+    const blitref_scene_desc *own = scene->original ? &scene->original->desc : &scene->desc;
+    const blitref_box box = scope && blitref_box_given(scope->box) && !scene->original
+                                ? scope->box
+                                : (blitref_box){0, 0, own->width, own->height};
+    return scene->recorder.caveats(scene->recorder.context, first,
+                                   scope && scope->poses ? 0 : last - first + 1, box, caveats, err);
+}

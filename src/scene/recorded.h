@@ -1,0 +1,35 @@
+/* A scene whose draw lists were recorded, as in a trace, and are not worked out from keys. Its elements only
+ * name the draws. */
+#ifndef BLITREF_SCENE_RECORDED_H
+#define BLITREF_SCENE_RECORDED_H
+
+#include "base/error.h"
+#include "blitref/scene.h"
+#include "blitref/shader.h"
+
+/* The calls may come from several threads at once, and for frames in any order. */
+typedef struct blitref_recorder {
+    blitref_status (*draw_list)(void *context, int64_t frame, blitref_draw_list *list, blitref_error *err);
+    /* Those that touch `box` in `count` frames from `first` on. */
+    blitref_status (*caveats)(void *context, int64_t first, int64_t count, blitref_box box,
+                              blitref_caveats *caveats, blitref_error *err);
+    void (*free)(void *context);
+    void *context;
+} blitref_recorder;
+
+/* For blitref_scene_draw_list and blitref_scene_caveats. Frame N lasts from time N to N + 1, and the first
+ * and the last frame stand for the times before and after them. */
+blitref_status blitref_recorded_draw_list(const blitref_scene *scene, double t, blitref_draw_list *list,
+                                          blitref_error *err);
+blitref_status blitref_recorded_caveats(const blitref_scene *scene, blitref_frames frames,
+                                        const blitref_caveat_scope *scope, blitref_caveats *caveats,
+                                        blitref_error *err);
+
+/* It draws nothing, and a correct GPU may leave anything in the pixels that it covers. */
+extern const blitref_shader blitref_unknown_shader;
+
+static inline bool blitref_quad_is_unknown(const blitref_quad *quad) {
+    return quad->shader == &blitref_unknown_shader;
+}
+
+#endif

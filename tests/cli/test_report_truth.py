@@ -83,6 +83,7 @@ class ReportTruth(VideoTest):
                          self.encode("bad.mkv", stepping))
         self.assertEqual(page["verdict"], "differs")
         self.assertIn("bad.mkv", page["headline"])
+        self.assertLess(page["timeline"]["start"], 21)
         self.assertEqual([series["y"][-1] for series in page["timeline"]["charts"][0]["series"]], [20, 5])
 
     def test_fit_draws_the_law_and_claims_none_for_joined_samples(self):
@@ -94,3 +95,39 @@ class ReportTruth(VideoTest):
         page = self.page("fit", "-", stdin=noise.encode(), code=1)
         self.assertNotIn("28 of 28", page["detail"])
         self.assertEqual([series["name"] for series in page["charts"][0]["series"]], ["Measured"])
+
+    def curves(self, page, name):
+        """The declared and the measured values of the element's first chart, by frame."""
+        element = next(element for element in page["elements"] if element["name"] == name)
+        return [dict(zip(series["x"], series["y"])) for series in element["charts"][0]["series"][:2]]
+
+    def holds(self, page):
+        return page["timeline"]["charts"][0]["marks"][0]["spans"]
+
+    def test_a_stepping_recording_is_plotted_against_the_declared_ramp(self):
+        frames = self.write_ramp()
+        page = self.page("verify", "scene.json", self.encode("a.mkv", frames[np.arange(61) // 4 * 4]), code=1)
+        declared, measured = self.curves(page, "a")
+        self.assertEqual(len({declared[frame] for frame in range(4, 18)}), 14)
+        self.assertEqual([measured[frame] for frame in range(12)], [0] * 4 + [8] * 4 + [16] * 4)
+        self.assertLess(page["timeline"]["start"], 21)
+        self.assertEqual(len(page["views"]), 61)
+
+    def test_a_slow_recording_is_not_shaded_as_a_hold(self):
+        frames = self.write_ramp()
+        page = self.page("verify", "scene.json", self.encode("a.mkv", frames[np.arange(122) // 2]), code=1)
+        np.testing.assert_allclose(self.holds(page), [[20, 60]], atol=1)
+
+    def test_a_late_group_is_measured_and_what_is_right_is_measured_as_right(self):
+        def write(name, late):
+            keys = [{"t": 0}, {"t": 10 + late}, {"t": 40 + late, "x": 30}]
+            return self.write_scene(name, size=[96, 32], length=70, elements=[
+                {"name": "rays", "fill": [12, 12], "keys": [{"t": 0, "y": 18}, {"t": 69, "x": 69}]},
+                {"name": "title", "keys": keys, "children": [{"name": "logo", "fill": [8, 8]}]}])
+
+        self.blitref("render", write("port.json", 10), "-o", "port.mkv")
+        page = self.page("verify", write("scene.json", 0), "port.mkv", code=1)
+        declared, measured = self.curves(page, "title")
+        self.assertEqual((declared[30], measured[30]), (20, 10))
+        declared, measured = self.curves(page, "rays")
+        self.assertEqual(measured, declared)

@@ -2,6 +2,7 @@
 #include "report/page/page.h"
 
 #include "scene/keys.h"
+#include "verify/check/checker.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -81,12 +82,37 @@ static double measured_at(const blitref_recovery *recovery, int64_t index, const
     return NAN;
 }
 
+/* Adds each element's pose at the time that the frame was found to show, with the causes put in. Of an
+ * element that does not show, the pixels said only that it is transparent. */
+static blitref_status add_known(blitref_page *page, const blitref_recording *recording,
+                                blitref_checker *checker, double x, const curve *curves, size_t count,
+                                blitref_error *err) {
+    const blitref_recorded_frame *frame = &recording->frames[(int64_t)x - recording->first_index];
+    if (frame->outside || (frame->wrong && !recording->causes.count))
+        return BLITREF_OK;
+    BLITREF_TRY(
+        blitref_checker_set(checker, frame->t, recording->causes.items, recording->causes.count, true, err));
+    const blitref_trial_element *shown = checker->trial_scene.trial_elements;
+    for (const curve *c = curves; c < curves + count; c++) {
+        uint32_t faded = c->field == 0 ? blitref_scene_element(checker->trial_scene.scene, c->element)->parent
+                                       : c->element;
+        while (faded && shown[faded].pose.color.a > 0)
+            faded = blitref_scene_element(checker->trial_scene.scene, faded)->parent;
+        if (!faded)
+            blitref_points_add(page, c->measured, x, blitref_pose_field(&shown[c->element].pose, c->field));
+    }
+    return BLITREF_OK;
+}
+
 blitref_status blitref_page_add_curves(blitref_page *page, const blitref_curves_desc *desc,
                                        blitref_error *err) {
     curve curves[MAX_CURVES];
     const size_t count = start_curves(page, desc, curves);
     blitref_posed *posed = calloc((size_t)blitref_scene_element_count(desc->scene) + 1, sizeof *posed);
     blitref_status status = posed && !page->failed ? BLITREF_OK : blitref_fail_memory(err);
+    blitref_checker *checker = NULL;
+    if (status == BLITREF_OK && desc->known && count)
+        status = blitref_checker_create(desc->scene, NULL, &checker, err);
     const int64_t step = 1 + (desc->frames.count - 1) / MAX_SAMPLES;
     for (int64_t frame = 0; status == BLITREF_OK && count && frame < desc->frames.count; frame += step) {
         const double x = desc->frames.first + (double)frame;
@@ -100,7 +126,10 @@ blitref_status blitref_page_add_curves(blitref_page *page, const blitref_curves_
             add_keys(page, blitref_scene_element(desc->scene, c->element), c, posed[c->element - 1].t, x,
                      (double)step);
         }
+        if (status == BLITREF_OK && checker)
+            status = add_known(page, desc->known, checker, x, curves, count, err);
     }
+    blitref_checker_free(checker);
     free(posed);
     return status;
 }

@@ -1,6 +1,7 @@
 /* The page of `motion`. */
 #include "report/page/frame_budget.h"
 
+#include "base/box.h"
 #include "formats/files/guard.h"
 #include "report/json/json.h"
 #include "report/words.h"
@@ -123,6 +124,19 @@ static json_t *states_chart_json(blitref_page *page, const blitref_motion_row *r
     /* clang-format on */
 }
 
+/* The middle of the first stretch that is wrong, or else of the source. */
+static int64_t opening_frame(const blitref_motion_row *row, const blitref_motion *scene) {
+    const blitref_motion *motion = row->motion;
+    for (size_t i = 0; row->stretches && scene && i < row->stretches->count; i++) {
+        const blitref_stretch *s = &row->stretches->items[i];
+        const double seconds = ((s->first + s->last) / 2 - row->stretches->offset) / scene->source.rate;
+        if (!s->right)
+            return motion->first_index +
+                   blitref_clamp(llround(seconds * motion->source.rate), 0, (int32_t)motion->frames - 1);
+    }
+    return motion->first_index + motion->frames / 2;
+}
+
 static void add_timeline(blitref_page *page, const blitref_motion_row *row, const blitref_motion *scene) {
     const blitref_motion *motion = row->motion;
     const int64_t first = motion->first_index;
@@ -133,8 +147,8 @@ static void add_timeline(blitref_page *page, const blitref_motion_row *row, cons
     blitref_page_set(page, "timeline",
                      json_pack("{sI sI sI sf s[oo]}", "first", (json_int_t)first, "last",
                                (json_int_t)(first + motion->frames - 1), "start",
-                               (json_int_t)(first + motion->frames / 2), "rate", motion->source.rate,
-                               "charts", states_chart_json(page, row, scene), changes));
+                               (json_int_t)opening_frame(row, scene), "rate", motion->source.rate, "charts",
+                               states_chart_json(page, row, scene), changes));
 }
 
 static void add_sources(blitref_page *page, const blitref_motion_report *report) {

@@ -152,6 +152,7 @@ typedef struct blitref_curves_desc {
     blitref_frames frames;
     const double *ticks; /* NULL: `frames` are ticks; else they are a recording's, and show these */
     const blitref_recovery *recovery; /* NULL, or what was measured in some of `frames` */
+    const blitref_recording *known;   /* NULL, or a recording whose times and causes give every pose in it */
 } blitref_curves_desc;
 
 blitref_status blitref_page_add_curves(blitref_page *page, const blitref_curves_desc *desc,

@@ -4,12 +4,14 @@
 #include "base/box.h"
 #include "formats/files/guard.h"
 #include "formats/source/source.h"
+#include "raster/state.h"
 #include "report/json/json.h"
 #include "verify/framing/capture.h"
 #include "verify/framing/native.h"
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 
 enum {
     MEASURED_PIXELS = 15000000,
@@ -42,8 +44,10 @@ static void add_summary(blitref_page *page, const blitref_recording *r) {
     for (size_t i = 0; i < r->unseen_count; i++)
         blitref_page_push(
             page, "notes",
-            blitref_phrase("Ticks %.10g to %.10g are not in the recording, and were not checked.",
-                           r->unseen[i][0], r->unseen[i][1]));
+            r->unseen[i][0] == r->unseen[i][1]
+                ? blitref_phrase("Tick %.10g is not in the recording, and was not checked.", r->unseen[i][0])
+                : blitref_phrase("Ticks %.10g to %.10g are not in the recording, and were not checked.",
+                                 r->unseen[i][0], r->unseen[i][1]));
     if (r->source.lossy)
         blitref_page_push(
             page, "notes",
@@ -69,7 +73,48 @@ static double due_at(const void *recording, int64_t frame) {
            r->timing.rate / r->timing.speed * (r->frames[frame].seconds - r->frames[0].seconds);
 }
 
-static json_t *marks_json(blitref_page *page, const blitref_recording *r) {
+/* Whether the cause is in the recording's clock as a whole, and so has no mistake to put in. */
+static bool is_of_the_clock(const blitref_cause *cause) {
+    return !cause->mistake && (cause->kind == BLITREF_CAUSE_CLOCK || cause->kind == BLITREF_CAUSE_STEPS);
+}
+
+static size_t clock_causes(const blitref_recording *r) {
+    size_t count = 0;
+    for (size_t i = 0; i < r->causes.count; i++)
+        count += is_of_the_clock(&r->causes.items[i]);
+    return count;
+}
+
+/* The tick that a frame should show. Drops and repeats belong to the capture, so this is the port's own clock
+ * unless that is at fault. */
+static double declared_tick(const blitref_recording *r, int64_t frame) {
+    return clock_causes(r) ? round(due_at(r, frame) * 1e6) / 1e6 : r->frames[frame].t;
+}
+
+/* Sets `held` for each frame in which the scene declares the picture of the frame before. */
+static blitref_status find_holds(const blitref_recording_report *report, bool *held, blitref_error *err) {
+    const blitref_recording *r = report->result;
+    const double length = (double)blitref_scene_describe(report->scene).length;
+    const bool own_clock = !clock_causes(r);
+    blitref_draw_list lists[2] = {{0}, {0}};
+    blitref_status status = BLITREF_OK;
+    for (int64_t i = 1; status == BLITREF_OK && i < r->frame_count; i++) {
+        const blitref_recorded_frame *f = &r->frames[i];
+        const double t = declared_tick(r, i), step = due_at(r, i) - due_at(r, i - 1);
+        if (f->outside || f[-1].outside || t < step - 1e-6 || t >= length ||
+            (own_clock && (f->changed || f->repeated)))
+            continue;
+        status = blitref_scene_draw_list(report->scene, fmax(t - step, 0), &lists[0], err);
+        if (status == BLITREF_OK)
+            status = blitref_scene_draw_list(report->scene, t, &lists[1], err);
+        held[i] = status == BLITREF_OK && blitref_lists_alike(&lists[0], &lists[1]);
+    }
+    blitref_draw_list_free(&lists[0]);
+    blitref_draw_list_free(&lists[1]);
+    return status;
+}
+
+static json_t *marks_json(blitref_page *page, const blitref_recording *r, const bool *held) {
     json_t *holds = blitref_marks_json("Declared hold", "hold"),
            *outside = blitref_marks_json("Outside the scene", "frozen");
     json_t *wrong = blitref_marks_json("Wrong", "fault"), *drops = blitref_marks_json("Dropped", "drop");
@@ -79,7 +124,7 @@ static json_t *marks_json(blitref_page *page, const blitref_recording *r) {
         const double x = (double)(r->first_index + i);
         if (f->outside)
             blitref_marks_extend(page, outside, x, x);
-        else if (i > 0 && !f->changed && !f->repeated && !f[-1].outside)
+        else if (held[i])
             blitref_marks_extend(page, holds, x - 1, x);
         if (f->wrong && !f->outside)
             blitref_marks_extend(page, wrong, x, x);
@@ -91,7 +136,7 @@ static json_t *marks_json(blitref_page *page, const blitref_recording *r) {
     return json_pack("[ooooo]", holds, outside, wrong, drops, repeats);
 }
 
-static void add_timeline(blitref_page *page, const blitref_recording *r, int64_t start) {
+static void add_timeline(blitref_page *page, const blitref_recording *r, const bool *held, int64_t start) {
     const double first = (double)r->first_index;
     json_t *shown = blitref_series_json("Shown", "dots", first, r->frame_count, shown_at, r);
     json_t *ticks = r->frame_count <= MAX_TICKS_LISTED ? json_object_get(shown, "y") : NULL;
@@ -105,7 +150,7 @@ static void add_timeline(blitref_page *page, const blitref_recording *r, int64_t
         "charts",
             "title", "Error in each frame", "unit", "frame", "from_zero", true,
             "series", blitref_series_json("Mean levels", "area", first, r->frame_count, error_at, r),
-            "marks", marks_json(page, r),
+            "marks", marks_json(page, r, held),
             "title", "The scene's tick", "unit", "frame",
             "series", blitref_series_json("At the declared rate", "line", first, r->frame_count, due_at, r), shown));
     /* clang-format on */
@@ -122,12 +167,40 @@ static int64_t worst_in(const blitref_recording *r, blitref_frame_span span) {
     return r->frames[worst].error > 0 ? worst : (span.first + span.last) / 2;
 }
 
-static void add_causes(blitref_page *page, const blitref_recording_report *report,
+/* A fault of the clock shows where the scene moves and the recording is furthest from it. */
+static int64_t furthest_off(const blitref_recording_report *report, const bool *held,
+                            blitref_frame_span span) {
+    const blitref_recording *r = report->result;
+    const double length = (double)blitref_scene_describe(report->scene).length;
+    int64_t worst = span.first;
+    double furthest = 0;
+    for (int64_t i = span.first; i <= span.last && i < r->frame_count; i++) {
+        const double t = declared_tick(r, i), off = fabs(t - r->frames[i].t);
+        if (!held[i] && !r->frames[i].outside && t < length && off > furthest + 0.01) {
+            furthest = off;
+            worst = i;
+        }
+    }
+    return worst;
+}
+
+static bool is_wrong(const void *recording, int64_t frame) {
+    const blitref_recorded_frame *f = &((const blitref_recording *)recording)->frames[frame];
+    return f->wrong && !f->outside;
+}
+
+static bool is_moving(const void *held, int64_t frame) {
+    return !((const bool *)held)[frame];
+}
+
+static void add_causes(blitref_page *page, const blitref_recording_report *report, const bool *held,
                        blitref_frame_budget *budget) {
     const blitref_recording *r = report->result;
     blitref_page_add_causes(page, report->scene, &r->causes);
     for (size_t i = 0; i < r->causes.count; i++) {
-        const int64_t frame = r->first_index + worst_in(r, r->spans[i]);
+        const int64_t frame =
+            r->first_index + (is_of_the_clock(&r->causes.items[i]) ? furthest_off(report, held, r->spans[i])
+                                                                   : worst_in(r, r->spans[i]));
         json_t *entry = json_array_get(json_object_get(page->data, "causes"), i);
         json_t *span = blitref_phrase("frames %" PRId64 " to %" PRId64, r->first_index + r->spans[i].first,
                                       r->first_index + r->spans[i].last);
@@ -145,6 +218,8 @@ static void add_causes(blitref_page *page, const blitref_recording_report *repor
         if (r->frames[i].repeated && repeats++ < EVENTS_KEPT)
             blitref_frame_budget_want(budget, r->first_index + i, "repeat");
     }
+    blitref_frame_budget_want_each(budget, is_wrong, r);
+    blitref_frame_budget_want_each(budget, is_moving, held);
 }
 
 typedef struct painter {
@@ -167,32 +242,42 @@ static blitref_status make_view(const void *context, const blitref_frame *frame,
 
     const blitref_verify_options options = {report->options->exact, p->sized->compare,
                                             .engine = report->options->engine};
+    /* Beside a fault of the pixels, the reference keeps to the port's clock, so that this alone shows. */
+    const int64_t index = frame->index - r->first_index;
     const blitref_scene_view_desc desc = {
         p->sized->scene,
-        blitref_recording_due(r, frame->index - r->first_index),
+        clock_causes(r) == r->causes.count ? declared_tick(r, index) : r->frames[index].t,
         capture,
         (int32_t)ceil(r->allowance),
         &options,
         r->causes.items,
         r->causes.count,
         blitref_frame_budget_window(blitref_capture_image(capture),
-                                    r->causes.count ? r->causes.items->box : (blitref_box){0})};
+                                    r->causes.count ? r->causes.items->box : (blitref_box){0}),
+        &frame->image};
     const blitref_status status =
         blitref_scene_view_make(&desc, view, frame->index == p->chief ? p->thumbnails : NULL, err);
     blitref_capture_free(capture);
     return status;
 }
 
-/* The element of the first cause that has one, or else the first that moves. */
+/* A fault of timing has been proved on every frame, so the result says where each element is. After any
+ * other, only the pixels do. */
+static bool poses_are_known(const blitref_recording *r) {
+    bool known = r->verdict != BLITREF_UNDETERMINED;
+    for (const blitref_cause *cause = r->causes.items; cause < r->causes.items + r->causes.count; cause++)
+        known &= cause->kind == BLITREF_CAUSE_CLOCK || cause->kind == BLITREF_CAUSE_STEPS ||
+                 cause->kind == BLITREF_CAUSE_HOLD || cause->kind == BLITREF_CAUSE_EASING;
+    return known;
+}
+
+/* The first sprite or fill that a cause names. Any other would be measured against pixels that are not its
+ * own. */
 static uint32_t element_to_measure(const blitref_scene *scene, const blitref_causes *causes) {
     for (size_t i = 0; i < causes->count; i++)
         if (causes->items[i].element &&
             blitref_scene_element(scene, causes->items[i].element)->kind != BLITREF_ELEMENT_GROUP)
             return causes->items[i].element;
-    for (uint32_t id = 1; id <= blitref_scene_element_count(scene); id++)
-        if (blitref_scene_element(scene, id)->kind != BLITREF_ELEMENT_GROUP &&
-            blitref_scene_element(scene, id)->key_count > 1)
-            return id;
     return 0;
 }
 
@@ -207,7 +292,8 @@ static blitref_frames frames_around(const blitref_recording *r, int64_t centre, 
 static blitref_status add_curves(blitref_page *page, const blitref_recording_report *report, int64_t centre,
                                  blitref_error *err) {
     const blitref_recording *r = report->result;
-    const uint32_t element = element_to_measure(report->scene, &r->causes);
+    const bool known = poses_are_known(r);
+    const uint32_t element = known ? 0 : element_to_measure(report->scene, &r->causes);
     const int32_t affordable = MEASURED_PIXELS / (r->source.width * r->source.height);
     blitref_source_options options = *report->source_options;
     options.frames =
@@ -221,9 +307,9 @@ static blitref_status add_curves(blitref_page *page, const blitref_recording_rep
     blitref_source_free(source);
     double ticks[BLITREF_CURVE_SAMPLES];
     const blitref_curves_desc desc = {report->scene, frames_around(r, centre, BLITREF_CURVE_SAMPLES), ticks,
-                                      &recovery};
+                                      &recovery, known ? r : NULL};
     for (int64_t i = 0; i < desc.frames.count; i++)
-        ticks[i] = blitref_recording_due(r, (int64_t)desc.frames.first - r->first_index + i);
+        ticks[i] = declared_tick(r, (int64_t)desc.frames.first - r->first_index + i);
     if (status == BLITREF_OK)
         status = blitref_page_add_curves(page, &desc, err);
     blitref_recovery_free(&recovery);
@@ -242,8 +328,14 @@ static blitref_status fill_page(blitref_page *page, const blitref_recording_repo
     blitref_frame_budget budget;
     blitref_frame_budget_start(&budget, &r->source, r->first_index, r->frame_count);
     budget.most = thumbnails ? KEPT_IN_A_CASE : budget.most;
-    add_causes(page, report, &budget);
-    add_timeline(page, r, budget.items[0].frame);
+    bool *held = calloc((size_t)r->frame_count, sizeof *held);
+    if (!held)
+        return blitref_fail_memory(err);
+    const blitref_status status = find_holds(report, held, err);
+    add_causes(page, report, held, &budget);
+    add_timeline(page, r, held, budget.items[0].frame);
+    free(held);
+    BLITREF_TRY(status);
     blitref_page_add_blind_spots(page, report->scene, &r->blind_spots, r->verdict);
     blitref_page_add_caveats(page, report->scene, &r->caveats);
     blitref_page_add_readings(page, &r->readings);

@@ -36,9 +36,10 @@ class Viewer {
       html("div", {class: "toolbar"},
         this.tabs.length > 0 && html("div", {class: "tabs", role: "group", "aria-label": "View"}, this.tabs),
         html("span", {class: "spacer"}),
-        button("−", "Zoom out", () => this.press("-")), this.zoom, button("+", "Zoom in", () => this.press("+")),
-        button("Fit", "Fit", () => this.press("0")),
-        button("1:1", "Actual size", () => this.stage.zoomBy(1 / this.stage.camera.scale))),
+        html("span", {class: "zooming"},
+          button("−", "Zoom out", () => this.press("-")), this.zoom, button("+", "Zoom in", () => this.press("+")),
+          button("Fit", "Fit", () => this.press("0")),
+          button("1:1", "Actual size", () => this.stage.zoomBy(1 / this.stage.camera.scale)))),
       this.stage.node, this.readout);
   }
 

@@ -5,7 +5,7 @@
 #include "base/image.h"
 #include "raster/fragment.h"
 #include "raster/kernels.h"
-#include "raster/stamps.h"
+#include "raster/sample_cache.h"
 #include "raster/state.h"
 #include "raster/tiles.h"
 
@@ -18,7 +18,7 @@ struct blitref_painter {
     blitref_image target;
     blitref_draw_options options;
     blitref_plan shown, next; /* `shown` has a width of 0 until the first frame */
-    blitref_stamps stamps;
+    blitref_sample_cache cache;
     int32_t cell_width;
     uint64_t *stale; /* for each row of cells, a bit for each column */
     blitref_box *tiles;
@@ -57,7 +57,7 @@ void blitref_painter_free(blitref_painter *painter) {
         return;
     blitref_plan_free(&painter->shown);
     blitref_plan_free(&painter->next);
-    blitref_stamps_free(&painter->stamps);
+    blitref_sample_cache_free(&painter->cache);
     free(painter->stale);
     free(painter->tiles);
     free(painter);
@@ -134,8 +134,8 @@ blitref_status blitref_paint(blitref_painter *painter, const blitref_draw_list *
     BLITREF_TRY(blitref_plan_fill(&painter->next, list, canvas, plain, err));
     mark_changes(painter);
     BLITREF_TRY(collect_tiles(painter, err));
-    BLITREF_TRY(blitref_stamps_apply(&painter->stamps, &painter->shown, &painter->next, painter->tiles,
-                                     painter->tile_count, &painter->options.engine, err));
+    BLITREF_TRY(blitref_sample_cache_apply(&painter->cache, &painter->shown, &painter->next, painter->tiles,
+                                           painter->tile_count, &painter->options.engine, err));
     if (painter->tile_count)
         BLITREF_TRY(blitref_draw_tiles(&painter->next, &painter->target, &painter->options, painter->tiles,
                                        painter->tile_count, err));

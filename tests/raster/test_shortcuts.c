@@ -1,6 +1,6 @@
 /* The work that is skipped. Skipping changes no byte, so these tests look at what is left untouched. */
 #include "base/image.h"
-#include "raster/stamps.h"
+#include "raster/sample_cache.h"
 #include "raster/visible.h"
 #include "support/check.h"
 #include "support/random.h"
@@ -130,37 +130,37 @@ TEST(the_maps_leave_out_nothing_that_shows) {
     }
 }
 
-static const blitref_transform stamped_poses[] = {{1.5, 0, -9.3, 0, 1.7, 4}, {1.2, -0.9, 150, 0.9, 1.2, -20}};
+static const blitref_transform cached_poses[] = {{1.5, 0, -9.3, 0, 1.7, 4}, {1.2, -0.9, 150, 0.9, 1.2, -20}};
 
-TEST(a_quad_that_stays_gets_a_stamp_until_it_moves) {
+TEST(a_quad_that_stays_has_its_samples_kept_until_it_moves) {
     blitref_texture *texture = striped(&(test_rng){1}, 90, 80, 40, false);
-    blitref_quad quad = {texture, .transform = stamped_poses[1], .color = {255, 255, 255, 255}};
+    blitref_quad quad = {texture, .transform = cached_poses[1], .color = {255, 255, 255, 255}};
     const blitref_box canvas = blitref_image_box(&target);
     blitref_plan plans[2] = {0};
-    blitref_stamps stamps = {0};
+    blitref_sample_cache cache = {0};
     for (size_t frame = 0; frame < 22; frame++) {
         blitref_plan *next = &plans[frame % 2];
         quad.color.a--;
         quad.transform.x += frame == 20;
         assert_ok(blitref_plan_fill(next, &(blitref_draw_list){WIDTH, HEIGHT, .quads = &quad, .count = 1},
                                     canvas, false, &err));
-        assert_ok(blitref_stamps_apply(&stamps, &plans[1 - frame % 2], next, &canvas, 1, &(blitref_engine){0},
-                                       &err));
+        assert_ok(blitref_sample_cache_apply(&cache, &plans[1 - frame % 2], next, &canvas, 1,
+                                             &(blitref_engine){0}, &err));
         assert_int_equal(next->items[0].route,
                          frame >= 12 && frame < 20 ? BLITREF_ROUTE_DIRECT : BLITREF_ROUTE_AFFINE);
     }
-    assert_int_equal(stamps.texels, 0);
-    blitref_stamps_free(&stamps);
+    assert_int_equal(cache.texels, 0);
+    blitref_sample_cache_free(&cache);
     blitref_plan_free(&plans[0]);
     blitref_plan_free(&plans[1]);
     blitref_texture_free(texture);
 }
 
-TEST(a_stamp_changes_no_byte) {
+TEST(kept_samples_change_no_byte) {
     for (uint64_t seed = 0; seed < 12; seed++) {
         test_rng rng = {seed};
         blitref_texture *texture = striped(&rng, 90, 80, 200, seed % 3 == 0);
-        blitref_quad quad = {texture, .transform = stamped_poses[seed % 2], .color = {255, 255, 255, 255},
+        blitref_quad quad = {texture, .transform = cached_poses[seed % 2], .color = {255, 255, 255, 255},
                              .state = {seed % 4 < 2 ? BLITREF_FILTER_NEAREST : BLITREF_FILTER_BILINEAR,
                                        .blend = seed % 5 ? blitref_blend_over() : blitref_blend_add()}};
         const blitref_draw_list list = {WIDTH,    HEIGHT,         {9, 99, 199, 50},
@@ -204,8 +204,8 @@ int main(void) {
         cmocka_unit_test(each_pose_takes_its_route),
         cmocka_unit_test(an_opaque_part_of_a_sprite_hides_what_lies_under_it),
         cmocka_unit_test(the_maps_leave_out_nothing_that_shows),
-        cmocka_unit_test(a_quad_that_stays_gets_a_stamp_until_it_moves),
-        cmocka_unit_test(a_stamp_changes_no_byte),
+        cmocka_unit_test(a_quad_that_stays_has_its_samples_kept_until_it_moves),
+        cmocka_unit_test(kept_samples_change_no_byte),
         cmocka_unit_test(a_bad_call_leaves_the_target_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

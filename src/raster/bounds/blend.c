@@ -3,11 +3,6 @@
 static const float PER_LEVEL = 1.0F / 255;
 static const float STEPS_A_LEVEL = BLITREF_LIGHT_STEPS / 256.0F;
 
-blitref_range blitref_modulate_range(blitref_range texel, blitref_range color) {
-    return (blitref_range){blitref_lanes_floor(texel.low * color.low * PER_LEVEL),
-                           blitref_lanes_ceil(texel.high * color.high * PER_LEVEL)};
-}
-
 /* The blend in real numbers, at one alpha. */
 static blitref_range blend_at(const blitref_layer *layer, blitref_range source, float alpha,
                               blitref_range canvas) {

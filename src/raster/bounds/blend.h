@@ -19,9 +19,13 @@ void blitref_light_finish(blitref_light *light);
 blitref_range blitref_blend_range(const blitref_layer *layer, blitref_range source, blitref_range canvas);
 blitref_range blitref_blend_range_in_light(const blitref_layer *layer, const blitref_light *light,
                                            blitref_range texel, blitref_range color, blitref_range canvas);
-blitref_range blitref_modulate_range(blitref_range texel, blitref_range color);
 blitref_range blitref_decode_range(const float *curve, blitref_range stored);
 blitref_lanes blitref_decode_light(const float *curve, blitref_lanes stored);
 blitref_range blitref_encode_light(const blitref_light *light, blitref_range range);
+
+static inline blitref_range blitref_modulate_range(blitref_range texel, blitref_range color) {
+    return (blitref_range){blitref_lanes_floor(texel.low * color.low * (1.0F / 255)),
+                           blitref_lanes_ceil(texel.high * color.high * (1.0F / 255))};
+}
 
 #endif

@@ -80,9 +80,9 @@ static bool may_test(const blitref_layer *layer, blitref_range texel, blitref_ra
             blitref_passes(state->alpha_test, reference, reference) == outcome);
 }
 
-static blitref_outcomes outcomes_of(const blitref_surface_model *model, const blitref_layer *layer,
-                                    blitref_range texel, blitref_range color, blitref_range canvas,
-                                    float depth) {
+static inline blitref_outcomes outcomes_of(const blitref_surface_model *model, const blitref_layer *layer,
+                                           blitref_range texel, blitref_range color, blitref_range canvas,
+                                           float depth) {
     if (!layer->usual)
         return blend_any(model, layer, texel, color, canvas, depth);
     blitref_outcomes outcomes = {may_test(layer, texel, color, false), may_test(layer, texel, color, true),
@@ -94,9 +94,9 @@ static blitref_outcomes outcomes_of(const blitref_surface_model *model, const bl
 }
 
 /* Adds to `bounds` what the choices may make of `before`. */
-static void add_readings(blitref_bounds *bounds, const blitref_bounds *before,
-                         const blitref_surface_model *model, const blitref_layer *layer,
-                         const blitref_choices *texels) {
+static inline void add_readings(blitref_bounds *bounds, const blitref_bounds *before,
+                                const blitref_surface_model *model, const blitref_layer *layer,
+                                const blitref_choices *texels) {
     for (int32_t i = 0; i < before->count; i++) {
         const blitref_range canvas = before->ranges[i];
         bool may_miss = texels->may_miss;
@@ -141,8 +141,10 @@ static inline void apply_choices(blitref_bounds *bounds, const blitref_surface_m
         bounds->ranges[i] = blend_usual(model, layer, texels->ranges[0], texels->color, bounds->ranges[i]);
 }
 
-static void apply_shapes(blitref_bounds *bounds, const blitref_surface_model *model,
-                         const blitref_layer *layer, int32_t x, int32_t y, const float *curve) {
+/* Not inlined, so that rectangles do not pay for its stack. */
+__attribute__((noinline)) static void apply_shapes(blitref_bounds *bounds, const blitref_surface_model *model,
+                                                   const blitref_layer *layer, int32_t x, int32_t y,
+                                                   const float *curve) {
     blitref_shape_hit hit, next;
     uint32_t index = 0;
     for (bool found = blitref_next_hit(layer, x, y, curve, &index, &hit); found;) {

@@ -9,9 +9,7 @@
 #include "raster/srgb.h"
 #include "raster/state.h"
 
-#include <math.h>
-
-static blitref_axis with_tap_play(blitref_axis axis) {
+static inline blitref_axis with_tap_play(blitref_axis axis) {
     const bool on_centres = blitref_on_centres(axis.at_origin, axis.per_x, axis.per_y);
     axis.tap_play = on_centres ? 0 : axis.edge_play + BLITREF_WEIGHT_PLAY;
     return axis;

@@ -8,8 +8,6 @@
 #include "raster/srgb.h"
 #include "raster/state.h"
 
-#include <math.h>
-
 enum {
     MOST_PLAY = 2,    /* texels; with more, no two GPUs need agree on the texel */
     LIGHT_STEPS = 32, /* to a level, while light is mixed */
@@ -26,14 +24,6 @@ typedef struct level_view {
     const float *curve;
     stretch u, v;
 } level_view;
-
-static bool whole(double value, double within) {
-    return fabs(value - nearbyint(value)) <= within;
-}
-
-bool blitref_on_centres(double at, double per_x, double per_y) {
-    return whole(at - 0.5, 1e-6) && whole(per_x, 1e-9) && whole(per_y, 1e-9);
-}
 
 static float light_of(float stored, float play) {
     if (stored <= 0 || stored >= 255)

@@ -4,6 +4,8 @@
 
 #include "raster/bounds/texels.h"
 
+#include <math.h>
+
 /* One texture coordinate, in texels of the full size. */
 typedef struct blitref_coordinate {
     double at, per_x, per_y;
@@ -25,7 +27,10 @@ void blitref_sample_range(const blitref_texture *texture, const blitref_state *s
 blitref_range blitref_srgb_range(blitref_range stored);
 
 /* Each pixel's centre lies on a texel's, where a filter has nothing to weigh. */
-bool blitref_on_centres(double at, double per_x, double per_y);
+static inline bool blitref_on_centres(double at, double per_x, double per_y) {
+    return fabs(per_x - nearbyint(per_x)) <= 1e-9 && fabs(per_y - nearbyint(per_y)) <= 1e-9 &&
+           fabs(at - 0.5 - nearbyint(at - 0.5)) <= 1e-6;
+}
 
 /* The mix of four taps, top-left to bottom-right, with the second's share from `left` to `right` and the
  * third's from `top` to `bottom`. */

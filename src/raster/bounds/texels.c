@@ -101,6 +101,14 @@ static blitref_coordinate coordinate_at(const blitref_axis *axis, double shift, 
                                 axis->edge_play};
 }
 
+/* Not inlined, so that a whole texture does not pay for its stack. */
+__attribute__((noinline)) static void sample_anywhere(const blitref_layer *layer, int32_t x, int32_t y,
+                                                      const float *curve, blitref_choices *texels) {
+    const blitref_footprint at = {coordinate_at(&layer->texel_u, layer->tap_shift, x, y),
+                                  coordinate_at(&layer->texel_v, layer->tap_shift, x, y), .curve = curve};
+    blitref_sample_range(layer->quad.texture, &layer->quad.state, &at, texels);
+}
+
 /* How far inside the quad's two edges the coordinate lies. */
 static double depth_inside(const blitref_axis *axis, double at) {
     return at < axis->size - at ? at : axis->size - at;
@@ -122,8 +130,6 @@ void blitref_layer_texels(const blitref_layer *layer, int32_t x, int32_t y, cons
     } else if (layer->whole_texture) {
         sample(layer, u, v, curve, texels);
     } else {
-        const blitref_footprint at = {coordinate_at(&layer->texel_u, layer->tap_shift, x, y),
-                                      coordinate_at(&layer->texel_v, layer->tap_shift, x, y), .curve = curve};
-        blitref_sample_range(layer->quad.texture, &layer->quad.state, &at, texels);
+        sample_anywhere(layer, x, y, curve, texels);
     }
 }

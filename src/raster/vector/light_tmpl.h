@@ -110,6 +110,11 @@ typedef struct light_inputs {
     light source, canvas, constant;
 } light_inputs;
 
+/* With no index that varies, so that the light can stay in registers. */
+INLINE veci32 channel_or_alpha(const light *value, int32_t k, bool alpha) {
+    return alpha ? value->of[3] : value->of[k];
+}
+
 INLINE veci32 times_factor(veci32 value, blitref_factor factor, const light_inputs *in, int32_t k) {
     const veci32 one = (veci32){0} + BLITREF_LIGHT_ONE, room = one - in->canvas.of[3];
     if (factor <= BLITREF_FACTOR_ONE || (factor == BLITREF_FACTOR_SRC_ALPHA_SAT && k == 3))
@@ -119,12 +124,12 @@ INLINE veci32 times_factor(veci32 value, blitref_factor factor, const light_inpu
     /* The others come in pairs of a value and its complement. */
     const bool constant = factor >= BLITREF_FACTOR_CONSTANT, complement = factor % 2 == constant;
     const blitref_factor first = (blitref_factor)(factor - complement);
-    const light *of = constant                            ? &in->constant
-                      : first <= BLITREF_FACTOR_SRC_ALPHA ? &in->source
-                                                          : &in->canvas;
     const bool alpha = first == BLITREF_FACTOR_SRC_ALPHA || first == BLITREF_FACTOR_DEST_ALPHA ||
                        first == BLITREF_FACTOR_CONSTANT_ALPHA;
-    return light_product(value, complement ? one - of->of[alpha ? 3 : k] : of->of[alpha ? 3 : k]);
+    const veci32 of = constant                            ? channel_or_alpha(&in->constant, k, alpha)
+                      : first <= BLITREF_FACTOR_SRC_ALPHA ? channel_or_alpha(&in->source, k, alpha)
+                                                          : channel_or_alpha(&in->canvas, k, alpha);
+    return light_product(value, complement ? one - of : of);
 }
 
 INLINE veci32 solve_light(blitref_equation e, const light_inputs *in, int32_t k) {
@@ -136,27 +141,24 @@ INLINE veci32 solve_light(blitref_equation e, const light_inputs *in, int32_t k)
     return e.op == BLITREF_OP_ADD ? a + b : e.op == BLITREF_OP_SUBTRACT ? a - b : b - a;
 }
 
-/* Colour is source * alpha + canvas * (1 - alpha), as in either spelling of `over`. */
-INLINE vec32 over_in_light(const blitref_blend *blend, light source, vec32 canvas,
-                           const blitref_srgb_encoder *encoder) {
-    const light_inputs in = {source, to_light(canvas, true), to_light(every_pixel(blend->constant), false)};
-    light result;
+/* Takes the batch's light from the blender's sources to its results. With `swapped` the canvas is BGRA. */
+static void blend_light(const blitref_blend *given, batch *restrict b, const blitref_color *restrict canvas,
+                        bool swapped) {
+    const blitref_blend blend = *given;
+    const bool over = blitref_blend_classify(given) == BLITREF_BLEND_OVER;
+    const light constant = to_light(every_pixel(blend.constant), false);
+    for (ptrdiff_t i = 0; i < b->count; i += LANES) {
+        const vec32 below = swapped ? swap_red_and_blue(load(canvas + i)) : load(canvas + i);
+        light_inputs in = {load_light(b, i), to_light(below, true), constant};
+        const veci32 alpha = in.source.of[3];
+        store(b->light[3] + i, (vec32)solve_light(blend.alpha, &in, 3));
 #pragma GCC unroll 3
-    for (int32_t k = 0; k < 3; k++)
-        result.of[k] = light_product(source.of[k], source.of[3]) +
-                       light_product(in.canvas.of[k], BLITREF_LIGHT_ONE - source.of[3]);
-    result.of[3] = solve_light(blend->alpha, &in, 3);
-    return from_light(result, encoder);
-}
-
-/* The canvas is RGBA. */
-static vec32 blend_light(const blitref_blend *blend, light source, vec32 canvas,
-                         const blitref_srgb_encoder *encoder) {
-    light_inputs in = {source, to_light(canvas, true), to_light(every_pixel(blend->constant), false)};
-    for (int32_t k = 0; k < 3 && blend->premultiply; k++)
-        in.source.of[k] = light_product(source.of[k], source.of[3]);
-    light result;
-    for (int32_t k = 0; k < 4; k++)
-        result.of[k] = solve_light(k == 3 ? blend->alpha : blend->color, &in, k);
-    return from_light(result, encoder);
+        for (int32_t k = 0; k < 3; k++) {
+            if (over || blend.premultiply)
+                in.source.of[k] = light_product(in.source.of[k], alpha);
+            store(b->light[k] + i,
+                  (vec32)(over ? in.source.of[k] + light_product(in.canvas.of[k], BLITREF_LIGHT_ONE - alpha)
+                               : solve_light(blend.color, &in, k)));
+        }
+    }
 }

@@ -116,27 +116,6 @@ static const blitref_color *shade_batch(const blitref_item *item, batch *b, blit
     return out;
 }
 
-/* `marked` differs from `sources` where the pixel is left alone. */
-static void blend_in_light(const pieces_job *job, uint8_t *canvas, const batch *b, int32_t first,
-                           const blitref_color *sources, const blitref_color *marked, int32_t count) {
-    const bool swapped = job->combiner.swapped;
-    const uint32_t opaque = job->list->target_alpha ? 0 : 0xff000000;
-    const blitref_blend blend = job->item->quad.state.blend;
-    const bool over = blitref_blend_classify(&blend) == BLITREF_BLEND_OVER;
-    const blitref_srgb_encoder *encoder = job->item->encoder;
-    for (int32_t i = 0; i < count; i += LANES) {
-        const vec32 stored = load_some(canvas + 4 * i, count - i),
-                    below = swapped ? swap_red_and_blue(stored) : stored;
-        const light source = load_light(b, first + i);
-        const vec32 result = opaque | (over ? over_in_light(&blend, source, below, encoder)
-                                            : blend_light(&blend, source, below, encoder));
-        store_some(canvas + 4 * i,
-                   choose_lanes(load(sources + i) == load(marked + i),
-                                swapped ? swap_red_and_blue(result) : result, stored),
-                   count - i);
-    }
-}
-
 /* Rounds a blended row to the list's bits, and puts back the channels of `before` that are not written. */
 static void restrict_row(const pieces_job *job, uint8_t *canvas, const blitref_color *before, int32_t count) {
     uint8_t most[4], kept[4];
@@ -160,28 +139,69 @@ static void restrict_row(const pieces_job *job, uint8_t *canvas, const blitref_c
     }
 }
 
-/* With tests, a key, a mask, few bits or an sRGB target. */
+INLINE bool is_restricted(const pieces_job *job) {
+    return job->item->quad.state.unwritten || blitref_has_few_bits(job->list);
+}
+
+INLINE void read_span(const pieces_job *job, batch_span span, blitref_color *out) {
+    const uint8_t *canvas = canvas_at(job->tile, span.x, span.y);
+    for (int32_t i = 0; i < span.count; i += LANES)
+        store(out + i, load_some(canvas + 4 * i, span.count - i));
+}
+
+/* test_row for the span that starts at `first` of the batch. */
+static void test_span(const pieces_job *job, const batch *b, batch_span span, int32_t first,
+                      const blitref_color *sources, bool clear, blitref_color *marked) {
+    const blitref_quad *quad = &job->item->quad;
+    const bool drops = job->item->drops_members || quad->shader;
+    test_row(quad, drops ? b->texels + first : sources, drops ? b->unkeyed + first : sources, sources,
+             quad->state.depth_test ? depth_at(job->tile, span.x, span.y) : NULL, span.count, clear, marked);
+}
+
+/* With tests, a key, a mask or few bits. */
 static void blend_span(const pieces_job *job, const batch *b, batch_span span, int32_t first,
                        const blitref_color *sources) {
+    const blitref_blend_kind kind = job->item->blend;
+    _Alignas(4 * LANES) blitref_color marked[BATCH_ROOM], before[BATCH_ROOM];
+    uint8_t *canvas = canvas_at(job->tile, span.x, span.y);
+    if (is_restricted(job))
+        read_span(job, span, before);
+    test_span(job, b, span, first, sources, kind != BLITREF_BLEND_OTHER, marked);
+    blend_staged(kind, canvas, sources, marked, span.count, &job->combiner,
+                 job->list->arithmetic == BLITREF_ROUND);
+    if (is_restricted(job))
+        restrict_row(job, canvas, before, span.count);
+}
+
+/* The batch holds one piece, so no pixel twice, and the canvas can be packed like the rest. */
+static void blend_in_light(const pieces_job *job, batch *b, const blitref_color *sources) {
     const blitref_item *item = job->item;
     const blitref_state *state = &item->quad.state;
-    const blitref_tile *tile = job->tile;
-    _Alignas(4 * LANES) blitref_color marked[BATCH_ROOM], before[BATCH_ROOM];
-    uint8_t *canvas = canvas_at(tile, span.x, span.y);
-    const bool restricted = state->unwritten || blitref_has_few_bits(job->list),
-               drops = item->drops_members || item->quad.shader;
-    for (int32_t i = 0; restricted && i < span.count; i += LANES)
-        store(before + i, load_some(canvas + 4 * i, span.count - i));
-    test_row(&item->quad, drops ? b->texels + first : sources, drops ? b->unkeyed + first : sources, sources,
-             state->depth_test ? depth_at(tile, span.x, span.y) : NULL, span.count,
-             item->blend != BLITREF_BLEND_OTHER && !state->srgb.target, marked);
-    if (state->srgb.target)
-        blend_in_light(job, canvas, b, first, sources, marked, span.count);
-    else
-        blend_staged(item->blend, canvas, sources, marked, span.count, &job->combiner,
-                     job->list->arithmetic == BLITREF_ROUND);
-    if (restricted)
-        restrict_row(job, canvas, before, span.count);
+    const bool tested = state->alpha_test || state->depth_test || item->drops_members || item->quad.shader;
+    _Alignas(4 * LANES) blitref_color marked[BATCH_ROOM], before[BATCH_ROOM], after[BATCH_ROOM];
+    for (int32_t i = 0, first = 0; i < b->span_count; first += b->spans[i++].count) {
+        read_span(job, b->spans[i], before + first);
+        if (tested)
+            test_span(job, b, b->spans[i], first, sources + first, false, marked + first);
+    }
+    store(before + b->count, (vec32){0});
+    blend_light(&state->blend, b, before, job->combiner.swapped);
+    const uint32_t opaque = job->list->target_alpha ? 0 : 0xff000000;
+    for (ptrdiff_t i = 0; i < b->count; i += LANES) {
+        const vec32 encoded = from_light(load_light(b, i), item->encoder) | opaque;
+        const vec32 result = job->combiner.swapped ? swap_red_and_blue(encoded) : encoded;
+        store(after + i, tested
+                             ? choose_lanes(load(sources + i) == load(marked + i), result, load(before + i))
+                             : result);
+    }
+    for (int32_t i = 0, first = 0; i < b->span_count; first += b->spans[i++].count) {
+        const batch_span span = b->spans[i];
+        uint8_t *canvas = canvas_at(job->tile, span.x, span.y);
+        for (int32_t x = 0; x < span.count; x += LANES)
+            store_some(canvas + 4 * x, load(after + first + x), span.count - x);
+        if (is_restricted(job))
+            restrict_row(job, canvas, before + first, span.count);
+    }
 }
 
 INLINE void combine_spans(const pieces_job *job, const batch *b, const blitref_color *sources, variant v) {
@@ -197,7 +217,9 @@ static void flush(const pieces_job *job, batch *b) {
     if (b->count == 0)
         return;
     const blitref_color *sources = shade_batch(job->item, b, shaded, round);
-    if (job->item->kind == BLITREF_BLEND_OVER && round)
+    if (job->item->quad.state.srgb.target)
+        blend_in_light(job, b, sources);
+    else if (job->item->kind == BLITREF_BLEND_OVER && round)
         combine_spans(job, b, sources, (variant){OVER, UNMODULATED, true});
     else if (job->item->kind == BLITREF_BLEND_OVER)
         combine_spans(job, b, sources, (variant){OVER, UNMODULATED, false});
@@ -238,6 +260,8 @@ static void add_piece(const pieces_job *job, const blitref_piece *piece, blitref
             add_span(&job->item->quad, piece, (batch_span){x, box.y + y, count}, b);
         }
     }
+    if (job->item->quad.state.srgb.target)
+        flush(job, b);
 }
 
 /* Not inlined, so that the other routes do not pay for its stack. */

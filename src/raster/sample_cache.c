@@ -1,4 +1,4 @@
-#include "raster/stamps.h"
+#include "raster/sample_cache.h"
 
 #include "base/array.h"
 #include "base/box.h"
@@ -8,14 +8,14 @@
 
 enum {
     LEAST_PIXELS = 64 * 64,
-    DRAWS_TO_PAY = 12, /* making a stamp takes about as long as these */
-    MOST_CANVASES = 2, /* of texels in all stamps */
+    DRAWS_TO_PAY = 12, /* filling an entry takes about as long as these */
+    MOST_CANVASES = 2, /* of texels in the whole cache */
 };
 
-typedef struct blitref_stamp {
+typedef struct blitref_cached_samples {
     int64_t drawn; /* pixels, since the quad came to its place */
     blitref_surface surface;
-} stamp;
+} entry;
 
 /* The item's samples, unchanged, and alpha 0 where it has none. */
 static blitref_quad sampler_of(const blitref_item *item) {
@@ -39,10 +39,10 @@ static bool stays(const blitref_plan *shown, const blitref_plan *next, size_t i)
     return blitref_quad_equal(&was, &is);
 }
 
-static void forget(blitref_stamps *stamps, stamp *s) {
-    stamps->texels -= (int64_t)s->surface.plane.width * s->surface.plane.height;
+static void forget(blitref_sample_cache *cache, entry *s) {
+    cache->texels -= (int64_t)s->surface.plane.width * s->surface.plane.height;
     blitref_surface_free(&s->surface);
-    *s = (stamp){0};
+    *s = (entry){0};
 }
 
 static blitref_status make(const blitref_plan *plan, size_t i, const blitref_engine *engine,
@@ -65,28 +65,28 @@ static void put_in(blitref_item *item, blitref_box box, const blitref_surface *s
     item->placement.v = (blitref_ramp){-(uint64_t)box.y * texel, 0, texel};
 }
 
-blitref_status blitref_stamps_apply(blitref_stamps *stamps, const blitref_plan *shown, blitref_plan *next,
-                                    const blitref_box *tiles, size_t tile_count, const blitref_engine *engine,
-                                    blitref_error *err) {
-    BLITREF_TRY(BLITREF_RESERVE(stamps->items, stamps->capacity, next->count, err));
-    while (stamps->count < next->count)
-        stamps->items[stamps->count++] = (stamp){0};
+blitref_status blitref_sample_cache_apply(blitref_sample_cache *cache, const blitref_plan *shown,
+                                          blitref_plan *next, const blitref_box *tiles, size_t tile_count,
+                                          const blitref_engine *engine, blitref_error *err) {
+    BLITREF_TRY(BLITREF_RESERVE(cache->items, cache->capacity, next->count, err));
+    while (cache->count < next->count)
+        cache->items[cache->count++] = (entry){0};
     const int64_t most = MOST_CANVASES * (int64_t)next->list.width * next->list.height;
-    for (size_t i = 0; i < stamps->count; i++) {
-        stamp *s = &stamps->items[i];
+    for (size_t i = 0; i < cache->count; i++) {
+        entry *s = &cache->items[i];
         if (i >= next->count || !stays(shown, next, i)) {
             if (s->drawn)
-                forget(stamps, s);
+                forget(cache, s);
             continue;
         }
         const int64_t area = blitref_box_area(next->boxes[i]);
         for (size_t t = 0; t < tile_count && s->drawn < DRAWS_TO_PAY * area; t++)
             s->drawn += blitref_box_area(blitref_box_intersect(tiles[t], next->boxes[i]));
-        if (!s->surface.allocation && s->drawn >= DRAWS_TO_PAY * area && stamps->texels + area <= most) {
+        if (!s->surface.allocation && s->drawn >= DRAWS_TO_PAY * area && cache->texels + area <= most) {
             const blitref_status status = make(next, i, engine, &s->surface, err);
-            stamps->texels += (int64_t)s->surface.plane.width * s->surface.plane.height;
+            cache->texels += (int64_t)s->surface.plane.width * s->surface.plane.height;
             if (status != BLITREF_OK)
-                forget(stamps, s);
+                forget(cache, s);
             BLITREF_TRY(status);
         }
         if (s->surface.allocation)
@@ -95,8 +95,8 @@ blitref_status blitref_stamps_apply(blitref_stamps *stamps, const blitref_plan *
     return BLITREF_OK;
 }
 
-void blitref_stamps_free(blitref_stamps *stamps) {
-    for (size_t i = 0; i < stamps->count; i++)
-        blitref_surface_free(&stamps->items[i].surface);
-    free(stamps->items);
+void blitref_sample_cache_free(blitref_sample_cache *cache) {
+    for (size_t i = 0; i < cache->count; i++)
+        blitref_surface_free(&cache->items[i].surface);
+    free(cache->items);
 }

@@ -1,5 +1,4 @@
-/* The features beyond a whole sprite in one colour. A recorded scene does not say beforehand what it draws,
- * so it counts as using all that a trace can. */
+/* The features beyond a whole sprite in one colour. */
 #include "evidence/receipt/features.h"
 
 static bool sets_field(const blitref_usage *u, uint32_t fields) {

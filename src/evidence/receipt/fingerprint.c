@@ -198,7 +198,8 @@ blitref_status blitref_features_used(const blitref_scene *scene, json_t *names, 
     const blitref_feature *feature;
     bool second_way = false;
     for (size_t i = 0; (feature = feature_at(i, &second_way)); i++) {
-        bool used = i == 0; /* even an empty scene has a canvas */
+        /* Even an empty scene has a canvas. A recorded one does not say beforehand what it draws. */
+        bool used = i == 0 || blitref_scene_is_recorded(scene);
         for (uint32_t id = 1; !used && id <= blitref_scene_element_count(scene); id++)
             used = uses((const blitref_usage[]){usage_of(scene, desc, id)}, feature, second_way);
         char name[BLITREF_FEATURE_CHARS];

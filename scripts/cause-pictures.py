@@ -1,10 +1,11 @@
 #!/usr/bin/python3
-"""Makes the pictures of docs/causes.md: the reference beside the OpenGL ES port's mistake.
+"""Makes the pictures of docs/causes.md: the reference beside a port's mistake.
 
 Run it from the root, with build/blitref and build/gles-port built. It fails if `verify` does not name a
-picture's cause.
+picture's cause; tests/cli/test_causes.py does that for those of the small menu.
 """
 
+import importlib
 import json
 import subprocess
 import sys
@@ -15,6 +16,9 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from PIL import Image
+
+sys.path.append("tests")
+everyday = importlib.import_module("support.everyday")
 
 Pixels = NDArray[np.uint8]
 
@@ -34,6 +38,8 @@ MISTAKES = {
     "clock=-15@spinner": 192, "linear-light=all": 384, "gamma=2.2": WHOLE, "channel-swap=bgr": WHOLE,
     "limited-range=squeezed": WHOLE, "frame-flip=y": WHOLE, "16-bit=555": 96,
 }
+SUBTLE = {"atlas-bleed", "mipmap", "smooth-edges", "source-rect", "sprite", "texture-compression",
+          "whole-pixels"}
 
 
 def draw(path: Path, *command: str) -> Pixels:
@@ -80,6 +86,12 @@ def main() -> None:
             require_cause(capture, name.removeprefix("frame-"))
             save_pair(name, right, wrong, width)
         save_pair("frame-tint", right, (right // 2).astype(np.uint8), WHOLE)
+        for name, _, port in reversed(everyday.PORTS):
+            if not any(mistake.startswith(name) for mistake in MISTAKES):
+                menu = everyday.Menu(Path("build/blitref").resolve(), Path(folder))
+                wrong = port(menu).astype(np.uint8)
+                menu.port = json.loads(menu.scene.read_text())
+                save_pair(name, menu.draw().astype(np.uint8), wrong, 32 if name in SUBTLE else 64)
 
 
 main()

@@ -13,6 +13,8 @@ typedef struct blitref_compare_options {
     blitref_image mask;
     blitref_box crop; /* look only here; all zeros: everywhere. Results keep the reference's coordinates */
     bool alpha;       /* compare alpha as a fourth channel; otherwise it is ignored */
+    /* For verify: the conventions that are no difference, as BLITREF_CAUSE_BITs (see verify.h). */
+    uint64_t accept;
 } blitref_compare_options;
 
 /* RMSE is weighted by area, so a faint wash and one wrong sprite can score alike. This tells them apart. */

@@ -55,6 +55,7 @@ typedef struct blitref_picture {
     bool palette_alpha; /* the palette is declared to have alpha, even if every entry is opaque */
     bool raw_palette;   /* `fourth_bytes` holds each entry's fourth byte, alpha or not */
     uint8_t fourth_bytes[256];
+    float gamma; /* of any picture: 0, or what a PNG's gAMA chunk says. The library does not apply it */
     blitref_storage storage;
 } blitref_picture;
 

@@ -62,8 +62,16 @@ typedef enum blitref_cause_kind {
     BLITREF_CAUSE_ALPHA_128,
     BLITREF_CAUSE_EASING,
     BLITREF_CAUSE_CLOCK,
+    BLITREF_CAUSE_TWICE,
+    BLITREF_CAUSE_PARENT,
+    BLITREF_CAUSE_CLIP,
+    BLITREF_CAUSE_KEY_APPLIED,
     BLITREF_CAUSE_ALPHA,
     BLITREF_CAUSE_OFFSET,
+    BLITREF_CAUSE_SOURCE_RECT,
+    BLITREF_CAUSE_SPRITE,
+    BLITREF_CAUSE_SPACING,
+    BLITREF_CAUSE_BACKGROUND,
     BLITREF_CAUSE_SCALE,
     BLITREF_CAUSE_TINT,
     BLITREF_CAUSE_ALPHA_TEST,
@@ -73,6 +81,17 @@ typedef enum blitref_cause_kind {
     BLITREF_CAUSE_16_BIT,
     BLITREF_CAUSE_LINEAR_LIGHT,
     BLITREF_CAUSE_GAMMA,
+    BLITREF_CAUSE_TEXTURE_COMPRESSION,
+    BLITREF_CAUSE_REPLACED,
+    BLITREF_CAUSE_EXTRA,
+    /* Conventions: ways in which a sound engine differs from the reference. The narrowest is first. */
+    BLITREF_CAUSE_ATLAS_BLEED,
+    BLITREF_CAUSE_PREMULTIPLIED_FILTER,
+    BLITREF_CAUSE_COLOR_PROFILE,
+    BLITREF_CAUSE_SMOOTH_EDGES,
+    BLITREF_CAUSE_MIPMAP,
+    BLITREF_CAUSE_ROUNDING,
+    BLITREF_CAUSE_WHOLE_PIXELS,
     BLITREF_CAUSE_STEPS, /* of a recording only */
     BLITREF_CAUSE_ASPECT,
     BLITREF_CAUSE_UNEXPLAINED,
@@ -81,6 +100,20 @@ typedef enum blitref_cause_kind {
 
 /* "missing", "blend", "key-ignored" and so on. */
 BLITREF_API const char *blitref_cause_name(blitref_cause_kind kind);
+
+typedef uint64_t blitref_cause_set;
+#define BLITREF_CAUSE_BIT(kind) ((blitref_cause_set)1 << (kind))
+#define BLITREF_CONVENTIONS \
+    (BLITREF_CAUSE_BIT(BLITREF_CAUSE_WHOLE_PIXELS + 1) - BLITREF_CAUSE_BIT(BLITREF_CAUSE_ATLAS_BLEED))
+
+/* A check that has it in `compare.accept` takes it for no difference. */
+static inline bool blitref_cause_is_convention(blitref_cause_kind kind) {
+    return kind >= BLITREF_CAUSE_ATLAS_BLEED && kind <= BLITREF_CAUSE_WHOLE_PIXELS;
+}
+
+/* Adds to `accept` the conventions of a list such as "mipmap,smooth-edges". Any other name is an error. */
+BLITREF_API blitref_status blitref_conventions_parse(const char *names, blitref_cause_set *accept,
+                                                     blitref_error *err);
 
 enum { BLITREF_MAX_MISTAKES = 3, BLITREF_MAX_AMOUNTS = 3 };
 
@@ -101,15 +134,24 @@ typedef struct blitref_cause {
     char *sentence;
     const char *hint;         /* how to fix it */
     blitref_mistake *mistake; /* NULL where there is none to draw */
+    const char *lead;         /* NULL, or for `unexplained` the name of a cause that fits a part of it */
+    bool has_call;
+    uint64_t call; /* of a trace: the call that drew the element, or the first of the elements */
 } blitref_cause;
 
 typedef struct blitref_causes {
-    /* The first of each group, largest share first; then the others; then what is unexplained. */
+    /* The first of each group of mistakes, largest share first; then conventions; then the others of those
+     * groups; then regions that are only described, the unexplained among them. */
     blitref_cause *items;
     size_t count;
+    blitref_cause_set accepted; /* the conventions that the check took for no difference */
+    bool cut_short;             /* something is unexplained, and the search had reached its limit of work */
 } blitref_causes;
 
 BLITREF_API void blitref_causes_free(blitref_causes *causes);
+
+/* The conventions to accept next time: those that were, and those among the causes. */
+BLITREF_API blitref_cause_set blitref_causes_accept(const blitref_causes *causes);
 
 /* A declared feature that the port could have got wrong without failing the check. */
 typedef struct blitref_blind_spot {
@@ -154,8 +196,8 @@ typedef struct blitref_check {
 BLITREF_API blitref_status blitref_check_frame(blitref_checker *checker, const blitref_observed *frame,
                                                double t, blitref_check *check, blitref_error *err);
 
-/* Names up to BLITREF_MAX_MISTAKES independent mistakes. There is no cause for a frame that passes, and at
- * least one for a frame that does not. */
+/* Names the conventions, and up to BLITREF_MAX_MISTAKES independent mistakes. There is no cause for a frame
+ * that passes, and at least one for a frame that does not. */
 BLITREF_API blitref_status blitref_diagnose(blitref_checker *checker, const blitref_observed *frame, double t,
                                             blitref_causes *causes, blitref_error *err);
 

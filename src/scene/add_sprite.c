@@ -2,10 +2,13 @@
 #include "base/array.h"
 #include "base/image.h"
 #include "raster/state.h"
+#include "raster/texture.h"
 #include "scene/scene.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+enum { MOST_ATLAS_TEXELS = 1 << 24 };
 
 static blitref_status make_texture(blitref_scene *scene, const blitref_sprite_desc *desc,
                                    blitref_texture **texture, blitref_d3d_facts *facts, blitref_error *err) {
@@ -27,6 +30,45 @@ static blitref_status make_texture(blitref_scene *scene, const blitref_sprite_de
                             BLITREF_MAX_SCENE_TEXELS);
     BLITREF_TRY(blitref_d3d_texture_create(&scene->desc, &cut, texture, facts, err));
     scene->texel_count += texels;
+    return BLITREF_OK;
+}
+
+/* The address alone might be that of another picture by now. */
+static bool is_cut_from(const blitref_sprite *sprite, const blitref_sprite *other) {
+    const blitref_image *part = &sprite->texture->picture.image;
+    const blitref_box box = {sprite->atlas_x, sprite->atlas_y, part->width, part->height};
+    if (!other->atlas || other->atlas_address != sprite->atlas_address ||
+        memcmp(&other->atlas->key, &sprite->texture->key, sizeof other->atlas->key) != 0 ||
+        !blitref_box_contains(blitref_image_box(&other->atlas->picture.image), box))
+        return false;
+    for (int32_t y = 0; y < box.height; y++)
+        if (memcmp(blitref_image_at(&other->atlas->picture.image, box.x, box.y + y),
+                   blitref_image_at(part, 0, y), 4 * (size_t)box.width) != 0)
+            return false;
+    return true;
+}
+
+/* Drawing never reads it, so past the limit a scene simply goes without. */
+static blitref_status keep_atlas(blitref_scene *scene, blitref_texture_desc desc, blitref_sprite *sprite,
+                                 blitref_error *err) {
+    const int64_t whole = blitref_box_area(blitref_image_box(&desc.picture->image));
+    if (blitref_box_area(blitref_image_box(&sprite->texture->picture.image)) == whole)
+        return BLITREF_OK;
+    sprite->atlas_x = desc.rect.x;
+    sprite->atlas_y = desc.rect.y;
+    sprite->atlas_address = (uintptr_t)desc.picture->image.pixels;
+    for (size_t i = scene->sprite_count - 1; i-- > 0;)
+        if (is_cut_from(sprite, &scene->sprites[i])) {
+            sprite->atlas = scene->sprites[i].atlas;
+            return BLITREF_OK;
+        }
+    if (scene->atlas_texel_count + whole > MOST_ATLAS_TEXELS)
+        return BLITREF_OK;
+    desc = (blitref_texture_desc){.picture = desc.picture, .key = desc.key};
+    BLITREF_TRY(
+        blitref_d3d_texture_create(&scene->desc, &desc, &sprite->atlas, &(blitref_d3d_facts){0}, err));
+    sprite->owns_atlas = true;
+    scene->atlas_texel_count += whole;
     return BLITREF_OK;
 }
 
@@ -79,6 +121,17 @@ blitref_status blitref_scene_add_sprite(blitref_scene *scene, const blitref_spri
     *sprite = sprite_of(desc, texture);
     sprite->desc.name = name;
     sprite->direct3d = facts;
+    if (desc->same_texture_as) {
+        const blitref_sprite *shared = &scene->sprites[desc->same_texture_as - 1];
+        sprite->atlas = shared->atlas;
+        sprite->atlas_x = shared->atlas_x;
+        sprite->atlas_y = shared->atlas_y;
+    } else if (keep_atlas(scene, desc->texture, sprite, err) != BLITREF_OK) {
+        scene->sprite_count--;
+        free(name);
+        blitref_texture_free(texture);
+        return blitref_fail_memory(err);
+    }
     if (id)
         *id = (uint32_t)scene->sprite_count;
     return BLITREF_OK;

@@ -55,6 +55,8 @@ void blitref_scene_truncate(blitref_scene *scene, const blitref_scene *before) {
         blitref_scene_release(sprite->desc.name);
         if (!sprite->desc.same_texture_as)
             blitref_texture_free(sprite->texture);
+        if (sprite->owns_atlas)
+            blitref_texture_free(sprite->atlas);
     }
     while (scene->element_count > before->element_count)
         blitref_element_release(&scene->elements[--scene->element_count]);

@@ -20,6 +20,11 @@ typedef struct blitref_sprite {
     bool is_part;        /* they are not all of it */
     bool is_slice;       /* it was cut for a panel */
     uint32_t last_panel; /* the latest element that is a panel of it, or 0 */
+    /* NULL, or the whole picture that `texture` was cut from, and where. A port may read past the cut. */
+    blitref_texture *atlas;
+    int32_t atlas_x, atlas_y;
+    bool owns_atlas;
+    uintptr_t atlas_address; /* of the pixels that it was copied from, to know them again */
 } blitref_sprite;
 
 typedef struct blitref_element {
@@ -50,7 +55,7 @@ struct blitref_scene {
     size_t sprite_count, element_count, font_count, caveat_count, source_count;
     size_t sprite_capacity, element_capacity, font_capacity, caveat_capacity, source_capacity;
     size_t quad_count, key_count, kerning_count;
-    int64_t texel_count;
+    int64_t texel_count, atlas_texel_count;
     double last_key;
     blitref_recorder recorder;     /* zeros, unless the draw lists were recorded */
     const blitref_scene *original; /* of a view at another size, which borrows all that it holds */

@@ -315,6 +315,7 @@ class Suite(HeldToReader, CommandTest):
                 "capture": "a.png",
                 "t": 0,
                 "exact": True,
+                "accept": [],
                 "hold": 0,
                 "names": "names.txt",
                 "assume": {"angles": "shortest"},

@@ -167,16 +167,15 @@ class Mistakes(CommandTest):
                 self.assertEqual(named(result), [(cause, None)])
                 self.assertIn(words, result["causes"][0]["sentence"])
 
-    def test_what_fits_nothing_is_unexplained(self):
+    def test_what_is_not_declared_is_extra(self):
         pixels = self.draw()
         pixels[100:130, 200:260] = np.random.default_rng(1).integers(0, 256, (30, 60, 3))
         [cause] = self.diagnose(pixels)["causes"]
-        self.assertEqual((cause["cause"], cause["box"]), ("unexplained", [200, 100, 60, 30]))
-        self.assertEqual(cause["elements"][:2], ["logo", "logo_glow"])
+        self.assertEqual((cause["cause"], cause["box"]), ("extra", [200, 100, 60, 30]))
 
-    def test_another_picture_is_not_taken_for_a_known_mistake(self):
+    def test_another_sprite_of_the_scene(self):
         self.port["sprites"]["prompt"]["file"] = "logo.png"
-        self.assertEqual({cause for cause, _ in named(self.diagnose())}, {"unexplained"})
+        self.assertEqual(named(self.diagnose()), [("sprite", "prompt")])
 
     def test_an_unknown_change_to_everything_is_not_pinned_on_an_element(self):
         self.declared["elements"][5]["keys"][0]["alpha"] = 255

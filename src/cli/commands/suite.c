@@ -3,6 +3,7 @@
 static const cli_option own_options[] = {
     {"junit", 0, "FILE", "write the result as JUnit XML too", CLI_WRITES, BLITREF_OUTPUT_JUNIT},
     {"shard", 0, "K/N", "run only the Kth of every N cases, counted from 1"},
+    {"accept", 0, "NAME,...", "take these conventions of an engine for no difference, as verify lists them"},
     {"exact", 0, NULL, "demand the reference's own bytes, with no allowance for rounding"},
     {"rate", 0, "FPS", "frames a second of a folder of frames"},
     {0},

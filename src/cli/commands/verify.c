@@ -2,6 +2,7 @@
 #include "cli/commands/commands.h"
 
 static const cli_option own_options[] = {
+    {"accept", 0, "NAME,...", "take these conventions of an engine for no difference, as verify lists them"},
     {"exact", 0, NULL, "demand the reference's own bytes, with no allowance for a GPU's rounding"},
     {"ticks", 0, "A:B", "the span of the scene that a recording is meant to show (default: all)"},
     {0},

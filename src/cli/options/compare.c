@@ -24,6 +24,8 @@ blitref_status cli_read_compare_options(const cli_args *args, blitref_compare_op
     BLITREF_TRY(cli_integer(args, "outliers", 0, INT32_MAX, &outliers, err));
     BLITREF_TRY(cli_box(args, "crop", &options->crop, err));
     options->outliers = outliers;
+    if (cli_flag(args, "accept"))
+        BLITREF_TRY(blitref_conventions_parse(cli_text(args, "accept"), &options->accept, err));
     if (!cli_flag(args, "mask"))
         return BLITREF_OK;
     blitref_picture mask;

@@ -80,3 +80,17 @@ int32_t blitref_png_orientation(const uint8_t *data, size_t size) {
     }
     return 0;
 }
+
+float blitref_png_gamma(const uint8_t *data, size_t size) {
+    blitref_reader file = {.data = data, .size = size, .big_endian = true};
+    float gamma = 0;
+    blitref_take(&file, 8);
+    /* Both come before the pixels, whose checksum need not be worked out again. */
+    while (blitref_remaining(&file) > 8 && memcmp(data + file.pos + 4, "IDAT", 4) != 0) {
+        png_chunk chunk = next_chunk(&file);
+        if (!chunk.type || is(chunk, "sRGB"))
+            return 0;
+        gamma = is(chunk, "gAMA") ? (float)blitref_read_u32(&chunk.body) / 100000 : gamma;
+    }
+    return gamma;
+}

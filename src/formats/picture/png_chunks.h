@@ -23,4 +23,7 @@ int64_t blitref_png_pixels(const uint8_t *data, size_t size);
 /* From its EXIF block, as orientation.h numbers it. */
 int32_t blitref_png_orientation(const uint8_t *data, size_t size);
 
+/* What a gAMA chunk says; 0 if there is none, or an sRGB chunk overrides it. */
+float blitref_png_gamma(const uint8_t *data, size_t size);
+
 #endif

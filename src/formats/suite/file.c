@@ -15,10 +15,10 @@ typedef struct suite_reader {
     json_t *listings;
 } suite_reader;
 
-static const char *const case_fields[] = {"name",      "scene",    "reference", "capture", "t",     "exact",
-                                          "tolerance", "outliers", "mask",      "crop",    "alpha", "undo",
-                                          "viewport",  "resize",   "rate",      "hold",    "names", "assume",
-                                          "expect",    "cause",    "element",   "reason",  "ticks", NULL};
+static const char *const case_fields[] = {
+    "name",   "scene", "reference", "capture",  "t",      "exact",  "tolerance", "outliers", "mask",
+    "crop",   "alpha", "undo",      "viewport", "resize", "rate",   "hold",      "names",    "assume",
+    "expect", "cause", "element",   "reason",   "ticks",  "accept", NULL};
 
 static blitref_status read_text(const suite_reader *reader, const blitref_node *object, const char *field,
                                 const char **text, blitref_error *err) {
@@ -63,6 +63,25 @@ static blitref_status read_ticks(const blitref_node *object, blitref_frames *tic
     return BLITREF_OK;
 }
 
+/* A list of names, or one string as on the command line. It replaces the default. */
+static blitref_status read_accept(const blitref_node *object, blitref_cause_set *accept, blitref_error *err) {
+    const blitref_node node = blitref_node_field(object, "accept");
+    const bool is_list = !json_is_string(node.value);
+    size_t count = 1;
+    if (!node.value)
+        return BLITREF_OK;
+    BLITREF_TRY(is_list ? blitref_node_array(&node, &count, err) : BLITREF_OK);
+    *accept = 0;
+    for (size_t i = 0; i < count; i++) {
+        const blitref_node item = is_list ? blitref_node_item(&node, i) : node;
+        const char *names = "";
+        BLITREF_TRY(blitref_node_string(&item, &names, err));
+        if (blitref_conventions_parse(names, accept, err) != BLITREF_OK)
+            return blitref_node_locate(&item, BLITREF_ERR_FORMAT, err);
+    }
+    return BLITREF_OK;
+}
+
 static blitref_status read_comparison(const suite_reader *reader, const blitref_node *node,
                                       blitref_case *item, blitref_error *err) {
     int64_t tolerance = item->compare.tolerance;
@@ -73,6 +92,7 @@ static blitref_status read_comparison(const suite_reader *reader, const blitref_
     BLITREF_TRY(read_box(node, "crop", &item->compare.crop, err));
     BLITREF_TRY(BLITREF_FIELD(bool, node, "alpha", &item->compare.alpha, err));
     BLITREF_TRY(BLITREF_FIELD(bool, node, "exact", &item->exact, err));
+    BLITREF_TRY(read_accept(node, &item->compare.accept, err));
     BLITREF_TRY(BLITREF_FIELD(bool, node, "undo", &item->undo, err));
     BLITREF_TRY(read_box(node, "viewport", &item->saved.viewport, err));
     BLITREF_TRY(BLITREF_FIELD(bool, node, "resize", &item->saved.resize, err));
@@ -142,8 +162,8 @@ static blitref_status read_fields(const suite_reader *reader, const blitref_node
 
 /* A field that the case's kind would pass over in silence. */
 static blitref_status refuse_unused(const blitref_node *node, const blitref_case *item, blitref_error *err) {
-    static const char *const verify_only[] = {"t",      "exact", "hold",    "names",
-                                              "assume", "cause", "element", NULL};
+    static const char *const verify_only[] = {"t",     "exact",   "hold",   "names", "assume",
+                                              "cause", "element", "accept", NULL};
     static const char *const diff_only[] = {"alpha", "undo", NULL};
     for (const char *const *field = item->scene ? diff_only : verify_only; *field; field++) {
         const blitref_node given = blitref_node_field(node, *field);

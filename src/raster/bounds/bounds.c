@@ -24,8 +24,7 @@ static bool touch(blitref_range a, blitref_range b) {
     return !(apart[0] | apart[1] | apart[2] | apart[3]);
 }
 
-/* Readings that touch become one, as do those for which there is no room. */
-static void add_reading(blitref_bounds *bounds, blitref_range range, float depth) {
+void blitref_bounds_add(blitref_bounds *bounds, blitref_range range, float depth) {
     for (int32_t i = 0; i < bounds->count; i++)
         if (i == BLITREF_MAX_READINGS_OF_PIXEL - 1 ||
             (bounds->depths[i] == depth && touch(bounds->ranges[i], range))) {
@@ -108,10 +107,10 @@ static inline void add_readings(blitref_bounds *bounds, const blitref_bounds *be
                 outcomes.canvas =
                     blitref_store_range(model->list, layer->quad.state.unwritten, outcomes.canvas, canvas);
             if (outcomes.may_blend)
-                add_reading(bounds, outcomes.canvas, outcomes.depth);
+                blitref_bounds_add(bounds, outcomes.canvas, outcomes.depth);
         }
         if (may_miss)
-            add_reading(bounds, canvas, before->depths[i]);
+            blitref_bounds_add(bounds, canvas, before->depths[i]);
     }
 }
 

@@ -27,4 +27,7 @@ void blitref_bounds_apply(blitref_bounds *bounds, const blitref_surface_model *m
                           const blitref_layer *layer, int32_t x, int32_t y);
 blitref_range blitref_bounds_hull(const blitref_bounds *bounds);
 
+/* One more reading. Those that touch become one, as do those for which there is no room. */
+void blitref_bounds_add(blitref_bounds *bounds, blitref_range range, float depth);
+
 #endif

@@ -34,6 +34,7 @@ json_t *blitref_recording_difference_json(const blitref_recording_difference *di
 /* verify.c and recording.c */
 json_t *blitref_causes_json(const blitref_scene *scene, const blitref_causes *causes);
 json_t *blitref_reading_verdicts_json(const blitref_reading_verdicts *readings);
+json_t *blitref_conventions_json(blitref_cause_set set);
 json_t *blitref_blind_spots_json(const blitref_scene *scene, const blitref_blind_spots *spots);
 json_t *blitref_verification_json(const blitref_scene *scene, const blitref_verification *result);
 json_t *blitref_recording_json(const blitref_scene *scene, const blitref_recording *recording);

@@ -4,7 +4,7 @@
 
 static json_t *amounts_json(const blitref_cause *cause) {
     const double *amounts = cause->amounts;
-    if (cause->kind == BLITREF_CAUSE_TINT)
+    if (cause->amount_count == 3)
         return blitref_rgb_json(
             (blitref_color){(uint8_t)amounts[0], (uint8_t)amounts[1], (uint8_t)amounts[2]});
     if (cause->amount_count == 1)
@@ -14,7 +14,8 @@ static json_t *amounts_json(const blitref_cause *cause) {
 
 /* A `value` stands in place of the declared one; `by` is a difference from it, or a factor. */
 static const char *amounts_key(blitref_cause_kind kind) {
-    const bool replaces = kind == BLITREF_CAUSE_ALPHA || kind == BLITREF_CAUSE_TINT ||
+    const bool replaces = kind == BLITREF_CAUSE_BACKGROUND || kind == BLITREF_CAUSE_SPRITE ||
+                          kind == BLITREF_CAUSE_ALPHA || kind == BLITREF_CAUSE_TINT ||
                           kind == BLITREF_CAUSE_ALPHA_TEST || kind == BLITREF_CAUSE_GAMMA;
     return replaces ? "value" : "by";
 }
@@ -34,6 +35,11 @@ static json_t *cause_json(const blitref_scene *scene, const blitref_cause *cause
         "sentence", blitref_text_json(cause->sentence),
         "hint", blitref_text_json(cause->hint));
     /* clang-format on */
+    object = blitref_json_set(object, "convention", json_boolean(blitref_cause_is_convention(cause->kind)));
+    if (cause->lead)
+        object = blitref_json_set(object, "lead", json_string(cause->lead));
+    if (cause->has_call)
+        object = blitref_json_set(object, "call", json_integer((json_int_t)cause->call));
     return cause->amount_count > 0 ? blitref_json_set(object, amounts_key(cause->kind), amounts_json(cause))
                                    : object;
 }
@@ -42,6 +48,14 @@ json_t *blitref_causes_json(const blitref_scene *scene, const blitref_causes *ca
     json_t *array = json_array();
     for (size_t i = 0; i < causes->count; i++)
         array = blitref_json_push(array, cause_json(scene, &causes->items[i]));
+    return array;
+}
+
+json_t *blitref_conventions_json(blitref_cause_set set) {
+    json_t *array = json_array();
+    for (blitref_cause_kind kind = 0; kind < BLITREF_CAUSE_KINDS; kind++)
+        if (set & BLITREF_CAUSE_BIT(kind))
+            array = blitref_json_push(array, json_string(blitref_cause_name(kind)));
     return array;
 }
 
@@ -88,5 +102,9 @@ json_t *blitref_verification_json(const blitref_scene *scene, const blitref_veri
         "readings", blitref_reading_verdicts_json(&result->readings),
         "caveats", blitref_caveats_json(scene, &result->caveats));
     /* clang-format on */
+    object = blitref_json_set(object, "accepted", blitref_conventions_json(result->causes.accepted));
+    object =
+        blitref_json_set(object, "accept", blitref_conventions_json(blitref_causes_accept(&result->causes)));
+    object = blitref_json_set(object, "cut_short", json_boolean(result->causes.cut_short));
     return blitref_json_fill(object, blitref_difference_json(&result->difference));
 }

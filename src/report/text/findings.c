@@ -2,12 +2,38 @@
 #include "report/text/say.h"
 #include "report/words.h"
 
+#include <inttypes.h>
+
 enum { ELEMENTS_SHOWN = 8 };
 
 static void say_cause(blitref_buffer *text, const char *label, const blitref_cause *cause) {
     blitref_appendf(text, "  %-9s", label);
     blitref_say_in(text, BLITREF_BOLD, "%s", blitref_cause_name(cause->kind));
-    blitref_say(text, ": %s", cause->sentence);
+    blitref_say(text, "%s: %s", blitref_cause_is_convention(cause->kind) ? " (a convention)" : "",
+                cause->sentence);
+    if (cause->has_call)
+        blitref_appendf(text, " See call %" PRIu64 ".", cause->call);
+}
+
+static void say_conventions(blitref_buffer *text, blitref_cause_set set) {
+    for (blitref_cause_kind kind = 0; kind < BLITREF_CAUSE_KINDS; kind++)
+        if (set & BLITREF_CAUSE_BIT(kind))
+            blitref_appendf(text, "%s%s", blitref_cause_name(kind), set >> kind > 1 ? "," : "\n");
+}
+
+static void say_accept(blitref_buffer *text, const blitref_causes *causes) {
+    const blitref_cause_set accept = blitref_causes_accept(causes);
+    bool only_conventions = true;
+    for (size_t i = 0; i < causes->count; i++)
+        only_conventions &= blitref_cause_is_convention(causes->items[i].kind);
+    if (causes->accepted)
+        blitref_appendf(text, "  %-9s", "accepted");
+    say_conventions(text, causes->accepted);
+    if (accept == causes->accepted)
+        return;
+    blitref_appendf(text, "  %-9s%s --accept ", "accept",
+                    only_conventions ? "this port passes with" : "to see only the other causes, add");
+    say_conventions(text, accept);
 }
 
 void blitref_say_causes(blitref_buffer *text, const blitref_causes *causes) {
@@ -32,6 +58,10 @@ void blitref_say_causes(blitref_buffer *text, const blitref_causes *causes) {
         if (first->hint && !said)
             blitref_appendf(text, "  %-9s%s\n", "  fix", first->hint);
     }
+    if (causes->cut_short)
+        blitref_appendf(text, "  %-9sstopped at its limit of work; `--crop` spends all of it on one region\n",
+                        "search");
+    say_accept(text, causes);
 }
 
 /* The spots from `first` to before `end` are one element's. Of a hidden element that is all there is to say.

@@ -9,6 +9,8 @@ static const char *match_words(const blitref_verification *result, const blitref
         return "exact";
     if (result->check.wrong_pixels > 0)
         return "within the outliers allowed";
+    if (options->compare.accept)
+        return "within hardware rounding and the accepted conventions";
     if (blitref_lost_in_saving(&result->traits))
         return "within hardware rounding and the loss of saving";
     if (options->compare.tolerance > 0)

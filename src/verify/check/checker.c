@@ -11,11 +11,17 @@ static blitref_status set_up(blitref_checker *checker, const blitref_verify_opti
     if (options->compare.alpha)
         return blitref_fail(err, BLITREF_ERR_ARGUMENT,
                             "verify never reads a capture's alpha; diff compares it");
+    if (options->compare.accept & ~BLITREF_CONVENTIONS)
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "only conventions can be accepted");
+    if (options->compare.accept && options->exact)
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT,
+                            "an exact check allows no convention; leave out one of the two options");
     blitref_engine engine;
     BLITREF_TRY(blitref_engine_resolve(&options->engine, &engine, err));
     BLITREF_TRY(
         blitref_scope_create(&options->compare, scene->desc.width, scene->desc.height, &checker->scope, err));
     BLITREF_TRY(blitref_trial_scene_create(&checker->trial_scene, scene, &checker->texture_cache, err));
+    checker->trial_scene.accepted = options->compare.accept;
     BLITREF_TRY(blitref_scanner_create(&checker->scanner, scene, engine, err));
     return blitref_layer_stack_create(&checker->point, scene, err);
 }
@@ -67,15 +73,16 @@ blitref_status blitref_checker_scan(const blitref_checker *checker, const blitre
 
 blitref_status blitref_checker_set(blitref_checker *checker, double t, const blitref_cause *causes,
                                    size_t count, bool first_of_groups, blitref_error *err) {
-    const blitref_mistake *mistakes[BLITREF_MAX_MISTAKES] = {0};
-    size_t kept = 0;
+    const blitref_mistake *mistakes[BLITREF_MAX_MISTAKES + BLITREF_CAUSE_KINDS] = {0};
+    size_t kept = 0, edits = 0;
     for (size_t i = 0; i < count; i++) {
         bool skipped = !causes[i].mistake;
         for (size_t earlier = 0; first_of_groups && earlier < i; earlier++)
             skipped |= causes[earlier].group == causes[i].group;
         if (skipped)
             continue;
-        if (kept == BLITREF_MAX_MISTAKES)
+        edits += !blitref_cause_is_convention(causes[i].kind);
+        if (edits > BLITREF_MAX_MISTAKES || kept == BLITREF_COUNT(mistakes))
             return blitref_fail(err, BLITREF_ERR_ARGUMENT, "more than %d mistakes at once",
                                 BLITREF_MAX_MISTAKES);
         mistakes[kept++] = causes[i].mistake;

@@ -8,6 +8,7 @@
 void blitref_display_reset(blitref_display *display) {
     display->altered = display->flip_x = display->flip_y = display->curved = display->in_light = false;
     display->coarseness = 0;
+    display->clears_otherwise = false;
     for (uint8_t channel = 0; channel < 3; channel++)
         display->sources[channel] = channel;
 }

@@ -20,6 +20,8 @@ typedef struct blitref_display {
     bool in_light;
     blitref_light light;
     float coarseness;
+    bool clears_otherwise;
+    blitref_color background; /* in that case */
 } blitref_display;
 
 void blitref_display_reset(blitref_display *display);

@@ -7,7 +7,7 @@
 
 blitref_status blitref_layer_stack_create(blitref_layer_stack *stack, const blitref_scene *scene,
                                           blitref_error *err) {
-    const size_t most = scene->quad_count + 1;
+    const size_t most = 2 * scene->quad_count + 1; /* each may be drawn twice */
     *stack = (blitref_layer_stack){.trial_elements = calloc(most, sizeof(blitref_trial_element *)),
                                    .quads = calloc(most, sizeof *stack->quads)};
     return stack->trial_elements && stack->quads ? BLITREF_OK : blitref_fail_memory(err);
@@ -34,6 +34,8 @@ void blitref_layer_stack_gather(blitref_layer_stack *stack, const blitref_trial_
         in_order &=
             count == 0 || stack->trial_elements[count - 1]->rank <= trial_scene->trial_elements[id].rank;
         stack->trial_elements[count++] = &trial_scene->trial_elements[id];
+        if (trial_scene->trial_elements[id].twice)
+            stack->trial_elements[count++] = &trial_scene->trial_elements[id];
     }
     stack->trial_scene = trial_scene;
     stack->count = count;
@@ -51,14 +53,31 @@ void blitref_layer_stack_narrow(blitref_layer_stack *stack, const blitref_layer_
             stack->trial_elements[stack->count++] = from->trial_elements[i];
 }
 
+int64_t blitref_layer_stack_work(const blitref_layer_stack *stack) {
+    int64_t work = 1;
+    for (size_t i = 0; i < stack->count; i++) {
+        const blitref_trial_element *element = stack->trial_elements[i];
+        const bool snaps = element->extras.conventions & BLITREF_CAUSE_BIT(BLITREF_CAUSE_WHOLE_PIXELS);
+        work += 1 + (snaps ? 12 : 3) * (__builtin_popcountll(element->extras.conventions) +
+                                        (element->extras.kernel != 0) + !element->layer.rectangle);
+    }
+    return work;
+}
+
 static void bounds_of_drawn(const blitref_layer_stack *stack, blitref_box pixel, blitref_bounds *bounds) {
     const blitref_display *display = &stack->trial_scene->display;
     const blitref_surface_model model = {&stack->trial_scene->canvas,
                                          display->in_light ? &display->light : NULL, display->coarseness};
     blitref_bounds_start(bounds, &model);
-    for (size_t i = 0; i < stack->count; i++)
-        if (blitref_boxes_overlap(stack->trial_elements[i]->layer.box, pixel))
-            blitref_bounds_apply(bounds, &model, &stack->trial_elements[i]->layer, pixel.x, pixel.y);
+    for (size_t i = 0; i < stack->count; i++) {
+        const blitref_trial_element *element = stack->trial_elements[i];
+        if (!blitref_boxes_overlap(element->layer.box, pixel))
+            continue;
+        if (element->extras.conventions || element->extras.kernel)
+            blitref_conventions_apply(bounds, &model, &element->layer, &element->extras, pixel.x, pixel.y);
+        else
+            blitref_bounds_apply(bounds, &model, &element->layer, pixel.x, pixel.y);
+    }
 }
 
 void blitref_layer_stack_bounds(const blitref_layer_stack *stack, int32_t x, int32_t y,
@@ -102,7 +121,7 @@ static void draw_middle_of_bounds(const blitref_layer_stack *stack, blitref_box 
 
 bool blitref_layer_stack_drawable(const blitref_layer_stack *stack) {
     for (size_t i = 0; i < stack->count; i++)
-        if (stack->trial_elements[i]->layer.tap_shift != 0)
+        if (stack->trial_elements[i]->layer.tap_shift != 0 || stack->trial_elements[i]->extras.kernel)
             return false;
     return !stack->trial_scene->display.in_light;
 }

@@ -17,6 +17,7 @@ typedef struct blitref_tally {
     int64_t wrong;
     int64_t cost;    /* the sum of blitref_miss_cost */
     int64_t squared; /* the sum of the misses' squares */
+    int64_t work;    /* see thresholds.h; the same on every machine for a scan with a limit */
     int32_t worst;
     blitref_box box;
     bool inexact;                                 /* some pixel lacks the reference's bytes */

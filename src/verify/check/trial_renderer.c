@@ -75,6 +75,7 @@ static int32_t miss_bounds(blitref_trial_renderer *renderer, const blitref_scan 
         blitref_layer_stack_narrow(&renderer->patch, &renderer->band, *patch);
     }
     blitref_bounds bounds;
+    renderer->tally.work += blitref_layer_stack_work(&renderer->patch);
     blitref_layer_stack_bounds(&renderer->patch, at.x, at.y, &bounds);
     if (known)
         *known = (blitref_known_range){blitref_lanes_color(255 - bounds.ranges[0].low),
@@ -164,6 +165,11 @@ blitref_status blitref_trial_renderer_scan(blitref_trial_renderer *renderer, bli
     prefilter.drawn =
         (blitref_image){renderer->drawn, band.width, band.height, .format = prefilter.seen.format};
     blitref_layer_stack_gather(&renderer->band, scan->trial_scene, band);
+    /* Drawing a pixel costs far less than its bounds. */
+    for (size_t i = 0; i < renderer->band.count; i++)
+        renderer->tally.work +=
+            8 +
+            blitref_box_area(blitref_box_intersect(band, renderer->band.trial_elements[i]->layer.box)) / 16;
     if (passes_by_known_bounds(renderer, &prefilter))
         return BLITREF_OK;
     if (scan->exact || blitref_layer_stack_drawable(&renderer->band))

@@ -202,6 +202,7 @@ static blitref_status run(survey *s, double t) {
     BLITREF_TRY(blitref_scope_create(NULL, scope->width, scope->height, &s->everything, s->err));
     BLITREF_TRY(blitref_image_create(scope->width, scope->height, BLITREF_RGBA, &s->drawn.image, s->err));
     BLITREF_TRY(blitref_trial_scene_create(&s->wrong, s->checker->scene, &s->checker->texture_cache, s->err));
+    s->wrong.accepted = s->checker->trial_scene.accepted;
     BLITREF_TRY(go_to(s, t));
     s->known = calloc((size_t)s->everything.pixels, sizeof *s->known);
     if (!s->known)

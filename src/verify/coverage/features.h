@@ -11,7 +11,7 @@ typedef struct blitref_blind_feature {
     bool implied; /* by the scene's defaults, so that hiding it everywhere leaves the verdict alone */
 } blitref_blind_feature;
 
-enum { BLITREF_BLIND_FEATURES = 19 };
+enum { BLITREF_BLIND_FEATURES = 20 };
 
 /* Those of one kind are side by side. */
 extern const blitref_blind_feature blitref_blind_features[BLITREF_BLIND_FEATURES];

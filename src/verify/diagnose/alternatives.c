@@ -32,6 +32,9 @@ static bool repeats(const blitref_candidate *earlier, const blitref_candidate *l
             return first->subject.id == second->subject.id;
         return second->subject.reach != BLITREF_REACH_ALL || later->trial.changed <= earlier->trial.changed;
     }
+    /* Any clear part of an atlas looks like a missing element. */
+    if (first->kind == BLITREF_CAUSE_MISSING && second->kind == BLITREF_CAUSE_SPRITE)
+        return true;
     /* There are many ways to fit an element out of sight, and a palette can mimic any colour. */
     const blitref_unknown unknown = second->form->unknown;
     if (second->kind == BLITREF_CAUSE_ALPHA_TEST && second->amounts[0] <= HIGHEST_LIKELY_TEST)
@@ -98,4 +101,7 @@ void blitref_keep_alternatives(blitref_residual *residual, blitref_candidates *c
                 break;
             }
     candidates->count = candidates->count < MOST_ALTERNATIVES ? candidates->count : MOST_ALTERNATIVES;
+    for (blitref_candidate *c = candidates->items; c < candidates->items + candidates->count; c++)
+        if (c->mistake.form->unknown == BLITREF_UNKNOWN_COLOR)
+            blitref_measure_color(residual, &c->mistake, c->trial.touched);
 }

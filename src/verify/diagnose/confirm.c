@@ -1,4 +1,4 @@
-/* A confident wrong cause is the worst answer. So a mistake is stated only if nearly every pixel that it
+/* A confident wrong cause is the worst answer. So a mistake is stated only if every pixel that it
  * changes is then right, and if enough of them were wrong before. A shallow error can vanish in wider bounds,
  * so there the drawing must also come nearer to the frame. */
 #include "verify/check/prefilter.h"
@@ -14,6 +14,7 @@ typedef struct confirm {
     blitref_hypothesis *hypothesis;
     uint8_t *final_misses; /* under the whole hypothesis */
     blitref_tally final_tally;
+    blitref_wrong_regions regions; /* of those */
     blitref_image without, with;
 } confirm;
 
@@ -22,6 +23,15 @@ static void draw(const confirm *v, blitref_box box, const blitref_image *target)
     if (residual->status == BLITREF_OK && !blitref_box_empty(box))
         residual->status = blitref_scanner_draw(&residual->checker->scanner, residual->trial_scene, box,
                                                 target, residual->err);
+}
+
+static bool is_covered(const confirm *v, int32_t x, int32_t y) {
+    for (const blitref_wrong_region *region = v->regions.items; region < v->regions.items + v->regions.count;
+         region++)
+        if (region->kind == BLITREF_CAUSE_EXTRA &&
+            blitref_box_contains(region->extent.box, (blitref_box){x, y, 1, 1}))
+            return true;
+    return false;
 }
 
 /* The others are assumed. */
@@ -35,7 +45,7 @@ static blitref_effect effect_of(const confirm *v, const blitref_mistake *mistake
     draw(v, doubt, &v->without);
 
     blitref_effect effect = {.touched = touched,
-                             .left = mistake->form->frame ? v->final_tally.wrong : 0,
+
                              .squared = residual->tally.squared - v->final_tally.squared};
     const blitref_box box = blitref_box_intersect(blitref_scan_reach(&residual->scan, touched),
                                                   blitref_box_union(residual->tally.box, v->final_tally.box));
@@ -45,9 +55,13 @@ static blitref_effect effect_of(const confirm *v, const blitref_mistake *mistake
         for (int32_t x = box.x; x < box.x + box.width; x++) {
             if (v->final_misses[row + x]) {
                 effect.beside++;
-                effect.left += blitref_box_contains(doubt, (blitref_box){x, y, 1, 1}) &&
-                               blitref_pixel_distance(blitref_image_at(&v->with, x, y),
-                                                      blitref_image_at(&v->without, x, y)) > CHANGE_LEVELS;
+                const bool changed =
+                    mistake->form->frame ||
+                    (blitref_box_contains(doubt, (blitref_box){x, y, 1, 1}) &&
+                     blitref_pixel_distance(blitref_image_at(&v->with, x, y),
+                                            blitref_image_at(&v->without, x, y)) > CHANGE_LEVELS);
+                effect.left += changed;
+                effect.bare += changed && !is_covered(v, x, y);
             } else if (residual->misses[row + x]) {
                 effect.fixed++;
                 first = blitref_min(first, x);
@@ -111,6 +125,15 @@ static bool may_make_up_for(const confirm *v, const blitref_mistake *mistake, co
             !blitref_amounts_are_round(mistake) && !blitref_amounts_are_round(other));
 }
 
+/* One mistake of many elements, and the same again to spare one of them. */
+static bool cancels(const confirm *v, const blitref_mistake *mistake, const blitref_mistake *other) {
+    return mistake != other && mistake->form == other->form &&
+           other->subject.reach == BLITREF_REACH_ELEMENT &&
+           blitref_subject_holds(v->residual->trial_scene, mistake->subject, other->subject.id) &&
+           (mistake->form->unknown == BLITREF_UNKNOWN_NONE ||
+            (mistake->amounts[0] == -other->amounts[0] && mistake->amounts[1] == -other->amounts[1]));
+}
+
 /* A scale this near to 1 moves nothing, and only turns ties over. */
 static bool only_breaks_ties(const blitref_mistake *mistake) {
     return mistake->form->unknown == BLITREF_UNKNOWN_FACTOR && fabs(mistake->amounts[0] - 1) < 0.0005;
@@ -118,16 +141,25 @@ static bool only_breaks_ties(const blitref_mistake *mistake) {
 
 static bool borne_out(const confirm *v, const blitref_mistake *mistake, const blitref_effect *effect) {
     const bool all_clear = v->final_tally.wrong <= v->residual->scan.scope->outliers;
+    if (mistake->form->flags & BLITREF_LAST_RESORT)
+        return all_clear;
     const int32_t freedom = blitref_mistake_freedom(mistake);
     const int64_t fewest = !all_clear    ? FEWEST_FIXED_IN_DOUBT + 4 * freedom
                            : freedom > 0 ? FEWEST_FIXED + freedom
                                          : 1;
+    if (mistake->kind == BLITREF_CAUSE_BACKGROUND &&
+        blitref_box_contains(blitref_trial_scene_withheld(v->residual->trial_scene), effect->box))
+        return false;
+    /* A loss spreads what else is wrong beyond its own pixels. */
+    if (effect->bare > v->residual->scan.scope->outliers && !blitref_residual_is_lossy(v->residual))
+        return false;
     const bool bent = freedom > 1 && !v->residual->scan.frame->loss.nearest;
     if (only_breaks_ties(mistake) || effect->fixed < fewest ||
         effect->left > effect->fixed / (bent ? 40 : 10))
         return false;
     for (size_t i = 0; i < v->hypothesis->count; i++)
-        if (may_make_up_for(v, mistake, effect, &v->hypothesis->mistakes[i]))
+        if (cancels(v, mistake, &v->hypothesis->mistakes[i]) ||
+            may_make_up_for(v, mistake, effect, &v->hypothesis->mistakes[i]))
             return false;
     if (!all_clear && (may_be_elsewhere(v, mistake, effect) || may_be_coincidence(v, freedom, effect) ||
                        (!v->residual->scan.frame->loss.nearest && may_be_a_part(mistake, freedom, effect))))
@@ -157,6 +189,9 @@ static bool confirm_once(confirm *v, blitref_effect *effects) {
     blitref_hypothesis *hypothesis = v->hypothesis;
     blitref_hypothesis_assume(residual, hypothesis, hypothesis->count);
     v->final_tally = residual->tally;
+    v->regions.count = 0;
+    if (hypothesis->count > 0)
+        blitref_find_wrong_regions(residual, &v->regions);
     memcpy(v->final_misses, residual->misses, (size_t)v->with.width * (size_t)v->with.height);
     for (size_t i = hypothesis->count; i-- > 0 && residual->status == BLITREF_OK;) {
         blitref_hypothesis_assume(residual, hypothesis, i);

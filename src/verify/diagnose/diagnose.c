@@ -1,14 +1,14 @@
-/* From a frame that fails to its list of causes. */
+/* From a frame that fails to its list of causes: conventions first, then mistakes, then what is left. */
 #include "base/array.h"
-
 #include "scene/scene.h"
-#include "verify/compare/regions.h"
-#include "verify/diagnose/hypothesis.h"
+#include "verify/diagnose/find_conventions.h"
+#include "verify/diagnose/fitting.h"
 #include "verify/diagnose/sentence.h"
+#include "verify/diagnose/thresholds.h"
 
 #include <stdlib.h>
 
-enum { MOST_UNEXPLAINED = 3 };
+enum { MOST_LEADS = 6 };
 
 /* A hypothesis that has been confirmed. */
 typedef struct finding {
@@ -19,8 +19,14 @@ typedef struct finding {
 
 typedef struct diagnosis {
     blitref_residual residual;
+    double bare_error; /* the squared misses with nothing assumed */
     blitref_hypotheses hypotheses;
     finding best, other;
+    blitref_found_conventions conventions;
+    blitref_wrong_regions regions;
+    blitref_mistake leads[MOST_LEADS]; /* what the search liked best, confirmed or not */
+    size_t lead_count;
+    const blitref_mistake *region_leads[BLITREF_MAX_WRONG_REGIONS];
     blitref_causes *causes;
     size_t capacity;
 } diagnosis;
@@ -38,6 +44,13 @@ void blitref_causes_free(blitref_causes *causes) {
         release_cause(&causes->items[i]);
     free(causes->items);
     *causes = (blitref_causes){0};
+}
+
+blitref_cause_set blitref_causes_accept(const blitref_causes *causes) {
+    blitref_cause_set set = causes->accepted;
+    for (size_t i = 0; i < causes->count; i++)
+        set |= BLITREF_CAUSE_BIT(causes->items[i].kind) & BLITREF_CONVENTIONS;
+    return set;
 }
 
 /* An element that reaches an unknown cell is left out of the reference, and drawing it is no mistake. */
@@ -66,14 +79,19 @@ static blitref_status new_cause(diagnosis *d, size_t group, double explained, bl
 }
 
 /* With the others known, each mistake gives way to the likeliest of those that do as well. alternatives[0]
- * comes with the candidates for a lone mistake. */
-static void settle_alternatives(blitref_residual *residual, finding *f) {
+ * comes with the candidates for a lone mistake. What the frame does not bear out is then dropped. */
+static void settle(blitref_residual *residual, finding *f) {
     blitref_hypothesis *hypothesis = &f->hypothesis;
     for (size_t i = 0; i < hypothesis->count;) {
         blitref_candidates *alternatives = &f->alternatives[i];
         blitref_hypothesis_assume(residual, hypothesis, i);
         const bool at_hand = i == 0 && hypothesis->count == 1 && alternatives->count > 0 &&
                              alternatives->items[0].trial.gain == residual->tally.cost - hypothesis->cost;
+        if (hypothesis->mistakes[i].form->flags & BLITREF_LAST_RESORT) {
+            alternatives->items[0].mistake = hypothesis->mistakes[i++];
+            alternatives->count = 1;
+            continue;
+        }
         if (!at_hand)
             blitref_search(residual, &hypothesis->mistakes[i], false, alternatives);
         blitref_keep_alternatives(residual, alternatives);
@@ -82,26 +100,106 @@ static void settle_alternatives(blitref_residual *residual, finding *f) {
         else
             blitref_hypothesis_drop(hypothesis, i);
     }
+    blitref_hypothesis_confirm(residual, hypothesis, f->effects);
+    hypothesis->cost = residual->tally.cost;
 }
 
-/* Where confirm rejects a part of the best hypothesis, what is left of a runner-up may explain more. The best
- * finding is left assumed. */
+/* Where a part of the best hypothesis is not confirmed, what is left of a runner-up may explain more. The
+ * best finding is left assumed. */
 static void choose_finding(diagnosis *d) {
     blitref_residual *residual = &d->residual;
+    blitref_residual_allow(residual, BLITREF_WORK_FOR_ALTERNATIVES);
     for (size_t i = 0; i < d->hypotheses.count; i++) {
         const blitref_hypothesis *hypothesis = &d->hypotheses.items[i];
-        if (i > 0 && hypothesis->cost >= d->best.hypothesis.cost)
+        if (i > 0 && (hypothesis->cost >= d->best.hypothesis.cost || blitref_residual_spent(residual)))
             break;
         finding *f = i == 0 ? &d->best : &d->other;
         f->hypothesis = *hypothesis;
         d->other.alternatives[0].count = 0;
-        settle_alternatives(residual, f);
-        blitref_hypothesis_confirm(residual, &f->hypothesis, f->effects);
-        f->hypothesis.cost = residual->tally.cost;
+        settle(residual, f);
         if (f->hypothesis.cost < d->best.hypothesis.cost)
             d->best = *f;
     }
     blitref_hypothesis_assume(residual, &d->best.hypothesis, d->best.hypothesis.count);
+}
+
+/* Such a form counts only if the whole frame then passes. The best finding is assumed, before and after. */
+static void try_last_resort(diagnosis *d, blitref_mistake mistake) {
+    blitref_residual *residual = &d->residual;
+    finding *f = &d->best;
+    const size_t count = f->hypothesis.count;
+    if (count == BLITREF_MAX_MISTAKES || residual->tally.wrong < BLITREF_FEWEST_FOR_LAST_RESORT ||
+        (mistake.form->unknown == BLITREF_UNKNOWN_TONES && !blitref_fit_tones(residual, &mistake)))
+        return;
+    const blitref_tally before = residual->tally;
+    const int64_t allowed = residual->scan.scope->outliers * blitref_miss_cost(255);
+    const blitref_trial_result trial =
+        blitref_residual_try(residual, &mistake, before.cost > allowed ? before.cost - allowed : 1);
+    if (trial.gain == 0 || trial.tally.wrong > residual->scan.scope->outliers ||
+        !blitref_box_contains(trial.touched, before.box))
+        return;
+    f->hypothesis.mistakes[f->hypothesis.count++] = mistake;
+    f->alternatives[count].items[0] = (blitref_candidate){mistake, trial};
+    f->alternatives[count].count = 1;
+    f->effects[count] = (blitref_effect){before.wrong, .squared = before.squared, .box = before.box};
+    blitref_hypothesis_assume(residual, &f->hypothesis, f->hypothesis.count);
+}
+
+static void find_mistakes(diagnosis *d) {
+    blitref_residual *residual = &d->residual;
+    blitref_candidates *first = &d->best.alternatives[0];
+    blitref_hypothesis *likeliest = d->hypotheses.items;
+    blitref_residual_allow(residual, BLITREF_WORK_FOR_SEARCH);
+    blitref_hypotheses_build(residual, &d->hypotheses, first);
+    d->causes->cut_short = blitref_residual_spent(residual);
+
+    for (size_t i = 0; i < likeliest->count; i++)
+        d->leads[d->lead_count++] = likeliest->mistakes[i];
+    for (size_t i = 0; i < first->count && d->lead_count < MOST_LEADS; i++)
+        d->leads[d->lead_count++] = first->items[i].mistake;
+    /* A mistake may have covered the only element that shows a convention. */
+    blitref_hypothesis_assume(residual, likeliest, likeliest->count);
+    if (blitref_assume_conventions(residual, likeliest, BLITREF_LATE_CONVENTION_SHARE))
+        first->count = 0;
+    choose_finding(d);
+    for (blitref_cause_kind kind = 0; kind < BLITREF_CAUSE_KINDS && !blitref_residual_is_lossy(residual);
+         kind++)
+        for (const blitref_form *form = blitref_cause_row_of(kind)->forms; form->sentence; form++)
+            if (form->flags & BLITREF_LAST_RESORT && !blitref_residual_passes(residual))
+                try_last_resort(d, blitref_mistake_make(kind, form, (blitref_subject){BLITREF_REACH_ALL}));
+}
+
+/* With fewer conventions assumed, the amounts of a mistake are pinned down better and some ties are broken.
+ */
+static void settle_conventions(diagnosis *d) {
+    blitref_residual *residual = &d->residual;
+    const blitref_cause_set assumed = residual->trial_scene->assumed;
+    blitref_confirm_conventions(residual, &d->best.hypothesis, &d->conventions);
+    const size_t count = d->best.hypothesis.count;
+    if (residual->trial_scene->assumed == assumed || count == 0)
+        return;
+    blitref_residual_allow(residual, BLITREF_WORK_FOR_ALTERNATIVES);
+    d->best.alternatives[0].count = 0;
+    settle(residual, &d->best);
+}
+
+/* Each region gets the mistake that mends most of it, if that is worth a mention. */
+static void find_leads(diagnosis *d) {
+    int64_t gains[BLITREF_MAX_WRONG_REGIONS] = {0};
+    for (size_t i = 0; i < d->lead_count && d->regions.count > 0; i++) {
+        const blitref_trial_result trial =
+            blitref_residual_try(&d->residual, &d->leads[i], d->residual.tally.cost / BLITREF_LEAD_SHARE + 1);
+        size_t k = 0;
+        while (k < d->regions.count && !blitref_boxes_overlap(trial.touched, d->regions.items[k].extent.box))
+            k++;
+        if (k == d->regions.count || trial.gain <= gains[k])
+            continue;
+        gains[k] = trial.gain;
+        d->region_leads[k] = &d->leads[i];
+        /* A mistake that mends most of a region is likelier than a picture from nowhere. */
+        if (trial.gain > trial.before / 2)
+            d->regions.items[k].kind = BLITREF_CAUSE_UNEXPLAINED;
+    }
 }
 
 static const blitref_candidates *alternatives_of(const diagnosis *d, const blitref_mistake *mistake) {
@@ -112,79 +210,66 @@ static const blitref_candidates *alternatives_of(const diagnosis *d, const blitr
     return alternatives;
 }
 
-/* The hypothesis is confirmed, and `explained` is the share of the error that all of it takes away. */
-static blitref_status add_mistakes(diagnosis *d, double explained) {
-    const size_t count = d->best.hypothesis.count;
-    size_t order[BLITREF_MAX_MISTAKES] = {0};
+/* All that is stated takes away a share of the error, which is split by what each takes away given the rest.
+ */
+static double share_of(const diagnosis *d, const blitref_effect *effect) {
     double total = 0;
-    for (size_t i = 0; i < count; i++) {
-        size_t place = i;
-        for (; place > 0 && d->best.effects[order[place - 1]].squared < d->best.effects[i].squared; place--)
-            order[place] = order[place - 1];
-        order[place] = i;
+    for (size_t i = 0; i < d->best.hypothesis.count; i++)
         total += fmax((double)d->best.effects[i].squared, 1);
-    }
-    blitref_trial_scene *trial_scene = d->residual.trial_scene;
-    BLITREF_TRY(blitref_trial_scene_set(trial_scene, d->residual.t, NULL, 0, d->residual.err));
-    for (size_t step = 0; step < 2 * count; step++) {
-        const size_t group = step % count;
-        const blitref_effect *effect = &d->best.effects[order[group]];
-        const blitref_candidates *alternatives =
-            alternatives_of(d, &d->best.hypothesis.mistakes[order[group]]);
-        for (size_t k = step < count ? 0 : 1; k < (step < count ? 1 : alternatives->count); k++) {
-            blitref_cause *cause = NULL;
-            BLITREF_TRY(new_cause(d, group, explained * fmax((double)effect->squared, 1) / total, effect->box,
-                                  &cause));
-            BLITREF_TRY(blitref_describe_mistake(trial_scene, &alternatives->items[k].mistake, cause,
-                                                 d->residual.err));
+    for (size_t i = 0; i < d->conventions.count; i++)
+        total += fmax((double)d->conventions.items[i].effect.squared, 1);
+    return fmax(0, 1 - (double)d->residual.tally.squared / d->bare_error) *
+           (fmax((double)effect->squared, 1) / total);
+}
+
+/* Adds the first of each group, or else the others. */
+static blitref_status add_mistakes(diagnosis *d, bool first) {
+    const size_t count = d->best.hypothesis.count;
+    for (size_t group = 0; group < count; group++)
+        for (size_t i = 0; i < count; i++) {
+            const blitref_effect *effects = d->best.effects;
+            size_t rank = 0;
+            for (size_t k = 0; k < count; k++)
+                rank += effects[k].squared > effects[i].squared ||
+                        (effects[k].squared == effects[i].squared && k < i);
+            const blitref_candidates *alternatives = alternatives_of(d, &d->best.hypothesis.mistakes[i]);
+            for (size_t k = !first; rank == group && k < (first ? 1 : alternatives->count); k++) {
+                blitref_cause *cause = NULL;
+                BLITREF_TRY(new_cause(d, group, share_of(d, &effects[i]), effects[i].box, &cause));
+                BLITREF_TRY(blitref_describe_mistake(d->residual.trial_scene, &alternatives->items[k].mistake,
+                                                     cause, d->residual.err));
+            }
         }
-    }
     return BLITREF_OK;
 }
 
-/* The regions of what the residual still finds wrong. */
-static blitref_status find_regions(const blitref_residual *residual, blitref_difference *difference) {
-    const blitref_box box = residual->tally.box;
-    blitref_error_cells cells;
-    BLITREF_TRY(blitref_error_cells_create(box, &cells, residual->err));
-    for (int32_t y = 0; y < box.height; y++)
-        for (int32_t x = 0; x < box.width; x++) {
-            const uint8_t miss =
-                residual->misses[(ptrdiff_t)(box.y + y) * residual->scan.scope->width + box.x + x];
-            blitref_error_cell *cell =
-                &cells.items[y / BLITREF_CELL_SIDE * cells.across + x / BLITREF_CELL_SIDE];
-            if (!miss)
-                continue;
-            cell->pixels++;
-            cell->squared_error += (uint32_t)miss * miss;
-            cell->columns |= (uint8_t)(1 << x % BLITREF_CELL_SIDE);
-            cell->rows |= (uint8_t)(1 << y % BLITREF_CELL_SIDE);
-        }
-    const blitref_status status = blitref_regions_find(&cells, difference, residual->err);
-    free(cells.items);
-    return status;
-}
-
-/* The worst regions each have a cause; the last of them takes in the rest. */
-static blitref_status add_unexplained(diagnosis *d, const blitref_difference *regions) {
-    blitref_region rest = {d->residual.tally.box, d->residual.tally.wrong,
-                           .squared_error = d->residual.tally.squared};
-    for (size_t i = 0; i < regions->region_count && i < MOST_UNEXPLAINED; i++) {
-        const bool last = i + 1 == MOST_UNEXPLAINED && regions->total_regions > MOST_UNEXPLAINED;
-        const blitref_region region = last ? rest : regions->regions[i];
-        rest.pixels -= region.pixels;
-        rest.squared_error -= region.squared_error;
-        blitref_cause *cause = NULL;
-        const double share = (double)region.squared_error / (double)d->residual.first_tally.squared;
-        BLITREF_TRY(new_cause(d, d->best.hypothesis.count + i, fmin(share, 1), region.box, &cause));
-        BLITREF_TRY(blitref_describe_unexplained(d->residual.trial_scene, region.box, region.pixels, cause,
-                                                 d->residual.err));
+static blitref_status add_causes(diagnosis *d) {
+    blitref_trial_scene *trial_scene = d->residual.trial_scene;
+    blitref_error *err = d->residual.err;
+    blitref_cause *cause = NULL;
+    size_t group = d->best.hypothesis.count;
+    BLITREF_TRY(blitref_trial_scene_set(trial_scene, d->residual.t, NULL, 0, err));
+    BLITREF_TRY(add_mistakes(d, true));
+    for (const blitref_found_convention *c = d->conventions.items;
+         c < d->conventions.items + d->conventions.count; c++) {
+        BLITREF_TRY(new_cause(d, group++, share_of(d, &c->effect), c->effect.box, &cause));
+        BLITREF_TRY(blitref_describe_convention(trial_scene, c->kind, &c->blame, cause, err));
     }
+    BLITREF_TRY(add_mistakes(d, false));
+    bool unexplained = false;
+    for (size_t i = 0; i < d->regions.count; i++) {
+        const blitref_wrong_region *region = &d->regions.items[i];
+        const double share = fmin((double)region->extent.squared_error / d->bare_error, 1);
+        BLITREF_TRY(new_cause(d, group++, share, region->extent.box, &cause));
+        BLITREF_TRY(blitref_describe_region(trial_scene, region, d->region_leads[i], cause, err));
+        unexplained |= region->kind == BLITREF_CAUSE_UNEXPLAINED;
+    }
+    d->causes->cut_short &= unexplained;
     return BLITREF_OK;
 }
 
 /* Under `exact`, a frame can fail with nothing outside its bounds. */
-static blitref_status add_rounding(diagnosis *d) {
+static blitref_status add_inexact(diagnosis *d) {
     blitref_check check;
     blitref_cause *cause = NULL;
     BLITREF_TRY(blitref_check_frame(d->residual.checker, d->residual.scan.frame, d->residual.t, &check,
@@ -201,24 +286,26 @@ static blitref_status add_rounding(diagnosis *d) {
 
 static blitref_status run(diagnosis *d) {
     blitref_residual *residual = &d->residual;
-    const int64_t outliers = residual->scan.scope->outliers;
-    blitref_hypotheses_build(residual, &d->hypotheses, &d->best.alternatives[0]);
+    blitref_residual_assume(residual, NULL, 0);
     BLITREF_TRY(residual->status);
-    if (residual->first_tally.wrong <= outliers)
-        return residual->checker->exact ? add_rounding(d) : BLITREF_OK;
-    choose_finding(d);
+    if (blitref_residual_passes(residual))
+        return residual->checker->exact ? add_inexact(d) : BLITREF_OK;
+    d->bare_error = (double)residual->tally.squared;
+    /* Under a loss, wider bounds excuse whole blocks, so there mistakes have the first turn. */
+    if (!blitref_residual_is_lossy(residual))
+        blitref_assume_conventions(residual, &d->best.hypothesis, BLITREF_EARLY_CONVENTION_SHARE);
+    if (!blitref_residual_passes(residual))
+        find_mistakes(d);
+    settle_conventions(d);
+    blitref_find_wrong_regions(residual, &d->regions);
+    find_leads(d);
     BLITREF_TRY(residual->status);
-    blitref_difference regions = {0};
-    if (residual->tally.wrong > outliers)
-        BLITREF_TRY(find_regions(residual, &regions));
-    BLITREF_TRY(add_mistakes(
-        d, fmax(0, 1 - (double)residual->tally.squared / (double)residual->first_tally.squared)));
-    return add_unexplained(d, &regions);
+    return add_causes(d);
 }
 
 blitref_status blitref_diagnose(blitref_checker *checker, const blitref_observed *frame, double t,
                                 blitref_causes *causes, blitref_error *err) {
-    *causes = (blitref_causes){0};
+    *causes = (blitref_causes){.accepted = checker->trial_scene.accepted};
     diagnosis *d = calloc(1, sizeof *d);
     if (!d)
         return blitref_fail_memory(err);

@@ -20,7 +20,7 @@ enum { BLITREF_CURVE_SMOOTHSTEP = 2 };
 
 blitref_time_edit blitref_edit_hold, blitref_edit_easing, blitref_edit_clock;
 blitref_pose_edit blitref_edit_alpha, blitref_edit_tint, blitref_edit_swap_tint, blitref_edit_no_position,
-    blitref_edit_whole_position, blitref_edit_scale, blitref_edit_scale_axes, blitref_edit_no_scale,
+    blitref_edit_no_parent, blitref_edit_scale, blitref_edit_scale_axes, blitref_edit_no_scale,
     blitref_edit_no_mirror, blitref_edit_turn, blitref_edit_turn_times, blitref_edit_pivot,
     blitref_edit_pivot_as_origin;
 
@@ -48,7 +48,10 @@ blitref_quad_edit blitref_edit_missing, blitref_edit_blend, blitref_edit_keying,
     blitref_edit_multiplications, blitref_edit_premultiplied_texture, blitref_edit_filter, blitref_edit_wrap,
     blitref_edit_offset, blitref_edit_tap_shift, blitref_edit_flip, blitref_edit_fade,
     blitref_edit_double_alpha, blitref_edit_alpha_test, blitref_edit_cut_out, blitref_edit_palette,
-    blitref_edit_found_palette, blitref_edit_after, blitref_edit_before, blitref_edit_reversed;
+    blitref_edit_found_palette, blitref_edit_after, blitref_edit_before, blitref_edit_reversed,
+    blitref_edit_first, blitref_edit_kernel, blitref_edit_twice, blitref_edit_swap_color,
+    blitref_edit_no_clip, blitref_edit_clip_from_bottom, blitref_edit_clip, blitref_edit_spacing,
+    blitref_edit_source, blitref_edit_cell, blitref_edit_sprite;
 
 /* frame_edits.c */
 enum {
@@ -59,6 +62,10 @@ enum {
 };
 
 blitref_frame_edit blitref_edit_channels, blitref_edit_frame_flip, blitref_edit_frame_tint,
-    blitref_edit_range, blitref_edit_gamma, blitref_edit_srgb, blitref_edit_16_bit, blitref_edit_light;
+    blitref_edit_range, blitref_edit_gamma, blitref_edit_srgb, blitref_edit_16_bit, blitref_edit_light,
+    blitref_edit_background, blitref_edit_tones;
+
+/* From 0..1 to 0..1. A positive direction encodes light; a negative one decodes. */
+double blitref_srgb_curve(double value, double direction);
 
 #endif

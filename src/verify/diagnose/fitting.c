@@ -22,7 +22,12 @@ static const space SPACES[] = {
     [BLITREF_UNKNOWN_DEGREES] = {1, -180, 180, 2, 1.0 / 256, 1, 3},
     [BLITREF_UNKNOWN_TICKS] = {1, -BLITREF_MAX_TICK, BLITREF_MAX_TICK, 1, 1.0 / 512, 1, 2},
     [BLITREF_UNKNOWN_EXPONENT] = {1, 0.2, 4, 0.1, 0.001, 0.01, 3},
+    [BLITREF_UNKNOWN_TEXELS] = {.freedom = 4},
+    [BLITREF_UNKNOWN_SPRITE] = {.freedom = 4},
+    [BLITREF_UNKNOWN_CELL] = {.freedom = 7},
+    [BLITREF_UNKNOWN_ADVANCE] = {1, -64, 64, 0.25, 1.0 / 256, 1, 5},
     [BLITREF_UNKNOWN_PALETTE] = {.freedom = 20},
+    [BLITREF_UNKNOWN_TONES] = {.freedom = 20},
 };
 
 enum { HEAT_SAMPLES = 16, FINALISTS = 8, MOST_MOVES = 64, USUAL_TICKS = 10, USUAL_CURVES = 7 };
@@ -52,6 +57,8 @@ static void score(const fit *f, guess *g, size_t samples, float limit) {
 /* Most seeds are out after a few samples. */
 static void run_heat(void *context, double first, double second, double third) {
     fit *f = context;
+    if (blitref_residual_spent(f->residual))
+        return;
     const float limit = f->finalist_count == FINALISTS ? f->finalists[FINALISTS - 1].score.misfit : INFINITY;
     guess g = {{first, second, third}};
     score(f, &g, f->heat_samples, limit);
@@ -73,7 +80,8 @@ static void descend(const fit *f, guess *best) {
                                                              {1, -1, 0}, {0, 0, 1}, {1, 1, 1}};
     static const size_t direction_counts[] = {0, 1, 4, 6};
     double step = f->space->step;
-    for (size_t moves = 0; moves < MOST_MOVES && step >= f->space->finest; moves++) {
+    for (size_t moves = 0;
+         moves < MOST_MOVES && step >= f->space->finest && !blitref_residual_spent(f->residual); moves++) {
         bool moved = false;
         for (size_t d = 0; d < 2 * direction_counts[f->space->dimensions]; d++) {
             guess g = *best;
@@ -110,7 +118,10 @@ blitref_score blitref_fit_amounts(blitref_residual *residual, const blitref_samp
     if (unknown == BLITREF_UNKNOWN_NONE || unknown == BLITREF_UNKNOWN_PALETTE)
         return blitref_samples_score(samples, BLITREF_MAX_SAMPLES, residual, mistake, INFINITY);
     fit f = {residual, samples, mistake, &SPACES[unknown],
-             SPACES[unknown].dimensions ? HEAT_SAMPLES : BLITREF_MAX_SAMPLES};
+             SPACES[unknown].dimensions || unknown == BLITREF_UNKNOWN_SPRITE ||
+                     unknown == BLITREF_UNKNOWN_CELL
+                 ? HEAT_SAMPLES
+                 : BLITREF_MAX_SAMPLES};
     if (effort == BLITREF_EFFORT_REFINE && f.space->dimensions > 0)
         run_heat(&f, mistake->amounts[0], mistake->amounts[1], mistake->amounts[2]);
     else
@@ -154,6 +165,25 @@ void blitref_polish_amounts(blitref_residual *residual, blitref_mistake *mistake
             *trial = next_trial;
             distance = next_distance;
         }
+}
+
+void blitref_measure_color(blitref_residual *residual, blitref_mistake *mistake, blitref_box box) {
+    blitref_samples samples;
+    blitref_samples_draw(&samples, residual, box);
+    const int64_t best = blitref_samples_score(&samples, samples.count, residual, mistake, INFINITY).cost;
+    /* Noise in the samples moves the best fit about, by more the more of it there is. */
+    const int64_t limit = best + best / 8;
+    for (size_t side = 0; side < 6; side++) {
+        blitref_mistake moved = *mistake;
+        double inside = mistake->amounts[side / 2], outside = side % 2 ? 256 : -1;
+        while (fabs(outside - inside) > 1) {
+            const double middle = moved.amounts[side / 2] = floor((inside + outside) / 2);
+            const bool fits =
+                blitref_samples_score(&samples, samples.count, residual, &moved, INFINITY).cost <= limit;
+            *(fits ? &inside : &outside) = middle;
+        }
+        mistake->ranges[side / 2][side % 2] = (uint8_t)inside;
+    }
 }
 
 bool blitref_amounts_are_round(const blitref_mistake *mistake) {

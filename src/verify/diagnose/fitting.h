@@ -18,6 +18,9 @@ blitref_score blitref_fit_amounts(blitref_residual *residual, const blitref_samp
 void blitref_polish_amounts(blitref_residual *residual, blitref_mistake *mistake,
                             blitref_trial_result *trial);
 
+/* Sets the `ranges` of a fitted colour, from the pixels of the box. */
+void blitref_measure_color(blitref_residual *residual, blitref_mistake *mistake, blitref_box box);
+
 /* Whole pixels, degrees, levels or ticks, or hundredths of a factor. */
 bool blitref_amounts_are_round(const blitref_mistake *mistake);
 
@@ -29,7 +32,7 @@ static inline int32_t blitref_mistake_complexity(const blitref_mistake *mistake)
     return 10 + blitref_mistake_freedom(mistake);
 }
 
-/* seeds.c: calls `offer` with each start that is worth a look. */
+/* start_values.c: calls `offer` with each start that is worth a look. */
 typedef struct blitref_start_sink {
     void (*offer)(void *context, double first, double second, double third);
     void *context;
@@ -40,5 +43,8 @@ void blitref_offer_start_values(const blitref_residual *residual, const blitref_
 
 /* palette.c: sets the palette that an element's pixels show. False if it has none. */
 bool blitref_fit_palette(blitref_residual *residual, blitref_mistake *mistake);
+
+/* tones.c: sets the rising curve that the frame shows. False if it shows none. */
+bool blitref_fit_tones(blitref_residual *residual, blitref_mistake *mistake);
 
 #endif

@@ -46,8 +46,7 @@ static double video_range(double value, double direction) {
     return direction > 0 ? (16 + 219 * value) / 255 : (255 * value - 16) / 219;
 }
 
-/* A positive direction encodes light; a negative one decodes. */
-static double srgb(double value, double direction) {
+double blitref_srgb_curve(double value, double direction) {
     if (direction > 0)
         return value <= 0.0031308 ? value * 12.92 : 1.055 * pow(value, 1 / 2.4) - 0.055;
     return value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
@@ -62,7 +61,14 @@ void blitref_edit_gamma(const blitref_mistake *mistake, blitref_display *display
 }
 
 void blitref_edit_srgb(const blitref_mistake *mistake, blitref_display *display) {
-    bend(display, srgb, mistake->amounts[0]);
+    bend(display, blitref_srgb_curve, mistake->amounts[0]);
+}
+
+static int32_t repeat_bits(int32_t value, int32_t bits) {
+    int32_t wide = value << (8 - bits);
+    for (int32_t filled = bits; filled < 8; filled *= 2)
+        wide |= wide >> filled;
+    return wide;
 }
 
 static blitref_shown narrow(int32_t drawn, int32_t bits, bool shifted) {
@@ -76,19 +82,20 @@ static blitref_shown narrow(int32_t drawn, int32_t bits, bool shifted) {
     if (shifted)
         return (blitref_shown){level(low << lost), level(cut << lost), level(high << lost)};
     /* Repeating the top bits lies between scaling down and scaling to nearest, or a level above. */
-    const int32_t repeated = cut << lost | cut >> (bits - lost);
-    return (blitref_shown){
-        level(blitref_min(low * 255 / most, low << lost | low >> (bits - lost))), level(repeated),
-        level(blitref_max((high * 255 + most / 2) / most, high << lost | high >> (bits - lost)))};
+    const int32_t repeated = repeat_bits(cut, bits);
+    return (blitref_shown){level(blitref_min(low * 255 / most, repeat_bits(low, bits))), level(repeated),
+                           level(blitref_max((high * 255 + most / 2) / most, repeat_bits(high, bits)))};
 }
 
-/* The amounts: the bits of green, widening by a shift, and blending in 16 bits too. */
+/* The amounts: the bits of red, green and blue as three digits, widening by a shift, and blending in 16 bits
+ * too. */
 void blitref_edit_16_bit(const blitref_mistake *mistake, blitref_display *display) {
+    const int32_t digits = (int32_t)mistake->amounts[0];
+    const int32_t bits[] = {digits / 100, digits / 10 % 10, digits % 10};
     blitref_shown curves[3][256];
     for (size_t channel = 0; channel < 3; channel++)
         for (int32_t drawn = 0; drawn < 256; drawn++)
-            curves[channel][drawn] =
-                narrow(drawn, channel == 1 ? (int32_t)mistake->amounts[0] : 5, mistake->amounts[1] != 0);
+            curves[channel][drawn] = narrow(drawn, bits[channel], mistake->amounts[1] != 0);
     blitref_display_bend(display, curves, true);
     display->coarseness = mistake->amounts[2] != 0 ? 8 : 0;
 }
@@ -100,7 +107,8 @@ void blitref_edit_light(const blitref_mistake *mistake, blitref_display *display
     blitref_light *light = &display->light;
     for (size_t stored = 0; stored < 256; stored++) {
         const double value = (double)stored / 255;
-        light->curve[stored] = (float)(255 * (exponent > 0 ? pow(value, exponent) : srgb(value, -1)));
+        light->curve[stored] =
+            (float)(255 * (exponent > 0 ? pow(value, exponent) : blitref_srgb_curve(value, -1)));
     }
     blitref_light_finish(light);
     light->decodes_taps = decodes & BLITREF_DECODES_TAPS;
@@ -108,4 +116,23 @@ void blitref_edit_light(const blitref_mistake *mistake, blitref_display *display
     light->decodes_tint = decodes & BLITREF_DECODES_TINT;
     light->decodes_background = decodes & BLITREF_DECODES_BACKGROUND;
     display->in_light = true;
+}
+
+void blitref_edit_background(const blitref_mistake *mistake, blitref_display *display) {
+    const double *rgb = mistake->amounts;
+    display->clears_otherwise = true;
+    display->background = (blitref_color){level(rgb[0]), level(rgb[1]), level(rgb[2])};
+}
+
+/* Each entry of the palette holds what that level is shown as, in each channel. */
+void blitref_edit_tones(const blitref_mistake *mistake, blitref_display *display) {
+    blitref_shown curves[3][256];
+    for (size_t drawn = 0; drawn < 256; drawn++) {
+        const blitref_color shown = mistake->palette[drawn];
+        const int32_t levels[] = {shown.r, shown.g, shown.b};
+        for (size_t channel = 0; channel < 3; channel++)
+            curves[channel][drawn] = (blitref_shown){level(levels[channel] - 1), level(levels[channel]),
+                                                     level(levels[channel] + 1)};
+    }
+    blitref_display_bend(display, curves, false);
 }

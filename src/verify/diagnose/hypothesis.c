@@ -3,7 +3,9 @@
  * the search starts over from the runners-up, and last from a pair. */
 #include "verify/diagnose/hypothesis.h"
 
+#include "verify/diagnose/find_conventions.h"
 #include "verify/diagnose/fitting.h"
+#include "verify/diagnose/thresholds.h"
 
 enum { MOST_SEARCHES = 16, PAIR_SEARCHES = 6, MOST_STARTS = BLITREF_MAX_HYPOTHESES - 2 };
 
@@ -39,7 +41,7 @@ static bool hopeless(const builder *b, const blitref_hypothesis *hypothesis) {
 }
 
 static bool spent(const builder *b) {
-    return b->searches >= MOST_SEARCHES || b->residual->status != BLITREF_OK;
+    return b->searches >= MOST_SEARCHES || blitref_residual_spent(b->residual);
 }
 
 static bool promising(const blitref_candidate *candidate) {
@@ -147,7 +149,8 @@ static void enter(blitref_hypotheses *hypotheses, const blitref_hypothesis *hypo
 static void start_from_each(builder *b, const blitref_candidates *first, blitref_hypotheses *hypotheses) {
     const blitref_candidate *last = NULL;
     b->searches = 0;
-    for (size_t i = 0, starts = 0; i < first->count && starts < MOST_STARTS && !spent(b); i++) {
+    for (size_t i = 0, starts = 0; i < first->count && starts < MOST_STARTS && (starts == 0 || !spent(b));
+         i++) {
         const blitref_candidate *start = &first->items[i];
         if (!promising(start) || (last && same_start(last, start)))
             continue;
@@ -165,7 +168,7 @@ static void start_from_each(builder *b, const blitref_candidates *first, blitref
 static void start_from_pair(builder *b, blitref_hypotheses *hypotheses) {
     blitref_hypothesis hypothesis = {.count = 2};
     blitref_residual_assume(b->residual, NULL, 0);
-    if (b->residual->status != BLITREF_OK || !blitref_find_pair(b->residual, hypothesis.mistakes))
+    if (blitref_residual_spent(b->residual) || !blitref_find_pair(b->residual, hypothesis.mistakes))
         return;
     b->searches = MOST_SEARCHES - PAIR_SEARCHES;
     measure(b, &hypothesis);
@@ -186,6 +189,17 @@ void blitref_hypotheses_build(blitref_residual *residual, blitref_hypotheses *hy
     if (complete(&b, best))
         return;
     blitref_search(residual, NULL, false, first);
+    if (first->count > 0 && first->items[0].trial.gain < best->cost && !blitref_residual_is_lossy(residual)) {
+        /* What the best mistake leaves may be the engine's, and no second mistake. */
+        const blitref_hypothesis lone = {{first->items[0].mistake}, 1};
+        blitref_hypothesis_assume(residual, &lone, 1);
+        const bool changed = blitref_assume_conventions(residual, &lone, BLITREF_EARLY_CONVENTION_SHARE);
+        measure(&b, hypotheses->items);
+        if (changed)
+            blitref_search(residual, lone.mistakes, false, first);
+    }
+    if (first->count > 0 && first->items[0].trial.gain >= best->cost / 3)
+        blitref_residual_allow(residual, BLITREF_WORK_AFTER_PROGRESS);
     /* The samples of a lossy frame are too noisy to choose among so many pairs. */
     const bool pairs = !residual->scan.frame->loss.nearest;
     /* Where nearly all is wrong and nothing helps much, single mistakes are the dearest to go on with. */

@@ -2,6 +2,7 @@
 #ifndef BLITREF_VERIFY_DIAGNOSE_HYPOTHESIS_H
 #define BLITREF_VERIFY_DIAGNOSE_HYPOTHESIS_H
 
+#include "verify/diagnose/regions.h"
 #include "verify/diagnose/search.h"
 
 typedef struct blitref_hypothesis {
@@ -34,6 +35,7 @@ bool blitref_find_pair(blitref_residual *residual, blitref_mistake pair[2]);
 typedef struct blitref_effect {
     int64_t fixed;   /* pixels that it puts right */
     int64_t left;    /* pixels that it changes and that are wrong all the same */
+    int64_t bare;    /* those of them that nothing extra is drawn over */
     int64_t beside;  /* pixels that stay wrong in the box that it touches, changed or not */
     int64_t squared; /* the squared misses that it takes away */
     blitref_box box; /* around the fixed pixels */

@@ -35,9 +35,8 @@ typedef struct blitref_posing {
 /* A quad on its way to the canvas. */
 typedef struct blitref_drawing {
     blitref_quad *quad;
-    double *rank; /* quads are drawn in ascending rank; at first it is the element's id */
-    double *tap_shift;
-    blitref_texture_cache *texture_cache;
+    struct blitref_trial_element *element; /* which holds the quad */
+    const struct blitref_trial_scene *trial_scene;
 } blitref_drawing;
 
 /* How the amounts of a mistake are found (diagnose/fitting.c). */
@@ -45,6 +44,9 @@ typedef enum blitref_unknown {
     BLITREF_UNKNOWN_NONE,
     BLITREF_UNKNOWN_LATER, /* the id of a sprite or fill further on */
     BLITREF_UNKNOWN_EARLIER,
+    BLITREF_UNKNOWN_TEXELS, /* a step or two of a source rectangle */
+    BLITREF_UNKNOWN_SPRITE,
+    BLITREF_UNKNOWN_CELL,
     BLITREF_UNKNOWN_CURVE,
     BLITREF_UNKNOWN_LEVEL,
     BLITREF_UNKNOWN_SHARE,
@@ -55,7 +57,9 @@ typedef enum blitref_unknown {
     BLITREF_UNKNOWN_DEGREES,
     BLITREF_UNKNOWN_TICKS,
     BLITREF_UNKNOWN_EXPONENT,
+    BLITREF_UNKNOWN_ADVANCE,
     BLITREF_UNKNOWN_PALETTE,
+    BLITREF_UNKNOWN_TONES, /* a rising curve, which is kept in the palette */
 } blitref_unknown;
 
 enum {
@@ -65,6 +69,8 @@ enum {
     BLITREF_NO_CLASS = 8,  /* for an element or for all */
     BLITREF_UNLIKELY = 16, /* named after others that give the same pixels and need as many fitted numbers */
     BLITREF_AFTER_CURVES = 32, /* affects the frame after its other mistakes of level */
+    BLITREF_ONLY_GROUPS = 64,
+    BLITREF_LAST_RESORT = 128, /* it can mimic many others, so it is tried only on what they leave */
 };
 
 /* One form of a cause. It has one of the four edits. */
@@ -86,6 +92,7 @@ typedef struct blitref_cause_row {
     const char *hint;
     const char *declared;      /* NULL, or what follows "the scene declares"; see diagnose/sentence.c */
     const blitref_form *forms; /* ends with a form that has no sentence */
+    const char *hint_for_one;  /* NULL, or the hint where a single element has it */
 } blitref_cause_row;
 
 struct blitref_mistake {
@@ -93,6 +100,7 @@ struct blitref_mistake {
     const blitref_form *form;
     blitref_subject subject;
     double amounts[BLITREF_MAX_AMOUNTS];
+    uint8_t ranges[3][2]; /* for BLITREF_UNKNOWN_COLOR: the least and the most of each that fit as well */
     blitref_color palette[256]; /* for BLITREF_UNKNOWN_PALETTE */
 };
 

@@ -25,7 +25,8 @@ typedef struct pairing {
 } pairing;
 
 static bool usual(const pairing *p, const blitref_form *form, blitref_subject subject) {
-    return !(form->flags & BLITREF_RARE) && blitref_form_applies(p->residual->trial_scene, form, subject);
+    return !(form->flags & (BLITREF_RARE | BLITREF_LAST_RESORT)) && !blitref_residual_spent(p->residual) &&
+           blitref_form_applies(p->residual->trial_scene, form, subject);
 }
 
 /* An amount of colour takes few steps to fit, and one of place or time takes many. */

@@ -67,7 +67,7 @@ bool blitref_fit_palette(blitref_residual *residual, blitref_mistake *mistake) {
     blitref_trial_scene *trial_scene = residual->trial_scene;
     const blitref_layer *layer = &trial_scene->trial_elements[mistake->subject.id].layer;
     const blitref_texture *texture = layer->quad.texture;
-    if (!texture || !texture->picture.indices || trial_scene->display.altered)
+    if (!texture || !texture->picture.indices || !layer->whole_texture || trial_scene->display.altered)
         return false;
     reading readings[MOST_PIXELS];
     const size_t count = choose_pixels(residual, layer, readings);

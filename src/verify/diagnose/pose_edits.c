@@ -40,12 +40,6 @@ void blitref_edit_no_position(const blitref_mistake *mistake, const blitref_posi
     posing->pose->x = posing->pose->y = 0;
 }
 
-/* The amount is added before rounding down. */
-void blitref_edit_whole_position(const blitref_mistake *mistake, const blitref_posing *posing) {
-    posing->pose->x = floor(posing->pose->x + mistake->amounts[0]);
-    posing->pose->y = floor(posing->pose->y + mistake->amounts[0]);
-}
-
 void blitref_edit_scale(const blitref_mistake *mistake, const blitref_posing *posing) {
     posing->pose->scale_x *= mistake->amounts[0];
     posing->pose->scale_y *= mistake->amounts[0];
@@ -87,4 +81,13 @@ void blitref_edit_pivot_as_origin(const blitref_mistake *mistake, const blitref_
     (void)mistake;
     posing->pose->x -= posing->pivot[0];
     posing->pose->y -= posing->pivot[1];
+}
+
+/* The amounts say whether its transform is ignored, and whether its colour is. */
+void blitref_edit_no_parent(const blitref_mistake *mistake, const blitref_posing *posing) {
+    const blitref_pose plain = blitref_pose_default();
+    const blitref_color color = mistake->amounts[1] != 0 ? plain.color : posing->pose->color;
+    if (mistake->amounts[0] != 0)
+        *posing->pose = plain;
+    posing->pose->color = color;
 }

@@ -1,21 +1,27 @@
 /* Mistakes in how a quad is drawn. */
 #include "base/box.h"
 #include "raster/texture.h"
+#include "scene/scene.h"
 #include "verify/diagnose/edits.h"
+#include "verify/diagnose/trial_scene.h"
 
 #include <math.h>
 
 static void alter(const blitref_drawing *drawing, blitref_alteration alteration,
                   const blitref_color *palette) {
-    drawing->quad->texture =
-        blitref_texture_cache_alter(drawing->texture_cache, drawing->quad->texture, alteration, palette);
+    drawing->quad->texture = blitref_texture_cache_alter(drawing->trial_scene->texture_cache,
+                                                         drawing->quad->texture, alteration, palette);
 }
 
 /* Each pixel's centre lies on a texel's, so that the sampler has nothing to decide. */
 static bool texel_for_pixel(const blitref_quad *quad) {
     const blitref_transform *t = &quad->transform;
-    return fabs(t->xx) == 1 && fabs(t->yy) == 1 && t->xy == 0 && t->yx == 0 && t->x == floor(t->x) &&
-           t->y == floor(t->y);
+    const blitref_source_rect *s = &quad->source;
+    const bool whole =
+        !blitref_quad_has_source(quad) || (fabs(s->width) == quad->width && fabs(s->height) == quad->height &&
+                                           s->x == floor(s->x) && s->y == floor(s->y));
+    return whole && blitref_quad_is_rectangle(quad) && fabs(t->xx) == 1 && fabs(t->yy) == 1 && t->xy == 0 &&
+           t->yx == 0 && t->x == floor(t->x) && t->y == floor(t->y);
 }
 
 void blitref_edit_missing(const blitref_mistake *mistake, const blitref_drawing *drawing) {
@@ -94,13 +100,25 @@ static bool shows_keyed_texels(const blitref_quad *quad) {
 }
 
 void blitref_edit_filter(const blitref_mistake *mistake, const blitref_drawing *drawing) {
-    if (drawing->quad->texture && (!texel_for_pixel(drawing->quad) || shows_keyed_texels(drawing->quad)))
+    if (drawing->quad->texture && (!texel_for_pixel(drawing->quad) || shows_keyed_texels(drawing->quad))) {
         drawing->quad->state.filter = (blitref_filter)mistake->amounts[0];
+        drawing->quad->state.sampler.min_filter = BLITREF_FILTER_DEFAULT;
+    }
+}
+
+void blitref_edit_kernel(const blitref_mistake *mistake, const blitref_drawing *drawing) {
+    if (drawing->quad->texture && drawing->quad->state.filter == BLITREF_FILTER_BILINEAR &&
+        !texel_for_pixel(drawing->quad))
+        drawing->element->extras.kernel = (blitref_kernel)mistake->amounts[0];
 }
 
 void blitref_edit_wrap(const blitref_mistake *mistake, const blitref_drawing *drawing) {
-    (void)mistake;
-    if (drawing->quad->state.filter == BLITREF_FILTER_BILINEAR && !texel_for_pixel(drawing->quad))
+    blitref_sampler_state *sampler = &drawing->quad->state.sampler;
+    const blitref_wrap_mode mode = (blitref_wrap_mode)mistake->amounts[0];
+    if (sampler->wrap_u || sampler->wrap_v)
+        sampler->wrap_u = sampler->wrap_v = mode;
+    else if (mode == BLITREF_WRAP_REPEAT && drawing->quad->state.filter == BLITREF_FILTER_BILINEAR &&
+             !texel_for_pixel(drawing->quad))
         alter(drawing, BLITREF_ALTER_WRAP, NULL);
 }
 
@@ -111,18 +129,18 @@ void blitref_edit_offset(const blitref_mistake *mistake, const blitref_drawing *
 
 void blitref_edit_tap_shift(const blitref_mistake *mistake, const blitref_drawing *drawing) {
     if (drawing->quad->texture)
-        *drawing->tap_shift += mistake->amounts[0];
+        drawing->element->layer.tap_shift += mistake->amounts[0];
 }
 
 void blitref_edit_flip(const blitref_mistake *mistake, const blitref_drawing *drawing) {
-    const blitref_texture *texture = drawing->quad->texture;
+    const bool texture = drawing->quad->texture && !drawing->quad->mesh.vertices;
     blitref_transform *t = &drawing->quad->transform;
     if (texture && mistake->amounts[0] != 0) {
-        const double width = texture->plain.plane.width;
+        const double width = blitref_quad_size(drawing->quad).width;
         *t = (blitref_transform){-t->xx, t->xy, t->x + t->xx * width, -t->yx, t->yy, t->y + t->yx * width};
     }
     if (texture && mistake->amounts[1] != 0) {
-        const double height = texture->plain.plane.height;
+        const double height = blitref_quad_size(drawing->quad).height;
         *t = (blitref_transform){t->xx, -t->xy, t->x + t->xy * height, t->yx, -t->yy, t->y + t->yy * height};
     }
 }
@@ -185,18 +203,115 @@ void blitref_edit_found_palette(const blitref_mistake *mistake, const blitref_dr
 
 /* Keeps moved quads in their own order, between two whole ranks. */
 static double among_moved(const blitref_drawing *drawing) {
-    return (double)drawing->quad->element / (2 * BLITREF_MAX_ELEMENTS);
+    return drawing->element->place / (2 * BLITREF_MAX_ELEMENTS);
+}
+
+static double place_of(const blitref_drawing *drawing, uint32_t id) {
+    return drawing->trial_scene->recorded ? drawing->trial_scene->trial_elements[id].place : id;
+}
+
+void blitref_edit_first(const blitref_mistake *mistake, const blitref_drawing *drawing) {
+    (void)mistake;
+    drawing->element->rank = among_moved(drawing);
 }
 
 void blitref_edit_after(const blitref_mistake *mistake, const blitref_drawing *drawing) {
-    *drawing->rank = mistake->amounts[0] + among_moved(drawing);
+    drawing->element->rank = place_of(drawing, (uint32_t)mistake->amounts[0]) + among_moved(drawing);
 }
 
 void blitref_edit_before(const blitref_mistake *mistake, const blitref_drawing *drawing) {
-    *drawing->rank = mistake->amounts[0] - 1 + among_moved(drawing);
+    drawing->element->rank = place_of(drawing, (uint32_t)mistake->amounts[0]) - 1 + among_moved(drawing);
 }
 
 void blitref_edit_reversed(const blitref_mistake *mistake, const blitref_drawing *drawing) {
     /* A group's children stay where the group is, which is at its own id. */
-    *drawing->rank = mistake->subject.id + 0.5 - among_moved(drawing);
+    drawing->element->rank = place_of(drawing, mistake->subject.id) + 0.5 - among_moved(drawing);
+}
+
+void blitref_edit_twice(const blitref_mistake *mistake, const blitref_drawing *drawing) {
+    (void)mistake;
+    drawing->element->twice = true;
+}
+
+void blitref_edit_swap_color(const blitref_mistake *mistake, const blitref_drawing *drawing) {
+    (void)mistake;
+    blitref_color *color = &drawing->quad->color;
+    *color = (blitref_color){color->b, color->g, color->r, color->a};
+}
+
+void blitref_edit_no_clip(const blitref_mistake *mistake, const blitref_drawing *drawing) {
+    (void)mistake;
+    drawing->quad->clipped = false;
+}
+
+void blitref_edit_clip_from_bottom(const blitref_mistake *mistake, const blitref_drawing *drawing) {
+    (void)mistake;
+    blitref_box *clip = &drawing->quad->clip;
+    if (drawing->quad->clipped)
+        clip->y = drawing->trial_scene->canvas.height - clip->y - clip->height;
+}
+
+/* The amounts move the clip or, with a third, change its size. */
+void blitref_edit_clip(const blitref_mistake *mistake, const blitref_drawing *drawing) {
+    blitref_box *clip = &drawing->quad->clip;
+    const int32_t x = (int32_t)lround(mistake->amounts[0]), y = (int32_t)lround(mistake->amounts[1]);
+    if (!drawing->quad->clipped)
+        return;
+    if (mistake->form->given[2] != 0)
+        *clip = (blitref_box){clip->x, clip->y, blitref_max(clip->width + x, 0),
+                              blitref_max(clip->height + y, 0)};
+    else
+        *clip = (blitref_box){clip->x + x, clip->y + y, clip->width, clip->height};
+}
+
+/* Each sprite of a run is further off than the last. A second amount says that spaces count as sprites. */
+void blitref_edit_spacing(const blitref_mistake *mistake, const blitref_drawing *drawing) {
+    const blitref_glyph_run *run = &drawing->element->run;
+    drawing->quad->transform.x +=
+        mistake->amounts[0] * (run->sprites + mistake->form->given[1] * run->spaces);
+}
+
+/* Has the quad take its texels from the atlas, by a source rectangle. False if it is no part of one. */
+static bool open_atlas(const blitref_drawing *drawing) {
+    blitref_quad *quad = drawing->quad;
+    const blitref_layer_extras *extras = &drawing->element->extras;
+    if (blitref_quad_has_source(quad) || !extras->atlas)
+        return blitref_quad_has_source(quad);
+    const blitref_size size = blitref_quad_size(quad);
+    quad->texture = extras->atlas;
+    quad->source = (blitref_source_rect){extras->atlas_x, extras->atlas_y, size.width, size.height};
+    quad->width = size.width;
+    quad->height = size.height;
+    return true;
+}
+
+/* The amounts move the source rectangle or, with a third, change its size. */
+void blitref_edit_source(const blitref_mistake *mistake, const blitref_drawing *drawing) {
+    blitref_source_rect *source = &drawing->quad->source;
+    const bool resizes = mistake->form->given[2] != 0;
+    if (!open_atlas(drawing))
+        return;
+    *(resizes ? &source->width : &source->x) += mistake->amounts[0];
+    *(resizes ? &source->height : &source->y) += mistake->amounts[1];
+}
+
+/* The amounts are the cell's corner in the atlas. */
+void blitref_edit_cell(const blitref_mistake *mistake, const blitref_drawing *drawing) {
+    if (!open_atlas(drawing))
+        return;
+    drawing->quad->source.x = mistake->amounts[0];
+    drawing->quad->source.y = mistake->amounts[1];
+}
+
+/* A second amount says that it is stretched to the size of the declared one. */
+void blitref_edit_sprite(const blitref_mistake *mistake, const blitref_drawing *drawing) {
+    const blitref_sprite *sprite = &drawing->trial_scene->scene->sprites[(size_t)mistake->amounts[0] - 1];
+    const blitref_box box = sprite->box;
+    blitref_quad *quad = drawing->quad;
+    const blitref_size size =
+        mistake->amounts[1] != 0 ? blitref_quad_size(quad) : (blitref_size){box.width, box.height};
+    quad->texture = sprite->texture;
+    quad->source = (blitref_source_rect){box.x, box.y, box.width, box.height};
+    quad->width = size.width;
+    quad->height = size.height;
 }

@@ -9,6 +9,7 @@ blitref_status blitref_residual_open(blitref_residual *residual, blitref_checker
     *residual = (blitref_residual){.checker = checker,
                                    .trial_scene = &checker->trial_scene,
                                    .t = t,
+                                   .work_limit = INT64_MAX,
                                    .first_misses = calloc(pixels, 1),
                                    .later_misses = calloc(pixels, 1),
                                    .err = err};
@@ -24,6 +25,7 @@ blitref_status blitref_residual_close(blitref_residual *residual) {
     if (residual->status == BLITREF_OK && texture_cache->failed)
         residual->status = blitref_fail_memory(residual->err);
     blitref_texture_cache_free(texture_cache);
+    residual->trial_scene->assumed = 0;
     free(residual->first_misses);
     free(residual->later_misses);
     return residual->status;
@@ -33,6 +35,9 @@ static blitref_tally run(blitref_residual *residual, const blitref_scan *scan) {
     blitref_tally tally = {0};
     if (residual->status == BLITREF_OK)
         residual->status = blitref_scan_run(&residual->checker->scanner, scan, &tally, residual->err);
+    /* A scan without a limit may run on several threads, whose shortcuts differ from run to run. */
+    residual->trial_scene->work +=
+        scan->cost_limit > 0 ? tally.work : blitref_box_area(scan->box) / 8 + 4 * tally.wrong;
     return tally;
 }
 
@@ -202,6 +207,8 @@ static int64_t measure_with(blitref_residual *residual, scan_measure measure, co
     blitref_scan scan = residual->scan;
     scan.box = box;
     int64_t distance = 0;
+    residual->trial_scene->work +=
+        residual->scan.frame->loss.nearest_within ? blitref_box_area(box) : blitref_box_area(box) / 16;
     if (mistake)
         blitref_trial_scene_try(residual->trial_scene, mistake);
     if (residual->status == BLITREF_OK)
@@ -221,4 +228,9 @@ int64_t blitref_residual_residue(blitref_residual *residual, const blitref_mista
     return measure_with(
         residual, residual->scan.frame->loss.nearest_within ? blitref_scan_residue : blitref_scan_distance,
         mistake, box);
+}
+
+bool blitref_mistake_is_nearer(blitref_residual *residual, const blitref_mistake *mistake, blitref_box box) {
+    return 2 * blitref_residual_residue(residual, mistake, box) <
+           blitref_residual_residue(residual, NULL, box);
 }

@@ -30,6 +30,7 @@ typedef struct blitref_residual {
     size_t pool_count;
     blitref_box residue_box; /* the last box whose residue under the assumed mistakes was asked for */
     int64_t residue;
+    int64_t work_limit;
     blitref_status status; /* a failure sticks, and later trials find nothing */
     blitref_error *err;
 } blitref_residual;
@@ -43,6 +44,24 @@ blitref_status blitref_residual_close(blitref_residual *residual);
  * call. */
 void blitref_residual_assume(blitref_residual *residual, const blitref_mistake *const *mistakes,
                              size_t count);
+
+static inline bool blitref_residual_passes(const blitref_residual *residual) {
+    return residual->tally.wrong <= residual->scan.scope->outliers;
+}
+
+static inline bool blitref_residual_is_lossy(const blitref_residual *residual) {
+    const blitref_observed *frame = residual->scan.frame;
+    return frame->loss.nearest || frame->noise > 0 || frame->noise_map;
+}
+
+/* Lets searches do that much more work, from now on. */
+static inline void blitref_residual_allow(blitref_residual *residual, int64_t work) {
+    residual->work_limit = residual->trial_scene->work + work;
+}
+
+static inline bool blitref_residual_spent(const blitref_residual *residual) {
+    return residual->trial_scene->work >= residual->work_limit || residual->status != BLITREF_OK;
+}
 
 /* Goes to another time, from the next blitref_residual_assume on. */
 void blitref_residual_move(blitref_residual *residual, double t);
@@ -64,6 +83,10 @@ int64_t blitref_residual_distance(blitref_residual *residual, const blitref_mist
 
 /* The same, but without what the loss of a saved capture accounts for. */
 int64_t blitref_residual_residue(blitref_residual *residual, const blitref_mistake *mistake, blitref_box box);
+
+/* With the mistake put in, the drawing of the box is at most half as far from the frame. Wide bounds alone do
+ * not do that. */
+bool blitref_mistake_is_nearer(blitref_residual *residual, const blitref_mistake *mistake, blitref_box box);
 
 /* Whether it could fit a lossy frame by chance: it widens the bounds, or has an amount to tune. */
 bool blitref_mistake_can_overfit(const blitref_mistake *mistake);

@@ -111,7 +111,7 @@ static bool worth_a_trial(const search *s, const lead *l) {
 
 static void follow_leads(search *s) {
     for (const lead *l = s->leads; l < s->leads + s->lead_count; l++) {
-        if (!worth_a_trial(s, l))
+        if (!worth_a_trial(s, l) || (blitref_residual_spent(s->residual) && l > s->leads))
             continue;
         blitref_candidate candidate = {l->mistake,
                                        blitref_residual_try(s->residual, &l->mistake, least_gain(s))};
@@ -137,7 +137,7 @@ static bool assumed(const blitref_trial_scene *trial_scene, const blitref_mistak
 
 static void sound_out(search *s, const blitref_ranked_subject *ranked, blitref_mistake mistake,
                       blitref_effort effort) {
-    if (assumed(s->residual->trial_scene, &mistake))
+    if (assumed(s->residual->trial_scene, &mistake) || blitref_residual_spent(s->residual))
         return;
     sample(s, ranked);
     const blitref_score score = blitref_fit_amounts(s->residual, &s->samples, &mistake, effort);
@@ -152,13 +152,18 @@ static void sound_out(search *s, const blitref_ranked_subject *ranked, blitref_m
 enum { PLAIN_FORMS = 1, FITTED_FORMS = 2, RARE_FORMS = 4, FITTED_FOR_CLASSES = 8 };
 
 static uint32_t tier_of(const blitref_form *form, blitref_subject subject) {
-    if (form->flags & BLITREF_RARE)
+    if (form->flags & BLITREF_LAST_RESORT)
+        return 0;
+    /* A colour of the whole frame is quick to fit, and spares the trials of all that mimics it. */
+    if (form->flags & BLITREF_RARE && !(form->frame && form->unknown == BLITREF_UNKNOWN_COLOR))
         return RARE_FORMS;
-    if (form->unknown < BLITREF_UNKNOWN_LEVEL)
+    if (form->unknown < BLITREF_UNKNOWN_LEVEL && form->unknown != BLITREF_UNKNOWN_SPRITE)
         return PLAIN_FORMS;
     /* Other amounts of a class are first found for one of its members, which is cheaper. */
-    return subject.reach == BLITREF_REACH_ELEMENT || form->time || form->frame ? FITTED_FORMS
-                                                                               : FITTED_FOR_CLASSES;
+    return subject.reach == BLITREF_REACH_ELEMENT || form->time || form->frame ||
+                   form->unknown == BLITREF_UNKNOWN_ADVANCE
+               ? FITTED_FORMS
+               : FITTED_FOR_CLASSES;
 }
 
 static void question(search *s, const blitref_ranked_subject *ranked, uint32_t tiers, blitref_effort effort) {

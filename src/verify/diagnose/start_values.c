@@ -4,7 +4,14 @@
 #include "verify/curves.h"
 #include "verify/diagnose/fitting.h"
 
-enum { NEAR_SHIFT = 6, FAR_SHIFT = 32, MOST_NEIGHBOURS = 64, NEAR_TICKS = 24, FAR_TICKS = 200 };
+enum {
+    NEAR_SHIFT = 6,
+    FAR_SHIFT = 32,
+    MOST_NEIGHBOURS = 64,
+    MOST_SPRITES = 2048,
+    NEAR_TICKS = 24,
+    FAR_TICKS = 200
+};
 
 static void offer(const blitref_start_sink *sink, double first, double second) {
     sink->offer(sink->context, first, second, 0);
@@ -12,16 +19,58 @@ static void offer(const blitref_start_sink *sink, double first, double second) {
 
 static void offer_neighbours(const blitref_trial_scene *trial_scene, uint32_t id, bool later,
                              const blitref_start_sink *sink) {
+    const blitref_trial_element *elements = trial_scene->trial_elements;
     const blitref_box outline =
         blitref_trial_scene_shown(trial_scene, blitref_trial_scene_outline(trial_scene, id));
-    size_t count = 0;
-    for (uint32_t other = later ? trial_scene->family_ends[id] : id - 1;
-         other > 0 && other < trial_scene->end && count < MOST_NEIGHBOURS;
-         other = later ? other + 1 : other - 1)
+    const int64_t count = trial_scene->recorded ? (int64_t)trial_scene->list.count : trial_scene->end - 1;
+    int64_t place = later ? (int64_t)elements[trial_scene->family_ends[id] - 1].place + 1
+                          : (int64_t)elements[id].place - 1;
+    for (size_t offered = 0; place > 0 && place <= count && offered < MOST_NEIGHBOURS;
+         place += later ? 1 : -1) {
+        const uint32_t other =
+            trial_scene->recorded ? trial_scene->list.quads[place - 1].element : (uint32_t)place;
         if (!blitref_box_empty(blitref_box_intersect(outline, trial_scene->index.boxes[other]))) {
             offer(sink, other, 0);
-            count++;
+            offered++;
         }
+    }
+}
+
+static void offer_sprites(const blitref_trial_scene *trial_scene, uint32_t id,
+                          const blitref_start_sink *sink) {
+    const blitref_size size = blitref_quad_size(&trial_scene->trial_elements[id].layer.quad);
+    for (uint32_t sprite = 1; sprite <= trial_scene->scene->sprite_count && sprite <= MOST_SPRITES;
+         sprite++) {
+        const blitref_box box = trial_scene->scene->sprites[sprite - 1].box;
+        if (sprite == trial_scene->trial_elements[id].sprite)
+            continue;
+        offer(sink, sprite, false);
+        if (box.width != size.width || box.height != size.height)
+            offer(sink, sprite, true);
+    }
+}
+
+/* Those of the grid that the rect lies on, and every place in its row, since glyphs differ in width. */
+static void offer_cells(const blitref_trial_element *element, const blitref_start_sink *sink) {
+    const blitref_quad *quad = &element->layer.quad;
+    const blitref_layer_extras *extras = &element->extras;
+    const blitref_size size = blitref_quad_size(quad);
+    const blitref_source_rect own =
+        extras->atlas ? (blitref_source_rect){extras->atlas_x, extras->atlas_y, size.width, size.height}
+                      : quad->source;
+    if (own.width < 2 || own.height < 2)
+        return;
+    const blitref_plane *atlas = &(extras->atlas ? extras->atlas : quad->texture)->plain.plane;
+    const double left = fmod(own.x, own.width), top = fmod(own.y, own.height);
+    const int32_t columns = (int32_t)((atlas->width - left) / own.width),
+                  rows = (int32_t)((atlas->height - top) / own.height);
+    for (int32_t cell = 0; cell < columns * rows && cell < MOST_SPRITES; cell++) {
+        const int32_t row = cell / columns;
+        offer(sink, left + cell % columns * own.width, top + row * own.height);
+    }
+    for (int32_t x = 0; x + own.width <= atlas->width && x < MOST_SPRITES; x++)
+        if (fabs(x - own.x) > own.width / 2)
+            offer(sink, x, own.y);
 }
 
 /* The box around what an element paints, without its sprite's clear margins. */
@@ -31,7 +80,7 @@ static blitref_box ink_of(const blitref_trial_scene *trial_scene, uint32_t id) {
         blitref_quad quad = trial_scene->trial_elements[member].layer.quad;
         if (blitref_box_empty(trial_scene->index.boxes[member]))
             continue;
-        if (quad.texture) {
+        if (quad.texture && blitref_quad_is_simple(&quad)) {
             const blitref_surface *surface =
                 quad.texture->members ? &quad.texture->keyed : &quad.texture->plain;
             const int32_t left = blitref_clamp(surface->hull_low[0], 0, surface->plane.width);
@@ -117,9 +166,21 @@ void blitref_offer_start_values(const blitref_residual *residual, const blitref_
     case BLITREF_UNKNOWN_EARLIER:
         offer_neighbours(residual->trial_scene, mistake->subject.id, unknown == BLITREF_UNKNOWN_LATER, sink);
         break;
+    case BLITREF_UNKNOWN_TEXELS:
+        offer_square(sink, 0, 0, wide ? 2 : 1);
+        break;
+    case BLITREF_UNKNOWN_SPRITE:
+        offer_sprites(residual->trial_scene, mistake->subject.id, sink);
+        break;
+    case BLITREF_UNKNOWN_CELL:
+        offer_cells(&residual->trial_scene->trial_elements[mistake->subject.id], sink);
+        break;
+    case BLITREF_UNKNOWN_ADVANCE:
+        offer_range(sink, -4, 0.5, 17);
+        break;
     case BLITREF_UNKNOWN_CURVE:
         for (size_t curve = 0; curve < BLITREF_USUAL_CURVES; curve++)
-            if (blitref_curves[curve].law == BLITREF_FIT_EASED)
+            if (curve == 0 || blitref_curves[curve].law == BLITREF_FIT_EASED)
                 offer(sink, (double)curve, 0);
         break;
     case BLITREF_UNKNOWN_LEVEL:

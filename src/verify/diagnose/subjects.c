@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "scene/scene.h"
+#include "verify/diagnose/edits.h"
 
 enum { POLLED = 256, MARGIN = 2, SPRITE_CLASSES = 3 };
 
@@ -67,9 +68,11 @@ void blitref_find_subjects(const blitref_residual *residual, blitref_ranked_subj
     const blitref_trial_scene *trial_scene = residual->trial_scene;
     subjects->element_count = 0;
     for (uint32_t id = 1; id < trial_scene->end; id++) {
+        if (trial_scene->trial_elements[id].place == 0)
+            continue;
         blitref_ranked_subject ranked = weigh(residual, id, blitref_trial_scene_outline(trial_scene, id));
         if (ranked.share == 0 && trial_scene->scene->elements[id - 1].desc.key_count > 1 &&
-            !trial_scene->has_followers)
+            !trial_scene->has_followers && !blitref_residual_spent(residual))
             ranked = weigh(residual, id, whereabouts(residual, id));
         /* One that is off the canvas may still be drawn on it. It comes last. */
         if (ranked.share > 0 || blitref_box_empty(blitref_trial_scene_outline(trial_scene, id)))
@@ -81,8 +84,7 @@ void blitref_find_subjects(const blitref_residual *residual, blitref_ranked_subj
     add_class(residual, subjects, (blitref_subject){BLITREF_REACH_ADDITIVE});
     add_class(residual, subjects, (blitref_subject){BLITREF_REACH_OVER});
     for (size_t i = 0; i < subjects->element_count && i < SPRITE_CLASSES; i++) {
-        const uint32_t sprite =
-            trial_scene->scene->elements[subjects->elements[i].subject.id - 1].desc.sprite;
+        const uint32_t sprite = trial_scene->trial_elements[subjects->elements[i].subject.id].sprite;
         if (sprite)
             add_class(residual, subjects, (blitref_subject){BLITREF_REACH_SPRITE, sprite});
     }
@@ -97,9 +99,38 @@ static bool has_moving_member(const blitref_trial_scene *trial_scene, blitref_su
     return false;
 }
 
+/* It saves fitting amounts that could change nothing. */
+static bool has_what_it_edits(const blitref_trial_scene *trial_scene, const blitref_form *form,
+                              blitref_subject subject) {
+    const bool single = subject.reach == BLITREF_REACH_ELEMENT;
+    const bool of_atlas = form->unknown == BLITREF_UNKNOWN_TEXELS || form->unknown == BLITREF_UNKNOWN_CELL;
+    if (form->unknown == BLITREF_UNKNOWN_SPRITE || form->unknown == BLITREF_UNKNOWN_CELL)
+        return single && trial_scene->trial_elements[subject.id].sprite;
+    if (!of_atlas && form->quad != blitref_edit_clip && form->quad != blitref_edit_spacing)
+        return true;
+    for (uint32_t id = single ? subject.id : 1;
+         id < (single ? trial_scene->family_ends[subject.id] : trial_scene->end); id++) {
+        const blitref_trial_element *element = &trial_scene->trial_elements[id];
+        if (of_atlas ? element->extras.atlas || blitref_quad_has_source(&element->layer.quad)
+            : form->quad == blitref_edit_clip ? element->layer.quad.clipped
+                                              : element->run.sprites > 1 && id != subject.id)
+            return true;
+    }
+    return false;
+}
+
 bool blitref_form_applies(const blitref_trial_scene *trial_scene, const blitref_form *form,
                           blitref_subject subject) {
     const bool single = subject.reach == BLITREF_REACH_ELEMENT;
+    if (!form->time && !form->pose && !form->quad && !form->frame)
+        return false;
+    if (form->pose && trial_scene->recorded && form->pose != blitref_edit_alpha &&
+        form->pose != blitref_edit_tint && form->pose != blitref_edit_swap_tint)
+        return false;
+    if (!has_what_it_edits(trial_scene, form, subject))
+        return false;
+    if (form->flags & BLITREF_ONLY_GROUPS)
+        return single && trial_scene->family_ends[subject.id] > subject.id + 1;
     if (form->time && !has_moving_member(trial_scene, subject))
         return false;
     if (form->flags & BLITREF_AFTER_CURVES && !trial_scene->display.curved)

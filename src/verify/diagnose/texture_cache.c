@@ -2,8 +2,12 @@
 
 #include "base/array.h"
 #include "base/image.h"
+#include "raster/bounds/lanes.h"
 #include "raster/texture.h"
+#include "verify/diagnose/edits.h"
+#include "verify/diagnose/thresholds.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -41,6 +45,10 @@ static bool changes(const blitref_texture *texture, blitref_alteration alteratio
     case BLITREF_ALTER_DOUBLE_ALPHA:
     case BLITREF_ALTER_DROP_ALPHA:
         return !texture->plain.opaque;
+    case BLITREF_ALTER_PROFILE:
+        return texture->picture.gamma > 0;
+    case BLITREF_ALTER_COMPRESS:
+        return !texture->members;
     default:
         return true;
     }
@@ -48,6 +56,18 @@ static bool changes(const blitref_texture *texture, blitref_alteration alteratio
 
 static uint8_t scaled(uint8_t value, int32_t times, int32_t over) {
     return (uint8_t)blitref_min(255, (value * times + over / 2) / over);
+}
+
+/* The lowest `bits` of the value, which are 4 or more. */
+static uint8_t widened(int32_t value, int32_t bits) {
+    value &= (1 << bits) - 1;
+    return (uint8_t)(value << (8 - bits) | value >> (2 * bits - 8));
+}
+
+/* Packed into 16 bits with one number of green bits, and unpacked with another. */
+static blitref_color repacked(blitref_color c, int32_t written, int32_t read) {
+    const int32_t word = c.r >> 3 << (5 + written) | c.g >> (8 - written) << 5 | c.b >> 3;
+    return (blitref_color){widened(word >> (5 + read), 5), widened(word >> 5, read), widened(word, 5), c.a};
 }
 
 static blitref_color alter_texel(blitref_color c, blitref_alteration alteration) {
@@ -60,13 +80,77 @@ static blitref_color alter_texel(blitref_color c, blitref_alteration alteration)
         return (blitref_color){c.r, c.g, c.b, 255};
     case BLITREF_ALTER_SWAP_RED_BLUE:
         return (blitref_color){c.b, c.g, c.r, c.a};
+    case BLITREF_ALTER_4444:
+        return (blitref_color){widened(c.r >> 4, 4), widened(c.g >> 4, 4), widened(c.b >> 4, 4),
+                               widened(c.a >> 4, 4)};
+    case BLITREF_ALTER_4444_SHIFTED:
+        return (blitref_color){c.r & 0xf0, c.g & 0xf0, c.b & 0xf0, widened(c.a >> 4, 4)};
+    case BLITREF_ALTER_565:
+        return repacked(c, 6, 6);
+    case BLITREF_ALTER_565_AS_555:
+        return repacked(c, 6, 5);
+    case BLITREF_ALTER_555_AS_565:
+        return repacked(c, 5, 6);
     default:
         return c;
     }
 }
 
+/* An encoder puts a block's colours on a line between two of 16 bits, so none leaves their hull by much. */
+static void bound_block(const blitref_image *image, blitref_box block, const blitref_image bounds[2]) {
+    const blitref_lanes step = {BLITREF_BLOCK_LEVEL_PLAY, BLITREF_BLOCK_LEVEL_PLAY, BLITREF_BLOCK_LEVEL_PLAY,
+                                0};
+    blitref_range hull = blitref_range_empty();
+    for (int32_t y = block.y; y < block.y + block.height; y++)
+        for (int32_t x = block.x; x < block.x + block.width; x++)
+            hull = blitref_range_hull(hull, blitref_range_of(blitref_image_read(image, x, y)));
+    /* Alpha is coded by itself, in steps of a seventh of its range at most, or in 4 bits. */
+    const blitref_lanes spread = hull.high - hull.low;
+    const blitref_lanes reach = {255, 255, 255, spread[BLITREF_ALPHA_LANE] / 7 + 8};
+    hull = blitref_range_widen(hull, step + spread / 8);
+    for (int32_t y = block.y; y < block.y + block.height; y++)
+        for (int32_t x = block.x; x < block.x + block.width; x++) {
+            const blitref_range own =
+                blitref_range_widen(blitref_range_of(blitref_image_read(image, x, y)), reach);
+            blitref_pixel_write(blitref_image_at(&bounds[0], x, y), BLITREF_RGBA,
+                                blitref_lanes_color(blitref_lanes_max(own.low, hull.low)));
+            blitref_pixel_write(blitref_image_at(&bounds[1], x, y), BLITREF_RGBA,
+                                blitref_lanes_color(blitref_lanes_min(own.high, hull.high)));
+        }
+}
+
+static blitref_status make_compressed(const blitref_texture *from, blitref_texture **made) {
+    blitref_texture_desc desc = blitref_texture_describe(from);
+    const blitref_image *image = &desc.picture->image;
+    blitref_image bounds[2] = {{0}};
+    blitref_status status = BLITREF_OK;
+    for (size_t i = 0; i < 2 && status == BLITREF_OK; i++)
+        status = blitref_image_create(image->width, image->height, BLITREF_RGBA, &bounds[i], NULL);
+    for (int32_t y = 0; y < image->height && status == BLITREF_OK; y += 4)
+        for (int32_t x = 0; x < image->width; x += 4)
+            bound_block(image, blitref_box_intersect((blitref_box){x, y, 4, 4}, blitref_image_box(image)),
+                        bounds);
+    desc.low = &bounds[0];
+    desc.high = &bounds[1];
+    if (status == BLITREF_OK)
+        status = blitref_texture_create(&desc, made, NULL);
+    blitref_image_free(&bounds[0]);
+    blitref_image_free(&bounds[1]);
+    return status;
+}
+
+static void apply_profile(const blitref_image *image, double gamma) {
+    uint8_t levels[256];
+    for (size_t stored = 0; stored < 256; stored++)
+        levels[stored] = (uint8_t)lround(255 * blitref_srgb_curve(pow((double)stored / 255, 1 / gamma), 1));
+    for (size_t i = 0; i < 4 * (size_t)image->width * (size_t)image->height; i++)
+        image->pixels[i] = i % 4 < 3 ? levels[image->pixels[i]] : image->pixels[i];
+}
+
 static blitref_status make(const blitref_texture *from, blitref_alteration alteration,
                            const blitref_color *palette, blitref_texture **made) {
+    if (alteration == BLITREF_ALTER_COMPRESS)
+        return make_compressed(from, made);
     blitref_texture_desc desc = blitref_texture_describe(from);
     blitref_picture picture = *desc.picture;
     const blitref_image *old = &desc.picture->image;
@@ -81,6 +165,8 @@ static blitref_status make(const blitref_texture *from, blitref_alteration alter
     }
     if (alteration == BLITREF_ALTER_PALETTE)
         memcpy(picture.palette, palette, sizeof picture.palette);
+    if (alteration == BLITREF_ALTER_PROFILE)
+        apply_profile(&picture.image, picture.gamma);
     if (alteration == BLITREF_ALTER_WRAP)
         desc.border = BLITREF_BORDER_WRAP;
     if (alteration == BLITREF_ALTER_KEY_BY_COLOR)

@@ -12,6 +12,13 @@ typedef enum blitref_alteration {
     BLITREF_ALTER_DOUBLE_ALPHA,
     BLITREF_ALTER_DROP_ALPHA,
     BLITREF_ALTER_SWAP_RED_BLUE,
+    BLITREF_ALTER_PROFILE, /* from the gamma that its file declares to sRGB */
+    BLITREF_ALTER_4444,
+    BLITREF_ALTER_4444_SHIFTED,
+    BLITREF_ALTER_565,
+    BLITREF_ALTER_565_AS_555,
+    BLITREF_ALTER_555_AS_565,
+    BLITREF_ALTER_COMPRESS, /* keeps the texels, and gives each the range that an encoder may move it in */
 } blitref_alteration;
 
 /* Starts zeroed. */

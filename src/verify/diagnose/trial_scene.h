@@ -4,11 +4,24 @@
 #define BLITREF_VERIFY_DIAGNOSE_TRIAL_SCENE_H
 
 #include "verify/check/box_index.h"
+#include "verify/check/conventions.h"
 #include "verify/diagnose/mistake.h"
+
+/* An element's place in a row of sprites that follow one another from left to right, such as glyphs. */
+typedef struct blitref_glyph_run {
+    int32_t sprites, spaces;         /* before it */
+    double left, right, top, bottom; /* as declared, on the canvas */
+} blitref_glyph_run;
 
 typedef struct blitref_trial_element {
     blitref_layer layer; /* of a group only the colour counts */
-    double rank;
+    blitref_layer_extras extras;
+    double rank;  /* layers are drawn in ascending rank */
+    double place; /* its rank as declared: a whole number, or 0 if this frame does not have it */
+    bool twice;
+    uint32_t sprite;          /* in a recorded scene: the first element that has its texture */
+    blitref_blend_kind blend; /* as declared */
+    blitref_glyph_run run;
     blitref_range passed_color; /* what its children's is multiplied by */
     blitref_pose pose;
     double t; /* that its keys see */
@@ -24,6 +37,12 @@ typedef struct blitref_trial_scene {
     blitref_box_index index; /* of the layers' boxes */
     uint32_t moving_count;   /* elements with several keys */
     bool has_followers;
+    bool recorded; /* its draws come from `list`, and have no poses */
+    blitref_draw_list list;
+    double list_time;
+    /* The conventions in force are those accepted, those assumed and those among the mistakes. The first two
+     * count from the next blitref_trial_scene_set on. */
+    blitref_cause_set accepted, assumed, conventions;
 
     double t;
     const blitref_mistake *mistakes[BLITREF_MAX_MISTAKES + 1];
@@ -32,6 +51,8 @@ typedef struct blitref_trial_scene {
     size_t mistake_count;
     blitref_display display;
     bool unplaceable; /* a quad lies past BLITREF_MAX_COORDINATE, and is left out */
+
+    int64_t work; /* of placing elements and of the trials made on it; see thresholds.h */
 
     blitref_family tried; /* what the mistake on trial has replaced, which waits in `saved` */
     blitref_trial_element *saved;
@@ -62,6 +83,9 @@ bool blitref_subject_holds(const blitref_trial_scene *trial_scene, blitref_subje
 
 /* A box of the shown frame around an element and its children, as if none of them were transparent. */
 blitref_box blitref_trial_scene_outline(const blitref_trial_scene *trial_scene, uint32_t id);
+
+/* Likewise around the elements that reach an unknown rule, which a port may rightly draw. */
+blitref_box blitref_trial_scene_withheld(const blitref_trial_scene *trial_scene);
 
 static inline blitref_box blitref_trial_scene_frame(const blitref_trial_scene *trial_scene) {
     return (blitref_box){0, 0, trial_scene->canvas.width, trial_scene->canvas.height};

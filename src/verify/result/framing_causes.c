@@ -52,7 +52,7 @@ bool blitref_may_be_cropped(const blitref_causes *causes) {
     for (size_t i = 0; i < causes->count; i++) {
         const blitref_cause_kind kind = causes->items[i].kind;
         if (kind == BLITREF_CAUSE_OFFSET || kind == BLITREF_CAUSE_SCALE || kind == BLITREF_CAUSE_PIVOT ||
-            kind == BLITREF_CAUSE_HALF_PIXEL || kind == BLITREF_CAUSE_UNEXPLAINED)
+            kind == BLITREF_CAUSE_HALF_PIXEL || blitref_cause_is_loose(kind))
             return true;
     }
     return false;
@@ -60,7 +60,7 @@ bool blitref_may_be_cropped(const blitref_causes *causes) {
 
 bool blitref_has_unexplained(const blitref_causes *causes) {
     for (size_t i = 0; i < causes->count; i++)
-        if (causes->items[i].kind == BLITREF_CAUSE_UNEXPLAINED)
+        if (blitref_cause_is_loose(causes->items[i].kind))
             return true;
     return false;
 }

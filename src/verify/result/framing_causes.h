@@ -19,4 +19,10 @@ extern const char blitref_shape_in_doubt[];
 
 bool blitref_has_unexplained(const blitref_causes *causes);
 
+/* It fits a loss or a wrong framing as well as it does a fault of the port. */
+static inline bool blitref_cause_is_loose(blitref_cause_kind kind) {
+    return kind == BLITREF_CAUSE_UNEXPLAINED || kind == BLITREF_CAUSE_REPLACED ||
+           kind == BLITREF_CAUSE_EXTRA || kind == BLITREF_CAUSE_TEXTURE_COMPRESSION;
+}
+
 #endif

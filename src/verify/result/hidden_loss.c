@@ -61,7 +61,7 @@ static blitref_status look(second_look *s, blitref_checker *checker, const blitr
     if (blitref_is_decisive(seen, s->drawn.thumbnail))
         BLITREF_TRY(blitref_diagnose(checker, &observed, result->moment.t, &causes, err));
     /* A cause that was proved against the file's own terms is the surer one. */
-    const bool keeps = causes.count > 0 && result->causes.items[0].kind != BLITREF_CAUSE_UNEXPLAINED;
+    const bool keeps = causes.count > 0 && !blitref_cause_is_loose(result->causes.items[0].kind);
     blitref_causes_free(keeps ? &causes : &result->causes);
     result->causes = keeps ? result->causes : causes;
     result->doubt = result->causes.count ? NULL : hidden;

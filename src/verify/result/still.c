@@ -186,6 +186,7 @@ static blitref_status prepare(still *s, const double *t) {
 static blitref_status run(still *s, const double *t, blitref_verification *result) {
     BLITREF_TRY(prepare(s, t));
     result->time_found = !t;
+    result->causes.accepted = s->options.compare.accept;
     if (t)
         result->moment = (blitref_instant){*t, *t, *t};
     BLITREF_TRY(t ? check_at(s, result) : find_time_and_check(s, result));

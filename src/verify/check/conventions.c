@@ -1,0 +1,321 @@
+#include "verify/check/conventions.h"
+
+#include "base/array.h"
+#include "base/box.h"
+#include "verify/diagnose/thresholds.h"
+
+#include <math.h>
+
+#define BIT(name) BLITREF_CAUSE_BIT(BLITREF_CAUSE_##name)
+
+enum { MOST_SAMPLES = 49, MOST_LEVELS = 14 };
+
+/* Unlike fmin and fmax, these need no call. */
+static double lesser(double a, double b) {
+    return a < b ? a : b;
+}
+
+static double greater(double a, double b) {
+    return a > b ? a : b;
+}
+
+static bool upright(const blitref_layer *layer) {
+    return layer->u.per_y == 0 && layer->v.per_x == 0;
+}
+
+static bool is_whole(double value) {
+    return fabs(value - round(value)) < 1e-6;
+}
+
+/* Where an upright axis starts on the canvas, and its signed length. */
+static double start_of(const blitref_axis *axis) {
+    return 0.5 - axis->at_origin / (axis->per_x + axis->per_y);
+}
+
+static double length_of(const blitref_axis *axis) {
+    return axis->size / (axis->per_x + axis->per_y);
+}
+
+static bool on_whole_pixels(const blitref_layer *layer) {
+    return upright(layer) && is_whole(start_of(&layer->u)) && is_whole(length_of(&layer->u)) &&
+           is_whole(start_of(&layer->v)) && is_whole(length_of(&layer->v));
+}
+
+/* Of the axis's units, in a pixel. */
+static double rate_of(const blitref_axis *axis) {
+    return sqrt(axis->per_x * axis->per_x + axis->per_y * axis->per_y);
+}
+
+static const blitref_plane *plane_of(const blitref_quad *quad, const blitref_texture *texture) {
+    return texture->members && quad->state.keying != BLITREF_KEYING_IGNORE ? &texture->keyed.plane
+                                                                           : &texture->plain.plane;
+}
+
+bool blitref_layer_is_ordinary(const blitref_layer *layer) {
+    const blitref_quad *quad = &layer->quad;
+    const blitref_sampler_state *sampler = &quad->state.sampler;
+    return layer->rectangle && layer->usual && layer->plain_target && layer->keeps != BLITREF_KEEPS_NONE &&
+           layer->power == 1 && quad->state.alpha_test == BLITREF_COMPARE_OFF &&
+           sampler->wrap_u <= BLITREF_WRAP_CLAMP && sampler->wrap_v <= BLITREF_WRAP_CLAMP &&
+           (!quad->texture || quad->texture->border == BLITREF_BORDER_CLAMP);
+}
+
+static blitref_cause_set bearing_on(const blitref_layer *layer, const blitref_layer_extras *extras) {
+    const blitref_quad *quad = &layer->quad;
+    if (!blitref_layer_is_ordinary(layer))
+        return BIT(ROUNDING);
+    blitref_cause_set set =
+        BIT(ROUNDING) | (on_whole_pixels(layer) ? 0 : BIT(SMOOTH_EDGES) | BIT(WHOLE_PIXELS));
+    if (!quad->texture)
+        return set;
+    set |= quad->texture->picture.gamma > 0 ? BIT(COLOR_PROFILE) : 0;
+    if (quad->state.filter != BLITREF_FILTER_BILINEAR ||
+        (layer->texel_u.tap_play == 0 && layer->texel_v.tap_play == 0))
+        return set;
+    set |= extras->atlas ? BIT(ATLAS_BLEED) : 0;
+    set |= !quad->texture->plain.opaque || quad->texture->members ||
+                   (extras->atlas && !extras->atlas->plain.opaque)
+               ? BIT(PREMULTIPLIED_FILTER)
+               : 0;
+    return set | (greater(rate_of(&layer->texel_u), rate_of(&layer->texel_v)) > 1 + 1e-6 ? BIT(MIPMAP) : 0);
+}
+
+void blitref_conventions_prepare(blitref_layer *layer, blitref_layer_extras *extras,
+                                 blitref_cause_set conventions, const blitref_draw_list *canvas) {
+    const blitref_box box = layer->box;
+    extras->conventions =
+        conventions && !blitref_box_empty(box) ? conventions & bearing_on(layer, extras) : 0;
+    if (extras->conventions & (BIT(SMOOTH_EDGES) | BIT(WHOLE_PIXELS)))
+        layer->box = blitref_box_intersect((blitref_box){box.x - 2, box.y - 2, box.width + 4, box.height + 4},
+                                           blitref_quad_window(canvas, &layer->quad));
+}
+
+/* One pixel under one layer. */
+typedef struct pixel {
+    const blitref_layer *layer;
+    const blitref_layer_extras *extras;
+    int32_t x, y;
+    const blitref_bounds *before;
+    blitref_bounds *after;
+    blitref_lanes *samples; /* premultiplied; they and all between them are one reading */
+    size_t count;
+} pixel;
+
+/* Where the pixel lies in the quad, in the quad's units, and how much of it is covered. */
+typedef struct spot {
+    double u, v;
+    float least, most;
+    bool declared; /* as the reference has it */
+    bool roughly;  /* anywhere within BLITREF_SNAPPED_TURN_PLAY of there */
+} spot;
+
+static bool has(const pixel *p, blitref_cause_set convention) {
+    return (p->extras->conventions & convention) != 0;
+}
+
+/* A division by 256 in place of 255 loses up to a level in each of two products. */
+static blitref_range loosely_rounded(blitref_range range) {
+    const blitref_lanes color = {1, 1, 1, 0};
+    return (blitref_range){
+        blitref_lanes_floor(blitref_lanes_saturate(range.low - color * (0.5F + range.low * (2.0F / 256)))),
+        blitref_lanes_saturate(range.high + color)};
+}
+
+static void add_reading(pixel *p, const spot *at) {
+    const blitref_range color = p->layer->color;
+    const float thin = color.low[BLITREF_ALPHA_LANE] / 255 * at->least / 255;
+    const float thick = color.high[BLITREF_ALPHA_LANE] / 255 * at->most / 255;
+    const float hides = p->layer->keeps == BLITREF_KEEPS_REST ? 1 : 0;
+    for (int32_t i = 0; i < p->before->count; i++) {
+        const blitref_range canvas = p->before->ranges[i];
+        blitref_range sum = blitref_range_empty();
+        for (size_t k = 0; k < 2 * p->count; k++) {
+            const blitref_lanes sample = p->samples[k / 2] * (k % 2 ? thick : thin);
+            const float kept = 1 - hides * sample[BLITREF_ALPHA_LANE];
+            sum = blitref_range_hull(sum, (blitref_range){sample * color.low + canvas.low * kept,
+                                                          sample * color.high + canvas.high * kept});
+        }
+        sum = blitref_whole_levels(blitref_range_widen(sum, blitref_lanes_all(BLITREF_ENGINE_LEVEL_PLAY)));
+        sum.low[BLITREF_ALPHA_LANE] = sum.high[BLITREF_ALPHA_LANE] = 255;
+        blitref_bounds_add(p->after, sum, p->before->depths[i]);
+    }
+    p->count = 0;
+}
+
+/* The ends of a coordinate's play and, since a filter has a corner there, a texel's centre between them. */
+static size_t stops_of(double at, double play, double stops[3]) {
+    const double centre = floor(at) + 0.5;
+    size_t count = 0;
+    stops[count++] = at - play;
+    if (play > 0)
+        stops[count++] = at + play;
+    if (fabs(centre - at) < play)
+        stops[count++] = centre;
+    return count;
+}
+
+static void sample_near(pixel *p, const blitref_texel_source *texels, double u, double v, bool roughly) {
+    const blitref_layer *layer = p->layer;
+    const blitref_axis *across = &layer->texel_u, *down = &layer->texel_v;
+    const bool mixes = layer->quad.state.filter == BLITREF_FILTER_BILINEAR;
+    const blitref_kernel kernel = p->extras->kernel ? p->extras->kernel
+                                  : mixes           ? BLITREF_KERNEL_BILINEAR
+                                                    : BLITREF_KERNEL_NEAREST;
+    for (int32_t i = 0; roughly && i < MOST_SAMPLES; i++) {
+        const int32_t column = i % 7 - 3, row = i / 7 - 3;
+        const double dx = column * BLITREF_SNAPPED_TURN_PLAY / 3, dy = row * BLITREF_SNAPPED_TURN_PLAY / 3;
+        p->samples[p->count++] =
+            blitref_sample_kernel(texels, kernel, u + dx * across->per_x + dy * across->per_y,
+                                  v + dx * down->per_x + dy * down->per_y);
+    }
+    if (roughly)
+        return;
+    const double coarse = mixes && has(p, BIT(ROUNDING)) ? BLITREF_COARSE_WEIGHT_PLAY
+                          : p->extras->kernel            ? BLITREF_COARSE_WEIGHT_PLAY / 2
+                                                         : 0;
+    double us[3], vs[3];
+    const size_t columns = stops_of(u, across->tap_play > 0 ? across->tap_play + coarse : 0, us);
+    const size_t rows = stops_of(v, down->tap_play > 0 ? down->tap_play + coarse : 0, vs);
+    for (size_t i = 0; i < columns * rows; i++)
+        p->samples[p->count++] = blitref_sample_kernel(texels, kernel, us[i % columns], vs[i / columns]);
+}
+
+/* Engines average the pixel's footprint, or take a level, or two, near the one that OpenGL would. */
+static void sample_shrunk(pixel *p, const blitref_texel_source *texels, double u, double v) {
+    const double width = rate_of(&p->layer->texel_u), height = rate_of(&p->layer->texel_v);
+
+    const int32_t coarsest = blitref_clamp((int64_t)ceil(log2(greater(width, height))), 0, MOST_LEVELS);
+    const int32_t finest = blitref_clamp((int64_t)floor(log2(lesser(width, height)) - 0.5),
+                                         blitref_max(coarsest - 4, 0), coarsest);
+    p->samples[p->count++] = blitref_sample_area(texels, u, v, greater(width, 1), greater(height, 1));
+    for (int32_t level = finest; level <= coarsest; level++, p->count += 4)
+        blitref_sample_level(texels, level, u, v, BLITREF_COARSE_WEIGHT_PLAY, p->samples + p->count);
+}
+
+static double texel_at(const blitref_axis *axis, const blitref_axis *texels, double at) {
+    const double scale = texels->size / axis->size;
+    return texels->at_origin + (at - axis->at_origin) * scale;
+}
+
+/* A reading for each combination of the conventions of sampling. */
+static void read_spot(pixel *p, const spot *at) {
+    const blitref_layer *layer = p->layer;
+    const blitref_texture *texture = layer->quad.texture;
+    if (at->least == 0 && !at->declared) {
+        p->samples[p->count++] = blitref_lanes_all(0);
+        add_reading(p, at);
+    }
+    if (at->most == 0 || (!texture && at->declared))
+        return;
+    if (!texture) {
+        p->samples[p->count++] = blitref_lanes_all(255);
+        add_reading(p, at);
+        return;
+    }
+    const double u = texel_at(&layer->u, &layer->texel_u, at->u) + layer->tap_shift;
+    const double v = texel_at(&layer->v, &layer->texel_v, at->v) + layer->tap_shift;
+    const blitref_plane *own = plane_of(&layer->quad, texture);
+    const bool near_edge = lesser(lesser(u, own->width - u), lesser(v, own->height - v)) < 1;
+    const blitref_cause_set choices =
+        p->extras->conventions & (BIT(PREMULTIPLIED_FILTER) | BIT(COLOR_PROFILE) | BIT(MIPMAP) |
+                                  (near_edge || has(p, BIT(MIPMAP)) ? BIT(ATLAS_BLEED) : 0));
+    const bool plain_differs =
+        !at->declared || p->extras->kernel ||
+        (has(p, BIT(ROUNDING)) && layer->texel_u.tap_play + layer->texel_v.tap_play > 0);
+    blitref_cause_set chosen = choices;
+    for (bool more = chosen || plain_differs; more; chosen = (chosen - 1) & choices) {
+        const bool bleeds = chosen & BIT(ATLAS_BLEED);
+        const blitref_texture *sampled = chosen & BIT(COLOR_PROFILE) ? p->extras->profiled[bleeds]
+                                         : bleeds                    ? p->extras->atlas
+                                                                     : texture;
+        const blitref_texel_source texels = {plane_of(&layer->quad, sampled),
+                                             (chosen & BIT(PREMULTIPLIED_FILTER)) != 0};
+        const double left = bleeds ? p->extras->atlas_x : 0, top = bleeds ? p->extras->atlas_y : 0;
+        if (chosen & BIT(MIPMAP))
+            sample_shrunk(p, &texels, left + u, top + v);
+        else
+            sample_near(p, &texels, left + u, top + v, at->roughly);
+        add_reading(p, at);
+        more = chosen != 0 && (plain_differs || ((chosen - 1) & choices) != 0);
+    }
+}
+
+/* In pixels; negative outside. */
+static double depth_inside(const blitref_axis *axis, double at) {
+    return lesser(at, axis->size - at) / rate_of(axis);
+}
+
+/* The share of a pixel that lies between an axis's two edges, if they are moved outwards by `grown` pixels.
+ */
+static float cover_of(const blitref_axis *axis, double at, double grown) {
+    const double rate = rate_of(axis);
+    return (float)greater(lesser(at / rate + grown, 0.5) + lesser((axis->size - at) / rate + grown, 0.5), 0);
+}
+
+static spot hard_spot(const blitref_layer *layer, double u, double v, double play) {
+    const double depth = lesser(depth_inside(&layer->u, u), depth_inside(&layer->v, v));
+    return (spot){u, v, depth > play ? 1 : 0, depth >= -play ? 1 : 0};
+}
+
+/* An engine cuts or rounds a rectangle's place, with its size or without, or else rounds both edges. */
+static double snapped(const blitref_axis *axis, int32_t at, int32_t way) {
+    const double start = start_of(axis) + 1e-6, length = length_of(axis);
+    const double from = way % 2 ? floor(start) : floor(start + 0.5);
+    const double lengths[] = {length,
+                              length,
+                              round(length),
+                              trunc(length * (1 + 1e-9)),
+                              floor(start + length + 0.5) - from,
+                              floor(start + length) - from};
+    return lengths[way] != 0 ? (at + 0.5 - from) / lengths[way] * axis->size : -axis->size;
+}
+
+static void read_snapped(pixel *p, const spot *declared) {
+    const blitref_layer *layer = p->layer;
+    if (!upright(layer)) {
+        spot at = hard_spot(layer, declared->u, declared->v, BLITREF_SNAPPED_TURN_PLAY);
+        at.roughly = true;
+        read_spot(p, &at);
+        return;
+    }
+    for (int32_t way = 0; way < 6; way++) {
+        const spot at = hard_spot(layer, snapped(&layer->u, p->x, way), snapped(&layer->v, p->y, way), 1e-3);
+        read_spot(p, &at);
+    }
+}
+
+static void read_pixel(pixel *p) {
+    const blitref_layer *layer = p->layer;
+    spot at = hard_spot(layer, blitref_axis_at(&layer->u, p->x, p->y), blitref_axis_at(&layer->v, p->x, p->y),
+                        layer->u.edge_play / rate_of(&layer->u));
+    at.declared = !p->extras->kernel || at.least > 0;
+    read_spot(p, &at);
+    if (has(p, BIT(WHOLE_PIXELS)))
+        read_snapped(p, &at);
+    if (!has(p, BIT(SMOOTH_EDGES)))
+        return;
+    const double play = upright(layer) ? BLITREF_UPRIGHT_COVER_PLAY : BLITREF_SLANTED_COVER_PLAY;
+    const spot smooth = {at.u, at.v, cover_of(&layer->u, at.u, -play) * cover_of(&layer->v, at.v, -play),
+                         cover_of(&layer->u, at.u, play) * cover_of(&layer->v, at.v, play)};
+    if (smooth.least < 1 && smooth.most > 0)
+        read_spot(p, &smooth);
+}
+
+void blitref_conventions_apply(blitref_bounds *bounds, const blitref_surface_model *model,
+                               const blitref_layer *layer, const blitref_layer_extras *extras, int32_t x,
+                               int32_t y) {
+    const blitref_bounds before = *bounds;
+    const bool ordinary = blitref_layer_is_ordinary(layer) && !model->light;
+    if (extras->kernel && ordinary)
+        bounds->count = 0;
+    else
+        blitref_bounds_apply(bounds, model, layer, x, y);
+    if (ordinary && (extras->kernel || extras->conventions != BIT(ROUNDING) ||
+                     layer->texel_u.tap_play + layer->texel_v.tap_play > 0)) {
+        blitref_lanes samples[MOST_SAMPLES];
+        pixel p = {layer, extras, x, y, &before, bounds, samples};
+        read_pixel(&p);
+    }
+    for (int32_t i = 0; extras->conventions & BIT(ROUNDING) && i < bounds->count; i++)
+        bounds->ranges[i] = loosely_rounded(bounds->ranges[i]);
+}

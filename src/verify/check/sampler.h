@@ -1,0 +1,38 @@
+/* Filters that engines have and the reference has not, in floats. Coordinates are in texels. */
+#ifndef BLITREF_VERIFY_CHECK_SAMPLER_H
+#define BLITREF_VERIFY_CHECK_SAMPLER_H
+
+#include "raster/bounds/lanes.h"
+#include "raster/texture.h"
+
+typedef enum blitref_kernel {
+    BLITREF_KERNEL_DECLARED, /* for a trial element: whatever its state says */
+    BLITREF_KERNEL_NEAREST,
+    BLITREF_KERNEL_BILINEAR,
+    BLITREF_KERNEL_THREE_POINT,       /* the Nintendo 64's: the nearer triangle of the four texels */
+    BLITREF_KERNEL_THREE_POINT_OTHER, /* cut along the other diagonal */
+    BLITREF_KERNEL_CATMULL_ROM,
+    BLITREF_KERNEL_MITCHELL,
+    BLITREF_KERNEL_B_SPLINE,
+    BLITREF_KERNEL_KEYS, /* a = -0.75, as in OpenCV */
+} blitref_kernel;
+
+typedef struct blitref_texel_source {
+    const blitref_plane *plane; /* taps are clamped to it */
+
+    bool premultiplied; /* before the filter; else after it */
+} blitref_texel_source;
+
+/* Each gives a premultiplied colour. */
+blitref_lanes blitref_sample_kernel(const blitref_texel_source *texels, blitref_kernel kernel, double u,
+                                    double v);
+
+/* The mean over a box of that size around (u, v). */
+blitref_lanes blitref_sample_area(const blitref_texel_source *texels, double u, double v, double width,
+                                  double height);
+
+/* Bilinear, in a mipmap that is made by averaging: the four results with weights that are off by `play`. */
+void blitref_sample_level(const blitref_texel_source *texels, int32_t level, double u, double v, float play,
+                          blitref_lanes samples[4]);
+
+#endif

@@ -49,6 +49,10 @@ typedef struct blitref_load_options {
 BLITREF_API blitref_status blitref_scene_load(const char *path, const blitref_load_options *options,
                                               blitref_scene **scene, blitref_error *err);
 
+/* Whether the file is an apitrace capture: by its content, or else by a name that ends in ".trace", so that a
+ * damaged one gets a fitting error. */
+BLITREF_API bool blitref_is_trace(const char *path);
+
 /* Writes a scene file that renders the same bytes; the pictures of "x.json" go into "x.sprites/". A state
  * that a scene file cannot say, and a path that is one of the scene's sources, are refused. `engine` may be
  * NULL. */

@@ -193,6 +193,8 @@ void blitref_scene_exact_color(const blitref_scene *scene, uint32_t id, double t
 
 blitref_status blitref_scene_pose(const blitref_scene *scene, double t, blitref_posed *posed,
                                   blitref_error *err) {
+    if (blitref_scene_is_recorded(scene))
+        return blitref_recorded_pose(scene, t, posed, err);
     walk w;
     BLITREF_TRY(start_walk(&w, scene, t, NULL, 0, err));
     for (uint32_t id = 1; id <= scene->element_count; id++)

@@ -44,6 +44,34 @@ blitref_status blitref_recorded_draw_list(const blitref_scene *scene, double t, 
     return BLITREF_OK;
 }
 
+/* A mesh stands where its first vertex does. */
+static blitref_posed posed_of(const blitref_quad *quad, double t) {
+    const blitref_transform *m = &quad->transform;
+    const blitref_vertex first =
+        quad->mesh.vertices ? quad->mesh.vertices[0]
+                            : (blitref_vertex){.color = quad->shaded ? quad->corners[0] : quad->color};
+    const double scale_x = hypot(m->xx, m->yx);
+    const blitref_pose pose = {
+        m->xx * first.x + m->xy * first.y + m->x,
+        m->yx * first.x + m->yy * first.y + m->y,
+        scale_x,
+        quad->mesh.vertices || scale_x == 0 ? 1 : (m->xx * m->yy - m->xy * m->yx) / scale_x,
+        atan2(m->yx, m->xx) * 180 / M_PI + 0.0,
+        first.color};
+    return (blitref_posed){.t = t, .pose = pose, .transform = *m, .color = first.color};
+}
+
+blitref_status blitref_recorded_pose(const blitref_scene *scene, double t, blitref_posed *posed,
+                                     blitref_error *err) {
+    blitref_draw_list list = {0};
+    const blitref_status status = blitref_recorded_draw_list(scene, t, &list, err);
+    memset(posed, 0, scene->element_count * sizeof *posed);
+    for (size_t i = 0; status == BLITREF_OK && i < list.count; i++)
+        posed[list.quads[i].element - 1] = posed_of(&list.quads[i], t);
+    blitref_draw_list_free(&list);
+    return status;
+}
+
 blitref_status blitref_recorded_caveats(const blitref_scene *scene, blitref_frames frames,
                                         const blitref_caveat_scope *scope, blitref_caveats *caveats,
                                         blitref_error *err) {

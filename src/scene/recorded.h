@@ -25,6 +25,11 @@ blitref_status blitref_recorded_caveats(const blitref_scene *scene, blitref_fram
                                         const blitref_caveat_scope *scope, blitref_caveats *caveats,
                                         blitref_error *err);
 
+/* For blitref_scene_pose: each draw's place and vertex colour, and zeros for an element that the frame lacks.
+ */
+blitref_status blitref_recorded_pose(const blitref_scene *scene, double t, blitref_posed *posed,
+                                     blitref_error *err);
+
 /* It draws nothing, and a correct GPU may leave anything in the pixels that it covers. */
 extern const blitref_shader blitref_unknown_shader;
 

@@ -2,6 +2,7 @@
 #ifndef BLITREF_CLI_COMMANDS_COMMANDS_H
 #define BLITREF_CLI_COMMANDS_COMMANDS_H
 
+#include "blitref/files.h"
 #include "cli/options/options.h"
 #include "cli/progress.h"
 #include "cli/result.h"
@@ -10,5 +11,7 @@
 
 extern const cli_command cli_render, cli_trace, cli_explain, cli_info, cli_export, cli_verify, cli_diff,
     cli_suite, cli_contract, cli_claims, cli_motion, cli_fit, cli_locate;
+
+blitref_status cli_compare_draws(const cli_args *args, blitref_verdict *verdict, blitref_error *err);
 
 #endif

@@ -82,6 +82,8 @@ static blitref_status diff_pictures(const cli_args *args, const settings *s, bli
 }
 
 static blitref_status run(const cli_args *args, blitref_verdict *verdict, blitref_error *err) {
+    if (blitref_is_trace(args->operands[0]) && blitref_is_trace(args->operands[1]))
+        return cli_compare_draws(args, verdict, err);
     settings s = {.pictures = {.undo = cli_flag(args, "undo"),
                                .heat_map = cli_output(args, "output"),
                                .engine = args->engine,

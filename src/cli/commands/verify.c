@@ -105,6 +105,8 @@ static blitref_status verify_recording(const cli_args *args, const blitref_scene
 }
 
 static blitref_status run(const cli_args *args, blitref_verdict *verdict, blitref_error *err) {
+    if (blitref_is_trace(args->operands[1]))
+        return cli_compare_draws(args, verdict, err);
     if (blitref_path_moves(args->operands[1]))
         return cli_with_scene(args, verify_recording, verdict, err);
     blitref_verify_options options = {.exact = cli_flag(args, "exact"), .engine = args->engine};

@@ -1,5 +1,6 @@
 #include "formats/trace/player.h"
 
+#include "formats/trace/direct3d/direct3d.h"
 #include "formats/trace/opengl/opengl.h"
 
 #include <inttypes.h>
@@ -8,11 +9,13 @@ void blitref_trace_player_open(blitref_trace_player *player, FILE *file, blitref
     player->replay = replay;
     player->frames = replay->steps = 0;
     player->gl = blitref_gl_create(replay);
+    player->d3d = blitref_d3d_create(replay);
     blitref_parser_open(&player->parser, file, &replay->heap);
 }
 
 void blitref_trace_player_close(blitref_trace_player *player) {
     blitref_replace(&player->gl, NULL);
+    blitref_replace(&player->d3d, NULL);
     blitref_parser_close(&player->parser);
 }
 
@@ -21,6 +24,9 @@ static void dispatch(blitref_trace_player *player, blitref_call *call) {
     player->replay->call = call->number;
     if (name[0] == 'm' && strcmp(name, "memcpy") == 0) {
         blitref_gl_write_mapped(player->gl, blitref_arg_handle(call, 0), blitref_argument(call, 1));
+        blitref_d3d_write_locked(player->d3d, blitref_arg_handle(call, 0), blitref_argument(call, 1));
+    } else if (name[0] == 'I' || name[0] == 'D') {
+        blitref_d3d_replay(player->d3d, call);
     } else {
         blitref_gl_replay(player->gl, call);
     }

@@ -4,10 +4,6 @@
 
 #include "formats/format.h"
 
-/* A file is a trace by its content, or else by a name that ends in ".trace", so that a damaged one gets a
- * fitting error. */
-bool blitref_is_trace(const char *path);
-
 extern const blitref_format_row blitref_trace_format;
 
 /* Reads an open file, which the scene then closes, as a failure does. Of the frames that it has read it

@@ -20,7 +20,7 @@ static json_t *fragment_json(const blitref_scene *scene, const blitref_draw_list
     const blitref_quad *quad = &list->quads[fragment->quad];
     const blitref_element_desc *element = blitref_scene_element(scene, quad->element);
     const blitref_sprite_desc *sprite = blitref_scene_quad_sprite(scene, quad);
-    return json_pack(
+    json_t *object = json_pack(
         "{s:o, s:o, s:s, s:s?, s:[ff], s:o, s:b, s:o, s:o, s:o, s:s, s:o, s:o, s:o}", "element",
         blitref_text_json(element->name), "sprite", blitref_text_json(sprite ? sprite->name : NULL), "blend",
         blitref_blend_label_of(&quad->state.blend).text, "filter", blitref_fragment_filter(quad, fragment),
@@ -30,6 +30,9 @@ static json_t *fragment_json(const blitref_scene *scene, const blitref_draw_list
         blitref_rgba_json(fragment->stages[1]), "outcome", blitref_outcome_names[fragment->outcome],
         "arithmetic", sums_json(list, fragment), "before", blitref_rgba_json(fragment->before), "after",
         blitref_rgba_json(fragment->after));
+    return blitref_scene_is_recorded(scene)
+               ? blitref_json_set(object, "call", json_integer((json_int_t)quad->call))
+               : object;
 }
 
 static json_t *steps_json(const blitref_account *account, const blitref_fragment *fragment) {

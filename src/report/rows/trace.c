@@ -10,7 +10,8 @@ static blitref_status write_frame(blitref_rows *rows, const blitref_trace *trace
     BLITREF_TRY(blitref_scene_pose(trace->scene, t, posed, err));
     for (uint32_t id = 1; id <= blitref_scene_element_count(trace->scene); id++) {
         const char *name = blitref_scene_element(trace->scene, id)->name;
-        if (trace->element && strcmp(name, trace->element) != 0)
+        const bool absent = blitref_scene_is_recorded(trace->scene) && posed[id - 1].pose.scale_x == 0;
+        if (absent || (trace->element && strcmp(name, trace->element) != 0))
             continue;
         const blitref_pose *pose = &posed[id - 1].pose;
         const blitref_color color = trace->effective ? posed[id - 1].color : pose->color;

@@ -4,6 +4,7 @@
 #include "report/text/say.h"
 #include "report/text/text.h"
 #include "report/words.h"
+#include "scene/recorded.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -72,8 +73,13 @@ static void say_fragment(blitref_buffer *text, const blitref_account *account,
     const blitref_quad *quad = &account->list.quads[fragment->quad];
     const blitref_element_desc *element = blitref_scene_element(account->scene, quad->element);
     const blitref_sprite_desc *sprite = blitref_scene_quad_sprite(account->scene, quad);
-    blitref_say(text, "\n%s (%s%s, %s)\n", element->name, sprite ? "sprite " : "fill",
-                sprite ? sprite->name : "", blitref_blend_label_of(&quad->state.blend).text);
+    if (blitref_scene_is_recorded(account->scene))
+        blitref_say(text, "\n%s (call %llu, %s)\n", element->name, (unsigned long long)quad->call,
+                    blitref_quad_is_unknown(quad) ? "not modelled"
+                                                  : blitref_blend_label_of(&quad->state.blend).text);
+    else
+        blitref_say(text, "\n%s (%s%s, %s)\n", element->name, sprite ? "sprite " : "fill",
+                    sprite ? sprite->name : "", blitref_blend_label_of(&quad->state.blend).text);
     const bool direct3d = blitref_scene_describe(account->scene).api != BLITREF_D3D_NONE;
     if (direct3d)
         say_steps(text, account, fragment);

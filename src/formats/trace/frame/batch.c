@@ -262,11 +262,32 @@ static double uniform_of(const void *context, uint32_t index) {
     return batch->uniform(batch->context, index);
 }
 
-static double texture_size(const void *context, double unit, uint32_t axis) {
-    const blitref_batch *batch = context;
+static blitref_binding binding_of(const blitref_batch *batch, double unit) {
     blitref_binding binding = {.swizzle = BLITREF_SAME_CHANNELS};
     batch->bind(batch->context, (uint32_t)blitref_whole(unit) % BLITREF_TEXTURE_UNITS, &binding);
-    return !binding.image ? 1 : axis ? binding.image->height : binding.image->width;
+    return binding;
+}
+
+static double texture_size(const void *context, double unit, uint32_t axis) {
+    const blitref_traced_image *image = binding_of(context, unit).image;
+    return !image ? 1 : axis ? image->height : image->width;
+}
+
+/* Engines bind a texture of one texel where they want none, and a unit with no texture gives opaque black. */
+static double only_texel(const void *context, double unit, uint32_t channel) {
+    const blitref_batch *batch = context;
+    const blitref_binding binding = binding_of(batch, unit);
+    const blitref_traced_image *image = binding.image;
+    if (!image || binding.doubt)
+        return binding.doubt ? -1 : channel == 3;
+    if (image->width * image->height > 1 || !image->levels[0] || image->drawn || image->ready ||
+        image->doubt || image->play || binding.srgb || batch->state.stages[0].color.op ||
+        binding.sampler.wrap_u >= BLITREF_WRAP_BORDER || binding.sampler.wrap_v >= BLITREF_WRAP_BORDER)
+        return -1;
+    const uint8_t *texel = image->levels[0], from = binding.swizzle.from[channel];
+    return from == BLITREF_SWIZZLE_ZERO                                      ? 0
+           : from == BLITREF_SWIZZLE_ONE || (from == 3 && !image->has_alpha) ? 1
+                                                                             : texel[from] / 255.0;
 }
 
 static blitref_doubt doubt_in(const blitref_tape *tape, bool may_sample) {
@@ -283,7 +304,7 @@ static blitref_doubt doubt_in(const blitref_tape *tape, bool may_sample) {
 /* Gives the tapes their uniforms. A doubt about the colour still leaves it known where the draw lands. */
 static blitref_doubt prepare(blitref_replay *replay, const blitref_batch *batch, blitref_doubt *color_doubt) {
     blitref_tape *vertex = &replay->tapes[0], *fragment = &replay->tapes[1];
-    blitref_knowledge known = {uniform_of, texture_size, batch};
+    blitref_knowledge known = {uniform_of, texture_size, only_texel, batch};
     if (!blitref_replay_spend(replay, 8 * (batch->vertex->count + batch->fragment->count)))
         return "a frame with so much work";
     blitref_tape_specialize(batch->fragment, &known, fragment);

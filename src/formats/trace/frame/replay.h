@@ -17,7 +17,6 @@ typedef struct blitref_replay {
     bool unchecked;        /* render targets need no bounds */
     blitref_handles texts; /* by hash */
     blitref_tape tapes[3]; /* for one draw: its vertex and fragment tapes, and one primitive's */
-    const char *api;       /* of the last frame */
     uint64_t call;         /* the number of the one in hand */
     int64_t steps;         /* in this frame */
     struct blitref_traced_image *presented; /* set by a call that ends a frame */

@@ -133,7 +133,6 @@ static void swap(blitref_gl *gl, const blitref_call *call) {
         renew(gl->replay, window = &none, 1, 1);
     if (!window->image)
         return;
-    gl->replay->api = c && c->es ? "OpenGL ES" : "OpenGL";
     blitref_target_present(gl->replay, window->image, true);
     renew(gl->replay, window, window->image->width, window->image->height);
     blitref_drop(none.image);

@@ -200,6 +200,15 @@ static translated translate_in_range(blitref_tape *to, const blitref_instruction
     return (translated){blitref_tape_add(to, *in), range};
 }
 
+static blitref_interval texel_range(const blitref_tape *tape, const blitref_instruction *in,
+                                    const blitref_knowledge *known) {
+    const blitref_node unit = tape->code[in->args[0]].args[0];
+    const double only = known->only_texel && blitref_tape_is_constant(tape, unit)
+                            ? known->only_texel(known->context, tape->code[unit].value, in->index)
+                            : -1;
+    return only < 0 ? (blitref_interval){0, 1} : (blitref_interval){only, only};
+}
+
 static translated translate(blitref_tape *to, const blitref_instruction *from, const translated *earlier,
                             const blitref_knowledge *known) {
     blitref_instruction in = *from;
@@ -212,7 +221,7 @@ static translated translate(blitref_tape *to, const blitref_instruction *from, c
     if (in.operation == BLITREF_DO_CONSTANT)
         range.low = range.high = in.value;
     else if (in.operation == BLITREF_DO_TEXEL)
-        range = (blitref_interval){0, 1};
+        range = texel_range(to, &in, known);
     else if (in.operation == BLITREF_DO_INPUT && known->inputs)
         range = known->inputs[in.index];
     else if (in.operation == BLITREF_DO_UNIFORM && known->uniform)

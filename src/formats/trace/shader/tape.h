@@ -75,6 +75,8 @@ void blitref_tape_prune(blitref_tape *tape);
 typedef struct blitref_knowledge {
     double (*uniform)(const void *context, uint32_t index);
     double (*texture_size)(const void *context, double unit, uint32_t axis);
+    /* A channel that is the same all over the unit's texture, or -1. */
+    double (*only_texel)(const void *context, double unit, uint32_t channel);
     const void *context;
     const blitref_interval *inputs;
     const blitref_tape *reader; /* the pruned fragment tape; varyings that it does not read are left out */

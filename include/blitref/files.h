@@ -42,6 +42,8 @@ typedef struct blitref_load_options {
     int32_t hold;      /* ticks that a screen waits between its opening and its closing */
     bool at_rest;      /* for the still picture, at the time blitref_scene_describe(scene).rest */
     bool unchecked;    /* it will only be drawn, so a trace's render targets need no bounds */
+    bool has_frame; /* of a trace, read only `frame`, as a scene with sprites that can be listed and saved */
+    int32_t frame;
 } blitref_load_options;
 
 /* Reads a scene file and its pictures, or a Project Sylpheed layout: a loose one, or one in an archive, as in

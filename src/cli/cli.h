@@ -37,6 +37,7 @@ typedef struct cli_args {
     bool json;
     blitref_receipt *receipt; /* being made, or NULL */
     bool repeating;           /* the arguments come from a receipt */
+    bool draws_only;          /* its scenes are not checked against anything */
 } cli_args;
 
 typedef struct cli_command {

@@ -1,4 +1,4 @@
-"""apitrace captures as timelines: real ones against their driver's pictures, and small ones against sums by hand."""
+"""apitrace captures: real ones against their driver's pictures, and small ones against sums by hand."""
 import ctypes
 import gzip
 from pathlib import Path
@@ -7,8 +7,18 @@ import numpy as np
 from PIL import Image
 
 from support.command import CommandTest
-from support.trace import (BLEND, FRAMEBUFFER, LIGHTING, ONE, ONE_MINUS_SRC_ALPHA, SCISSOR_TEST, SRC_ALPHA, TEXTURE_2D,
-                           Trace, snappy)
+from support.trace import (
+    BLEND,
+    FRAMEBUFFER,
+    LIGHTING,
+    ONE,
+    ONE_MINUS_SRC_ALPHA,
+    SCISSOR_TEST,
+    SRC_ALPHA,
+    TEXTURE_2D,
+    Trace,
+    snappy,
+)
 
 DATA = Path(__file__).parent.parent / "data" / "traces"
 RED, GREEN, BLUE = [255, 0, 0], [0, 255, 0], [0, 0, 255]
@@ -35,7 +45,15 @@ class TraceTest(CommandTest):
         return trace.save(self.dir / name)
 
     def frame(self, trace, t=0, code=0):
-        self.blitref("render", self.save(trace) if isinstance(trace, Trace) else trace, "-t", t, "-o", "out.png", code=code)
+        self.blitref(
+            "render",
+            self.save(trace) if isinstance(trace, Trace) else trace,
+            "-t",
+            t,
+            "-o",
+            "out.png",
+            code=code,
+        )
         return self.read_picture("out.png")
 
 
@@ -52,8 +70,12 @@ class Containers(TraceTest):
     def test_each_gives_the_same_frames(self):
         data = moving().data
         out = ctypes.create_string_buffer(2 * len(data))
-        size = ctypes.CDLL("libzstd.so.1").ZSTD_compress(out, ctypes.c_size_t(len(out)), data, ctypes.c_size_t(len(data)), 1)
-        stored = ((len(data) - 1) << 4 | 1 << 20).to_bytes(3, "little") + data + b"\3"  # Brotli, not compressed
+        size = ctypes.CDLL("libzstd.so.1").ZSTD_compress(
+            out, ctypes.c_size_t(len(out)), data, ctypes.c_size_t(len(data)), 1
+        )
+        stored = (
+            ((len(data) - 1) << 4 | 1 << 20).to_bytes(3, "little") + data + b"\3"
+        )  # Brotli, not compressed
         expected = self.frame(moving(), 2)
         for packed in (gzip.compress(data[:99]) + gzip.compress(data[99:]), out.raw[:size], stored):
             (self.dir / "unnamed").write_bytes(packed)
@@ -67,8 +89,13 @@ class Containers(TraceTest):
 
     def test_bad_files(self):
         whole = moving().data
-        for data, part in ((snappy(b"\7" + whole[1:]), "version"), (snappy(whole + b"\x09"), "call "), (b"", "no frame"),
-                           (snappy(Trace().data), "no frame"), (b"at\4\0\0\0\x09\x01\x01\x01", "damaged")):
+        for data, part in (
+            (snappy(b"\7" + whole[1:]), "version"),
+            (snappy(whole + b"\x09"), "call "),
+            (b"", "no frame"),
+            (snappy(Trace().data), "no frame"),
+            (b"at\4\0\0\0\x09\x01\x01\x01", "damaged"),
+        ):
             (self.dir / "bad.trace").write_bytes(data)
             self.assert_refused(["render", "bad.trace", "-t", "0", "-o", "out.png"], "bad.trace", part)
 
@@ -90,8 +117,10 @@ class OpenGL(TraceTest):
         trace.quad(15, 0, 1, 1, (0, 255, 0, 0))
         trace.swap()
         frame = self.frame(trace)
-        self.assertEqual([frame[y, x].tolist() for x, y in ((7, 12), (7, 11), (8, 12), (15, 0))],
-                         [[51, 0, 80], [0, 0, 100], [0, 0, 100], GREEN])
+        self.assertEqual(
+            [frame[y, x].tolist() for x, y in ((7, 12), (7, 11), (8, 12), (15, 0))],
+            [[51, 0, 80], [0, 0, 100], [0, 0, 100], GREEN],
+        )
 
     def test_a_render_target_keeps_its_picture_for_later_frames(self):
         trace = Trace()
@@ -124,7 +153,10 @@ class OpenGL(TraceTest):
         self.frame(trace, 1)
 
     def test_an_unknown_call_and_a_window_that_is_never_cleared_are_not_guessed(self):
-        for start, part in ((lambda t: (t.clear(*BLUE), t.glSomethingNew()), "glSomethingNew"), (lambda t: 0, "cleared")):
+        for start, part in (
+            (lambda t: (t.clear(*BLUE), t.glSomethingNew()), "glSomethingNew"),
+            (lambda t: 0, "cleared"),
+        ):
             trace = Trace()
             start(trace)
             trace.quad(0, 0, 4, 4)
@@ -145,21 +177,37 @@ class Shaders(TraceTest):
     def test_what_they_compute(self):
         for source, pixels in (
             ("void main() { gl_FragColor = TEXEL.bgra * gl_Color; }", [[50, 100, 0]] * 4),
-            ("void main() { gl_FragColor = vec4(vec3(dot(TEXEL.rgb, vec3(.5, .2, 0))), 1); }", [[120] * 3] * 4),
-            ("void main() { if (gl_FragCoord.x > 2.) discard; gl_FragColor = TEXEL; }", [[200, 100, 50]] * 2 + [BLUE] * 2),
-            ("struct S { float a; int b[2]; };\n#define TWICE(x) (2 * (x))\n#if defined(TWICE) && TWICE(2) == 4\n"
-             "void count(inout S v, float to) { for (int i = 0; i < 9; i++) { if (float(i) > to) break; v.b[1] += 7 / 2; } }\n"
-             "#endif\nfloat pick(int n) { switch (n) { case 3: return 1.; default: break; } return 0.; }\n"
-             "void main() { S v = S(0., int[2](0, 0)); count(v, gl_FragCoord.x);\n"
-             "gl_FragColor = vec4(float(TWICE(TWICE(v.b[1]))) / 255., mat2(0, 1, 1, 0) * vec2(pick(v.b[1]), 0), 1); }",
-             [[12, 0, 255], [24, 0, 0], [36, 0, 0], [48, 0, 0]]),
+            (
+                "void main() { gl_FragColor = vec4(vec3(dot(TEXEL.rgb, vec3(.5, .2, 0))), 1); }",
+                [[120] * 3] * 4,
+            ),
+            (
+                "void main() { if (gl_FragCoord.x > 2.) discard; gl_FragColor = TEXEL; }",
+                [[200, 100, 50]] * 2 + [BLUE] * 2,
+            ),
+            (
+                "struct S { float a; int b[2]; };\n#define TWICE(x) (2 * (x))\n"
+                "#if defined(TWICE) && TWICE(2) == 4\n"
+                "void count(inout S v, float to) { for (int i = 0; i < 9; i++) {"
+                " if (float(i) > to) break; v.b[1] += 7 / 2; } }\n"
+                "#endif\nfloat pick(int n) {"
+                " switch (n) { case 3: return 1.; default: break; } return 0.; }\n"
+                "void main() { S v = S(0., int[2](0, 0)); count(v, gl_FragCoord.x);\n"
+                "gl_FragColor = vec4(float(TWICE(TWICE(v.b[1]))) / 255.,"
+                " mat2(0, 1, 1, 0) * vec2(pick(v.b[1]), 0), 1); }",
+                [[12, 0, 255], [24, 0, 0], [36, 0, 0], [48, 0, 0]],
+            ),
         ):
             with self.subTest(source):
                 self.assertEqual(self.shaded(source), pixels)
 
     def test_one_that_never_ends_or_is_not_understood_is_unknown(self):
-        for source in ("void main() { while (true) gl_FragColor.r += 1.; }", "void main() { main(); }", "void main() { ? }",
-                       "void main() { gl_FragColor = dFdx(TEXEL); }"):
+        for source in (
+            "void main() { while (true) gl_FragColor.r += 1.; }",
+            "void main() { main(); }",
+            "void main() { ? }",
+            "void main() { gl_FragColor = dFdx(TEXEL); }",
+        ):
             self.assertEqual(self.shaded(source, code=3), [BLUE] * 4)
 
 
@@ -167,21 +215,43 @@ class Commands(TraceTest):
     def test_info_trace_and_explain_name_the_draw_and_its_call(self):
         path = self.save(moving())
         self.assertIn("'length': 3", str(self.json("info", path)))
-        rows = [line.split() for line in self.blitref("trace", path).stdout.splitlines()[1:]]
+        rows = [line.split(",") for line in self.blitref("trace", path).stdout.splitlines()[1:]]
         name = rows[0][1]
         self.assertRegex(name, "^tex[0-9a-f]{4}$")
-        self.assertEqual([(row[1], float(row[2]), float(row[3]), float(row[7])) for row in rows],
-                         [(name, 0, 4, 100), (name, 2, 4, 110), (name, 4, 4, 120)])
-        self.assertRegex(self.blitref("explain", path, "2,4", "-t", 1).stdout, name + r" \(call \d+")
+        self.assertEqual(
+            [(row[1], float(row[2]), float(row[3]), float(row[7])) for row in rows],
+            [(name, 0, 4, 100), (name, 2, 4, 110), (name, 4, 4, 120)],
+        )
+        self.assertRegex(
+            self.blitref("explain", path, "--pixel", "2,4", "-t", 1).stdout, name + r" \(call \d+"
+        )
+
+    def test_an_exported_frame_renders_the_same_bytes(self):
+        for name, t in (("imgui-d3d9", 20), ("sprites-d3d8", 7)):
+            self.blitref("export", DATA / f"{name}.trace", "-t", t, "-o", f"{name}.json")
+            np.testing.assert_array_equal(self.frame(f"{name}.json"), self.frame(DATA / f"{name}.trace", t))
+        self.assert_refused(["export", DATA / "sprites-d3d8.trace", "-o", "all.json"], "-t")
 
 
 class Draws(TraceTest):
     def setUp(self):
         super().setUp()
         self.write_picture("green.png", np.full((2, 2, 4), GREEN + [255], np.uint8))
-        self.write_scene(size=[32, 16], background="#0000ff", sprites={"green": {"file": "green.png"}}, elements=[
-            {"name": "dot", "sprite": "green", "keys": [{"t": 0, "x": 0, "y": 4, "alpha": 100},
-                                                        {"t": 10, "x": 20, "y": 4, "alpha": 200}]}])
+        self.write_scene(
+            size=[32, 16],
+            background="#0000ff",
+            sprites={"green": {"file": "green.png"}},
+            elements=[
+                {
+                    "name": "dot",
+                    "sprite": "green",
+                    "keys": [
+                        {"t": 0, "x": 0, "y": 4, "alpha": 100},
+                        {"t": 10, "x": 20, "y": 4, "alpha": 200},
+                    ],
+                }
+            ],
+        )
 
     def causes(self, reference, trace, code=1):
         found = self.json("verify", reference, self.save(trace), code=code)["causes"]
@@ -195,7 +265,9 @@ class Draws(TraceTest):
 
     def test_a_wrong_field_is_named_with_its_call(self):
         self.assertEqual(self.causes("scene.json", moving(11, blend=ONE)), [("blend", "dot")])
-        self.assertRegex(self.blitref("verify", "scene.json", "game.trace", code=1).stdout, r"call \d+.*add.*over")
+        self.assertRegex(
+            self.blitref("verify", "scene.json", "game.trace", code=1).stdout, r"call \d+.*add.*over"
+        )
 
     def test_two_traces(self):
         reference = self.save(moving(), "a.trace")

@@ -52,7 +52,9 @@ class Trace:
         new = name not in self.signatures
         self.data += b"\0\0" + number(self.signatures.setdefault(name, len(self.signatures)))
         if new:
-            self.data += string(name.encode()) + number(len(names)) + b"".join(string(n.encode()) for n in names)
+            self.data += (
+                string(name.encode()) + number(len(names)) + b"".join(string(n.encode()) for n in names)
+            )
         for index, value in enumerate([*args, *named.values()]):
             self.data += b"\1" + number(index) + value_bytes(value)
         self.data += b"\0\1" + number(self.calls) + b"\2" + value_bytes(result) + b"\0"

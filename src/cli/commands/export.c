@@ -23,7 +23,7 @@ static blitref_status run(const cli_args *args, blitref_verdict *verdict, blitre
         return blitref_fail(err, BLITREF_ERR_ARGUMENT, "no output given; add -o FOLDER or -o x.png");
     blitref_export_options export = {.progress = cli_progress("entry"), .force = cli_flag(args, "force")};
     blitref_export_result result;
-    BLITREF_TRY(cli_load_options(args, &export.load, err));
+    BLITREF_TRY(cli_load_frame_options(args, &export.load, err));
     BLITREF_TRY(blitref_export(args->operands[0], output, &export, &result, err));
     cli_progress_end();
     const blitref_status status = give(args, &result, err);
@@ -43,6 +43,6 @@ const cli_command cli_export = {
                 "blitref export dat -o everything",
     .min_operands = 1,
     .max_operands = 1,
-    .options = {own_options, cli_scene_options},
+    .options = {own_options, cli_trace_frame_options, cli_scene_options},
     .run = run,
 };

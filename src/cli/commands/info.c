@@ -35,7 +35,7 @@ static blitref_status describe(const cli_args *args, const char *path, json_t **
     blitref_load_options load;
     blitref_census census;
     blitref_hits hits = {0};
-    BLITREF_TRY(cli_load_options(args, &load, err));
+    BLITREF_TRY(cli_load_frame_options(args, &load, err));
     BLITREF_TRY(blitref_census_take(path, &load, &census, err));
     blitref_status status = sought ? blitref_census_find(&census, sought, &hits, err) : BLITREF_OK;
     if (status == BLITREF_OK && !args->json)
@@ -80,6 +80,6 @@ const cli_command cli_info = {
                 "blitref info dat/GP_TITLE.pak\n"
                 "blitref info dat --find pgloading_ring",
     .max_operands = SIZE_MAX,
-    .options = {own_options, cli_scene_options},
+    .options = {own_options, cli_trace_frame_options, cli_scene_options},
     .run = run,
 };

@@ -128,8 +128,10 @@ static blitref_status run(const cli_args *args, blitref_verdict *verdict, blitre
     if (!cli_flag(args, "output"))
         return blitref_fail(err, BLITREF_ERR_ARGUMENT,
                             "no output given; add -o x.png, -o dir/%%04d.png, -o x.mp4 or -o -");
+    cli_args drawing = *args;
+    drawing.draws_only = true;
     return blitref_is_collection(args->operands[0]) ? render_collection(args, verdict, err)
-                                                    : cli_with_scene(args, render_scene, verdict, err);
+                                                    : cli_with_scene(&drawing, render_scene, verdict, err);
 }
 
 const cli_command cli_render = {

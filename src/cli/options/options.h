@@ -11,6 +11,10 @@ extern const cli_option cli_time_options[];   /* -t */
 extern const cli_option cli_frames_options[]; /* --frames */
 
 blitref_status cli_load_options(const cli_args *args, blitref_load_options *options, blitref_error *err);
+/* The same where -t picks one frame of a trace. */
+extern const cli_option cli_trace_frame_options[];
+blitref_status cli_load_frame_options(const cli_args *args, blitref_load_options *options,
+                                      blitref_error *err);
 /* Also adds the scene to the receipt, and refuses a page that would replace one of its files. */
 blitref_status cli_load_scene(const cli_args *args, const char *path, blitref_scene **scene,
                               blitref_error *err);

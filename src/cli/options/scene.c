@@ -17,6 +17,11 @@ const cli_option cli_time_options[] = {
     {0},
 };
 
+const cli_option cli_trace_frame_options[] = {
+    {"time", 't', "N", "of an apitrace capture, frame N"},
+    {0},
+};
+
 const cli_option cli_frames_options[] = {
     {"frames", 0, "A:B", "frames A to B, both included (default: all)"},
     {0},
@@ -28,8 +33,10 @@ static bool at_rest(const cli_args *args) {
 }
 
 blitref_status cli_load_options(const cli_args *args, blitref_load_options *options, blitref_error *err) {
-    *options = (blitref_load_options){
-        .engine = args->engine, .names = cli_text(args, "names"), .at_rest = at_rest(args)};
+    *options = (blitref_load_options){.engine = args->engine,
+                                      .names = cli_text(args, "names"),
+                                      .at_rest = at_rest(args),
+                                      .unchecked = args->draws_only};
     for (size_t i = 0; i < args->given_count; i++) {
         if (strcmp(args->given[i].option->name, "assume") != 0)
             continue;
@@ -45,6 +52,16 @@ static blitref_status note_scene(const cli_args *args, const blitref_scene *scen
     if (cli_flag(args, "report"))
         BLITREF_TRY(blitref_output_check_scene(cli_text(args, "report"), scene, err));
     return args->receipt ? blitref_receipt_add_scene(args->receipt, scene, err) : BLITREF_OK;
+}
+
+blitref_status cli_load_frame_options(const cli_args *args, blitref_load_options *options,
+                                      blitref_error *err) {
+    BLITREF_TRY(cli_load_options(args, options, err));
+    options->has_frame = cli_flag(args, "time");
+    options->unchecked = true;
+    if (options->has_frame && !blitref_is_trace(args->operands[0]))
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "%s: -t is only for a trace here", args->operands[0]);
+    return cli_integer(args, "time", 0, BLITREF_MAX_TICK, &options->frame, err);
 }
 
 blitref_status cli_load_scene(const cli_args *args, const char *path, blitref_scene **scene,

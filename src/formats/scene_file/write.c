@@ -137,6 +137,10 @@ static blitref_status write_picture(void *context, size_t index, int32_t thread,
 
 blitref_status blitref_scene_write(const blitref_scene *scene, const blitref_scene_output *output,
                                    size_t *pictures, blitref_error *err) {
+    if (blitref_scene_is_recorded(scene))
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT,
+                            "%s: a trace is saved a frame at a time; name one with -t",
+                            blitref_scene_source(scene, 0));
     const size_t count = blitref_scene_sprite_count(scene);
     writer w = {scene, calloc(count + 1, sizeof *w.files), calloc(count + 1, sizeof *w.paths),
                 output->pictures};

@@ -4,6 +4,7 @@
 #include "formats/files/path.h"
 #include "formats/files/walk.h"
 #include "formats/trace/calls/parser.h"
+#include "formats/trace/freeze.h"
 #include "formats/trace/trace.h"
 
 enum { CACHE_BYTES = 1 << 30 };
@@ -50,7 +51,13 @@ static blitref_status open_trace(const blitref_screen_source *source, const blit
     FILE *file = fopen(source->path, "rb");
     if (!file)
         return blitref_fail_errno(err, source->path, "open");
-    return blitref_trace_read(file, source->path, options, CACHE_BYTES, &built->scene, err);
+    BLITREF_TRY(blitref_trace_read(file, source->path, options, CACHE_BYTES, &built->scene, err));
+    if (!options->has_frame)
+        return BLITREF_OK;
+    blitref_scene *trace = built->scene;
+    const blitref_status status = blitref_trace_freeze(trace, options->frame, &built->scene, err);
+    blitref_scene_free(trace);
+    return status;
 }
 
 const blitref_format_row blitref_trace_format = {.recognise = recognise, .open = open_trace};

@@ -41,7 +41,8 @@ static stem stem_of(const blitref_traced_draw *draw) {
     return found;
 }
 
-static uint32_t add_element(blitref_replay *replay, blitref_scene *scene, stem s, size_t ordinal) {
+static uint32_t add_element(blitref_replay *replay, blitref_scene *scene, stem s, size_t ordinal,
+                            const blitref_quad *first) {
     static const char *const kinds[] = {"fill", "mesh", "shader", "unknown", "tex", "target"};
     const uint32_t count = blitref_scene_element_count(scene);
     if (count == BLITREF_MAX_ELEMENTS)
@@ -56,7 +57,8 @@ static uint32_t add_element(blitref_replay *replay, blitref_scene *scene, stem s
     snprintf(name, sizeof name, "%s%s%s%s", kinds[s.kind], texture, part, place);
     uint32_t id = 0;
     const blitref_element_desc desc = {count == BLITREF_MAX_ELEMENTS - 1 ? "others" : name,
-                                       BLITREF_ELEMENT_FILL};
+                                       BLITREF_ELEMENT_FILL, .width = first->width, .height = first->height,
+                                       .state.blend = first->state.blend};
     blitref_scene_add_element(scene, &desc, &id, blitref_heap_error(&replay->heap));
     return id;
 }
@@ -76,7 +78,7 @@ void blitref_name_draws(blitref_replay *replay, blitref_draw_names *names, blitr
         if (f->seen == f->count) {
             if (!blitref_block_own(&replay->heap, &f->elements, (f->count + 1) * sizeof *f->elements))
                 return;
-            f->elements[f->count++] = add_element(replay, scene, s, f->seen + 1);
+            f->elements[f->count++] = add_element(replay, scene, s, f->seen + 1, &frame->draws[i].quad);
         }
         frame->draws[i].quad.element = f->elements[f->seen++];
     }

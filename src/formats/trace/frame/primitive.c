@@ -80,7 +80,8 @@ static blitref_doubt settle_depth(primitive *p) {
                                                                                         : "depth-tested 3D";
 }
 
-static blitref_doubt bind_form(primitive *p, const blitref_tape *tape, const blitref_form *form, bool *fits) {
+static blitref_doubt bind_form(primitive *p, const blitref_tape *tape, const blitref_fragment_form *form,
+                               bool *fits) {
     const blitref_instruction *sample = &tape->code[form->sample];
     const blitref_binding *binding =
         blitref_shading_unit(p->shading, blitref_tape_value(tape, sample->args[0]));
@@ -120,7 +121,7 @@ static blitref_doubt bind_form(primitive *p, const blitref_tape *tape, const bli
 }
 
 /* Works out each vertex's colour and texel. False if they are more than the pipeline holds. */
-static bool find_vertices(primitive *p, const blitref_tape *tape, const blitref_form *form) {
+static bool find_vertices(primitive *p, const blitref_tape *tape, const blitref_fragment_form *form) {
     double values[BLITREF_MAX_PIXEL_TAPE], colors[4][4];
     bool flat = true, fits = true;
     for (size_t i = 0; i < p->count; i++) {
@@ -266,8 +267,8 @@ static bool is_shrunk(const primitive *p) {
 }
 
 /* `added` is false where the form does not serve, and the primitive is then as it was. */
-static blitref_doubt add_by_form(const primitive *given, const blitref_tape *tape, const blitref_form *form,
-                                 bool *added) {
+static blitref_doubt add_by_form(const primitive *given, const blitref_tape *tape,
+                                 const blitref_fragment_form *form, bool *added) {
     primitive p = *given;
     blitref_state *state = &p.draw.quad.state;
     *added = !(form->alpha_test && state->alpha_test);
@@ -329,7 +330,7 @@ static blitref_doubt add(primitive *p) {
     blitref_tape *tape = &shading->replay->tapes[2];
     blitref_replay_spend(shading->replay, 8 * fragment->count);
     blitref_tape_specialize(fragment, &(blitref_knowledge){.inputs = ranges}, tape);
-    blitref_form form;
+    blitref_fragment_form form;
     shading->mesh = NULL;
     doubt = tape->doubt                      ? tape->doubt
             : blitref_tape_form(tape, &form) ? add_by_form(p, tape, &form, &added)

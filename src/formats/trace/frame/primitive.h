@@ -15,7 +15,7 @@ typedef struct blitref_shading {
     blitref_replay *replay;
     const blitref_batch *batch;
     const blitref_tape *fragment; /* with the batch's uniforms */
-    blitref_form form;
+    blitref_fragment_form form;
     bool has_form;
     blitref_binding units[BLITREF_TEXTURE_UNITS];
     uint64_t bound;      /* a bit for each of `units` that has been asked for */

@@ -42,7 +42,7 @@ static bool is_plain_sample(const blitref_tape *tape, const blitref_instruction 
 }
 
 /* Takes `alpha < k`, `alpha == k` and `!(k < alpha)`. */
-static bool find_alpha_test(const blitref_tape *tape, blitref_form *form) {
+static bool find_alpha_test(const blitref_tape *tape, blitref_fragment_form *form) {
     const blitref_instruction *in = &tape->code[tape->outputs[BLITREF_OUTPUT_DISCARD]];
     if (in->operation == BLITREF_DO_CONSTANT) {
         form->alpha_test = in->value != 0 ? BLITREF_COMPARE_NEVER : BLITREF_COMPARE_OFF;
@@ -60,7 +60,7 @@ static bool find_alpha_test(const blitref_tape *tape, blitref_form *form) {
            form->alpha_reference <= 1;
 }
 
-static bool find_swizzle(const blitref_tape *tape, const term *terms, blitref_form *form) {
+static bool find_swizzle(const blitref_tape *tape, const term *terms, blitref_fragment_form *form) {
     const uint32_t alpha = 1U << ALPHA;
     for (size_t c = 0; c < ALPHA; c++)
         form->premultiplied |=
@@ -83,10 +83,10 @@ static bool find_swizzle(const blitref_tape *tape, const term *terms, blitref_fo
     return true;
 }
 
-bool blitref_tape_form(const blitref_tape *tape, blitref_form *form) {
+bool blitref_tape_form(const blitref_tape *tape, blitref_fragment_form *form) {
     term terms[BLITREF_MAX_PIXEL_TAPE];
     terms[BLITREF_NODE_ZERO] = (term){CONSTANT};
-    *form = (blitref_form){0};
+    *form = (blitref_fragment_form){0};
     for (blitref_node node = 1; node < tape->count; node++) {
         const blitref_instruction *in = &tape->code[node];
         terms[node] = term_of(in, terms);

@@ -217,10 +217,23 @@ static void list_centred(search *s) {
     }
 }
 
-/* A side that is not seen may not take up a port's offset of a pixel or two. */
 static bool nearly_equal(blitref_box a, blitref_box b) {
     return abs(a.x - b.x) <= NEAR && abs(a.y - b.y) <= NEAR && abs(a.x + a.width - b.x - b.width) <= NEAR &&
            abs(a.y + a.height - b.y - b.height) <= NEAR;
+}
+
+/* A side that is moved by a pixel or two could take up a port's offset. So edges that are seen correct a usual place
+ * only on its loose sides, or if they frame it all round, or cut off nothing but black. */
+static bool corrects(const search *s, blitref_box seen) {
+    const blitref_box usual = s->best.box;
+    const uint32_t moved = (seen.x != usual.x ? LEFT : 0U) | (seen.y != usual.y ? TOP : 0U) |
+                           (seen.x + seen.width != usual.x + usual.width ? RIGHT : 0U) |
+                           (seen.y + seen.height != usual.y + usual.height ? BOTTOM : 0U);
+    const blitref_box kept = blitref_box_intersect(usual, seen);
+    const uint32_t light = blitref_area_sum(&s->table, usual.x, usual.y, usual.x + usual.width, usual.y + usual.height) -
+                           blitref_area_sum(&s->table, kept.x, kept.y, kept.x + kept.width, kept.y + kept.height);
+    const int64_t cut = blitref_box_area(usual) - blitref_box_area(kept);
+    return !(moved & ~s->best.loose) || moved == ALL_SIDES || (cut > 0 && light <= cut * (s->part.black / 8));
 }
 
 /* Something that moves can be fitted as well by a wrong place at a tick of the references as by the right
@@ -255,13 +268,12 @@ static blitref_status try_other_places(search *s, blitref_error *err) {
     }
     guessed = guessed.loose ? settle(s, guessed, MOST_MOVES) : guessed;
     place other = guessed.misfit < BLITREF_SLIGHTLY_BETTER * seen.misfit ? guessed : seen;
-    /* Sides that are seen correct those that were worked out. */
-    if (s->best.loose && seen.misfit < s->best.misfit && nearly_equal(seen.box, s->best.box))
-        s->best = seen;
     /* Between bars, a place that nothing marks could be fitted to a sprite that the port has moved. */
     const bool unmarked = other.loose == ALL_SIDES && s->best.misfit < misfit_of(BLITREF_RESEMBLANCE) &&
                           !blitref_box_empty(s->best.box);
-    if ((other.loose && nearly_equal(other.box, s->best.box)) ||
+    if (seen.misfit < s->best.misfit && nearly_equal(seen.box, s->best.box) && corrects(s, seen.box))
+        s->best = seen;
+    if (nearly_equal(other.box, s->best.box) ||
         other.misfit >= misfit_of(unmarked ? BLITREF_SAME_PICTURE : BLITREF_CLOSE_RESEMBLANCE))
         return BLITREF_OK;
     if (!blitref_box_empty(s->best.box) && other.misfit < BLITREF_CLEARLY_BETTER * s->best.misfit)

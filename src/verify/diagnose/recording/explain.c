@@ -24,7 +24,8 @@ typedef struct explainer {
     const blitref_first_pass *pass;
     blitref_causes proposals[MOST_DIAGNOSES + 1];
     size_t proposal_count, diagnoses;
-    int64_t plain_slips; /* of the kept frames, with no cause */
+    int64_t plain_slips; /* these two: of the kept frames, with no cause */
+    double plain_error;
     combination best;
 } explainer;
 
@@ -73,13 +74,20 @@ static int32_t compare(const combination *a, const combination *b) {
     return (a->trial.error > b->trial.error + margin) - (b->trial.error > a->trial.error + margin);
 }
 
+/* An allowance has room for a small edit that is false, so under a loss a cause must also bring the frames nearer.
+ * Right pictures at the wrong times are as near as they can be. */
+static bool comes_nearer(const explainer *e, const combination *c) {
+    const bool only_times = !e->pass->reading->wrong_frames && c->causes[0]->mistake->form->time;
+    return only_times || !blitref_is_noisy(&e->pass->kept.items[0]->observation.measured) || c->trial.error < e->plain_error;
+}
+
 static bool try_combination(const explainer *e, combination *c) {
     blitref_cause causes[MOST_GROUPS];
     for (size_t i = 0; i < c->count; i++)
         causes[i] = *c->causes[i];
     c->trial = blitref_try_on_recording(e->pass, causes, c->count);
     blitref_tick_cache_assume(e->pass->ticks, NULL, 0);
-    return convinces(e, &c->trial);
+    return convinces(e, &c->trial) && comes_nearer(e, c);
 }
 
 static void consider(explainer *e, combination c) {
@@ -272,6 +280,10 @@ static blitref_status run(explainer *e, const blitref_kept_frame *worst, blitref
         const blitref_recording_trial plain = blitref_try_on_recording(e->pass, NULL, 0);
         e->plain_slips = plain.reading.slips;
         free(plain.track.frames);
+    }
+    for (size_t i = 0; i < e->pass->kept.count; i++) {
+        const blitref_recorded_frame *frame = &e->pass->track->frames[e->pass->kept.items[i]->index];
+        e->plain_error += frame->outside ? 0 : frame->error;
     }
     const bool laws_first = !e->pass->track->frames[first->judged.last].wrong;
     if (laws_first)

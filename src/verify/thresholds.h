@@ -1,7 +1,7 @@
 /* Every threshold that bears on how a capture is framed, on the loss that it is allowed, and on how a
  * recording's timing is judged. Those of a diagnosis are in diagnose/thresholds.h. Sizes of buffers and
  * bounds on work stand beside their code: they can leave something unexplained, but pass or fail nothing.
- * tests/cli/test_thresholds.py holds a case on each side of each row. */
+ * tests/cli/test_thresholds.py and tests/verify/test_loss.c hold cases on each side of them. */
 #ifndef BLITREF_VERIFY_THRESHOLDS_H
 #define BLITREF_VERIFY_THRESHOLDS_H
 

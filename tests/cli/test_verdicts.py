@@ -169,9 +169,16 @@ class TrueStatements(TitleTest):
         result = self.verify(self.play(port), code=1)
         self.assertEqual({cause["cause"] for cause in result["causes"]} - {"alpha", "alpha-128"}, set())
 
-    def test_what_fits_one_frame_alone_is_a_lead(self):
+    def test_a_mistake_may_last_for_a_while_only(self):
         frames = self.frames.copy()
         frames[50:60] = self.play([elements()[0], elements()[2]])[50:60]
         result = self.verify(frames, code=1)
-        self.assert_causes(result, ("unexplained", None))
+        self.assert_causes(result, ("missing", "logo"))
         self.assertEqual(result["causes"][0]["frames"], [50, 59])
+
+    def test_what_fits_one_frame_alone_is_a_lead(self):
+        port = elements()
+        port[1]["keys"] += [{"t": 60}, {"t": 80, "x": 68}]
+        result = self.verify(self.play(port), code=1)
+        self.assert_causes(result, ("unexplained", None))
+        self.assertIn("A lead, which fits one of them: `logo` is drawn off", result["causes"][0]["sentence"])

@@ -17,6 +17,8 @@ enum {
 
 /* An encoder's noise outlasts the frame that showed it. */
 static const double noise_decay = 0.9;
+/* One wrong frame is worth less than a slip, so that a wrong element cannot hold the clock where it fits best. */
+static const double wrong_weight = 0.03;
 
 double blitref_elapsed(const blitref_track *track, int64_t frame) {
     const double ticks = (track->frames[frame].seconds - track->frames[0].seconds) * track->rate;
@@ -222,7 +224,7 @@ static double cost_at(void *context, int64_t tick) {
     const double doubt = 2 * (double)blitref_strays_allowed(&k->search.frame->measured) + 2;
     const double beyond = fmax((double)(own.beyond - least.beyond), 0) / ((double)own.beyond + doubt);
     const double apart = fmax((double)(own.apart - least.apart), 0) / ((double)own.apart + 1);
-    return (k->track.frames[k->track.count - 1].wrong ? 0.1 : 1) * beyond + 1e-4 * apart;
+    return (k->track.frames[k->track.count - 1].wrong ? wrong_weight : 1) * beyond + 1e-4 * apart;
 }
 
 static double aligned_ticks(const blitref_tracker *k, int64_t frame) {

@@ -223,7 +223,8 @@ static bool nearly_equal(blitref_box a, blitref_box b) {
 }
 
 /* A side that is moved by a pixel or two could take up a port's offset. So edges that are seen correct a usual place
- * only on its loose sides, or if they frame it all round, or cut off nothing but black. */
+ * only on its loose sides, or if they frame it all round, or cut off the black that pads
+ * a picture to an even size. */
 static bool corrects(const search *s, blitref_box seen) {
     const blitref_box usual = s->best.box;
     const uint32_t moved = (seen.x != usual.x ? LEFT : 0U) | (seen.y != usual.y ? TOP : 0U) |
@@ -233,7 +234,7 @@ static bool corrects(const search *s, blitref_box seen) {
     const uint32_t light = blitref_area_sum(&s->table, usual.x, usual.y, usual.x + usual.width, usual.y + usual.height) -
                            blitref_area_sum(&s->table, kept.x, kept.y, kept.x + kept.width, kept.y + kept.height);
     const int64_t cut = blitref_box_area(usual) - blitref_box_area(kept);
-    return !(moved & ~s->best.loose) || moved == ALL_SIDES || (cut > 0 && light <= cut * (s->part.black / 8));
+    return !(moved & ~s->best.loose) || moved == ALL_SIDES || (!(moved & (LEFT | TOP)) && cut > 0 && light <= cut * (s->part.black / 8));
 }
 
 /* Something that moves can be fitted as well by a wrong place at a tick of the references as by the right

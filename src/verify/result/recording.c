@@ -39,6 +39,7 @@ typedef struct judge {
     const blitref_recording_options *options;
     blitref_followed *followed;
     blitref_timing_reading reading;
+    bool retimed; /* that is the reading with the causes put in */
     blitref_recording *result;
     blitref_error *err;
 } judge;
@@ -59,7 +60,7 @@ static frame_counts count_frames(const blitref_track *track) {
 }
 
 /* Wrong frames that no cause accounts for fail the port, unless they may be another screen or the encoder's
- * doing. Their times are guesses, so nothing is said of the clock. */
+ * doing. */
 static blitref_status leave_unexplained(judge *j, frame_counts counts) {
     blitref_recording *result = j->result;
     const bool reshaped = result->traits.reshaped && !j->options->capture.resize;
@@ -69,16 +70,13 @@ static blitref_status leave_unexplained(judge *j, frame_counts counts) {
                                                        : NULL;
     if (result->doubt)
         blitref_causes_free(&result->causes);
-    const blitref_frame_span span = blitref_wrong_span(&j->followed->track);
-    for (size_t i = 0; i < result->causes.count; i++)
-        result->spans[i] = span;
     if (result->doubt || result->causes.count)
         return BLITREF_OK;
     const blitref_cause rest = {
         BLITREF_CAUSE_UNEXPLAINED, .explained = 1, .box = blitref_image_box(&j->followed->ticks.player.frame),
         .sentence = blitref_format("Some frames are wrong in a way that no known cause explains."),
         .hint = "Verify one of those frames as a still."};
-    return blitref_add_recording_cause(result, rest, span, j->err);
+    return blitref_add_recording_cause(result, rest, blitref_wrong_span(&j->followed->track), j->err);
 }
 
 static blitref_status explain(judge *j, bool *explained) {
@@ -91,9 +89,12 @@ static blitref_status explain(judge *j, bool *explained) {
     blitref_status status = blitref_explain_recording(&pass, &followed->kept.worst, &found);
     result->causes = found.causes;
     *explained = found.trial.passes;
+    j->retimed = found.trial.track.count > 0;
     if (status == BLITREF_OK && !(result->spans = calloc(found.causes.count + 1, sizeof *result->spans)))
         status = blitref_fail_memory(j->err);
-    if (status == BLITREF_OK && *explained)
+    for (size_t i = 0; status == BLITREF_OK && i < found.causes.count; i++)
+        result->spans[i] = blitref_wrong_span(&followed->track);
+    if (status == BLITREF_OK && found.trial.passes && found.trial.track.count)
         status = blitref_adopt_explanation(&pass, &found, &j->reading, result->spans);
     free(found.trial.track.frames);
     blitref_tick_cache_assume(&followed->ticks, NULL, 0);
@@ -120,6 +121,9 @@ static blitref_status find_causes(judge *j) {
     if (reshaped)
         BLITREF_TRY(blitref_add_recording_cause(result, blitref_aspect_cause(j->scene, &result->traits),
                                                 j->reading.judged, j->err));
+    /* The times of wrong frames are guesses. */
+    if (j->reading.wrong_frames && !j->retimed)
+        return BLITREF_OK;
     result->steady = j->reading.lacks_states;
     return blitref_add_timing_causes(track, &j->reading, blitref_image_box(&j->followed->ticks.player.frame),
                                      result, j->err);

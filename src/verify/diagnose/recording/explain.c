@@ -1,8 +1,8 @@
 #include "verify/diagnose/recording/explain.h"
 
 #include "base/array.h"
-#include "verify/diagnose/mistake.h"
 #include "verify/diagnose/recording/law_search.h"
+#include "verify/diagnose/sentence.h"
 #include "verify/median.h"
 #include "verify/thresholds.h"
 
@@ -26,11 +26,16 @@ typedef struct explainer {
     size_t proposal_count, diagnoses;
     int64_t plain_slips; /* these two: of the kept frames, with no cause */
     double plain_error;
+    bool wrong_frames_only; /* no cause holds throughout, so those that hold for a while are tried */
     combination best;
 } explainer;
 
 static bool unsteady(const blitref_timing_reading *reading) {
     return blitref_mistimed(reading) || reading->wavers;
+}
+
+static bool is_noisy(const explainer *e) {
+    return blitref_is_noisy(&e->pass->kept.items[0]->observation.measured);
 }
 
 static bool settled(const explainer *e) {
@@ -52,7 +57,7 @@ static bool convinces(const explainer *e, const blitref_recording_trial *trial) 
 /* With two elements, one being late looks like the other being early. A recording most often starts at tick 0
  * and least often before it, and an element is more often late. */
 static int32_t oddness(const combination *c) {
-    const double offset = c->trial.track.frames[c->trial.reading.judged.first].t;
+    const double offset = c->trial.track.count ? c->trial.track.frames[c->trial.reading.judged.first].t : 0;
     const blitref_cause *cause = c->causes[0];
     return cause->kind != BLITREF_CAUSE_CLOCK ? 0
                                               : (offset == 0  ? 0
@@ -78,16 +83,23 @@ static int32_t compare(const combination *a, const combination *b) {
  * Right pictures at the wrong times are as near as they can be. */
 static bool comes_nearer(const explainer *e, const combination *c) {
     const bool only_times = !e->pass->reading->wrong_frames && c->causes[0]->mistake->form->time;
-    return only_times || !blitref_is_noisy(&e->pass->kept.items[0]->observation.measured) || c->trial.error < e->plain_error;
+    return only_times || !is_noisy(e) || c->trial.error < e->plain_error;
 }
 
 static bool try_combination(const explainer *e, combination *c) {
     blitref_cause causes[MOST_GROUPS];
     for (size_t i = 0; i < c->count; i++)
         causes[i] = *c->causes[i];
-    c->trial = blitref_try_on_recording(e->pass, causes, c->count);
+    /* Under a loss, a fitted number fits the few frames in which any mistake shows most. */
+    bool fitted = false;
+    for (size_t i = 0; i < c->count; i++)
+        fitted |= causes[i].mistake->form->unknown != BLITREF_UNKNOWN_NONE || causes[i].mistake->form->time;
+    c->trial = (blitref_recording_trial){0};
+    if (e->wrong_frames_only && fitted && is_noisy(e))
+        return false;
+    c->trial = (e->wrong_frames_only ? blitref_try_on_wrong_frames : blitref_try_on_recording)(e->pass, causes, c->count);
     blitref_tick_cache_assume(e->pass->ticks, NULL, 0);
-    return convinces(e, &c->trial) && comes_nearer(e, c);
+    return e->wrong_frames_only ? c->trial.passes : convinces(e, &c->trial) && comes_nearer(e, c);
 }
 
 static void consider(explainer *e, combination c) {
@@ -144,6 +156,27 @@ static double usual_offset(const blitref_track *track) {
     return count ? blitref_median(offsets, count) : track->frames[0].t;
 }
 
+/* One frame cannot tell an alpha that is fixed from one that is a share of the declared alpha. */
+static blitref_status add_faded(blitref_tick_cache *ticks, double t, blitref_causes *proposal) {
+    const blitref_cause *first = proposal->count ? proposal->items : NULL;
+    if (!first || first->kind != BLITREF_CAUSE_ALPHA || !first->element || !first->mistake->form->pose)
+        return BLITREF_OK;
+    blitref_checker *checker = ticks->checker;
+    BLITREF_TRY(blitref_checker_set(checker, t, NULL, 0, false, ticks->err));
+    const uint8_t declared = checker->trial_scene.trial_elements[first->element].pose.color.a;
+    blitref_mistake mistake = *first->mistake;
+    while (mistake.form->sentence && mistake.form->unknown != BLITREF_UNKNOWN_SHARE)
+        mistake.form++;
+    if (declared == 0 || !mistake.form->sentence)
+        return BLITREF_OK;
+    mistake.amounts[0] = round(1000 * mistake.amounts[0] / declared) / 1000;
+    const blitref_cause cause = {.group = first->group, .explained = first->explained, .box = first->box};
+    size_t capacity = proposal->count;
+    BLITREF_TRY(BLITREF_RESERVE(proposal->items, capacity, proposal->count + 1, ticks->err));
+    proposal->items[proposal->count] = cause;
+    return blitref_describe_mistake(&checker->trial_scene, &mistake, &proposal->items[proposal->count++], ticks->err);
+}
+
 /* A mistake can drag a frame's time, so a frame is diagnosed at its own and by two steady clocks. */
 static blitref_status diagnose_frame(explainer *e, blitref_kept_frame *frame) {
     const blitref_track *track = e->pass->track;
@@ -164,6 +197,7 @@ static blitref_status diagnose_frame(explainer *e, blitref_kept_frame *frame) {
         blitref_causes *proposal = &e->proposals[e->proposal_count++];
         BLITREF_TRY(ticks->status);
         BLITREF_TRY(blitref_diagnose(ticks->checker, &observed, t, proposal, ticks->err));
+        BLITREF_TRY(add_faded(ticks, t, proposal));
         consider_proposal(e, proposal);
     }
     return ticks->status;
@@ -293,6 +327,9 @@ static blitref_status run(explainer *e, const blitref_kept_frame *worst, blitref
         BLITREF_TRY(diagnose_frames(e, worst));
     if (!laws_first && !settled(e))
         BLITREF_TRY(propose_laws(e));
+    e->wrong_frames_only = !e->best.trial.passes && first->wrong_frames;
+    for (size_t i = 0; e->wrong_frames_only && i < e->diagnoses && !e->best.trial.passes; i++)
+        consider_proposal(e, &first_diagnosis[i]);
     if (e->best.trial.passes)
         return take_best(e, causes);
     return first->wrong_frames && e->diagnoses

@@ -1,5 +1,6 @@
 /* The causes of a recording. Single frames, and a search for mistakes of time, only propose them. A cause is
- * stated if, with it put in, every kept frame passes; and so is each rival that is listed with it. */
+ * stated if, with it put in, every kept frame passes, or failing that every wrong one; and so is each rival
+ * that is listed with it. */
 #ifndef BLITREF_VERIFY_DIAGNOSE_RECORDING_EXPLAIN_H
 #define BLITREF_VERIFY_DIAGNOSE_RECORDING_EXPLAIN_H
 
@@ -9,7 +10,7 @@ typedef struct blitref_recording_explanation {
     /* Causes that were proved; or, if the trial does not pass, the regions of one frame that are unexplained.
      */
     blitref_causes causes;
-    blitref_recording_trial trial; /* with the first of each group */
+    blitref_recording_trial trial; /* with the first of each group; no track if they hold for a while only */
 } blitref_recording_explanation;
 
 /* Release the causes and the trial after a failure too. */

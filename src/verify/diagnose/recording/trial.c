@@ -42,6 +42,22 @@ blitref_recording_trial blitref_try_on_recording(const blitref_first_pass *pass,
     return trial;
 }
 
+blitref_recording_trial blitref_try_on_wrong_frames(const blitref_first_pass *pass, const blitref_cause *causes,
+                                                    size_t count) {
+    blitref_tick_cache_assume(pass->ticks, causes, count);
+    bool passes = true;
+    for (size_t i = 0; i < pass->kept.count && passes; i++) {
+        blitref_kept_frame *kept = pass->kept.items[i];
+        const blitref_recorded_frame *frame = &pass->track->frames[kept->index];
+        passes = !frame->wrong;
+        for (int32_t step = 0; step <= 2 * BLITREF_STRAY_FRAMES && !passes; step++) {
+            const int32_t ticks = step % 2 ? (step + 1) / 2 : -step / 2;
+            passes = blitref_check_observation(pass->ticks, &kept->observation, fmax(frame->t + ticks, 0)) != BLITREF_FAILS;
+        }
+    }
+    return (blitref_recording_trial){passes};
+}
+
 double blitref_rate_cause(const blitref_first_pass *pass, const blitref_frame_list *frames,
                           const blitref_cause *cause, double *plain, double limit) {
     blitref_tick_cache *ticks = pass->ticks;

@@ -25,6 +25,11 @@ typedef struct blitref_recording_trial {
 blitref_recording_trial blitref_try_on_recording(const blitref_first_pass *pass, const blitref_cause *causes,
                                                  size_t count);
 
+/* For a mistake that a port makes for a while only: whether each kept frame that is wrong passes with the causes, at
+ * about its time. The trial has no track. */
+blitref_recording_trial blitref_try_on_wrong_frames(const blitref_first_pass *pass, const blitref_cause *causes,
+                                                    size_t count);
+
 /* A quick measure of how well a cause accounts for some frames and their times: lower is better. It may stop
  * at `limit`. With no cause it fills `plain`, one for each frame, which later calls are measured against. */
 double blitref_rate_cause(const blitref_first_pass *pass, const blitref_frame_list *frames,

@@ -15,7 +15,8 @@
 #define BLITREF_SAME_PICTURE 0.95
 /* A less usual place must leave under this share of the variance that a more usual one leaves. */
 #define BLITREF_CLEARLY_BETTER 0.5
-/* A side of a place that is not seen moves by a pixel only if that leaves under this share. */
+/* A side of a place that is not seen moves by a pixel only if that leaves under this share, and BT.709 is
+ * assumed for a stream with no tag only if it leaves under this share of the error. */
 #define BLITREF_SLIGHTLY_BETTER 0.9
 /* The share by which a screen's shape may change, as when its size is rounded to whole macroblocks. */
 #define BLITREF_SHAPE_PLAY 0.02

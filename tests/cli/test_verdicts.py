@@ -27,6 +27,9 @@ class WrongCaptures(TitleTest):
                 self.assert_causes(self.verify(self.frames[ticks], code=1), CLOCK)
                 self.assert_causes(self.verify_video(self.frames[ticks], *h264(), code=1), CLOCK)
 
+    def test_a_last_picture_that_was_due_and_is_not_shown(self):
+        self.assertIn("last picture", self.verify(self.frames[[*TICKS[:-1], LENGTH - 2]], code=3)["doubt"])
+
     def test_a_scene_may_start_again_once_it_has_ended(self):
         self.verify(self.frames[[*TICKS, *TICKS[:20]]])
 
@@ -151,7 +154,7 @@ class RightCaptures(TitleTest):
 class TrueStatements(TitleTest):
     def test_a_missing_element_is_not_late(self):
         result = self.verify_video(self.play([elements()[0], elements()[2]]), *h264(), code=1)
-        self.assertEqual([cause["element"] for cause in result["causes"]], ["logo"] * len(result["causes"]))
+        self.assert_causes(result, ("missing", "logo"))
         self.assertNotIn("clock", [cause["cause"] for cause in result["causes"]])
 
     def test_a_late_element_is_one_cause_with_the_span_in_which_it_shows(self):

@@ -9,7 +9,7 @@ enum { SIDE = 128 };
 
 typedef struct pair {
     blitref_loss_model model;
-    blitref_measured frame, drawn;
+    blitref_measured_frame frame, drawn;
 } pair;
 
 /* Both are flat grey. */
@@ -20,8 +20,8 @@ static void open_pair(pair *p, bool encoded, bool resampled) {
     assert_ok(blitref_loss_model_create(&p->model, &scope, 0, &err));
     p->model.encoded = encoded;
     p->model.resampled = resampled;
-    assert_ok(blitref_measured_create(&p->frame, &p->model, &err));
-    assert_ok(blitref_measured_create(&p->drawn, &p->model, &err));
+    assert_ok(blitref_measured_frame_create(&p->frame, &p->model, &err));
+    assert_ok(blitref_measured_frame_create(&p->drawn, &p->model, &err));
     memset(p->frame.thumbnail, 100, p->model.layout.bytes);
     memset(p->drawn.thumbnail, 100, p->model.layout.bytes);
 }
@@ -62,7 +62,8 @@ static double noise_of(double gain, int32_t spread) {
     open_pair(&p, true, false);
     for (size_t i = 0; i < p.model.layout.cells; i++) {
         p.drawn.thumbnail[i] = (uint8_t)test_between(&rng, 60, 160);
-        p.frame.thumbnail[i] = (uint8_t)(lround(gain * p.drawn.thumbnail[i]) + test_between(&rng, -spread, spread));
+        p.frame.thumbnail[i] =
+            (uint8_t)(lround(gain * p.drawn.thumbnail[i]) + test_between(&rng, -spread, spread));
     }
     const double noise = blitref_measure_noise(&p.frame, p.drawn.thumbnail);
     close_pair(&p);
@@ -111,8 +112,10 @@ TEST(a_thumbnail_is_the_same_at_any_scale) {
         for (int32_t x = 0; x < 3 * SIDE; x++)
             memcpy(blitref_image_at(&large, x + 5, y + 1), blitref_image_at(&screen, x / 3, y / 2), 3);
     const blitref_thumbnail_layout *layout = &p.model.layout;
-    assert_ok(blitref_thumbnail_of_image(layout, &screen, blitref_image_box(&screen), p.drawn.thumbnail, &err));
-    assert_ok(blitref_thumbnail_of_image(layout, &large, (blitref_box){5, 1, 3 * SIDE, 2 * SIDE}, p.frame.thumbnail, &err));
+    assert_ok(
+        blitref_thumbnail_of_image(layout, &screen, blitref_image_box(&screen), p.drawn.thumbnail, &err));
+    assert_ok(blitref_thumbnail_of_image(layout, &large, (blitref_box){5, 1, 3 * SIDE, 2 * SIDE},
+                                         p.frame.thumbnail, &err));
     blitref_allow_levels(&p.frame, 1);
     assert_int_equal(blitref_misfit_of(&p.frame, p.drawn.thumbnail, INT64_MAX).beyond, 0);
     blitref_image_free(&screen);

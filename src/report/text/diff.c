@@ -75,7 +75,7 @@ void blitref_say_recording_difference(blitref_buffer *text, const char *const na
     else if (d->verdict == BLITREF_DIFFERS)
         blitref_appendf(text, "in timing alone, over %" PRId64 " frames\n", d->pair_count);
     else
-        blitref_appendf(text, "%" PRId64 " frames are %s\n", d->pair_count,
+        blitref_appendf(text, "%" PRId64 " frame%s %s\n", d->pair_count, d->pair_count == 1 ? " is" : "s are",
                         d->max_error ? "within the tolerance" : "the same");
     if (d->reason)
         blitref_say(text, "  %s\n", d->reason);

@@ -16,13 +16,13 @@ static const double misfit_price = 3, slip_price = 0.1, phase_price = 0.02, doub
 
 /* A segment that some path has left. Paths share their past, so it counts its users. */
 typedef struct node {
-    blitref_segment segment;
+    blitref_clock_segment segment;
     uint32_t before; /* or, while it has no users, the next free node */
     uint32_t users;
 } node;
 
 typedef struct hypothesis {
-    blitref_segment segment; /* its last */
+    blitref_clock_segment segment; /* its last */
     uint32_t before;
     /* If it has just slipped, the hypothesis that it came from; its `before` is not set yet. */
     const struct hypothesis *origin;
@@ -201,7 +201,7 @@ blitref_status blitref_aligner_path(const blitref_aligner *aligner, blitref_path
     path->segments = calloc(path->count, sizeof *path->segments);
     if (!path->segments)
         return blitref_fail_memory(err);
-    blitref_segment *segment = &path->segments[path->count - 1];
+    blitref_clock_segment *segment = &path->segments[path->count - 1];
     *segment = best->segment;
     for (uint32_t index = best->before; index != NONE; index = aligner->nodes[index].before)
         *--segment = aligner->nodes[index].segment;

@@ -29,13 +29,13 @@ typedef struct blitref_evidence {
 } blitref_evidence;
 
 /* From frame `first` on, until the next segment, the clock is `offset` plus the elapsed ticks. */
-typedef struct blitref_segment {
+typedef struct blitref_clock_segment {
     int64_t first;
     double offset;
-} blitref_segment;
+} blitref_clock_segment;
 
 typedef struct blitref_path {
-    blitref_segment *segments; /* release with free() */
+    blitref_clock_segment *segments; /* release with free() */
     size_t count;
 } blitref_path;
 

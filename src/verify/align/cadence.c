@@ -37,7 +37,7 @@ static double bits_of(slips s, double places) {
     return s.count > 0 ? s.count * (log2(fmax(places / s.count, 1)) + 2) + s.size_bits : 0;
 }
 
-blitref_cadence blitref_find_cadence(const blitref_track *track, double end) {
+blitref_cadence blitref_find_cadence(const blitref_timed_frames *track, double end) {
     change changes[MOST_CHANGES];
     size_t count = 0;
     double places = 0;

@@ -11,6 +11,6 @@ typedef struct blitref_cadence {
 } blitref_cadence;
 
 /* The best speed by the frames that are marked as changed and lie before tick `end`, or one of no bits. */
-blitref_cadence blitref_find_cadence(const blitref_track *track, double end);
+blitref_cadence blitref_find_cadence(const blitref_timed_frames *track, double end);
 
 #endif

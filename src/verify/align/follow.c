@@ -71,8 +71,10 @@ static blitref_status track_current(follower *f, blitref_error *err) {
     result->ticks.err = err;
     BLITREF_TRY(blitref_tracker_add(tracker, seen, f->seconds, f->same));
     const blitref_recorded_frame *frame = &tracker->track.frames[tracker->track.count - 1];
-    if (!seen->lossless)
+    if (!seen->lossless) {
         result->allowance += (seen->measured.flat - result->allowance) / (double)++f->lossy_frames;
+        result->noise += (seen->measured.noise - result->noise) / (double)f->lossy_frames;
+    }
     BLITREF_TRY(blitref_keep_frame(&result->kept, seen, !f->same && (frame->wrong || !tracker->on_time),
                                    frame->wrong && !frame->foreign ? frame->error : 0,
                                    (blitref_screen_maker){screen_to_keep, f}, err));
@@ -134,7 +136,7 @@ static blitref_status prepare(follower *f, const blitref_scene *scene, blitref_s
         result->model.encoded && (result->traits.viewport.width < result->traits.width ||
                                   result->traits.viewport.height < result->traits.height);
     for (size_t i = 0; i < BLITREF_COUNT(f->slots); i++)
-        BLITREF_TRY(blitref_measured_create(&f->slots[i].observation.measured, &result->model, err));
+        BLITREF_TRY(blitref_measured_frame_create(&f->slots[i].observation.measured, &result->model, err));
     BLITREF_TRY(blitref_tick_cache_create(&result->ticks, result->checker, &result->model.layout, err));
     return blitref_tracker_create(&f->tracker, &result->ticks, BLITREF_TRACK_NEW);
 }

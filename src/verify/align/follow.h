@@ -27,10 +27,11 @@ typedef struct blitref_followed {
     blitref_checker *checker;
     blitref_loss_model model;
     blitref_tick_cache ticks;
-    blitref_track track;
+    blitref_timed_frames track;
     blitref_kept_frames kept;
-    bool exact;       /* every frame that passed has the reference's bytes */
-    double allowance; /* of a flat block, in the mean over the frames that are not lossless; else 0 */
+    bool exact; /* every frame that passed has the reference's bytes */
+    /* Means over the frames that are not lossless, or 0: the noise, and the allowance of a flat block. */
+    double noise, allowance;
 } blitref_followed;
 
 /* `watcher` may be NULL. Free the result after a failure too; it borrows the scene and `err`. */

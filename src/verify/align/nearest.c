@@ -82,7 +82,7 @@ int64_t blitref_search_everywhere(blitref_picture_search *search, int64_t best) 
 
 /* One stray sample of an encoder's does not tell two pictures apart. */
 static int64_t as_good_as(blitref_picture_search *search, int64_t best) {
-    const blitref_measured *frame = &search->frame->measured;
+    const blitref_measured_frame *frame = &search->frame->measured;
     return blitref_search_misfit(search, best).beyond + (blitref_is_noisy(frame) ? frame->flat : 0);
 }
 

@@ -10,7 +10,7 @@ enum { TURNS_SAMPLED = 255, SHORTEST_HOLD = 3 /* frames */, WAVER_SLIPS = 4, WAV
 
 typedef struct reader {
     blitref_tick_cache *ticks;
-    const blitref_track *track;
+    const blitref_timed_frames *track;
     blitref_recorded_frame *frames;
     blitref_timing_reading *reading;
     double turn;           /* ticks from one frame to the next, as a rule */
@@ -39,7 +39,7 @@ static bool shows_the_end(const reader *r, int64_t frame) {
            blitref_picture_at(r->ticks, r->last_tick);
 }
 
-static double usual_turn(const blitref_track *track) {
+static double usual_turn(const blitref_timed_frames *track) {
     double turns[TURNS_SAMPLED];
     size_t count = 0;
     for (int64_t i = 1; i < track->count && count < TURNS_SAMPLED; i += track->count / TURNS_SAMPLED + 1)
@@ -57,7 +57,10 @@ static void find_outside(const reader *r) {
         blank &= r->frames[i].blank;
         first = r->frames[i].foreign ? i + 1 : first;
     }
-    if (r->frames[first].foreign || (!blank && r->frames[first].t - r->frames[first].earlier >= r->hiccup))
+    bool right_after = false;
+    for (int64_t i = first; i <= last && i <= first + BLITREF_STRAY_FRAMES; i++)
+        right_after |= !r->frames[i].wrong && r->frames[first].t - r->frames[first].earlier < r->hiccup;
+    if (r->frames[first].foreign || !(blank || right_after))
         first = 0;
     while (last > first && r->frames[last].foreign)
         last--;
@@ -183,6 +186,9 @@ static void judge_interval(reader *r, int64_t from, int64_t to) {
     if (!r->frames[to].changed) {
         if (r->frames[to].repeated && overstay >= (r->reading->lacks_states ? r->hiccup : stray))
             note_fault(r, BLITREF_SLIP_STOP, from, to, slip);
+        r->reading->misses_the_end =
+            r->frames[to].repeated &&
+            blitref_picture_at(r->ticks, due_from(r, from, to)) >= blitref_picture_at(r->ticks, r->last_tick);
         return;
     }
     if (fabs(slip) > 0.98)
@@ -262,7 +268,7 @@ static bool lacks_states(const reader *r) {
            2 * longest <= timing->states_declared;
 }
 
-blitref_status blitref_read_timing(blitref_tick_cache *ticks, const blitref_track *track,
+blitref_status blitref_read_timing(blitref_tick_cache *ticks, const blitref_timed_frames *track,
                                    blitref_timing_reading *reading) {
     reader r = {
         ticks, track, track->frames, reading, usual_turn(track), .last_tick = (double)ticks->length - 1};
@@ -274,7 +280,7 @@ blitref_status blitref_read_timing(blitref_tick_cache *ticks, const blitref_trac
     mark_frames(&r);
     measure_speed(&r);
     reading->lacks_states = lacks_states(&r);
-    reading->timing.offset = track->frames[0].t;
+
     const blitref_frame_span judged = reading->judged;
     int64_t first_change = -1;
     for (int64_t i = judged.first + 1, anchor = judged.first; i <= judged.last; i++) {
@@ -284,6 +290,12 @@ blitref_status blitref_read_timing(blitref_tick_cache *ticks, const blitref_trac
         anchor = i;
         first_change = first_change < 0 ? i : first_change;
     }
+    /* At another speed, only a change of picture says where the clock started. */
+    reading->timing.offset =
+        reading->wrong_speed && first_change >= 0
+            ? round(r.frames[first_change].t - reading->timing.speed * blitref_elapsed(track, first_change)) +
+                  0.0
+            : track->frames[0].t;
     if (first_change >= 0 && !r.replayed && !reading->wrong_speed)
         measure_drift(&r, first_change);
     for (int64_t i = 0; reading->wrong_speed && i < track->count; i++)

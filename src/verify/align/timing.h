@@ -28,9 +28,10 @@ typedef struct blitref_timing_reading {
     double unit; /* ticks from one frame to the next, as a rule, but at least one */
     bool moves;  /* no one tick fits all of its frames */
     bool wrong_speed, lacks_states;
-    blitref_slip fault; /* the worst */
-    int64_t slips;      /* frames by which changes of picture come early or late */
-    bool wavers;        /* it stands for a while, or slips to and fro, as under a wrong law of motion */
+    bool misses_the_end; /* its last frame repeats, where the scene's last picture was due */
+    blitref_slip fault;  /* the worst */
+    int64_t slips;       /* frames by which changes of picture come early or late */
+    bool wavers;         /* it stands for a while, or slips to and fro, as under a wrong law of motion */
 } blitref_timing_reading;
 
 static inline bool blitref_mistimed(const blitref_timing_reading *reading) {
@@ -39,7 +40,7 @@ static inline bool blitref_mistimed(const blitref_timing_reading *reading) {
 
 /* Also marks the frames: outside, changed, repeated and dropped. The cache has the mistakes that the track
  * was made with. */
-blitref_status blitref_read_timing(blitref_tick_cache *ticks, const blitref_track *track,
+blitref_status blitref_read_timing(blitref_tick_cache *ticks, const blitref_timed_frames *track,
                                    blitref_timing_reading *reading);
 
 #endif

@@ -17,10 +17,11 @@ enum {
 
 /* An encoder's noise outlasts the frame that showed it. */
 static const double noise_decay = 0.9;
-/* One wrong frame is worth less than a slip, so that a wrong element cannot hold the clock where it fits best. */
+/* One wrong frame is worth less than a slip, so that a wrong element cannot hold the clock where it fits
+ * best. */
 static const double wrong_weight = 0.03;
 
-double blitref_elapsed(const blitref_track *track, int64_t frame) {
+double blitref_elapsed(const blitref_timed_frames *track, int64_t frame) {
     const double ticks = (track->frames[frame].seconds - track->frames[0].seconds) * track->rate;
     return round(fmin(ticks, BLITREF_MAX_TICK) * 1e6) / 1e6;
 }
@@ -145,7 +146,7 @@ static bool is_black(const blitref_thumbnail_layout *layout, const uint8_t *thum
 
 static void describe(blitref_tracker *k, int64_t due, blitref_recorded_frame *frame) {
     blitref_tick_cache *ticks = k->search.ticks;
-    const blitref_measured *seen = &k->search.frame->measured;
+    const blitref_measured_frame *seen = &k->search.frame->measured;
     const blitref_misfit misfit = blitref_search_misfit(&k->search, k->nearest);
     frame->error = (float)((double)misfit.apart / (double)ticks->layout->bytes);
     frame->blank = blitref_thumbnail_flat(ticks->layout, seen->thumbnail, seen->flat);
@@ -234,7 +235,7 @@ static double aligned_ticks(const blitref_tracker *k, int64_t frame) {
 blitref_status blitref_tracker_add(blitref_tracker *tracker, blitref_observation *frame, double seconds,
                                    bool same) {
     blitref_tick_cache *ticks = tracker->search.ticks;
-    blitref_track *track = &tracker->track;
+    blitref_timed_frames *track = &tracker->track;
     BLITREF_TRY(BLITREF_RESERVE(track->frames, tracker->capacity, (size_t)track->count + 1, ticks->err));
     const int64_t index = track->count++;
     blitref_recorded_frame *added = &track->frames[index];
@@ -277,11 +278,11 @@ static void put_on_clock(blitref_recorded_frame *frame, double clock) {
     frame->t = tick;
 }
 
-blitref_status blitref_tracker_finish(blitref_tracker *tracker, blitref_track *track) {
+blitref_status blitref_tracker_finish(blitref_tracker *tracker, blitref_timed_frames *track) {
     blitref_tick_cache *ticks = tracker->search.ticks;
     blitref_path path;
     BLITREF_TRY(blitref_aligner_path(tracker->aligner, &path, ticks->err));
-    const blitref_segment *segment = path.segments;
+    const blitref_clock_segment *segment = path.segments;
     for (int64_t i = 0; i < tracker->track.count; i++) {
         blitref_recorded_frame *frame = &tracker->track.frames[i];
         segment += segment + 1 < path.segments + path.count && segment[1].first <= i - tracker->aligned_from;

@@ -14,17 +14,17 @@ typedef enum blitref_tracking {
 } blitref_tracking;
 
 /* Frames in order, with the times that were found. */
-typedef struct blitref_track {
+typedef struct blitref_timed_frames {
     blitref_recorded_frame *frames; /* release with free() */
     int64_t count;
     double rate; /* the timeline's */
-} blitref_track;
+} blitref_timed_frames;
 
 /* Ticks from the first frame to this one, by the timestamps. */
-double blitref_elapsed(const blitref_track *track, int64_t frame);
+double blitref_elapsed(const blitref_timed_frames *track, int64_t frame);
 
 /* The tick of the first frame, as this one has it. */
-static inline double blitref_offset_at(const blitref_track *track, int64_t frame) {
+static inline double blitref_offset_at(const blitref_timed_frames *track, int64_t frame) {
     return track->frames[frame].t - blitref_elapsed(track, frame);
 }
 
@@ -32,7 +32,7 @@ typedef struct blitref_tracker {
     blitref_tracking mode;
     blitref_picture_search search;
     blitref_aligner *aligner;
-    blitref_track track;
+    blitref_timed_frames track;
     size_t capacity;
     int64_t aligned_from; /* earlier frames are black, or show something else */
     bool begun;           /* a frame has come that is neither */
@@ -58,6 +58,6 @@ blitref_status blitref_tracker_add(blitref_tracker *tracker, blitref_observation
                                    bool same);
 
 /* Gives each frame the time that the best path has for it, and hands the frames over. */
-blitref_status blitref_tracker_finish(blitref_tracker *tracker, blitref_track *track);
+blitref_status blitref_tracker_finish(blitref_tracker *tracker, blitref_timed_frames *track);
 
 #endif

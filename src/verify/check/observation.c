@@ -10,11 +10,11 @@ void blitref_observation_free(blitref_observation *frame) {
     blitref_image_free(&frame->screen);
 }
 
-int64_t blitref_strays_allowed(const blitref_measured *frame) {
+int64_t blitref_strays_allowed(const blitref_measured_frame *frame) {
     return blitref_is_noisy(frame) ? BLITREF_STRAYS * frame->flat : 0;
 }
 
-bool blitref_is_decisive(const blitref_measured *frame, const uint8_t *reference) {
+bool blitref_is_decisive(const blitref_measured_frame *frame, const uint8_t *reference) {
     const int64_t limit = BLITREF_DECISIVE_STRAYS * frame->flat;
     return !blitref_is_noisy(frame) || blitref_misfit_of(frame, reference, limit).beyond > limit ||
            blitref_worst_ratio(frame, reference) >= BLITREF_DECISIVE_RATIO;
@@ -49,7 +49,7 @@ static blitref_fit_level check_pixels(blitref_tick_cache *ticks, const blitref_o
 
 /* The drawing's thumbnail settles most frames. Where it does not, a GPU may have taken the other side of an
  * edge, which only the bounds know. */
-static blitref_fit_level check_thumbnail(blitref_tick_cache *ticks, blitref_measured *frame, double t) {
+static blitref_fit_level check_thumbnail(blitref_tick_cache *ticks, blitref_measured_frame *frame, double t) {
     const uint8_t *drawn = t == floor(t) ? blitref_picture_thumbnail(ticks, blitref_picture_at(ticks, t))
                                          : blitref_time_thumbnail(ticks, t);
     const int64_t strays = blitref_strays_allowed(frame), cell = BLITREF_CELL * BLITREF_CELL;

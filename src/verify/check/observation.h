@@ -6,7 +6,7 @@
 #include "verify/framing/loss.h"
 
 typedef struct blitref_observation {
-    blitref_measured measured;
+    blitref_measured_frame measured;
     blitref_image screen; /* RGBA of the scene's size; no pixels unless they are needed */
     bool lossless;        /* those are the pixels that the port drew */
 } blitref_observation;
@@ -14,10 +14,10 @@ typedef struct blitref_observation {
 void blitref_observation_free(blitref_observation *frame);
 
 /* Levels beyond the allowance, over all samples, that are put down to an encoder. */
-int64_t blitref_strays_allowed(const blitref_measured *frame);
+int64_t blitref_strays_allowed(const blitref_measured_frame *frame);
 
 /* Whether the frame is too far from that thumbnail for its loss to be in any doubt. */
-bool blitref_is_decisive(const blitref_measured *frame, const uint8_t *reference);
+bool blitref_is_decisive(const blitref_measured_frame *frame, const uint8_t *reference);
 
 /* As the checker takes it. It borrows the observation, which has its screen. */
 blitref_observed blitref_observed_of(blitref_observation *frame);

@@ -10,7 +10,7 @@
 
 static const char *const lacks_states = "It shows under half of the other's changes of picture.";
 static const char *const wrong_speed =
-    "Its frames slip by too many for a capture's drops and repeats: the two run at different speeds.";
+    "Its frames slip by too many for a capture's drops and repeats: one runs at another speed, or stops.";
 static const char *const little_overlap =
     "They share under half of the shorter one's frames. Check that both show the same span.";
 static const char *const too_little = "The second spans under half of the first's changes of picture. Name "

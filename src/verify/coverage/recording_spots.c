@@ -1,6 +1,8 @@
 #include "verify/coverage/recording.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum { MOMENTS = 4 };
 
@@ -34,14 +36,31 @@ static void narrow(const blitref_recording *result, blitref_blind_spots *spots,
     spots->count = kept;
 }
 
-blitref_status blitref_find_recording_blind_spots(blitref_tick_cache *ticks, blitref_recording *result) {
+/* A lossy recording is blind to what would pass for a right frame under its usual noise. */
+static blitref_status spots_at(blitref_tick_cache *ticks, const blitref_loss_model *model, double noise,
+                               double t, blitref_blind_spots *spots) {
+    if (!model)
+        return blitref_find_blind_spots(ticks->checker, NULL, t, spots, ticks->err);
+    blitref_measured_frame frame;
+    BLITREF_TRY(blitref_measured_frame_create(&frame, model, ticks->err));
+    memcpy(frame.thumbnail, blitref_time_thumbnail(ticks, t), model->layout.bytes);
+    blitref_status status =
+        ticks->status == BLITREF_OK ? blitref_allow_noise(&frame, noise, ticks->err) : ticks->status;
+    const blitref_observed observed = {ticks->player.frame, .loss = blitref_loss_of(&frame)};
+    if (status == BLITREF_OK)
+        status = blitref_find_blind_spots(ticks->checker, &observed, t, spots, ticks->err);
+    free(frame.thumbnail);
+    return status;
+}
+
+blitref_status blitref_find_recording_blind_spots(blitref_tick_cache *ticks, const blitref_loss_model *model,
+                                                  double noise, blitref_recording *result) {
     for (int i = 0; i < MOMENTS && (i == 0 || result->blind_spots.count > 0); i++) {
         /* The middle first, where most is likely to be seen. */
         const double share = (const double[MOMENTS]){0.5, 0.9, 0.1, 0.3}[i];
         const double t = round(result->first_tick + share * (result->last_tick - result->first_tick));
-        const blitref_observed observed = {ticks->player.frame, (int32_t)ceil(result->allowance)};
         blitref_blind_spots spots;
-        BLITREF_TRY(blitref_find_blind_spots(ticks->checker, &observed, t, &spots, ticks->err));
+        BLITREF_TRY(spots_at(ticks, model, noise, t, &spots));
         if (i == 0) {
             result->blind_spots = spots;
             continue;

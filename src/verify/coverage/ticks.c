@@ -8,7 +8,7 @@ static double changes_between(blitref_tick_cache *ticks, double from, double to)
     return to > from ? (double)(blitref_picture_at(ticks, to) - blitref_picture_at(ticks, from)) : 0;
 }
 
-void blitref_note_covered_ticks(blitref_tick_cache *ticks, const blitref_track *track,
+void blitref_note_covered_ticks(blitref_tick_cache *ticks, const blitref_timed_frames *track,
                                 const blitref_timing_reading *reading, blitref_frames meant,
                                 blitref_recording *result) {
     const double end = (double)ticks->length - 1, from = meant.count ? meant.first : 0;

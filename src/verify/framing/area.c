@@ -85,7 +85,7 @@ BLITREF_WIDE void mean_of_columns(const uint16_t *sums, int32_t width, const edg
     }
 }
 
-blitref_status blitref_area_means(blitref_samples from, blitref_intervals across, blitref_intervals down,
+blitref_status blitref_area_means(blitref_sample_rows from, blitref_intervals across, blitref_intervals down,
                                   uint8_t *to, blitref_error *err) {
     const int32_t left = (int32_t)across.start, width = (int32_t)ceil(across.end) - left;
     const size_t values = (size_t)(width + 1) * (size_t)from.channels, edge_count = (size_t)across.count + 1;

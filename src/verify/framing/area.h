@@ -5,11 +5,11 @@
 #include "base/error.h"
 
 /* Rows of 8-bit samples, with 1, 3 or 4 channels side by side. */
-typedef struct blitref_samples {
+typedef struct blitref_sample_rows {
     const uint8_t *data;
     ptrdiff_t stride;
     int32_t channels;
-} blitref_samples;
+} blitref_sample_rows;
 
 /* Along one axis, `count` intervals of `step` samples from `start` on. `end` cuts the last one short, and
  * lies inside the picture. */
@@ -28,7 +28,7 @@ static inline blitref_intervals blitref_intervals_of(int32_t start, int32_t leng
 }
 
 /* Writes packed rows with the same channels. */
-blitref_status blitref_area_means(blitref_samples from, blitref_intervals across, blitref_intervals down,
+blitref_status blitref_area_means(blitref_sample_rows from, blitref_intervals across, blitref_intervals down,
                                   uint8_t *to, blitref_error *err);
 
 #endif

@@ -9,7 +9,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { HELD_BYTES = 256 << 20, MOST_HELD = 1024, LOSSY_BLACK = 24 };
+enum {
+    HELD_BYTES = 256 << 20,
+    MOST_HELD = 1024,
+    MOST_TRIES = 12,
+    PICTURES_FOR_A_WINDOW = 32,
+    LOSSY_BLACK = 24
+};
 
 typedef struct rows {
     const uint8_t *data;
@@ -65,18 +71,46 @@ static blitref_status read_frame(blitref_framed_source *framed, blitref_held_fra
     return copy_frame(frame, err);
 }
 
+/* A framing that some frames gave, and the clearest of them. */
+typedef struct vote {
+    blitref_capture_traits traits;
+    double weight, clearest_weight;
+    size_t clearest;
+} vote;
+
 typedef struct search {
     blitref_framed_source *framed;
     blitref_source_info info;
     blitref_capture_desc desc;
     blitref_references references;
     blitref_picture picture; /* the frame at hand */
-    double clearness;        /* of the best so far; below 0 if there is none */
+    vote votes[MOST_TRIES];
+    size_t vote_count;
+    bool settled;
     blitref_error refusal;
 } search;
 
-/* A dim frame places the screen less surely than a bright one. */
-static blitref_status try_frame(search *s, size_t index, blitref_error *err) {
+/* A frame that is dim or plain places the screen less surely than one that shows it all. The whole picture,
+ * or a screen that fills the space between its bars, is settled by one clear frame. Anything else waits for
+ * more. */
+static void count_vote(search *s, const blitref_framing *framing, size_t index, size_t pictures) {
+    const blitref_capture_traits *traits = &framing->traits;
+    const blitref_resemblance seen = framing->resemblance;
+    vote *v = s->votes;
+    while (v < s->votes + s->vote_count &&
+           memcmp(&v->traits.viewport, &traits->viewport, sizeof traits->viewport) != 0)
+        v++;
+    s->vote_count += v == s->votes + s->vote_count;
+    const double weight = pow(seen.correlation, 8) * fmin(seen.contrast, 1);
+    *v = weight >= v->clearest_weight ? (vote){*traits, v->weight, weight, index} : *v;
+    v->weight += weight;
+    const bool plain = !traits->window && !traits->reshaped && !traits->assumed;
+    s->settled = seen.correlation * fmin(2 * seen.contrast, 1) >= BLITREF_SAME_PICTURE &&
+                 (plain || pictures >= PICTURES_FOR_A_WINDOW || s->references.count == 0);
+    v->weight += s->settled && plain ? MOST_TRIES : 0;
+}
+
+static blitref_status try_frame(search *s, size_t index, size_t pictures, blitref_error *err) {
     const blitref_image *image = &s->picture.image;
     BLITREF_TRY(
         blitref_screen_of_frame(&s->framed->held[index].stored, blitref_image_box(image), image, err));
@@ -87,12 +121,7 @@ static blitref_status try_frame(search *s, size_t index, blitref_error *err) {
         return BLITREF_OK;
     if (status != BLITREF_OK)
         return blitref_fail(err, status, "%s", s->refusal.message);
-    const double clearness = framing.resemblance.correlation * fmin(2 * framing.resemblance.contrast, 1);
-    if (clearness > s->clearness) {
-        s->clearness = clearness;
-        s->framed->traits = framing.traits;
-        s->framed->clearest = index;
-    }
+    count_vote(s, &framing, index, pictures);
     return BLITREF_OK;
 }
 
@@ -100,7 +129,7 @@ static blitref_status try_frame(search *s, size_t index, blitref_error *err) {
 static blitref_status hold_back(search *s, blitref_error *err) {
     blitref_framed_source *framed = s->framed;
     size_t bytes = 0, pictures = 0, due = 1, untried = SIZE_MAX;
-    while (s->clearness < BLITREF_SAME_PICTURE && bytes < HELD_BYTES && framed->count < MOST_HELD) {
+    while (!s->settled && bytes < HELD_BYTES && framed->count < MOST_HELD) {
         BLITREF_TRY(BLITREF_RESERVE(framed->held, framed->capacity, framed->count + 1, err));
         blitref_held_frame *frame = &framed->held[framed->count++];
         *frame = (blitref_held_frame){0};
@@ -113,14 +142,19 @@ static blitref_status hold_back(search *s, blitref_error *err) {
         if (pictures < due)
             continue;
         due = 2 * pictures;
-        BLITREF_TRY(try_frame(s, untried, err));
+        BLITREF_TRY(try_frame(s, untried, pictures, err));
         untried = SIZE_MAX;
     }
     if (pictures == 0)
         return blitref_fail(err, BLITREF_ERR_ARGUMENT, "it has been read to its end");
     if (untried != SIZE_MAX)
-        BLITREF_TRY(try_frame(s, untried, err));
-    return s->clearness < 0 ? blitref_fail(err, BLITREF_ERR_FORMAT, "%s", s->refusal.message) : BLITREF_OK;
+        BLITREF_TRY(try_frame(s, untried, pictures, err));
+    const vote *best = s->votes;
+    for (size_t i = 1; i < s->vote_count; i++)
+        best = s->votes[i].weight >= best->weight ? &s->votes[i] : best;
+    framed->traits = best->traits;
+    framed->clearest = best->clearest;
+    return s->vote_count ? BLITREF_OK : blitref_fail(err, BLITREF_ERR_FORMAT, "%s", s->refusal.message);
 }
 
 static blitref_status settle(search *s, const blitref_scene *scene, const blitref_engine *engine,
@@ -136,7 +170,7 @@ blitref_status blitref_framed_source_open(blitref_framed_source *framed, blitref
                                           const blitref_engine *engine, blitref_error *err) {
     *framed = (blitref_framed_source){source};
     const blitref_scene_desc desc = blitref_scene_describe(scene);
-    search s = {framed, blitref_source_describe(source), .clearness = -1};
+    search s = {framed, blitref_source_describe(source)};
     s.desc = (blitref_capture_desc){&s.picture, desc.width, desc.height, .options = *options,
                                     .noise = s.info.lossy ? LOSSY_BLACK : 0};
     s.info.pixel_aspect = s.info.pixel_aspect > 0 ? s.info.pixel_aspect : 1;

@@ -46,9 +46,9 @@ void blitref_loss_model_free(blitref_loss_model *model) {
     free(model->least);
 }
 
-blitref_status blitref_measured_create(blitref_measured *frame, const blitref_loss_model *model,
-                                       blitref_error *err) {
-    *frame = (blitref_measured){model, malloc(2 * model->layout.bytes)};
+blitref_status blitref_measured_frame_create(blitref_measured_frame *frame, const blitref_loss_model *model,
+                                             blitref_error *err) {
+    *frame = (blitref_measured_frame){model, malloc(2 * model->layout.bytes)};
     if (!frame->thumbnail)
         return blitref_fail_memory(err);
     frame->allowance = frame->thumbnail + model->layout.bytes;
@@ -57,7 +57,7 @@ blitref_status blitref_measured_create(blitref_measured *frame, const blitref_lo
 
 /* What is left of the tile after the best gain and offset have been applied to the reference. NaN where
  * either has no detail, since an encoder then has nothing to lose. */
-static double tile_noise(const blitref_measured *frame, const uint8_t *reference, ptrdiff_t corner) {
+static double tile_noise(const blitref_measured_frame *frame, const uint8_t *reference, ptrdiff_t corner) {
     int32_t seen = 0, drawn = 0, seen_squares = 0, drawn_squares = 0, products = 0;
     for (int32_t y = 0; y < TILE; y++)
         for (int32_t x = 0; x < TILE; x++) {
@@ -79,7 +79,7 @@ static double tile_noise(const blitref_measured *frame, const uint8_t *reference
 
 /* The upper quartile of the tiles, which a fault in a few of them does not move. One that is far noisier than
  * any saving leaves it is a fault, and does not count. */
-double blitref_measure_noise(const blitref_measured *frame, const uint8_t *reference) {
+double blitref_measure_noise(const blitref_measured_frame *frame, const uint8_t *reference) {
     const blitref_thumbnail_layout *layout = &frame->model->layout;
     const int32_t across = layout->columns / TILE, tiles = across * (layout->rows / TILE);
     const int64_t scatter = 7919; /* a prime, so that the tiles come from all over */
@@ -156,7 +156,7 @@ BLITREF_WIDE void allow_by_contrast(uint8_t *restrict samples, const uint8_t *re
     }
 }
 
-blitref_status blitref_allow_noise(blitref_measured *frame, double noise, blitref_error *err) {
+blitref_status blitref_allow_noise(blitref_measured_frame *frame, double noise, blitref_error *err) {
     const blitref_loss_model *model = frame->model;
     const blitref_thumbnail_layout *layout = &model->layout;
     uint8_t *scratch = malloc(2 * (size_t)layout->columns + 4);
@@ -185,7 +185,7 @@ blitref_status blitref_allow_noise(blitref_measured *frame, double noise, blitre
     return BLITREF_OK;
 }
 
-void blitref_allow_levels(blitref_measured *frame, int32_t levels) {
+void blitref_allow_levels(blitref_measured_frame *frame, int32_t levels) {
     const blitref_loss_model *model = frame->model;
     allow_by_contrast(frame->allowance, model->least, model->layout.bytes,
                       (allowance_line){(uint16_t)(64 * levels)}, 1);
@@ -208,7 +208,8 @@ BLITREF_WIDE blitref_misfit misfit_in(const uint8_t *seen, const uint8_t *drawn,
 }
 
 /* From the end, where the blocks are: they settle a bad fit soonest. */
-blitref_misfit blitref_misfit_of(const blitref_measured *frame, const uint8_t *reference, int64_t limit) {
+blitref_misfit blitref_misfit_of(const blitref_measured_frame *frame, const uint8_t *reference,
+                                 int64_t limit) {
     blitref_misfit sum = {0};
     for (size_t end = frame->model->layout.bytes; end > 0 && sum.beyond <= limit;) {
         const size_t count = end < CHUNK ? end : CHUNK;
@@ -220,7 +221,7 @@ blitref_misfit blitref_misfit_of(const blitref_measured *frame, const uint8_t *r
     return sum;
 }
 
-blitref_box blitref_misfit_box(const blitref_measured *frame, const uint8_t *reference) {
+blitref_box blitref_misfit_box(const blitref_measured_frame *frame, const uint8_t *reference) {
     const blitref_thumbnail_layout *layout = &frame->model->layout;
     blitref_box box = {0};
     size_t i = 0;
@@ -239,7 +240,7 @@ blitref_box blitref_misfit_box(const blitref_measured *frame, const uint8_t *ref
     return blitref_box_intersect(box, (blitref_box){0, 0, layout->width, layout->height});
 }
 
-double blitref_worst_ratio(const blitref_measured *frame, const uint8_t *reference) {
+double blitref_worst_ratio(const blitref_measured_frame *frame, const uint8_t *reference) {
     int32_t difference = 0, allowance = 1;
     for (size_t i = 0; i < frame->model->layout.bytes; i++) {
         const int32_t own = abs(frame->thumbnail[i] - reference[i]);

@@ -22,30 +22,30 @@ blitref_status blitref_loss_model_create(blitref_loss_model *model, const blitre
 void blitref_loss_model_free(blitref_loss_model *model);
 
 /* A frame's thumbnail, and the levels by which each of its samples may be off. */
-typedef struct blitref_measured {
+typedef struct blitref_measured_frame {
     const blitref_loss_model *model;
     uint8_t *thumbnail, *allowance;
     bool lossy; /* the allowance is that of blitref_allow_noise */
     double noise;
     int32_t flat; /* the allowance of a block with no contrast around it, without the user's tolerance */
-} blitref_measured;
+} blitref_measured_frame;
 
 /* Whether the frame's loss is a matter of chance, and not of rounding alone. Never for a lossless frame. */
-static inline bool blitref_is_noisy(const blitref_measured *frame) {
+static inline bool blitref_is_noisy(const blitref_measured_frame *frame) {
     return frame->lossy && (frame->model->encoded || frame->model->resampled);
 }
 
 /* Release it with free(thumbnail). */
-blitref_status blitref_measured_create(blitref_measured *frame, const blitref_loss_model *model,
-                                       blitref_error *err);
+blitref_status blitref_measured_frame_create(blitref_measured_frame *frame, const blitref_loss_model *model,
+                                             blitref_error *err);
 
 /* The noise in levels, against a thumbnail that shows about the same. A wrong alpha, tint or gamma does not
  * count as noise, nor does an element that is missing. */
-double blitref_measure_noise(const blitref_measured *frame, const uint8_t *reference);
+double blitref_measure_noise(const blitref_measured_frame *frame, const uint8_t *reference);
 
 /* Sets the allowance of a lossy frame for that noise, or that of a lossless one to so many levels. */
-blitref_status blitref_allow_noise(blitref_measured *frame, double noise, blitref_error *err);
-void blitref_allow_levels(blitref_measured *frame, int32_t levels);
+blitref_status blitref_allow_noise(blitref_measured_frame *frame, double noise, blitref_error *err);
+void blitref_allow_levels(blitref_measured_frame *frame, int32_t levels);
 
 /* Two sums over the samples, in levels: how far they lie beyond their allowance, and how far apart. */
 typedef struct blitref_misfit {
@@ -53,15 +53,16 @@ typedef struct blitref_misfit {
 } blitref_misfit;
 
 /* It may stop once `beyond` has passed `limit`. */
-blitref_misfit blitref_misfit_of(const blitref_measured *frame, const uint8_t *reference, int64_t limit);
+blitref_misfit blitref_misfit_of(const blitref_measured_frame *frame, const uint8_t *reference,
+                                 int64_t limit);
 
 /* The pixels of the blocks that have a sample beyond its allowance. */
-blitref_box blitref_misfit_box(const blitref_measured *frame, const uint8_t *reference);
+blitref_box blitref_misfit_box(const blitref_measured_frame *frame, const uint8_t *reference);
 
 /* The greatest difference of any sample, as a multiple of its allowance. */
-double blitref_worst_ratio(const blitref_measured *frame, const uint8_t *reference);
+double blitref_worst_ratio(const blitref_measured_frame *frame, const uint8_t *reference);
 
 /* For the checker. It borrows the frame. */
-blitref_loss blitref_loss_of(blitref_measured *frame);
+blitref_loss blitref_loss_of(blitref_measured_frame *frame);
 
 #endif

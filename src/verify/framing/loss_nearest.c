@@ -8,7 +8,7 @@
 #include <string.h>
 
 typedef struct query {
-    const blitref_measured *frame;
+    const blitref_measured_frame *frame;
     const blitref_image *low, *high, *nearest;
     blitref_color_transform to_ycbcr, to_rgb;
 } query;
@@ -95,7 +95,7 @@ static void answer_block(const query *q, int32_t column, int32_t row) {
 
 static void nearest_within(void *context, const blitref_image *low, const blitref_image *high,
                            blitref_box box, const blitref_image *nearest) {
-    const blitref_measured *frame = context;
+    const blitref_measured_frame *frame = context;
     const blitref_color_coding coding = {frame->model->layout.matrix, true};
     const query q = {frame, low, high, nearest, blitref_to_ycbcr(coding), blitref_to_rgb(coding)};
     for (int32_t y = box.y; y < box.y + box.height; y++)
@@ -109,7 +109,7 @@ static void nearest(void *context, const blitref_image *expected, blitref_box bo
     nearest_within(context, expected, expected, box, out);
 }
 
-blitref_loss blitref_loss_of(blitref_measured *frame) {
+blitref_loss blitref_loss_of(blitref_measured_frame *frame) {
     return (blitref_loss){nearest, nearest_within, .context = frame, .block = BLITREF_BLOCK,
                           .typical = frame->flat + (int32_t)(2 * frame->noise)};
 }

@@ -13,8 +13,8 @@ blitref_status blitref_screen_of_image(const blitref_image *saved, blitref_box v
         blitref_image_convert(screen, &view);
         return BLITREF_OK;
     }
-    const blitref_samples from = {saved->pixels, blitref_image_stride(saved),
-                                  (int32_t)blitref_pixel_bytes(saved->format)};
+    const blitref_sample_rows from = {saved->pixels, blitref_image_stride(saved),
+                                      (int32_t)blitref_pixel_bytes(saved->format)};
     BLITREF_TRY(blitref_image_create(screen->width, screen->height, saved->format, &view, err));
     const blitref_status status = blitref_area_means(
         from, blitref_intervals_of(viewport.x, viewport.width, screen->width, 1, 0),
@@ -55,7 +55,7 @@ blitref_status blitref_screen_of_frame(const blitref_stored_frame *frame, blitre
     for (size_t i = 0; i < 3 && status == BLITREF_OK; i++) {
         const blitref_stored_plane *plane = &frame->planes[i];
         status = blitref_area_means(
-            (blitref_samples){plane->data, plane->stride, 1},
+            (blitref_sample_rows){plane->data, plane->stride, 1},
             blitref_intervals_of(viewport.x, viewport.width, screen->width, 1, plane->shift_x),
             blitref_intervals_of(viewport.y, viewport.height, screen->height, 1, plane->shift_y),
             planes + i * area, err);

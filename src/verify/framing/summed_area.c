@@ -46,13 +46,27 @@ float blitref_area_mean(const blitref_summed_area *table, float left, float top,
 }
 
 /* How much the brightness steps at `at`, summed over one piece of the line. */
-static int32_t step_at(const blitref_summed_area *table, bool vertical, int32_t at, int32_t from) {
+static int32_t step_between(const blitref_summed_area *table, bool vertical, int32_t at, int32_t from,
+                            int32_t to) {
     if (at < 1 || at >= (vertical ? table->width : table->height))
         return 0;
-    return abs((int32_t)(vertical ? blitref_area_sum(table, at, from, at + 1, from + PIECE) -
-                                        blitref_area_sum(table, at - 1, from, at, from + PIECE)
-                                  : blitref_area_sum(table, from, at, from + PIECE, at + 1) -
-                                        blitref_area_sum(table, from, at - 1, from + PIECE, at)));
+    return abs((int32_t)(vertical ? blitref_area_sum(table, at, from, at + 1, to) -
+                                        blitref_area_sum(table, at - 1, from, at, to)
+                                  : blitref_area_sum(table, from, at, to, at + 1) -
+                                        blitref_area_sum(table, from, at - 1, to, at)));
+}
+
+static int32_t step_at(const blitref_summed_area *table, bool vertical, int32_t at, int32_t from) {
+    return step_between(table, vertical, at, from, from + PIECE);
+}
+
+bool blitref_is_edge(const blitref_summed_area *table, bool vertical, int32_t at, int32_t from, int32_t to) {
+    int32_t steps = 0;
+    for (int32_t i = 0; i < PIECE; i++) {
+        const int32_t start = from + (to - from) * i / PIECE, end = from + (to - from) * (i + 1) / PIECE;
+        steps += step_between(table, vertical, at, start, end) >= end - start;
+    }
+    return 2 * steps >= PIECE || at == 0 || at == (vertical ? table->width : table->height);
 }
 
 typedef struct line {

@@ -35,4 +35,8 @@ typedef struct blitref_edges {
 /* A step of `noise` levels or less is no edge. */
 blitref_edges blitref_find_edges(const blitref_summed_area *table, bool vertical, int32_t noise);
 
+/* Whether the brightness steps across that line, along at least half of it from `from` to `to`. The picture's
+ * own ends count as edges. */
+bool blitref_is_edge(const blitref_summed_area *table, bool vertical, int32_t at, int32_t from, int32_t to);
+
 #endif

@@ -19,8 +19,8 @@ blitref_thumbnail_layout blitref_thumbnail_layout_of(int32_t width, int32_t heig
     return layout;
 }
 
-static blitref_status means(const blitref_thumbnail_layout *layout, blitref_samples from, blitref_box view,
-                            int32_t side, const blitref_stored_plane *plane, uint8_t *to,
+static blitref_status means(const blitref_thumbnail_layout *layout, blitref_sample_rows from,
+                            blitref_box view, int32_t side, const blitref_stored_plane *plane, uint8_t *to,
                             blitref_error *err) {
     return blitref_area_means(
         from, blitref_intervals_of(view.x, view.width, layout->width, side, plane->shift_x),
@@ -66,8 +66,8 @@ blitref_status blitref_thumbnail_of_image(const blitref_thumbnail_layout *layout
     uint8_t *colors = malloc(5 * layout->cells);
     if (!colors)
         return blitref_fail_memory(err);
-    const blitref_samples from = {image->pixels, blitref_image_stride(image),
-                                  (int32_t)blitref_pixel_bytes(image->format)};
+    const blitref_sample_rows from = {image->pixels, blitref_image_stride(image),
+                                      (int32_t)blitref_pixel_bytes(image->format)};
     const blitref_status status =
         means(layout, from, viewport, BLITREF_CELL, &(blitref_stored_plane){0}, colors, err);
     const blitref_color_transform transform = blitref_to_ycbcr((blitref_color_coding){layout->matrix, true});
@@ -92,7 +92,7 @@ blitref_status blitref_thumbnail_of_planes(const blitref_thumbnail_layout *layou
                                            uint8_t *thumbnail, blitref_error *err) {
     for (int32_t channel = 0; channel < 3; channel++) {
         const blitref_stored_plane *plane = &frame->planes[channel];
-        BLITREF_TRY(means(layout, (blitref_samples){plane->data, plane->stride, 1}, viewport,
+        BLITREF_TRY(means(layout, (blitref_sample_rows){plane->data, plane->stride, 1}, viewport,
                           channel ? BLITREF_BLOCK : BLITREF_CELL, plane,
                           thumbnail + (channel ? blitref_block_plane(layout, channel) : 0), err));
     }

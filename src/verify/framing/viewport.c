@@ -177,10 +177,26 @@ static void try_usual_places(search *s) {
         offer_usual(s, weigh(s, all, 0));
 }
 
+/* A line that is long elsewhere, or is only a sprite's edge, is no side of this place. */
+static bool has_its_sides(const search *s, blitref_box box, uint32_t loose) {
+    const int32_t right = box.x + box.width, bottom = box.y + box.height;
+    return (loose & LEFT || blitref_is_edge(&s->table, true, box.x, box.y, bottom)) &&
+           (loose & RIGHT || blitref_is_edge(&s->table, true, right, box.y, bottom)) &&
+           (loose & TOP || blitref_is_edge(&s->table, false, box.y, box.x, right)) &&
+           (loose & BOTTOM || blitref_is_edge(&s->table, false, bottom, box.x, right));
+}
+
+/* A plain picture, such as one box on a flat ground, can be stretched onto almost anything. */
+static place weigh_other(const search *s, blitref_box box, uint32_t loose) {
+    place p = weigh(s, box, loose);
+    p.misfit /= reshaped(s->desc, s->pixel_aspect, box) ? BLITREF_CLEARLY_BETTER : 1;
+    return p;
+}
+
 static void list(search *s, blitref_box box, uint32_t loose) {
-    if (!usable(s, box))
+    if (!usable(s, box) || !has_its_sides(s, box, loose))
         return;
-    const place p = weigh(s, box, loose);
+    const place p = weigh_other(s, box, loose);
     BLITREF_RANK(s->shortlist, s->listed, SHORTLIST, p, misfit, <);
 }
 
@@ -222,19 +238,21 @@ static bool nearly_equal(blitref_box a, blitref_box b) {
            abs(a.y + a.height - b.y - b.height) <= NEAR;
 }
 
-/* A side that is moved by a pixel or two could take up a port's offset. So edges that are seen correct a usual place
- * only on its loose sides, or if they frame it all round, or cut off the black that pads
- * a picture to an even size. */
+/* A side that is moved by a pixel or two could take up a port's offset. So edges that are seen correct a
+ * usual place only on its loose sides, or if they frame it all round, or cut off the black that pads a
+ * picture to an even size. */
 static bool corrects(const search *s, blitref_box seen) {
     const blitref_box usual = s->best.box;
     const uint32_t moved = (seen.x != usual.x ? LEFT : 0U) | (seen.y != usual.y ? TOP : 0U) |
                            (seen.x + seen.width != usual.x + usual.width ? RIGHT : 0U) |
                            (seen.y + seen.height != usual.y + usual.height ? BOTTOM : 0U);
     const blitref_box kept = blitref_box_intersect(usual, seen);
-    const uint32_t light = blitref_area_sum(&s->table, usual.x, usual.y, usual.x + usual.width, usual.y + usual.height) -
-                           blitref_area_sum(&s->table, kept.x, kept.y, kept.x + kept.width, kept.y + kept.height);
+    const uint32_t light =
+        blitref_area_sum(&s->table, usual.x, usual.y, usual.x + usual.width, usual.y + usual.height) -
+        blitref_area_sum(&s->table, kept.x, kept.y, kept.x + kept.width, kept.y + kept.height);
     const int64_t cut = blitref_box_area(usual) - blitref_box_area(kept);
-    return !(moved & ~s->best.loose) || moved == ALL_SIDES || (!(moved & (LEFT | TOP)) && cut > 0 && light <= cut * (s->part.black / 8));
+    return !(moved & ~s->best.loose) || moved == ALL_SIDES ||
+           (!(moved & (LEFT | TOP)) && cut > 0 && light <= cut * (s->part.black / 8));
 }
 
 /* Something that moves can be fitted as well by a wrong place at a tick of the references as by the right
@@ -263,12 +281,15 @@ static blitref_status try_other_places(search *s, blitref_error *err) {
     blitref_sample_cells(&s->sampled, BLITREF_MAX_SAMPLED_CELLS, false);
     place seen = {.misfit = INFINITY}, guessed = seen;
     for (size_t i = 0; i < s->listed; i++) {
-        const place p = weigh(s, s->shortlist[i].box, s->shortlist[i].loose);
+        const place p = weigh_other(s, s->shortlist[i].box, s->shortlist[i].loose);
         place *best = p.loose ? &guessed : &seen;
         *best = p.misfit < best->misfit ? p : *best;
     }
     guessed = guessed.loose ? settle(s, guessed, MOST_MOVES) : guessed;
-    place other = guessed.misfit < BLITREF_SLIGHTLY_BETTER * seen.misfit ? guessed : seen;
+    place other = guessed.misfit < BLITREF_CLEARLY_BETTER * seen.misfit ? guessed : seen;
+    if (blitref_box_empty(other.box))
+        return BLITREF_OK;
+    other = weigh(s, other.box, other.loose);
     /* Between bars, a place that nothing marks could be fitted to a sprite that the port has moved. */
     const bool unmarked = other.loose == ALL_SIDES && s->best.misfit < misfit_of(BLITREF_RESEMBLANCE) &&
                           !blitref_box_empty(s->best.box);

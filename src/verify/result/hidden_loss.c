@@ -15,39 +15,41 @@ static const char hidden[] =
 
 /* A saving leaves its traces all over a picture. A fault that no cause explains mostly lies in a few places.
  */
-static bool has_signs(const blitref_picture *picture, const blitref_image *reference,
-                      const blitref_verification *result) {
+static blitref_status find_signs(const blitref_picture *picture, const blitref_image *reference,
+                                 const blitref_verification *result, bool *signs, blitref_error *err) {
     const blitref_capture_traits *traits = &result->traits;
-    if (!blitref_has_unexplained(&result->causes))
-        return false;
-    if (picture->storage == BLITREF_STORED_EXACT && !picture->lossy &&
-        traits->scaler == BLITREF_SCALER_NEAREST)
-        return traits->viewport.width == reference->width && traits->viewport.height == reference->height &&
-               blitref_was_jpeg(&picture->image, traits->viewport, reference);
     const blitref_difference *difference = &result->difference;
-    return result->check.worst <= BLITREF_ROUNDING_LEVELS ||
-           difference->total_regions >= BLITREF_SCATTERED_REGIONS ||
-           (double)difference->differing_pixels >=
-               BLITREF_SCATTERED_SHARE * (double)difference->compared_pixels;
+    const bool scattered =
+        difference->total_regions >= BLITREF_SCATTERED_REGIONS ||
+        (double)difference->differing_pixels >= BLITREF_SCATTERED_SHARE * (double)difference->compared_pixels;
+    *signs = false;
+    if (picture->storage != BLITREF_STORED_EXACT || picture->lossy ||
+        traits->scaler != BLITREF_SCALER_NEAREST)
+        *signs = scattered || result->check.worst <= BLITREF_ROUNDING_LEVELS;
+    else if (scattered && traits->viewport.width == reference->width &&
+             traits->viewport.height == reference->height)
+        return blitref_was_jpeg(&picture->image, traits->viewport, reference, difference->regions[0].box,
+                                signs, err);
+    return BLITREF_OK;
 }
 
 typedef struct second_look {
     blitref_loss_model model;
     blitref_observation frame;
-    blitref_measured drawn;
+    blitref_measured_frame drawn;
 } second_look;
 
 static blitref_status look(second_look *s, blitref_checker *checker, const blitref_image *saved,
                            const blitref_image *reference, blitref_verification *result, blitref_error *err) {
     const blitref_box view = result->traits.viewport;
     const blitref_thumbnail_layout *layout = &s->model.layout;
-    blitref_measured *seen = &s->frame.measured;
+    blitref_measured_frame *seen = &s->frame.measured;
     BLITREF_TRY(blitref_loss_model_create(&s->model, &checker->scope, 0, err));
     s->model.encoded = true;
     s->model.resampled = view.width != reference->width || view.height != reference->height;
     s->model.surrounded = view.width < saved->width || view.height < saved->height;
-    BLITREF_TRY(blitref_measured_create(seen, &s->model, err));
-    BLITREF_TRY(blitref_measured_create(&s->drawn, &s->model, err));
+    BLITREF_TRY(blitref_measured_frame_create(seen, &s->model, err));
+    BLITREF_TRY(blitref_measured_frame_create(&s->drawn, &s->model, err));
     BLITREF_TRY(blitref_thumbnail_of_image(layout, saved, view, seen->thumbnail, err));
     BLITREF_TRY(
         blitref_thumbnail_of_image(layout, reference, blitref_image_box(reference), s->drawn.thumbnail, err));
@@ -71,7 +73,10 @@ static blitref_status look(second_look *s, blitref_checker *checker, const blitr
 blitref_status blitref_allow_for_hidden_loss(blitref_checker *checker, const blitref_picture *picture,
                                              const blitref_image *reference, blitref_verification *result,
                                              blitref_error *err) {
-    if (checker->exact || !has_signs(picture, reference, result))
+    bool signs = false;
+    if (!checker->exact && blitref_has_unexplained(&result->causes))
+        BLITREF_TRY(find_signs(picture, reference, result, &signs, err));
+    if (!signs)
         return BLITREF_OK;
     second_look s = {0};
     const blitref_status status = look(&s, checker, &picture->image, reference, result, err);

@@ -29,6 +29,9 @@ static const char too_little[] =
 static const char opening_hidden[] = "Its first frames show something else while, by its clock, the scene "
                                      "has long begun. If the port does not skip "
                                      "that opening, name the span that is meant with --ticks.";
+static const char end_unseen[] = "Its last frame repeats the one before, where the scene's last picture was "
+                                 "due. The port may never show that, or "
+                                 "the recorder may have missed it; record a little longer.";
 static const char partly_unknown[] =
     "The reference could not draw part of the screen; the caveats say what would settle it.";
 static const char silenced[] =
@@ -48,7 +51,7 @@ typedef struct frame_counts {
     int64_t judged, foreign, blank, decisive;
 } frame_counts;
 
-static frame_counts count_frames(const blitref_track *track) {
+static frame_counts count_frames(const blitref_timed_frames *track) {
     frame_counts counts = {0};
     for (const blitref_recorded_frame *frame = track->frames; frame < track->frames + track->count; frame++) {
         counts.judged += !frame->outside;
@@ -103,7 +106,7 @@ static blitref_status explain(judge *j, bool *explained) {
 
 static blitref_status find_causes(judge *j) {
     blitref_recording *result = j->result;
-    const blitref_track *track = &j->followed->track;
+    const blitref_timed_frames *track = &j->followed->track;
     const frame_counts counts = count_frames(track);
     bool explained = false;
     /* Any scene is blank with enough of it missing. */
@@ -148,6 +151,8 @@ static const char *doubt_about(const judge *j, bool span_named) {
         return only_a_hold;
     if (2 * result->changes_covered < result->changes_declared && (!span_named || j->options->ticks.count))
         return too_little;
+    if (j->reading.misses_the_end)
+        return end_unseen;
     return !span_named && hides_the_opening(j) ? opening_hidden : NULL;
 }
 
@@ -170,7 +175,8 @@ static blitref_status give_verdict(judge *j, bool span_named) {
     const blitref_frames covered = {first, (int64_t)(ceil(result->last_tick) - first) + 1};
     BLITREF_TRY(blitref_scene_caveats(j->scene, covered, NULL, &result->caveats, j->err));
     if (!result->causes.count && !result->doubt) {
-        BLITREF_TRY(blitref_find_recording_blind_spots(&followed->ticks, result));
+        BLITREF_TRY(blitref_find_recording_blind_spots(
+            &followed->ticks, followed->traits.exact ? NULL : &followed->model, followed->noise, result));
         result->doubt = doubt_about(j, span_named);
     }
     if (result->caveats.undetermined)
@@ -184,18 +190,18 @@ static blitref_status give_verdict(judge *j, bool span_named) {
     return BLITREF_OK;
 }
 
-static double total_error(const blitref_track *track) {
+static double total_error(const blitref_timed_frames *track) {
     double sum = 0;
     for (int64_t i = 0; i < track->count; i++)
-        sum += track->frames[i].error;
+        sum += track->frames[i].foreign ? 0 : track->frames[i].error;
     return sum;
 }
 
-/* ffmpeg writes an untagged stream by BT.601, and other encoders by BT.709. */
+/* ffmpeg writes an untagged stream by BT.601, and other encoders by BT.709. A wrong matrix leaves a frame
+ * looking like the scene, which a lead-in does not. */
 static bool doubts_matrix(const blitref_followed *followed) {
     for (int64_t i = 0; followed->source.matrix_assumed && i < followed->track.count; i++)
-        if (followed->track.frames[i].wrong &&
-            followed->track.frames[i].foreign == followed->track.frames[followed->track.count / 2].foreign)
+        if (followed->track.frames[i].wrong && !followed->track.frames[i].foreign)
             return true;
     return false;
 }
@@ -230,7 +236,8 @@ blitref_status blitref_watch_recording(const blitref_scene *scene, blitref_sourc
     if (status == BLITREF_OK && !watcher && doubts_matrix(readings[0]) &&
         blitref_source_restart(source, 709)) {
         status = blitref_follow(scene, source, &given, NULL, &readings[1], err);
-        chosen = status == BLITREF_OK && total_error(&readings[1]->track) < total_error(&readings[0]->track);
+        chosen = status == BLITREF_OK && total_error(&readings[1]->track) <
+                                             BLITREF_SLIGHTLY_BETTER * total_error(&readings[0]->track);
     }
     blitref_followed_free(readings[!chosen]);
     judge j = {scene, &given, readings[chosen], .result = recording, .err = err};

@@ -21,11 +21,11 @@ blitref_status blitref_add_recording_cause(blitref_recording *result, blitref_ca
     return BLITREF_OK;
 }
 
-static char *describe_slip(const blitref_track *track, blitref_slip slip) {
+static char *describe_slip(const blitref_timed_frames *track, blitref_slip slip) {
     const blitref_recorded_frame *from = &track->frames[slip.span.first],
                                  *to = &track->frames[slip.span.last];
     const double seconds = to->seconds - from->seconds;
-    switch (slip.kind) {
+    switch (to->t < from->t ? BLITREF_SLIP_BACK : slip.kind) {
     case BLITREF_SLIP_HOLD:
         return blitref_format("The hold from tick %.6g lasts %.2f s; the scene declares %.2f s.", from->t,
                               seconds, (to->t - from->t) / track->rate);
@@ -44,7 +44,7 @@ static char *describe_slip(const blitref_track *track, blitref_slip slip) {
     }
 }
 
-static blitref_frame_span moving_span(const blitref_track *track) {
+static blitref_frame_span moving_span(const blitref_timed_frames *track) {
     blitref_frame_span span = {0, track->count - 1};
     while (span.first < span.last && !track->frames[span.first].changed &&
            !track->frames[span.first].repeated)
@@ -54,8 +54,9 @@ static blitref_frame_span moving_span(const blitref_track *track) {
     return span;
 }
 
-blitref_status blitref_add_timing_causes(const blitref_track *track, const blitref_timing_reading *reading,
-                                         blitref_box whole, blitref_recording *result, blitref_error *err) {
+blitref_status blitref_add_timing_causes(const blitref_timed_frames *track,
+                                         const blitref_timing_reading *reading, blitref_box whole,
+                                         blitref_recording *result, blitref_error *err) {
     const blitref_timing *timing = &reading->timing;
     const blitref_frame_span moving = moving_span(track);
     blitref_cause cause = {BLITREF_CAUSE_CLOCK, .amount_count = 1, .explained = 1, .box = whole};

@@ -9,7 +9,8 @@ blitref_status blitref_add_recording_cause(blitref_recording *result, blitref_ca
                                            blitref_frame_span span, blitref_error *err);
 
 /* `whole` is the box of the canvas. */
-blitref_status blitref_add_timing_causes(const blitref_track *track, const blitref_timing_reading *reading,
-                                         blitref_box whole, blitref_recording *result, blitref_error *err);
+blitref_status blitref_add_timing_causes(const blitref_timed_frames *track,
+                                         const blitref_timing_reading *reading, blitref_box whole,
+                                         blitref_recording *result, blitref_error *err);
 
 #endif

@@ -79,8 +79,8 @@ static int32_t compare(const combination *a, const combination *b) {
     return (a->trial.error > b->trial.error + margin) - (b->trial.error > a->trial.error + margin);
 }
 
-/* An allowance has room for a small edit that is false, so under a loss a cause must also bring the frames nearer.
- * Right pictures at the wrong times are as near as they can be. */
+/* An allowance has room for a small edit that is false, so under a loss a cause must also bring the frames
+ * nearer. Right pictures at the wrong times are as near as they can be. */
 static bool comes_nearer(const explainer *e, const combination *c) {
     const bool only_times = !e->pass->reading->wrong_frames && c->causes[0]->mistake->form->time;
     return only_times || !is_noisy(e) || c->trial.error < e->plain_error;
@@ -97,7 +97,8 @@ static bool try_combination(const explainer *e, combination *c) {
     c->trial = (blitref_recording_trial){0};
     if (e->wrong_frames_only && fitted && is_noisy(e))
         return false;
-    c->trial = (e->wrong_frames_only ? blitref_try_on_wrong_frames : blitref_try_on_recording)(e->pass, causes, c->count);
+    c->trial = (e->wrong_frames_only ? blitref_try_on_wrong_frames
+                                     : blitref_try_on_recording)(e->pass, causes, c->count);
     blitref_tick_cache_assume(e->pass->ticks, NULL, 0);
     return e->wrong_frames_only ? c->trial.passes : convinces(e, &c->trial) && comes_nearer(e, c);
 }
@@ -146,7 +147,7 @@ static blitref_status propose_laws(explainer *e) {
 }
 
 /* The median offset of the frames that are right and pin the clock, or of all that do. */
-static double usual_offset(const blitref_track *track) {
+static double usual_offset(const blitref_timed_frames *track) {
     double offsets[OFFSETS_SAMPLED];
     size_t count = 0;
     for (int32_t wrong_too = 0; wrong_too < 2 && count == 0; wrong_too++)
@@ -174,16 +175,20 @@ static blitref_status add_faded(blitref_tick_cache *ticks, double t, blitref_cau
     size_t capacity = proposal->count;
     BLITREF_TRY(BLITREF_RESERVE(proposal->items, capacity, proposal->count + 1, ticks->err));
     proposal->items[proposal->count] = cause;
-    return blitref_describe_mistake(&checker->trial_scene, &mistake, &proposal->items[proposal->count++], ticks->err);
+    return blitref_describe_mistake(&checker->trial_scene, &mistake, &proposal->items[proposal->count++],
+                                    ticks->err);
 }
 
 /* A mistake can drag a frame's time, so a frame is diagnosed at its own and by two steady clocks. */
 static blitref_status diagnose_frame(explainer *e, blitref_kept_frame *frame) {
-    const blitref_track *track = e->pass->track;
+    const blitref_timed_frames *track = e->pass->track;
     blitref_tick_cache *ticks = e->pass->ticks;
     const double elapsed = blitref_elapsed(track, frame->index);
+    int64_t start = e->pass->reading->judged.first;
+    while (start < frame->index && track->frames[start].foreign && !track->frames[frame->index].foreign)
+        start++;
     const double times[] = {track->frames[frame->index].t, usual_offset(track) + elapsed,
-                            elapsed - blitref_elapsed(track, e->pass->reading->judged.first)};
+                            elapsed - blitref_elapsed(track, start)};
     const size_t most = e->pass->reading->wrong_frames ? MOST_DIAGNOSES : MOST_DIAGNOSES / 3;
     const blitref_observed observed = blitref_observed_of(&frame->observation);
     for (size_t i = 0; i < BLITREF_COUNT(times) && !settled(e) && e->diagnoses < most; i++) {

@@ -14,7 +14,7 @@ static blitref_status copy(blitref_kept_frame *to, int64_t index, const blitref_
     const blitref_thumbnail_layout *layout = &frame->measured.model->layout;
     blitref_observation *own = &to->observation;
     if (!own->measured.thumbnail)
-        BLITREF_TRY(blitref_measured_create(&own->measured, frame->measured.model, err));
+        BLITREF_TRY(blitref_measured_frame_create(&own->measured, frame->measured.model, err));
     memcpy(own->measured.thumbnail, frame->measured.thumbnail, layout->bytes);
     memcpy(own->measured.allowance, frame->measured.allowance, layout->bytes);
     own->measured.lossy = frame->measured.lossy;

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-blitref_frame_span blitref_wrong_span(const blitref_track *track) {
+blitref_frame_span blitref_wrong_span(const blitref_timed_frames *track) {
     blitref_frame_span span = {0, track->count - 1};
     while (span.first < span.last && !track->frames[span.first].wrong)
         span.first++;
@@ -27,7 +27,7 @@ static bool changes_pixels(blitref_tick_cache *ticks, const blitref_cause *cause
  * without the causes: as before, or because it passed only at another time. */
 static void retime(const blitref_first_pass *pass, const blitref_recording_explanation *explanation,
                    size_t groups, const blitref_image *plain, bool *wrong) {
-    const blitref_track *track = pass->track, *tried = &explanation->trial.track;
+    const blitref_timed_frames *track = pass->track, *tried = &explanation->trial.track;
     for (int64_t i = 0, k = 0; i < track->count; i++) {
         k += k + 1 < tried->count && pass->kept.items[k + 1]->index <= i;
         const int64_t kept = pass->kept.items[k]->index;

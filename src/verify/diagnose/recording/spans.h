@@ -12,6 +12,6 @@ blitref_status blitref_adopt_explanation(const blitref_first_pass *pass,
                                          blitref_timing_reading *reading, blitref_frame_span *spans);
 
 /* From the first frame that is wrong to the last. */
-blitref_frame_span blitref_wrong_span(const blitref_track *track);
+blitref_frame_span blitref_wrong_span(const blitref_timed_frames *track);
 
 #endif

@@ -36,14 +36,19 @@ blitref_recording_trial blitref_try_on_recording(const blitref_first_pass *pass,
         (ticks->status = blitref_tracker_finish(&tracker, &trial.track)) == BLITREF_OK)
         trial.passes = blitref_read_timing(ticks, &trial.track, &trial.reading) == BLITREF_OK &&
                        trial.reading.wrong_frames == 0;
-    for (int64_t i = 0; i < trial.track.count; i++)
-        trial.error += trial.track.frames[i].outside ? 0 : trial.track.frames[i].error;
+    for (int64_t i = 0; i < trial.track.count; i++) {
+        const blitref_recorded_frame *now = &trial.track.frames[i],
+                                     *before = &pass->track->frames[pass->kept.items[i]->index];
+        trial.error += now->outside ? 0 : now->error;
+        /* A cause may not turn frames of the scene into a lead-in. */
+        trial.passes &= !now->outside || before->outside || before->foreign || before->blank;
+    }
     blitref_tracker_free(&tracker);
     return trial;
 }
 
-blitref_recording_trial blitref_try_on_wrong_frames(const blitref_first_pass *pass, const blitref_cause *causes,
-                                                    size_t count) {
+blitref_recording_trial blitref_try_on_wrong_frames(const blitref_first_pass *pass,
+                                                    const blitref_cause *causes, size_t count) {
     blitref_tick_cache_assume(pass->ticks, causes, count);
     bool passes = true;
     for (size_t i = 0; i < pass->kept.count && passes; i++) {
@@ -52,7 +57,8 @@ blitref_recording_trial blitref_try_on_wrong_frames(const blitref_first_pass *pa
         passes = !frame->wrong;
         for (int32_t step = 0; step <= 2 * BLITREF_STRAY_FRAMES && !passes; step++) {
             const int32_t ticks = step % 2 ? (step + 1) / 2 : -step / 2;
-            passes = blitref_check_observation(pass->ticks, &kept->observation, fmax(frame->t + ticks, 0)) != BLITREF_FAILS;
+            passes = blitref_check_observation(pass->ticks, &kept->observation, fmax(frame->t + ticks, 0)) !=
+                     BLITREF_FAILS;
         }
     }
     return (blitref_recording_trial){passes};

@@ -9,14 +9,14 @@
 /* What the first pass has left. Failures stick in the cache. */
 typedef struct blitref_first_pass {
     blitref_tick_cache *ticks;
-    const blitref_track *track;
+    const blitref_timed_frames *track;
     const blitref_timing_reading *reading;
     blitref_frame_list kept;
 } blitref_first_pass;
 
 typedef struct blitref_recording_trial {
-    bool passes;         /* no frame is wrong; otherwise the rest may not be set */
-    blitref_track track; /* of the kept frames */
+    bool passes;                /* no frame is wrong; otherwise the rest may not be set */
+    blitref_timed_frames track; /* of the kept frames */
     blitref_timing_reading reading;
     double error; /* the sum of the frames' */
 } blitref_recording_trial;
@@ -25,10 +25,10 @@ typedef struct blitref_recording_trial {
 blitref_recording_trial blitref_try_on_recording(const blitref_first_pass *pass, const blitref_cause *causes,
                                                  size_t count);
 
-/* For a mistake that a port makes for a while only: whether each kept frame that is wrong passes with the causes, at
- * about its time. The trial has no track. */
-blitref_recording_trial blitref_try_on_wrong_frames(const blitref_first_pass *pass, const blitref_cause *causes,
-                                                    size_t count);
+/* For a mistake that a port makes for a while only: whether each kept frame that is wrong passes with the
+ * causes, at about its time. The trial has no track. */
+blitref_recording_trial blitref_try_on_wrong_frames(const blitref_first_pass *pass,
+                                                    const blitref_cause *causes, size_t count);
 
 /* A quick measure of how well a cause accounts for some frames and their times: lower is better. It may stop
  * at `limit`. With no cause it fills `plain`, one for each frame, which later calls are measured against. */

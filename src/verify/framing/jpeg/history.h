@@ -4,8 +4,9 @@
 
 #include "base/image.h"
 
-/* An encoder sets small cosine coefficients to 0, in its own blocks alone. Blur and a port's mistakes weaken
- * them in any block. The reference has the viewport's size. */
-bool blitref_was_jpeg(const blitref_image *saved, blitref_box viewport, const blitref_image *reference);
+/* The reference has the viewport's size, and `wrong` is a box of it in which the two differ. */
+blitref_status blitref_was_jpeg(const blitref_image *saved, blitref_box viewport,
+                                const blitref_image *reference, blitref_box wrong, bool *was,
+                                blitref_error *err);
 
 #endif

@@ -51,7 +51,7 @@ static json_t *blind_spots_json(const blitref_scene *scene, const blitref_record
 }
 
 json_t *blitref_recording_json(const blitref_scene *scene, const blitref_recording *recording) {
-    return json_pack("{ss ss? sb so so so sI sI s[oo] s[II] so sb so so so so}", "verdict",
+    return json_pack("{ss ss? sb so so so sI sI s[oo] s[II] so sb so so so so so so}", "verdict",
                      blitref_verdict_name(recording->verdict), "doubt", recording->doubt, "exact",
                      recording->exact, "causes", causes_json(scene, recording), "blind_spots",
                      blind_spots_json(scene, recording), "timing", timing_json(recording), "frames",
@@ -61,6 +61,8 @@ json_t *blitref_recording_json(const blitref_scene *scene, const blitref_recordi
                      "allowance", blitref_number_json(recording->allowance), "cut_off",
                      recording->source.cut_off, "source", blitref_source_json(&recording->source), "capture",
                      blitref_capture_traits_json(&recording->traits), "caveats",
-                     blitref_caveats_json(scene, &recording->caveats), "readings",
+                     blitref_caveats_json(scene, &recording->caveats), "accepted",
+                     blitref_conventions_json(recording->causes.accepted), "accept",
+                     blitref_conventions_json(blitref_causes_accept(&recording->causes)), "readings",
                      blitref_reading_verdicts_json(&recording->readings));
 }

@@ -21,7 +21,7 @@ static void say_conventions(blitref_buffer *text, blitref_cause_set set) {
             blitref_appendf(text, "%s%s", blitref_cause_name(kind), set >> kind > 1 ? "," : "\n");
 }
 
-static void say_accept(blitref_buffer *text, const blitref_causes *causes) {
+void blitref_say_accept(blitref_buffer *text, const blitref_causes *causes) {
     const blitref_cause_set accept = blitref_causes_accept(causes);
     bool only_conventions = true;
     for (size_t i = 0; i < causes->count; i++)
@@ -61,7 +61,7 @@ void blitref_say_causes(blitref_buffer *text, const blitref_causes *causes) {
     if (causes->cut_short)
         blitref_appendf(text, "  %-9sstopped at its limit of work; `--crop` spends all of it on one region\n",
                         "search");
-    say_accept(text, causes);
+    blitref_say_accept(text, causes);
 }
 
 /* The spots from `first` to before `end` are one element's. Of a hidden element that is all there is to say.

@@ -69,6 +69,7 @@ void blitref_say_recording(blitref_buffer *text, const blitref_scene *scene, con
     say_verdict(text, r);
     blitref_say_readings(text, &r->readings);
     say_causes(text, r);
+    blitref_say_accept(text, &r->causes);
     say_timing(text, r);
     blitref_say_capture_traits(text, &r->traits);
     blitref_say_source(text, name, &r->source);

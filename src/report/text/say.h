@@ -28,6 +28,8 @@ void blitref_say_verdict(blitref_buffer *text, blitref_verdict verdict);
 void blitref_say_difference(blitref_buffer *text, const blitref_difference *difference);
 void blitref_say_capture_traits(blitref_buffer *text, const blitref_capture_traits *traits);
 void blitref_say_source(blitref_buffer *text, const char *name, const blitref_source_info *source);
+/* The conventions that were accepted, and those to accept next time. */
+void blitref_say_accept(blitref_buffer *text, const blitref_causes *causes);
 void blitref_say_causes(blitref_buffer *text, const blitref_causes *causes);
 void blitref_say_blind_spots(blitref_buffer *text, const blitref_scene *scene,
                              const blitref_blind_spots *spots);

@@ -71,7 +71,7 @@ blitref_cadence blitref_find_cadence(const blitref_timed_frames *track, double e
         if (speed <= 0 || 2 * left.count > plain.count || bits < best.bits)
             continue;
         plateau = bits > best.bits ? speed : plateau;
-        best = (blitref_cadence){(plateau + speed) / 2, bits};
+        best = (blitref_cadence){(plateau + speed) / 2, bits, 16 * left.count < plain.count};
     }
     return best;
 }

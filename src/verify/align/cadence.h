@@ -7,7 +7,8 @@
 
 typedef struct blitref_cadence {
     double speed;
-    double bits; /* by which it shortens the account of the slips, after paying for itself */
+    double bits;   /* by which it shortens the account of the slips, after paying for itself */
+    bool straight; /* next to no slip is left */
 } blitref_cadence;
 
 /* The best speed by the frames that are marked as changed and lie before tick `end`, or one of no bits. */

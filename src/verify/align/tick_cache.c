@@ -7,18 +7,23 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { CACHE_BYTES = 48 << 20, FEWEST_SLOTS = 32, MOST_SLOTS = 1024 };
+/* In pixels that could be drawn instead. */
+enum { QUAD_WORK = 512, DRAWING_WORK = 32768 };
 
 blitref_status blitref_tick_cache_create(blitref_tick_cache *cache, blitref_checker *checker,
                                          const blitref_thumbnail_layout *layout, blitref_error *err) {
     const blitref_scene_desc desc = blitref_scene_describe(checker->scene);
     *cache = (blitref_tick_cache){checker, layout, desc.length, desc.rate, .err = err};
     cache->room = blitref_clamp(CACHE_BYTES / (int64_t)layout->bytes, FEWEST_SLOTS, MOST_SLOTS);
-    cache->thumbnails = calloc((size_t)cache->room + 1, layout->bytes);
+    cache->thumbnails = calloc((size_t)cache->room + 2, layout->bytes);
     cache->held = calloc((size_t)cache->room, sizeof *cache->held);
     if (!cache->thumbnails || !cache->held)
         return blitref_fail_memory(err);
+    cache->latest = cache->thumbnails + ((size_t)cache->room + 1) * layout->bytes;
+    cache->redrawn = (blitref_box){0, 0, layout->width, layout->height};
     BLITREF_TRY(BLITREF_RESERVE(cache->firsts, cache->picture_capacity, 1, err));
     blitref_tick_cache_assume(cache, NULL, 0);
     const blitref_engine engine = {checker->scanner.engine.cpu, 1};
@@ -64,6 +69,7 @@ static blitref_status list_time(const blitref_tick_cache *cache, double t, blitr
 static blitref_status list_up_to(blitref_tick_cache *cache, int64_t tick) {
     for (; cache->known <= tick; cache->known++) {
         BLITREF_TRY(list_time(cache, (double)cache->known, &cache->lists[cache->known % 2]));
+        cache->work += QUAD_WORK * (int64_t)cache->lists[cache->known % 2].count;
         if (cache->known == 0 || blitref_lists_alike(&cache->lists[0], &cache->lists[1]))
             continue;
         BLITREF_TRY(
@@ -97,11 +103,15 @@ static bool needs_trial_scene(const blitref_tick_cache *cache) {
 static blitref_status draw(blitref_tick_cache *cache, double t) {
     blitref_checker *checker = cache->checker;
     blitref_player *player = &cache->player;
-    if (cache->cause_count == 0)
-        return blitref_player_show(player, t, cache->err);
     if (!needs_trial_scene(cache)) {
-        BLITREF_TRY(list_time(cache, t, &player->list));
-        return blitref_paint(player->painter, &player->list, NULL, cache->err);
+        BLITREF_TRY(cache->edited ? list_time(cache, t, &player->list)
+                                  : blitref_player_show(player, t, cache->err));
+        if (cache->edited)
+            BLITREF_TRY(blitref_paint(player->painter, &player->list, &player->redrawn, cache->err));
+        cache->redrawn = blitref_box_union(cache->redrawn, player->redrawn);
+        cache->work +=
+            DRAWING_WORK + blitref_box_area(player->redrawn) + QUAD_WORK * (int64_t)player->list.count;
+        return BLITREF_OK;
     }
     if (!cache->canvas.pixels)
         BLITREF_TRY(blitref_image_create(player->frame.width, player->frame.height, BLITREF_RGBA,
@@ -120,10 +130,16 @@ const blitref_image *blitref_draw_time(blitref_tick_cache *cache, double t) {
 static const uint8_t *fill_slot(blitref_tick_cache *cache, int64_t slot, double t) {
     uint8_t *thumbnail = cache->thumbnails + (size_t)slot * cache->layout->bytes;
     const blitref_image *image = blitref_draw_time(cache, t);
-    if (cache->status == BLITREF_OK)
+    if (cache->status != BLITREF_OK)
+        return thumbnail;
+    if (image == &cache->canvas) {
         cache->status =
             blitref_thumbnail_of_image(cache->layout, image, blitref_image_box(image), thumbnail, cache->err);
-    return thumbnail;
+        return thumbnail;
+    }
+    cache->status = blitref_thumbnail_update(cache->layout, image, cache->redrawn, cache->latest, cache->err);
+    cache->redrawn = (blitref_box){0};
+    return memcpy(thumbnail, cache->latest, cache->layout->bytes);
 }
 
 const uint8_t *blitref_time_thumbnail(blitref_tick_cache *cache, double t) {

@@ -30,9 +30,12 @@ typedef struct blitref_tick_cache {
     size_t picture_count, picture_capacity;
     int64_t known;
 
-    uint8_t *thumbnails; /* `room` slots, and one for a time between ticks */
+    uint8_t *thumbnails; /* `room` slots, one for a time between ticks, and `latest` */
     int64_t *held;       /* the picture in each slot, or -1 */
     int64_t room;
+    uint8_t *latest;     /* the thumbnail of the player's frame... */
+    blitref_box redrawn; /* ...but for this box */
+    int64_t work;        /* pixels drawn and quads listed so far, each weighed by its cost */
 } blitref_tick_cache;
 
 /* Free the cache after a failure too. `err` receives all later failures as well. */

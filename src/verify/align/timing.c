@@ -17,7 +17,7 @@ typedef struct reader {
     double hiccup, freeze; /* in ticks */
     double last_tick;
     bool replayed;
-    int64_t slip_count, slip_frames[WAVER_SLIPS];
+    int64_t slip_frames[WAVER_SLIPS];
     double slip_ticks[WAVER_SLIPS];
 } reader;
 
@@ -132,7 +132,7 @@ static void note_fault(const reader *r, blitref_slip_kind kind, int64_t from, in
 }
 
 static void note_slip(reader *r, int64_t frame, double ticks) {
-    const int64_t slot = r->slip_count++ % WAVER_SLIPS;
+    const int64_t slot = r->reading->slip_count++ % WAVER_SLIPS;
     r->slip_frames[slot] = frame;
     r->slip_ticks[slot] = ticks;
     bool gains = false, loses = false;
@@ -140,8 +140,8 @@ static void note_slip(reader *r, int64_t frame, double ticks) {
         gains |= r->slip_ticks[i] > 0;
         loses |= r->slip_ticks[i] < 0;
     }
-    r->reading->wavers |= r->slip_count >= WAVER_SLIPS && gains && loses &&
-                          frame - r->slip_frames[r->slip_count % WAVER_SLIPS] <= WAVER_FRAMES;
+    r->reading->wavers |= r->reading->slip_count >= WAVER_SLIPS && gains && loses &&
+                          frame - r->slip_frames[r->reading->slip_count % WAVER_SLIPS] <= WAVER_FRAMES;
 }
 
 /* Whether the clock is soon back where it was before the slip, or had just left where it is after it. */
@@ -228,6 +228,7 @@ static void measure_speed(const reader *r) {
     const blitref_cadence cadence = blitref_find_cadence(r->track, r->last_tick);
     const double speed = round(cadence.speed * 1000) / 1000;
     r->reading->wrong_speed = cadence.bits >= BLITREF_SURE_BITS && fabs(speed - 1) >= BLITREF_RATE_PLAY;
+    r->reading->straight = r->reading->wrong_speed && cadence.straight;
     timing->speed = r->reading->wrong_speed ? speed : 1;
     timing->possible_speed = !r->reading->wrong_speed && cadence.bits >= BLITREF_SUSPECT_BITS ? speed : 0;
     timing->rate = timing->speed * r->ticks->rate;

@@ -30,6 +30,8 @@ typedef struct blitref_timing_reading {
     bool wrong_speed, lacks_states;
     bool misses_the_end; /* its last frame repeats, where the scene's last picture was due */
     blitref_slip fault;  /* the worst */
+    int64_t slip_count;  /* changes of picture that the clock did not lead to */
+    bool straight;       /* it keeps so closely to a wrong speed that no other account is needed */
     int64_t slips;       /* frames by which changes of picture come early or late */
     bool wavers;         /* it stands for a while, or slips to and fro, as under a wrong law of motion */
 } blitref_timing_reading;

@@ -6,6 +6,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 blitref_thumbnail_layout blitref_thumbnail_layout_of(int32_t width, int32_t height, int32_t matrix) {
     blitref_thumbnail_layout layout = {width, height, (width + BLITREF_CELL - 1) / BLITREF_CELL,
@@ -77,6 +78,37 @@ blitref_status blitref_thumbnail_of_image(const blitref_thumbnail_layout *layout
         halve(layout, cells, thumbnail + blitref_block_plane(layout, channel));
     }
     free(colors);
+    return status;
+}
+
+static void copy_rows(uint8_t *to, int32_t to_width, const uint8_t *from, int32_t width, int32_t rows) {
+    for (ptrdiff_t y = 0; y < rows; y++)
+        memcpy(to + y * to_width, from + y * width, (size_t)width);
+}
+
+blitref_status blitref_thumbnail_update(const blitref_thumbnail_layout *layout, const blitref_image *image,
+                                        blitref_box box, uint8_t *thumbnail, blitref_error *err) {
+    if (blitref_box_empty(box))
+        return BLITREF_OK;
+    const int32_t left = box.x / BLITREF_BLOCK, top = box.y / BLITREF_BLOCK, last = BLITREF_BLOCK - 1;
+    box = blitref_box_intersect(blitref_box_between(left * BLITREF_BLOCK, top * BLITREF_BLOCK,
+                                                    (box.x + box.width + last) & ~last,
+                                                    (box.y + box.height + last) & ~last),
+                                blitref_image_box(image));
+    const blitref_thumbnail_layout part = blitref_thumbnail_layout_of(box.width, box.height, layout->matrix);
+    uint8_t *own = malloc(part.bytes);
+    if (!own)
+        return blitref_fail_memory(err);
+    const blitref_status status = blitref_thumbnail_of_image(&part, image, box, own, err);
+    if (status == BLITREF_OK)
+        copy_rows(thumbnail + 2 * ((ptrdiff_t)top * layout->columns + left), layout->columns, own,
+                  part.columns, part.rows);
+    for (int32_t channel = 0; channel < 3 && status == BLITREF_OK; channel++)
+        copy_rows(thumbnail + blitref_block_plane(layout, channel) + (ptrdiff_t)top * layout->block_columns +
+                      left,
+                  layout->block_columns, own + blitref_block_plane(&part, channel), part.block_columns,
+                  part.block_rows);
+    free(own);
     return status;
 }
 

@@ -30,7 +30,11 @@ static inline size_t blitref_block_plane(const blitref_thumbnail_layout *layout,
 blitref_status blitref_thumbnail_of_image(const blitref_thumbnail_layout *layout, const blitref_image *image,
                                           blitref_box viewport, uint8_t *thumbnail, blitref_error *err);
 
-/* The same for a frame whose planes have the layout's matrix. */
+/* Brings the thumbnail of an image of the screen's size up to date, after a change inside `box`. */
+blitref_status blitref_thumbnail_update(const blitref_thumbnail_layout *layout, const blitref_image *image,
+                                        blitref_box box, uint8_t *thumbnail, blitref_error *err);
+
+/* As blitref_thumbnail_of_image, for a frame whose planes have the layout's matrix. */
 blitref_status blitref_thumbnail_of_planes(const blitref_thumbnail_layout *layout,
                                            const blitref_stored_frame *frame, blitref_box viewport,
                                            uint8_t *thumbnail, blitref_error *err);

@@ -73,7 +73,10 @@ static blitref_status leave_unexplained(judge *j, frame_counts counts) {
                                                        : NULL;
     if (result->doubt)
         blitref_causes_free(&result->causes);
-    if (result->doubt || result->causes.count)
+    bool told = result->doubt != NULL;
+    for (size_t i = 0; i < result->causes.count; i++)
+        told |= !blitref_cause_is_convention(result->causes.items[i].kind);
+    if (told)
         return BLITREF_OK;
     const blitref_cause rest = {
         BLITREF_CAUSE_UNEXPLAINED, .explained = 1, .box = blitref_image_box(&j->followed->ticks.player.frame),
@@ -110,8 +113,8 @@ static blitref_status find_causes(judge *j) {
     const frame_counts counts = count_frames(track);
     bool explained = false;
     /* Any scene is blank with enough of it missing. */
-    if (counts.blank < counts.judged &&
-        (j->reading.wrong_frames || blitref_mistimed(&j->reading) || j->reading.wavers))
+    const bool unsteady = (blitref_mistimed(&j->reading) || j->reading.wavers) && !j->reading.straight;
+    if (counts.blank < counts.judged && (j->reading.wrong_frames || unsteady))
         BLITREF_TRY(explain(j, &explained));
     if (j->reading.wrong_frames && !explained)
         return leave_unexplained(j, counts);
@@ -165,6 +168,7 @@ static blitref_status give_verdict(judge *j, bool span_named) {
     result->allowance = round(10 * followed->allowance) / 10;
     BLITREF_TRY(blitref_read_timing(&followed->ticks, &followed->track, &j->reading));
     BLITREF_TRY(find_causes(j));
+    result->causes.accepted = j->options->compare.accept;
     result->timing = j->reading.timing;
     result->wrong_frames = j->reading.wrong_frames;
     result->exact = followed->exact && followed->traits.exact && !result->wrong_frames;
@@ -179,7 +183,8 @@ static blitref_status give_verdict(judge *j, bool span_named) {
             &followed->ticks, followed->traits.exact ? NULL : &followed->model, followed->noise, result));
         result->doubt = doubt_about(j, span_named);
     }
-    if (result->caveats.undetermined)
+    /* A trace's unknown pixels are left out of the check, so what is wrong lies elsewhere. */
+    if (result->caveats.undetermined && !(result->causes.count && blitref_scene_is_recorded(j->scene)))
         result->doubt = partly_unknown;
     result->verdict = result->doubt          ? BLITREF_UNDETERMINED
                       : result->causes.count ? BLITREF_DIFFERS

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_DIAGNOSES = 6, MOST_GROUPS = 8, RIVALS_TRIED = 5, OFFSETS_SAMPLED = 255 };
+enum { MOST_DIAGNOSES = 6, MOST_GROUPS = 12, RIVALS_TRIED = 5, OFFSETS_SAMPLED = 255 };
 
 /* Causes from one proposal that are put in together. They are borrowed. */
 typedef struct combination {
@@ -284,7 +284,8 @@ static blitref_status demote(blitref_cause *cause, blitref_error *err) {
                              .explained = cause->explained,
                              .box = cause->box,
                              .sentence = sentence,
-                             .hint = "Verify one of those frames as a still."};
+                             .hint = "Verify one of those frames as a still.",
+                             .lead = blitref_cause_name(cause->kind)};
     return BLITREF_OK;
 }
 
@@ -298,18 +299,18 @@ static blitref_status take_unexplained(blitref_causes *proposal, blitref_causes 
         if (cause->group <= last_group)
             continue;
         last_group = cause->group;
-        BLITREF_TRY(cause->mistake ? demote(cause, err) : BLITREF_OK);
+        /* An engine has its conventions in every frame. */
+        if (cause->mistake && !blitref_cause_is_convention(cause->kind))
+            BLITREF_TRY(demote(cause, err));
         take(causes, cause, causes->count);
     }
     return BLITREF_OK;
 }
 
-/* A lone fade that is drawn too faint seems to run slow, and then backwards, but it does not leap. */
-static bool may_be_drawn_wrong(const blitref_first_pass *pass) {
-    const blitref_timing_reading *first = pass->reading;
-    const bool leaps = first->fault.kind == BLITREF_SLIP_BACK &&
-                       fabs(first->fault.ticks) > BLITREF_FREEZE_SECONDS * pass->track->rate;
-    return (first->wrong_speed || first->fault.kind != BLITREF_SLIP_NONE) && !leaps;
+/* A lone fade that is drawn too faint seems to run slow, and then backwards. One slip is the clock's own. */
+static bool may_be_drawn_wrong(const blitref_timing_reading *first) {
+    return first->wrong_speed ||
+           (first->fault.kind != BLITREF_SLIP_NONE && first->slip_count > BLITREF_STRAY_FRAMES);
 }
 
 /* A mistake of time seldom shows in the last frame, where the scene is at rest. */
@@ -328,7 +329,7 @@ static blitref_status run(explainer *e, const blitref_kept_frame *worst, blitref
     if (laws_first)
         BLITREF_TRY(propose_laws(e));
     blitref_causes *first_diagnosis = &e->proposals[e->proposal_count];
-    if (first->wrong_frames || may_be_drawn_wrong(e->pass))
+    if (first->wrong_frames || may_be_drawn_wrong(first))
         BLITREF_TRY(diagnose_frames(e, worst));
     if (!laws_first && !settled(e))
         BLITREF_TRY(propose_laws(e));

@@ -17,6 +17,9 @@ enum {
     PROPOSALS = 5,
 };
 
+/* In the cache's units: a few seconds. */
+static const int64_t most_work = 6000000000;
+
 /* An index of blitref_curves, or a shift of the clock, for an element or with 0 for all. */
 typedef struct law {
     uint32_t element;
@@ -38,7 +41,12 @@ typedef struct search {
     size_t subject_count, mover_count;
     law best[PROPOSALS];
     size_t count;
+    int64_t work_limit;
 } search;
+
+static bool is_spent(const search *s) {
+    return s->pass->ticks->work > s->work_limit;
+}
 
 static blitref_mistake mistake_of(law l) {
     const bool holds = !l.shifts && blitref_curves[l.amount].law == BLITREF_FIT_HOLD;
@@ -54,6 +62,8 @@ static blitref_mistake mistake_of(law l) {
 
 /* Of several amounts for one subject only the best stays, since they would pass for each other. */
 static void rate(search *s, law l) {
+    if (is_spent(s))
+        return;
     blitref_mistake mistake = mistake_of(l);
     size_t place = 0;
     while (place < s->count && (s->best[place].element != l.element || s->best[place].shifts != l.shifts))
@@ -147,7 +157,7 @@ static void try_shifts(search *s, uint32_t element) {
         rate(s, (law){element, true, sign * abs(slip)});
     law best = {element, true};
     int64_t least = s->wrong.count ? shifted_misfit(s, best, INT64_MAX) : 0;
-    for (int32_t step = 1; step <= 2 * FARTHEST_SHIFT && least > 0; step++) {
+    for (int32_t step = 1; step <= 2 * FARTHEST_SHIFT && least > 0 && !is_spent(s); step++) {
         const law l = {element, true, step % 2 ? -(step + 1) / 2 : step / 2};
         const int64_t misfit = shifted_misfit(s, l, least);
         best = misfit < least ? l : best;
@@ -157,8 +167,19 @@ static void try_shifts(search *s, uint32_t element) {
         rate(s, best);
 }
 
+/* Otherwise the straight line is what the scene declares already. */
+static bool declares_curves(const search *s, uint32_t element) {
+    const blitref_scene *scene = s->pass->ticks->checker->scene;
+    bool curved = false;
+    for (uint32_t id = element ? element : 1; id <= (element ? element : blitref_scene_element_count(scene));
+         id++)
+        for (size_t key = 0; key < blitref_scene_element(scene, id)->key_count; key++)
+            curved |= blitref_scene_element(scene, id)->keys[key].easing.curve != 0;
+    return curved;
+}
+
 static void try_curves(search *s, uint32_t element, int32_t first, int32_t end) {
-    for (int32_t curve = first; curve < end; curve++)
+    for (int32_t curve = first == 0 && !declares_curves(s, element) ? 1 : first; curve < end; curve++)
         rate(s, (law){element, false, curve});
 }
 
@@ -182,14 +203,17 @@ static void refine(search *s, law l) {
 static void run(search *s) {
     const blitref_scene *scene = s->pass->ticks->checker->scene;
     s->plain_rating = blitref_rate_cause(s->pass, &s->samples, NULL, s->plain, INFINITY);
+    /* A part of the work is kept for refining. */
+    s->work_limit = s->pass->ticks->work + most_work / 4 * 3;
     for (size_t i = 0; i < s->subject_count; i++) {
         if (blitref_scene_element(scene, s->subjects[i].element)->key_count > 1)
             try_curves(s, s->subjects[i].element, 0, SCREENED_CURVES);
         if (s->mover_count > 1)
             try_shifts(s, s->subjects[i].element);
+        if (s->mover_count > 1 && i == 0)
+            try_curves(s, 0, 0, SCREENED_CURVES);
     }
-    if (s->mover_count > 1)
-        try_curves(s, 0, 0, SCREENED_CURVES);
+    s->work_limit = s->pass->ticks->work + most_work / 4;
     const law leaders[] = {s->best[0], s->best[1]};
     for (size_t i = 0; i < BLITREF_COUNT(leaders) && i < s->count; i++)
         refine(s, leaders[i]);

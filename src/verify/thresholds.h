@@ -11,7 +11,9 @@
 #define BLITREF_RESEMBLANCE 0.5
 /* The same for a place that nothing but this correlation speaks for: a window, or a changed shape. */
 #define BLITREF_CLOSE_RESEMBLANCE 0.8
-/* The same for a place that has no side to be seen, against a usual one; and for settling a recording's. */
+/* The same for a place that has no side to be seen, against a usual one. */
+#define BLITREF_SAME_GEOMETRY 0.99
+/* The same for a frame that settles the viewport of a whole recording. */
 #define BLITREF_SAME_PICTURE 0.95
 /* A less usual place must leave under this share of the variance that a more usual one leaves. */
 #define BLITREF_CLEARLY_BETTER 0.5

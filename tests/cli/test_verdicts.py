@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 
 from support.title import HEIGHT, LENGTH, TICKS, WIDTH, TitleTest, elements, in_window, resized, smooth_noise
-from support.video import h264
+from support.video import SPLASH, h264
 
 CLOCK = ("clock", None)
 TEN_BITS = ("-c:v", "libx264", "-pix_fmt", "yuv420p10le", "-threads", "1")
@@ -32,6 +32,11 @@ class WrongCaptures(TitleTest):
 
     def test_a_scene_may_start_again_once_it_has_ended(self):
         self.verify(self.frames[[*TICKS, *TICKS[:20]]])
+
+    def test_a_scene_that_starts_and_ends_on_black(self):
+        frames = self.rendered(SPLASH, 320, 180)
+        for ticks, code in ([*range(255), *range(255)], 0), ([0, 1, *range(40, 255)], 3):
+            self.json("verify", SPLASH, "-", code=code, stdin=frames[ticks].tobytes())
 
     def test_too_little_is_shown(self):
         black = self.frames.copy()

@@ -160,11 +160,13 @@ static bool made_up(const reader *r, int64_t from, int64_t to) {
 /* A port may start the scene again once its time is up. Only one that goes on from there gets the benefit of
  * a lost frame, and a flash of the end before the start is no replay. */
 static bool replays(const reader *r, int64_t from, int64_t to) {
+    /* A first picture that is also the last shows no restart until it changes. */
+    const double opening = (double)blitref_run_of(r->ticks, 0).last;
     const bool goes_on = to + BLITREF_STRAY_FRAMES < r->reading->judged.last;
     const double early = goes_on ? BLITREF_STRAY_FRAMES * r->reading->unit : 0;
     const double before = blitref_elapsed(r->track, to) - blitref_elapsed(r->track, r->reading->judged.first);
     return before >= r->hiccup && due_from(r, from, to) > r->last_tick + 0.5 - early &&
-           r->frames[to].t - r->frames[to].earlier < r->hiccup;
+           r->frames[to].t - r->frames[to].earlier < opening + r->hiccup;
 }
 
 /* From one change of picture to the next, or to the last frame. */

@@ -296,7 +296,7 @@ static blitref_status try_other_places(search *s, blitref_error *err) {
     if (seen.misfit < s->best.misfit && nearly_equal(seen.box, s->best.box) && corrects(s, seen.box))
         s->best = seen;
     if (nearly_equal(other.box, s->best.box) ||
-        other.misfit >= misfit_of(unmarked ? BLITREF_SAME_PICTURE : BLITREF_CLOSE_RESEMBLANCE))
+        other.misfit >= misfit_of(unmarked ? BLITREF_SAME_GEOMETRY : BLITREF_CLOSE_RESEMBLANCE))
         return BLITREF_OK;
     if (!blitref_box_empty(s->best.box) && other.misfit < BLITREF_CLEARLY_BETTER * s->best.misfit)
         BLITREF_TRY(weigh_again(s, &other, err));

@@ -131,16 +131,13 @@ static blitref_status find_causes(judge *j) {
     if (j->reading.wrong_frames && !j->retimed)
         return BLITREF_OK;
     result->steady = j->reading.lacks_states;
-    return blitref_add_timing_causes(track, &j->reading, blitref_image_box(&j->followed->ticks.player.frame),
-                                     result, j->err);
+    return blitref_add_timing_causes(track, &j->reading, &j->followed->ticks, result, j->err);
 }
 
 static bool hides_the_opening(const judge *j) {
     const blitref_recorded_frame *first = &j->followed->track.frames[j->reading.judged.first];
     const double hiccup = fmax(BLITREF_HICCUP_SECONDS * j->followed->ticks.rate, 2 * j->reading.unit);
-    const double hidden =
-        fmin(first->t - first->earlier, blitref_elapsed(&j->followed->track, j->reading.judged.first));
-    return hidden >= hiccup;
+    return j->reading.judged.first > 0 && first->t - first->earlier >= hiccup;
 }
 
 /* Why a recording in which nothing is wrong is no match. */

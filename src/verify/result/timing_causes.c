@@ -21,7 +21,7 @@ blitref_status blitref_add_recording_cause(blitref_recording *result, blitref_ca
     return BLITREF_OK;
 }
 
-static char *describe_slip(const blitref_timed_frames *track, blitref_slip slip) {
+static char *describe_slip(const blitref_timed_frames *track, blitref_slip slip, double last_tick) {
     const blitref_recorded_frame *from = &track->frames[slip.span.first],
                                  *to = &track->frames[slip.span.last];
     const double seconds = to->seconds - from->seconds;
@@ -33,7 +33,8 @@ static char *describe_slip(const blitref_timed_frames *track, blitref_slip slip)
         return blitref_format(
             "The clock stops at tick %.6g while the scene goes on, and what follows is never shown.", to->t);
     case BLITREF_SLIP_BACK:
-        return blitref_format("The clock goes back from tick %.6g to tick %.6g.", from->t, to->t);
+        return blitref_format("The clock goes back from tick %.6g to tick %.6g.", fmin(from->t, last_tick),
+                              to->t);
     case BLITREF_SLIP_FREEZE:
         return blitref_format("The picture of tick %.6g stands for %.2f s too long, while the scene moves.",
                               from->t, -slip.ticks / track->rate);
@@ -55,9 +56,11 @@ static blitref_frame_span moving_span(const blitref_timed_frames *track) {
 }
 
 blitref_status blitref_add_timing_causes(const blitref_timed_frames *track,
-                                         const blitref_timing_reading *reading, blitref_box whole,
-                                         blitref_recording *result, blitref_error *err) {
+                                         const blitref_timing_reading *reading,
+                                         const blitref_tick_cache *ticks, blitref_recording *result,
+                                         blitref_error *err) {
     const blitref_timing *timing = &reading->timing;
+    const blitref_box whole = blitref_image_box(&ticks->player.frame);
     const blitref_frame_span moving = moving_span(track);
     blitref_cause cause = {BLITREF_CAUSE_CLOCK, .amount_count = 1, .explained = 1, .box = whole};
     if (reading->wrong_speed) {
@@ -73,7 +76,7 @@ blitref_status blitref_add_timing_causes(const blitref_timed_frames *track,
         BLITREF_TRY(blitref_add_recording_cause(result, cause, moving, err));
     } else if (reading->fault.kind != BLITREF_SLIP_NONE) {
         cause.amounts[0] = reading->fault.ticks;
-        cause.sentence = describe_slip(track, reading->fault);
+        cause.sentence = describe_slip(track, reading->fault, (double)ticks->length - 1);
         cause.hint = "Check the keys' times, and what stops or sets the clock there.";
         BLITREF_TRY(blitref_add_recording_cause(result, cause, reading->fault.span, err));
     }

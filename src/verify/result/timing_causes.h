@@ -8,9 +8,9 @@
 blitref_status blitref_add_recording_cause(blitref_recording *result, blitref_cause cause,
                                            blitref_frame_span span, blitref_error *err);
 
-/* `whole` is the box of the canvas. */
 blitref_status blitref_add_timing_causes(const blitref_timed_frames *track,
-                                         const blitref_timing_reading *reading, blitref_box whole,
-                                         blitref_recording *result, blitref_error *err);
+                                         const blitref_timing_reading *reading,
+                                         const blitref_tick_cache *ticks, blitref_recording *result,
+                                         blitref_error *err);
 
 #endif

@@ -64,6 +64,29 @@ class Drivers(TraceTest):
                 drawn = np.asarray(Image.open(DATA / f"{name}.f{t}.png").convert("RGB"), int)
                 off = np.abs(self.frame(DATA / f"{name}.trace", t) - drawn).max(axis=2) > 3
                 self.assertLess(off.mean(), 0.001)
+                self.blitref("verify", DATA / f"{name}.trace", DATA / f"{name}.f{t}.png", "-t", t)
+
+    def test_a_fault_is_named_with_its_call_and_an_unknown_draw_may_hold_anything(self):
+        trace = Trace(32, 16)
+        trace.clear(*BLUE)
+        trace.glEnable(LIGHTING)
+        trace.quad(0, 0, 8, 8)
+        trace.glDisable(LIGHTING)
+        call = trace.quad(16, 4, 8, 8, GREEN + [255])
+        trace.swap()
+        shot = self.frame(trace, code=3).copy()
+        shot[:8, :8] = RED
+        self.blitref("verify", "game.trace", self.write_picture("shot.png", shot), "-t", 0, code=3)
+        shot[4:12, 16:24] = BLUE
+        found = self.json("verify", "game.trace", self.write_picture("shot.png", shot), "-t", 0, code=1)
+        self.assertEqual((found["causes"][0]["cause"], found["causes"][0]["call"]), ("missing", call))
+
+    def test_a_window_grows_to_hold_each_viewport(self):
+        trace = Trace(32, 16)
+        trace.glViewport(0, 0, 20, 20)
+        trace.clear(*BLUE)
+        trace.swap()
+        self.assertEqual(self.frame(trace).shape, (20, 32, 3))
 
 
 class Containers(TraceTest):

@@ -130,7 +130,7 @@ static blitref_doubt write_by_contract(blitref_d3d *d, d3d_resource *resource, c
         resource->facts = level == 0 ? facts : resource->facts;
     }
     bool known = true;
-    for (int64_t i = 0; picture.indices && i < blitref_box_area(box); i++)
+    for (int64_t i = 0; picture.indices && resource->image_palette && i < blitref_box_area(box); i++)
         known &= resource->image_palette->known[picture.indices[i]];
     blitref_picture_free(&picture);
     if (keyed && *image &&

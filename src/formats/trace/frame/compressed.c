@@ -14,10 +14,11 @@ blitref_doubt blitref_traced_image_write_dxt(blitref_replay *replay, blitref_tra
     blitref_error error = {0};
     if (!blocks || size < blitref_dxt_bytes(&dxt))
         return "a picture that the trace does not hold";
-    if (blitref_dxt_decode(&dxt, &picture, &error) == BLITREF_OK &&
-        blitref_dxt_bounds(&dxt, &picture.image, &low, &high, &error) == BLITREF_OK)
+    const bool decoded = blitref_dxt_decode(&dxt, &picture, &error) == BLITREF_OK &&
+                         blitref_dxt_bounds(&dxt, &picture.image, &low, &high, &error) == BLITREF_OK;
+    if (decoded)
         blitref_traced_image_write(replay, slot, level, box, picture.image.pixels);
-    for (int64_t i = 0; error.status == BLITREF_OK && *slot && i < 4 * blitref_box_area(box); i++) {
+    for (int64_t i = 0; decoded && *slot && i < 4 * blitref_box_area(box); i++) {
         const uint8_t texel = picture.image.pixels[i];
         (*slot)->play =
             (uint8_t)blitref_max((*slot)->play, blitref_max(texel - low.pixels[i], high.pixels[i] - texel));
@@ -27,5 +28,5 @@ blitref_doubt blitref_traced_image_write_dxt(blitref_replay *replay, blitref_tra
     blitref_image_free(&high);
     if (error.status == BLITREF_ERR_MEMORY)
         (void)blitref_fail_memory(blitref_heap_error(&replay->heap));
-    return error.status == BLITREF_OK ? NULL : "DXT without the video module";
+    return decoded ? NULL : "DXT without the video module";
 }

@@ -66,7 +66,7 @@ static blitref_traced_image *duplicate(blitref_replay *replay, blitref_traced_im
 blitref_traced_image *blitref_traced_image_edit(blitref_replay *replay, blitref_traced_image **slot) {
     if (*slot && (*slot)->ready)
         return blitref_target_restart(replay, slot);
-    if (blitref_block_is_shared(*slot))
+    if (*slot && blitref_block_is_shared(*slot))
         blitref_replace(slot, duplicate(replay, *slot));
     if (*slot)
         blitref_replace(&(*slot)->views, NULL);
@@ -116,7 +116,9 @@ uint32_t blitref_traced_image_name(blitref_traced_image *image) {
     if (!image->name) {
         const uint8_t *texels = image->drawn ? NULL : image->levels[0];
         const uint64_t size = (uint64_t)image->width << 32 | (uint32_t)image->height;
-        image->name = (uint32_t)XXH64(texels, blitref_block_size(texels), size) | 1U << 31;
+        image->name = (uint32_t)(texels ? XXH64(texels, blitref_block_size(texels), size)
+                                        : XXH64(&size, sizeof size, 0)) |
+                      1U << 31;
     }
     return image->name;
 }

@@ -197,10 +197,12 @@ glsl_value blitref_glsl_assignment(glsl_compiler *g) {
     if (blitref_glsl_take(g, "?")) {
         value = conditional(g, value);
     } else if (sign[0] && sign[strlen(sign) - 1] == '=') {
-        char operator[4] = {0};
-        memcpy(operator, blitref_glsl_next(g)->text, (strlen(sign) - 1) % sizeof operator);
+        blitref_glsl_next(g);
+        char binary_sign[3] = {0};
+        for (size_t i = 0; i < 2 && sign[i + 1]; i++)
+            binary_sign[i] = sign[i];
         glsl_value stored = blitref_glsl_assignment(g);
-        stored = operator[0] ? blitref_glsl_binary(g, operator, value, stored) : stored;
+        stored = binary_sign[0] ? blitref_glsl_binary(g, binary_sign, value, stored) : stored;
         blitref_glsl_store(g, value, stored);
         value = (glsl_value){value.type, stored.nodes};
     }

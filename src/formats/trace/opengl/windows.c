@@ -15,6 +15,7 @@ enum {
     EGL_COLORSPACE_SRGB = 0x3089,
     EGL_OPENGL_API = 0x30a2,
     MOST_ATTRIBUTES = 256,
+    LARGEST_WINDOW = 8192, /* along a side, so that any two sides make a canvas */
 };
 
 static const char undefined_content[] = "what a window holds before it is cleared or covered";
@@ -113,13 +114,13 @@ static void make_current(blitref_gl *gl, const blitref_call *call) {
  */
 void blitref_gl_fit_window(gl_context *c, const blitref_call *call, double right, double top) {
     if (!c->window || !c->window->image || c->draw_framebuffer || !(right >= 1 && top >= 1) ||
-        fmax(right, top) > BLITREF_MAX_SIDE || right * top > BLITREF_MAX_PIXELS ||
+        fmax(right, top) > LARGEST_WINDOW ||
         (!call->fake && right <= c->window->image->width && top <= c->window->image->height))
         return;
     blitref_traced_image *image = blitref_traced_image_edit(c->replay, &c->window->image);
     if (image) {
-        image->width = (int32_t)right;
-        image->height = (int32_t)top;
+        image->width = blitref_max((int32_t)right, call->fake ? 1 : image->width);
+        image->height = blitref_max((int32_t)top, call->fake ? 1 : image->height);
     }
 }
 

@@ -65,10 +65,10 @@ static bool find_swizzle(const blitref_tape *tape, const term *terms, blitref_fr
     for (size_t c = 0; c < ALPHA; c++)
         form->premultiplied |=
             terms[tape->outputs[c]].channels & alpha && terms[tape->outputs[c]].channels != alpha;
-    for (uint8_t c = 0; c <= ALPHA; c++) {
+    for (uint32_t c = 0; c <= ALPHA; c++) {
         const term output = terms[tape->outputs[c]];
         uint32_t channels = output.channels;
-        form->swizzle[c] = c;
+        form->swizzle[c] = (uint8_t)c;
         if (tape->outputs[c] == BLITREF_NODE_ZERO)
             continue;
         if (output.degree == OTHER || (form->premultiplied && !(channels & alpha)))

@@ -61,3 +61,16 @@ blitref_stretches_summary blitref_stretches_summarise(const blitref_stretches *s
                                        : wrong_ramp ? "the ramps lack states"
                                                     : "the ramps have their states"};
 }
+
+void blitref_append_conventions(blitref_buffer *text, blitref_cause_set set) {
+    for (blitref_cause_kind kind = 0; kind < BLITREF_CAUSE_KINDS; kind++)
+        if (set & BLITREF_CAUSE_BIT(kind))
+            blitref_appendf(text, "%s%s", blitref_cause_name(kind), set >> kind > 1 ? "," : "");
+}
+
+const char *blitref_accept_advice(const blitref_causes *causes) {
+    for (size_t i = 0; i < causes->count; i++)
+        if (!blitref_cause_is_convention(causes->items[i].kind))
+            return "to see only the other causes, add";
+    return "this port passes with";
+}

@@ -2,6 +2,7 @@
 #ifndef BLITREF_REPORT_WORDS_H
 #define BLITREF_REPORT_WORDS_H
 
+#include "base/array.h"
 #include "blitref/motion.h"
 #include "blitref/verify.h"
 
@@ -28,5 +29,9 @@ typedef struct blitref_stretches_summary {
     const char *holds, *ramps; /* as in "the holds are right" and "the ramps lack states" */
 } blitref_stretches_summary;
 blitref_stretches_summary blitref_stretches_summarise(const blitref_stretches *stretches);
+
+/* Their names as --accept takes them, and the words that lead up to that option. */
+void blitref_append_conventions(blitref_buffer *text, blitref_cause_set set);
+const char *blitref_accept_advice(const blitref_causes *causes);
 
 #endif

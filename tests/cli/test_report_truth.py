@@ -131,3 +131,16 @@ class ReportTruth(VideoTest):
         self.assertEqual((declared[30], measured[30]), (20, 10))
         declared, measured = self.curves(page, "rays")
         self.assertEqual(measured, declared)
+
+    def test_a_convention_comes_with_the_option_that_accepts_it(self):
+        noise = np.random.default_rng(1).integers(0, 255, (12, 12, 3))
+        sprites = {"a": {"file": self.write_picture("a.png", noise)}}
+        for name, x in ("scene.json", [4.4, 20.7]), ("port.json", [4, 20]):
+            self.write_scene(name, size=[40, 24], sprites=sprites, elements=[
+                {"name": f"a{i}", "sprite": "a", "keys": [{"t": 0, "x": x[i], "y": 4}]} for i in (0, 1)])
+        self.blitref("render", "port.json", "-t", 0, "-o", "shot.png")
+        page = self.page("verify", "scene.json", "shot.png", "-t", 0, code=1)
+        self.assertIn(True, [cause["convention"] for cause in page["causes"]])
+        self.assertIn("`--accept whole-pixels`", page["notes"][0])
+        page = self.page("verify", "scene.json", "shot.png", "-t", 0, "--accept", "whole-pixels")
+        self.assertIn("checked with `--accept whole-pixels`", page["notes"][0])

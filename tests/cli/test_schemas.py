@@ -290,7 +290,7 @@ class Scene(HeldToReader, CommandTest):
 class Suite(HeldToReader, CommandTest):
     name, sources, command = "suite", "suite/file.c", ["suite"]
     beyond_a_schema = "|".join(
-        ["a case needs", '"capture" is required', "unknown (reading|cause)", 'expects "differs"']
+        ["a case needs", '"capture" is required', "unknown (reading|convention)", 'expects "differs"']
     )
     full = {
         "$schema": "suite.schema.json",
@@ -326,6 +326,11 @@ class Suite(HeldToReader, CommandTest):
             },
         ],
     }
+
+    def test_the_schema_lists_every_cause(self):
+        table = (ROOT / "src" / "verify" / "diagnose" / "causes.c").read_text()
+        self.assertCountEqual(self.schema["$defs"]["case"]["properties"]["cause"]["enum"],
+                              re.findall(r'\[BLITREF_CAUSE_\w+\] =\s*\{"([^"]+)"', table))
 
     def test_a_bare_list_of_cases_is_a_suite(self):
         self.validator.validate(self.full["cases"])

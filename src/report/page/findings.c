@@ -7,6 +7,7 @@
 #include "report/json/json.h"
 #include "report/words.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 static json_t *box_or_null(blitref_box box) {
@@ -105,10 +106,12 @@ static json_t *cause_json(const blitref_scene *scene, const blitref_cause *cause
         ids = blitref_json_push(ids, json_integer(cause->elements[i]));
     const double percent = blitref_cause_percent(cause);
     /* clang-format off */
-    return json_pack("{ss so so so so so so}",
+    return json_pack("{ss sb so so so so so so}",
         "cause", blitref_cause_name(cause->kind),
+        "convention", blitref_cause_is_convention(cause->kind),
         "element", blitref_element_name_json(scene, cause->element),
-        "sentence", blitref_text_json(cause->sentence),
+        "sentence", cause->has_call ? blitref_phrase("%s See call %" PRIu64 ".", cause->sentence, cause->call)
+                                    : blitref_text_json(cause->sentence),
         "detail", blitref_text_json(cause->hint),
         "share", rival ? json_string("or: the same pixels")
                       : blitref_phrase("%g%% of the error", percent),
@@ -117,7 +120,26 @@ static json_t *cause_json(const blitref_scene *scene, const blitref_cause *cause
     /* clang-format on */
 }
 
+static void add_conventions_note(blitref_page *page, const char *before, blitref_cause_set set,
+                                 const char *after) {
+    blitref_buffer text = {0};
+    blitref_appendf(&text, "%c%s `--accept ", *before - 'a' + 'A', before + 1);
+    blitref_append_conventions(&text, set);
+    blitref_appendf(&text, "`%s", after);
+    blitref_page_push(page, "notes", text.failed ? NULL : blitref_text_json(text.data));
+    free(text.data);
+}
+
 void blitref_page_add_causes(blitref_page *page, const blitref_scene *scene, const blitref_causes *causes) {
+    if (causes->accepted)
+        add_conventions_note(page, "this was checked with", causes->accepted,
+                             ". The heat map still shows what those conventions change.");
+    if (blitref_causes_accept(causes) != causes->accepted)
+        add_conventions_note(page, blitref_accept_advice(causes), blitref_causes_accept(causes), ".");
+    if (causes->cut_short)
+        blitref_page_push(page, "notes",
+                          json_string("The search for causes stopped at its limit of work; `--crop` spends "
+                                      "all of it on one region."));
     if (!causes->count)
         return;
     int64_t others = -1;

@@ -15,25 +15,18 @@ static void say_cause(blitref_buffer *text, const char *label, const blitref_cau
         blitref_appendf(text, " See call %" PRIu64 ".", cause->call);
 }
 
-static void say_conventions(blitref_buffer *text, blitref_cause_set set) {
-    for (blitref_cause_kind kind = 0; kind < BLITREF_CAUSE_KINDS; kind++)
-        if (set & BLITREF_CAUSE_BIT(kind))
-            blitref_appendf(text, "%s%s", blitref_cause_name(kind), set >> kind > 1 ? "," : "\n");
-}
-
 void blitref_say_accept(blitref_buffer *text, const blitref_causes *causes) {
     const blitref_cause_set accept = blitref_causes_accept(causes);
-    bool only_conventions = true;
-    for (size_t i = 0; i < causes->count; i++)
-        only_conventions &= blitref_cause_is_convention(causes->items[i].kind);
-    if (causes->accepted)
+    if (causes->accepted) {
         blitref_appendf(text, "  %-9s", "accepted");
-    say_conventions(text, causes->accepted);
+        blitref_append_conventions(text, causes->accepted);
+        blitref_appendf(text, "\n");
+    }
     if (accept == causes->accepted)
         return;
-    blitref_appendf(text, "  %-9s%s --accept ", "accept",
-                    only_conventions ? "this port passes with" : "to see only the other causes, add");
-    say_conventions(text, accept);
+    blitref_appendf(text, "  %-9s%s --accept ", "accept", blitref_accept_advice(causes));
+    blitref_append_conventions(text, accept);
+    blitref_appendf(text, "\n");
 }
 
 void blitref_say_causes(blitref_buffer *text, const blitref_causes *causes) {

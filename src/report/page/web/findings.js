@@ -22,7 +22,8 @@ class Findings {
     const elements = (page.elements || []).map((element, i) => ({...element, ids: [i + 1]}));
     this.cards = [
       this.list("Causes", page.causes, null, cause => [
-        line("differs", cause.cause, cause.element, cause.share), html("span", {}, prose(cause.sentence)), soft(cause.detail)]),
+        line("differs", cause.convention ? `${cause.cause} (a convention)` : cause.cause, cause.element, cause.share),
+        html("span", {}, prose(cause.sentence)), soft(cause.detail)]),
       this.list("Regions", page.regions, page.regions_note, region => line("", null, boxText(region.box), region.text),
         page.region_count),
       this.list("Blind spots", page.blind_spots, page.blind_spots_note, spot => [

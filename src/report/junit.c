@@ -78,7 +78,7 @@ static void append_unique_name(blitref_buffer *xml, const char *name, json_t *ta
     while (!xml->failed && json_object_getn(taken, xml->data + start, xml->size - start)) {
         json_integer_set(uses, json_integer_value(uses) + 1);
         xml->size = end;
-        blitref_appendf(xml, " (%" JSON_INTEGER_FORMAT ")", json_integer_value(uses));
+        blitref_appendf(xml, " (%" PRId64 ")", (int64_t)json_integer_value(uses));
     }
     if (!xml->failed)
         xml->failed =

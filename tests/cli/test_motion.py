@@ -129,3 +129,26 @@ class Motion(VideoTest):
         self.assert_refused(["motion", "f"], "frame 2 is 4x4")
         self.write_picture("f/shot1.png", np.zeros((4, 4, 3)))
         self.assert_refused(["motion", "f"], "not of one sequence")
+
+    def test_the_offset_is_found_wherever_the_recording_starts(self):
+        keys = [(0, 0), (100, 200), (130, 200), (140, 100), (147, 100), (170, 250), (230, 250), (250, 10)]
+        element = {"name": "a", "fill": [8, 8], "keys": [{"t": t, "alpha": alpha} for t, alpha in keys]}
+        scene = self.write_scene(elements=[element])
+        frames = self.rendered(scene, 8, 8)
+        spans = {0: 251, 20: 145, 110: 251, 135: 200, -40: 160}
+        names = [f"from{start}.rgb" for start in spans]
+        for name, span in zip(names, spans.items()):
+            (self.dir / name).write_bytes(frames[np.maximum(range(*span), 0)].tobytes())
+        sources = self.json("motion", scene, *names, "--size", "8x8")["sources"]
+        self.assertEqual([source["against_scene"]["offset"] for source in sources[1:]], list(spans))
+
+    def test_the_offset_is_found_among_hundreds_of_holds(self):
+        lengths = np.random.default_rng(4).integers(4, 12, 400)
+        ends = np.cumsum(lengths).tolist()
+        keys = [{"t": end, "alpha": 50 + index * 37 % 200, "curve": "hold"} for index, end in enumerate(ends)]
+        scene = self.write_scene(elements=[{"name": "a", "fill": [8, 8], "keys": keys}])
+        frames = self.rendered(scene, 8, 8)
+        (self.dir / "a.rgb").write_bytes(frames[900:].tobytes())
+        against = self.json("motion", scene, "a.rgb", "--size", "8x8")["sources"][1]["against_scene"]
+        self.assertEqual(against["offset"], 900)
+        self.assertTrue(all(hold["right"] for hold in against["holds"]))

@@ -1,12 +1,16 @@
 /* A capture's motion laid over its scene's: which frozen runs are declared, and which ramps lack states. */
 #include "base/array.h"
 #include "blitref/motion.h"
+#include "verify/align/aligner.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 /* A shorter frozen run is a slow ramp's rounding. */
-enum { SHORTEST_HOLD = 4, RUNS_TRIED = 6, LONGEST_STEP = 16 };
+enum { SHORTEST_HOLD = 4, HOLDS_TRIED = 64, CLOCKS_TRIED = 16, LONGEST_STEP = 16 };
+
+/* Whether a frame moves says little, so it takes two or three that disagree to make a path slip. */
+static const double evidence_weight = 0.05;
 
 /* Ticks here count from the scene's first measured frame. */
 typedef struct overlay {
@@ -41,60 +45,150 @@ static double usual_step(const overlay *o) {
     return (double)usual;
 }
 
-/* Frames where one moves and the other does not, though the capture may follow a step behind. */
-static int64_t disagreement(const overlay *o) {
-    int64_t count = 0, last = 0;
-    for (int64_t i = 1; i < o->capture->frames; i++) {
-        const double tick = tick_of(o, i), before = fmin(tick_of(o, i - 1), tick - o->step);
-        const bool due = state_at(o, before) != state_at(o, tick);
-        if (capture_moves(o, i)) {
-            count += !due;
-            last = i;
-        } else {
-            count += state_at(o, tick - o->step + 1) != state_at(o, tick_of(o, last)) &&
-                     state_at(o, before) != state_at(o, before + 1) && tick - tick_of(o, last) >= o->step;
-        }
+/* One frame of the capture, in whole ticks since its first. */
+typedef struct moment {
+    const overlay *overlay;
+    int64_t frame;
+    double elapsed;
+    double since_frame, since_move; /* ticks since the frame before, and since the change before */
+    bool moves;
+} moment;
+
+static double elapsed_at(const overlay *o, int64_t frame) {
+    const double seconds = o->capture->each[frame].seconds - o->capture->each[0].seconds;
+    return round(fmin(seconds * o->scene->source.rate, BLITREF_MAX_TICK));
+}
+
+/* False after the last frame. */
+static bool advance(moment *m) {
+    if (++m->frame == m->overlay->capture->frames)
+        return false;
+    m->since_frame = elapsed_at(m->overlay, m->frame) - m->elapsed;
+    m->since_move = (m->moves ? 0 : m->since_move) + m->since_frame;
+    m->elapsed += m->since_frame;
+    m->moves = capture_moves(m->overlay, m->frame);
+    return true;
+}
+
+/* Whether one moves at that tick and the other does not, though the capture may follow a step behind. */
+static bool disagrees(const moment *m, double tick) {
+    const overlay *o = m->overlay;
+    const double before = tick - fmax(m->since_frame, o->step);
+    if (m->moves)
+        return state_at(o, before) == state_at(o, tick);
+    return m->since_move >= o->step && state_at(o, before) != state_at(o, before + 1) &&
+           state_at(o, tick - o->step + 1) != state_at(o, tick - m->since_move);
+}
+
+/* A path may wait on tick 0 for nothing, so it must not hide a ramp there. */
+static double cost_at(void *context, int64_t tick) {
+    const moment *m = context;
+    return tick == 0 && m->moves ? 1 : disagrees(m, (double)tick) ? evidence_weight : 0;
+}
+
+typedef struct candidate {
+    double tick, misfit;
+} candidate;
+
+/* The starts, or else the ends, of the holds that are most nearly as long as a frozen run. Of equal ones,
+ * those nearest to tick `due` come first. */
+static size_t like_holds(const overlay *o, double ticks, bool starts, double due,
+                         blitref_run runs[HOLDS_TRIED]) {
+    candidate best[HOLDS_TRIED];
+    size_t count = 0;
+    for (size_t i = 0; i < o->scene->frozen_count; i++) {
+        const blitref_frozen_run *hold = &o->scene->frozen[i];
+        const double tick = (double)(hold->first + (starts ? 0 : hold->count));
+        const candidate one = {tick, fabs((double)hold->count - ticks) + fabs(tick - due) / BLITREF_MAX_TICK};
+        if (hold->count >= SHORTEST_HOLD)
+            BLITREF_RANK(best, count, HOLDS_TRIED, one, misfit, <);
     }
+    for (size_t i = 0; i < count; i++)
+        runs[i] = (blitref_run){(int64_t)best[i].tick, (int64_t)best[i].tick};
     return count;
 }
 
-/* Fills `longest` with the longest runs, and NULL past the last. */
-static void longest_runs(const blitref_motion *motion, const blitref_frozen_run *longest[RUNS_TRIED]) {
-    for (size_t i = 0; i < motion->frozen_count; i++) {
-        const blitref_frozen_run *run = &motion->frozen[i];
-        for (int at = 0; at < RUNS_TRIED && run; at++)
-            if (!longest[at] || run->seconds > longest[at]->seconds) {
-                const blitref_frozen_run *moved = longest[at];
-                longest[at] = run;
-                run = moved;
-            }
-    }
+/* The length in ticks of a frozen run that may be a hold, and otherwise 0. */
+static double as_hold(const overlay *o, const blitref_frozen_run *run) {
+    const double ticks = round(run->seconds * o->scene->source.rate);
+    return ticks > o->step && ticks >= SHORTEST_HOLD ? ticks : 0;
 }
 
-static void try_offset(overlay *best, int64_t *least, double offset) {
-    overlay tried = *best;
-    tried.offset = round(offset);
-    const int64_t count = disagreement(&tried);
-    if (count < *least || (count == *least && fabs(tried.offset) < fabs(best->offset))) {
-        *best = tried;
-        *least = count;
+/* A path starts at tick 0, or as far before a hold as the capture does before its first. */
+static size_t list_starts(const overlay *o, blitref_run runs[HOLDS_TRIED + 1]) {
+    size_t first = 0, count = 0;
+    while (first < o->capture->frozen_count && as_hold(o, &o->capture->frozen[first]) == 0)
+        first++;
+    if (first < o->capture->frozen_count) {
+        const blitref_frozen_run *run = &o->capture->frozen[first];
+        const int64_t before = (int64_t)elapsed_at(o, run->first);
+        const size_t holds = like_holds(o, as_hold(o, run), true, (double)before, runs);
+        for (size_t i = 0; i < holds; i++)
+            if (runs[i].first > before)
+                runs[count++] = (blitref_run){runs[i].first - before, runs[i].first - before};
     }
+    runs[count] = (blitref_run){0, 0};
+    return count + 1;
 }
 
-/* Tries each end of each long frozen run against the same end of each long hold. */
-static void find_offset(overlay *o) {
-    const blitref_frozen_run *holds[RUNS_TRIED] = {0}, *runs[RUNS_TRIED] = {0};
-    longest_runs(o->scene, holds);
-    longest_runs(o->capture, runs);
-    int64_t least = disagreement(o);
-    const double rate = o->scene->source.rate;
-    for (int h = 0; h < RUNS_TRIED && holds[h]; h++)
-        for (int r = 0; r < RUNS_TRIED && runs[r]; r++) {
-            const double starts =
-                (double)holds[h]->first - (runs[r]->start - o->capture->each[0].seconds) * rate;
-            try_offset(o, &least, starts);
-            try_offset(o, &least, starts + (holds[h]->seconds - runs[r]->seconds) * rate);
+/* Where a frozen run starts or ends, a path may slip to the same end of a hold. */
+static blitref_status follow(const overlay *o, blitref_aligner *aligner, blitref_error *err) {
+    blitref_run runs[HOLDS_TRIED + 1];
+    moment m = {o};
+    BLITREF_TRY(
+        blitref_aligner_add(aligner, &(blitref_evidence){0, cost_at, &m, runs, list_starts(o, runs)}, err));
+    for (size_t next = 0; advance(&m);) {
+        blitref_evidence evidence = {m.elapsed, cost_at, &m, runs};
+        if (next < o->capture->frozen_count) {
+            const blitref_frozen_run *run = &o->capture->frozen[next];
+            const bool starts = m.frame == run->first, ends = m.frame == run->first + run->count;
+            const double due = blitref_aligner_offset(aligner) + m.elapsed;
+            if ((starts || ends) && as_hold(o, run) > 0)
+                evidence.run_count = like_holds(o, as_hold(o, run), starts, due, runs);
+            next += ends;
         }
+        BLITREF_TRY(blitref_aligner_add(aligner, &evidence, err));
+    }
+    return BLITREF_OK;
+}
+
+/* Holds are measured on one clock, so that a wrong one shows. A path may keep a wrong clock until it meets a
+ * hold, so its longest segments are each held against the whole capture. */
+static void choose_clock(overlay *o, const blitref_path *path) {
+    struct clock {
+        double offset;
+        int64_t frames;
+    } longest[CLOCKS_TRIED];
+    size_t kept = 0;
+    for (size_t i = 0; i < path->count; i++) {
+        const int64_t end = i + 1 < path->count ? path->segments[i + 1].first : o->capture->frames;
+        const struct clock one = {path->segments[i].offset, end - path->segments[i].first};
+        BLITREF_RANK(longest, kept, CLOCKS_TRIED, one, frames, >);
+    }
+    int64_t least = INT64_MAX;
+    for (const struct clock *c = longest; c < longest + kept; c++) {
+        int64_t count = 0;
+        for (moment m = {o}; advance(&m);)
+            count += disagrees(&m, c->offset + m.elapsed);
+        if (count < least || (count == least && fabs(c->offset) < fabs(o->offset))) {
+            least = count;
+            o->offset = c->offset;
+        }
+    }
+}
+
+static blitref_status find_offset(overlay *o, blitref_error *err) {
+    blitref_aligner *aligner = NULL;
+    BLITREF_TRY(blitref_aligner_create(&aligner, err));
+    blitref_path path = {0};
+    blitref_status status = follow(o, aligner, err);
+    if (status == BLITREF_OK)
+        status = blitref_aligner_path(aligner, &path, err);
+    if (status == BLITREF_OK)
+        choose_clock(o, &path);
+    free(path.segments);
+    blitref_aligner_free(aligner);
+    return status;
 }
 
 /* `run` moves on through the capture's frozen runs from call to call. */
@@ -163,7 +257,7 @@ blitref_status blitref_compare_motion(const blitref_motion *scene, const blitref
         return blitref_fail(err, BLITREF_ERR_ARGUMENT, "a motion to compare has no frames");
     overlay o = {scene, capture};
     o.step = usual_step(&o);
-    find_offset(&o);
+    BLITREF_TRY(find_offset(&o, err));
     const blitref_status status = list_stretches(&o, stretches, err);
     if (status != BLITREF_OK) {
         blitref_stretches_free(stretches);

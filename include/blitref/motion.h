@@ -33,7 +33,7 @@ typedef struct blitref_motion {
     double moving_percent;         /* of adjacent pairs; 0 for one frame */
     double longest_frozen_seconds; /* of the longest run in `frozen`, or 0 */
     int64_t distinct_states;
-    double threshold;         /* levels of change that are put down to the encoder; 0: exact */
+    double threshold;         /* levels by which the encoder may move a held picture; 0: exact */
     double refresh_threshold; /* the same at a key frame, where the encoder starts afresh */
     blitref_motion_frame *each;
     blitref_frozen_run *frozen; /* identical frames, or one that stays for longer than its turn; in order */

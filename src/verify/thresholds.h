@@ -73,4 +73,30 @@
 /* Displays and recorders whose rates are nominally equal differ by less than this share. */
 #define BLITREF_RATE_PLAY 0.03
 
+/* ---- Motion in a lossy video: levels by which the mean of 16x16 samples changes. Their cases are in
+ * tests/cli/test_motion_noise.py. ---- */
+
+/* Noise in a mean of 8x8 samples is this much larger. */
+#define BLITREF_SMALL_BLOCK_NOISE 2.5F
+/* A smaller change is never a step: encoders retouch a held picture by that much all the time. */
+#define BLITREF_LEAST_CHANGE 0.3
+/* Steps may take this many frames to add up to more than the noise. It sets the slowest fade that is seen. */
+#define BLITREF_DRIFT_FRAMES 16
+/* A held picture strays by this many times the change that this share of its frames stay under... */
+#define BLITREF_DRIFT_TIMES 4
+#define BLITREF_RESTING_SHARE 0.95
+/* ...but by at least a level each way, from rounding. More than the most is never put down to the encoder. */
+#define BLITREF_LEAST_DRIFT 2
+#define BLITREF_MOST_DRIFT 6
+/* A key frame that changes a held picture by more than this is a cut. Otherwise the encoder takes this many
+ * frames to mend it. */
+#define BLITREF_MOST_REFRESH 12
+#define BLITREF_SETTLING_FRAMES 2
+/* A change under this share of the step next to it only finishes that step. */
+#define BLITREF_STEP_SHARE 0.33
+/* A picture has returned if it is nearer to an earlier one than this share of its own step, and than this
+ * many times the noise. */
+#define BLITREF_RETURN_SHARE 0.6
+#define BLITREF_RETURN_TIMES 3
+
 #endif

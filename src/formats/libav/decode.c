@@ -62,27 +62,16 @@ static int decode(video *v) {
     }
 }
 
-/* The coarsest step in the frame. Negative if the stream does not say; 0 for the lossless modes of H.264 and
- * VP9. */
-static float quantizer_of(const AVFrame *frame) {
+/* The lossless modes of H.264 and VP9 have a step of 0 in every block. */
+static bool is_coded_exactly(const AVFrame *frame) {
     const AVFrameSideData *side = av_frame_get_side_data(frame, AV_FRAME_DATA_VIDEO_ENC_PARAMS);
     if (!side)
-        return -1;
+        return false;
     AVVideoEncParams *params = (AVVideoEncParams *)(void *)side->data;
-    int32_t most = params->qp + (params->nb_blocks ? av_video_enc_params_block(params, 0)->delta_qp : 0);
     for (unsigned i = 0; i < params->nb_blocks; i++)
-        most = FFMAX(most, params->qp + av_video_enc_params_block(params, i)->delta_qp);
-    if (most == 0)
-        return 0;
-    switch (params->type) {
-    case AV_VIDEO_ENC_PARAMS_H264:
-        /* The number grows by 6 with each bit of depth, for the same step in 8-bit levels. */
-        return (float)(0.625 * exp2(most / 6.0 + 8 - av_pix_fmt_desc_get(frame->format)->comp[0].depth));
-    case AV_VIDEO_ENC_PARAMS_MPEG2:
-        return (float)most;
-    default:
-        return -1;
-    }
+        if (params->qp + av_video_enc_params_block(params, i)->delta_qp != 0)
+            return false;
+    return params->nb_blocks > 0 || params->qp == 0;
 }
 
 /* The container's tag, or else the first frame's own; NULL if neither has one. */
@@ -112,13 +101,13 @@ static blitref_status read_orientation(const int32_t *m, int32_t *orientation, b
     return BLITREF_OK;
 }
 
-static blitref_status describe(video *v, blitref_color_coding coding, float quantizer, blitref_error *err) {
+static blitref_status describe(video *v, blitref_color_coding coding, blitref_error *err) {
     blitref_source_info *info = &v->reader.info;
     const AVCodecDescriptor *codec = avcodec_descriptor_get(v->codec->codec_id);
     const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(v->frame->format);
     const bool gif = codec->id == AV_CODEC_ID_GIF;
     info->paletted = gif || layout->flags & AV_PIX_FMT_FLAG_PAL;
-    info->noisy = codec->props & AV_CODEC_PROP_LOSSY && quantizer != 0;
+    info->noisy = codec->props & AV_CODEC_PROP_LOSSY && !is_coded_exactly(v->frame);
     /* GIF is lossless only once the colours have been cut to a palette. */
     info->lossy = info->noisy || coding.matrix || gif;
     snprintf(info->encoding, sizeof info->encoding, "%s %s", codec->name, layout->name);
@@ -159,12 +148,10 @@ static blitref_status next_frame(blitref_frame_reader *reader, blitref_stored_fr
     BLITREF_TRY(blitref_av_check(v->decoded, "cannot decode", err));
     const int32_t untagged = reader->info.matrix ? reader->info.matrix : 601;
     BLITREF_TRY(blitref_av_coding(v->frame, untagged, &stored->coding, err));
-    const float quantizer = quantizer_of(v->frame);
     if (stored->frame.index == 0)
-        BLITREF_TRY(describe(v, stored->coding, quantizer, err));
+        BLITREF_TRY(describe(v, stored->coding, err));
     if (reader->timed)
         stored->frame.seconds = v->seconds = seconds_of(v, stored->frame.index);
-    stored->quantizer = fmaxf(quantizer, 0);
 #ifdef AV_FRAME_FLAG_KEY
     stored->refresh = v->frame->flags & AV_FRAME_FLAG_KEY;
 #else

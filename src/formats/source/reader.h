@@ -17,8 +17,7 @@ typedef struct blitref_stored_frame {
     blitref_frame frame;            /* its image has a size, but no pixels if they are in `planes` alone */
     blitref_stored_plane planes[3]; /* Y', Cb and Cr; or the G, B and R of 8-bit planar RGB; otherwise zero */
     blitref_color_coding coding;
-    float quantizer; /* the encoder's coarsest step, in levels; 0 if the stream does not say */
-    bool refresh;    /* a key frame */
+    bool refresh; /* a key frame */
 } blitref_stored_frame;
 
 typedef struct blitref_frame_reader blitref_frame_reader;

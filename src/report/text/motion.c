@@ -50,7 +50,8 @@ void blitref_say_motion(blitref_buffer *text, const blitref_motion_row *rows, si
     for (const blitref_motion_row *r = rows; r < rows + count; r++) {
         blitref_say_source(text, r->name, &r->motion->source);
         if (r->motion->threshold > 0)
-            blitref_say(text, "  %s is lossy: a change of up to %.2f levels (%.2f at a key frame) is noise\n",
+            blitref_say(text,
+                        "  %s is lossy: a lone change of up to %.2f levels (%.2f at a key frame) is noise\n",
                         r->name, r->motion->threshold, r->motion->refresh_threshold);
     }
     for (const blitref_motion_row *r = rows; r < rows + count; r++)

@@ -1,6 +1,7 @@
 #include "verify/motion/blocks.h"
 
 #include "base/image.h"
+#include "verify/thresholds.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -10,9 +11,6 @@
 #include <xxhash.h>
 
 enum { STRIP = 1024 }; /* samples of a row that are worked on at a time */
-
-/* Noise in a mean of 8x8 samples is this much larger than in one of 16x16. */
-static const float small_block_noise = 2.5f;
 
 typedef struct channel {
     const uint8_t *data;
@@ -151,5 +149,5 @@ float blitref_blocks_change(const blitref_blocks *a, const blitref_blocks *b) {
         p += columns * rows;
         q += columns * rows;
     }
-    return fmaxf(large / 4, small / small_block_noise);
+    return fmaxf(large / 4, small / BLITREF_SMALL_BLOCK_NOISE);
 }

@@ -1,12 +1,9 @@
 /* A frame in small: its hash, and the means of its 8x8 blocks, in which most of an encoder's noise cancels.
- */
+ * A thumbnail's means are rounded to whole levels, which is as much as a slow fade moves in a frame. */
 #ifndef BLITREF_VERIFY_MOTION_BLOCKS_H
 #define BLITREF_VERIFY_MOTION_BLOCKS_H
 
 #include "verify/framing/thumbnail.h"
-
-/* No change below this many levels is taken for real in a noisy stream. */
-#define BLITREF_LEAST_CHANGE 0.6f
 
 /* Of the colours in `region`. Neither alpha nor the order of a pixel's bytes counts. */
 uint64_t blitref_frame_hash(const blitref_stored_frame *frame, blitref_box region);

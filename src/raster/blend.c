@@ -127,7 +127,8 @@ void blitref_run_blender_in_light(const blitref_blend *blend, const int32_t sour
         else
             result[i] = blitref_clamp(signed_sum(equation.op, a, b), 0, BLITREF_LIGHT_ONE);
     }
-    fragment->source_factor = blitref_from_light(source_factor, false);
-    fragment->destination_factor = blitref_from_light(destination_factor, false);
-    fragment->after = blitref_from_light(result, true);
+    fragment->source_factor = blitref_light_bytes(source_factor);
+    fragment->destination_factor = blitref_light_bytes(destination_factor);
+    fragment->after = (blitref_color){blitref_srgb_encode(result[0]), blitref_srgb_encode(result[1]),
+                                      blitref_srgb_encode(result[2]), blitref_light_bytes(result).a};
 }

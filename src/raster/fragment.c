@@ -71,13 +71,13 @@ static void run_stages_in_light(const blitref_quad *quad, blitref_arithmetic ari
     int32_t color[4];
     blitref_to_light(fragment->color, quad->state.srgb.color, color);
     if (!blitref_state_modulates(&quad->state)) {
-        blitref_run_stages(quad, blitref_from_light(color, false), arithmetic, fragment);
+        blitref_run_stages(quad, blitref_light_bytes(color), arithmetic, fragment);
         blitref_to_light(fragment->stages[1], false, light);
         return;
     }
     for (size_t i = 0; i < 4; i++)
         light[i] = (light[i] * color[i] + BLITREF_LIGHT_ONE / 2) / BLITREF_LIGHT_ONE;
-    fragment->stages[0] = fragment->stages[1] = blitref_from_light(light, false);
+    fragment->stages[0] = fragment->stages[1] = blitref_light_bytes(light);
 }
 
 static blitref_outcome run_pipeline(const blitref_draw_list *list, const blitref_quad *quad,
@@ -94,8 +94,7 @@ static blitref_outcome run_pipeline(const blitref_draw_list *list, const blitref
     if (quad->texture && !quad->shader)
         blitref_sample(quad->texture, state, &at, fragment, light);
     else
-        fragment->texel =
-            quad->shader ? blitref_from_light(light, false) : (blitref_color){255, 255, 255, 255};
+        fragment->texel = blitref_light_bytes(light);
     if (fragment->is_key && state->keying == BLITREF_KEYING_DROP && state->filter == BLITREF_FILTER_NEAREST)
         return BLITREF_DROPPED_BY_KEY;
     if (blitref_uses_srgb(state))

@@ -91,8 +91,8 @@ static void set_sampling(const blitref_quad *quad, const blitref_shape *shape, b
     const blitref_plane *plane = &quad->texture->plain.plane;
     blitref_ramp *u = &piece->placement.u, *v = &piece->placement.v;
     if (piece->perspective) {
-        *u = blitref_ramp_from(piece->placement.box, (blitref_slope){c[0].u});
-        *v = blitref_ramp_from(piece->placement.box, (blitref_slope){c[0].v});
+        *u = (blitref_ramp){(uint64_t)blitref_position_from(c[0].u)};
+        *v = (blitref_ramp){(uint64_t)blitref_position_from(c[0].v)};
     } else if (blitref_uses_lod(quad)) {
         piece->lod = blitref_ramps_lod(sampler, u, v);
     }

@@ -79,16 +79,16 @@ static uint64_t to_fixed(double value) {
 
 /* All error is upwards and tiny, so that a centre exactly on a texel's edge, like pixel 1 at a scale of
  * 1.5, takes the texel that exact arithmetic gives and not the one before. */
+int64_t blitref_position_from(double texels) {
+    const int64_t above_double_error = 16;
+    return (int64_t)to_fixed(texels) + above_double_error;
+}
+
 static inline blitref_ramp ramp_from(blitref_box box, blitref_slope slope) {
-    const uint64_t above_double_error = 16;
-    blitref_ramp ramp = {to_fixed(slope.at_box) + above_double_error, to_fixed(slope.per_x),
+    blitref_ramp ramp = {(uint64_t)blitref_position_from(slope.at_box), to_fixed(slope.per_x),
                          to_fixed(slope.per_y)};
     ramp.at_origin -= (uint64_t)box.x * ramp.per_x + (uint64_t)box.y * ramp.per_y;
     return ramp;
-}
-
-blitref_ramp blitref_ramp_from(blitref_box box, blitref_slope slope) {
-    return ramp_from(box, slope);
 }
 
 /* A triangle has its last corner twice; the edge between the two keeps out nothing. */

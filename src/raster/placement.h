@@ -52,7 +52,8 @@ blitref_status blitref_place_shape(const blitref_draw_list *list, const blitref_
                                    blitref_placement *placement, blitref_weights *weights,
                                    blitref_error *err);
 
-blitref_ramp blitref_ramp_from(blitref_box box, blitref_slope slope);
+/* From texels, rounded as the start of a ramp is. */
+int64_t blitref_position_from(double texels);
 
 /* The covered pixels of row `y`, which lies in the box. */
 blitref_span blitref_covered_span(const blitref_placement *placement, int32_t y);

@@ -6,9 +6,7 @@
 #include <string.h>
 
 /* Bytes; or, from an sRGB texture, light. */
-typedef struct sample {
-    int32_t of[4];
-} sample;
+typedef int32_t sample __attribute__((vector_size(16)));
 
 int32_t blitref_lod(const blitref_sampler_state *sampler, float u_per_x, float v_per_x, float u_per_y,
                     float v_per_y) {
@@ -65,6 +63,8 @@ int32_t blitref_wrap_texel(int64_t coordinate, int32_t size, blitref_wrap_mode w
 /* Into the texture; under BORDER, to within half its size, where every level shows the border alone. */
 static int64_t wrap_position(int64_t position, int32_t size, blitref_wrap_mode wrap) {
     const int64_t whole = (int64_t)size << BLITREF_TEXEL_BITS;
+    if (position >= 0 && position < whole)
+        return position;
     if (wrap == BLITREF_WRAP_REPEAT)
         return modulo(position, whole);
     if (wrap == BLITREF_WRAP_MIRROR)
@@ -84,26 +84,23 @@ static inline sample fetch(const blitref_texture *level, const blitref_state *st
             texel.a = 0;
     }
     if (state->srgb.texture)
-        return (sample){{blitref_srgb_light[texel.r], blitref_srgb_light[texel.g],
-                         blitref_srgb_light[texel.b], texel.a * BLITREF_LIGHT_A_LEVEL}};
-    return (sample){{texel.r, texel.g, texel.b, texel.a}};
+        return (sample){blitref_srgb_light[texel.r], blitref_srgb_light[texel.g], blitref_srgb_light[texel.b],
+                        texel.a * BLITREF_LIGHT_A_LEVEL};
+    return (sample){texel.r, texel.g, texel.b, texel.a};
 }
 
 /* As in a GPU, the position is rounded to 1/256 of a texel, and the weighted sum is rounded once. */
 static sample mix_four(const blitref_texture *level, const blitref_state *state, int32_t u, int32_t v) {
     const int32_t s = (u + 128 - 32768) >> 8, t = (v + 128 - 32768) >> 8;
-    sample sum = {{32768, 32768, 32768, 32768}};
+    sample sum = {32768, 32768, 32768, 32768};
     for (int32_t row = 0; row < 2; row++) {
         for (int32_t column = 0; column < 2; column++) {
             const int32_t weight = (column ? s & 255 : 256 - (s & 255)) * (row ? t & 255 : 256 - (t & 255));
-            const sample texel = fetch(level, state, (s >> 8) + column, (t >> 8) + row);
-            for (size_t i = 0; i < 4; i++)
-                sum.of[i] += weight * texel.of[i];
+            if (weight)
+                sum += weight * fetch(level, state, (s >> 8) + column, (t >> 8) + row);
         }
     }
-    for (size_t i = 0; i < 4; i++)
-        sum.of[i] >>= 16;
-    return sum;
+    return sum >> 16;
 }
 
 /* From the full size to a mipmap's. Rounding does not carry a position out of the texture. */
@@ -131,6 +128,23 @@ static void note_texel(const blitref_texture *texture, int64_t x, int64_t y, bli
     fragment->is_key = inside && texture->members && texture->members[y * plane->width + x];
 }
 
+void blitref_sample_light(const blitref_texture *texture, const blitref_state *state,
+                          const blitref_interpolated *at, int32_t light[4]) {
+    const int32_t u =
+        (int32_t)(wrap_position(at->u, texture->plain.plane.width, state->sampler.wrap_u) >> 16);
+    const int32_t v =
+        (int32_t)(wrap_position(at->v, texture->plain.plane.height, state->sampler.wrap_v) >> 16);
+    const blitref_detail detail = blitref_detail_at(texture, state, at->lod);
+    sample texel = sample_level(texture, state, detail.level, detail.nearest, u, v);
+    if (detail.next_share) {
+        const sample next = sample_level(texture, state, detail.level + 1, detail.nearest, u, v);
+        texel = (texel * (BLITREF_LOD_STEPS - detail.next_share) + next * detail.next_share + 128) >> 8;
+    }
+    if (!state->srgb.texture)
+        texel *= BLITREF_LIGHT_A_LEVEL;
+    memcpy(light, &texel, sizeof texel);
+}
+
 void blitref_sample(const blitref_texture *texture, const blitref_state *state,
                     const blitref_interpolated *at, blitref_fragment *fragment, int32_t light[4]) {
     const int64_t u = wrap_position(at->u, texture->plain.plane.width, state->sampler.wrap_u);
@@ -139,18 +153,6 @@ void blitref_sample(const blitref_texture *texture, const blitref_state *state,
     fragment->v = blitref_in_texels(v);
     fragment->lod = (double)at->lod / BLITREF_LOD_STEPS;
     note_texel(texture, u >> BLITREF_TEXEL_BITS, v >> BLITREF_TEXEL_BITS, fragment);
-
-    const blitref_detail detail = blitref_detail_at(texture, state, at->lod);
-    const int32_t s = (int32_t)(u >> 16), t = (int32_t)(v >> 16), share = detail.next_share;
-    sample texel = sample_level(texture, state, detail.level, detail.nearest, s, t);
-    if (share) {
-        const sample next = sample_level(texture, state, detail.level + 1, detail.nearest, s, t);
-        for (size_t i = 0; i < 4; i++)
-            texel.of[i] = (texel.of[i] * (BLITREF_LOD_STEPS - share) + next.of[i] * share + 128) >> 8;
-    }
-    for (size_t i = 0; i < 4; i++)
-        light[i] = state->srgb.texture ? texel.of[i] : texel.of[i] * BLITREF_LIGHT_A_LEVEL;
-    fragment->texel = state->srgb.texture ? blitref_from_light(light, false)
-                                          : (blitref_color){(uint8_t)texel.of[0], (uint8_t)texel.of[1],
-                                                            (uint8_t)texel.of[2], (uint8_t)texel.of[3]};
+    blitref_sample_light(texture, state, at, light);
+    fragment->texel = blitref_light_bytes(light);
 }

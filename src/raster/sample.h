@@ -33,7 +33,11 @@ blitref_detail blitref_detail_at(const blitref_texture *texture, const blitref_s
 /* The texel that stands at `coordinate`, which may be any; -1 for the border colour. */
 int32_t blitref_wrap_texel(int64_t coordinate, int32_t size, blitref_wrap_mode wrap, blitref_border border);
 
-/* Sets the fragment's u, v, lod, index, is_key and texel. `light` gets the texel in BLITREF_LIGHT_ONE. */
+/* The texel, in BLITREF_LIGHT_ONE. */
+void blitref_sample_light(const blitref_texture *texture, const blitref_state *state,
+                          const blitref_interpolated *at, int32_t light[4]);
+
+/* The same, and sets the fragment's u, v, lod, index, is_key and texel. */
 void blitref_sample(const blitref_texture *texture, const blitref_state *state,
                     const blitref_interpolated *at, blitref_fragment *fragment, int32_t light[4]);
 

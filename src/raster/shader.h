@@ -13,8 +13,8 @@ void blitref_shader_weigh(const blitref_slope *second, const blitref_slope *thir
 bool blitref_run_shader(const blitref_shader *shader, const blitref_piece *piece, int32_t x, int32_t y,
                         int32_t light[4]);
 
-/* The value of blitref_texture_lookup, for a resolved state. */
-void blitref_lookup_value(const blitref_texture *texture, const blitref_state *state,
-                          const blitref_lookup *lookup, float value[4]);
+/* blitref_texture_lookup with bounds of no width, for a state whose filter is resolved. */
+blitref_bounded_color blitref_lookup_value(const blitref_texture *texture, const blitref_state *state,
+                                           const blitref_lookup *lookup);
 
 #endif

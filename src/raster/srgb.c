@@ -49,11 +49,3 @@ void blitref_to_light(blitref_color color, bool srgb, int32_t light[4]) {
         light[i] = srgb && i < 3 ? blitref_srgb_light[stored] : stored * BLITREF_LIGHT_A_LEVEL;
     }
 }
-
-blitref_color blitref_from_light(const int32_t light[4], bool srgb) {
-    uint8_t stored[4];
-    for (size_t i = 0; i < 4; i++)
-        stored[i] = srgb && i < 3 ? blitref_srgb_encode(light[i])
-                                  : (uint8_t)((light[i] + BLITREF_LIGHT_A_LEVEL / 2) / BLITREF_LIGHT_A_LEVEL);
-    return (blitref_color){stored[0], stored[1], stored[2], stored[3]};
-}

@@ -27,6 +27,13 @@ void blitref_srgb_encoder_fill(blitref_srgb_encoder *encoder);
 
 /* With `srgb` the colour goes through the curve. Alpha never does. */
 void blitref_to_light(blitref_color color, bool srgb, int32_t light[4]);
-blitref_color blitref_from_light(const int32_t light[4], bool srgb);
+
+/* Rounds to bytes, with no curve. */
+static inline blitref_color blitref_light_bytes(const int32_t light[4]) {
+    uint8_t bytes[4];
+    for (size_t i = 0; i < 4; i++)
+        bytes[i] = (uint8_t)((uint32_t)(light[i] + BLITREF_LIGHT_A_LEVEL / 2) / BLITREF_LIGHT_A_LEVEL);
+    return (blitref_color){bytes[0], bytes[1], bytes[2], bytes[3]};
+}
 
 #endif

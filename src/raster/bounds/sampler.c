@@ -220,17 +220,20 @@ void blitref_sample_range(const blitref_texture *texture, const blitref_state *s
             sample_level(texture, state, footprint, index, shrunk, choices);
 }
 
-blitref_bounded_color blitref_texture_lookup(const blitref_texture *texture, const blitref_state *state,
-                                             const blitref_lookup *lookup) {
-    blitref_state resolved = {state->filter,
+/* A lookup cannot drop a pixel, and cannot refuse a state. */
+static blitref_state lookup_state(const blitref_texture *texture, const blitref_state *state) {
+    blitref_state resolved = {blitref_filter_resolve(state->filter, texture),
                               state->keying == BLITREF_KEYING_IGNORE ? state->keying : BLITREF_KEYING_ZERO,
                               .sampler = state->sampler, .srgb = state->srgb};
-    resolved.filter = blitref_filter_resolve(state->filter, texture);
     resolved.sampler.lod_bias = fmaxf(fminf(state->sampler.lod_bias, 16), -16);
-    blitref_bounded_color color;
-    blitref_lookup_value(texture, &resolved, lookup, color.value);
-    memcpy(color.low, color.value, sizeof color.low);
-    memcpy(color.high, color.value, sizeof color.high);
+    return resolved;
+}
+
+/* Not inlined, so that drawing does not pay for its stack. */
+__attribute__((noinline)) static blitref_bounded_color
+look_up_in_full(const blitref_texture *texture, const blitref_state *state, const blitref_lookup *lookup) {
+    const blitref_state resolved = lookup_state(texture, state);
+    blitref_bounded_color color = blitref_lookup_value(texture, &resolved, lookup);
     if (!lookup->wants_bounds)
         return color;
     const double width = texture->plain.plane.width, height = texture->plain.plane.height;
@@ -245,4 +248,11 @@ blitref_bounded_color blitref_texture_lookup(const blitref_texture *texture, con
         color.high[i] = fmaxf(color.high[i], range.high[i] / 255);
     }
     return color;
+}
+
+blitref_bounded_color blitref_texture_lookup(const blitref_texture *texture, const blitref_state *state,
+                                             const blitref_lookup *lookup) {
+    if (lookup->wants_bounds || !state->filter || !(fabsf(state->sampler.lod_bias) <= 16))
+        return look_up_in_full(texture, state, lookup);
+    return blitref_lookup_value(texture, state, lookup);
 }

@@ -130,8 +130,7 @@ static void add_shaded(const blitref_shader *shader, const blitref_piece *piece,
         const int32_t at = b->count + i;
         for (size_t k = 0; k < 4; k++)
             b->light[k][at] = light[k];
-        b->unkeyed[at] = b->texels[at] = blitref_from_light(light, false);
-        b->unkeyed[at].a ^= !kept;
+        b->unkeyed[at] = kept ? (blitref_color){0} : white;
     }
 }
 

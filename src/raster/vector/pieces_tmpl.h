@@ -93,6 +93,15 @@ static void sample_batch(const blitref_item *item, batch *b) {
     }
 }
 
+/* Until now `unkeyed` was white where the shader discarded, and else zeros. */
+static void round_shaded(batch *b) {
+    for (ptrdiff_t i = 0; i < b->count; i += LANES) {
+        const vec32 texels = from_light(load_light(b, i), NULL);
+        store(b->texels + i, texels);
+        store(b->unkeyed + i, texels ^ load(b->unkeyed + i));
+    }
+}
+
 /* Gives the blender's sources: in `out`, or rows of the batch. */
 static const blitref_color *shade_batch(const blitref_item *item, batch *b, blitref_color *out, bool round) {
     const blitref_quad *quad = &item->quad;
@@ -101,6 +110,8 @@ static const blitref_color *shade_batch(const blitref_item *item, batch *b, blit
     store(b->colors + b->count, (vec32){0});
     if (item->surface)
         sample_batch(item, b);
+    else if (quad->shader)
+        round_shaded(b);
     else if (!has_texels && (srgb || !modulates))
         fill_row((uint8_t *)b->texels, b->count + LANES, white);
     if (srgb) {

@@ -269,6 +269,8 @@ bool blitref_quad_invisible(const blitref_quad *quad) {
 }
 
 bool blitref_lists_alike(const blitref_draw_list *a, const blitref_draw_list *b) {
+    if (a->count != b->count || !blitref_color_equal(a->background, b->background))
+        return false;
     for (size_t i = 0; i < a->count; i++)
         if (!blitref_quad_equal(&a->quads[i], &b->quads[i]) &&
             !(blitref_quad_invisible(&a->quads[i]) && blitref_quad_invisible(&b->quads[i])))

@@ -249,6 +249,19 @@ class Commands(TraceTest):
             self.blitref("explain", path, "--pixel", "2,4", "-t", 1).stdout, name + r" \(call \d+"
         )
 
+    def test_frames_with_other_draws_or_backgrounds_are_told_apart_and_found(self):
+        trace = Trace()
+        colors = [BLUE, RED, RED, RED, RED]
+        for color, count in zip(colors, (0, 0, 1, 2, 1)):
+            trace.clear(*color)
+            for i in range(count):
+                trace.quad(4 * i, 0, 4, 4, GREEN + [255])
+            trace.swap()
+        self.blitref("render", self.save(trace), "-o", "%d.png", "--threads", 1)
+        for t in range(len(colors)):
+            np.testing.assert_array_equal(self.read_picture(f"{t}.png"), self.frame("game.trace", t))
+        self.assertIn("t=3", self.blitref("verify", "game.trace", "3.png").stdout)
+
     def test_an_exported_frame_renders_the_same_bytes(self):
         for name, t in (("imgui-d3d9", 20), ("sprites-d3d8", 7)):
             self.blitref("export", DATA / f"{name}.trace", "-t", t, "-o", f"{name}.json")

@@ -2,6 +2,7 @@
 #include "formats/picture/png.h"
 #include "base/box.h"
 #include "base/engine.h"
+#include "base/image.h"
 #include "formats/files/file.h"
 #include "formats/files/guard.h"
 #include "formats/files/numbered.h"
@@ -41,6 +42,8 @@ static blitref_status repeats_last(const png_job *job, worker *w, int64_t frame,
     for (int64_t back = 0; back < 2 && *repeats; back++)
         BLITREF_TRY(blitref_scene_draw_list(job->scene, job->frames.first + (double)(frame - back),
                                             &w->lists[back], err));
+    *repeats = *repeats && w->lists[0].count == w->lists[1].count &&
+               blitref_color_equal(w->lists[0].background, w->lists[1].background);
     for (size_t i = 0; *repeats && i < w->lists[0].count; i++) {
         const blitref_quad *now = &w->lists[0].quads[i], *before = &w->lists[1].quads[i];
         *repeats = blitref_quad_equal(now, before) || (hidden(w->lists, now) && hidden(w->lists, before));

@@ -35,8 +35,9 @@ typedef struct finder {
 
 static blitref_status find_runs(finder *f, blitref_draw_list lists[2], blitref_error *err) {
     const blitref_scene *scene = f->residual.checker->scene;
-    const int64_t length =
-        f->residual.trial_scene->moving_count > 0 ? blitref_scene_describe(scene).length : 1;
+    const int64_t length = f->residual.trial_scene->moving_count > 0 || blitref_scene_is_recorded(scene)
+                               ? blitref_scene_describe(scene).length
+                               : 1;
     /* An odd stride meets more phases of a loop. */
     const int64_t stride = length / MOST_TICKS | 1;
     for (int64_t step = 0; step == 0 || step * stride < length; step++) {

@@ -9,7 +9,7 @@ configure = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
 compile = cmake --build $(BUILD) -j $(JOBS)
 run_tests = ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --no-tests=error
 
-.PHONY: all probe windows install package demo tests test test-all coverage lint fuzz bench study study-recordings clean
+.PHONY: all probe windows install package demo tests test test-all coverage lint fuzz bench study study-engines study-recordings clean
 
 all:
 	@$(install_packages) build
@@ -77,6 +77,12 @@ study:
 	$(configure)
 	$(compile) --target blitref gles-port
 	/usr/bin/python3 -B -m bench.study --build $(BUILD) $(OPTIONS)
+
+study-engines:
+	@$(install_packages) build test bench
+	$(configure)
+	$(compile) --target blitref
+	/usr/bin/python3 -B -m bench.study.engines --build $(BUILD) $(OPTIONS)
 
 study-recordings:
 	@$(install_packages) build test bench

@@ -24,3 +24,10 @@ class StudyTest(CommandTest):
         capture.unlink()
         self.assertIn("case 77: ", self.study("--replay", "77").stdout)
         self.assertEqual(capture.read_bytes(), before)
+
+    def test_real_engines(self):
+        done = subprocess.run([sys.executable, "-B", "-m", "bench.study.engines", "--cases", "3",
+                               "--no-game-art", "--build", BLITREF.parent, "--work", self.dir],
+                              cwd=ROOT, capture_output=True, text=True)
+        for engine in "sdl-gl", "sdl-software", "cairo":
+            self.assertIn(f"| {engine} | 3 | 3 | 3 | 3 | 0 |", done.stdout, done.stderr)

@@ -47,6 +47,7 @@ typedef struct blitref_scan {
     /* NULL, or one for each pixel of a trial scene that is shown as drawn: scans of many frames against that
      * trial scene keep there the bounds that they work out. Their tallies do not tell `inexact`. */
     blitref_known_range *known;
+    int64_t work_limit; /* above 0, it ends a scan that has one of the other limits too */
 } blitref_scan;
 
 /* Levels that a pixel may be off beyond its bounds. */
@@ -62,7 +63,8 @@ void blitref_tally_record(blitref_tally *tally, const blitref_scan *scan, int32_
 
 /* Whether the scan may end. */
 static inline bool blitref_tally_full(const blitref_tally *tally, const blitref_scan *scan) {
-    return (scan->cost_limit > 0 && tally->cost >= scan->cost_limit) ||
+    return (scan->work_limit > 0 && tally->work >= scan->work_limit) ||
+           (scan->cost_limit > 0 && tally->cost >= scan->cost_limit) ||
            (scan->wrong_limit > 0 && tally->wrong >= scan->wrong_limit);
 }
 

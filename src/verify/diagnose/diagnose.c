@@ -149,7 +149,9 @@ static void find_mistakes(diagnosis *d) {
     blitref_residual *residual = &d->residual;
     blitref_candidates *first = &d->best.alternatives[0];
     blitref_hypothesis *likeliest = d->hypotheses.items;
-    blitref_residual_allow(residual, BLITREF_WORK_FOR_SEARCH);
+    /* Under conventions each trial is dearer, and the same trials are needed. */
+    blitref_residual_allow(residual, residual->trial_scene->conventions ? BLITREF_WORK_AFTER_PROGRESS
+                                                                        : BLITREF_WORK_FOR_SEARCH);
     blitref_hypotheses_build(residual, &d->hypotheses, first);
     d->causes->cut_short = blitref_residual_spent(residual);
 

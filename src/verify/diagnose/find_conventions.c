@@ -149,7 +149,8 @@ static bool borne_out(const confirmation *c, blitref_cause_kind kind, const blit
 
 /* Whether a mistake in place of the one at `index`, or one more, leaves as little wrong as the convention
  * does. Blending in 16 bits has wider bounds than any convention, so the drawing must come nearer too. */
-static bool does_as_well(const confirmation *c, size_t index, blitref_candidates *candidates) {
+static bool does_as_well(const confirmation *c, blitref_cause_kind kind, size_t index,
+                         blitref_candidates *candidates) {
     blitref_residual *residual = c->residual;
     blitref_hypothesis *hypothesis = c->hypothesis;
     const bool is_new = index == hypothesis->count;
@@ -159,6 +160,10 @@ static bool does_as_well(const confirmation *c, size_t index, blitref_candidates
     const blitref_candidate *best = candidates->items;
     if (candidates->count == 0 || best->trial.gain < residual->tally.cost - c->with_tally.cost ||
         !blitref_mistake_is_nearer(residual, &best->mistake, residual->tally.box))
+        return false;
+    /* To snap one sprite is to move it by less than a pixel. */
+    if (is_new && best->mistake.kind == BLITREF_CAUSE_OFFSET && fabs(best->mistake.amounts[0]) < 1 &&
+        fabs(best->mistake.amounts[1]) < 1 && kind == BLITREF_CAUSE_WHOLE_PIXELS)
         return false;
     hypothesis->mistakes[index] = best->mistake;
     hypothesis->count += is_new;
@@ -177,7 +182,7 @@ static bool gives_way(const confirmation *c, blitref_cause_kind kind) {
     for (size_t i = 0; candidates && !explained && i <= hypothesis->count && i < BLITREF_MAX_MISTAKES; i++)
         explained =
             (i == hypothesis->count || hypothesis->mistakes[i].form->unknown >= BLITREF_UNKNOWN_CURVE) &&
-            does_as_well(c, i, candidates);
+            does_as_well(c, kind, i, candidates);
     if (!candidates)
         c->residual->status = blitref_fail_memory(c->residual->err);
     free(candidates);

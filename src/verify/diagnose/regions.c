@@ -49,10 +49,12 @@ static bool is_replaced(const blitref_residual *residual, blitref_wrong_region *
         4 * common < blitref_box_area(blitref_box_union(box, own)))
         return false;
     const blitref_likeness likeness = blitref_likeness_of(residual, blamed->id, own);
-    region->resampled = likeness.correlation > BLITREF_RESAMPLED_CORRELATION &&
-                        likeness.bias < BLITREF_RESAMPLED_BIAS * sqrt((double)region->extent.squared_error /
-                                                                      (double)region->extent.pixels) &&
-                        blitref_box_contains(own, box);
+    /* A round sprite that is turned too far looks resampled as well. */
+    region->resampled =
+        layer->quad.transform.xy == 0 && likeness.correlation > BLITREF_RESAMPLED_CORRELATION &&
+        likeness.bias < BLITREF_RESAMPLED_BIAS *
+                            sqrt((double)region->extent.squared_error / (double)region->extent.pixels) &&
+        blitref_box_contains(own, box);
     return region->resampled || (fabs(likeness.correlation) < BLITREF_UNRELATED_CORRELATION &&
                                  likeness.absent < BLITREF_MOST_ABSENT && likeness.contrast > 0.25);
 }

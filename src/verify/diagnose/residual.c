@@ -1,5 +1,7 @@
 #include "verify/diagnose/residual.h"
 
+#include "verify/diagnose/thresholds.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -188,15 +190,21 @@ blitref_trial_result blitref_residual_try(blitref_residual *residual, const blit
     for (uint32_t id = trial_scene->tried.first; id < trial_scene->tried.end; id++)
         trial.changed += blitref_trial_scene_changed(trial_scene, id);
     scan.cost_limit = trial.before - least_gain + 1;
+    scan.work_limit = BLITREF_WORK_FOR_SEARCH + BLITREF_TRIAL_WORK_A_PIXEL * scan.scope->pixels;
     if (scan.cost_limit > 0 && most >= least_gain) {
         trial.tally = run(residual, &scan);
-        if (trial.tally.cost < scan.cost_limit && trial.before - trial.tally.cost <= most &&
+        if (!blitref_tally_full(&trial.tally, &scan) && trial.before - trial.tally.cost <= most &&
             residual->status == BLITREF_OK)
             trial.gain = trial.before - trial.tally.cost;
     }
     if (trial.gain == residual->tally.cost)
         remember(&residual->clearing, trial_scene);
     blitref_trial_scene_undo(trial_scene);
+    /* Uncovering a draw that could not be replayed makes any pixel right, and brings none nearer. */
+    if (trial.gain > 0 && trial_scene->recorded && !(mistake->form->flags & BLITREF_LAST_RESORT) &&
+        blitref_residual_distance(residual, mistake, scan.box) >
+            blitref_residual_distance(residual, NULL, scan.box))
+        trial.gain = 0;
     return trial;
 }
 

@@ -167,7 +167,7 @@ void blitref_offer_start_values(const blitref_residual *residual, const blitref_
         offer_neighbours(residual->trial_scene, mistake->subject.id, unknown == BLITREF_UNKNOWN_LATER, sink);
         break;
     case BLITREF_UNKNOWN_TEXELS:
-        offer_square(sink, 0, 0, wide ? 2 : 1);
+        offer_square(sink, 0, 0, wide || mistake->subject.reach == BLITREF_REACH_ELEMENT ? 2 : 1);
         break;
     case BLITREF_UNKNOWN_SPRITE:
         offer_sprites(residual->trial_scene, mistake->subject.id, sink);

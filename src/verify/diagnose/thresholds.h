@@ -47,10 +47,13 @@
 #define BLITREF_SURE_COLOR_LEVELS 16
 
 /* Work, in bounds of one layer at one pixel. It is counted and not timed, so that the answer is the same on
- * every machine. These keep a 720p frame that nothing explains to about 0.7 s. */
+ * every machine. A unit takes about 45 ns. */
 #define BLITREF_WORK_FOR_SEARCH 10000000
 #define BLITREF_WORK_AFTER_PROGRESS 24000000 /* once one mistake has mended a third of the error */
 #define BLITREF_WORK_FOR_ALTERNATIVES 2000000
 #define BLITREF_WORK_FOR_CONVENTION 1000000
+/* One trial is given up after the work of a search and this much for each pixel, which a usual frame needs.
+ */
+#define BLITREF_TRIAL_WORK_A_PIXEL 8
 
 #endif

@@ -1,0 +1,1 @@
+"""The study of stills on real engines."""

@@ -51,12 +51,24 @@ def folder_row(blitref: Path, odiff: Path, work: Path) -> Row:
                Cost(sum(cost.seconds for cost in theirs)), 5)
 
 
+def verify_rows(blitref: Path, odiff: Path, work: Path) -> list[Row]:
+    original = save_screen(work / "original.png", 0, 1280, 720)
+    jobs = [("they match", save_screen(work / "port.png", 0, 1280, 720, wash=1), 0.5),
+            ("one sprite differs", save_screen(work / "wrong.png", 0, 1280, 720, wrong=True, wash=1), 0.05)]
+    rows = []
+    for job, port, target in jobs:
+        ours, theirs = fastest([[blitref, "verify", original, port], [odiff, original, port]], 20, EXIT_CODES)
+        rows.append(Row(f"1280x720, {job}", ours, "odiff", theirs, target))
+    return rows
+
+
 def main() -> None:
     blitref, work = build_folder() / "blitref", work_folder("diff")
     odiff = next(npm_install(*PEERS).glob("node_modules/@odiff/*/odiff"))
     rows = [row for size in [(320, 240), (1280, 720), (3840, 2160)]
             for row in file_rows(blitref, odiff, work, *size)]
     report("diff", [*rows, folder_row(blitref, odiff, work)])
+    report("verify of two pictures", verify_rows(blitref, odiff, work))
 
 
 if __name__ == "__main__":

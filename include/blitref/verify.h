@@ -249,6 +249,14 @@ typedef struct blitref_reading_verdicts {
     size_t count;
 } blitref_reading_verdicts;
 
+/* How two pictures were compared. Boxes, the mask and the crop are in the smaller one's pixels. */
+typedef struct blitref_pair_terms {
+    bool pictures;        /* the scene was loaded from a picture; otherwise all is zero */
+    bool original_framed; /* the original is the larger, so `traits` are its own */
+    bool lossy;           /* one was scaled or encoded, and means of 8x8 pixels were compared */
+    int32_t allowance;    /* levels; if lossy, of a flat block, and more where there is contrast */
+} blitref_pair_terms;
+
 typedef struct blitref_verification {
     blitref_verdict verdict;
     const char *doubt; /* why it is undetermined, and what would settle it; else NULL */
@@ -261,6 +269,7 @@ typedef struct blitref_verification {
     blitref_blind_spots blind_spots; /* if it does not */
     blitref_caveats caveats;
     blitref_reading_verdicts readings;
+    blitref_pair_terms pair;
 } blitref_verification;
 
 /* The picture is a capture as people save them (see capture.h); for pixels in memory only its `image` need be

@@ -2,6 +2,7 @@
 #include "formats/address.h"
 #include "formats/files/walk.h"
 #include "formats/format.h"
+#include "formats/picture/picture.h"
 
 #include <stdlib.h>
 
@@ -27,6 +28,17 @@ static bool is_screen(blitref_item_kind kind) {
     return kind == BLITREF_ITEM_LAYOUT || kind == BLITREF_ITEM_SCENE;
 }
 
+static blitref_status open_picture(const blitref_address *at, const blitref_entry *content,
+                                   blitref_built_screen *screen, blitref_error *err) {
+    blitref_picture picture;
+    blitref_status status =
+        blitref_content_decode(&(blitref_content){content->data, content->size, at->file}, &picture, err);
+    if (status == BLITREF_OK)
+        status = blitref_picture_as_scene(at->file, &picture, &screen->scene, err);
+    blitref_picture_free(&picture);
+    return blitref_address_locate(at, status, err);
+}
+
 /* A plain file is left for its format to read, which may stream it. Anything else can be read only once. */
 static blitref_status open_screen(const blitref_address *at, const blitref_load_options *options,
                                   blitref_entry *content, blitref_built_screen *screen, blitref_error *err) {
@@ -39,6 +51,8 @@ static blitref_status open_screen(const blitref_address *at, const blitref_load_
         format = blitref_format_of(
             &(blitref_content){content->data, content->size, at->container ? NULL : at->file}, &kind);
     }
+    if (format && kind == BLITREF_ITEM_PICTURE)
+        return open_picture(at, content, screen, err);
     if (!format || !is_screen(kind))
         return fail_no_screen(at, kind, err);
     BLITREF_TRY(blitref_address_name(at, options->names, err));

@@ -74,3 +74,15 @@ const char *blitref_accept_advice(const blitref_causes *causes) {
             return "to see only the other causes, add";
     return "this port passes with";
 }
+
+blitref_allowance_words blitref_pair_allowance(const blitref_pair_terms *pair) {
+    blitref_allowance_words words;
+    snprintf(words.text, sizeof words.text,
+             pair->lossy
+                 ? "%d levels in the mean of 8x8 pixels, and more on edges, since a picture was scaled or "
+                   "encoded. That could hide another filter, a shift of a pixel, or a faint sprite."
+                 : "%d levels, and lone pixels, as between two GPUs. That could hide a slightly "
+                   "wrong alpha or tint.",
+             pair->allowance);
+    return words;
+}

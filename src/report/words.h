@@ -34,4 +34,11 @@ blitref_stretches_summary blitref_stretches_summarise(const blitref_stretches *s
 void blitref_append_conventions(blitref_buffer *text, blitref_cause_set set);
 const char *blitref_accept_advice(const blitref_causes *causes);
 
+/* What a comparison of two pictures allowed, and what that could hide. */
+typedef struct blitref_allowance_words {
+    char text[240];
+} blitref_allowance_words;
+
+blitref_allowance_words blitref_pair_allowance(const blitref_pair_terms *pair);
+
 #endif

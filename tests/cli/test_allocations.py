@@ -53,6 +53,11 @@ class Allocations(VideoTest):
                 self.assertEqual(done.returncode, 0, done.stderr + last)
                 self.assertTrue(done.stdout.startswith(f"exit {code};"), done.stdout)
 
+    def test_two_pictures(self):
+        for name, t in ("a.png", 0), ("b.png", 2):
+            self.blitref("render", "scene.json", "-t", t, "-o", name)
+        self.survives((f"verify a.png b.png {PAGE}", 1))
+
     def test_locate(self):
         self.blitref("render", "scene.json", "-t", 2, "-o", "shot.png")
         self.survives("locate shot.png --from scene.json -t 2 -o out/found.json --json",

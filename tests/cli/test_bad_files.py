@@ -120,7 +120,7 @@ class BadFiles(CommandTest):
         archive, font = DATA / "sylpheed/csharp/demo_ui.pak", DATA / "sylpheed/csharp/demo_digits.fnt"
         self.assert_refused(["trace", archive], "this is an archive")
         self.assert_refused(["trace", font], "this is a font")
-        self.assert_refused(["trace", DATA / "small/colour.png"], "neither as a scene file nor as a layout")
+        self.assert_refused(["trace", __file__], "neither as a scene file nor as a layout")
         self.assert_refused(["info", os.devnull], "not a plain file")
         self.assert_refused(["export", archive, "-o", "a.png"], "only one sprite or font")
         self.assert_refused(["export", font, "-o", "a.json"], "only one screen")

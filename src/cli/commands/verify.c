@@ -127,10 +127,12 @@ const cli_command cli_verify = {
     .details =
         "A correct GPU passes with no options. A capture that fails gets its causes, each with a fix;\n"
         "one that passes gets its blind spots. Without -t the time that fits best is found.\n"
+        "SCENE may be a screenshot of the original: each region that differs then gets its cause.\n"
         "A video, a folder of numbered frames or - (raw frames) is placed on the timeline and checked whole.",
     .examples = "blitref verify title.json capture.png -t 30\n"
                 "blitref verify title.json screenshot.jpg --report page.html\n"
                 "blitref verify title.json recording.mp4\n"
+                "blitref verify original.png port.png\n"
                 "blitref verify title.json capture.png -t 30 --mask fps-counter.png --json",
     .min_operands = 2,
     .max_operands = 2,

@@ -18,4 +18,8 @@ int64_t blitref_picture_pixels(const uint8_t *data, size_t size);
 blitref_status blitref_picture_put(const char *path, const blitref_picture *picture, blitref_put_mode mode,
                                    blitref_error *err);
 
+/* as_scene.c. The picture, which was read from `path`, is made opaque. */
+blitref_status blitref_picture_as_scene(const char *path, const blitref_picture *picture,
+                                        blitref_scene **scene, blitref_error *err);
+
 #endif

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "blitref/catalog.h"
 #include "formats/files/pairing.h"
+#include "formats/files/walk.h"
 #include "formats/suite/suite.h"
 #include "formats/text/number.h"
 
@@ -130,10 +131,30 @@ static blitref_status add_bad_screens(matching *match, blitref_error *err) {
     return BLITREF_OK;
 }
 
+/* A folder with no screen in it may hold screenshots of the original. */
+static blitref_status list_screenshots(blitref_screens *screens, const char *folder, blitref_error *err) {
+    blitref_listing pictures = {0};
+    blitref_status status =
+        blitref_is_folder(folder) ? blitref_listing_add_pictures(&pictures, folder, false, err) : BLITREF_OK;
+    size_t capacity = 0;
+    if (status == BLITREF_OK)
+        status = BLITREF_RESERVE(screens->items, capacity, pictures.count + 1, err);
+    for (size_t i = 0; status == BLITREF_OK && i < pictures.count; i++) {
+        const blitref_screen screen = {strdup(pictures.items[i].path),
+                                       strndup(pictures.items[i].name, pictures.items[i].stem)};
+        screens->items[screens->count++] = screen;
+        status = screen.path && screen.name ? BLITREF_OK : blitref_fail_memory(err);
+    }
+    blitref_listing_free(&pictures);
+    return status;
+}
+
 static blitref_status match_folders(matching *match, const char *screens, const char *captures,
                                     blitref_error *err) {
     BLITREF_TRY(blitref_suite_start(match->suite, err));
     BLITREF_TRY(blitref_screens_list(screens, &match->defaults.load, &match->screens, err));
+    if (!match->screens.count && !match->screens.problems.count)
+        BLITREF_TRY(list_screenshots(&match->screens, screens, err));
     if (!match->screens.count && !match->screens.problems.count)
         return blitref_fail(err, BLITREF_ERR_FORMAT, "%s: the suite is empty: there is no screen in it",
                             screens);

@@ -106,5 +106,11 @@ json_t *blitref_verification_json(const blitref_scene *scene, const blitref_veri
     object =
         blitref_json_set(object, "accept", blitref_conventions_json(blitref_causes_accept(&result->causes)));
     object = blitref_json_set(object, "cut_short", json_boolean(result->causes.cut_short));
+    const blitref_pair_terms *pair = &result->pair;
+    if (pair->pictures)
+        object =
+            blitref_json_set(object, "pictures",
+                             json_pack("{ss sb si}", "framed", pair->original_framed ? "original" : "port",
+                                       "lossy", pair->lossy, "allowance", pair->allowance));
     return blitref_json_fill(object, blitref_difference_json(&result->difference));
 }

@@ -5,6 +5,8 @@
 
 #include "formats/files/guard.h"
 #include "report/json/json.h"
+#include "report/words.h"
+#include "verify/diagnose/picture/pair.h"
 
 static void add_verdict(blitref_page *page, const blitref_verification *result) {
 
@@ -16,7 +18,9 @@ static void add_verdict(blitref_page *page, const blitref_verification *result) 
                           : result->check.wrong_pixels ? "but for the outliers allowed"
                                                        : "within the allowance";
         blitref_page_verdict(page, result->verdict,
-                             blitref_phrase("The capture is what the scene declares, %s.", how));
+                             blitref_phrase("The capture is what the %s, %s.",
+                                            result->pair.pictures ? "original shows" : "scene declares",
+                                            how));
         if (spots)
             blitref_page_set(
                 page, "detail",
@@ -80,6 +84,33 @@ static blitref_status add_view(blitref_page *page, const blitref_still_report *s
     return status;
 }
 
+/* The heat map shows what is left once the causes of the whole picture are put in. */
+static blitref_status add_pair_view(blitref_page *page, const blitref_still_report *still,
+                                    const blitref_verify_options *options, json_t *thumbnails,
+                                    blitref_error *err) {
+    blitref_picture_pair pair;
+    blitref_causes whole = {0};
+    blitref_difference left;
+    json_t *view = NULL;
+    blitref_status status = blitref_picture_pair_open(&pair, still->scene, still->picture, options, err);
+    if (status == BLITREF_OK)
+        status = blitref_diagnose_whole_picture(&pair, &whole, err);
+    if (status == BLITREF_OK)
+        status = blitref_picture_pair_judge(&pair, &left, err);
+    const blitref_view_desc desc = {&pair.original, &pair.port,   &pair.expected,
+                                    &pair.expected, &pair.judged, &options->compare};
+    if (status == BLITREF_OK)
+        status = blitref_view_make(&desc, &view, thumbnails, err);
+    blitref_page_push(page, "views", view);
+    blitref_page_set_up_views(page, pair.port.width, pair.port.height,
+                              "Levels, where they are beyond the allowance");
+    blitref_page_set(page, "blind_spots_note",
+                     blitref_phrase("Allowed are %s", blitref_pair_allowance(&still->result->pair).text));
+    blitref_causes_free(&whole);
+    blitref_picture_pair_free(&pair);
+    return status;
+}
+
 blitref_status blitref_still_page(blitref_page *page, const blitref_still_report *still, json_t *thumbnails,
                                   blitref_error *err) {
     const blitref_verify_options defaults = {.exact = false};
@@ -89,6 +120,8 @@ blitref_status blitref_still_page(blitref_page *page, const blitref_still_report
     blitref_page_subject(page, "capture", still->capture_name);
     add_verdict(page, result);
     add_findings(page, still->scene, result);
+    if (result->pair.pictures)
+        return add_pair_view(page, still, options, thumbnails, err);
     blitref_sized_scene sized;
     blitref_status status =
         blitref_sized_scene_open(&sized, still->scene, &options->compare, &result->traits, err);

@@ -29,6 +29,9 @@ static void say_pair(blitref_buffer *text, const blitref_pair *pair) {
                         pair->same_bytes ? " (the files have the same bytes)" : "");
     blitref_say_difference(text, difference);
     blitref_say_capture_traits(text, &pair->traits);
+    if (!pair->problem && difference->verdict == BLITREF_DIFFERS)
+        blitref_appendf(text, "  %-9s`blitref verify` on the same two pictures says why they differ\n",
+                        "next");
 }
 
 static void say_row(blitref_buffer *text, const blitref_pair *pair, int name_width) {

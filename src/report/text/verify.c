@@ -34,10 +34,34 @@ static void say_headline(blitref_buffer *text, const blitref_verification *resul
                         options->exact ? "a level or more" : "more than rounding", result->moment.t);
 }
 
+static void say_pictures(blitref_buffer *text, const blitref_verification *result) {
+    const blitref_pair_terms *pair = &result->pair;
+    const size_t count = result->causes.count;
+    const int32_t findings = count ? result->causes.items[count - 1].group + 1 : 0;
+    blitref_say_verdict(text, result->verdict);
+    if (result->doubt)
+        blitref_say(text, "%s\n", result->doubt);
+    else if (findings)
+        blitref_appendf(text, "%d finding%s\n", findings, blitref_plural(findings));
+    else
+        blitref_appendf(text, "%s\n", result->check.exact ? "exact" : "within the allowance");
+    blitref_say_causes(text, &result->causes);
+    if (pair->original_framed)
+        blitref_appendf(text, "  %-9sthe original is the larger picture, so places are the port's\n",
+                        "framed");
+    blitref_say_capture_traits(text, &result->traits);
+    if (pair->allowance > 0 && !result->check.exact)
+        blitref_appendf(text, "  %-9s%s\n", "allowed", blitref_pair_allowance(pair).text);
+}
+
 void blitref_say_verification(blitref_buffer *text, const blitref_scene *scene,
                               const blitref_verification *result, const blitref_verify_options *options) {
     const blitref_difference *difference = &result->difference;
     const blitref_blind_spot *silenced = result->blind_spots.silenced;
+    if (result->pair.pictures) {
+        say_pictures(text, result);
+        return;
+    }
     say_headline(text, result, options);
     if (silenced)
         blitref_say(text, "  %-9s%s: for `%s`, %s would have passed\n", "hidden",

@@ -58,7 +58,7 @@ static void choose_points(alignment *a, const blitref_remainder *remainder, cons
             (int32_t)floor(along(&match->extent, 1, (double)p->v / a->sprite->height) + 0.5) - reach_y,
             2 * reach_x, 2 * reach_y};
         if (blitref_box_contains(screen, window) &&
-            blitref_area_sum(&remainder->wrong, window) >= blitref_fewest_wrong(4.0 * reach_x * reach_y))
+            blitref_table_sum(&remainder->wrong, window) >= blitref_fewest_wrong(4.0 * reach_x * reach_y))
             live[count++] = p;
     }
     const int32_t among = blitref_min(count, blitref_max(MOST_POINTS, count / 2));

@@ -95,7 +95,7 @@ static blitref_box visible_box(const blitref_area_table *alpha) {
     blitref_box box = {0};
     for (int32_t y = 0; y < alpha->height; y++)
         for (int32_t x = 0; x < alpha->width; x++)
-            if (blitref_area_sum(alpha, (blitref_box){x, y, 1, 1}) >= NEARLY_CLEAR)
+            if (blitref_table_sum(alpha, (blitref_box){x, y, 1, 1}) >= NEARLY_CLEAR)
                 box = blitref_box_union(box, (blitref_box){x, y, 1, 1});
     return box;
 }

@@ -23,7 +23,7 @@ static inline double *blitref_area_table_row(const blitref_area_table *table, in
 void blitref_area_table_sum_row(const blitref_area_table *table, int32_t y);
 
 /* The box may leave the table. */
-static inline double blitref_area_sum(const blitref_area_table *table, blitref_box box) {
+static inline double blitref_table_sum(const blitref_area_table *table, blitref_box box) {
     box = blitref_box_intersect(box, (blitref_box){0, 0, table->width, table->height});
     const double *top = table->sums + (size_t)box.y * (size_t)(table->width + 1) + box.x;
     const double *bottom = top + (size_t)box.height * (size_t)(table->width + 1);

@@ -149,7 +149,7 @@ static blitref_status propose_neighbours(const sprite_scan *s, blitref_proposals
                                                    fabs(match.extent.last[axis] - match.extent.first[axis]));
         blitref_instance_place(&instance, &match.extent);
         const blitref_box box = blitref_composite_box(&search->composite, &instance.quad, 0);
-        if (8 * blitref_area_sum(&search->remainder.wrong, box) > (double)blitref_box_area(box))
+        if (8 * blitref_table_sum(&search->remainder.wrong, box) > (double)blitref_box_area(box))
             BLITREF_TRY(propose(found, &match, err));
     }
     return BLITREF_OK;
@@ -271,7 +271,7 @@ static blitref_status note_changes(blitref_sprite_search *search, stage_plan *pl
     BLITREF_TRY(blitref_area_table_create(across, down, &plan->changed, err));
     for (int32_t y = 0; y < down; y++) {
         for (int32_t x = 0; x < across; x++) {
-            const double now = blitref_area_sum(wrong, (blitref_box){x * TILE, y * TILE, TILE, TILE});
+            const double now = blitref_table_sum(wrong, (blitref_box){x * TILE, y * TILE, TILE, TILE});
             blitref_area_table_row(&plan->changed, y)[x] = new_scales || now != (*seen)[y * across + x];
             (*seen)[y * across + x] = now;
         }

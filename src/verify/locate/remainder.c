@@ -91,7 +91,7 @@ void blitref_remainder_update(const blitref_remainder *remainder, const blitref_
     for (int32_t y = 0; y < remainder->wrong_cells.height; y++) {
         for (int32_t x = 0; x < remainder->wrong_cells.width; x++)
             blitref_area_table_row(&remainder->wrong_cells, y)[x] =
-                blitref_area_sum(&remainder->wrong, (blitref_box){x * CELL, y * CELL, CELL, CELL});
+                blitref_table_sum(&remainder->wrong, (blitref_box){x * CELL, y * CELL, CELL, CELL});
         blitref_area_table_sum_row(&remainder->wrong_cells, y);
     }
     for (blitref_signal signal = 0; signal < BLITREF_SIGNALS; signal++)

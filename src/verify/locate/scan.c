@@ -152,7 +152,7 @@ static inline blitref_box cells_of(blitref_box box, int32_t side) {
 }
 
 static inline double wrong_in(const blitref_remainder *remainder, blitref_box box) {
-    return blitref_area_sum(&remainder->wrong_cells, cells_of(box, BLITREF_SCAN_CELL));
+    return blitref_table_sum(&remainder->wrong_cells, cells_of(box, BLITREF_SCAN_CELL));
 }
 
 /* Only the points on wrong pixels have a sign, so chance gives less where little is left to explain. */
@@ -164,7 +164,7 @@ static inline double deviation_in(const blitref_remainder *remainder, const patt
 
 static inline bool is_searched(const blitref_match_scan_desc *desc, blitref_box box, double fewest_wrong) {
     return wrong_in(desc->remainder, box) >= fewest_wrong &&
-           (!desc->tiles || blitref_area_sum(desc->tiles, cells_of(box, BLITREF_SCAN_TILE)) > 0);
+           (!desc->tiles || blitref_table_sum(desc->tiles, cells_of(box, BLITREF_SCAN_TILE)) > 0);
 }
 
 void blitref_match_scan(const blitref_match_scan_desc *desc, const blitref_match *like,

@@ -31,7 +31,7 @@ static bool update_remainder(blitref_sprite_search *search) {
     blitref_remainder_update(&search->remainder, &composite->screenshot, &composite->canvases[0],
                              composite->tolerance);
     composite->work += 40 * blitref_box_area(all.box);
-    return blitref_area_sum(&search->remainder.wrong, all.box) > 0;
+    return blitref_table_sum(&search->remainder.wrong, all.box) > 0;
 }
 
 static blitref_status take_draws(blitref_sprite_search *search, double t, blitref_error *err) {

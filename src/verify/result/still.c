@@ -1,8 +1,10 @@
 /* One still, from the picture as it was saved to the verdict. */
 #include "base/box.h"
+#include "scene/scene.h"
 #include "verify/check/checker.h"
 #include "verify/compare/compare.h"
 #include "verify/diagnose/moment.h"
+#include "verify/diagnose/picture/pair.h"
 #include "verify/framing/capture.h"
 #include "verify/framing/native.h"
 #include "verify/result/framing_causes.h"
@@ -228,6 +230,8 @@ static blitref_status judge_reading(void *context, const blitref_scene *scene, b
 blitref_status blitref_verify(const blitref_scene *scene, const blitref_picture *picture, const double *t,
                               const blitref_verify_options *options, blitref_verification *result,
                               blitref_error *err) {
+    if (scene->is_picture)
+        return blitref_verify_pictures(scene, picture, options, result, err);
     *result = (blitref_verification){0};
     still s = {scene, picture, options ? *options : (blitref_verify_options){0}, .err = err, .given_time = t};
     blitref_status status = run(&s, t, result);

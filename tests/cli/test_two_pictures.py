@@ -1,0 +1,124 @@
+"""`verify` of a screenshot of the original against one of the port."""
+
+import numpy as np
+from PIL import Image, ImageFilter
+
+from support.command import CommandTest
+
+
+def texture(seed, width, height, cell, low=0, high=256):
+    shape = (height // cell + 2, width // cell + 2, 3)
+    coarse = np.random.default_rng(seed).integers(low, high, shape, np.uint8)
+    return np.array(Image.fromarray(coarse).resize((width, height), Image.BICUBIC))
+
+
+BACKDROP = texture(0, 200, 150, 30, 20, 110)
+ICON, LOGO = texture(1, 32, 32, 4, 90), texture(2, 120, 30, 3, 60)
+ICON_BOX = [40, 80, 32, 32]
+
+
+def screen(icon=ICON, at=(40, 80)):
+    pixels = BACKDROP.copy()
+    pixels[10:40, 40:160] = LOGO
+    if icon is not None:
+        pixels[at[1]:at[1] + icon.shape[0], at[0]:at[0] + icon.shape[1]] = icon
+    return pixels
+
+
+def curved(pixels, power):
+    return np.rint(255 * (pixels / 255) ** power)
+
+
+class TwoPictures(CommandTest):
+    def verify(self, port, *options, original=screen(), code=1):
+        return self.json("verify", self.write_picture("original.png", original),
+                         self.write_picture("port.png", port), *options, code=code)
+
+    def findings(self, result):
+        return [(cause["cause"], cause["box"], cause.get("by", cause.get("value")))
+                for cause in result["causes"]]
+
+    def test_two_gpus_pass_and_the_allowance_is_stated(self):
+        port = screen().astype(int) + np.random.default_rng(0).integers(-3, 4, BACKDROP.shape)
+        port[80, 40] = BACKDROP[80, 39]
+        result = self.verify(port.clip(0, 255), code=0)
+        self.assertEqual(result["pictures"], {"framed": "port", "lossy": False, "allowance": 4})
+        self.assertIn("could hide", self.blitref("verify", "original.png", "port.png").stdout)
+        self.blitref("verify", "original.png", "port.png", "--exact", code=1)
+        self.assertTrue(self.verify(screen(), code=0)["exact"])
+        self.verify(screen(ICON.clip(0, 249) + 5), original=screen(ICON.clip(0, 249)))
+
+    def test_each_fault_of_a_region(self):
+        icon, behind = Image.fromarray(ICON), BACKDROP[80:112, 40:72].mean(axis=(0, 1))
+        for port, expected in [
+            (screen(at=(43, 78)), ("offset", [40, 78, 35, 34], [3, -2])),
+            (screen(at=(140, 100)), ("offset", [40, 80, 132, 52], [100, 20])),
+            (screen(ICON[:, ::-1]), ("flip", ICON_BOX, None)),
+            (screen(np.array(icon.resize((48, 48), Image.BILINEAR))),
+             ("scale", [40, 80, 48, 48], [1.5, 1.5])),
+            (screen(None), ("missing", ICON_BOX, None)),
+            (screen(ICON * [1, 0.5, 0.5]), ("tint", ICON_BOX, "#ff7f7f")),
+            (screen((ICON + behind) / 2), ("alpha", ICON_BOX, None)),
+            (screen(np.array(icon.filter(ImageFilter.BoxBlur(1)))), ("filter", ICON_BOX, None)),
+            (screen(texture(3, 32, 32, 4, 90)), ("replaced", ICON_BOX, None)),
+        ]:
+            with self.subTest(expected):
+                self.assertEqual(self.findings(self.verify(port)), [expected])
+        self.assertEqual(self.findings(self.verify(screen(), original=screen(None))),
+                         [("extra", ICON_BOX, None)])
+
+    def test_a_glow_is_only_a_lead(self):
+        x, y = np.meshgrid(np.arange(200) - 130, np.arange(150) - 95)
+        glow = (90 * np.clip(1 - np.hypot(x, y) / 40, 0, 1))[..., None]
+        cause, = self.verify(screen() + glow / 2, original=screen() + glow)["causes"]
+        self.assertEqual((cause["cause"], cause["lead"]), ("unexplained", "blend"))
+        self.assertIn("darker", cause["sentence"])
+
+    def test_the_whole_picture_is_taken_out_before_the_regions(self):
+        whole, gone = [0, 0, 200, 150], screen(None)
+        for port, expected in [
+            (curved(gone, 1.3), [("gamma", whole, 1.3)]),
+            (np.rint(16 + gone * (219 / 255))[..., ::-1],
+             [("channel-swap", whole, None), ("limited-range", whole, None)]),
+            (gone & 0xf8, [("16-bit", whole, None)]),
+            (np.rint(gone * [1, 0.6, 0.8]), [("tint", whole, "#ff99cc")]),
+            (np.interp(gone, [0, 64, 128, 255], [0, 32, 128, 255]), [("gamma", whole, None)]),
+        ]:
+            with self.subTest(expected):
+                self.assertEqual(self.findings(self.verify(port)), [*expected, ("missing", ICON_BOX, None)])
+        self.assertEqual(self.findings(self.verify(screen()[::-1])), [("flip", whole, None)])
+
+    def test_either_may_be_scaled_boxed_and_lossy(self):
+        boxed = Image.new("RGB", (400, 225))
+        boxed.paste(Image.fromarray(screen()).resize((300, 225), Image.BICUBIC), (50, 0))
+        boxed.save(self.dir / "video.jpg", quality=80)
+        self.write_picture("right.png", screen())
+        self.write_picture("wrong.png", screen(None))
+        result = self.json("verify", "video.jpg", "right.png", "--report", "page.html")
+        self.assertEqual((result["pictures"]["framed"], result["capture"]["viewport"]),
+                         ("original", [50, 0, 300, 225]))
+        self.assertIn("could hide", (self.dir / "page.html").read_text())
+        self.blitref("verify", "right.png", "video.jpg")
+        self.assertEqual(self.findings(self.json("verify", "video.jpg", "wrong.png", code=1)),
+                         [("missing", ICON_BOX, None)])
+
+    def test_loss_that_the_file_does_not_tell_of(self):
+        Image.fromarray(screen()).save(self.dir / "saved.jpg", quality=75)
+        self.assertTrue(self.verify(self.read_picture("saved.jpg"), code=0)["pictures"]["lossy"])
+
+    def test_another_shape(self):
+        wide = np.array(Image.fromarray(screen()).resize((266, 150), Image.BICUBIC))
+        self.assertEqual([cause["cause"] for cause in self.verify(wide)["causes"]], ["aspect"])
+        self.verify(wide, "--resize", code=0)
+
+    def test_suites_receipts_and_diff(self):
+        for folder, icon in ("game", ICON), ("port", None):
+            (self.dir / folder).mkdir()
+            self.write_picture(f"{folder}/title.png", screen())
+            self.write_picture(f"{folder}/menu.png", screen(icon))
+        cases = self.json("suite", "game", "port", "--report", "suite.html", code=1)["cases"]
+        self.assertEqual(sorted((case["name"], case["verdict"]) for case in cases),
+                         [("menu", "differs"), ("title", "match")])
+        self.blitref("verify", "game/menu.png", "port/menu.png", "--receipt", "receipt.json", code=1)
+        self.assertIn("game/menu.png", (self.dir / "receipt.json").read_text())
+        self.assertIn("blitref verify", self.blitref("diff", "game/menu.png", "port/menu.png", code=1).stdout)

@@ -26,6 +26,7 @@ typedef struct blitref_recorded_frame {
         later;         /* ticks by which `t` could be off each way, for all that its pixels say; up to 255 */
     bool wrong : 1;    /* it fails the check at `t` */
     bool decisive : 1; /* it is wrong by more than an encoder could be blamed for */
+    bool glaring : 1;  /* and by so much that this one frame is enough */
     bool foreign : 1;  /* it is wrong, and does not even look like the scene */
     bool blank : 1;    /* it is all of one colour */
     bool changed : 1;  /* it shows another moment than the frame before */

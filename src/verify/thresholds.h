@@ -47,6 +47,9 @@
  * accounts for it. */
 #define BLITREF_DECISIVE_RATIO 2.5
 #define BLITREF_DECISIVE_STRAYS 24
+/* An encoder that is short of bits may be that far off for less than a hiccup in all, but not this many
+ * times. */
+#define BLITREF_GLARING_RATIO 5
 
 /* A still that fails in this many regions, or in this share of its pixels, may have lost more than its file
  * says. */

@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 
 from support.title import HEIGHT, WIDTH, TitleTest, in_window, resized, smooth_noise
-from support.video import VideoTest
+from support.video import VideoTest, h264
 
 
 class Timing(VideoTest):
@@ -28,7 +28,7 @@ class Timing(VideoTest):
         ticks = self.slide(100)
         for frames, code in (11, 0), (12, 1):
             self.timing(sorted(ticks + [50] * frames), code)
-            self.timing(ticks[:50] + ticks[50 + frames:], code)
+            self.timing(ticks[:50] + ticks[50 + frames :], code)
 
     def test_a_freeze_that_catches_up(self):
         ticks = self.slide(100)
@@ -59,8 +59,19 @@ class Timing(VideoTest):
 
     def test_rates_that_are_nearly_equal(self):
         self.slide(400)
-        self.assertAlmostEqual(self.timing(np.arange(0, 400, 1.02).astype(int))["possible_speed"], 1.02, delta=0.003)
+        self.assertAlmostEqual(
+            self.timing(np.arange(0, 400, 1.02).astype(int))["possible_speed"], 1.02, delta=0.003
+        )
         self.timing(np.arange(0, 400, 1.04).astype(int), 1)
+
+
+class Lapses(TitleTest):
+    def test_a_lapse_fails_an_encoded_port_if_it_is_glaring_or_lasts(self):
+        for frames, levels, code in (1, 18, 0), (1, 40, 1), (6, 18, 3), (14, 18, 1):
+            with self.subTest(frames=frames, levels=levels):
+                shown = self.frames.copy()
+                shown[50:50 + frames, 72:96, 0:40] += levels
+                self.verify_video(shown, *h264(14), code=code)
 
 
 class Framing(TitleTest):
@@ -89,7 +100,11 @@ class Framing(TitleTest):
 
     def test_a_moved_sprite_on_black_does_not_move_the_screen(self):
         def shown(x):
-            self.play([{"name": "logo", "sprite": "logo", "keys": [{"t": 0, "x": x, "y": 32}]}], "scene.json", length=1)
+            self.play(
+                [{"name": "logo", "sprite": "logo", "keys": [{"t": 0, "x": x, "y": 32}]}],
+                "scene.json",
+                length=1,
+            )
             return self.rendered("scene.json", WIDTH, HEIGHT)[0]
 
         for moved in 1, 2, 6:
@@ -98,8 +113,9 @@ class Framing(TitleTest):
             self.assert_causes(self.verify_still(capture, "-t", 0, code=1), ("offset", "logo"))
 
     def test_a_black_screen_in_the_centre_at_any_scale(self):
-        frame = self.play([{"name": "logo", "sprite": "logo", "keys": [{"t": 0, "x": 80, "y": 52}]}], "scene.json",
-                          length=1)
+        frame = self.play(
+            [{"name": "logo", "sprite": "logo", "keys": [{"t": 0, "x": 80, "y": 52}]}], "scene.json", length=1
+        )
         capture = np.pad(resized(frame, 216, 130, Image.BILINEAR)[0], ((15, 15), (22, 22), (0, 0)))
         self.assertEqual(self.verify_still(capture, "-t", 0)["capture"]["viewport"], [22, 15, 216, 130])
 
@@ -111,9 +127,13 @@ class Framing(TitleTest):
         def spotted(spots, side):
             frame = self.frames[50].copy()
             for spot in range(spots):
-                frame[72:72 + side, 32 * spot:32 * spot + side, 1] += smooth_noise(7, side, side, 1)[..., 0] // 16
+                frame[72:72 + side, 32 * spot:32 * spot + side, 1] += (
+                    smooth_noise(7, side, side, 1)[..., 0] // 16
+                )
             return frame
 
         for spots, side, code in (2, 8, 1), (5, 4, 3), (1, 16, 3):
             with self.subTest(spots=spots, side=side):
-                self.verify_still(spotted(spots, side), "-t", 50, code=code, name="a.jpg", quality=100, subsampling=0)
+                self.verify_still(
+                    spotted(spots, side), "-t", 50, code=code, name="a.jpg", quality=100, subsampling=0
+                )

@@ -55,7 +55,11 @@ class WrongCaptures(TitleTest):
         self.assertIn("first frames", self.verify([*desktop * 0, *self.frames[30:]], code=3)["doubt"])
 
     def test_a_flat_still_needs_its_time(self):
-        fade = {"name": "fade", "fill": [WIDTH, HEIGHT], "keys": [{"t": 0, "tint": "#000000"}, {"t": 9, "alpha": 0}]}
+        fade = {
+            "name": "fade",
+            "fill": [WIDTH, HEIGHT],
+            "keys": [{"t": 0, "tint": "#000000"}, {"t": 9, "alpha": 0}],
+        }
         self.play([*elements(), fade], "scene.json")
         self.assertIn("-t", self.verify_still(self.frames[0] * 0, code=3)["doubt"])
         self.verify_still(self.frames[0] * 0, "-t", 0)
@@ -64,7 +68,10 @@ class WrongCaptures(TitleTest):
         self.cut(self.encode("cut.mkv", self.frames), 0.8)
         self.encode("late.mkv", self.frames[10:])
         self.encode("part.mkv", self.frames[10:30])
-        cases = [{"name": name, "scene": "scene.json", "capture": f"{name}.mkv"} for name in ("cut", "late", "part")]
+        cases = [
+            {"name": name, "scene": "scene.json", "capture": f"{name}.mkv"}
+            for name in ("cut", "late", "part")
+        ]
         cases[2]["ticks"] = [10, 29]
         (self.dir / "suite.json").write_text(json.dumps({"cases": cases}))
         cut, late, part = self.json("suite", "suite.json", "--junit", "a.xml", code=3)["cases"]
@@ -79,12 +86,16 @@ class WrongCaptures(TitleTest):
         self.json("diff", "all.mkv", self.encode("one.mkv", self.frames[:1]), code=3)
         self.cut(self.encode("cut.mkv", self.frames), 0.9)
         self.json("diff", "all.mkv", "cut.mkv", code=3)
-        said = self.blitref("diff", "all.mkv", self.encode("steps.mkv", self.frames[TICKS // 4 * 4]), code=1).stdout
+        said = self.blitref(
+            "diff", "all.mkv", self.encode("steps.mkv", self.frames[TICKS // 4 * 4]), code=1
+        ).stdout
         self.assertNotIn("are the same", said)
 
     def test_diff_does_not_pair_a_flash_with_its_own_time(self):
         flash = self.encode("b.mkv", self.frames[[*TICKS[:9], 70, *TICKS[10:]]])
-        self.assertEqual(self.json("diff", self.encode("a.mkv", self.frames), flash, code=1)["differing_frames"], 1)
+        self.assertEqual(
+            self.json("diff", self.encode("a.mkv", self.frames), flash, code=1)["differing_frames"], 1
+        )
 
     def test_diff_of_folders_compares_their_videos(self):
         for folder, frames in ("a", self.frames), ("b", self.frames // 2):
@@ -112,7 +123,11 @@ class RightCaptures(TitleTest):
                 self.verify_video(self.frames, *options.split(), name=name)
 
     def test_any_scale_and_surroundings(self):
-        for width, height, how in (240, 144, Image.BICUBIC), (213, 128, Image.NEAREST), (120, 72, Image.LANCZOS):
+        for width, height, how in (
+            (240, 144, Image.BICUBIC),
+            (213, 128, Image.NEAREST),
+            (120, 72, Image.LANCZOS),
+        ):
             scaled = resized(self.frames, width, height, how)
             bars = np.pad(scaled, ((0, 0), (11, 3), (20, 21), (0, 0)))
             for frames, x, y in (scaled, 0, 0), (bars, 20, 11), (in_window(scaled), 13, 27):
@@ -151,8 +166,9 @@ class RightCaptures(TitleTest):
             Image.fromarray(frame).save(self.dir / "first.jpg", quality=70)
             for name in "a.png", "a.jpg":
                 with self.subTest(name, code=code):
-                    result = self.verify_still(self.read_picture("first.jpg"), "-t", 50, code=code, name=name,
-                                               quality=92)
+                    result = self.verify_still(
+                        self.read_picture("first.jpg"), "-t", 50, code=code, name=name, quality=92
+                    )
                     self.assert_causes(result, *causes)
 
 

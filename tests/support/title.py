@@ -10,7 +10,9 @@ TICKS = np.arange(LENGTH)
 
 
 def smooth_noise(seed, width, height, grain):
-    coarse = np.random.default_rng(seed).integers(30, 200, (height // grain, width // grain, 3), dtype=np.uint8)
+    coarse = np.random.default_rng(seed).integers(
+        30, 200, (height // grain, width // grain, 3), dtype=np.uint8
+    )
     return np.array(Image.fromarray(coarse).resize((width, height), Image.BICUBIC))
 
 
@@ -31,10 +33,16 @@ def in_window(frames, left=13, top=27, right=9, bottom=7):
 def elements():
     return [
         {"name": "sky", "sprite": "sky", "keys": [{"t": 0}]},
-        {"name": "logo", "sprite": "logo",
-         "keys": [{"t": 0, "x": 48, "y": 40, "alpha": 0}, {"t": 20}, {"t": 40, "alpha": 255}]},
-        {"name": "ship", "fill": [12, 12],
-         "keys": [{"t": 0, "x": 4, "y": 6, "tint": "#ffe040"}, {"t": LENGTH - 1, "x": 4 + LENGTH - 1}]},
+        {
+            "name": "logo",
+            "sprite": "logo",
+            "keys": [{"t": 0, "x": 48, "y": 40, "alpha": 0}, {"t": 20}, {"t": 40, "alpha": 255}],
+        },
+        {
+            "name": "ship",
+            "fill": [12, 12],
+            "keys": [{"t": 0, "x": 4, "y": 6, "tint": "#ffe040"}, {"t": LENGTH - 1, "x": 4 + LENGTH - 1}],
+        },
     ]
 
 
@@ -47,15 +55,24 @@ class TitleTest(VideoTest):
 
     def play(self, shown, name="port.json", **fields):
         sprites = {"sky": {"file": "sky.png"}, "logo": {"file": "logo.png"}}
-        self.write_scene(name, size=[WIDTH, HEIGHT], sprites=sprites, elements=shown,
-                         **{"length": LENGTH, **fields})
+        self.write_scene(
+            name, size=[WIDTH, HEIGHT], sprites=sprites, elements=shown, **{"length": LENGTH, **fields}
+        )
         return self.rendered(name, WIDTH, HEIGHT)
 
     def verify(self, frames, *options, code=0):
         """Frames of any size, as they are."""
         frames = np.asarray(frames, dtype=np.uint8)
-        return self.json("verify", "scene.json", "-", "--size", f"{frames.shape[2]}x{frames.shape[1]}", *options,
-                         code=code, stdin=frames.tobytes())
+        return self.json(
+            "verify",
+            "scene.json",
+            "-",
+            "--size",
+            f"{frames.shape[2]}x{frames.shape[1]}",
+            *options,
+            code=code,
+            stdin=frames.tobytes(),
+        )
 
     def verify_video(self, frames, *options, code=0, name="a.mkv"):
         return self.json("verify", "scene.json", self.encode(name, frames, *options), code=code)

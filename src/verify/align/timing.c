@@ -80,6 +80,12 @@ static void find_outside(const reader *r) {
 /* An encoder may let a frame or two stray further than it usually does. A port's mistake lasts. */
 static void excuse_strays(const reader *r) {
     const blitref_frame_span judged = r->reading->judged;
+    double doubtless = 0;
+    for (int64_t i = judged.first; i <= judged.last; i++)
+        doubtless += r->frames[i].glaring ? r->hiccup : r->frames[i].decisive * r->turn;
+    for (int64_t i = judged.first;
+         i <= judged.last && doubtless < fmin(r->hiccup, r->turn * (double)r->track->count / 2); i++)
+        r->frames[i].decisive = false;
     for (int64_t first = judged.first, end; first <= judged.last; first = end + 1) {
         bool decisive = false;
         for (end = first; end <= judged.last && r->frames[end].wrong; end++)

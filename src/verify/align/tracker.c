@@ -153,12 +153,14 @@ static void describe(blitref_tracker *k, int64_t due, blitref_recorded_frame *fr
     if (!frame->wrong)
         return;
     const int64_t pictures[] = {due, k->nearest};
-    frame->foreign = frame->decisive = true;
+    frame->foreign = frame->decisive = frame->glaring = true;
     for (size_t i = 0; i < BLITREF_COUNT(pictures); i++) {
         const uint8_t *drawn = blitref_picture_thumbnail(ticks, pictures[i]);
         frame->foreign &= frame->blank || blitref_thumbnail_correlation(ticks->layout, seen->thumbnail,
                                                                         drawn) < BLITREF_CLOSE_RESEMBLANCE;
         frame->decisive &= blitref_is_decisive(seen, drawn);
+        frame->glaring &=
+            !blitref_is_noisy(seen) || blitref_worst_ratio(seen, drawn) >= BLITREF_GLARING_RATIO;
     }
 }
 
@@ -289,7 +291,7 @@ blitref_status blitref_tracker_finish(blitref_tracker *tracker, blitref_timed_fr
         put_on_clock(frame, segment->offset + aligned_ticks(tracker, i));
         /* A black frame passes if the scene is black at any time, which need not be this one. */
         if (i < tracker->aligned_from && !frame->wrong)
-            frame->wrong = frame->foreign = frame->decisive = !is_black(
+            frame->wrong = frame->foreign = frame->decisive = frame->glaring = !is_black(
                 ticks->layout, blitref_picture_thumbnail(ticks, blitref_picture_at(ticks, frame->t)),
                 3 * (BLITREF_ROUNDING_LEVELS + BLITREF_SKIPPED_LEVELS));
     }

@@ -15,8 +15,7 @@ static bool track_frame(const blitref_first_pass *pass, blitref_tracker *tracker
 /* A frame that shows something else may yet turn out to lie outside the scene, and a stray may be excused. */
 static bool is_refuted(const blitref_tracker *tracker) {
     const blitref_recorded_frame *last = &tracker->track.frames[tracker->track.count - 1];
-    return last->wrong && !last->foreign &&
-           (last->decisive || tracker->wrong_in_a_row > BLITREF_STRAY_FRAMES);
+    return last->wrong && !last->foreign && (last->glaring || tracker->wrong_in_a_row > BLITREF_STRAY_FRAMES);
 }
 
 blitref_recording_trial blitref_try_on_recording(const blitref_first_pass *pass, const blitref_cause *causes,

@@ -28,7 +28,7 @@ class Timing(VideoTest):
         ticks = self.slide(100)
         for frames, code in (11, 0), (12, 1):
             self.timing(sorted(ticks + [50] * frames), code)
-            self.timing(ticks[:50] + ticks[50 + frames :], code)
+            self.timing(ticks[:50] + ticks[50 + frames:], code)
 
     def test_a_freeze_that_catches_up(self):
         ticks = self.slide(100)

@@ -13,7 +13,7 @@ enum {
     HELD_BYTES = 256 << 20,
     MOST_HELD = 1024,
     MOST_TRIES = 12,
-    PICTURES_FOR_A_WINDOW = 32,
+    PICTURES_FOR_A_WINDOW = 27,
     LOSSY_BLACK = 24
 };
 
@@ -141,7 +141,7 @@ static blitref_status hold_back(search *s, blitref_error *err) {
         untried = frame->same ? untried : framed->count - 1;
         if (pictures < due)
             continue;
-        due = 2 * pictures;
+        due = 3 * pictures;
         BLITREF_TRY(try_frame(s, untried, pictures, err));
         untried = SIZE_MAX;
     }

@@ -322,8 +322,10 @@ static blitref_status run(search *s, blitref_framing *framing, blitref_error *er
         blitref_sample_cells(&s->sampled, BLITREF_MAX_SAMPLED_CELLS, false);
     }
     try_usual_places(s);
-    /* No place could be clearly better than one that is this good. */
-    if (judged && (blitref_box_empty(s->best.box) || BLITREF_CLEARLY_BETTER * s->best.misfit > misfit_of(1)))
+    /* No place could be clearly better than one that is perfect, or in a lossy video nearly so. */
+    const double enough =
+        s->desc->noise ? misfit_of(BLITREF_SAME_GEOMETRY) : misfit_of(1) / BLITREF_CLEARLY_BETTER;
+    if (judged && (blitref_box_empty(s->best.box) || s->best.misfit > enough || s->best.loose))
         BLITREF_TRY(try_other_places(s, err));
     const blitref_box box = s->best.box;
     if (blitref_box_empty(box))

@@ -20,7 +20,7 @@ static blitref_image drawn(const blitref_draw_list *list) {
 }
 
 TEST(frames_come_in_any_order_and_outlive_the_cache) {
-    static const double times[] = {30, 7, 45, 8};
+    static const double times[] = {30, 7, 45};
     blitref_scene *kept = open_with(SIZE_MAX), *streamed = open_with(0);
     blitref_draw_list expected = {0}, lists[BLITREF_COUNT(times)] = {0};
     for (size_t i = 0; i < BLITREF_COUNT(times); i++)

@@ -62,8 +62,14 @@ static blitref_status look(second_look *s, blitref_checker *checker, const blitr
     const blitref_observed observed = blitref_observed_of(&s->frame);
     if (blitref_is_decisive(seen, s->drawn.thumbnail))
         BLITREF_TRY(blitref_diagnose(checker, &observed, result->moment.t, &causes, err));
+    /* A loss would have left more than one region wrong. */
+    const blitref_cause_kind first = result->causes.items[0].kind;
+    const bool is_one_picture = result->causes.count == 1 && causes.count > 0 &&
+                                causes.items[0].kind == BLITREF_CAUSE_UNEXPLAINED &&
+                                (first == BLITREF_CAUSE_REPLACED || first == BLITREF_CAUSE_EXTRA);
     /* A cause that was proved against the file's own terms is the surer one. */
-    const bool keeps = causes.count > 0 && !blitref_cause_is_loose(result->causes.items[0].kind);
+    const bool keeps =
+        causes.count > 0 && (!blitref_cause_is_loose(result->causes.items[0].kind) || is_one_picture);
     blitref_causes_free(keeps ? &causes : &result->causes);
     result->causes = keeps ? result->causes : causes;
     result->doubt = result->causes.count ? NULL : hidden;

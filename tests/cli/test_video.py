@@ -175,7 +175,7 @@ class Video(VideoTest):
             ],
         )
         self.assertIn(
-            "speeds", self.json("diff", "a.mkv", self.encode("c.mkv", self.frames[::2]), code=1)["reason"]
+            "speed", self.json("diff", "a.mkv", self.encode("c.mkv", self.frames[::2]), code=1)["reason"]
         )
         self.assert_refused(["diff", "a.mkv", self.encode("d.mkv", self.frames[:, :16])], "64x32", "64x16")
 

@@ -4,11 +4,15 @@ set -eu
 blitref=$1
 out=$2
 title=$(dirname "$0")/title
+traces=$(dirname "$0")/../tests/data/traces
 
 show() {
     printf '\n$ blitref %s\n' "$*"
     "$blitref" "$@"
 }
+
+# A trace of a Direct3D 9 program, against what the driver drew. There is no scene, and the frame is found.
+show verify "$traces/imgui-d3d9.trace" "$traces/imgui-d3d9.f20.png"
 
 show render "$title/scene.json" -o "$out/frames/%04d.png"
 show render "$title/scene.json" --sheet -o "$out/timeline.png"

@@ -96,7 +96,7 @@ blitref_status blitref_thumbnail_update(const blitref_thumbnail_layout *layout, 
                                                     (box.y + box.height + last) & ~last),
                                 blitref_image_box(image));
     const blitref_thumbnail_layout part = blitref_thumbnail_layout_of(box.width, box.height, layout->matrix);
-    uint8_t *own = malloc(part.bytes);
+    uint8_t *own = malloc(part.bytes + 1);
     if (!own)
         return blitref_fail_memory(err);
     const blitref_status status = blitref_thumbnail_of_image(&part, image, box, own, err);

@@ -242,8 +242,8 @@ static void take(blitref_causes *causes, blitref_cause *cause, size_t group) {
 static blitref_status take_best(explainer *e, blitref_causes *causes) {
     const combination *best = &e->best;
     blitref_causes *proposal = best->proposal;
-    blitref_cause *rivals[MOST_GROUPS * RIVALS_TRIED];
-    size_t groups[BLITREF_COUNT(rivals)], count = 0;
+    blitref_cause *rivals[MOST_GROUPS * RIVALS_TRIED] = {0};
+    size_t groups[BLITREF_COUNT(rivals)] = {0}, count = 0;
     for (size_t group = 0; group < best->count; group++)
         for (size_t i = 0, tried = 0; i < proposal->count && tried < RIVALS_TRIED; i++) {
             blitref_cause *cause = &proposal->items[i];
@@ -253,11 +253,12 @@ static blitref_status take_best(explainer *e, blitref_causes *causes) {
             combination other = *best;
             other.causes[group] = rivals[count] = cause;
             groups[count] = group;
-            count += try_combination(e, &other) && compare(&other, best) == 0;
+            if (try_combination(e, &other) && compare(&other, best) == 0)
+                count++;
             free(other.trial.track.frames);
             tried++;
         }
-    causes->items = calloc(proposal->count, sizeof *causes->items);
+    causes->items = calloc(proposal->count + 1, sizeof *causes->items);
     if (!causes->items)
         return blitref_fail_memory(e->pass->ticks->err);
     for (size_t group = 0; group < best->count; group++)

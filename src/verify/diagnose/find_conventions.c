@@ -170,7 +170,7 @@ static bool does_as_well(const confirmation *c, blitref_cause_kind kind, size_t 
     return true;
 }
 
-/* The convention is not assumed. A fitted amount may have been off by what it allowed. */
+/* The convention is not assumed. A mistake, or its amount, may have been off by what it allowed. */
 static bool gives_way(const confirmation *c, blitref_cause_kind kind) {
     const blitref_hypothesis *hypothesis = c->hypothesis;
     /* An alpha or a tint can be fitted to any error of a single level. */
@@ -180,9 +180,7 @@ static bool gives_way(const confirmation *c, blitref_cause_kind kind) {
     blitref_candidates *candidates = malloc(sizeof *candidates);
     bool explained = false;
     for (size_t i = 0; candidates && !explained && i <= hypothesis->count && i < BLITREF_MAX_MISTAKES; i++)
-        explained =
-            (i == hypothesis->count || hypothesis->mistakes[i].form->unknown >= BLITREF_UNKNOWN_CURVE) &&
-            does_as_well(c, kind, i, candidates);
+        explained = does_as_well(c, kind, i, candidates);
     if (!candidates)
         c->residual->status = blitref_fail_memory(c->residual->err);
     free(candidates);

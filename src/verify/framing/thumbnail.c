@@ -64,7 +64,7 @@ BLITREF_WIDE void mix(const uint8_t *pixels, size_t count, blitref_pixel_format 
 
 blitref_status blitref_thumbnail_of_image(const blitref_thumbnail_layout *layout, const blitref_image *image,
                                           blitref_box viewport, uint8_t *thumbnail, blitref_error *err) {
-    uint8_t *colors = malloc(5 * layout->cells);
+    uint8_t *colors = malloc(5 * layout->cells + 1);
     if (!colors)
         return blitref_fail_memory(err);
     const blitref_sample_rows from = {image->pixels, blitref_image_stride(image),

@@ -25,6 +25,10 @@ endif()
 if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   list(FILTER core_sources EXCLUDE REGEX "vector/neon\\.c$")
 endif()
+# The kernels are templates that only an optimiser folds: without one, they take gigabytes to compile and
+# more stack than a thread has.
+file(GLOB kernel_sources ${PROJECT_SOURCE_DIR}/src/raster/vector/*.c)
+set_property(SOURCE ${kernel_sources} APPEND PROPERTY COMPILE_OPTIONS $<$<NOT:$<CONFIG:Release,RelWithDebInfo,MinSizeRel>>:-O1>)
 
 list(FILTER core_sources EXCLUDE REGEX "/src/scene/alone/")
 

@@ -63,7 +63,5 @@ class Newest(unittest.TestCase):
     def test_clang_builds_it_without_a_warning_and_the_video_tests_pass(self):
         folder = self.configure("clang")
         run("cmake", "--build", folder, "-j", str(os.cpu_count()), "--target", "blitref")
-        # Unoptimised, the vector kernels need more stack than a thread has.
-        run("sh", "-c", 'ulimit -s 262144 && exec "$@"', "sh", sys.executable, "-B", "-m", "unittest",
-            *VIDEO_TESTS, cwd=ROOT / "tests",
-            env={**os.environ, "BLITREF": str(folder / "blitref"), "OMP_STACKSIZE": "256M"})
+        run(sys.executable, "-B", "-m", "unittest", *VIDEO_TESTS, cwd=ROOT / "tests",
+            env={**os.environ, "BLITREF": str(folder / "blitref")})

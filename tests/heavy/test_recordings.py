@@ -33,7 +33,8 @@ class Recordings(VideoTest):
         ]
         for encoding, step in cases:
             with self.subTest(encoding=encoding, step=step):
-                timing = self.json("verify", SCENE, self.record(encoding, step))["timing"]
+                recording = self.record(encoding, step)
+                timing = self.json("verify", SCENE, recording, "--ticks", f"0:{LENGTH - 1}")["timing"]
                 self.assertEqual(
                     [timing[key] for key in ("offset", "rate", "dropped", "repeated")], [5, 60, 3, 2]
                 )
@@ -52,10 +53,12 @@ class Recordings(VideoTest):
         ):
             for encoding, step in (LOSSLESS, 2 - index % 2), (h264(23), 1 + index % 2):
                 with self.subTest(options, encoding=encoding, step=step):
-                    first = self.json("verify", SCENE, self.record(encoding, step, *options.split()), code=1)[
-                        "causes"
-                    ][0]
-                    self.assertEqual((first["cause"], first["element"]), (cause, element))
+                    recording = self.record(encoding, step, *options.split())
+                    causes = self.json("verify", SCENE, recording, code=1)["causes"]
+                    named = [(found["cause"], found["element"]) for found in causes]
+                    # A steady spin that is early has the same pixels as one that is turned too far.
+                    tie = [("rotation", "spinner")] if element == "spinner" else []
+                    self.assertEqual(named[: len(tie) + 1], [*tie, (cause, element)])
 
     def test_the_splash(self):
         frames = np.frombuffer(port(SPLASH, "--frames", "0:254", "--every", 4, "-o", "-"), np.uint8)

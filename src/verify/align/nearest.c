@@ -2,6 +2,7 @@
 
 #include "base/box.h"
 #include "base/wide.h"
+#include "verify/thresholds.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -108,14 +109,19 @@ void blitref_search_twins(blitref_picture_search *search, int64_t best, blitref_
             runs[(*count)++] = blitref_run_of(search->ticks, picture);
 }
 
-BLITREF_WIDE int64_t colors_apart(const blitref_image *a, const blitref_image *b) {
-    int64_t sum = 0;
+/* A GPU's rounding brightens a whole fade, which alone would pull the time towards a brighter one. */
+BLITREF_WIDE blitref_misfit misfit_of_pixels(const blitref_image *a, const blitref_image *b) {
+    blitref_misfit sum = {0};
     for (int32_t y = 0; y < a->height; y++) {
         const uint8_t *p = blitref_image_at(a, 0, y), *q = blitref_image_at(b, 0, y);
-        int32_t row = 0;
-        for (int32_t i = 0; i < 4 * a->width; i += 4)
-            row += abs(p[i] - q[i]) + abs(p[i + 1] - q[i + 1]) + abs(p[i + 2] - q[i + 2]);
-        sum += row;
+        int32_t beyond = 0, apart = 0;
+        for (int32_t i = 0; i < 4 * a->width; i++) {
+            const int32_t levels = i % 4 < 3 ? abs(p[i] - q[i]) : 0;
+            beyond += blitref_max(levels - BLITREF_ROUNDING_LEVELS, 0);
+            apart += levels;
+        }
+        sum.beyond += beyond;
+        sum.apart += apart;
     }
     return sum;
 }
@@ -124,7 +130,7 @@ BLITREF_WIDE int64_t colors_apart(const blitref_image *a, const blitref_image *b
 static blitref_misfit misfit_at(blitref_picture_search *search, double t) {
     const blitref_observation *frame = search->frame;
     if (frame->lossless)
-        return (blitref_misfit){0, colors_apart(&frame->screen, blitref_draw_time(search->ticks, t))};
+        return misfit_of_pixels(&frame->screen, blitref_draw_time(search->ticks, t));
     return blitref_misfit_of(&frame->measured, blitref_time_thumbnail(search->ticks, t), INT64_MAX);
 }
 

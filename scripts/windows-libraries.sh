@@ -84,6 +84,7 @@ $host-gcc -O2 -I. -Iinclude -c src/sha2.c helper.c
 $host-ar rcs libmd.a sha2.o helper.o
 keep libmd libmd.a include/sha2.h
 
+keep zlib /usr/$host/lib/libz.a /usr/$host/include/z{lib,conf}.h
 install -m 644 /usr/include/xxhash.h "$prefix/include" # only its header is used
 
 touch "$prefix/built"

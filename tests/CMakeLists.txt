@@ -9,7 +9,8 @@ pkg_check_modules(TEST_DEPENDENCIES REQUIRED IMPORTED_TARGET cmocka pixman-1)
 find_program(BLITREF_PYTHON python3 HINTS /usr/bin REQUIRED)
 
 # Tests run side by side, and a thread that spins while it waits would take a core from another test.
-set(test_environment OMP_WAIT_POLICY=passive)
+set(test_environment OMP_WAIT_POLICY=passive
+    LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/foreign-leaks.txt:print_suppressions=0)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})

@@ -69,9 +69,16 @@ void blitref_append_conventions(blitref_buffer *text, blitref_cause_set set) {
 }
 
 const char *blitref_accept_advice(const blitref_causes *causes) {
-    for (size_t i = 0; i < causes->count; i++)
-        if (!blitref_cause_is_convention(causes->items[i].kind))
+    int32_t last_group = -1;
+    for (size_t i = 0; i < causes->count; i++) {
+        const blitref_cause *cause = &causes->items[i];
+        /* A group that was met before: this one is only its rival. */
+        if (cause->group <= last_group)
+            continue;
+        if (!blitref_cause_is_convention(cause->kind))
             return "to see only the other causes, add";
+        last_group = cause->group;
+    }
     return "this port passes with";
 }
 

@@ -171,14 +171,17 @@ static void find_mistakes(diagnosis *d) {
                 try_last_resort(d, blitref_mistake_make(kind, form, (blitref_subject){BLITREF_REACH_ALL}));
 }
 
-/* With fewer conventions assumed, the amounts of a mistake are pinned down better and some ties are broken.
- */
+/* With fewer conventions assumed, the amounts of a mistake are pinned down better, some ties are broken, and
+ * a mistake that a false convention left too little to show for itself is borne out. */
 static void settle_conventions(diagnosis *d) {
     blitref_residual *residual = &d->residual;
     const blitref_cause_set assumed = residual->trial_scene->assumed;
     blitref_confirm_conventions(residual, &d->best.hypothesis, &d->conventions);
-    const size_t count = d->best.hypothesis.count;
-    if (residual->trial_scene->assumed == assumed || count == 0)
+    if (residual->trial_scene->assumed == assumed)
+        return;
+    if (d->best.hypothesis.count == 0 && !blitref_residual_passes(residual))
+        d->best.hypothesis = d->hypotheses.items[0];
+    if (d->best.hypothesis.count == 0)
         return;
     blitref_residual_allow(residual, BLITREF_WORK_FOR_ALTERNATIVES);
     d->best.alternatives[0].count = 0;
@@ -245,6 +248,21 @@ static blitref_status add_mistakes(diagnosis *d, bool first) {
     return BLITREF_OK;
 }
 
+static blitref_status add_snap_rivals(diagnosis *d) {
+    const blitref_found_conventions *found = &d->conventions;
+    for (size_t i = 0; i < found->count; i++) {
+        const blitref_found_convention *c = &found->items[i];
+        for (size_t k = 0; c->kind == BLITREF_CAUSE_WHOLE_PIXELS && k < found->snap_rivals.count; k++) {
+            blitref_cause *cause = NULL;
+            BLITREF_TRY(
+                new_cause(d, d->best.hypothesis.count + i, share_of(d, &c->effect), c->effect.box, &cause));
+            BLITREF_TRY(blitref_describe_mistake(
+                d->residual.trial_scene, &found->snap_rivals.items[k].mistake, cause, d->residual.err));
+        }
+    }
+    return BLITREF_OK;
+}
+
 static blitref_status add_causes(diagnosis *d) {
     blitref_trial_scene *trial_scene = d->residual.trial_scene;
     blitref_error *err = d->residual.err;
@@ -258,6 +276,7 @@ static blitref_status add_causes(diagnosis *d) {
         BLITREF_TRY(blitref_describe_convention(trial_scene, c->kind, &c->blame, cause, err));
     }
     BLITREF_TRY(add_mistakes(d, false));
+    BLITREF_TRY(add_snap_rivals(d));
     bool unexplained = false;
     for (size_t i = 0; i < d->regions.count; i++) {
         const blitref_wrong_region *region = &d->regions.items[i];

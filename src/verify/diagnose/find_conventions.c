@@ -100,6 +100,7 @@ bool blitref_assume_conventions(blitref_residual *residual, const blitref_hypoth
 typedef struct confirmation {
     blitref_residual *residual;
     blitref_hypothesis *hypothesis;
+    blitref_candidates *snap_rivals;
     uint8_t *with, *fixed; /* the misses with the convention, and those that it takes away */
     blitref_tally with_tally;
 } confirmation;
@@ -147,6 +148,13 @@ static bool borne_out(const confirmation *c, blitref_cause_kind kind, const blit
            effect->beside * BLITREF_CONVENTION_CLEARANCE <= effect->fixed;
 }
 
+static void keep_snap_rivals(const confirmation *c, blitref_candidates *candidates) {
+    blitref_keep_alternatives(c->residual, candidates);
+    for (size_t i = 0; i < candidates->count; i++)
+        if (blitref_mistake_is_nearer(c->residual, &candidates->items[i].mistake, c->residual->tally.box))
+            c->snap_rivals->items[c->snap_rivals->count++] = candidates->items[i];
+}
+
 /* Whether a mistake in place of the one at `index`, or one more, leaves as little wrong as the convention
  * does. Blending in 16 bits has wider bounds than any convention, so the drawing must come nearer too. */
 static bool does_as_well(const confirmation *c, blitref_cause_kind kind, size_t index,
@@ -158,13 +166,17 @@ static bool does_as_well(const confirmation *c, blitref_cause_kind kind, size_t 
     blitref_residual_allow(residual, BLITREF_WORK_FOR_CONVENTION);
     blitref_search(residual, is_new ? NULL : &hypothesis->mistakes[index], false, candidates);
     const blitref_candidate *best = candidates->items;
-    if (candidates->count == 0 || best->trial.gain < residual->tally.cost - c->with_tally.cost ||
-        !blitref_mistake_is_nearer(residual, &best->mistake, residual->tally.box))
+    if (candidates->count == 0 || best->trial.gain < residual->tally.cost - c->with_tally.cost)
         return false;
     /* To snap one sprite is to move it by less than a pixel. */
-    if (is_new && best->mistake.kind == BLITREF_CAUSE_OFFSET && fabs(best->mistake.amounts[0]) < 1 &&
-        fabs(best->mistake.amounts[1]) < 1 && kind == BLITREF_CAUSE_WHOLE_PIXELS)
+    const bool snaps = is_new && kind == BLITREF_CAUSE_WHOLE_PIXELS;
+    if (!blitref_mistake_is_nearer(residual, &best->mistake, residual->tally.box) ||
+        (snaps && best->mistake.kind == BLITREF_CAUSE_OFFSET && fabs(best->mistake.amounts[0]) < 1 &&
+         fabs(best->mistake.amounts[1]) < 1)) {
+        if (snaps)
+            keep_snap_rivals(c, candidates);
         return false;
+    }
     hypothesis->mistakes[index] = best->mistake;
     hypothesis->count += is_new;
     return true;
@@ -227,11 +239,11 @@ static void confirm_each(confirmation *c, blitref_found_conventions *found) {
 
 void blitref_confirm_conventions(blitref_residual *residual, blitref_hypothesis *hypothesis,
                                  blitref_found_conventions *found) {
-    found->count = 0;
+    found->count = found->snap_rivals.count = 0;
     if (!residual->trial_scene->assumed)
         return;
     const size_t pixels = (size_t)residual->scan.scope->width * (size_t)residual->scan.scope->height;
-    confirmation c = {residual, hypothesis, malloc(pixels), malloc(pixels)};
+    confirmation c = {residual, hypothesis, &found->snap_rivals, malloc(pixels), malloc(pixels)};
     if (c.with && c.fixed)
         confirm_each(&c, found);
     else

@@ -19,6 +19,7 @@ typedef struct blitref_found_convention {
 typedef struct blitref_found_conventions {
     blitref_found_convention items[BLITREF_CAUSE_WHOLE_PIXELS - BLITREF_CAUSE_ATLAS_BLEED + 1];
     size_t count;
+    blitref_candidates snap_rivals; /* moves of one element that give the same pixels as `whole-pixels` */
 } blitref_found_conventions;
 
 /* Keeps those of the assumed conventions that the whole frame bears out. A wide one gives way to a mistake

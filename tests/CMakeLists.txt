@@ -9,8 +9,10 @@ pkg_check_modules(TEST_DEPENDENCIES REQUIRED IMPORTED_TARGET cmocka pixman-1)
 find_program(BLITREF_PYTHON python3 HINTS /usr/bin REQUIRED)
 
 # Tests run side by side, and a thread that spins while it waits would take a core from another test.
-set(test_environment OMP_WAIT_POLICY=passive
-    LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/foreign-leaks.txt:print_suppressions=0)
+set(test_environment OMP_WAIT_POLICY=passive)
+# A sanitizer exits with 1 by default, which a test would take for a difference that it expects.
+list(APPEND test_environment ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99
+     LSAN_OPTIONS=exitcode=99:print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/foreign-leaks.txt)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})

@@ -50,6 +50,17 @@ class Causes(CommandTest):
         self.assertIn("this port passes with --accept atlas-bleed,mipmap\n", text)
         self.assertIn('declare `"bleed": true`', text)
 
+    def test_one_snapped_sprite_ties_with_its_offset(self):
+        noise = np.random.default_rng(1).integers(0, 255, (12, 12, 3))
+        sprites = {"a": {"file": self.write_picture("noise.png", noise)}}
+        for name, x in ("one.json", 4.4), ("port.json", 4):
+            self.write_scene(name, size=[40, 24], sprites=sprites, elements=[
+                {"name": "a", "sprite": "a", "filter": "bilinear", "keys": [{"t": 0, "x": x, "y": 4}]}])
+        self.blitref("render", "port.json", "-t", 0, "-o", "shot.png")
+        text = self.blitref("verify", "one.json", "shot.png", code=1).stdout
+        self.assertRegex(text, "cause +whole-pixels.*\n +or +offset: `a`")
+        self.assertIn("this port passes with --accept whole-pixels\n", text)
+
     def test_what_is_accepted_is_a_blind_spot(self):
         self.menu.element("logo")["keys"][0]["tint"] = "#fdfdfd"
         self.menu.scene.write_text(json.dumps(self.menu.port))

@@ -11,7 +11,8 @@
 
 static const char *const state_words[] = {[BLITREF_PAIR_SIZES] = "sizes differ",
                                           [BLITREF_PAIR_MISSING] = "missing",
-                                          [BLITREF_PAIR_UNREADABLE] = "unreadable"};
+                                          [BLITREF_PAIR_UNREADABLE] = "unreadable",
+                                          [BLITREF_PAIR_MOVING] = NULL};
 
 static json_t *headline_json(const blitref_pair *pair) {
     const blitref_difference *d = &pair->difference;

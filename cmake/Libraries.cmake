@@ -77,7 +77,8 @@ target_link_libraries(blitref_objects PRIVATE ${dependencies})
 set(objects blitref_core_objects blitref_objects)
 blitref_add_library(blitref_static static STATIC blitref OBJECTS ${objects} DEPENDENCIES ${dependencies})
 blitref_add_library(blitref_shared blitref SHARED blitref OBJECTS ${objects} DEPENDENCIES ${dependencies})
-set_target_properties(blitref_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+# The number rises whenever a public struct changes, so that an older program is refused and not corrupted.
+set_target_properties(blitref_shared PROPERTIES VERSION 1.${PROJECT_VERSION} SOVERSION 1)
 
 blitref_sources(cli_sources cli)
 add_executable(blitref ${cli_sources})

@@ -19,6 +19,7 @@ from ctypes import (
     c_size_t,
     c_ssize_t,
     c_uint32,
+    c_uint64,
     c_void_p,
 )
 from typing import Any
@@ -71,14 +72,17 @@ class Cause(Structure):
         ("sentence", c_char_p),
         ("hint", c_char_p),
         ("mistake", c_void_p),
+        ("lead", c_char_p),
+        ("has_call", c_bool),
+        ("call", c_uint64),
     ]
 
 
 class Causes(Structure):
-    _fields_ = [("items", POINTER(Cause)), ("count", c_size_t)]
+    _fields_ = [("items", POINTER(Cause)), ("count", c_size_t), ("accepted", c_uint64), ("cut_short", c_bool)]
 
 
-library = CDLL("libblitref.dll" if sys.platform == "win32" else "libblitref.so.0")
+library = CDLL("libblitref.dll" if sys.platform == "win32" else "libblitref.so.1")
 
 
 def call(name: str, *args: Any) -> None:

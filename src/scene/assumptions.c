@@ -107,7 +107,7 @@ blitref_status blitref_readings_parse(blitref_readings *readings, const char *te
 }
 
 size_t blitref_reading_index(const blitref_readings *readings, blitref_assumption_id id) {
-    const size_t chosen = readings->chosen[id];
+    const size_t chosen = (size_t)id < BLITREF_COUNT(readings->chosen) ? readings->chosen[id] : 0;
     return chosen && chosen <= BLITREF_MAX_READINGS && blitref_assumption_at(id)->readings[chosen - 1]
                ? chosen - 1
                : 0;

@@ -53,7 +53,7 @@ class Causes(CommandTest):
     def test_one_snapped_sprite_ties_with_its_offset(self):
         noise = np.random.default_rng(1).integers(0, 255, (12, 12, 3))
         sprites = {"a": {"file": self.write_picture("noise.png", noise)}}
-        for name, x in ("one.json", 4.4), ("port.json", 4):
+        for name, x in ("one.json", 4.7), ("port.json", 4):
             self.write_scene(name, size=[40, 24], sprites=sprites, elements=[
                 {"name": "a", "sprite": "a", "filter": "bilinear", "keys": [{"t": 0, "x": x, "y": 4}]}])
         self.blitref("render", "port.json", "-t", 0, "-o", "shot.png")

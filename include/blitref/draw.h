@@ -74,6 +74,7 @@ typedef enum blitref_arithmetic {
 } blitref_arithmetic;
 
 /* One frame. It is plain data: build one by hand, or edit one that a scene made. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): released fields keep their order */
 typedef struct blitref_draw_list {
     int32_t width, height;
     blitref_color background; /* its alpha counts only with `target_alpha` */

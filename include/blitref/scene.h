@@ -124,6 +124,7 @@ typedef enum blitref_element_kind {
     BLITREF_ELEMENT_GROUP, /* draws nothing itself; passes its transform and colour to its children */
 } blitref_element_kind;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): released fields keep their order */
 typedef struct blitref_element_desc {
     const char *name;
     blitref_element_kind kind;

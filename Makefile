@@ -57,7 +57,7 @@ coverage:
 	rm -rf $(BUILD)/coverage
 	OMP_THREAD_LIMIT=1 $(MAKE) test BUILD=$(BUILD)/coverage CMAKE_FLAGS="-DCMAKE_BUILD_TYPE=None \
 		-DCMAKE_C_FLAGS='-O1 -fno-early-inlining --coverage -fprofile-update=single'"
-	gcovr --filter src/ --exclude src/cli/ --branches --print-summary --output $(BUILD)/coverage/branches.txt $(BUILD)/coverage
+	gcovr --filter src/ --exclude src/cli/ --exclude src/commands/ --branches --print-summary --output $(BUILD)/coverage/branches.txt $(BUILD)/coverage
 
 lint:
 	@$(install_packages) build test lint

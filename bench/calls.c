@@ -1,6 +1,13 @@
 /* bench-call CALL [NAME=VALUE...]: prints the seconds that one of the library's calls takes at best. What a
  * caller would have in memory is loaded beforehand: scene=, capture= and series=. The call itself gets t=,
  * path=, other= and out=. */
+#include "evidence/direct3d/vectors/vector.h"
+#include "formats/render/frames.h"
+#include "formats/source/source.h"
+#include "formats/text/series.h"
+#include "report/page/reports.h"
+#include "verify/fit/keys.h"
+
 #include <blitref.h>
 #include <math.h>
 #include <omp.h>

@@ -68,7 +68,7 @@ if(NOT WIN32 AND NOT Iconv_IS_BUILT_IN)
   include_directories(SYSTEM ${Iconv_INCLUDE_DIRS})
 endif()
 
-blitref_sources(sources formats verify evidence report)
+blitref_sources(sources formats verify evidence report commands)
 list(FILTER sources EXCLUDE REGEX "/src/formats/libav/")
 include(${CMAKE_CURRENT_LIST_DIR}/Page.cmake)
 add_library(blitref_objects OBJECT ${sources} ${page_source})

@@ -29,26 +29,26 @@
 
 /* Files. */
 #include "blitref/files.h"      /* Loading scenes and pictures; rendering to files */
-#include "blitref/sylpheed.h"   /* Project Sylpheed's files, field by field */
-#include "blitref/catalog.h"    /* Whole archives and folders */
-#include "blitref/source.h"     /* Frames of anything that moves */
 
 /* Checks. */
-#include "blitref/compare.h"    /* Two images */
-#include "blitref/capture.h"    /* Undoing bars, scaling and JPEG */
+#include "blitref/run.h"        /* Any command in one call, with its result as JSON */
+#include "blitref/verify.h"     /* Frames in memory against a scene: causes and blind spots */
+#include "blitref/compare.h"    /* Two images, and what a comparison excuses */
+#include "blitref/capture.h"    /* What had been done to a capture: bars, scaling and JPEG */
+
+/* Single commands with their results as structs. blitref_run_command does all that these do. */
+#include "blitref/sylpheed.h"   /* The entries of a Project Sylpheed archive */
+#include "blitref/catalog.h"    /* What an archive or a folder holds */
+#include "blitref/source.h"     /* Frames of anything that moves */
 #include "blitref/diff.h"       /* Two files or folders */
-#include "blitref/verify.h"     /* A still against a scene: causes and blind spots */
-#include "blitref/recording.h"  /* A recording against a scene, or against another */
+#include "blitref/recording.h"  /* A recording against a scene */
 #include "blitref/motion.h"     /* How much a source moves */
 #include "blitref/fit.h"        /* Which law a series follows */
-#include "blitref/locate.h"     /* Sprites in a screenshot */
 #include "blitref/suite.h"      /* Many cases */
-
-/* Evidence. */
-#include "blitref/contract.h"   /* Direct3D test vectors, and one driver's contract */
+#include "blitref/contract.h"   /* Direct3D test vectors */
 #include "blitref/claims.h"     /* Findings in notes, and what they rest on */
-#include "blitref/receipt.h"    /* Recording a measurement, and checking it later */
-#include "blitref/report.h"     /* Pages */
+#include "blitref/receipt.h"    /* Recording a measurement */
+#include "blitref/report.h"     /* The page of a still */
 /* clang-format on */
 
 #endif

@@ -2,7 +2,7 @@
 # Each folder of src/ includes only itself and those before it, and the first three need no other library.
 set -eu
 cd "$(dirname "$0")/../src"
-layers="base raster scene formats verify evidence report cli"
+layers="base raster scene formats verify evidence report commands cli"
 failed=0
 
 refuse() {

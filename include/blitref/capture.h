@@ -1,5 +1,4 @@
-/* Captures as people save them: scaled, between black bars, in a window, or as JPEG. A blitref_capture undoes
- * that, and gives pixels of the scene's size. */
+/* Captures as people save them: scaled, between black bars, in a window, or as JPEG. A check undoes that. */
 #ifndef BLITREF_CAPTURE_H
 #define BLITREF_CAPTURE_H
 
@@ -19,9 +18,6 @@ typedef enum blitref_scaler {
     BLITREF_SCALER_UNKNOWN, /* what it did is measured from the pictures */
 } blitref_scaler;
 
-/* "nearest", "bilinear", "bicubic", "lanczos", "area" or "unknown". */
-BLITREF_API const char *blitref_scaler_name(blitref_scaler scaler);
-
 /* What had been done to a capture. Plain data. */
 typedef struct blitref_capture_traits {
     int32_t width, height; /* of the picture as it was saved */
@@ -40,60 +36,5 @@ typedef struct blitref_capture_traits {
     bool exact;    /* it holds every pixel of the screen as it was drawn */
     bool native;   /* it was drawn at the viewport's size, and not scaled; so was the reference */
 } blitref_capture_traits;
-
-typedef struct blitref_capture blitref_capture;
-
-typedef struct blitref_capture_desc {
-    const blitref_picture *picture; /* of any pixel format; borrowed until the capture is freed */
-    int32_t width, height;          /* the scene's */
-    /* May be NULL. What the screen should look like, at least roughly. It settles what the picture alone
-     * cannot: where bars end on a screen with black edges, and which filter scaled it. */
-    const blitref_image *reference;
-    blitref_capture_options options;
-    int32_t noise; /* for a frame of lossy video: the levels by which black may be off */
-} blitref_capture_desc;
-
-/* A picture in which no screen of the scene's shape is found is BLITREF_ERR_FORMAT. The message gives both
- * sizes and the option that would crop or stretch it. With no reference, only a whole-number upscale between
- * bars can be found. */
-BLITREF_API blitref_status blitref_capture_open(const blitref_capture_desc *desc, blitref_capture **capture,
-                                                blitref_error *err);
-BLITREF_API void blitref_capture_free(blitref_capture *capture);
-
-BLITREF_API blitref_capture_traits blitref_capture_describe(const blitref_capture *capture);
-
-/* The screen at the scene's size, as RGBA whose alpha is the picture's. It lives as long as the capture. Of a
- * capture that is not exact it is the best guess, with no ringing or blur in what it shares with the
- * reference. */
-BLITREF_API const blitref_image *blitref_capture_image(const blitref_capture *capture);
-
-/* Whether that image is all there is to know. It is not after JPEG or a smoothing scaler, which many screens
- * would have left the same: then judge by blitref_capture_nearest. */
-BLITREF_API bool blitref_capture_exact(const blitref_capture *capture);
-
-/* Of all the screens that would have been saved as this picture, writes the one nearest to `expected` into
- * `box` of `nearest`. So where `expected` is right it comes back unchanged, with no trace of the loss, and
- * what differs is an error that the loss cannot account for. For an exact capture this is a plain copy. Both
- * images are RGBA, of the scene's size and apart in memory. `expected` is read in the reach of `box`. */
-BLITREF_API blitref_status blitref_capture_nearest(const blitref_capture *capture,
-                                                   const blitref_image *expected, blitref_box box,
-                                                   const blitref_image *nearest, blitref_error *err);
-
-/* The same for an expectation that is a range, `low` to `high` in each channel: a pixel of `nearest` leaves
- * its range only if no screen inside the ranges would have been saved as this picture. */
-BLITREF_API blitref_status blitref_capture_nearest_within(const blitref_capture *capture,
-                                                          const blitref_image *low, const blitref_image *high,
-                                                          blitref_box box, const blitref_image *nearest,
-                                                          blitref_error *err);
-
-/* `box`, grown by the pixels that were mixed with it on saving: JPEG's blocks and a scaler's taps. A change
- * to `expected` inside `box` changes `nearest` only inside the reach. */
-BLITREF_API blitref_box blitref_capture_reach(const blitref_capture *capture, blitref_box box);
-
-/* For the other frames of a recording: cuts the viewport out of `saved`, which has the size in `traits`, and
- * scales it to the size of `screen`, each pixel the mean of those that it had become. Any formats. */
-BLITREF_API blitref_status blitref_capture_undo(const blitref_capture_traits *traits,
-                                                const blitref_image *saved, const blitref_image *screen,
-                                                blitref_error *err);
 
 #endif

@@ -1,4 +1,4 @@
-/* Many files at once: the screens, the census and the export of an archive or a folder.
+/* Many files at once: the census of an archive or a folder.
  * A `path` here is a folder, an archive, an entry ("GP_TITLE.pak+12") or any one file. Among many, a bad file
  * or entry is no failure: the rest is done, and it is listed in `problems`. */
 #ifndef BLITREF_CATALOG_H
@@ -11,32 +11,6 @@ typedef struct blitref_problems {
     size_t count;
 } blitref_problems;
 
-typedef struct blitref_screen {
-    char *path; /* as blitref_scene_load takes it: "dat/GP_TITLE.pak+eng/ptscr00.prt" */
-    char *name; /* "GP_TITLE/eng/ptscr00", or "GP_TITLE/12" with no name; with no "GP_TITLE/" if the archive
-                 * itself was listed. No two are alike in any letter case, and as a path it stays inside its
-                 * folder. */
-} blitref_screen;
-
-typedef struct blitref_screens {
-    blitref_screen *items;
-    size_t count;
-    blitref_problems problems;
-} blitref_screens;
-
-/* Whether `path` is a folder or a whole archive, and so may hold many screens. */
-BLITREF_API bool blitref_is_collection(const char *path);
-
-/* Lists the layouts and the scene files in and below `path`. */
-BLITREF_API blitref_status blitref_screens_list(const char *path, const blitref_load_options *options,
-                                                blitref_screens *screens, blitref_error *err);
-BLITREF_API void blitref_screens_free(blitref_screens *screens);
-
-/* Where one of many screens is rendered to: `pattern` with the screen's name for its last %s. With no %s it
- * is a folder, of .mkv files or, if it ends with the extension of a video or a PNG, of those. The caller
- * frees it; NULL without memory. */
-BLITREF_API char *blitref_screen_output(const char *pattern, const char *name);
-
 typedef enum blitref_item_kind {
     BLITREF_ITEM_OTHER,
     BLITREF_ITEM_BAD, /* its line is in `problems` */
@@ -48,9 +22,6 @@ typedef enum blitref_item_kind {
     BLITREF_ITEM_PICTURE, /* a PNG or the like, where `path` is that one file */
     BLITREF_ITEM_KINDS,
 } blitref_item_kind;
-
-/* "other", "bad", "layout" and so on. */
-BLITREF_API const char *blitref_item_kind_name(blitref_item_kind kind);
 
 typedef struct blitref_census_sprite {
     char *name;
@@ -112,44 +83,5 @@ typedef struct blitref_census {
 BLITREF_API blitref_status blitref_census_take(const char *path, const blitref_load_options *options,
                                                blitref_census *census, blitref_error *err);
 BLITREF_API void blitref_census_free(blitref_census *census);
-
-typedef struct blitref_hit {
-    const blitref_census_item *item;
-    const blitref_census_element *element; /* the end of a chain; NULL where the item's own name matched */
-} blitref_hit;
-
-typedef struct blitref_hits {
-    blitref_hit *items;
-    size_t count;
-} blitref_hits;
-
-/* Finds `text`, in any letter case, in the names of files, entries, elements and sprites. A group that
- * matches gives every element that it ends in. The hits borrow from the census. */
-BLITREF_API blitref_status blitref_census_find(const blitref_census *census, const char *text,
-                                               blitref_hits *hits, blitref_error *err);
-BLITREF_API void blitref_hits_free(blitref_hits *hits);
-
-typedef struct blitref_export_options {
-    blitref_load_options load;
-    blitref_progress progress;
-    bool force; /* replace files that exist with other content */
-} blitref_export_options;
-
-typedef struct blitref_export_result {
-    size_t scenes, pictures, fonts; /* written; `pictures` counts every PNG */
-    size_t skipped;                 /* tables and entries of other kinds */
-    blitref_readings assumed;       /* chosen for each assumption that a picture's pixels rest on */
-    blitref_problems missing;       /* what the scenes mark as not drawn */
-    blitref_problems problems;
-} blitref_export_result;
-
-/* Writes sprites as PNGs, fonts as sheets and screens as scene files, into the folder `output`, which is
- * made. For one sprite or font `output` may be a ".png", and for one screen a ".json". A scene renders the
- * same bytes as its source. No stored name leads outside the folder, and no input is replaced. Where a file
- * whose name is chosen here exists with other content, it fails before it has written anything. */
-BLITREF_API blitref_status blitref_export(const char *path, const char *output,
-                                          const blitref_export_options *options,
-                                          blitref_export_result *result, blitref_error *err);
-BLITREF_API void blitref_export_result_free(blitref_export_result *result);
 
 #endif

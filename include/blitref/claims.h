@@ -24,9 +24,6 @@ typedef enum blitref_claim_status {
     BLITREF_CLAIM_STATUS_COUNT,
 } blitref_claim_status;
 
-/* "settled", "open", "unknown", "flagged" or "refuted". */
-BLITREF_API const char *blitref_claim_status_name(blitref_claim_status status);
-
 typedef struct blitref_claim {
     const char *file;
     int32_t line;     /* where it starts, from 1 */
@@ -71,39 +68,11 @@ typedef struct blitref_ledger_options {
     const char *renderer;
 } blitref_ledger_options;
 
-/* A note in memory, in UTF-8. Its path names it and is what links are resolved against; it need not exist. */
-typedef struct blitref_note {
-    const char *path;
-    const char *text;
-    size_t size;
-} blitref_note;
-
 /* Each path is a note, or a folder that is searched for `.md` and `.markdown` files; hidden folders and
  * node_modules are left out. A folder with no note is an error. A file is read once, however often named. */
 BLITREF_API blitref_status blitref_ledger_load(const char *const *paths, size_t count,
                                                const blitref_ledger_options *options, blitref_ledger **ledger,
                                                blitref_error *err);
-BLITREF_API blitref_status blitref_ledger_parse(const blitref_note *notes, size_t count,
-                                                const blitref_ledger_options *options,
-                                                blitref_ledger **ledger, blitref_error *err);
 BLITREF_API void blitref_ledger_free(blitref_ledger *ledger);
-
-typedef enum blitref_staleness {
-    BLITREF_NOT_STALE,
-    BLITREF_STALE_ALONE,       /* it rests on the instrument and on no other */
-    BLITREF_STALE_ANOTHER_LEG, /* it rests on the instrument and on another */
-    BLITREF_STALE_BY_LINK,     /* it does not name the instrument, but links to a stale claim */
-} blitref_staleness;
-
-typedef struct blitref_stale_claim {
-    blitref_staleness staleness;
-    size_t through; /* for BLITREF_STALE_BY_LINK, the claim that it links to */
-} blitref_stale_claim;
-
-/* What a change to `instrument` opens again: fills one entry of `stale` for each claim. "renderer", and
- * "our-renderer" while it is one of the renderer's, stand for all of the renderer's instruments.
- * An instrument that no paragraph names is BLITREF_ERR_ARGUMENT, with the nearest name in the message. */
-BLITREF_API blitref_status blitref_ledger_stale(const blitref_ledger *ledger, const char *instrument,
-                                                blitref_stale_claim *stale, blitref_error *err);
 
 #endif

@@ -28,9 +28,6 @@ typedef enum blitref_spread {
 
 enum { BLITREF_DEEP_ERROR = 16, BLITREF_MAX_REGIONS = 16 };
 
-/* "none", "slight", "broad", "deep" or "broad and deep". */
-BLITREF_API const char *blitref_spread_name(blitref_spread spread);
-
 /* Differing pixels that lie close together: in touching cells of a grid of 8x8 pixels. */
 typedef struct blitref_region {
     blitref_box box;
@@ -61,12 +58,5 @@ BLITREF_API blitref_status blitref_compare_images(const blitref_image *reference
                                                   const blitref_image *capture,
                                                   const blitref_compare_options *options,
                                                   blitref_difference *difference, blitref_error *err);
-
-/* Shows where they differ, in a new RGBA image for blitref_image_free: the reference in dim grey, differing
- * pixels from violet (1 level) through orange (16) to pale yellow (128), tolerated ones in dark blue, and
- * stripes over what was not compared. */
-BLITREF_API blitref_status blitref_heat_map(const blitref_image *reference, const blitref_image *capture,
-                                            const blitref_compare_options *options, blitref_image *map,
-                                            blitref_error *err);
 
 #endif

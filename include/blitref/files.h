@@ -21,10 +21,6 @@ BLITREF_API blitref_status blitref_picture_decode(const uint8_t *data, size_t si
 BLITREF_API blitref_status blitref_picture_save(const char *path, const blitref_picture *picture,
                                                 blitref_error *err);
 
-/* Reads a .pal file: RIFF, JASC-PAL text, or bare entries of 3 or 4 bytes. A missing fourth byte is 255. */
-BLITREF_API blitref_status blitref_palette_decode(const uint8_t *data, size_t size, blitref_palette *palette,
-                                                  blitref_error *err);
-
 /* The bytes of an entry of an archive. */
 typedef struct blitref_entry {
     uint8_t *data; /* unpacked */
@@ -51,27 +47,11 @@ typedef struct blitref_load_options {
 BLITREF_API blitref_status blitref_scene_load(const char *path, const blitref_load_options *options,
                                               blitref_scene **scene, blitref_error *err);
 
-/* Whether the file is an apitrace capture: by its content, or else by a name that ends in ".trace", so that a
- * damaged one gets a fitting error. */
-BLITREF_API bool blitref_is_trace(const char *path);
-
 /* Writes a scene file that renders the same bytes; the pictures of "x.json" go into "x.sprites/". A state
  * that a scene file cannot say, and a path that is one of the scene's sources, are refused. `engine` may be
  * NULL. */
 BLITREF_API blitref_status blitref_scene_save(const blitref_scene *scene, const char *path,
                                               const blitref_engine *engine, blitref_error *err);
-
-typedef struct blitref_reading_visitor {
-    /* `label` names the readings, as in "alpha-palette-key=drop". A failure ends the search. */
-    blitref_status (*visit)(void *context, const blitref_scene *scene, const char *label, blitref_error *err);
-    void *context;
-} blitref_reading_visitor;
-
-/* Reads the scene's file again, and visits it, for each way to settle the unknown Direct3D cells that touch
- * `frames`. With no such cell, or for a scene that was built in memory, there is no visit. */
-BLITREF_API blitref_status blitref_scene_each_reading(const blitref_scene *scene, blitref_frames frames,
-                                                      const blitref_reading_visitor *visitor,
-                                                      blitref_error *err);
 
 typedef struct blitref_render_options {
     blitref_frames frames;
@@ -84,24 +64,12 @@ typedef struct blitref_render_result {
     int64_t frozen; /* frames whose draw list showed no change, and so were not drawn again */
 } blitref_render_result;
 
-/* In the three calls below `options` and `result` may be NULL, and a path that is one of the scene's sources
- * is refused. */
-
 /* Renders to `x.png` (one frame) or to `dir/%04d.png` (a file for each frame, numbered by its time).
  * Missing folders are made. A video is `.mkv` or `.apng` (both lossless), `.mp4`, `.webm` or `.gif`, and
- * needs the module that source.h describes. A GIF keeps at most 50 frames of each second. */
+ * needs the module that source.h describes. A GIF keeps at most 50 frames of each second.
+ * `options` and `result` may be NULL, and a path that is one of the scene's sources is refused. */
 BLITREF_API blitref_status blitref_render(const blitref_scene *scene, const char *path,
                                           const blitref_render_options *options,
                                           blitref_render_result *result, blitref_error *err);
-
-/* Writes each frame to `stream` as packed RGB rows, top to bottom, with no header. */
-BLITREF_API blitref_status blitref_render_raw(const blitref_scene *scene, FILE *stream,
-                                              const blitref_render_options *options,
-                                              blitref_render_result *result, blitref_error *err);
-
-/* Writes one PNG of `cells` small frames (0: 12), evenly spread and labelled with their times. */
-BLITREF_API blitref_status blitref_render_sheet(const blitref_scene *scene, const char *path, int32_t cells,
-                                                const blitref_render_options *options,
-                                                blitref_render_result *result, blitref_error *err);
 
 #endif

@@ -14,15 +14,6 @@ typedef struct blitref_series {
     size_t count;
 } blitref_series;
 
-/* Reads numbers split by spaces, commas or lines, or one column of a table (commas, semicolons or tabs).
- * `column` is a heading, or a number from 1; NULL is an error for a table with a choice of columns.
- * Title lines and # comments are skipped. The path "-" is standard input. */
-BLITREF_API blitref_status blitref_series_parse(const char *text, size_t size, const char *column,
-                                                blitref_series *series, blitref_error *err);
-BLITREF_API blitref_status blitref_series_load(const char *path, const char *column, blitref_series *series,
-                                               blitref_error *err);
-BLITREF_API void blitref_series_free(blitref_series *series);
-
 typedef struct blitref_fit_key {
     double t, value;
 } blitref_fit_key;
@@ -32,24 +23,12 @@ typedef struct blitref_fit_keys {
     size_t count;
 } blitref_fit_keys;
 
-/* From text such as "0:0,15:255". */
-BLITREF_API blitref_status blitref_fit_keys_parse(const char *text, blitref_fit_keys *keys,
-                                                  blitref_error *err);
-/* From an element. `field` is alpha, x, y, scale_x, scale_y, rotate, red, green or blue; NULL: the one
- * that its keys change, which is an error if they change several. */
-BLITREF_API blitref_status blitref_fit_keys_of(const blitref_scene *scene, uint32_t element,
-                                               const char *field, blitref_fit_keys *keys, blitref_error *err);
-BLITREF_API void blitref_fit_keys_free(blitref_fit_keys *keys);
-
 typedef enum blitref_fit_law {
     BLITREF_FIT_NONE,
     BLITREF_FIT_LINEAR,
     BLITREF_FIT_HOLD,
     BLITREF_FIT_EASED,
 } blitref_fit_law;
-
-/* "none", "linear", "hold" or "eased". */
-BLITREF_API const char *blitref_fit_law_name(blitref_fit_law law);
 
 typedef struct blitref_fit_options {
     double tolerance; /* how far a sample may lie from its prediction */

@@ -48,7 +48,7 @@ typedef struct blitref_picture {
     uint8_t *indices;    /* NULL, or the palette index of each pixel, in packed rows */
     int32_t palette_size;
     blitref_color palette[256];
-    struct blitref_spectrum *lossy; /* NULL, or what a JPEG file stored, for blitref_capture_open */
+    struct blitref_spectrum *lossy; /* NULL, or what a JPEG file stored, for blitref_verify */
     /* These five are for a Direct3D surface, and zero in other pictures. */
     uint32_t *raw; /* each texel as stored, in packed rows */
     blitref_texel_format texel_format;

@@ -71,7 +71,7 @@ typedef struct blitref_recording {
     blitref_frame_span *spans; /* one for each cause */
     blitref_blind_spots blind_spots;
     blitref_caveats caveats;
-    blitref_reading_verdicts readings; /* from blitref_verify_recording_readings */
+    blitref_reading_verdicts readings; /* only the command `verify` tries them */
 } blitref_recording;
 
 /* Reads the source to its end, once. Only a video with no colour tags that fails as BT.601 is read again, as
@@ -80,85 +80,5 @@ BLITREF_API blitref_status blitref_verify_recording(const blitref_scene *scene, 
                                                     const blitref_recording_options *options,
                                                     blitref_recording *recording, blitref_error *err);
 BLITREF_API void blitref_recording_free(blitref_recording *recording);
-
-/* For a recording that did not match a scene with unknown Direct3D cells: opens `path` again for each
- * reading, and adds their verdicts to the result. A pipe cannot be read again, and gets none. */
-BLITREF_API blitref_status blitref_verify_recording_readings(const blitref_scene *scene, const char *path,
-                                                             const blitref_source_options *source_options,
-                                                             const blitref_recording_options *options,
-                                                             blitref_recording *recording,
-                                                             blitref_error *err);
-
-/* The tick that a frame should show: its `t`, or that of the one clock if the recording is `steady`. */
-BLITREF_API double blitref_recording_due(const blitref_recording *recording, int64_t frame);
-
-/* ---- An element's own values, from the pixels ---- */
-
-/* NaN where the pixels do not say: the element is hidden, or too faint to be placed. */
-typedef struct blitref_recovered {
-    float alpha, x, y;
-} blitref_recovered;
-
-typedef struct blitref_recovery {
-    blitref_recording recording;
-    uint32_t *elements;
-    size_t element_count;
-    blitref_recovered *values; /* for each frame, one for each element */
-} blitref_recovery;
-
-/* Verifies the recording, and fits in each frame the alpha and the position of a sprite or fill, or with an
- * `element` of 0 of each in turn. Its other values, and the other elements, are taken to be as declared. */
-BLITREF_API blitref_status blitref_recover_poses(const blitref_scene *scene, uint32_t element,
-                                                 blitref_source *source,
-                                                 const blitref_recording_options *options,
-                                                 blitref_recovery *recovery, blitref_error *err);
-BLITREF_API void blitref_recovery_free(blitref_recovery *recovery);
-
-/* ---- Two recordings ---- */
-
-typedef struct blitref_frame_pair {
-    int64_t reference, capture; /* the frames' indices */
-    int64_t differing_pixels;
-    int32_t max_error;
-    float rmse;
-    int32_t dropped; /* frames of the reference that are missing just before it */
-    bool repeated;
-} blitref_frame_pair;
-
-typedef struct blitref_recording_difference {
-    blitref_verdict verdict;
-    const char *reason; /* for a verdict that the pixels alone do not give; else NULL */
-    blitref_source_info reference, capture;
-    blitref_frame_pair *pairs;
-    int64_t pair_count, differing_frames;
-    int64_t offset; /* the reference's frame at the capture's first; negative if the capture starts earlier */
-    int64_t dropped, repeated;
-    int64_t reference_only, capture_only; /* frames that have no partner in the other */
-    int64_t differing_pixels;             /* these three are over all pairs */
-    int32_t max_error;
-    double rmse;
-    int64_t worst;                       /* the pair with the most error... */
-    blitref_difference worst_difference; /* ...in full */
-} blitref_recording_difference;
-
-/* Pairs each frame of the capture with the frame of the reference that it shows, and compares them; if the
- * capture has the higher rate or fewer gaps, the other way round. The paths are as blitref_source_open takes
- * them. Each is read a second time unless the pairs are all equal. `options->exact` and `->capture` are not
- * used. */
-BLITREF_API blitref_status blitref_diff_recordings(const char *reference, const char *capture,
-                                                   const blitref_source_options *source_options,
-                                                   const blitref_recording_options *options,
-                                                   blitref_recording_difference *difference,
-                                                   blitref_error *err);
-BLITREF_API void blitref_recording_difference_free(blitref_recording_difference *difference);
-
-/* A second look at two folders that blitref_diff has paired `by_name`. If they are numbered frames that agree
- * better once they are aligned, `difference` is as above. Otherwise it has no pairs, and the first result
- * stands. */
-BLITREF_API blitref_status blitref_diff_shifted(const char *reference, const char *capture,
-                                                const blitref_diff_result *by_name,
-                                                const blitref_source_options *source_options,
-                                                const blitref_recording_options *options,
-                                                blitref_recording_difference *difference, blitref_error *err);
 
 #endif

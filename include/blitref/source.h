@@ -31,26 +31,10 @@ typedef struct blitref_source_options {
     blitref_engine engine;
 } blitref_source_options;
 
-/* Whether `path` is one that blitref_source_open takes: "-", a folder, a pattern such as dir/%04d.png, an
- * animated PNG or GIF, or a file with the name or the first bytes of a video. */
-BLITREF_API bool blitref_path_moves(const char *path);
-
-/* Whether two paths are compared as recordings. Unless `folders_move`, two folders hold pairs of stills. */
-BLITREF_API bool blitref_pair_moves(const char *a, const char *b, bool folders_move);
-
 /* Opens a video, a folder or a pattern of numbered pictures (in numeric order), or "-": raw frames on
  * standard input. A source with no frame is an error. */
 BLITREF_API blitref_status blitref_source_open(const char *path, const blitref_source_options *options,
                                                blitref_source **source, blitref_error *err);
-
-/* Raw frames with no header, rows from the top. The stream is borrowed until the source is freed. */
-BLITREF_API blitref_status blitref_source_from_stream(FILE *stream, const blitref_source_options *options,
-                                                      blitref_source **source, blitref_error *err);
-
-/* A frame for each tick. The scene is borrowed until the source is freed. */
-BLITREF_API blitref_status blitref_source_from_scene(const blitref_scene *scene,
-                                                     const blitref_source_options *options,
-                                                     blitref_source **source, blitref_error *err);
 
 typedef struct blitref_frame {
     blitref_image image; /* its alpha is ignored; `pixels` is NULL after the last frame */
@@ -94,7 +78,5 @@ typedef struct blitref_source_info {
     int32_t orientation; /* the turn or mirroring that the file asks for and that has been applied, by EXIF's
                             numbers; 0 or 1: none */
 } blitref_source_info;
-
-BLITREF_API blitref_source_info blitref_source_describe(const blitref_source *source);
 
 #endif

@@ -35,24 +35,10 @@ typedef struct blitref_suite {
     struct blitref_suite_memory *memory; /* NULL in a suite that you fill yourself */
 } blitref_suite;
 
-/* In these two, each case starts as a copy of `defaults` (may be NULL), whose strings are borrowed until the
- * suite is freed. A suite with no case is an error. */
-
-/* Reads a suite file. Its paths start from its own folder. */
+/* Reads a suite file. Its paths start from its own folder. Each case starts as a copy of `defaults` (may be
+ * NULL), whose strings are borrowed until the suite is freed. A suite with no case is an error. */
 BLITREF_API blitref_status blitref_suite_load(const char *path, const blitref_case *defaults,
                                               blitref_suite *suite, blitref_error *err);
-
-/* The same from text, as if that were the file `path` (NULL: one in the working folder). */
-BLITREF_API blitref_status blitref_suite_parse(const char *text, size_t size, const char *path,
-                                               const blitref_case *defaults, blitref_suite *suite,
-                                               blitref_error *err);
-
-/* Pairs the screens of a folder or an archive with a folder of captures. The captures of the screen NAME are
- * the pictures and videos NAME.EXT and NAME@TICK.EXT, and the folder of frames NAME. Letter case does not
- * count, and the folders in a screen's name may be left out if no other screen has that last part. */
-BLITREF_API blitref_status blitref_suite_from_folders(const char *screens, const char *captures,
-                                                      const blitref_case *defaults, blitref_suite *suite,
-                                                      blitref_error *err);
 BLITREF_API void blitref_suite_free(blitref_suite *suite);
 
 typedef enum blitref_case_outcome {
@@ -66,9 +52,6 @@ typedef enum blitref_case_outcome {
     BLITREF_CASE_MISSING,     /* there is no capture */
     BLITREF_CASE_ERROR,       /* a file is bad; no expectation covers this or the last */
 } blitref_case_outcome;
-
-/* "passed", "expected", "undetermined", "failed", "unexpected pass", "wrong cause", "missing" or "error". */
-BLITREF_API const char *blitref_case_outcome_name(blitref_case_outcome outcome);
 
 /* A cause or a blind spot, apart from its scene. */
 typedef struct blitref_finding {
@@ -143,9 +126,5 @@ typedef struct blitref_suite_result {
 BLITREF_API blitref_status blitref_suite_run(const blitref_suite *suite, const blitref_suite_options *options,
                                              blitref_suite_result *result, blitref_error *err);
 BLITREF_API void blitref_suite_result_free(blitref_suite_result *result);
-
-/* Writes JUnit XML for a test suite called `name`. */
-BLITREF_API blitref_status blitref_suite_save_junit(const char *path, const char *name,
-                                                    const blitref_suite_result *result, blitref_error *err);
 
 #endif

@@ -1,6 +1,5 @@
-/* Project Sylpheed's own files, field by field (docs/sylpheed.md). To draw them none of this is needed:
- * blitref_scene_load and blitref_picture_load take them as they are.
- * Names are UTF-8. An error gives the byte offset in the data that was passed. */
+/* Project Sylpheed's archives (docs/sylpheed.md). To draw what is in them none of this is needed:
+ * blitref_scene_load and blitref_picture_load take an entry's path. Names are UTF-8. */
 #ifndef BLITREF_SYLPHEED_H
 #define BLITREF_SYLPHEED_H
 
@@ -11,110 +10,6 @@ enum {
     BLITREF_MAX_NAME_BYTES = 1024, /* the name of an entry or of an embedded resource */
 };
 
-/* A sprite (.t32) or a TBM bitmap. A field that its variant lacks is 0; the standard size, 640 x 480. */
-typedef struct blitref_bitmap {
-    char magic[5];
-    uint32_t status, priority;
-    int32_t x, y, width, height;
-    uint32_t tiles, bits, placement;
-    int32_t standard_width, standard_height;
-    bool additive; /* bit 0x02 of `status` */
-    bool widened;  /* it has channels of 5 or 6 bits */
-    bool variant;  /* its layout is known from other tools alone */
-} blitref_bitmap;
-
-/* Reads the header and checks every tile. If `picture` is not NULL, decodes it too. `assume` may be NULL. */
-BLITREF_API blitref_status blitref_bitmap_read(const uint8_t *data, size_t size,
-                                               const blitref_readings *assume, blitref_bitmap *bitmap,
-                                               blitref_picture *picture, blitref_error *err);
-
-/* A whole file inside the data of another, which it borrows. */
-typedef struct blitref_embedded {
-    const uint8_t *data;
-    size_t offset, size;
-} blitref_embedded;
-
-typedef struct blitref_glyph {
-    uint16_t character; /* UTF-16 */
-    bool external;
-    int32_t x, y;
-    blitref_embedded file; /* of size 0 for a glyph with no picture */
-    blitref_bitmap bitmap;
-} blitref_glyph;
-
-typedef struct blitref_font {
-    blitref_glyph *glyphs;
-    size_t count;
-} blitref_font;
-
-BLITREF_API blitref_status blitref_font_read(const uint8_t *data, size_t size, blitref_font *font,
-                                             blitref_error *err);
-BLITREF_API void blitref_font_free(blitref_font *font);
-
-typedef struct blitref_table_pair {
-    const char *key; /* NULL: the key is `number` */
-    uint32_t number;
-    const char *value;
-} blitref_table_pair;
-
-typedef struct blitref_table_section {
-    const char *name;
-    size_t first, end; /* its pairs */
-} blitref_table_section;
-
-typedef struct blitref_table {
-    blitref_table_section *sections;
-    blitref_table_pair *pairs;
-    size_t section_count, pair_count;
-    char *strings; /* holds every string above */
-} blitref_table;
-
-BLITREF_API blitref_status blitref_table_read(const uint8_t *data, size_t size, blitref_table *table,
-                                              blitref_error *err);
-BLITREF_API void blitref_table_free(blitref_table *table);
-
-typedef struct blitref_layout_key {
-    int32_t pos;
-    uint32_t diffuse; /* 0xAARRGGBB */
-    int32_t yaw, pitch, roll;
-    int32_t stretch_x, stretch_y;
-    int32_t sound;
-    int32_t x, y;
-} blitref_layout_key;
-
-typedef struct blitref_layout_object {
-    char *name;
-    size_t offset; /* in the file */
-    int32_t parent, master;
-    uint32_t state;
-    int32_t button;
-    int32_t center_x, center_y, center_z;
-    blitref_layout_key *keys;
-    size_t key_count;
-} blitref_layout_object;
-
-typedef struct blitref_layout_resource {
-    char *name;
-    blitref_embedded file;
-} blitref_layout_resource;
-
-typedef struct blitref_layout {
-    char magic[5];
-    uint16_t rate, state;
-    uint32_t frame;
-    uint16_t wait_pos, end_pos;
-    uint32_t priority;
-    int32_t width, height;
-    bool variant; /* RATB or RAT@ */
-    blitref_layout_object *objects;
-    blitref_layout_resource *resources; /* not looked into */
-    size_t object_count, resource_count;
-} blitref_layout;
-
-BLITREF_API blitref_status blitref_layout_read(const uint8_t *data, size_t size, blitref_layout *layout,
-                                               blitref_error *err);
-BLITREF_API void blitref_layout_free(blitref_layout *layout);
-
 /* NAME.pak with its parts NAME.p00, NAME.p01 and so on. Entries are numbered from 0, as in the index. */
 typedef struct blitref_archive blitref_archive;
 
@@ -123,9 +18,6 @@ BLITREF_API blitref_status blitref_archive_open(const char *path, blitref_archiv
                                                 blitref_error *err);
 BLITREF_API void blitref_archive_free(blitref_archive *archive);
 BLITREF_API size_t blitref_archive_count(const blitref_archive *archive);
-
-/* The hash that an index holds for exactly that name, but for letter case; 0 if the game cannot write it. */
-BLITREF_API uint32_t blitref_name_hash(const char *name);
 
 /* Finds the entry of that name, written with either slash and in any letter case. */
 BLITREF_API bool blitref_archive_find(const blitref_archive *archive, const char *name, size_t *index);

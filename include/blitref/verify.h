@@ -238,7 +238,7 @@ BLITREF_API blitref_status blitref_draw_causes(const blitref_scene *scene, doubl
 
 /* ---- One still, in one call ---- */
 
-/* The verdict under one way to settle a scene's unknown Direct3D cells (see blitref_scene_each_reading). */
+/* The verdict under one way to settle a scene's unknown Direct3D cells. */
 typedef struct blitref_reading_verdict {
     char assume[256]; /* as in "alpha-palette-key=drop" */
     blitref_verdict verdict;

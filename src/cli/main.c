@@ -1,54 +1,23 @@
-#include "base/names.h"
-#include "cli/commands/commands.h"
+#include "cli/console.h"
 #include "cli/help/help.h"
-#include "cli/run.h"
+#include "commands/run/run.h"
 
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* In the order of the help. */
-static const cli_command *const commands[] = {
-    &cli_render, &cli_trace, &cli_explain,  &cli_info,   &cli_export, &cli_verify, &cli_locate,
-    &cli_diff,   &cli_suite, &cli_contract, &cli_claims, &cli_motion, &cli_fit};
-
-static blitref_status refuse_command(const char *name, blitref_error *err) {
-    static const char *const requests[] = {"--help", "--version", "--manual", "--completions"};
-    blitref_nearest nearest = {.typed = name};
-    for (size_t i = 0; i < BLITREF_COUNT(commands) && *name != '-'; i++)
-        blitref_nearest_offer(&nearest, commands[i]->name);
-    for (size_t i = 0; i < BLITREF_COUNT(requests); i++)
-        blitref_nearest_offer(&nearest, requests[i]);
-    if (blitref_nearest_is_close(&nearest))
-        return blitref_fail_unknown(err, BLITREF_ERR_ARGUMENT, *name == '-' ? "option" : "command", &nearest);
-    if (*name == '-')
-        return blitref_fail(err, BLITREF_ERR_ARGUMENT,
-                            "%.200s: a command comes before its options; `blitref --help` lists them", name);
-    return blitref_fail(err, BLITREF_ERR_ARGUMENT, "unknown command \"%.200s\"; `blitref --help` lists them",
-                        name);
-}
-
-static blitref_status find_command(const char *name, const cli_command **command, blitref_error *err) {
-    const char *names[BLITREF_COUNT(commands)];
-    for (size_t i = 0; i < BLITREF_COUNT(commands); i++)
-        names[i] = commands[i]->name;
-    size_t index = 0;
-    const bool known =
-        blitref_name_lookup(name, names, BLITREF_COUNT(names), "command", &index, NULL) == BLITREF_OK;
-    *command = commands[index];
-    return known ? BLITREF_OK : refuse_command(name, err);
-}
-
-static blitref_status run_command(const cli_command *command, int argc, char **argv, blitref_verdict *verdict,
-                                  blitref_error *err) {
-    cli_args args;
-    blitref_status status = cli_parse(command, argc, argv, &args, err);
-    if (status == BLITREF_OK && cli_flag(&args, "help"))
+static blitref_status run_command(const blitref_command *command, int count, char **words,
+                                  blitref_verdict *verdict, blitref_error *err) {
+    const blitref_console console = cli_console();
+    blitref_args args;
+    blitref_status status =
+        blitref_args_parse(command, (const char *const *)words, (size_t)count, &console, &args, err);
+    if (status == BLITREF_OK && blitref_arg_flag(&args, "help"))
         cli_print_help(command);
     else if (status == BLITREF_OK)
-        status = cli_run(command, &args, verdict, err);
-    free(args.given);
+        status = blitref_command_perform(command, &args, verdict, err);
+    blitref_args_free(&args);
     return status;
 }
 
@@ -60,21 +29,21 @@ static blitref_status dispatch(int argc, char **argv, blitref_verdict *verdict, 
         return BLITREF_OK;
     }
     if (strcmp(argv[1], "--manual") == 0) {
-        cli_print_manual(commands, BLITREF_COUNT(commands));
+        cli_print_manual(blitref_commands, blitref_command_count);
         return BLITREF_OK;
     }
     if (strcmp(argv[1], "--completions") == 0)
-        return cli_print_completions(argc > 2 ? argv[2] : "", commands, BLITREF_COUNT(commands), err);
+        return cli_print_completions(argc > 2 ? argv[2] : "", blitref_commands, blitref_command_count, err);
     const bool help =
         strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0 || strcmp(argv[1], "help") == 0;
     if (help && argc == 2) {
-        cli_print_overview(commands, BLITREF_COUNT(commands));
+        cli_print_overview(blitref_commands, blitref_command_count);
         return BLITREF_OK;
     }
-    const cli_command *command = NULL;
-    BLITREF_TRY(find_command(argv[help ? 2 : 1], &command, err));
+    const blitref_command *command = NULL;
+    BLITREF_TRY(blitref_command_find(argv[help ? 2 : 1], &command, err));
     if (!help)
-        return run_command(command, argc - 1, argv + 1, verdict, err);
+        return run_command(command, argc - 2, argv + 2, verdict, err);
     cli_print_help(command);
     return BLITREF_OK;
 }

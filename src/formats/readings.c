@@ -1,6 +1,7 @@
 /* Loading a scene once for each way to settle its unknown cells. */
 #include "base/array.h"
 #include "blitref/files.h"
+#include "formats/load.h"
 #include "scene/assumptions.h"
 
 #include <stdlib.h>

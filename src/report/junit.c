@@ -1,7 +1,10 @@
 /* A suite's result as JUnit XML, which CI servers show. */
+#include "report/junit.h"
 #include "blitref/suite.h"
 #include "formats/files/replace.h"
 #include "formats/text/json_values.h"
+#include "verify/compare/compare.h"
+#include "verify/suite/case.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #define BLITREF_REPORT_LOCATION_H
 
 #include "base/array.h"
-#include "blitref/locate.h"
+#include "verify/locate/locate.h"
 
 #include <jansson.h>
 

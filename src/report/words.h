@@ -5,6 +5,7 @@
 #include "base/array.h"
 #include "blitref/motion.h"
 #include "blitref/verify.h"
+#include "verify/motion/stretches.h"
 
 /* "over", "add", or the factors, as in "DESTCOLOR, ZERO". */
 typedef struct blitref_blend_label {

@@ -13,6 +13,7 @@ from support.past_limits import refusals
 
 TABLES = (ROOT / "docs/limits.md").read_text().partition("\n## ")[0]
 # No input can reach these.
+PRIVATE_HEADERS = "evidence/claims/check.h", "evidence/direct3d/probe/contract.h", "verify/locate/locate.h"
 ARRAY_SIZES = {"AMOUNTS", "ASSUMPTIONS", "READINGS", "BLITREF_D3D_MAX_STATES", "PROBE_DEVICES"}
 
 
@@ -26,7 +27,8 @@ def value_of(expression):
 
 class Limits(CommandTest):
     def test_the_table_holds_every_limit_of_the_headers(self):
-        headers = "".join(path.read_text() for path in (ROOT / "include/blitref").glob("*.h"))
+        paths = [*(ROOT / "include/blitref").glob("*.h"), *(ROOT / "src" / name for name in PRIVATE_HEADERS)]
+        headers = "".join(path.read_text() for path in paths)
         declared = {name.removeprefix("BLITREF_MAX_"): value_of(expression)
                     for name, expression in re.findall(r"(BLITREF_\w*MAX_\w+) = ([\d <*]+)", headers)}
         rows = re.findall(r"\| ([\d,]+)( MiB)? \| `(\w+)` \|", TABLES)

@@ -1,6 +1,7 @@
 #include "support/check.h"
 
 #include "evidence/receipt/features.h"
+#include "evidence/receipt/fingerprint.h"
 
 #include <stdio.h>
 

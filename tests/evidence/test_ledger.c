@@ -1,3 +1,4 @@
+#include "evidence/claims/notes.h"
 #include "support/check.h"
 
 /* What follows the note in memory would close its link, and must not be read. */

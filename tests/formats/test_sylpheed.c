@@ -1,7 +1,9 @@
 /* The Sylpheed readers through the library. */
 #include "support/check.h"
 
+#include "formats/catalog/screens.h"
 #include "formats/files/file.h"
+#include "formats/sylpheed/hash.h"
 #include "formats/sylpheed/screen.h"
 
 #define CSHARP TEST_DATA "/sylpheed/csharp/"

@@ -1,6 +1,7 @@
 /* A picture file, from its bytes to the comparison with a screen. */
 #include "base/image.h"
 #include "fuzz/fuzz.h"
+#include "verify/framing/capture.h"
 
 #include <blitref.h>
 

@@ -1,3 +1,4 @@
+#include "evidence/direct3d/probe/contract.h"
 #include "fuzz/fuzz.h"
 
 #include <blitref.h>

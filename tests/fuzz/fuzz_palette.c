@@ -1,3 +1,4 @@
+#include "formats/load.h"
 #include "fuzz/fuzz.h"
 
 #include <blitref.h>

@@ -1,5 +1,7 @@
 /* A series and its keys, from their text to the fit. The first line is the keys. */
+#include "formats/text/series.h"
 #include "fuzz/fuzz.h"
+#include "verify/fit/keys.h"
 
 #include <blitref.h>
 #include <stdlib.h>

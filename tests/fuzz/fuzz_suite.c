@@ -1,3 +1,4 @@
+#include "formats/suite/suite.h"
 #include "fuzz/fuzz.h"
 
 #include <blitref.h>

@@ -1,3 +1,4 @@
+#include "formats/sylpheed/fields.h"
 #include "fuzz.h"
 
 #include <blitref.h>

@@ -1,7 +1,22 @@
 /* What a program can get wrong, and the command cannot: each is refused, with a message that names it. */
 #include "base/error.h"
+#include "evidence/claims/check.h"
+#include "evidence/claims/notes.h"
+#include "formats/catalog/census.h"
+#include "formats/catalog/export.h"
+#include "formats/catalog/screens.h"
+#include "formats/render/frames.h"
+#include "formats/source/source.h"
+#include "formats/sylpheed/fields.h"
+#include "formats/text/series.h"
+#include "report/page/reports.h"
 #include "support/check.h"
 #include "support/scratch.h"
+#include "verify/compare/compare.h"
+#include "verify/fit/keys.h"
+#include "verify/fit/recover.h"
+#include "verify/framing/capture.h"
+#include "verify/suite/case.h"
 
 #include <math.h>
 

@@ -1,6 +1,7 @@
 /* Each fixture, cut at each length, is an error or gives what the whole file gives. */
 #include "formats/scene_file/read.h"
 #include "formats/sylpheed/archive.h"
+#include "formats/sylpheed/fields.h"
 #include "support/check.h"
 #include "support/scratch.h"
 

@@ -1,6 +1,9 @@
 /* A program that calls setlocale, and gets a decimal comma, gets the same numbers from the library. */
+#include "formats/text/series.h"
+#include "report/page/reports.h"
 #include "support/check.h"
 #include "support/scratch.h"
+#include "verify/fit/keys.h"
 
 #include <locale.h>
 #include <stdio.h>

@@ -1,4 +1,5 @@
 /* A scene's motion, which threads measure from the rows that they redraw, is that of its frames. */
+#include "formats/source/source.h"
 #include "support/check.h"
 #include "support/random_scene.h"
 

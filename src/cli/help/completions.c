@@ -6,12 +6,12 @@
 
 #define LOWER_CASE "abcdefghijklmnopqrstuvwxyz"
 
-static bool takes_file(const cli_option *option) {
-    return option->value && option->role != CLI_SETS;
+static bool takes_file(const blitref_option *option) {
+    return option->value && option->role != BLITREF_OPTION_SETS;
 }
 
 /* The words that are typed as they stand in a usage, such as "check" in "[check VECTORS]". */
-static void print_verbs(const cli_command *command) {
+static void print_verbs(const blitref_command *command) {
     for (const char *word = command->usage; *(word += strspn(word, " []|\n"));) {
         const size_t length = strcspn(word, " []|\n");
         if (strspn(word, LOWER_CASE) == length)
@@ -30,13 +30,13 @@ static void print_quoted(const char *text, const char *special) {
     }
 }
 
-static void print_bash_case(const cli_command *command) {
-    const cli_option *option;
+static void print_bash_case(const blitref_command *command) {
+    const blitref_option *option;
     printf("    %s)\n        options='", command->name);
-    for (size_t i = 0; (option = cli_option_at(command, i)); i++)
+    for (size_t i = 0; (option = blitref_option_at(command, i)); i++)
         printf(" --%s", option->name);
     printf("'\n        settings='");
-    for (size_t i = 0; (option = cli_option_at(command, i)); i++) {
+    for (size_t i = 0; (option = blitref_option_at(command, i)); i++) {
         if (option->value && !takes_file(option))
             printf(option->letter ? " --%s -%c" : " --%s", option->name, option->letter);
     }
@@ -45,7 +45,7 @@ static void print_bash_case(const cli_command *command) {
     puts("' ;;");
 }
 
-static void print_bash(const cli_command *const *commands, size_t count) {
+static void print_bash(const blitref_command *const *commands, size_t count) {
     printf("_blitref() {\n    local options settings verbs commands='");
     for (size_t i = 0; i < count; i++)
         printf(" %s", commands[i]->name);
@@ -68,7 +68,7 @@ static void print_bash(const cli_command *const *commands, size_t count) {
          "complete -o default -o filenames -F _blitref blitref");
 }
 
-static void print_zsh_option(const cli_option *option) {
+static void print_zsh_option(const blitref_option *option) {
     const char *joiner = option->value ? "=" : "";
     if (option->letter)
         printf(" \\\n        '*'{-%c,--%s%s}'[", option->letter, option->name, joiner);
@@ -84,7 +84,7 @@ static void print_zsh_option(const cli_option *option) {
     putchar('\'');
 }
 
-static void print_zsh(const cli_command *const *commands, size_t count) {
+static void print_zsh(const blitref_command *const *commands, size_t count) {
     puts("#compdef blitref\nlocal -a commands=(");
     for (size_t i = 0; i < count; i++) {
         printf("    '%s:", commands[i]->name);
@@ -97,8 +97,8 @@ static void print_zsh(const cli_command *const *commands, size_t count) {
         printf("%s)\n    _arguments '1:file:{compadd --", commands[i]->name);
         print_verbs(commands[i]);
         printf("; _files}' '*:file:_files'");
-        const cli_option *option;
-        for (size_t k = 0; (option = cli_option_at(commands[i], k)); k++)
+        const blitref_option *option;
+        for (size_t k = 0; (option = blitref_option_at(commands[i], k)); k++)
             print_zsh_option(option);
         puts(" ;;");
     }
@@ -111,7 +111,7 @@ static void print_fish_description(const char *text) {
     puts("'");
 }
 
-static void print_fish(const cli_command *const *commands, size_t count) {
+static void print_fish(const blitref_command *const *commands, size_t count) {
     for (size_t i = 0; i < count; i++) {
         const char *name = commands[i]->name;
         printf("complete -c blitref -n __fish_use_subcommand -f -a %s", name);
@@ -119,8 +119,8 @@ static void print_fish(const cli_command *const *commands, size_t count) {
         printf("complete -c blitref -n '__fish_prev_arg_in %s' -a '", name);
         print_verbs(commands[i]);
         puts("'");
-        const cli_option *option;
-        for (size_t k = 0; (option = cli_option_at(commands[i], k)); k++) {
+        const blitref_option *option;
+        for (size_t k = 0; (option = blitref_option_at(commands[i], k)); k++) {
             printf("complete -c blitref -n '__fish_seen_subcommand_from %s' -l %s", name, option->name);
             if (option->letter)
                 printf(" -s %c", option->letter);
@@ -131,10 +131,11 @@ static void print_fish(const cli_command *const *commands, size_t count) {
     }
 }
 
-blitref_status cli_print_completions(const char *shell, const cli_command *const *commands, size_t count,
+blitref_status cli_print_completions(const char *shell, const blitref_command *const *commands, size_t count,
                                      blitref_error *err) {
     static const char *const shells[] = {"bash", "zsh", "fish"};
-    static void (*const printers[])(const cli_command *const *, size_t) = {print_bash, print_zsh, print_fish};
+    static void (*const printers[])(const blitref_command *const *, size_t) = {print_bash, print_zsh,
+                                                                               print_fish};
     size_t index = 0;
     BLITREF_TRY(blitref_name_lookup(shell, shells, BLITREF_COUNT(shells), "shell", &index, err));
     printers[index](commands, count);

@@ -1,6 +1,6 @@
 #include "cli/help/help.h"
 
-#include "cli/result.h"
+#include "cli/console.h"
 #include "report/text/say.h"
 
 #include <string.h>
@@ -28,7 +28,7 @@ const cli_term cli_environment[] = {
 static void print_heading(const char *heading) {
     blitref_buffer text = {0};
     blitref_say_in(&text, BLITREF_BOLD, "\n%s\n", heading);
-    cli_show(stdout, &text, NULL);
+    blitref_show(cli_console().out, &text, NULL);
 }
 
 /* The first name is the longest. */
@@ -38,7 +38,7 @@ static void print_terms(const char *heading, const cli_term *terms) {
         printf("  %-*s  %s\n", (int)strlen(terms->name), term->name, term->meaning);
 }
 
-void cli_print_overview(const cli_command *const *commands, size_t count) {
+void cli_print_overview(const blitref_command *const *commands, size_t count) {
     printf("blitref %s.\n\n", cli_purpose);
     for (size_t i = 0; cli_usages[i]; i++)
         printf("%-6s blitref %s\n", i ? "" : "Usage:", cli_usages[i]);
@@ -51,7 +51,7 @@ void cli_print_overview(const cli_command *const *commands, size_t count) {
     printf("  blitref render scene.json -t 30 -o frame.png\n");
 }
 
-static void print_option(const cli_option *option) {
+static void print_option(const blitref_option *option) {
     const char letter[] = {'-', option->letter, ',', '\0'};
     char spelling[64];
     snprintf(spelling, sizeof spelling, "%3s --%s %s", option->letter ? letter : "", option->name,
@@ -59,13 +59,13 @@ static void print_option(const cli_option *option) {
     printf("  %-26s %s\n", spelling, option->help);
 }
 
-void cli_print_help(const cli_command *command) {
+void cli_print_help(const blitref_command *command) {
     printf("%s.\n\nUsage: blitref %s %s\n", command->summary, command->name, command->usage);
     if (command->details)
         printf("\n%s\n", command->details);
     print_heading("Options");
-    const cli_option *option;
-    for (size_t i = 0; (option = cli_option_at(command, i)); i++)
+    const blitref_option *option;
+    for (size_t i = 0; (option = blitref_option_at(command, i)); i++)
         print_option(option);
     print_heading("Examples");
     for (const char *line = command->examples; *line;) {

@@ -21,7 +21,7 @@ static void print_between(const char *before, const char *text, const char *afte
     fputs(after, stdout);
 }
 
-static void print_option(const cli_option *option) {
+static void print_option(const blitref_option *option) {
     puts(".TP");
     if (option->letter)
         printf("\\fB\\-%c\\fR, ", option->letter);
@@ -31,14 +31,14 @@ static void print_option(const cli_option *option) {
     print_between("\n", option->help, "\n");
 }
 
-static void print_command(const cli_command *command) {
+static void print_command(const blitref_command *command) {
     printf(".SS %s\n\\fBblitref %s\\fR", command->name, command->name);
     print_between(" ", command->usage, "\n");
     print_between(".PP\n", command->summary, ".\n");
     if (command->details)
         print_between(".PP\n.nf\n", command->details, "\n.fi\n");
-    const cli_option *option;
-    for (size_t i = 0; (option = cli_option_at(command, i)) != cli_common_options; i++)
+    const blitref_option *option;
+    for (size_t i = 0; (option = blitref_option_at(command, i)) != blitref_common_option_group; i++)
         print_option(option);
     print_between(".PP\n.EX\n", command->examples, "\n.EE\n");
 }
@@ -51,13 +51,13 @@ static void print_terms(const char *heading, const cli_term *terms) {
     }
 }
 
-void cli_print_manual(const cli_command *const *commands, size_t count) {
+void cli_print_manual(const blitref_command *const *commands, size_t count) {
     printf(".TH BLITREF 1 \"\" \"blitref %s\"\n.nh\n.ad l\n", blitref_version());
     print_between(".SH NAME\nblitref \\- ", cli_purpose, "\n.SH SYNOPSIS\n");
     for (size_t i = 0; cli_usages[i]; i++)
         print_between(".B blitref\n", cli_usages[i], "\n.br\n");
     puts(".SH OPTIONS\nEvery command takes these.");
-    for (const cli_option *option = cli_common_options; option->name; option++)
+    for (const blitref_option *option = blitref_common_option_group; option->name; option++)
         print_option(option);
     puts(".SH COMMANDS");
     for (size_t i = 0; i < count; i++)

@@ -2,6 +2,7 @@
 #ifndef BLITREF_EVIDENCE_CLAIMS_LEDGER_H
 #define BLITREF_EVIDENCE_CLAIMS_LEDGER_H
 
+#include "evidence/claims/notes.h"
 #include "evidence/claims/passage.h"
 
 #include <jansson.h>

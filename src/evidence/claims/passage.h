@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "blitref/claims.h"
+#include "evidence/claims/notes.h"
 
 #include <string.h>
 

@@ -2,6 +2,7 @@
 #include "evidence/receipt/features.h"
 
 #include "base/image.h"
+#include "evidence/receipt/fingerprint.h"
 
 #include <math.h>
 #include <sha2.h>

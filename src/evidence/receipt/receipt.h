@@ -4,9 +4,17 @@
 
 #include "base/error.h"
 #include "blitref/receipt.h"
+#include "blitref/suite.h"
+#include "evidence/claims/check.h"
+#include "evidence/receipt/fingerprint.h"
 
 #include <jansson.h>
 #include <omp.h>
+
+/* For a suite: give this observer to blitref_suite_run, and then its result to blitref_receipt_add_suite. */
+blitref_case_observer blitref_receipt_observer(blitref_receipt *receipt);
+blitref_status blitref_receipt_add_suite(blitref_receipt *receipt, const blitref_suite_result *result,
+                                         blitref_error *err);
 
 /* The key that tells a receipt from other JSON. Its value is the version of the format. */
 #define BLITREF_RECEIPT_KEY "blitref_receipt"

@@ -1,4 +1,5 @@
 /* Counting what the screens under a path hold, and searching it. */
+#include "formats/catalog/census.h"
 #include "base/engine.h"
 #include "formats/catalog/inventory.h"
 #include "formats/files/path.h"

@@ -1,4 +1,5 @@
 /* Writing what is under a path as PNGs and scene files. */
+#include "formats/catalog/export.h"
 #include "base/engine.h"
 #include "formats/catalog/font_sheet.h"
 #include "formats/catalog/inventory.h"

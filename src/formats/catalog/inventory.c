@@ -1,6 +1,7 @@
 #include "formats/catalog/inventory.h"
 
 #include "base/engine.h"
+#include "formats/catalog/screens.h"
 #include "formats/files/path.h"
 #include "formats/files/walk.h"
 

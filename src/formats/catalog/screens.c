@@ -1,4 +1,5 @@
 /* Listing the screens under a path. */
+#include "formats/catalog/screens.h"
 #include "formats/catalog/inventory.h"
 #include "formats/files/unique.h"
 

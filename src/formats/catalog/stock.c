@@ -1,4 +1,5 @@
 /* What the census, the export and the list of screens all do with one of an inventory's stock. */
+#include "formats/catalog/census.h"
 #include "formats/catalog/inventory.h"
 
 #include <stdlib.h>

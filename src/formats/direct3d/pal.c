@@ -1,6 +1,7 @@
 /* .pal files: Microsoft's RIFF form, Paint Shop Pro's text form, and bare entries. */
 #include "base/reader.h"
 #include "blitref/files.h"
+#include "formats/load.h"
 
 #include <string.h>
 

@@ -1,6 +1,7 @@
 /* The kind of output, by its name. */
 #include "base/array.h"
 #include "blitref/catalog.h"
+#include "formats/catalog/screens.h"
 #include "formats/files/path.h"
 #include "formats/render/frames.h"
 #include "formats/render/kinds.h"

@@ -4,6 +4,7 @@
 #include "formats/direct3d/states_json.h"
 #include "formats/files/file.h"
 #include "formats/files/path.h"
+#include "formats/load.h"
 #include "formats/scene_file/names.h"
 #include "formats/scene_file/read.h"
 #include "scene/direct3d/states.h"

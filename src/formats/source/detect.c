@@ -6,6 +6,7 @@
 #include "formats/files/walk.h"
 #include "formats/picture/other.h"
 #include "formats/source/reader.h"
+#include "formats/source/source.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,6 +4,23 @@
 
 #include "formats/source/reader.h"
 
+/* Whether `path` is one that blitref_source_open takes: "-", a folder, a pattern such as dir/%04d.png, an
+ * animated PNG or GIF, or a file with the name or the first bytes of a video. */
+bool blitref_path_moves(const char *path);
+
+/* Whether two paths are compared as recordings. Unless `folders_move`, two folders hold pairs of stills. */
+bool blitref_pair_moves(const char *a, const char *b, bool folders_move);
+
+/* Raw frames with no header, rows from the top. The stream is borrowed until the source is freed. */
+blitref_status blitref_source_from_stream(FILE *stream, const blitref_source_options *options,
+                                          blitref_source **source, blitref_error *err);
+
+/* A frame for each tick. The scene is borrowed until the source is freed. */
+blitref_status blitref_source_from_scene(const blitref_scene *scene, const blitref_source_options *options,
+                                         blitref_source **source, blitref_error *err);
+
+blitref_source_info blitref_source_describe(const blitref_source *source);
+
 /* The frame has planes or pixels; after the last its width is 0. */
 blitref_status blitref_source_next(blitref_source *source, blitref_stored_frame *stored, blitref_error *err);
 

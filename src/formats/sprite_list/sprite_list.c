@@ -1,6 +1,7 @@
 #include "formats/sprite_list/sprite_list.h"
 
 #include "base/image.h"
+#include "formats/catalog/screens.h"
 #include "formats/files/file.h"
 #include "formats/files/kind.h"
 #include "formats/files/path.h"

@@ -2,6 +2,7 @@
 #include "base/array.h"
 #include "base/text.h"
 #include "blitref/catalog.h"
+#include "formats/catalog/screens.h"
 #include "formats/files/pairing.h"
 #include "formats/files/walk.h"
 #include "formats/suite/suite.h"

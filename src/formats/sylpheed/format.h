@@ -4,6 +4,7 @@
 
 #include "blitref/sylpheed.h"
 #include "formats/format.h"
+#include "formats/sylpheed/fields.h"
 
 extern const blitref_format_row blitref_sylpheed_format;
 extern const blitref_container_type blitref_sylpheed_container;

@@ -5,6 +5,9 @@
 #include "formats/sylpheed/archive.h"
 #include "formats/sylpheed/text.h"
 
+/* The hash that an index holds for exactly that name, but for letter case; 0 if the game cannot write it. */
+uint32_t blitref_name_hash(const char *name);
+
 /* The root and the language folders, with forward slashes; ends with NULL. */
 extern const char *const blitref_usual_folders[];
 

@@ -4,6 +4,7 @@
 
 #include "base/reader.h"
 #include "blitref/sylpheed.h"
+#include "formats/sylpheed/fields.h"
 
 #include <string.h>
 

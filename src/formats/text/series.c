@@ -1,4 +1,5 @@
 /* A series of numbers, as a plain list or as one column of a table. */
+#include "formats/text/series.h"
 #include "base/names.h"
 #include "blitref/fit.h"
 #include "formats/files/file.h"

@@ -3,6 +3,7 @@
 #include "formats/files/kind.h"
 #include "formats/files/path.h"
 #include "formats/files/walk.h"
+#include "formats/load.h"
 #include "formats/trace/calls/parser.h"
 #include "formats/trace/freeze.h"
 #include "formats/trace/trace.h"

@@ -1,4 +1,5 @@
 #include "blitref/files.h"
+#include "formats/load.h"
 #include "report/explain/explain.h"
 #include "scene/scene.h"
 

@@ -1,4 +1,6 @@
+#include "verify/compare/compare.h"
 #include "report/json/json.h"
+#include "verify/framing/scaler.h"
 
 static json_t *regions_json(const blitref_difference *difference) {
     json_t *regions = json_array();

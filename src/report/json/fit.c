@@ -1,4 +1,5 @@
 #include "report/json/json.h"
+#include "verify/fit/keys.h"
 
 static json_t *key_json(blitref_fit_key key) {
     return json_pack("[oo]", blitref_number_json(key.t), blitref_number_json(key.value));

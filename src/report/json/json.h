@@ -4,8 +4,14 @@
 #define BLITREF_REPORT_JSON_JSON_H
 
 #include "blitref.h"
+#include "evidence/claims/check.h"
+#include "evidence/claims/notes.h"
+#include "evidence/direct3d/probe/contract.h"
+#include "formats/catalog/census.h"
+#include "formats/catalog/export.h"
 #include "formats/text/json_values.h"
 #include "report/explain/explain.h"
+#include "report/page/reports.h"
 
 /* scene.c */
 json_t *blitref_element_name_json(const blitref_scene *scene, uint32_t id); /* null for 0 */

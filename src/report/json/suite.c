@@ -1,4 +1,6 @@
 #include "report/json/json.h"
+#include "verify/compare/compare.h"
+#include "verify/suite/case.h"
 
 static json_t *findings_json(const blitref_findings *findings, bool with_cause) {
     json_t *array = json_array();

@@ -5,6 +5,7 @@
 #include "formats/files/walk.h"
 #include "report/json/json.h"
 #include "report/words.h"
+#include "verify/compare/compare.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

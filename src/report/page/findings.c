@@ -6,6 +6,8 @@
 #include "raster/state.h"
 #include "report/json/json.h"
 #include "report/words.h"
+#include "verify/compare/compare.h"
+#include "verify/framing/scaler.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -2,6 +2,7 @@
 #include "report/page/page.h"
 
 #include "report/json/json.h"
+#include "verify/fit/keys.h"
 #include "verify/fit/model.h"
 
 #include <inttypes.h>

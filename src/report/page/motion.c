@@ -3,6 +3,7 @@
 
 #include "base/box.h"
 #include "formats/files/guard.h"
+#include "formats/source/source.h"
 #include "report/json/json.h"
 #include "report/words.h"
 

@@ -6,6 +6,8 @@
 #include "base/text.h"
 #include "blitref/report.h"
 #include "formats/text/json_values.h"
+#include "report/page/reports.h"
+#include "verify/fit/recover.h"
 
 /* The page's text before and after its data, made from web/ by cmake/Embed.cmake. */
 extern const unsigned char blitref_page_head[], blitref_page_tail[];
@@ -112,7 +114,7 @@ blitref_status blitref_view_make(const blitref_view_desc *desc, json_t **view, j
 typedef struct blitref_scene_view_desc {
     const blitref_scene *scene;
     double t;
-    const blitref_capture *capture;
+    const struct blitref_capture *capture;
     int32_t noise; /* levels that widen the bounds */
     const blitref_verify_options *options;
     const blitref_cause *causes;

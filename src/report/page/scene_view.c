@@ -3,6 +3,7 @@
 #include "report/page/page.h"
 
 #include "base/image.h"
+#include "verify/framing/capture.h"
 
 enum { MAX_MISTAKE_PICTURES = 12 };
 

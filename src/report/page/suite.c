@@ -3,7 +3,9 @@
 
 #include "formats/files/guard.h"
 #include "report/json/json.h"
+#include "verify/compare/compare.h"
 #include "verify/compare/pair.h"
+#include "verify/suite/case.h"
 
 #include <stdlib.h>
 

@@ -3,6 +3,7 @@
 
 #include "report/words.h"
 #include "verify/compare/compare.h"
+#include "verify/framing/capture.h"
 
 /* How far each channel may go from the reference towards `bound`; 255 where the pixel is not compared. */
 static json_t *allowance_json(const blitref_view_desc *desc, const blitref_scope *scope,

@@ -1,4 +1,5 @@
 #include "report/rows/rows.h"
+#include "verify/result/recording.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "blitref/recording.h"
+#include "verify/fit/recover.h"
 
 /* Set the first two fields and zero the rest. */
 typedef struct blitref_rows {

@@ -1,5 +1,7 @@
 /* How two pictures differ, and what had been done to a capture. */
+#include "verify/compare/compare.h"
 #include "report/text/say.h"
+#include "verify/framing/scaler.h"
 
 #include <inttypes.h>
 

@@ -2,6 +2,7 @@
 #include "report/text/say.h"
 #include "report/text/text.h"
 #include "report/words.h"
+#include "verify/compare/compare.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,5 +1,6 @@
 #include "report/text/say.h"
 #include "report/text/text.h"
+#include "verify/fit/keys.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,6 +1,8 @@
 #include "base/box.h"
 #include "report/text/say.h"
 #include "report/text/text.h"
+#include "verify/compare/compare.h"
+#include "verify/suite/case.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -4,7 +4,13 @@
 #define BLITREF_REPORT_TEXT_TEXT_H
 
 #include "blitref.h"
+#include "evidence/claims/check.h"
+#include "evidence/claims/notes.h"
+#include "evidence/direct3d/probe/contract.h"
+#include "formats/catalog/census.h"
+#include "formats/catalog/export.h"
 #include "report/explain/explain.h"
+#include "report/page/reports.h"
 
 /* scene.c. Of caveats there is a line for each unknown, and one for each assumption however many elements it
  * touched. */

@@ -4,6 +4,16 @@
 
 #include "verify/compare/scope.h"
 
+/* "none", "slight", "broad", "deep" or "broad and deep". */
+const char *blitref_spread_name(blitref_spread spread);
+
+/* Shows where they differ, in a new RGBA image for blitref_image_free: the reference in dim grey, differing
+ * pixels from violet (1 level) through orange (16) to pale yellow (128), tolerated ones in dark blue, and
+ * stripes over what was not compared. */
+blitref_status blitref_heat_map(const blitref_image *reference, const blitref_image *capture,
+                                const blitref_compare_options *options, blitref_image *map,
+                                blitref_error *err);
+
 /* Sound images of the scope's size. A channel's error is its distance from the range `low` to `high`; for a
  * plain comparison both are the reference. */
 typedef struct blitref_comparison {

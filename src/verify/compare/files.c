@@ -8,7 +8,10 @@
 #include "formats/files/pairing.h"
 #include "formats/files/path.h"
 #include "formats/files/walk.h"
+#include "formats/source/source.h"
+#include "verify/compare/compare.h"
 #include "verify/compare/pair.h"
+#include "verify/compare/recordings.h"
 
 #include <inttypes.h>
 #include <math.h>

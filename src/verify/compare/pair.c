@@ -5,6 +5,7 @@
 #include "formats/files/file.h"
 #include "formats/picture/png_chunks.h"
 #include "verify/compare/scope.h"
+#include "verify/framing/capture.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,6 +3,7 @@
 
 #include "formats/source/source.h"
 #include "verify/align/pairing.h"
+#include "verify/compare/recordings.h"
 
 #include <math.h>
 #include <stdlib.h>

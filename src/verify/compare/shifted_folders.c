@@ -1,6 +1,8 @@
 /* Two folders of pictures that turn out to be one sequence, shifted. */
 #include "base/error.h"
 #include "blitref/recording.h"
+#include "formats/source/source.h"
+#include "verify/compare/recordings.h"
 
 enum { FEWEST_FRAMES = 8 };
 

@@ -1,5 +1,6 @@
 #include "base/engine.h"
 #include "verify/fit/align.h"
+#include "verify/fit/keys.h"
 #include "verify/fit/propose.h"
 #include "verify/median.h"
 

@@ -4,6 +4,7 @@
 #include "base/names.h"
 #include "blitref/fit.h"
 #include "formats/text/number.h"
+#include "verify/fit/keys.h"
 
 #include <stdlib.h>
 #include <string.h>

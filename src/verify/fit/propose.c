@@ -1,6 +1,7 @@
 /* Keys for a series that has none: the shortest path from its first sample to its last, where two samples
  * are joined if a curve between them gives every sample on the way. */
 #include "verify/fit/propose.h"
+#include "verify/fit/keys.h"
 
 #include <stdlib.h>
 

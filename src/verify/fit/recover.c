@@ -1,5 +1,6 @@
 /* An element's alpha and position, from the pixels. A pixel is linear in the alpha, so at any position the
  * best alpha is a least-squares quotient; the position is searched for, from coarse steps to fine. */
+#include "verify/fit/recover.h"
 #include "base/array.h"
 #include "verify/result/recording.h"
 

@@ -5,7 +5,7 @@
 #define BLITREF_VERIFY_FRAMING_BARS_H
 
 #include "base/image.h"
-#include "blitref/capture.h"
+#include "verify/framing/capture_desc.h"
 
 enum { BLITREF_MAX_USUAL_PLACES = 16 };
 

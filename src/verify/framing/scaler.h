@@ -5,6 +5,9 @@
 #include "base/image.h"
 #include "blitref/capture.h"
 
+/* "nearest", "bilinear", "bicubic", "lanczos", "area" or "unknown". */
+const char *blitref_scaler_name(blitref_scaler scaler);
+
 /* The pixels of `to_width` by `to_height` that `box`, in `from_width` by `from_height`, overlaps. */
 blitref_box blitref_box_rescale(blitref_box box, int32_t from_width, int32_t from_height, int32_t to_width,
                                 int32_t to_height);

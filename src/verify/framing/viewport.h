@@ -7,7 +7,7 @@
 #ifndef BLITREF_VERIFY_FRAMING_VIEWPORT_H
 #define BLITREF_VERIFY_FRAMING_VIEWPORT_H
 
-#include "blitref/capture.h"
+#include "verify/framing/capture_desc.h"
 #include "verify/framing/resemblance.h"
 
 typedef struct blitref_framing {

@@ -4,7 +4,7 @@
 #define BLITREF_VERIFY_LOCATE_AMEND_H
 
 #include "base/array.h"
-#include "blitref/locate.h"
+#include "verify/locate/locate.h"
 #include "verify/locate/search.h"
 
 /* amend.c. `document` is what search->scene was read from. With `rough`, the corrections go into `result`,

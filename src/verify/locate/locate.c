@@ -10,6 +10,7 @@
 #include "formats/scene_file/write.h"
 #include "formats/sprite_list/sprite_list.h"
 #include "verify/compare/compare.h"
+#include "verify/framing/capture.h"
 #include "verify/locate/amend.h"
 
 #include <stdlib.h>

@@ -1,4 +1,5 @@
 /* A capture's motion laid over its scene's: which frozen runs are declared, and which ramps lack states. */
+#include "verify/motion/stretches.h"
 #include "base/array.h"
 #include "blitref/motion.h"
 #include "verify/align/aligner.h"

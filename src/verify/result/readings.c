@@ -1,6 +1,7 @@
 #include "verify/result/readings.h"
 
 #include "base/array.h"
+#include "formats/load.h"
 
 #include <stdio.h>
 

@@ -4,7 +4,15 @@
 
 #include "base/error.h"
 #include "blitref/files.h"
+#include "blitref/recording.h"
 #include "blitref/verify.h"
+
+/* For a recording that did not match a scene with unknown Direct3D cells: opens `path` again for each
+ * reading, and adds their verdicts to the result. A pipe cannot be read again, and gets none. */
+blitref_status blitref_verify_recording_readings(const blitref_scene *scene, const char *path,
+                                                 const blitref_source_options *source_options,
+                                                 const blitref_recording_options *options,
+                                                 blitref_recording *recording, blitref_error *err);
 
 typedef struct blitref_reading_judge {
     /* Verifies the capture against the scene as one reading draws it. */

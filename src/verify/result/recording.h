@@ -4,6 +4,9 @@
 
 #include "verify/align/follow.h"
 
+/* The tick that a frame should show: its `t`, or that of the one clock if the recording is `steady`. */
+double blitref_recording_due(const blitref_recording *recording, int64_t frame);
+
 /* `watcher` may be NULL. */
 blitref_status blitref_watch_recording(const blitref_scene *scene, blitref_source *source,
                                        const blitref_recording_options *options,

@@ -2,7 +2,9 @@
 
 #include "base/array.h"
 #include "formats/files/walk.h"
+#include "formats/source/source.h"
 #include "verify/compare/pair.h"
+#include "verify/compare/recordings.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -5,6 +5,9 @@
 #include "base/error.h"
 #include "blitref/suite.h"
 
+/* "passed", "expected", "undetermined", "failed", "unexpected pass", "wrong cause", "missing" or "error". */
+const char *blitref_case_outcome_name(blitref_case_outcome outcome);
+
 typedef struct blitref_case_run {
     size_t index;               /* in the suite */
     const blitref_scene *scene; /* of a `verify` case */

@@ -3,6 +3,7 @@
 #define BLITREF_EVIDENCE_DIRECT3D_PROBE_DEVICE_H
 
 #include "blitref/contract.h"
+#include "evidence/direct3d/probe/contract.h"
 #include "formats/text/json.h"
 
 /* `device` already has its API. A failed control is an error. */

@@ -7,6 +7,9 @@
 #include "formats/text/json.h"
 #include "scene/assumptions.h"
 
+/* The full set of vectors, as text for the caller to free. An unknown cell's results are null. */
+blitref_status blitref_vectors_create(char **text, blitref_error *err);
+
 typedef struct blitref_vector_run {
     blitref_pixel_result result;   /* no colour if it reached an unknown cell */
     blitref_assumption_id unknown; /* that cell's; else BLITREF_NO_ASSUMPTION */

@@ -11,6 +11,9 @@
 #define BLITREF_WEIGHT_PLAY (1.0 / 256)
 /* Mipmap levels: GPUs take the logarithm as straight between powers of two, which is 0.09 off. */
 #define BLITREF_LOD_PLAY 0.125
+/* Of the texels that a line passes for each pixel of its longer axis. A GPU may take the step along x and y
+ * of a value that is constant across the line, which at 45 degrees is half of that. */
+#define BLITREF_LINE_STEP_PLAY 0.5
 /* Levels of a byte: a vertex colour may have been a float before it was rounded. */
 #define BLITREF_COLOR_PLAY 0.5F
 /* Steps of sRGB, in decoding: Direct3D 10's tolerance is 0.6. */

@@ -143,11 +143,12 @@ static blitref_range vertex_color(const blitref_layer *layer, const blitref_shap
         blitref_lanes_abs(a * (float)in->weights_per_x[1] + b * (float)in->weights_per_x[2]) +
         blitref_lanes_abs(a * (float)in->weights_per_y[1] + b * (float)in->weights_per_y[2]);
     const blitref_whole_lanes exact = (a == 0) & (b == 0) & ((first == 0) | (first == 255));
-    const blitref_range own = blitref_range_widen(
-        (blitref_range){value, value},
-        blitref_lanes_pick(exact, blitref_lanes_all(0), slope * (float)in->play + BLITREF_COLOR_PLAY));
+    const blitref_lanes play =
+        blitref_lanes_pick(exact, blitref_lanes_all(0), slope * (float)in->play + BLITREF_COLOR_PLAY);
+    /* Past the end of a line the colour runs on, and a GPU may clamp it only once it is tinted. */
     return blitref_whole_levels(
-        (blitref_range){own.low * layer->color.low / 255, own.high * layer->color.high / 255});
+        (blitref_range){blitref_lanes_saturate(value - play) * layer->color.low / 255,
+                        blitref_lanes_saturate((value + play) * layer->color.high / 255)});
 }
 
 static void run_shader(const blitref_quad *quad, const blitref_shader_input *in, blitref_choices *choices) {
@@ -165,11 +166,11 @@ static void run_shader(const blitref_quad *quad, const blitref_shader_input *in,
     blitref_choices_add(choices, blitref_uses_srgb(&quad->state) ? range : blitref_whole_levels(range));
 }
 
-/* GPUs take one difference for four pixels, between corners that they have snapped. Along a slanted line they
- * may measure it by the line's length or by its longer axis. */
+/* GPUs take one difference for four pixels, between corners that they have snapped. See precision.h for
+ * lines. */
 static double lod_play(const blitref_quad *quad, const blitref_weights *weights, double play, double bend) {
     const double stretch = 2 * play * steepness(&weights->second) +
-                           (is_lines(quad) ? 1 - sqrt(0.5) : 2 * play * steepness(&weights->third));
+                           (is_lines(quad) ? BLITREF_LINE_STEP_PLAY : 2 * play * steepness(&weights->third));
     const double change = (3 + 2 * play) * bend + (stretch > 0.01 ? stretch : 0);
     return change == 0 ? 0 : change < 0.9 ? -log2(1 - change) : 64;
 }

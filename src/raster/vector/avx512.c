@@ -1,7 +1,8 @@
 #define LANES 16
-#include "raster/vector/lanes.h"
-
-#include <immintrin.h>
+#define NATIVE __m512i
+#define INTRINSIC(name) _mm512_##name
+#define IN_EACH_BLOCK _mm512_broadcast_i32x4
+#include "raster/vector/avx.h"
 
 INLINE __mmask16 first_lanes(int32_t count) {
     return (__mmask16)((1U << count) - 1);
@@ -20,23 +21,6 @@ INLINE void store_part(void *to, vec32 value, int32_t count) {
         _mm256_mask_storeu_epi32(to, (__mmask8)first_lanes(count), _mm512_castsi512_si256((__m512i)value));
     else
         _mm512_mask_storeu_epi32(to, first_lanes(count), (__m512i)value);
-}
-
-INLINE vec16 multiply_high(vec16 a, vec16 b) {
-    return (vec16)_mm512_mulhi_epu16((__m512i)a, (__m512i)b);
-}
-
-INLINE vec32 add_bytes_saturating(vec32 a, vec32 b) {
-    return (vec32)_mm512_adds_epu8((__m512i)a, (__m512i)b);
-}
-
-INLINE vec16 spread_seconds(vec16 pairs) {
-    const __m128i order = _mm_setr_epi8(2, 3, 2, 3, 6, 7, 6, 7, 10, 11, 10, 11, 14, 15, 14, 15);
-    return (vec16)_mm512_shuffle_epi8((__m512i)pairs, _mm512_broadcast_i32x4(order));
-}
-
-INLINE veci32 clamp_lanes(veci32 value, veci32 high) {
-    return (veci32)_mm512_min_epi32(_mm512_max_epi32((__m512i)value, _mm512_setzero_si512()), (__m512i)high);
 }
 
 INLINE vec32 pick(const blitref_color *window, vec32 index) {
@@ -76,7 +60,7 @@ INLINE vec32 gather(const blitref_color *base, const int32_t *index) {
 
 INLINE void store_rgb(uint8_t *to, vec32 pixels) {
     const __m128i order = _mm_setr_epi8(0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 0, 0, 0, 0);
-    const __m512i packed = _mm512_shuffle_epi8((__m512i)pixels, _mm512_broadcast_i32x4(order));
+    const __m512i packed = shuffle_bytes((__m512i)pixels, order);
     store(to,
           (vec32)_mm512_permutexvar_epi32((__m512i)(veci32){0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14}, packed));
 }
@@ -85,34 +69,11 @@ INLINE vec32 load_rgb(const uint8_t *from) {
     const __m128i order = _mm_setr_epi8(0, 1, 2, 0, 3, 4, 5, 0, 6, 7, 8, 0, 9, 10, 11, 0);
     const __m512i spread = _mm512_permutexvar_epi32(
         (__m512i)(veci32){0, 1, 2, 0, 3, 4, 5, 0, 6, 7, 8, 0, 9, 10, 11}, (__m512i)load(from));
-    return (vec32)_mm512_shuffle_epi8(spread, _mm512_broadcast_i32x4(order)) | 0xff000000;
+    return (vec32)shuffle_bytes(spread, order) | 0xff000000;
 }
 
 INLINE bool any_lane(veci32 lanes) {
     return _mm512_test_epi32_mask((__m512i)lanes, (__m512i)lanes) != 0;
-}
-
-INLINE vec32 swap_red_and_blue(vec32 pixels) {
-    const __m128i order = _mm_setr_epi8(2, 1, 0, 3, 6, 5, 4, 7, 10, 9, 8, 11, 14, 13, 12, 15);
-    return (vec32)_mm512_shuffle_epi8((__m512i)pixels, _mm512_broadcast_i32x4(order));
-}
-
-/* One instruction multiplies a source byte and a canvas byte by their weights and adds them. It takes one
- * side as signed, so 128 comes off those bytes first, and 128 * 255 goes back on the sum. */
-#define HAS_MIX_BYTES
-INLINE vec32 mix_bytes(vec32 source, vec32 canvas, vec32 alphas, int8_t at) {
-    const __m128i first = _mm_setr_epi8(0, 0, 0, 0, 0, 0, 0, 0, 4, 4, 4, 4, 4, 4, 4, 4);
-    const __m512i order = _mm512_broadcast_i32x4(_mm_add_epi8(first, _mm_set1_epi8(at)));
-    const __m512i a = (__m512i)(source ^ 0x80808080), b = (__m512i)(canvas ^ 0x80808080);
-    const vec16 left = (vec16)_mm512_shuffle_epi8((__m512i)alphas, order) ^ 0xff00;
-    const vec16 right =
-        (vec16)_mm512_shuffle_epi8((__m512i)alphas, (__m512i)((vec32)order + 0x08080808)) ^ 0xff00;
-    const vec16 low =
-        (vec16)_mm512_maddubs_epi16((__m512i)left, _mm512_unpacklo_epi8(a, b)) + (128 * 255 + 1);
-    const vec16 high =
-        (vec16)_mm512_maddubs_epi16((__m512i)right, _mm512_unpackhi_epi8(a, b)) + (128 * 255 + 1);
-    return (vec32)_mm512_packus_epi16((__m512i)multiply_high(low, (vec16){0} + 257),
-                                      (__m512i)multiply_high(high, (vec16){0} + 257));
 }
 
 #define HAS_LOOK_UP_BYTES

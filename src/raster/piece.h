@@ -2,31 +2,28 @@
 #ifndef BLITREF_RASTER_PIECE_H
 #define BLITREF_RASTER_PIECE_H
 
-#include "raster/placement.h"
+#include "raster/perspective.h"
 
-/* One channel of the vertex colour, with 16 fraction bits and a half added. It wraps as a ramp does. */
-typedef struct blitref_gradient {
-    uint32_t at_origin, per_x, per_y;
-} blitref_gradient;
-
-/* A value at the first corner, and how much more it is at the second and the third. */
-typedef struct blitref_attribute {
-    float first, to_second, to_third;
-} blitref_attribute;
+/* For a shader: a corner's weight is its share over `total`. */
+typedef struct blitref_shares {
+    blitref_slope second, third, total;
+} blitref_shares;
 
 /* Pieces are compared as bytes. */
 typedef struct blitref_piece {
-    blitref_placement placement; /* under perspective, its ramps give the first corner's position */
+    blitref_placement placement; /* its ramps leave perspective out */
     blitref_color color;         /* of all of it, if `flat` */
-    bool flat, perspective;
+    bool flat;
+    bool tilted;     /* its corners differ in w, and it has no shader */
     bool fits_lanes; /* each position is within BLITREF_LANE_TEXELS of the texture's origin */
     bool on_centres; /* of texels: at the full size, the bilinear filter gives what the nearest does */
     int32_t lod;     /* without perspective; see raster/sample.h */
     uint32_t primitive, vertices[3];
-    blitref_gradient gradients[4]; /* neither flat nor under perspective */
-    /* The rest is set under perspective or a shader. A corner's weight is its share over `total`. */
-    blitref_slope second, third, total;
-    blitref_attribute u, v, colors[4];
+    union {
+        blitref_gradient gradients[4];   /* of the colour, with a half added; unless it is flat or tilted */
+        blitref_perspective perspective; /* if it is tilted */
+        blitref_shares shares;           /* under a shader */
+    };
 } blitref_piece;
 
 enum { BLITREF_LANE_TEXELS = 30000 };
@@ -42,12 +39,20 @@ typedef struct blitref_interpolated {
     blitref_color color;
 } blitref_interpolated;
 
-blitref_interpolated blitref_interpolate(const blitref_quad *quad, const blitref_piece *piece, int32_t x,
-                                         int32_t y);
+/* All that changes across a piece that is flat and not tilted. */
+static inline blitref_interpolated blitref_interpolate_position(const blitref_piece *piece, int32_t x,
+                                                                int32_t y) {
+    return (blitref_interpolated){blitref_ramp_at(&piece->placement.u, x, y),
+                                  blitref_ramp_at(&piece->placement.v, x, y), piece->lod, piece->color};
+}
 
-/* A slope at the left side of its piece's box. Along the row, perspective goes on in single precision. */
-static inline float blitref_row_start(const blitref_piece *piece, const blitref_slope *slope, int32_t y) {
-    return (float)(slope->at_box + (y - piece->placement.box.y) * slope->per_y);
+blitref_interpolated blitref_interpolate_varying(const blitref_quad *quad, const blitref_piece *piece,
+                                                 int32_t x, int32_t y);
+
+static inline blitref_interpolated blitref_interpolate(const blitref_quad *quad, const blitref_piece *piece,
+                                                       int32_t x, int32_t y) {
+    return piece->flat && !piece->tilted ? blitref_interpolate_position(piece, x, y)
+                                         : blitref_interpolate_varying(quad, piece, x, y);
 }
 
 #endif

@@ -19,6 +19,15 @@ typedef struct blitref_ramp {
     uint64_t at_origin, per_x, per_y;
 } blitref_ramp;
 
+/* The same for a smaller number, with 16 fraction bits. */
+typedef struct blitref_gradient {
+    uint32_t at_origin, per_x, per_y;
+} blitref_gradient;
+
+typedef struct blitref_corner_values {
+    double at[3];
+} blitref_corner_values;
+
 /* A real value as a function of the pixel, from the top-left pixel of a placement's box. */
 typedef struct blitref_slope {
     double at_box, per_x, per_y;
@@ -66,6 +75,12 @@ bool blitref_covers(const blitref_placement *placement, int32_t x, int32_t y);
 /* The coordinate at the centre of a covered pixel, before it is clamped to the texture. */
 static inline int64_t blitref_ramp_at(const blitref_ramp *ramp, int32_t x, int32_t y) {
     return (int64_t)(ramp->at_origin + (uint64_t)x * ramp->per_x + (uint64_t)y * ramp->per_y);
+}
+
+/* The whole part. */
+static inline int32_t blitref_gradient_at(const blitref_gradient *gradient, int32_t x, int32_t y) {
+    return (int32_t)(gradient->at_origin + (uint32_t)x * gradient->per_x + (uint32_t)y * gradient->per_y) >>
+           16;
 }
 
 /* A position or a step with BLITREF_TEXEL_BITS, in texels. */

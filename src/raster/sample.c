@@ -8,24 +8,25 @@
 /* Bytes; or, from an sRGB texture, light. */
 typedef int32_t sample __attribute__((vector_size(16)));
 
-int32_t blitref_lod(const blitref_sampler_state *sampler, float u_per_x, float v_per_x, float u_per_y,
-                    float v_per_y) {
-    const float along_x = u_per_x * u_per_x + v_per_x * v_per_x,
-                along_y = u_per_y * u_per_y + v_per_y * v_per_y;
-    const float longer = along_x > along_y ? along_x : along_y,
-                square = longer < 0x1p100F ? longer : 0x1p100F;
-    uint32_t bits; /* a float's exponent is the whole part of its logarithm */
-    memcpy(&bits, &square, sizeof bits);
-    const int32_t rough = (int32_t)(bits >> 15) - 127 * 256, fraction = rough & 255;
-    const int32_t logarithm = rough + (fraction * (256 - fraction) * BLITREF_LOG_BEND >> 16);
-    return (logarithm >> 1) + (int32_t)(sampler->lod_bias * BLITREF_LOD_STEPS);
+static uint64_t magnitude(uint64_t step) {
+    return (int64_t)step < 0 ? -step : step;
+}
+
+/* Rounds `dropped` bits off each step first. */
+static uint64_t square_of(uint64_t u, uint64_t v, int32_t dropped) {
+    const uint64_t half = (uint64_t)1 << dropped >> 1, a = (u + half) >> dropped, b = (v + half) >> dropped;
+    return a * a + b * b;
 }
 
 int32_t blitref_ramps_lod(const blitref_sampler_state *sampler, const blitref_ramp *u,
                           const blitref_ramp *v) {
-    return blitref_lod(
-        sampler, (float)blitref_in_texels((int64_t)u->per_x), (float)blitref_in_texels((int64_t)v->per_x),
-        (float)blitref_in_texels((int64_t)u->per_y), (float)blitref_in_texels((int64_t)v->per_y));
+    enum { KEPT_BITS = 24 };
+    const uint64_t u_x = magnitude(u->per_x), v_x = magnitude(v->per_x), u_y = magnitude(u->per_y),
+                   v_y = magnitude(v->per_y);
+    const int32_t dropped = blitref_max(64 - KEPT_BITS - __builtin_clzll(u_x | v_x | u_y | v_y | 1), 0);
+    const uint64_t along_x = square_of(u_x, v_x, dropped), along_y = square_of(u_y, v_y, dropped);
+    return (blitref_log2((along_x > along_y ? along_x : along_y) | 1) >> 1) +
+           (dropped - BLITREF_TEXEL_BITS) * BLITREF_LOD_STEPS + blitref_lod_bias(sampler);
 }
 
 blitref_detail blitref_detail_at(const blitref_texture *texture, const blitref_state *state, int32_t lod) {
@@ -103,19 +104,13 @@ static sample mix_four(const blitref_texture *level, const blitref_state *state,
     return sum >> 16;
 }
 
-/* From the full size to a mipmap's. Rounding does not carry a position out of the texture. */
-static int32_t scale_position(int32_t position, int32_t size, int32_t to_size, blitref_wrap_mode wrap) {
-    const int32_t scaled = (int32_t)((float)position * ((float)to_size / (float)size));
-    return wrap == BLITREF_WRAP_BORDER ? scaled : blitref_min(scaled, to_size * 65536 - 1);
-}
-
 /* The position has 16 fraction bits, and is in texels of the full size. */
 static sample sample_level(const blitref_texture *texture, const blitref_state *state, int32_t index,
                            bool nearest, int32_t u, int32_t v) {
     const blitref_texture *level = blitref_texture_level(texture, index);
     if (index > 0) {
-        u = scale_position(u, texture->plain.plane.width, level->plain.plane.width, state->sampler.wrap_u);
-        v = scale_position(v, texture->plain.plane.height, level->plain.plane.height, state->sampler.wrap_v);
+        u = (int32_t)((int64_t)u * level->plain.plane.width / texture->plain.plane.width);
+        v = (int32_t)((int64_t)v * level->plain.plane.height / texture->plain.plane.height);
     }
     return nearest ? fetch(level, state, u >> 16, v >> 16) : mix_four(level, state, u, v);
 }

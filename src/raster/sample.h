@@ -16,9 +16,18 @@ static inline bool blitref_uses_lod(const blitref_quad *quad) {
            (sampler->mip_filter && quad->texture->mipmap_count);
 }
 
-/* From the texels that a pixel's step moves by: the logarithm of the longer step, with the bias. */
-int32_t blitref_lod(const blitref_sampler_state *sampler, float u_per_x, float v_per_x, float u_per_y,
-                    float v_per_y);
+/* The base-2 logarithm of a value above 0, in BLITREF_LOD_STEPS. */
+static inline int32_t blitref_log2(uint64_t value) {
+    const int32_t zeros = __builtin_clzll(value), fraction = (int32_t)(value << zeros >> 55) & 255;
+    return (63 - zeros) * BLITREF_LOD_STEPS + fraction +
+           (fraction * (256 - fraction) * BLITREF_LOG_BEND >> 16);
+}
+
+static inline int32_t blitref_lod_bias(const blitref_sampler_state *sampler) {
+    return (int32_t)(sampler->lod_bias * BLITREF_LOD_STEPS);
+}
+
+/* The logarithm of the longer of the two steps that a pixel makes in the texture, with the bias. */
 int32_t blitref_ramps_lod(const blitref_sampler_state *sampler, const blitref_ramp *u, const blitref_ramp *v);
 
 /* What a level of detail comes to. */

@@ -3,6 +3,7 @@
 #include "raster/sample.h"
 #include "raster/srgb.h"
 
+#include <math.h>
 #include <string.h>
 
 static inline void set_weights(double weights[3], double first, double second, double third) {
@@ -35,7 +36,7 @@ bool blitref_run_shader(const blitref_shader *shader, const blitref_piece *piece
     input.wants_bounds = false;
     input.play = 0;
     memcpy(input.vertices, piece->vertices, sizeof input.vertices);
-    weigh(&piece->second, &piece->third, &piece->total, x - piece->placement.box.x,
+    weigh(&piece->shares.second, &piece->shares.third, &piece->shares.total, x - piece->placement.box.x,
           y - piece->placement.box.y, &input);
     blitref_shader_output output = {0};
     shader->run(shader->context, &input, &output);
@@ -48,15 +49,24 @@ bool blitref_run_shader(const blitref_shader *shader, const blitref_piece *piece
     return !output.discard;
 }
 
+static uint64_t step_of(double texels) {
+    return (uint64_t)blitref_position_from(fabs(texels));
+}
+
+static int32_t lod_of(const blitref_sampler_state *sampler, const blitref_lookup *lookup, double width,
+                      double height) {
+    const blitref_ramp u = {0, step_of(lookup->u_per_x * width), step_of(lookup->u_per_y * width)};
+    const blitref_ramp v = {0, step_of(lookup->v_per_x * height), step_of(lookup->v_per_y * height)};
+    return blitref_ramps_lod(sampler, &u, &v);
+}
+
 blitref_bounded_color blitref_lookup_value(const blitref_texture *texture, const blitref_state *state,
                                            const blitref_lookup *lookup) {
     const double width = texture->plain.plane.width, height = texture->plain.plane.height;
     blitref_interpolated at = {blitref_position_from(lookup->u * width),
                                blitref_position_from(lookup->v * height)};
     if (state->sampler.min_filter || state->sampler.mip_filter)
-        at.lod =
-            blitref_lod(&state->sampler, (float)(lookup->u_per_x * width), (float)(lookup->v_per_x * height),
-                        (float)(lookup->u_per_y * width), (float)(lookup->v_per_y * height));
+        at.lod = lod_of(&state->sampler, lookup, width, height);
     int32_t light[4];
     blitref_sample_light(texture, state, &at, light);
     blitref_bounded_color color;

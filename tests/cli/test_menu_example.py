@@ -1,5 +1,6 @@
 """The example menu, which uses most of what a scene file can say."""
 
+import json
 import shutil
 
 import numpy as np
@@ -11,6 +12,11 @@ class Menu(CommandTest):
     def setUp(self):
         super().setUp()
         shutil.copytree(ROOT / "examples/menu", self.dir, dirs_exist_ok=True)
+
+    def test_a_receipt_of_it_follows_its_text_and_its_panel(self):
+        self.blitref("trace", "scene.json", "-t", 125, "--receipt", "r.json")
+        used = json.loads((self.dir / "r.json").read_text())["fingerprints"]
+        self.assertLessEqual({"text", "panel", "clip", "gradient"}, used.keys())
 
     def test_it_draws_the_manuals_picture_also_once_exported(self):
         self.blitref("export", "scene.json", "-o", "out/menu.json")

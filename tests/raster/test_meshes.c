@@ -88,6 +88,45 @@ PATH_TEST(perspective_is_corrected) {
     expect_row(quad, 5, cpu, "17 59 116 198 0");
 }
 
+/* A floor of 900 by 700 pixels whose far side is `depth` times as far, against real numbers. */
+static void expect_true_floor(const blitref_texture *texture, float depth) {
+    const double texels = 8 * 500;
+    const blitref_vertex corners[] = {
+        {0, 700, 0, 0, 1, white}, {900, 700, 500, 0, 1, white}, {0, 0, 0, 4000, depth, white}};
+    blitref_quad quad = {
+        texture, .transform = in_place, .color = white, .mesh = {corners, 3},
+        .state.sampler = {BLITREF_WRAP_REPEAT, BLITREF_WRAP_REPEAT, .mip_filter = BLITREF_MIP_LINEAR}};
+    const blitref_draw_list list = {900, 700, .quads = &quad, .count = 1};
+    for (int32_t y = 10; y < 700; y += 13) {
+        const int32_t x = y * 7 % (y + 1);
+        const double far = 1 - (y + 0.5) / 700, total = 1 - far + far / depth,
+                     total_per_y = (1 - 1.0 / depth) / 700;
+        const double u = texels * (x + 0.5) / 900 / total, v = texels * far / depth / total;
+        const double along_y = hypot(u * total_per_y, texels / 700 / depth + v * total_per_y) / total;
+        blitref_explanation pixel;
+        assert_ok(blitref_explain(&list, x, y, &pixel, &err));
+        assert_int_equal(pixel.count, 1);
+        assert_true(fabs(remainder(pixel.fragments[0].u - u, 8)) < 1.0 / 512);
+        assert_true(fabs(remainder(pixel.fragments[0].v - v, 1)) < 1.0 / 512);
+        assert_true(fabs(pixel.fragments[0].lod - log2(fmax(texels / 900 / total, along_y))) < 0.04);
+        blitref_explanation_free(&pixel);
+    }
+    blitref_image plain = test_drawn(&list, BLITREF_RGBA, (blitref_engine){BLITREF_CPU_SCALAR});
+    blitref_image tuned = test_drawn(&list, BLITREF_RGBA, (blitref_engine){0});
+    test_expect_same(&plain, &tuned, (uint64_t)depth);
+    blitref_image_free(&plain);
+    blitref_image_free(&tuned);
+}
+
+TEST(perspective_stays_precise_over_a_deep_floor) {
+    blitref_texture *texture = greys((const uint8_t[]){0, 255, 9, 200, 40, 130, 255, 0}, 8,
+                                     (blitref_texture_desc){.generate_mipmaps = true});
+    expect_true_floor(texture, 1.001F);
+    expect_true_floor(texture, 3);
+    expect_true_floor(texture, 1000);
+    blitref_texture_free(texture);
+}
+
 PATH_TEST(a_line_has_its_first_pixel_and_not_its_last) {
     blitref_vertex ends[] = {
         {1.5, 0.5, .color = white}, {4.5, 0.5, .color = white}, {1.5, 0.5, .color = white}};
@@ -235,6 +274,7 @@ int main(void) {
         ON_ALL_PATHS(triangles_that_share_edges_neither_overlap_nor_leave_a_gap),
         ON_ALL_PATHS(colours_are_interpolated_and_clipped),
         ON_ALL_PATHS(perspective_is_corrected),
+        cmocka_unit_test(perspective_stays_precise_over_a_deep_floor),
         ON_ALL_PATHS(a_line_has_its_first_pixel_and_not_its_last),
         ON_ALL_PATHS(each_wrap_mode),
         ON_ALL_PATHS(mipmaps_are_chosen_mixed_and_generated),

@@ -5,7 +5,7 @@
 #include <blitref.h>
 
 enum { TEST_LIST_QUADS = 4, TEST_LIST_VERTICES = 12, TEST_LIST_SIDE = 80, TEST_CHECKSUM_LISTS = 1500 };
-#define TEST_LIST_CHECKSUM UINT64_C(0x0e7bcd3c8bfeeb7d)
+#define TEST_LIST_CHECKSUM UINT64_C(0x607106c44015cffd)
 
 /* It points into itself, and so stays where it was filled. */
 typedef struct test_list {

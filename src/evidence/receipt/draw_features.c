@@ -183,6 +183,34 @@ static void show_tracks(blitref_specimen *s, int32_t n) {
     s->keys[1] = (blitref_key){4, s->keys[1].pose, .fields = fields[n], .sprite = 2, .size = {21, 9}};
 }
 
+static bool uses_text(const blitref_usage *u) {
+    return u->is_text;
+}
+
+/* A kerned pair, a space, a second line and a missing character, in each alignment. */
+static void show_text(blitref_specimen *s, int32_t n) {
+    s->translucent = true;
+    s->text = (blitref_text_desc){"A\xc3\xa9 A\nA?", .align = (blitref_text_align)n, .spacing = n,
+                                  .line_height = 6 * n};
+    s->keys[1].pose.x += 12;
+}
+
+static bool uses_panel(const blitref_usage *u) {
+    return u->is_panel;
+}
+
+/* It grows from less than its margins. The second case reads past its slices. */
+static void show_panel(blitref_specimen *s, int32_t n) {
+    static const int32_t margins[] = {3, 5, 4, 2};
+    s->margins = margins;
+    s->sprite.bleed = n;
+    for (size_t i = 0; i < 3; i++) {
+        s->keys[i].fields = BLITREF_FIELDS_POSE | BLITREF_FIELD_SIZE;
+        s->keys[i].size[0] = 5 + 10 * (double)i;
+        s->keys[i].size[1] = 4 + 11.5 * (double)i;
+    }
+}
+
 const blitref_feature blitref_draw_features[] = {
     {"triangles", uses_triangles, show_triangles, BLITREF_OR_NEAREST},
     {"lines", uses_lines, show_lines, BLITREF_ONE_WAY, 4},
@@ -197,5 +225,7 @@ const blitref_feature blitref_draw_features[] = {
     {"16-bit", never_declared, show_few_bits, BLITREF_ONE_WAY, 2},
     {"curves", uses_curves, show_curves, BLITREF_ONE_WAY, 2 + CURVES},
     {"tracks", uses_tracks, show_tracks, BLITREF_ONE_WAY, 3},
+    {"text", uses_text, show_text, BLITREF_ONE_WAY, 3},
+    {"panel", uses_panel, show_panel, BLITREF_OR_NEAREST, 2},
     {0},
 };

@@ -13,16 +13,19 @@ typedef struct blitref_usage {
     const blitref_element_desc *element;
     const blitref_sprite_desc *sprite; /* NULL for a fill or a group */
     blitref_pose low, high;            /* the least and the greatest of each field over its keys */
+    bool is_text, is_panel;
 } blitref_usage;
 
 /* The fixed drawing, before a feature changes it: an opaque sprite, 1:1 and at rest, over another. */
 typedef struct blitref_specimen {
     blitref_scene_desc scene;
     blitref_sprite_desc sprite;
-    bool translucent;    /* the sprite's texels have every alpha */
-    bool nested;         /* the element lies in a group with the same keys... */
-    blitref_clock clock; /* ...and with this clock */
-    bool followed;       /* a second element follows it */
+    bool translucent;       /* the sprite's texels have every alpha */
+    bool nested;            /* the element lies in a group with the same keys... */
+    blitref_clock clock;    /* ...and with this clock */
+    bool followed;          /* a second element follows it */
+    const int32_t *margins; /* NULL, or it is a panel */
+    blitref_text_desc text; /* with a string it is a text, in a font of the two sprites */
     blitref_element_desc element;
     blitref_key keys[3];
     blitref_d3d_states states;

@@ -3,6 +3,7 @@
 
 #include "base/image.h"
 #include "evidence/receipt/fingerprint.h"
+#include "scene/scene.h"
 
 #include <math.h>
 #include <sha2.h>
@@ -69,6 +70,18 @@ static blitref_status add_sprite(blitref_scene *scene, blitref_sprite_desc sprit
     return status;
 }
 
+static blitref_status add_text(blitref_scene *scene, blitref_element_desc element, blitref_text_desc text,
+                               blitref_error *err) {
+    static const blitref_font_glyph glyphs[] = {
+        {'A', 1, 1, 2, 7}, {0xe9, 2, -1, 0, 4}, {' ', .advance = 3}, {BLITREF_MISSING_CHARACTER, 1, 0, 5, 2}};
+    static const blitref_kerning kerning[] = {{'A', 0xe9, -2}};
+    const blitref_font_desc font = {
+        "font", 9, glyphs, kerning, BLITREF_COUNT(glyphs), BLITREF_COUNT(kerning)};
+    BLITREF_TRY(blitref_scene_add_font(scene, &font, &text.font, err));
+    element.sprite = 0;
+    return blitref_scene_add_text(scene, &element, &text, NULL, err);
+}
+
 static blitref_status fill_scene(blitref_scene *scene, const blitref_specimen *s, blitref_error *err) {
     BLITREF_TRY(add_sprite(scene, s->sprite, s->translucent, err));
     BLITREF_TRY(add_sprite(scene, (blitref_sprite_desc){.name = "ground"}, false, err));
@@ -83,6 +96,10 @@ static blitref_status fill_scene(blitref_scene *scene, const blitref_specimen *s
                                             .clock = s->clock};
         BLITREF_TRY(blitref_scene_add_element(scene, &group, &element.parent, err));
     }
+    if (s->text.text)
+        return add_text(scene, element, s->text, err);
+    if (s->margins)
+        return blitref_scene_add_panel(scene, &element, s->margins, NULL, err);
     uint32_t id = 0;
     BLITREF_TRY(blitref_scene_add_element(scene, &element, &id, err));
     if (element.state.depth_test == BLITREF_COMPARE_OFF && !s->followed)
@@ -172,7 +189,10 @@ static blitref_pose bound(blitref_pose a, blitref_pose b, double (*pick)(double,
 }
 
 static blitref_usage usage_of(const blitref_scene *scene, blitref_scene_desc desc, uint32_t id) {
-    blitref_usage usage = {.scene = desc, .element = blitref_scene_element(scene, id)};
+    blitref_usage usage = {.scene = desc,
+                           .element = blitref_scene_element(scene, id),
+                           .is_text = scene->elements[id - 1].text.text,
+                           .is_panel = scene->elements[id - 1].panel_sprite};
     const blitref_key *keys = usage.element->keys;
     if (usage.element->kind == BLITREF_ELEMENT_SPRITE)
         usage.sprite = blitref_scene_sprite(scene, usage.element->sprite);

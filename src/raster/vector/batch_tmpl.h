@@ -1,5 +1,5 @@
-/* The PIECES route, first half: the vector form of piece.c. The covered pixels of many rows and pieces are
- * packed into one batch, so that small triangles fill whole vectors too. */
+/* The PIECES route, first half: the vector form of piece.c and perspective.c. The covered pixels of many rows
+ * and pieces are packed into one batch, so that small triangles fill whole vectors too. */
 
 enum { BATCH = 384, BATCH_ROOM = BATCH + 2 * BLITREF_WIDEST_VECTOR, BATCH_SPANS = 128 };
 
@@ -43,15 +43,17 @@ INLINE void add_positions(const blitref_ramp *ramp, batch_span span, int32_t *ou
         store(out + i, (vec32)step_freely(&w));
 }
 
+INLINE vec32 start_gradient(const blitref_gradient *g, batch_span span) {
+    return g->at_origin + (uint32_t)span.x * g->per_x + (uint32_t)span.y * g->per_y + counting() * g->per_x;
+}
+
 INLINE void add_gradients(const blitref_gradient gradients[4], batch_span span, blitref_color *out) {
     vec32 values[4];
     uint32_t steps[4];
 #pragma GCC unroll 4
     for (int32_t k = 0; k < 4; k++) {
-        const blitref_gradient g = gradients[k];
-        values[k] =
-            g.at_origin + (uint32_t)span.x * g.per_x + (uint32_t)span.y * g.per_y + counting() * g.per_x;
-        steps[k] = g.per_x * LANES;
+        values[k] = start_gradient(&gradients[k], span);
+        steps[k] = gradients[k].per_x * LANES;
     }
     for (ptrdiff_t i = 0; i < span.count; i += LANES) {
         vec32 color = {0};
@@ -64,62 +66,64 @@ INLINE void add_gradients(const blitref_gradient gradients[4], batch_span span, 
     }
 }
 
-INLINE vecf32 to_unit(vecf32 value) {
-    return (vecf32)choose_lanes(value > 1, (vec32)((vecf32){0} + 1), (vec32)value & (vec32)(value > 0));
+typedef struct divisor {
+    veci32 value;
+    vecf32 inverse; /* times 2 to the BLITREF_SHARE_BITS */
+} divisor;
+
+INLINE divisor next_divisor(walk *w) {
+    const veci32 value = clamp_lanes(step_freely(w), (veci32){0} + BLITREF_MOST_DIVISOR) | 1;
+    return (divisor){value, (float)(1 << BLITREF_SHARE_BITS) / to_floats(value)};
 }
 
-INLINE vecf32 beyond_first(blitref_attribute attribute, vecf32 second, vecf32 third) {
-    return attribute.to_second * second + attribute.to_third * third;
+/* Four roundings to 24 bits leave a guess of 22 bits within 1, and the remainder says which way. */
+INLINE vec32 next_quotient(walk *w, divisor by) {
+    const veci32 dividend = clamp_lanes(step_freely(w), by.value - 1);
+    const veci32 guess = to_whole(to_floats(dividend) * by.inverse);
+    const veci32 rest = (veci32)(((vec32)dividend << BLITREF_SHARE_BITS) - (vec32)guess * (vec32)by.value);
+    return (vec32)(guess + (rest >> 31) - ((by.value - 1 - rest) >> 31));
 }
 
-INLINE vecf32 squared_step(const blitref_piece *piece, vecf32 second, vecf32 third) {
-    const vecf32 u = beyond_first(piece->u, second, third), v = beyond_first(piece->v, second, third);
-    return u * u + v * v;
+/* A float holds the exponent and the fraction. With the tenth bit cleared, its rounding reaches neither. */
+INLINE veci32 log2_lanes(veci32 value) {
+    const veci32 rough = ((veci32)to_floats(value & ~(value >> 9)) >> 15) - 127 * BLITREF_LOD_STEPS;
+    const vec16 fraction = (vec16)(rough & 255);
+    return rough + (veci32)multiply_high(fraction * (256 - fraction), (vec16){0} + BLITREF_LOG_BEND);
 }
 
-INLINE veci32 lod_of(vecf32 along_x, vecf32 along_y, int32_t bias) {
-    const vecf32 longer = (vecf32)choose_lanes(along_x > along_y, (vec32)along_x, (vec32)along_y);
-    const vec32 bits = choose_lanes(longer < 0x1p100F, (vec32)longer, (vec32)((vecf32){0} + 0x1p100F));
-    const veci32 rough = (veci32)(bits >> 15) - 127 * 256, fraction = rough & 255;
-    return ((rough + (fraction * (256 - fraction) * BLITREF_LOG_BEND >> 16)) >> 1) + bias;
-}
-
-static void add_perspective(const blitref_quad *quad, const blitref_piece *restrict piece, batch_span span,
-                            batch *restrict b) {
-    const float a = blitref_row_start(piece, &piece->second, span.y),
-                c = blitref_row_start(piece, &piece->third, span.y),
-                total = blitref_row_start(piece, &piece->total, span.y);
-    const float a_x = (float)piece->second.per_x, c_x = (float)piece->third.per_x,
-                total_x = (float)piece->total.per_x;
-    const float a_y = (float)piece->second.per_y, c_y = (float)piece->third.per_y,
-                total_y = (float)piece->total.per_y;
-    const uint32_t u = (uint32_t)(piece->placement.u.at_origin >> 16),
-                   v = (uint32_t)(piece->placement.v.at_origin >> 16);
-    const int32_t bias = (int32_t)(quad->state.sampler.lod_bias * BLITREF_LOD_STEPS);
-    const bool sampled = quad->texture && !quad->shader, lod_varies = b->lod_varies;
-    vecf32 column = to_floats((veci32)counting() + (span.x - piece->placement.box.x));
-    for (ptrdiff_t i = b->count, end = i + span.count; i < end; i += LANES, column += LANES) {
-        const vecf32 scale = 1 / (total + column * total_x);
-        const vecf32 second = to_unit((a + column * a_x) * scale),
-                     third = to_unit((c + column * c_x) * scale);
-        if (!piece->flat) {
-            vec32 color = {0};
+static void add_tilted_colors(const blitref_perspective *p, batch_span span, blitref_color *restrict out) {
+    walk divisors = start_walk(&p->divisor, span.x, span.y, 1), dividends[4];
 #pragma GCC unroll 4
-            for (int32_t k = 0; k < 4; k++)
-                color |= byte_at(
-                    to_whole(piece->colors[k].first + beyond_first(piece->colors[k], second, third)), k);
-            store(b->colors + i, color);
-        }
-        if (!sampled)
+    for (int32_t k = 0; k < 4; k++)
+        dividends[k] = start_walk(&p->colors[k], span.x, span.y, 1);
+    for (ptrdiff_t i = 0; i < span.count; i += LANES) {
+        const divisor by = next_divisor(&divisors);
+        vec32 color = {0};
+#pragma GCC unroll 4
+        for (int32_t k = 0; k < 4; k++)
+            color |= next_quotient(&dividends[k], by) >> (BLITREF_SHARE_BITS - 8) << 8 * k;
+        store(out + i, color);
+    }
+}
+
+static void add_tilted_positions(const blitref_perspective *restrict p, batch_span span, batch *restrict b) {
+    walk divisors = start_walk(&p->divisor, span.x, span.y, 1),
+         u = start_walk(&p->u.dividend, span.x, span.y, 1), v = start_walk(&p->v.dividend, span.x, span.y, 1);
+    const bool lod_varies = b->lod_varies;
+    const veci32 along_x = (veci32){0} + (int32_t)blitref_half_square(p->steps, span.x, span.y);
+    vec32 u_step = start_gradient(&p->steps[2], span), v_step = start_gradient(&p->steps[3], span);
+    for (ptrdiff_t i = b->count, end = i + span.count; i < end; i += LANES) {
+        const divisor by = next_divisor(&divisors);
+        store(b->u + i, (uint32_t)p->u.least + (next_quotient(&u, by) << (int32_t)p->u.shift));
+        store(b->v + i, (uint32_t)p->v.least + (next_quotient(&v, by) << (int32_t)p->v.shift));
+        if (!lod_varies)
             continue;
-        store(b->u + i, u + (vec32)to_whole(beyond_first(piece->u, second, third) * 65536));
-        store(b->v + i, v + (vec32)to_whole(beyond_first(piece->v, second, third) * 65536));
-        if (lod_varies)
-            store(b->lods + i,
-                  (vec32)lod_of(
-                      squared_step(piece, (a_x - second * total_x) * scale, (c_x - third * total_x) * scale),
-                      squared_step(piece, (a_y - second * total_y) * scale, (c_y - third * total_y) * scale),
-                      bias));
+        const veci32 du = (veci32)u_step >> 16, dv = (veci32)v_step >> 16;
+        const veci32 along_y = (veci32)(((vec32)(du * du) + (vec32)(dv * dv)) >> 1 | 1);
+        const veci32 longer = (veci32)choose_lanes(along_x > along_y, (vec32)along_x, (vec32)along_y);
+        store(b->lods + i, (vec32)((log2_lanes(longer) >> 1) - 2 * log2_lanes(by.value) + p->lod));
+        u_step += p->steps[2].per_x * LANES;
+        v_step += p->steps[3].per_x * LANES;
     }
 }
 
@@ -140,13 +144,15 @@ INLINE void add_span(const blitref_quad *quad, const blitref_piece *piece, batch
         const vec32 color = every_pixel(piece->color);
         for (ptrdiff_t i = b->count, end = i + span.count; i < end; i += LANES)
             store(b->colors + i, color);
-    } else if (!piece->perspective) {
+    } else if (piece->tilted) {
+        add_tilted_colors(&piece->perspective, span, b->colors + b->count);
+    } else {
         add_gradients(piece->gradients, span, b->colors + b->count);
     }
     if (quad->shader) {
         add_shaded(quad->shader, piece, span, b);
-    } else if (piece->perspective) {
-        add_perspective(quad, piece, span, b);
+    } else if (quad->texture && piece->tilted) {
+        add_tilted_positions(&piece->perspective, span, b);
     } else if (quad->texture) {
         add_positions(&piece->placement.u, span, b->u + b->count);
         add_positions(&piece->placement.v, span, b->v + b->count);

@@ -246,7 +246,7 @@ static void flush(const pieces_job *job, batch *b) {
 /* A batch has one way to sample. */
 static void set_detail(const pieces_job *job, const blitref_piece *piece, batch *b) {
     const blitref_quad *quad = &job->item->quad;
-    const bool lod_varies = piece->perspective && blitref_uses_lod(quad);
+    const bool lod_varies = piece->tilted && blitref_uses_lod(quad);
     blitref_detail detail = blitref_detail_at(quad->texture, &quad->state, piece->lod);
     detail.nearest |= piece->on_centres && !detail.level && !detail.next_share;
     if (lod_varies != b->lod_varies || detail.nearest != b->detail.nearest ||

@@ -19,19 +19,20 @@ INLINE veci32 clamp_between(veci32 value, int32_t low, int32_t high) {
 typedef struct level_axis {
     blitref_wrap_mode wrap;
     int32_t full_size, size;
-    float scale;
+    int32_t halvings;       /* -1 unless a shift by this takes a position from the full size to `size` */
     bool repeats, bordered; /* what a tap past the edge finds; with neither, the edge */
     bool stored;            /* the plane's own border holds just that */
 } level_axis;
 
-static level_axis axis_of(blitref_wrap_mode wrap, blitref_border border, int32_t full_size, int32_t size) {
+static level_axis axis_of(blitref_wrap_mode wrap, blitref_border border, int32_t full_size, int32_t size,
+                          int32_t level) {
     const bool wraps = border == BLITREF_BORDER_WRAP;
     const bool repeats = wrap == BLITREF_WRAP_REPEAT || (wrap == BLITREF_WRAP_DEFAULT && wraps);
     const bool bordered = wrap >= BLITREF_WRAP_BORDER;
     return (level_axis){wrap,
                         full_size,
                         size,
-                        (float)size / (float)full_size,
+                        size << level == full_size && wrap != BLITREF_WRAP_BORDER ? level : -1,
                         repeats,
                         bordered,
                         !bordered && repeats == wraps};
@@ -52,10 +53,14 @@ INLINE veci32 position_in(const level_axis *axis, veci32 position) {
     return position;
 }
 
+/* The factor is a hair too large, so that a whole quotient is not cut to the one below. Any other lies too
+ * far from a whole number for that to count. */
 INLINE veci32 scaled_position(const level_axis *axis, veci32 position) {
-    position = to_whole(to_floats(position) * axis->scale);
-    return axis->wrap == BLITREF_WRAP_BORDER ? position
-                                             : clamp_lanes(position, (veci32){0} + (axis->size * 65536 - 1));
+    typedef double vecf64 __attribute__((vector_size(8 * LANES)));
+    if (axis->halvings >= 0)
+        return position >> axis->halvings;
+    const double factor = (1 + 0x1p-50) * axis->size / axis->full_size;
+    return __builtin_convertvector(__builtin_convertvector(position, vecf64) * factor, veci32);
 }
 
 /* Part of a batch in one level of its texture. */
@@ -90,8 +95,8 @@ static void start_taps(const blitref_quad *quad, const blitref_plane *plane, int
                        const batch *b, int32_t first, int32_t count, taps *to) {
     const blitref_sampler_state *sampler = &quad->state.sampler;
     to->plane = level ? blitref_texture_level(quad->texture, level)->plain.plane : *plane;
-    to->u = axis_of(sampler->wrap_u, quad->texture->border, plane->width, to->plane.width);
-    to->v = axis_of(sampler->wrap_v, quad->texture->border, plane->height, to->plane.height);
+    to->u = axis_of(sampler->wrap_u, quad->texture->border, plane->width, to->plane.width, level);
+    to->v = axis_of(sampler->wrap_v, quad->texture->border, plane->height, to->plane.height, level);
     to->border_color = sampler->border_color;
     find_level_taps(b->u + first, b->v + first, count, level > 0, nearest, to);
 }

@@ -27,6 +27,7 @@ refuse "the renderer core reads no files and needs no library" \
     '#include <(jansson|png|libdeflate|unistd|dirent|fcntl|sys/)|\bfopen\(' base raster scene
 refuse "a game is known outside its own folder only by its row in formats/table.c" \
     '#include "(formats/sylpheed/|blitref/sylpheed\.h)' --exclude-dir=sylpheed --exclude=table.c .
+refuse "the renderer core knows no game" -i sylpheed base raster scene ../include/blitref/scene.h
 refuse "the library never prints or exits" \
     '\b(printf|puts|putchar|perror|exit|abort)\(|\b(stdout|stderr)\b' --include='*.[ch]' --exclude-dir=cli .
 for name in $(grep -rhoE '^\} blitref_\w+;' --include='*.h' . ../include | sort | uniq -d | tr -d '} '); do

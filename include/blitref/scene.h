@@ -16,8 +16,8 @@ typedef struct blitref_scene blitref_scene;
 
 /* ---- Building a scene ---- */
 
-/* The two counters of a screen, or of a layout nested in it. The main counter runs through the opening, holds
- * at `wait` until the scene's closing starts, then runs on to `end`. The loop counter never stops. */
+/* The numbers of a game screen's two counters, as in docs/scene.md. They run by that game's rules, so
+ * libblitref-core refuses a scene that has a clock. */
 typedef struct blitref_clock {
     double rate; /* ticks a second; 0: the scene's, which a scene's own clock always has */
     double loop; /* the period of the loop counter; 0: `end` */
@@ -28,7 +28,7 @@ typedef struct blitref_clock {
 
 typedef enum blitref_interpolation {
     BLITREF_INTERPOLATE_EXACT,
-    BLITREF_INTERPOLATE_FLOAT, /* as Project Sylpheed: 32-bit floats, the division first */
+    BLITREF_INTERPOLATE_FLOAT, /* 32-bit floats, the division first */
 } blitref_interpolation;
 
 typedef struct blitref_scene_desc {

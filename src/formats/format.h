@@ -8,6 +8,7 @@
 #include "formats/container.h"
 #include "formats/font/font.h"
 #include "scene/assumptions.h"
+#include "scene/game.h"
 
 #include <jansson.h>
 
@@ -80,6 +81,9 @@ typedef struct blitref_format_row {
     void (*describe)(const blitref_census_item *item, blitref_buffer *lines);
 
     const blitref_container_type *container; /* its archives, if it has any */
+    /* NULL, or how it plays a screen. A scene starts with the first in the table, whose clock a scene file
+     * declares; a later game's `open` sets its own as the scene's `game`. */
+    const blitref_game_rules *rules;
     const blitref_assumption_row *assumptions;
     size_t assumption_count;
 } blitref_format_row;

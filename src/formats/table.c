@@ -42,6 +42,13 @@ const blitref_assumption_row *blitref_assumption_of_formats(size_t index) {
     return NULL;
 }
 
+const blitref_game_rules *blitref_rules_of_formats(void) {
+    const blitref_game_rules *rules = NULL;
+    for (size_t i = 0; !rules && i < BLITREF_COUNT(formats); i++)
+        rules = formats[i]->rules;
+    return rules;
+}
+
 blitref_assumption_id blitref_format_assumption(const blitref_format_row *format, size_t index) {
     for (size_t i = 0; i < BLITREF_COUNT(formats) && formats[i] != format; i++)
         index += formats[i]->assumption_count;

@@ -15,6 +15,15 @@ static inline uint8_t blitref_channel(blitref_color color, size_t channel) {
     return (uint8_t)(word >> 8 * channel);
 }
 
+/* The `channels`, which are BLITREF_CHANNEL_ bits, of the first colour, and the others of the second. */
+static inline blitref_color blitref_color_pick(uint8_t channels, blitref_color a, blitref_color b) {
+    if (!channels)
+        return b;
+    return (blitref_color){
+        channels & BLITREF_CHANNEL_RED ? a.r : b.r, channels & BLITREF_CHANNEL_GREEN ? a.g : b.g,
+        channels & BLITREF_CHANNEL_BLUE ? a.b : b.b, channels & BLITREF_CHANNEL_ALPHA ? a.a : b.a};
+}
+
 /* The greatest value of a channel of a list's `bits`. */
 static inline int32_t blitref_bits_most(uint8_t bits) {
     return bits == 0 || bits >= 8 ? 255 : (1 << bits) - 1;

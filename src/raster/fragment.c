@@ -37,12 +37,7 @@ static blitref_color with_bits(blitref_color color, blitref_color bits) {
 static void write_result(const blitref_draw_list *list, uint8_t unwritten, blitref_fragment *fragment) {
     if (blitref_has_few_bits(list))
         fragment->after = with_bits(fragment->after, list->bits);
-    const blitref_color was = fragment->before, is = fragment->after;
-    if (unwritten)
-        fragment->after = (blitref_color){unwritten & BLITREF_CHANNEL_RED ? was.r : is.r,
-                                          unwritten & BLITREF_CHANNEL_GREEN ? was.g : is.g,
-                                          unwritten & BLITREF_CHANNEL_BLUE ? was.b : is.b,
-                                          unwritten & BLITREF_CHANNEL_ALPHA ? was.a : is.a};
+    fragment->after = blitref_color_pick(unwritten, fragment->before, fragment->after);
     if (!list->target_alpha)
         fragment->after.a = 255;
 }

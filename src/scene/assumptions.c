@@ -7,25 +7,7 @@
 
 /* clang-format off */
 static const blitref_assumption_row core[BLITREF_CORE_ASSUMPTIONS] = {
-    [BLITREF_ASSUME_GREEN_BLUE] = {{"green-blue", {"blend", "hold"},
-        "a development build holds green and blue between keys; vertex colours in a retail fade would settle it"},
-        BLITREF_TOUCHES_POSES},
-    [BLITREF_ASSUME_ANGLES] = {{"angles", {"straight", "shortest"},
-        "a turn of more than 180 degrees may go either way round; vertices between its keys would settle it"},
-        BLITREF_TOUCHES_POSES},
-    [BLITREF_ASSUME_TILT] = {{"tilt", {"flat", "perspective", "skip"},
-        "what yaw and pitch do is not known; the corners of one tilted quad would settle it"},
-        BLITREF_TOUCHES_TILTED},
-    [BLITREF_ASSUME_ROUNDING] = {{"rounding", {"truncate", "round"},
-        "how the shader and the blender round is not known; a console's target around one draw would settle it"},
-        BLITREF_TOUCHES_ROUNDING},
-    [BLITREF_ASSUME_CLOSING] = {{"closing", {"at-once"},
-        "the game starts the closing when it chooses (see --hold); the screen's alphas, frame by frame, would settle it"},
-        BLITREF_TOUCHES_CLOSING},
-    [BLITREF_ASSUME_REST] = {{"rest", {"wait", "last", "nothing"},
-        "an element with no held stretch has no agreed resting pose; a capture of the waiting screen would settle it"},
-        BLITREF_TOUCHES_REST},
-    /* Direct3D. Where the default is "unknown", nothing is drawn until a reading is chosen. */
+    /* Where the default is "unknown", nothing is drawn until a reading is chosen. */
     [BLITREF_ASSUME_ALPHA_PALETTE_KEY] = {{"alpha-palette-key", {"unknown", "drop", "zero", "ignore"},
         "what a key does under an alpha palette is not known, for any index; the readings drop, zero and ignore remain; "
         "blitref-probe.exe on real Windows, then `blitref contract import`, would settle it for one driver"}},

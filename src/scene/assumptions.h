@@ -1,4 +1,4 @@
-/* The named assumptions: first the core's, about what a scene's own fields mean, and then each format's. */
+/* The named assumptions: first the core's, which are the Direct3D contract's, and then each format's. */
 #ifndef BLITREF_SCENE_ASSUMPTIONS_H
 #define BLITREF_SCENE_ASSUMPTIONS_H
 
@@ -6,12 +6,6 @@
 #include "blitref/scene.h"
 
 typedef enum blitref_assumption_id {
-    BLITREF_ASSUME_GREEN_BLUE,
-    BLITREF_ASSUME_ANGLES,
-    BLITREF_ASSUME_TILT,
-    BLITREF_ASSUME_ROUNDING,
-    BLITREF_ASSUME_CLOSING,
-    BLITREF_ASSUME_REST,
     BLITREF_ASSUME_ALPHA_PALETTE_KEY,
     BLITREF_ASSUME_ALPHA_PALETTE_MODULATE,
     BLITREF_ASSUME_DX5_PALETTE_ALPHA,
@@ -37,13 +31,14 @@ typedef enum blitref_touch_rule {
     BLITREF_TOUCHES_ROUNDING,  /* the other arithmetic does */
     BLITREF_TOUCHES_POSES,     /* another reading gives other poses */
     BLITREF_TOUCHES_REST,      /* the same, in the still picture */
-    BLITREF_TOUCHES_CLOSING,   /* the closing shows */
+    BLITREF_TOUCHES_RIVAL,     /* the scene that `make_rival` leaves gives other poses */
 } blitref_touch_rule;
 
 typedef struct blitref_assumption_row {
     blitref_assumption about;
     blitref_touch_rule rule;
     bool in_census, in_export; /* what `info` counts of a screen, or what `export` writes, rests on it too */
+    bool (*make_rival)(blitref_scene_desc *scene, double t); /* false if there is none at that time */
 } blitref_assumption_row;
 
 /* NULL once `index` is past the last. */
@@ -67,7 +62,7 @@ blitref_caveat blitref_assumed(const blitref_readings *readings, blitref_assumpt
 
 /* A rule of the Direct3D contract asks it, so its caveats follow from an element's states. */
 static inline bool blitref_assumption_is_direct3d(blitref_assumption_id id) {
-    return id >= BLITREF_ASSUME_ALPHA_PALETTE_KEY && id < BLITREF_CORE_ASSUMPTIONS;
+    return id < BLITREF_CORE_ASSUMPTIONS;
 }
 
 #endif

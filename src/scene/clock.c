@@ -13,6 +13,9 @@ blitref_status blitref_clock_check(const blitref_clock *clock, blitref_error *er
     if (!(clock->rate >= 0 && clock->loop >= 0 && clock->wait >= 0 && clock->end >= 0) ||
         !isfinite(clock->rate + clock->loop + clock->wait + clock->end))
         return blitref_fail(err, BLITREF_ERR_ARGUMENT, "a clock's values must be finite and not negative");
+    if (clock->end > 0 && !blitref_rules_of_formats())
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT,
+                            "a clock runs by a game's rules, which libblitref-core lacks; link libblitref");
     return BLITREF_OK;
 }
 
@@ -39,27 +42,4 @@ double blitref_clock_period(const blitref_clock *clock) {
 
 double blitref_clock_wait(const blitref_clock *clock) {
     return fmin(clock->wait, clock->end);
-}
-
-static double own_ticks(const blitref_scene_desc *scene, const blitref_clock *clock, double ticks) {
-    return clock->rate > 0 && clock->rate != scene->rate ? ticks * clock->rate / scene->rate : ticks;
-}
-
-double blitref_clock_read(const blitref_scene_desc *scene, const blitref_clock *clock, bool loop,
-                          double elapsed) {
-    if (clock->end == 0)
-        return elapsed;
-    const double ticks = own_ticks(scene, clock, elapsed);
-    if (loop)
-        return blitref_wrap(ticks, blitref_clock_period(clock));
-    if (clock->repeats) {
-        const double within = blitref_wrap(ticks, clock->end);
-        return within == 0 && ticks > 0 ? clock->end : within;
-    }
-    /* A scene with no clock of its own never closes. */
-    const double closing =
-        scene->clock.end > 0 ? elapsed - (blitref_clock_wait(&scene->clock) + scene->hold) : 0;
-    if (closing <= 0)
-        return fmin(fmax(ticks, 0), blitref_clock_wait(clock));
-    return fmin(clock->wait + own_ticks(scene, clock, closing), clock->end);
 }

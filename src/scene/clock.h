@@ -1,4 +1,4 @@
-/* From the scene's time to the counters of a layout's clock. */
+/* A clock's numbers. How its counters run is a game's to say; see game.h. */
 #ifndef BLITREF_SCENE_CLOCK_H
 #define BLITREF_SCENE_CLOCK_H
 
@@ -18,9 +18,5 @@ const blitref_clock *blitref_clock_around(const blitref_scene *scene, uint32_t g
 
 double blitref_clock_period(const blitref_clock *clock);
 double blitref_clock_wait(const blitref_clock *clock);
-
-/* The loop or the main counter at the scene's time `elapsed`; with no clock, that time itself. */
-double blitref_clock_read(const blitref_scene_desc *scene, const blitref_clock *clock, bool loop,
-                          double elapsed);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/fused.h"
 #include "base/image.h"
+#include "raster/arithmetic.h"
 #include "scene/curves.h"
 
 #include <math.h>
@@ -52,7 +53,7 @@ typedef struct progress {
 } progress;
 
 /* The exact form takes the product first: for whole ticks that is exact, and so is the quotient wherever it
- * can be. The float form is the game's, rounding for rounding. */
+ * can be. The float form divides first, and rounds as a fused multiply-add does. */
 static inline double straight(double a, double b, const progress *p) {
     if (!p->floats || a == b)
         return a + (b - a) * p->elapsed / p->duration;
@@ -107,7 +108,7 @@ size_t blitref_keys_reached(const blitref_key *keys, size_t count, double t) {
 static blitref_key key_between(const progress *p, const blitref_way *way) {
     const blitref_key *from = p->from, *to = p->to;
     const blitref_pose *a = &from->pose, *b = &to->pose;
-    const blitref_color held = way->hold_green_blue ? a->color : b->color;
+    const blitref_color goal = blitref_color_pick(way->held_channels, a->color, b->color);
     blitref_key key = *from;
     key.pose = (blitref_pose){
         .x = between(a->x, b->x, BLITREF_FIELD_X, p),
@@ -115,9 +116,9 @@ static blitref_key key_between(const progress *p, const blitref_way *way) {
         .scale_x = scale_between(a->scale_x, b->scale_x, p),
         .scale_y = scale_between(a->scale_y, b->scale_y, p),
         .rotate = angle_between(a->rotate, b->rotate, BLITREF_FIELD_ROTATE, p, way->shortest_turn),
-        .color = {channel_between(a->color.r, b->color.r, BLITREF_FIELD_TINT, p),
-                  channel_between(a->color.g, held.g, BLITREF_FIELD_TINT, p),
-                  channel_between(a->color.b, held.b, BLITREF_FIELD_TINT, p),
+        .color = {channel_between(a->color.r, goal.r, BLITREF_FIELD_TINT, p),
+                  channel_between(a->color.g, goal.g, BLITREF_FIELD_TINT, p),
+                  channel_between(a->color.b, goal.b, BLITREF_FIELD_TINT, p),
                   channel_between(a->color.a, b->color.a, BLITREF_FIELD_ALPHA, p)}};
     key.yaw = angle_between(from->yaw, to->yaw, BLITREF_FIELD_YAW, p, way->shortest_turn);
     key.pitch = angle_between(from->pitch, to->pitch, BLITREF_FIELD_PITCH, p, way->shortest_turn);

@@ -22,10 +22,11 @@ blitref_key blitref_key_default(uint32_t sprite, const double size[2]);
 
 /* How the way from key to key goes. All zeros: as each key's curve says. */
 typedef struct blitref_way {
-    blitref_law law; /* replaces the curves */
-    double period;   /* above 0: outside the keys, the last leads to the first of the next period */
-    bool floats;     /* BLITREF_INTERPOLATE_FLOAT */
-    bool hold_green_blue, shortest_turn;
+    blitref_law law;       /* replaces the curves */
+    double period;         /* above 0: outside the keys, the last leads to the first of the next period */
+    bool floats;           /* BLITREF_INTERPOLATE_FLOAT */
+    uint8_t held_channels; /* these two as in blitref_game_motion */
+    bool shortest_turn;
 } blitref_way;
 
 /* For the keys of one track. */

@@ -1,11 +1,9 @@
 #include "scene/pose.h"
 
 #include "base/array.h"
-#include "scene/assumptions.h"
 #include "scene/clock.h"
 #include "scene/parts.h"
 #include "scene/quad.h"
-#include "scene/rest.h"
 #include "scene/scene.h"
 #include "scene/transform.h"
 
@@ -24,6 +22,7 @@ typedef struct walk {
     const blitref_edit *edits;
     size_t edit_count;
     blitref_way way;
+    double eye_distance;                  /* for an element that states no perspective */
     level chain[BLITREF_MAX_NESTING + 1]; /* by depth; 0 is the canvas */
 } walk;
 
@@ -35,12 +34,12 @@ static blitref_status start_walk(walk *w, const blitref_scene *scene, double t, 
     w->scene = scene;
     w->edits = edits;
     w->edit_count = edit_count;
-    const blitref_readings *assume = &scene->desc.assume;
-    const bool floats = scene->desc.interpolation == BLITREF_INTERPOLATE_FLOAT;
-    w->way = (blitref_way){
-        .floats = floats,
-        .hold_green_blue = floats && blitref_reading_is(assume, BLITREF_ASSUME_GREEN_BLUE, "hold"),
-        .shortest_turn = floats && blitref_reading_is(assume, BLITREF_ASSUME_ANGLES, "shortest")};
+    const blitref_game_motion motion = blitref_scene_motion(scene);
+    w->way = (blitref_way){.floats = scene->desc.interpolation == BLITREF_INTERPOLATE_FLOAT,
+                           .held_channels = motion.held_channels,
+                           .shortest_turn = motion.shortest_turn};
+    w->eye_distance =
+        motion.tilt == BLITREF_TILT_PERSPECTIVE ? (scene->original ? scene->original : scene)->desc.width : 0;
     w->chain[0] = (level){
         {.transform = blitref_scene_root(scene), .color = {255, 255, 255, 255}}, t, &scene->desc.clock};
     for (size_t i = 0; i < edit_count; i++)
@@ -72,7 +71,9 @@ static blitref_key key_now(const walk *w, uint32_t id, const level *parent, leve
     }
     own->elapsed = desc->loop > 0 ? blitref_wrap(t, desc->loop) : t;
     own->clock = desc->clock.end > 0 ? &desc->clock : parent->clock;
-    own->posed.t = blitref_clock_read(&w->scene->desc, parent->clock, desc->on_loop_clock, own->elapsed);
+    own->posed.t = parent->clock->end > 0 ? w->scene->game->read_clock(&w->scene->desc, parent->clock,
+                                                                       desc->on_loop_clock, own->elapsed)
+                                          : own->elapsed;
     way.period = desc->on_loop_clock ? blitref_clock_period(parent->clock) : 0;
     const blitref_tracks *tracks = &w->scene->elements[id - 1].tracks;
     if (tracks->count)
@@ -106,13 +107,6 @@ static void take_key(const blitref_scene *scene, const blitref_element *element,
     }
 }
 
-/* Where an element states none, the reading "perspective" puts the eye one canvas width away. */
-static double eye_distance(const blitref_scene *scene, const blitref_element_desc *desc) {
-    if (desc->perspective > 0 || !blitref_reading_is(&scene->desc.assume, BLITREF_ASSUME_TILT, "perspective"))
-        return desc->perspective;
-    return (scene->original ? scene->original : scene)->desc.width;
-}
-
 static void place_in(const blitref_posed *outer, const blitref_projection *own, blitref_posed *posed) {
     const blitref_projection whole = blitref_projection_compose(
         &(blitref_projection){outer->transform, outer->tilt_x, outer->tilt_y}, own);
@@ -127,7 +121,7 @@ static void pose_in(const walk *w, uint32_t id, const level *parent, level *own)
     const blitref_element_desc *desc = &w->scene->elements[id - 1].desc;
     blitref_key key = key_now(w, id, parent, own);
     if (w->scene->desc.at_rest)
-        blitref_rest_key(w->scene, id, &key);
+        w->scene->game->rest_key(w->scene, id, &key);
     blitref_posed *posed = &own->posed;
     take_key(w->scene, &w->scene->elements[id - 1], &key, &parent->posed, posed);
     double pivot[2] = {desc->pivot_x, desc->pivot_y};
@@ -141,9 +135,10 @@ static void pose_in(const walk *w, uint32_t id, const level *parent, level *own)
         w->scene->elements[id - 1].tilts && (fmod(key.yaw, 360) != 0 || fmod(key.pitch, 360) != 0);
     posed->tilted = tilts && desc->perspective == 0;
     if (tilts)
-        projection = blitref_tilted(&projection.transform,
-                                    &(blitref_tilt){key.yaw, key.pitch, posed->pose.x + pivot[0],
-                                                    posed->pose.y + pivot[1], eye_distance(w->scene, desc)});
+        projection = blitref_tilted(
+            &projection.transform,
+            &(blitref_tilt){key.yaw, key.pitch, posed->pose.x + pivot[0], posed->pose.y + pivot[1],
+                            desc->perspective > 0 ? desc->perspective : w->eye_distance});
     level leader;
     if (desc->follows)
         pose_in(w, desc->follows, parent, &leader);

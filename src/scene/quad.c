@@ -2,7 +2,6 @@
 
 #include "base/box.h"
 #include "raster/placement.h"
-#include "scene/assumptions.h"
 
 #include <math.h>
 
@@ -72,7 +71,7 @@ void blitref_quad_of(const blitref_scene *scene, uint32_t id, const blitref_pose
     }
     if (scene->elements[id - 1].withheld)
         quad->state.alpha_test = BLITREF_COMPARE_NEVER;
-    if (posed->tilted && blitref_reading_is(&scene->desc.assume, BLITREF_ASSUME_TILT, "skip"))
+    if (posed->tilted && blitref_scene_motion(scene).tilt == BLITREF_TILT_HIDDEN)
         quad->transform = (blitref_transform){0};
 }
 

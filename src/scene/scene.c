@@ -4,7 +4,6 @@
 #include "base/array.h"
 #include "base/image.h"
 #include "base/names.h"
-#include "scene/assumptions.h"
 #include "scene/clock.h"
 
 #include <math.h>
@@ -33,10 +32,9 @@ blitref_status blitref_scene_create(const blitref_scene_desc *desc, blitref_scen
     (*scene)->desc = *desc;
     (*scene)->desc.rate = desc->rate > 0 ? desc->rate : 60;
     (*scene)->desc.clock.rate = 0;
-    if (desc->assume.chosen[BLITREF_ASSUME_ROUNDING])
-        (*scene)->desc.arithmetic = blitref_reading_is(&desc->assume, BLITREF_ASSUME_ROUNDING, "round")
-                                        ? BLITREF_ROUND
-                                        : BLITREF_TRUNCATE;
+    (*scene)->game = blitref_rules_of_formats();
+    if ((*scene)->game)
+        (*scene)->desc.arithmetic = (*scene)->game->arithmetic(desc);
     return BLITREF_OK;
 }
 
@@ -142,6 +140,11 @@ const blitref_sprite_desc *blitref_scene_sprite(const blitref_scene *scene, uint
 
 const blitref_element_desc *blitref_scene_element(const blitref_scene *scene, uint32_t id) {
     return id >= 1 && id <= scene->element_count ? &scene->elements[id - 1].desc : NULL;
+}
+
+bool blitref_scene_rest_disputed(const blitref_scene *scene, uint32_t id, const blitref_posed *posed) {
+    return blitref_scene_element(scene, id) && scene->desc.clock.end > 0 &&
+           scene->game->rest_disputed(scene, id, posed);
 }
 
 blitref_status blitref_scene_find(const blitref_scene *scene, const char *name, uint32_t *id,

@@ -7,6 +7,7 @@
 #include "blitref/scene.h"
 #include "scene/direct3d/sprite.h"
 #include "scene/font.h"
+#include "scene/game.h"
 #include "scene/recorded.h"
 #include "scene/tracks.h"
 
@@ -46,7 +47,8 @@ typedef struct blitref_element {
 } blitref_element;
 
 struct blitref_scene {
-    blitref_scene_desc desc; /* as given: `length` may be 0 */
+    blitref_scene_desc desc;        /* as given: `length` may be 0 */
+    const blitref_game_rules *game; /* NULL only in libblitref-core, whose scenes have no clock */
     blitref_sprite *sprites;
     blitref_element *elements;
     blitref_scene_font *fonts;
@@ -64,6 +66,10 @@ struct blitref_scene {
 
 static inline bool blitref_sprite_has_mipmaps(const blitref_sprite *sprite) {
     return sprite->desc.texture.mipmap_count || sprite->desc.texture.generate_mipmaps;
+}
+
+static inline blitref_game_motion blitref_scene_motion(const blitref_scene *scene) {
+    return scene->game ? scene->game->motion(&scene->desc) : (blitref_game_motion){0};
 }
 
 /* Frees memory that the scene owns and shows through a const pointer. */

@@ -1,7 +1,28 @@
 #include "formats/sylpheed/assumptions.h"
 
+#include "formats/sylpheed/rules.h"
+
 /* clang-format off */
 const blitref_assumption_row blitref_sylpheed_assumptions[BLITREF_SYLPHEED_ASSUMPTIONS] = {
+    [BLITREF_SYLPHEED_GREEN_BLUE] = {{"green-blue", {"blend", "hold"},
+        "a development build holds green and blue between keys; vertex colours in a retail fade would settle it"},
+        BLITREF_TOUCHES_POSES},
+    [BLITREF_SYLPHEED_ANGLES] = {{"angles", {"straight", "shortest"},
+        "a turn of more than 180 degrees may go either way round; vertices between its keys would settle it"},
+        BLITREF_TOUCHES_POSES},
+    [BLITREF_SYLPHEED_TILT] = {{"tilt", {"flat", "perspective", "skip"},
+        "what yaw and pitch do is not known; the corners of one tilted quad would settle it"},
+        BLITREF_TOUCHES_TILTED},
+    [BLITREF_SYLPHEED_ROUNDING] = {{"rounding", {"truncate", "round"},
+        "how the shader and the blender round is not known; a console's target around one draw would settle it"},
+        BLITREF_TOUCHES_ROUNDING},
+    [BLITREF_SYLPHEED_CLOSING] = {{"closing", {"at-once"},
+        "the game starts the closing when it chooses (see --hold); the screen's alphas, frame by frame, would settle it"},
+        BLITREF_TOUCHES_RIVAL, .make_rival = blitref_sylpheed_never_close},
+    [BLITREF_SYLPHEED_REST] = {{"rest", {"wait", "last", "nothing"},
+        "an element with no held stretch has no agreed resting pose; a capture of the waiting screen would settle it"},
+        BLITREF_TOUCHES_REST},
+    /* The rest act as the files are read. */
     [BLITREF_SYLPHEED_ORDER] = {{"order", {"priority", "file", "descending"},
         "the paint order is not known; the draw order of one frame would settle it", true},
         BLITREF_TOUCHES_ORDER},

@@ -1,10 +1,16 @@
-/* What is not known about the game's files. */
+/* What is not known about the game and its files. */
 #ifndef BLITREF_FORMATS_SYLPHEED_ASSUMPTIONS_H
 #define BLITREF_FORMATS_SYLPHEED_ASSUMPTIONS_H
 
 #include "formats/sylpheed/format.h"
 
 typedef enum blitref_sylpheed_assumption {
+    BLITREF_SYLPHEED_GREEN_BLUE,
+    BLITREF_SYLPHEED_ANGLES,
+    BLITREF_SYLPHEED_TILT,
+    BLITREF_SYLPHEED_ROUNDING,
+    BLITREF_SYLPHEED_CLOSING,
+    BLITREF_SYLPHEED_REST,
     BLITREF_SYLPHEED_ORDER,
     BLITREF_SYLPHEED_ROLL,
     BLITREF_SYLPHEED_TRANSFORM,

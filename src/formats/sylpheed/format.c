@@ -2,6 +2,7 @@
 
 #include "formats/sylpheed/assumptions.h"
 #include "formats/sylpheed/magic.h"
+#include "formats/sylpheed/rules.h"
 #include "formats/sylpheed/screen.h"
 
 #include <stdlib.h>
@@ -113,6 +114,7 @@ const blitref_format_row blitref_sylpheed_format = {
     .fields = blitref_sylpheed_fields,
     .describe = blitref_sylpheed_describe,
     .container = &blitref_sylpheed_container,
+    .rules = &blitref_sylpheed_rules,
     .assumptions = blitref_sylpheed_assumptions,
     .assumption_count = BLITREF_SYLPHEED_ASSUMPTIONS,
 };

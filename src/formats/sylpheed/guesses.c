@@ -101,14 +101,14 @@ blitref_status blitref_note_screen(blitref_scene *scene, const blitref_resources
         bool applies;
         blitref_assumption_id id;
     } possible[] = {{true, blitref_sylpheed_id(BLITREF_SYLPHEED_ORDER)},
-                    {uses.green_blue, BLITREF_ASSUME_GREEN_BLUE},
-                    {uses.angles, BLITREF_ASSUME_ANGLES},
+                    {uses.green_blue, blitref_sylpheed_id(BLITREF_SYLPHEED_GREEN_BLUE)},
+                    {uses.angles, blitref_sylpheed_id(BLITREF_SYLPHEED_ANGLES)},
                     {uses.roll, blitref_sylpheed_id(BLITREF_SYLPHEED_ROLL)},
                     {uses.transform, blitref_sylpheed_id(BLITREF_SYLPHEED_TRANSFORM)},
                     {true, blitref_sylpheed_id(BLITREF_SYLPHEED_FILTER)},
-                    {true, BLITREF_ASSUME_ROUNDING},
-                    {true, BLITREF_ASSUME_CLOSING},
-                    {true, BLITREF_ASSUME_REST}};
+                    {true, blitref_sylpheed_id(BLITREF_SYLPHEED_ROUNDING)},
+                    {true, blitref_sylpheed_id(BLITREF_SYLPHEED_CLOSING)},
+                    {true, blitref_sylpheed_id(BLITREF_SYLPHEED_REST)}};
     for (size_t i = 0; i < BLITREF_COUNT(possible); i++)
         if (possible[i].applies)
             BLITREF_TRY(note(scene, possible[i].id, 0, err));

@@ -14,14 +14,9 @@ static size_t list_all(const blitref_scene *scene, blitref_caveat *all) {
         if (id != BLITREF_NO_ASSUMPTION && assume->chosen[id] && !blitref_assumption_at(id)->on_reading)
             all[count].value = blitref_reading(assume, id);
     }
-    for (uint32_t id = 1; id <= scene->element_count; id++) {
-        if (!scene->elements[id - 1].tilts || scene->elements[id - 1].desc.perspective > 0)
-            continue;
-        all[count] = blitref_assumed(assume, BLITREF_ASSUME_TILT, id);
-        if (blitref_reading_is(assume, BLITREF_ASSUME_TILT, "skip"))
-            all[count].kind = BLITREF_CAVEAT_UNKNOWN;
-        count++;
-    }
+    for (uint32_t id = 1; scene->game && id <= scene->element_count; id++)
+        if (scene->elements[id - 1].tilts && !(scene->elements[id - 1].desc.perspective > 0))
+            all[count++] = scene->game->tilt_caveat(&scene->desc, id);
     return count;
 }
 

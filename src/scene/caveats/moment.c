@@ -3,7 +3,6 @@
 #include "base/box.h"
 #include "raster/state.h"
 #include "raster/visible.h"
-#include "scene/assumptions.h"
 #include "scene/pose.h"
 #include "scene/scene.h"
 
@@ -68,7 +67,7 @@ bool blitref_moment_is_missing(const blitref_moment *m, uint32_t id) {
     const blitref_scene *scene = m->scene;
     if (scene->elements[id - 1].desc.kind == BLITREF_ELEMENT_GROUP)
         return id == scene->element_count || scene->elements[id].desc.parent != id;
-    return m->posed[id - 1].tilted && blitref_reading_is(&scene->desc.assume, BLITREF_ASSUME_TILT, "skip");
+    return m->posed[id - 1].tilted && blitref_scene_motion(scene).tilt == BLITREF_TILT_HIDDEN;
 }
 
 blitref_status blitref_moment_set(blitref_moment *m, double t, blitref_error *err) {

@@ -87,13 +87,11 @@ static blitref_status readings_differ(blitref_moment *m, blitref_assumption_id i
     return BLITREF_OK;
 }
 
-/* With a hold, it is the caller who has said when the closing starts. */
-static blitref_status closing_shows(blitref_moment *m, uint32_t *element, bool *touches, blitref_error *err) {
-    if (m->scene->desc.hold || m->t <= m->scene->desc.clock.wait)
-        return BLITREF_OK;
-    blitref_scene waiting = *m->scene;
-    waiting.desc.hold = BLITREF_MAX_TICK;
-    return poses_differ(m, &waiting, NULL, element, touches, err);
+static blitref_status rival_differs(blitref_moment *m, const blitref_assumption_row *row, uint32_t *element,
+                                    bool *touches, blitref_error *err) {
+    blitref_scene rival = *m->scene;
+    return row->make_rival(&rival.desc, m->t) ? poses_differ(m, &rival, NULL, element, touches, err)
+                                              : BLITREF_OK;
 }
 
 /* Rules that draw the frame again, in another way. */
@@ -176,8 +174,8 @@ blitref_status blitref_touches(blitref_moment *m, blitref_assumption_id id, uint
         return readings_differ(m, id, element, touches, err);
     case BLITREF_TOUCHES_REST:
         return m->scene->desc.at_rest ? readings_differ(m, id, element, touches, err) : BLITREF_OK;
-    case BLITREF_TOUCHES_CLOSING:
-        return closing_shows(m, element, touches, err);
+    case BLITREF_TOUCHES_RIVAL:
+        return rival_differs(m, row, element, touches, err);
     case BLITREF_TOUCHES_ORDER:
         return pixels && !m->frozen ? order_shows(m, touches, err) : BLITREF_OK;
     case BLITREF_TOUCHES_ROUNDING:

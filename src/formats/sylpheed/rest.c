@@ -1,6 +1,7 @@
-#include "scene/rest.h"
+/* The still picture of a screen, by the assumption "rest". */
+#include "formats/sylpheed/rules.h"
 
-#include "scene/assumptions.h"
+#include "formats/sylpheed/assumptions.h"
 #include "scene/clock.h"
 #include "scene/keys.h"
 #include "scene/scene.h"
@@ -21,19 +22,20 @@ static bool has_held_stretch(const blitref_scene *scene, const blitref_element_d
            (clock->wait < desc->keys[0].t || clock->wait > desc->keys[desc->key_count - 1].t);
 }
 
-void blitref_rest_key(const blitref_scene *scene, uint32_t id, blitref_key *key) {
+void blitref_sylpheed_rest_key(const blitref_scene *scene, uint32_t id, blitref_key *key) {
     const blitref_element_desc *desc = &scene->elements[id - 1].desc;
-    if (blitref_reading_is(&scene->desc.assume, BLITREF_ASSUME_REST, "wait") || has_held_stretch(scene, desc))
+    if (blitref_sylpheed_reads(&scene->desc.assume, BLITREF_SYLPHEED_REST, "wait") ||
+        has_held_stretch(scene, desc))
         return;
-    if (blitref_reading_is(&scene->desc.assume, BLITREF_ASSUME_REST, "last"))
+    if (blitref_sylpheed_reads(&scene->desc.assume, BLITREF_SYLPHEED_REST, "last"))
         *key = desc->keys[desc->key_count - 1];
     else
         key->pose.color.a = 0;
 }
 
 /* The reading "nothing" differs from any pose that can be seen, and agrees with any that cannot. */
-bool blitref_scene_rest_disputed(const blitref_scene *scene, uint32_t id, const blitref_posed *posed) {
+bool blitref_sylpheed_rest_disputed(const blitref_scene *scene, uint32_t id, const blitref_posed *posed) {
     const blitref_element_desc *desc = blitref_scene_element(scene, id);
-    return desc && scene->desc.clock.end > 0 && !has_held_stretch(scene, desc) &&
+    return !has_held_stretch(scene, desc) &&
            (posed->pose.color.a > 0 || desc->keys[desc->key_count - 1].pose.color.a > 0);
 }

@@ -37,7 +37,7 @@ uint32_t blitref_shape_count(const blitref_quad *quad) {
     return blitref_quad_is_rectangle(quad) ? 1 : 2;
 }
 
-static blitref_vertex vertex_at(const blitref_quad *quad, uint32_t index) {
+static inline blitref_vertex vertex_at(const blitref_quad *quad, uint32_t index) {
     if (quad->mesh.vertices)
         return quad->mesh.vertices[index];
     const blitref_size size = blitref_quad_size(quad);
@@ -48,6 +48,10 @@ static blitref_vertex vertex_at(const blitref_quad *quad, uint32_t index) {
                             v,
                             1,
                             quad->shaded ? quad->corners[index] : (blitref_color){255, 255, 255, 255}};
+}
+
+blitref_vertex blitref_quad_vertex(const blitref_quad *quad, uint32_t index) {
+    return vertex_at(quad, index);
 }
 
 static inline blitref_corner corner_at(const blitref_quad *quad, uint32_t index) {

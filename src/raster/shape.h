@@ -50,6 +50,9 @@ static inline uint32_t blitref_primitive_vertices(blitref_primitive primitive) {
 
 blitref_status blitref_mesh_check(const blitref_mesh *mesh, blitref_error *err);
 
+/* Of its mesh; or else a corner, in the order of `corners`. */
+blitref_vertex blitref_quad_vertex(const blitref_quad *quad, uint32_t index);
+
 /* For a quad whose mesh is sound. */
 uint32_t blitref_shape_count(const blitref_quad *quad);
 void blitref_shape_at(const blitref_quad *quad, uint32_t index, blitref_shape *shape);

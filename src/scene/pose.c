@@ -14,6 +14,8 @@ typedef struct level {
     blitref_posed posed;
     double elapsed; /* the scene's time, after shifts and loops */
     const blitref_clock *clock;
+    uint32_t ignored_fields; /* these two as in blitref_edit */
+    bool stretches_slices;
 } level;
 
 /* Elements come with each group before its children, so the chain of ancestors is all that is kept. */
@@ -61,6 +63,8 @@ static blitref_key key_now(const walk *w, uint32_t id, const level *parent, leve
     const blitref_element_desc *desc = &w->scene->elements[id - 1].desc;
     double t = parent->elapsed;
     blitref_way way = w->way;
+    own->ignored_fields = 0;
+    own->stretches_slices = false;
     for (size_t i = 0; i < w->edit_count; i++) {
         const blitref_edit *edit = &w->edits[i];
         if (!reaches(edit, id))
@@ -68,6 +72,8 @@ static blitref_key key_now(const walk *w, uint32_t id, const level *parent, leve
         /* The shift of every element is in the root's time already. */
         t += edit->element || edit->picks ? edit->clock_shift : 0;
         way.law = edit->law ? edit->law : way.law;
+        own->ignored_fields |= edit->ignored_fields;
+        own->stretches_slices |= edit->stretches_slices;
     }
     own->elapsed = desc->loop > 0 ? blitref_wrap(t, desc->loop) : t;
     own->clock = desc->clock.end > 0 ? &desc->clock : parent->clock;
@@ -81,10 +87,35 @@ static blitref_key key_now(const walk *w, uint32_t id, const level *parent, leve
     return blitref_key_at(desc->keys, desc->key_count, own->posed.t, &way);
 }
 
-/* Sets the pose, the sprite, its source and the size. A slice takes its place from the size of its panel. */
+static void ignore_fields(uint32_t fields, blitref_key *key) {
+    key->yaw = fields & BLITREF_FIELD_YAW ? 0 : key->yaw;
+    key->pitch = fields & BLITREF_FIELD_PITCH ? 0 : key->pitch;
+    for (size_t i = 0; i < 2; i++) {
+        key->uv_offset[i] = fields & BLITREF_FIELD_UV_OFFSET ? 0 : key->uv_offset[i];
+        key->uv_scale[i] = fields & BLITREF_FIELD_UV_SCALE ? 1 : key->uv_scale[i];
+    }
+}
+
+/* A slice takes its place from the size of its panel. */
+static void place_slice(const blitref_element *panel, const level *parent, int32_t slice,
+                        blitref_posed *posed) {
+    const double size[2] = {parent->posed.width, parent->posed.height},
+                 *cut = parent->stretches_slices ? panel->size : size;
+    double place[4];
+    blitref_slice_place(panel->margins, cut[0], cut[1], slice, place);
+    for (size_t i = 0; i < 4 && parent->stretches_slices; i++)
+        place[i] *= size[i % 2] / cut[i % 2];
+    posed->pose.x = place[0];
+    posed->pose.y = place[1];
+    posed->width = place[2];
+    posed->height = place[3];
+}
+
+/* Sets the pose, the sprite, its source and the size. */
 static void take_key(const blitref_scene *scene, const blitref_element *element, const blitref_key *key,
-                     const blitref_posed *parent, blitref_posed *posed) {
-    const uint32_t keyed = element->tracks.fields;
+                     const level *parent, level *own) {
+    const uint32_t keyed = element->tracks.fields & ~own->ignored_fields;
+    blitref_posed *posed = &own->posed;
     const double *size = keyed & BLITREF_FIELD_SIZE ? key->size : element->size;
     posed->pose = key->pose;
     posed->sprite = keyed & BLITREF_FIELD_SPRITE ? key->sprite : element->desc.sprite;
@@ -96,15 +127,8 @@ static void take_key(const blitref_scene *scene, const blitref_element *element,
     }
     posed->source = posed->sprite ? blitref_source_of(&scene->sprites[posed->sprite - 1], key, keyed)
                                   : (blitref_source_rect){0};
-    if (element->slice) {
-        double place[4];
-        blitref_slice_place(scene->elements[element->desc.parent - 1].margins, parent->width, parent->height,
-                            element->slice - 1, place);
-        posed->pose.x = place[0];
-        posed->pose.y = place[1];
-        posed->width = place[2];
-        posed->height = place[3];
-    }
+    if (element->slice)
+        place_slice(&scene->elements[element->desc.parent - 1], parent, element->slice - 1, posed);
 }
 
 static void place_in(const blitref_posed *outer, const blitref_projection *own, blitref_posed *posed) {
@@ -122,8 +146,10 @@ static void pose_in(const walk *w, uint32_t id, const level *parent, level *own)
     blitref_key key = key_now(w, id, parent, own);
     if (w->scene->desc.at_rest)
         w->scene->game->rest_key(w->scene, id, &key);
+    if (own->ignored_fields)
+        ignore_fields(own->ignored_fields, &key);
     blitref_posed *posed = &own->posed;
-    take_key(w->scene, &w->scene->elements[id - 1], &key, &parent->posed, posed);
+    take_key(w->scene, &w->scene->elements[id - 1], &key, parent, own);
     double pivot[2] = {desc->pivot_x, desc->pivot_y};
     for (size_t i = 0; i < w->edit_count; i++) {
         const blitref_edit *edit = &w->edits[i];

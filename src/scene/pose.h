@@ -13,6 +13,8 @@ typedef struct blitref_edit {
     void *context;
     /* NULL, or picks the elements to edit in place of `element`. */
     bool (*picks)(void *context, uint32_t element);
+    uint32_t ignored_fields; /* of its keys: yaw, pitch and those past BLITREF_FIELDS_POSE */
+    bool stretches_slices;   /* a panel is stretched as one sprite */
 } blitref_edit;
 
 /* blitref_scene_draw_list, with `edit_count` edits applied in order. */

@@ -101,12 +101,16 @@ static blitref_status would_fail(survey *s, const blitref_scope *scope, blitref_
 
 static blitref_status probe(survey *s, const blitref_blind_feature *feature, uint32_t id,
                             const blitref_scope *scope, int32_t most_bands, bool *fails) {
-    const blitref_mistake mistake =
-        blitref_mistake_make(feature->kind, &feature->form, (blitref_subject){BLITREF_REACH_ELEMENT, id});
+    blitref_substitute wrong = {
+        blitref_mistake_make(feature->kind, &feature->form, (blitref_subject){BLITREF_REACH_ELEMENT, id})};
     const blitref_box own = blitref_trial_scene_outline(&s->wrong, id);
-    const blitref_status status =
-        would_fail(s, scope, own, blitref_trial_scene_try(&s->wrong, &mistake), most_bands, fails);
-    blitref_trial_scene_undo(&s->wrong);
+    blitref_status status = feature->make ? feature->make(&s->wrong, &wrong, s->err) : BLITREF_OK;
+    if (status == BLITREF_OK) {
+        status =
+            would_fail(s, scope, own, blitref_trial_scene_try(&s->wrong, &wrong.mistake), most_bands, fails);
+        blitref_trial_scene_undo(&s->wrong);
+    }
+    blitref_substitute_free(&wrong);
     return status;
 }
 
@@ -126,15 +130,16 @@ static blitref_status examine(survey *s, size_t index, uint32_t id) {
     if (scope->tolerance > 0 || scope->outliers > 0 || scope->pixels < s->everything.pixels)
         BLITREF_TRY(probe(s, feature, id, &s->everything, INT32_MAX, &by_options));
     blitref_blind_spots *spots = s->spots;
+    const blitref_blind_spot spot = {feature->kind, id, by_options,
+                                     .box = blitref_trial_scene_outline(&s->wrong, id),
+                                     .text = feature->form.sentence};
     if (spots->count > 0 && spots->items[spots->count - 1].element == id &&
-        spots->items[spots->count - 1].kind == feature->kind)
+        blitref_same_blind_feature(&spots->items[spots->count - 1], &spot))
         return BLITREF_OK;
     BLITREF_TRY(BLITREF_RESERVE(spots->items, s->spot_capacity, spots->count + 1, s->err));
     BLITREF_TRY(BLITREF_RESERVE(s->pendings, s->pending_capacity, spots->count + 1, s->err));
     s->pendings[spots->count] = (pending){feature};
-    spots->items[spots->count++] =
-        (blitref_blind_spot){feature->kind, id, by_options, .box = blitref_trial_scene_outline(&s->wrong, id),
-                             .text = feature->form.sentence};
+    spots->items[spots->count++] = spot;
     return BLITREF_OK;
 }
 

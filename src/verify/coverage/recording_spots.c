@@ -1,5 +1,7 @@
 #include "verify/coverage/recording.h"
 
+#include "verify/coverage/features.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,7 +13,7 @@ static const blitref_blind_spot *find(const blitref_blind_spots *spots, const bl
     while (*from < spots->count && spots->items[*from].element < spot->element)
         ++*from;
     for (size_t i = *from; i < spots->count && spots->items[i].element == spot->element; i++)
-        if (spots->items[i].kind == spot->kind)
+        if (blitref_same_blind_feature(&spots->items[i], spot))
             return &spots->items[i];
     return NULL;
 }

@@ -18,7 +18,8 @@ typedef void blitref_frame_edit(const blitref_mistake *mistake, blitref_display 
 /* pose_edits.c */
 enum { BLITREF_CURVE_SMOOTHSTEP = 2 };
 
-blitref_time_edit blitref_edit_hold, blitref_edit_easing, blitref_edit_clock;
+blitref_time_edit blitref_edit_hold, blitref_edit_easing, blitref_edit_clock, blitref_edit_ignore_fields,
+    blitref_edit_stretch_slices;
 blitref_pose_edit blitref_edit_alpha, blitref_edit_tint, blitref_edit_swap_tint, blitref_edit_no_position,
     blitref_edit_no_parent, blitref_edit_scale, blitref_edit_scale_axes, blitref_edit_no_scale,
     blitref_edit_no_mirror, blitref_edit_turn, blitref_edit_turn_times, blitref_edit_pivot,
@@ -51,7 +52,8 @@ blitref_quad_edit blitref_edit_missing, blitref_edit_blend, blitref_edit_keying,
     blitref_edit_found_palette, blitref_edit_after, blitref_edit_before, blitref_edit_reversed,
     blitref_edit_first, blitref_edit_kernel, blitref_edit_twice, blitref_edit_swap_color,
     blitref_edit_no_clip, blitref_edit_clip_from_bottom, blitref_edit_clip, blitref_edit_spacing,
-    blitref_edit_source, blitref_edit_cell, blitref_edit_sprite;
+    blitref_edit_source, blitref_edit_cell, blitref_edit_sprite, blitref_edit_no_corners,
+    blitref_edit_no_mesh, blitref_edit_mip_filter, blitref_edit_no_light, blitref_edit_no_write_mask;
 
 /* frame_edits.c */
 enum {

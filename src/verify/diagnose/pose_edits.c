@@ -19,6 +19,16 @@ void blitref_edit_clock(const blitref_mistake *mistake, blitref_edit *edit) {
     edit->clock_shift = mistake->amounts[0];
 }
 
+/* The amount holds BLITREF_FIELD_ bits. */
+void blitref_edit_ignore_fields(const blitref_mistake *mistake, blitref_edit *edit) {
+    edit->ignored_fields = (uint32_t)mistake->amounts[0];
+}
+
+void blitref_edit_stretch_slices(const blitref_mistake *mistake, blitref_edit *edit) {
+    (void)mistake;
+    edit->stretches_slices = true;
+}
+
 void blitref_edit_alpha(const blitref_mistake *mistake, const blitref_posing *posing) {
     posing->pose->color.a = (uint8_t)mistake->amounts[0];
 }

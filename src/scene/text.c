@@ -1,4 +1,6 @@
 /* Setting a text in a bitmap font. */
+#include "scene/text.h"
+
 #include "scene/parts.h"
 
 #include <math.h>
@@ -36,40 +38,69 @@ static blitref_status check_text(const blitref_scene *scene, const blitref_eleme
 }
 
 /* How far the pen moves from one character to the next, which may end the line. */
-static double step(const blitref_scene_font *font, const blitref_text_desc *text, uint32_t character,
-                   const char *rest) {
+static double step(const blitref_typesetter *setter, uint32_t character, const char *rest) {
     const uint32_t next = next_character(&rest);
-    const double between = ends_line(next) ? 0 : text->spacing + blitref_font_kerning(font, character, next);
-    return blitref_font_find(font, character)->advance + between;
+    const double advance = blitref_font_find(setter->font, character)->advance;
+    if (ends_line(next))
+        return advance;
+    return advance + (setter->text->spacing +
+                      (setter->kerns ? blitref_font_kerning(setter->font, character, next) : 0));
 }
 
 /* Centring keeps the glyphs on whole pixels. */
-static double line_start(const blitref_scene_font *font, const blitref_text_desc *text, const char *line) {
-    if (text->align == BLITREF_ALIGN_LEFT)
+static double line_start(const blitref_typesetter *setter) {
+    if (setter->text->align == BLITREF_ALIGN_LEFT)
         return 0;
+    const char *line = setter->rest;
     double width = 0;
     for (uint32_t character; !ends_line(character = next_character(&line));)
-        width += step(font, text, character, line);
-    return text->align == BLITREF_ALIGN_RIGHT ? -width : -floor(width / 2);
+        width += step(setter, character, line);
+    return setter->text->align == BLITREF_ALIGN_RIGHT ? -width : -floor(width / 2);
+}
+
+blitref_typesetter blitref_typesetter_start(const blitref_scene *scene, const blitref_text_desc *text,
+                                            bool kerns) {
+    blitref_typesetter setter = {&scene->fonts[text->font - 1], text, kerns, text->text};
+    setter.x = line_start(&setter);
+    return setter;
+}
+
+bool blitref_next_glyph(blitref_typesetter *setter, blitref_glyph_place *place) {
+    while (*setter->rest) {
+        const size_t index = setter->index++;
+        const uint32_t character = next_character(&setter->rest);
+        if (ends_line(character)) {
+            setter->x = line_start(setter);
+            setter->y +=
+                setter->text->line_height != 0 ? setter->text->line_height : setter->font->desc.line_height;
+            continue;
+        }
+        const blitref_font_glyph *glyph = blitref_font_find(setter->font, character);
+        *place = (blitref_glyph_place){index, character, glyph->sprite, setter->x + glyph->x,
+                                       setter->y + glyph->y};
+        setter->x += step(setter, character, setter->rest);
+        if (glyph->sprite)
+            return true;
+    }
+    return false;
+}
+
+bool blitref_text_is_kerned(const blitref_scene *scene, const blitref_text_desc *text) {
+    const char *rest = text->text;
+    for (uint32_t last = 0, next; *rest; last = next) {
+        next = next_character(&rest);
+        if (!ends_line(last) && blitref_font_kerning(&scene->fonts[text->font - 1], last, next) != 0)
+            return true;
+    }
+    return false;
 }
 
 static void add_glyphs(blitref_parts *parts, const blitref_text_desc *text) {
-    const blitref_scene_font *font = &parts->scene->fonts[text->font - 1];
-    double x = line_start(font, text, text->text), y = 0;
-    size_t index = 0;
-    for (const char *at = text->text; *at && parts->status == BLITREF_OK; index++) {
-        const uint32_t character = next_character(&at);
-        if (ends_line(character)) {
-            x = line_start(font, text, at);
-            y += text->line_height != 0 ? text->line_height : font->desc.line_height;
-            continue;
-        }
-        const blitref_font_glyph *glyph = blitref_font_find(font, character);
+    blitref_typesetter setter = blitref_typesetter_start(parts->scene, text, true);
+    for (blitref_glyph_place place; parts->status == BLITREF_OK && blitref_next_glyph(&setter, &place);) {
         char suffix[40];
-        snprintf(suffix, sizeof suffix, "[%zu] '%s'", index, blitref_utf8_of(character).bytes);
-        if (glyph->sprite)
-            blitref_parts_add(parts, suffix, glyph->sprite, x + glyph->x, y + glyph->y);
-        x += step(font, text, character, at);
+        snprintf(suffix, sizeof suffix, "[%zu] '%s'", place.index, blitref_utf8_of(place.character).bytes);
+        blitref_parts_add(parts, suffix, place.sprite, place.x, place.y);
     }
 }
 

@@ -55,6 +55,21 @@ CASES = {
     "ignoring its line height": ({**TEXT, "line_height": 7}, TEXT),
 }
 
+# Those that a cause names in so many words: its name, and a part of its sentence.
+CAUSES = {
+    "ignoring its corner colours": ("tint", "without its corner colours"),
+    "ignoring its vertex colours": ("tint", "without its vertex colours"),
+    "ignoring its mesh": ("sprite", "without its mesh"),
+    "interpolating across it without perspective": ("source-rect", "without perspective"),
+    "ignoring its yaw and pitch": ("rotation", "without its yaw and pitch"),
+    "ignoring its size": ("scale", "without the size in its keys"),
+    "stretching it as one sprite": ("scale", "stretched as one sprite"),
+    "ignoring its UV offset": ("source-rect", "without its UV offset"),
+    "ignoring its UV scale": ("source-rect", "without its UV scale"),
+    "ignoring its mipmaps": ("filter", "without its mipmaps"),
+    "blending it as stored, not in linear light": ("linear-light", "blended as stored"),
+}
+
 
 class BlindFields(CommandTest):
     def setUp(self):
@@ -79,6 +94,23 @@ class BlindFields(CommandTest):
                 self.assertNotIn(text, self.spots())
                 mask = self.write_picture("mask.png", 255 * changed)
                 self.assertTrue(self.spots("--mask", mask, code=3)[text]["by_options"])
+
+    def test_a_port_that_lacks_the_field_is_told_so(self):
+        for text, (name, words) in CAUSES.items():
+            with self.subTest(text):
+                self.draw("right", CASES[text][0])
+                self.draw("wrong", CASES[text][1])
+                cause = self.json("verify", "right.json", "wrong.png", "-t", 4, code=1)["causes"][0]
+                self.assertEqual((cause["cause"], cause["element"]), (name, "it"))
+                self.assertIn(words, cause["sentence"])
+
+    def test_a_tilted_sprite_that_a_port_draws_as_two_flat_triangles(self):
+        self.draw("right", keyed({"yaw": 60}, **ART, perspective=30))
+        far = 1 + 16 * np.sin(np.pi / 3) / 30
+        corners = [{"x": 8 * u / far, "y": 16 * v / far**u, "u": u, "v": v} for v in (0, 1) for u in (0, 1)]
+        self.draw("wrong", {**ART, "mesh": {"vertices": corners, "triangles": [[0, 1, 2], [1, 2, 3]]}})
+        cause = self.json("verify", "right.json", "wrong.png", "-t", 4, code=1)["causes"][0]
+        self.assertEqual(cause["sentence"], "`it` is interpolated without perspective.")
 
     def test_a_field_that_acts_later_gets_that_time(self):
         self.draw("right", keyed({}, {"t": 5}, {"t": 6, "uv_offset": [0.5, 0], "sprite": "other"}, **ART))

@@ -1,5 +1,7 @@
+#include "base/box.h"
 #include "blitref/files.h"
 #include "formats/load.h"
+#include "raster/shape.h"
 #include "report/explain/explain.h"
 #include "scene/scene.h"
 
@@ -34,8 +36,31 @@ static blitref_status add_reading(void *context, const blitref_scene *scene, con
     return BLITREF_OK;
 }
 
+static blitref_status find_clipped(blitref_account *account, blitref_error *err) {
+    const blitref_box pixel = {account->x, account->y, 1, 1};
+    blitref_draw_list alone = account->list;
+    for (size_t i = 0; i < account->list.count; i++) {
+        blitref_quad quad = account->list.quads[i];
+        if (!quad.clipped || blitref_box_contains(blitref_quad_window(&alone, &quad), pixel))
+            continue;
+        quad.clipped = false;
+        alone.quads = &quad;
+        alone.count = 1;
+        blitref_explanation unclipped;
+        BLITREF_TRY(blitref_explain(&alone, pixel.x, pixel.y, &unclipped, err));
+        const bool covers = unclipped.count > 0;
+        blitref_explanation_free(&unclipped);
+        BLITREF_TRY(
+            BLITREF_RESERVE(account->clipped, account->clipped_capacity, account->clipped_count + 1, err));
+        account->clipped[account->clipped_count] = i;
+        account->clipped_count += covers;
+    }
+    return BLITREF_OK;
+}
+
 blitref_status blitref_account_fill(blitref_account *account, blitref_error *err) {
     BLITREF_TRY(replay(account, err));
+    BLITREF_TRY(find_clipped(account, err));
     account->known = true;
     for (size_t i = 0; i < account->explanation.count; i++)
         account->known &= !blitref_quad_withheld(
@@ -50,6 +75,7 @@ void blitref_account_free(blitref_account *account) {
     for (size_t i = 0; i < account->reading_count; i++)
         free(account->readings[i].assume);
     free(account->readings);
+    free(account->clipped);
     blitref_explanation_free(&account->explanation);
     blitref_draw_list_free(&account->list);
 }

@@ -21,6 +21,8 @@ typedef struct blitref_account {
     bool known; /* no draw that covers the pixel reaches an unknown cell of the Direct3D contract */
     blitref_pixel_reading *readings; /* if one does, what the pixel would be under each reading */
     size_t reading_count, reading_capacity;
+    size_t *clipped; /* the quads that would cover the pixel but for their clips */
+    size_t clipped_count, clipped_capacity;
 } blitref_account;
 
 /* Set the first four fields and zero the rest. Free the account after a failure too. */

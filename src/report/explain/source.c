@@ -24,6 +24,12 @@ double blitref_fragment_level(const blitref_quad *quad, const blitref_fragment *
     return detail.level + (double)detail.next_share / BLITREF_LOD_STEPS;
 }
 
+static bool varies_in_w(const blitref_quad *quad, const blitref_fragment *fragment) {
+    blitref_shape shape;
+    blitref_shape_at(quad, fragment->primitive, &shape);
+    return shape.corners[0].w != shape.corners[1].w || shape.corners[0].w != shape.corners[2].w;
+}
+
 void blitref_append_sampling(blitref_buffer *text, const blitref_quad *quad,
                              const blitref_fragment *fragment) {
     static const char *const wraps[] = {"default", "clamp", "repeat", "mirror", "border", "legacy clamp"};
@@ -35,6 +41,8 @@ void blitref_append_sampling(blitref_buffer *text, const blitref_quad *quad,
     if ((sampler->wrap_u > BLITREF_WRAP_CLAMP || sampler->wrap_v > BLITREF_WRAP_CLAMP) &&
         sampler->wrap_u != sampler->wrap_v)
         blitref_appendf(text, " and %s", wraps[sampler->wrap_v ? sampler->wrap_v : BLITREF_WRAP_CLAMP]);
+    if (varies_in_w(quad, fragment))
+        blitref_appendf(text, ", in perspective");
     if (blitref_fragment_level(quad, fragment) > 0)
         blitref_appendf(text, ", mipmap level %.3g", blitref_fragment_level(quad, fragment));
     if (quad->state.srgb.texture)

@@ -75,6 +75,17 @@ static json_t *readings_json(const blitref_account *account) {
     return readings;
 }
 
+static json_t *clipped_json(const blitref_account *account) {
+    json_t *clipped = json_array();
+    for (size_t i = 0; i < account->clipped_count; i++) {
+        const blitref_quad *quad = &account->list.quads[account->clipped[i]];
+        clipped = blitref_json_push(
+            clipped, json_pack("{so so}", "element", blitref_element_name_json(account->scene, quad->element),
+                               "clip", blitref_box_json(quad->clip)));
+    }
+    return clipped;
+}
+
 json_t *blitref_account_json(const blitref_account *account, const blitref_caveats *caveats) {
     json_t *draws = json_array();
     for (size_t i = 0; i < account->explanation.count; i++)
@@ -82,6 +93,8 @@ json_t *blitref_account_json(const blitref_account *account, const blitref_cavea
     json_t *object = json_pack(
         "{so so so}", "background", blitref_rgba_json(blitref_clear_color(&account->list)), "draws", draws,
         "result", account->known ? blitref_rgba_json(account->explanation.result) : json_null());
+    if (account->clipped_count)
+        object = blitref_json_set(object, "clipped", clipped_json(account));
     if (!account->known)
         object = blitref_json_set(object, "readings", readings_json(account));
     return blitref_json_set(object, "caveats", blitref_caveats_json(account->scene, caveats));

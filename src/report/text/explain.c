@@ -78,7 +78,10 @@ static void say_fragment(blitref_buffer *text, const blitref_account *account,
                     blitref_quad_is_unknown(quad) ? "not modelled"
                                                   : blitref_blend_label_of(&quad->state.blend).text);
     else
-        blitref_say(text, "\n%s (%s%s, %s)\n", element->name, sprite ? "sprite " : "fill",
+        blitref_say(text, "\n%s (%s%s, %s)\n", element->name,
+                    sprite                ? "sprite "
+                    : quad->mesh.vertices ? "mesh"
+                                          : "fill",
                     sprite ? sprite->name : "", blitref_blend_label_of(&quad->state.blend).text);
     const bool direct3d = blitref_scene_describe(account->scene).api != BLITREF_D3D_NONE;
     if (direct3d)
@@ -98,6 +101,12 @@ void blitref_say_account(blitref_buffer *text, const blitref_account *account) {
     blitref_appendf(text, "\n");
     for (size_t i = 0; i < account->explanation.count; i++)
         say_fragment(text, account, &account->explanation.fragments[i]);
+    for (size_t i = 0; i < account->clipped_count; i++) {
+        const blitref_quad *quad = &account->list.quads[account->clipped[i]];
+        blitref_say(text, "\n%s\n  cut off by its clip, %dx%d at %d,%d\n",
+                    blitref_scene_element(account->scene, quad->element)->name, quad->clip.width,
+                    quad->clip.height, quad->clip.x, quad->clip.y);
+    }
     blitref_appendf(text, "\n");
     if (account->known)
         say_canvas(text, "result", account->explanation.result);

@@ -4,45 +4,9 @@
 
 #include <stdlib.h>
 
-static const blitref_trial_element *subject_of(const blitref_trial_scene *trial_scene,
-                                               const blitref_substitute *substitute) {
-    return &trial_scene->trial_elements[substitute->mistake.subject.id];
-}
-
-/* A rectangle becomes its two triangles. */
-static blitref_status copy_vertices(const blitref_quad *quad, blitref_substitute *substitute,
-                                    blitref_error *err) {
-    const uint32_t count = quad->mesh.vertices ? quad->mesh.count : 6;
-    substitute->vertices = calloc(count + 1, sizeof *substitute->vertices);
-    if (!substitute->vertices)
-        return blitref_fail_memory(err);
-    substitute->vertex_count = count;
-    for (uint32_t i = 0; i < count; i++)
-        substitute->vertices[i] = blitref_quad_vertex(quad, quad->mesh.vertices || i < 3 ? i : i - 2);
-    return BLITREF_OK;
-}
-
-blitref_status blitref_whiten_vertices(const blitref_trial_scene *trial_scene, blitref_substitute *substitute,
-                                       blitref_error *err) {
-    BLITREF_TRY(copy_vertices(&subject_of(trial_scene, substitute)->layer.quad, substitute, err));
-    for (uint32_t i = 0; i < substitute->vertex_count; i++)
-        substitute->vertices[i].color = (blitref_color){255, 255, 255, 255};
-    return BLITREF_OK;
-}
-
-/* Each w undoes the quad's tilt, so the corners stay where they are. */
-blitref_status blitref_flatten_vertices(const blitref_trial_scene *trial_scene,
-                                        blitref_substitute *substitute, blitref_error *err) {
-    const blitref_quad *quad = &subject_of(trial_scene, substitute)->layer.quad;
-    BLITREF_TRY(copy_vertices(quad, substitute, err));
-    for (blitref_vertex *v = substitute->vertices; v < substitute->vertices + substitute->vertex_count; v++)
-        v->w = (float)(1 / (1 + quad->tilt_x * v->x + quad->tilt_y * v->y));
-    return BLITREF_OK;
-}
-
 blitref_status blitref_cut_out_sprite(const blitref_trial_scene *trial_scene, blitref_substitute *substitute,
                                       blitref_error *err) {
-    const blitref_trial_element *element = subject_of(trial_scene, substitute);
+    const blitref_trial_element *element = &trial_scene->trial_elements[substitute->mistake.subject.id];
     const blitref_sprite *sprite = &trial_scene->scene->sprites[element->sprite - 1];
     if (blitref_box_empty(element->layer.box))
         return BLITREF_OK;
@@ -82,10 +46,7 @@ static void move_quad(blitref_quad *quad, double x, double y) {
 void blitref_edit_substitute(const blitref_mistake *mistake, const blitref_drawing *drawing) {
     const blitref_substitute *substitute = (const blitref_substitute *)mistake;
     blitref_quad *quad = drawing->quad;
-    if (substitute->vertices) {
-        quad->mesh.vertices = substitute->vertices;
-        quad->mesh.count = substitute->vertex_count;
-    } else if (substitute->places) {
+    if (substitute->places) {
         const blitref_glyph_place *place = &substitute->places[quad->element - mistake->subject.id - 1];
         move_quad(quad, place->x - drawing->element->pose.x, place->y - drawing->element->pose.y);
     } else if (substitute->texture) {
@@ -97,7 +58,6 @@ void blitref_edit_substitute(const blitref_mistake *mistake, const blitref_drawi
 }
 
 void blitref_substitute_free(blitref_substitute *substitute) {
-    free(substitute->vertices);
     free(substitute->places);
     blitref_texture_free(substitute->texture);
 }

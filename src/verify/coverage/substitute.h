@@ -1,4 +1,4 @@
-/* Mistakes that need something made first: other vertices, other places for glyphs, or another texture. */
+/* Mistakes that need something made first: other places for glyphs, or another texture. */
 #ifndef BLITREF_VERIFY_COVERAGE_SUBSTITUTE_H
 #define BLITREF_VERIFY_COVERAGE_SUBSTITUTE_H
 
@@ -9,19 +9,16 @@
 /* Starts zeroed but for the mistake, whose edit is blitref_edit_substitute. */
 typedef struct blitref_substitute {
     blitref_mistake mistake;
-    blitref_vertex *vertices;
-    uint32_t vertex_count;
     blitref_glyph_place *places; /* of each glyph of a text */
     blitref_texture *texture;
 } blitref_substitute;
 
-/* Fills in one of the three, for the element as `trial_scene` now draws it. */
+/* Fills in one of the two, for the element as `trial_scene` now draws it. */
 typedef blitref_status blitref_substitute_maker(const blitref_trial_scene *trial_scene,
                                                 blitref_substitute *substitute, blitref_error *err);
 
-/* For the last, the mistake's amount is a blitref_text_part. */
-blitref_substitute_maker blitref_whiten_vertices, blitref_flatten_vertices, blitref_cut_out_sprite,
-    blitref_set_text_without;
+/* For the second, the mistake's amount is a blitref_text_part. */
+blitref_substitute_maker blitref_cut_out_sprite, blitref_set_text_without;
 
 typedef enum blitref_text_part {
     BLITREF_TEXT_ALIGNMENT,

@@ -2,6 +2,7 @@
  * named first. docs/causes.md says the same for people. */
 #include "base/names.h"
 #include "verify/check/sampler.h"
+#include "verify/diagnose/declared.h"
 #include "verify/diagnose/edits.h"
 
 #include <math.h>
@@ -13,6 +14,7 @@
 #define FIT(what) .unknown = BLITREF_UNKNOWN_##what
 #define RARE .flags = BLITREF_RARE
 #define UNLIKELY .flags = BLITREF_UNLIKELY
+#define WITHOUT(feature, advice) .flags = BLITREF_NO_CLASS, .needs = blitref_has_##feature, .hint = (advice)
 #define LAST .flags = BLITREF_AFTER_CURVES
 
 enum {
@@ -65,6 +67,8 @@ static const blitref_cause_row CAUSES[BLITREF_CAUSE_KINDS] = {
         "Set the sampler for each draw, to the filter that the scene declares.", "{filter}",
         FORMS({"sampled with `nearest`", QUAD(filter, BLITREF_FILTER_NEAREST)},
               {"sampled with `bilinear`", QUAD(filter, BLITREF_FILTER_BILINEAR)},
+              {"sampled without its mipmaps", QUAD(mip_filter, BLITREF_MIP_NONE),
+               WITHOUT(mipmaps, "Give the texture its mipmaps, and the sampler a mipmap filter.")},
               {"sampled with three taps, as on the Nintendo 64", QUAD(kernel, BLITREF_KERNEL_THREE_POINT), RARE},
               {"sampled with three taps, as on the Nintendo 64", QUAD(kernel, BLITREF_KERNEL_THREE_POINT_OTHER), RARE},
               {"sampled with a bicubic filter", QUAD(kernel, BLITREF_KERNEL_CATMULL_ROM), RARE},
@@ -107,6 +111,8 @@ static const blitref_cause_row CAUSES[BLITREF_CAUSE_KINDS] = {
         "Angles are degrees, clockwise on a screen whose y points down.", "{rotate} degrees",
         FORMS({"turned the wrong way", POSE(turn_times, -1)},
               {"not turned", POSE(turn_times, 0)},
+              {"drawn without its yaw and pitch", KEYS(ignore_fields, BLITREF_FIELD_YAW | BLITREF_FIELD_PITCH),
+               WITHOUT(tilt, "After scale and rotation, pitch it and then yaw it about the pivot.")},
               {"turned by degrees that are taken for radians", POSE(turn_times, 180 / M_PI)},
               {"turned by radians that are taken for degrees", POSE(turn_times, M_PI / 180), RARE},
               {"turned {0} degrees too far", POSE(turn, 0), FIT(DEGREES)})},
@@ -163,11 +169,19 @@ static const blitref_cause_row CAUSES[BLITREF_CAUSE_KINDS] = {
     [BLITREF_CAUSE_SOURCE_RECT] = {"source-rect",
         "A rect is x, y, width and height in texels, counted from 0 at the top left.", NULL,
         FORMS({"drawn from a source rectangle that is off by ({0}, {1}) texels", QUAD(source, 0), FIT(TEXELS)},
+              {"drawn without its UV offset", KEYS(ignore_fields, BLITREF_FIELD_UV_OFFSET),
+               WITHOUT(uv_offset, "Add the key's offset to each UV, after its scale.")},
+              {"drawn without its UV scale", KEYS(ignore_fields, BLITREF_FIELD_UV_SCALE),
+               WITHOUT(uv_scale, "Multiply each UV by the key's scale, before its offset.")},
+              {"interpolated without perspective", QUAD(no_perspective, 0),
+               WITHOUT(perspective, "Pass each vertex's w on to the rasteriser, and leave the division to it.")},
               {"drawn from a source rectangle whose size is off by ({0}, {1}) texels", QUAD(source, 0, 0, true),
                FIT(TEXELS)})},
     [BLITREF_CAUSE_SPRITE] = {"sprite",
         "Check the index of the sprite, the animation's frame or the glyph.", NULL,
         FORMS({"drawn with the sprite {sprite}", QUAD(sprite, 1), FIT(SPRITE), .flags = BLITREF_ONLY_SINGLY},
+              {"drawn whole, without its mesh", QUAD(no_mesh, 0),
+               WITHOUT(mesh, "Draw the mesh's triangles in place of the sprite's rectangle.")},
               {"drawn from the atlas cell at {0},{1}", QUAD(cell, 0), FIT(CELL),
                .flags = BLITREF_RARE | BLITREF_ONLY_SINGLY})},
     [BLITREF_CAUSE_SPACING] = {"spacing",
@@ -182,12 +196,20 @@ static const blitref_cause_row CAUSES[BLITREF_CAUSE_KINDS] = {
     [BLITREF_CAUSE_SCALE] = {"scale",
         "The scale is a factor about the pivot, applied before the rotation and inside the parent's.", "{scale}",
         FORMS({"not scaled", POSE(no_scale, 0)},
+              {"drawn without the size in its keys", KEYS(ignore_fields, BLITREF_FIELD_SIZE),
+               WITHOUT(size, "Stretch it to the key's size, before scale and rotation.")},
+              {"stretched as one sprite", KEYS(stretch_slices, 0),
+               WITHOUT(slices, "Draw a panel as nine slices, whose corners keep their size.")},
               {"drawn at {0} times the size", POSE(scale, 1), FIT(FACTOR)},
               {"drawn at {0} times the width and {1} times the height", POSE(scale_axes, 1, 1), FIT(FACTORS), RARE})},
     [BLITREF_CAUSE_TINT] = {"tint",
         "Multiply the texel by the key's tint, times its parents', with the channels in order.", "{tint}",
         FORMS({"tinted {rgb}", POSE(tint, 255, 255, 255)},
               {"tinted with red and blue swapped", POSE(swap_tint, 0)},
+              {"drawn without its corner colours", QUAD(no_corners, 0),
+               WITHOUT(corner_colors, "Give each corner's vertex its own colour.")},
+              {"drawn without its vertex colours", QUAD(no_vertex_colors, 0),
+               WITHOUT(vertex_colors, "Multiply the texel by the colour between the vertices.")},
               {"tinted with red and blue swapped", QUAD(swap_color, 0), .flags = BLITREF_ONLY_GROUPS},
               {"tinted {rgb}", POSE(tint, 0), FIT(COLOR)},
               {"The frame is tinted {rgb}", FRAME(frame_tint, 0), FIT(COLOR), RARE})},
@@ -249,6 +271,8 @@ static const blitref_cause_row CAUSES[BLITREF_CAUSE_KINDS] = {
     [BLITREF_CAUSE_LINEAR_LIGHT] = {"linear-light",
         "Blend the stored values: use textures and a render target that are not sRGB.", NULL,
         FORMS({IN_LIGHT, FRAME(light, TAPS | TINT | BACKGROUND)},
+              {"blended as stored, not in linear light", QUAD(no_light, 0),
+               WITHOUT(linear_light, "The scene declares linear light: use sRGB textures and an sRGB render target.")},
               {IN_LIGHT, FRAME(light, SAMPLES | TINT | BACKGROUND)},
               {IN_LIGHT_RAW_TINTS, FRAME(light, TAPS)},
               {IN_LIGHT_RAW_TINTS, FRAME(light, SAMPLES)},

@@ -11,6 +11,7 @@ typedef void blitref_frame_edit(const blitref_mistake *mistake, blitref_display 
 
 /* For the rows of a table: an edit and its amounts. */
 #define TIME(edit, ...) .time = blitref_edit_##edit, .given = {__VA_ARGS__}
+#define KEYS(edit, ...) .keys = blitref_edit_##edit, .given = {__VA_ARGS__}
 #define POSE(edit, ...) .pose = blitref_edit_##edit, .given = {__VA_ARGS__}
 #define QUAD(edit, ...) .quad = blitref_edit_##edit, .given = {__VA_ARGS__}
 #define FRAME(edit, ...) .frame = blitref_edit_##edit, .given = {__VA_ARGS__}
@@ -52,8 +53,12 @@ blitref_quad_edit blitref_edit_missing, blitref_edit_blend, blitref_edit_keying,
     blitref_edit_found_palette, blitref_edit_after, blitref_edit_before, blitref_edit_reversed,
     blitref_edit_first, blitref_edit_kernel, blitref_edit_twice, blitref_edit_swap_color,
     blitref_edit_no_clip, blitref_edit_clip_from_bottom, blitref_edit_clip, blitref_edit_spacing,
-    blitref_edit_source, blitref_edit_cell, blitref_edit_sprite, blitref_edit_no_corners,
-    blitref_edit_no_mesh, blitref_edit_mip_filter, blitref_edit_no_light, blitref_edit_no_write_mask;
+    blitref_edit_source, blitref_edit_cell, blitref_edit_sprite, blitref_edit_mip_filter,
+    blitref_edit_no_light, blitref_edit_no_write_mask;
+
+/* mesh_edits.c */
+blitref_quad_edit blitref_edit_no_corners, blitref_edit_no_mesh, blitref_edit_no_vertex_colors,
+    blitref_edit_no_perspective;
 
 /* frame_edits.c */
 enum {

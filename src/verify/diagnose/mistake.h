@@ -73,7 +73,7 @@ enum {
     BLITREF_LAST_RESORT = 128, /* it can mimic many others, so it is tried only on what they leave */
 };
 
-/* One form of a cause. It has one of the four edits. */
+/* One form of a cause. It has one of the five edits. */
 typedef struct blitref_form {
     /* What follows "X is", or a whole sentence for the frame. {0} to {2} stand for the amounts, {rgb} for all
      * three, {late} for ticks, {curve} for an easing and {other} for an element. */
@@ -85,6 +85,10 @@ typedef struct blitref_form {
     double given[BLITREF_MAX_AMOUNTS];
     blitref_unknown unknown;
     uint32_t flags;
+    void (*keys)(const blitref_mistake *mistake, blitref_edit *edit); /* what they set, and not when */
+    /* For a feature that is left out: which elements have it, and a hint in place of the cause's own. */
+    bool (*needs)(const struct blitref_trial_scene *trial_scene, uint32_t id);
+    const char *hint;
 } blitref_form;
 
 typedef struct blitref_cause_row {

@@ -239,16 +239,6 @@ void blitref_edit_swap_color(const blitref_mistake *mistake, const blitref_drawi
     *color = (blitref_color){color->b, color->g, color->r, color->a};
 }
 
-void blitref_edit_no_corners(const blitref_mistake *mistake, const blitref_drawing *drawing) {
-    (void)mistake;
-    drawing->quad->shaded = false;
-}
-
-void blitref_edit_no_mesh(const blitref_mistake *mistake, const blitref_drawing *drawing) {
-    (void)mistake;
-    drawing->quad->mesh = (blitref_mesh){0};
-}
-
 void blitref_edit_mip_filter(const blitref_mistake *mistake, const blitref_drawing *drawing) {
     blitref_quad *quad = drawing->quad;
     if (quad->texture && quad->texture->mipmap_count && quad->state.sampler.mip_filter)

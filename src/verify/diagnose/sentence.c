@@ -169,6 +169,8 @@ static blitref_status finish(const blitref_trial_scene *trial_scene, blitref_buf
     const blitref_cause_row *row = blitref_cause_row_of(cause->kind);
     cause->sentence = text->data;
     cause->hint = cause->element && row->hint_for_one ? row->hint_for_one : row->hint;
+    if (cause->mistake && cause->mistake->form->hint)
+        cause->hint = cause->mistake->form->hint;
     cause->has_call = trial_scene->recorded && cause->element_count > 0;
     if (cause->has_call)
         cause->call = trial_scene->trial_elements[cause->elements[0]].layer.quad.call;
@@ -194,7 +196,7 @@ blitref_status blitref_describe_mistake(blitref_trial_scene *trial_scene, const 
         put_subject(&w);
     put_template(&w, mistake->form->sentence);
     const char *declared = blitref_cause_row_of(mistake->kind)->declared;
-    if (declared && single &&
+    if (declared && single && !mistake->form->hint &&
         (mistake->form->pose || element_of(trial_scene, cause->element)->kind != BLITREF_ELEMENT_GROUP)) {
         blitref_appendf(&w.text, "; the %s ", trial_scene->recorded ? "trace has" : "scene declares");
         put_template(&w, declared);

@@ -106,12 +106,13 @@ static bool has_what_it_edits(const blitref_trial_scene *trial_scene, const blit
     const bool of_atlas = form->unknown == BLITREF_UNKNOWN_TEXELS || form->unknown == BLITREF_UNKNOWN_CELL;
     if (form->unknown == BLITREF_UNKNOWN_SPRITE || form->unknown == BLITREF_UNKNOWN_CELL)
         return single && trial_scene->trial_elements[subject.id].sprite;
-    if (!of_atlas && form->quad != blitref_edit_clip && form->quad != blitref_edit_spacing)
+    if (!form->needs && !of_atlas && form->quad != blitref_edit_clip && form->quad != blitref_edit_spacing)
         return true;
     for (uint32_t id = single ? subject.id : 1;
          id < (single ? trial_scene->family_ends[subject.id] : trial_scene->end); id++) {
         const blitref_trial_element *element = &trial_scene->trial_elements[id];
-        if (of_atlas ? element->extras.atlas || blitref_quad_has_source(&element->layer.quad)
+        if (form->needs ? form->needs(trial_scene, id)
+            : of_atlas  ? element->extras.atlas || blitref_quad_has_source(&element->layer.quad)
             : form->quad == blitref_edit_clip ? element->layer.quad.clipped
                                               : element->run.sprites > 1 && id != subject.id)
             return true;
@@ -122,7 +123,7 @@ static bool has_what_it_edits(const blitref_trial_scene *trial_scene, const blit
 bool blitref_form_applies(const blitref_trial_scene *trial_scene, const blitref_form *form,
                           blitref_subject subject) {
     const bool single = subject.reach == BLITREF_REACH_ELEMENT;
-    if (!form->time && !form->pose && !form->quad && !form->frame)
+    if (!form->time && !form->keys && !form->pose && !form->quad && !form->frame)
         return false;
     if (form->pose && trial_scene->recorded && form->pose != blitref_edit_alpha &&
         form->pose != blitref_edit_tint && form->pose != blitref_edit_swap_tint)

@@ -26,8 +26,10 @@ blitref_status blitref_trial_scene_create(blitref_trial_scene *trial_scene, cons
         .family_ends = calloc(end, sizeof *trial_scene->family_ends),
         .trial_elements = calloc(end, sizeof *trial_scene->trial_elements),
         .saved = calloc(end, sizeof *trial_scene->saved),
+        .meshes = calloc(2 * (size_t)end, sizeof *trial_scene->meshes),
     };
-    if (!trial_scene->family_ends || !trial_scene->trial_elements || !trial_scene->saved)
+    if (!trial_scene->family_ends || !trial_scene->trial_elements || !trial_scene->saved ||
+        !trial_scene->meshes)
         return blitref_fail_memory(err);
     BLITREF_TRY(blitref_box_index_create(&trial_scene->index, end, desc->width, desc->height, err));
     trial_scene->trial_elements[0].passed_color = blitref_range_of((blitref_color){255, 255, 255, 255});
@@ -52,6 +54,9 @@ void blitref_trial_scene_free(blitref_trial_scene *trial_scene) {
     free(trial_scene->trial_elements);
     blitref_box_index_free(&trial_scene->index);
     free(trial_scene->saved);
+    for (size_t i = 0; trial_scene->meshes && i < 2 * (size_t)trial_scene->end; i++)
+        free(trial_scene->meshes[i].vertices);
+    free(trial_scene->meshes);
     blitref_draw_list_free(&trial_scene->list);
 }
 
@@ -292,6 +297,8 @@ static blitref_status place_family(blitref_trial_scene *trial_scene, blitref_fam
             .picks = mistake->subject.reach > BLITREF_REACH_ALL ? in_class : NULL};
         if (mistake->form->time)
             mistake->form->time(mistake, &edits[i]);
+        if (mistake->form->keys)
+            mistake->form->keys(mistake, &edits[i]);
     }
     const blitref_pose_visitor visitor = {family.first, family.end, place_posed, trial_scene};
     return blitref_scene_visit(trial_scene->scene, trial_scene->t, edits, trial_scene->mistake_count,

@@ -27,6 +27,11 @@ typedef struct blitref_trial_element {
     double t; /* that its keys see */
 } blitref_trial_element;
 
+typedef struct blitref_edited_mesh {
+    blitref_vertex *vertices;
+    size_t capacity;
+} blitref_edited_mesh;
+
 typedef struct blitref_trial_scene {
     const blitref_scene *scene;
     blitref_texture_cache *texture_cache;
@@ -56,7 +61,8 @@ typedef struct blitref_trial_scene {
 
     blitref_family tried; /* what the mistake on trial has replaced, which waits in `saved` */
     blitref_trial_element *saved;
-    blitref_box left, entered; /* in the shown frame, around what it changed: as that was, and as it is */
+    blitref_edited_mesh *meshes; /* two for each id: one may be in `saved` */
+    blitref_box left, entered;   /* in the shown frame, around what it changed: as that was, and as it is */
 } blitref_trial_scene;
 
 /* The texture cache is borrowed. Release the trial scene after a failure too. */

@@ -6,6 +6,7 @@
 #include "commands/options/options.h"
 #include "commands/run/answer.h"
 #include "report/json/json.h"
+#include "report/page/reports.h"
 #include "report/text/text.h"
 
 extern const blitref_command blitref_command_render, blitref_command_trace, blitref_command_explain,

@@ -29,11 +29,7 @@ static blitref_status give_recordings(const blitref_args *args, const settings *
                                             found};
     if (blitref_arg_flag(args, "report"))
         BLITREF_TRY(blitref_report_recordings(blitref_arg_output(args, "report"), &page, err));
-    blitref_answer result = {.json =
-                                 blitref_wants_json(args) ? blitref_recording_difference_json(found) : NULL};
-    if (!args->json)
-        blitref_say_recording_difference(&result.text, args->operands, found);
-    return blitref_give(args, &result, err);
+    return blitref_give_result(args, blitref_recordings_result(found), err);
 }
 
 static blitref_status diff_recordings(const blitref_args *args, const settings *s, blitref_verdict *verdict,
@@ -56,10 +52,7 @@ static blitref_status give_pictures(const blitref_args *args, const settings *s,
     *verdict = found->verdict;
     if (blitref_arg_flag(args, "report"))
         BLITREF_TRY(blitref_report_diff(blitref_arg_output(args, "report"), found, &s->pictures, err));
-    blitref_answer result = {.json = blitref_wants_json(args) ? blitref_diff_json(found) : NULL};
-    if (!args->json)
-        blitref_say_diff(&result.text, found);
-    BLITREF_TRY(blitref_give(args, &result, err));
+    BLITREF_TRY(blitref_give_result(args, blitref_diff_result_of(found), err));
     /* The other pairs have been shown, but a bad file ends the command as it does everywhere. */
     for (size_t i = 0; i < found->count; i++)
         if (found->pairs[i].state == BLITREF_PAIR_UNREADABLE)

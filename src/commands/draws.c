@@ -1,10 +1,9 @@
 /* What `verify` and `diff` do where the capture is a trace. */
-#include "report/draws.h"
 #include "commands/commands.h"
 
 static blitref_status compare(const blitref_args *args, blitref_scene *scenes[2],
                               blitref_draw_comparison *found, blitref_error *err) {
-    static const char *const for_pixels[] = {"report", "output", "mask", "tolerance", "outliers", "exact"};
+    static const char *const for_pixels[] = {"output", "mask", "tolerance", "outliers", "exact"};
     for (size_t i = 0; i < BLITREF_COUNT(for_pixels); i++)
         if (blitref_arg_flag(args, for_pixels[i]))
             return blitref_fail(
@@ -16,13 +15,11 @@ static blitref_status compare(const blitref_args *args, blitref_scene *scenes[2]
     blitref_frames ticks;
     BLITREF_TRY(blitref_arg_frames(args, scenes[0], &ticks, err));
     BLITREF_TRY(blitref_compare_draws(scenes[0], scenes[1], ticks, &args->engine, found, err));
-    blitref_answer result = {.json = blitref_wants_json(args) ? blitref_draw_comparison_json(scenes, found)
-                                                              : NULL};
-    if (!args->json)
-        blitref_say_draw_comparison(&result.text, scenes, found);
-    for (size_t i = 0; !args->json && i < 2; i++)
-        blitref_say_caveats(&result.remarks, scenes[i], &found->caveats[i]);
-    return blitref_give(args, &result, err);
+    if (blitref_arg_flag(args, "report")) {
+        const blitref_draws_report report = {scenes, args->operands, found, args->engine};
+        BLITREF_TRY(blitref_report_draws(blitref_arg_output(args, "report"), &report, err));
+    }
+    return blitref_give_result(args, blitref_draws_result(scenes, found), err);
 }
 
 blitref_status blitref_command_compare_draws(const blitref_args *args, blitref_verdict *verdict,

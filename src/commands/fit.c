@@ -34,10 +34,7 @@ static blitref_status read_keys(const blitref_args *args, blitref_fit_keys *keys
 static blitref_status give(const blitref_args *args, const blitref_fit *fit, blitref_error *err) {
     if (blitref_arg_flag(args, "report"))
         BLITREF_TRY(blitref_report_fit(blitref_arg_output(args, "report"), fit, args->operands[0], err));
-    blitref_answer result = {.json = blitref_wants_json(args) ? blitref_fit_json(fit) : NULL};
-    if (!args->json)
-        blitref_say_fit(&result.text, fit);
-    return blitref_give(args, &result, err);
+    return blitref_give_result(args, blitref_fit_result(fit), err);
 }
 
 static blitref_status run(const blitref_args *args, blitref_verdict *verdict, blitref_error *err) {

@@ -1,6 +1,4 @@
 #include "commands/commands.h"
-#include "report/location.h"
-#include "report/text/say.h"
 
 static const blitref_option own_options[] = {
     {"output", 'o', "SCENE", "write the scene to this file", BLITREF_OPTION_WRITES},
@@ -13,17 +11,9 @@ static blitref_status give(const blitref_args *args, const blitref_location *fou
     const char *output = blitref_arg_text(args, "output");
     blitref_draw_list list = {0};
     const blitref_status status = blitref_scene_draw_list(found->scene, found->t, &list, err);
-    blitref_answer result = {0};
-    if (status == BLITREF_OK && args->json) {
-        result.json = blitref_location_json(found, &list, output);
-    } else if (status == BLITREF_OK) {
-        blitref_say_location(&result.text, found, &list, output);
-        for (size_t i = 0; i < found->skipped.count; i++)
-            blitref_say(&result.remarks, "skipped: %s\n", found->skipped.lines[i]);
-        blitref_say_caveats(&result.remarks, found->scene, &found->caveats);
-    }
+    json_t *result = status == BLITREF_OK ? blitref_location_result(found, &list, output) : NULL;
     blitref_draw_list_free(&list);
-    return status == BLITREF_OK ? blitref_give(args, &result, err) : status;
+    return status == BLITREF_OK ? blitref_give_result(args, result, err) : status;
 }
 
 static blitref_status run(const blitref_args *args, blitref_verdict *verdict, blitref_error *err) {

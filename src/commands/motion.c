@@ -1,6 +1,5 @@
 #include "commands/commands.h"
 #include "formats/source/source.h"
-#include "report/page/page.h"
 
 enum { MAX_SOURCES = 16 };
 
@@ -24,7 +23,8 @@ static blitref_status load_scenes(const blitref_args *args, survey *s, blitref_e
     for (size_t i = 0; i < args->operand_count; i++) {
         if (!blitref_path_moves(args->operands[i]))
             BLITREF_TRY(blitref_arg_scene(args, args->operands[i], &s->scenes[i], err));
-        s->rows[i] = (blitref_motion_row){args->operands[i], s->scenes[i], &s->motions[i]};
+        s->rows[i] =
+            (blitref_motion_row){args->operands[i], s->scenes[i], &s->motions[i], .caveats = &s->caveats[i]};
         s->reference += s->reference == i && !s->scenes[i];
     }
     const blitref_scene *first = s->reference < args->operand_count ? s->scenes[s->reference] : NULL;
@@ -62,27 +62,13 @@ static blitref_status take_survey(const blitref_args *args, survey *s, blitref_v
     return BLITREF_OK;
 }
 
-/* The scrubber goes to the source that the verdict is about. */
-static blitref_status write_page(const blitref_args *args, const survey *s, blitref_error *err) {
-    const blitref_motion_report page = {s->rows, args->operand_count,
-                                        blitref_motion_worst_row(s->rows, args->operand_count), &s->sources,
-                                        args->console->progress("reading frame")};
-    return blitref_report_motion(blitref_arg_output(args, "report"), &page, err);
-}
-
 static blitref_status give(const blitref_args *args, const survey *s, blitref_error *err) {
-    if (blitref_arg_flag(args, "report"))
-        BLITREF_TRY(write_page(args, s, err));
-    blitref_answer result = {.json = blitref_wants_json(args)
-                                         ? blitref_motion_rows_json(s->rows, s->caveats, args->operand_count)
-                                         : NULL};
-    if (!args->json) {
-        blitref_say_motion(&result.text, s->rows, args->operand_count);
-        for (size_t i = 0; i < args->operand_count; i++)
-            if (s->scenes[i])
-                blitref_say_caveats(&result.remarks, s->scenes[i], &s->caveats[i]);
+    if (blitref_arg_flag(args, "report")) {
+        const blitref_motion_report page = {s->rows, args->operand_count, &s->sources,
+                                            args->console->progress("reading frame")};
+        BLITREF_TRY(blitref_report_motion(blitref_arg_output(args, "report"), &page, err));
     }
-    return blitref_give(args, &result, err);
+    return blitref_give_result(args, blitref_motion_result(s->rows, args->operand_count), err);
 }
 
 static blitref_status run(const blitref_args *args, blitref_verdict *verdict, blitref_error *err) {

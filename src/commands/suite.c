@@ -48,20 +48,28 @@ static blitref_status load(const blitref_args *args, blitref_suite *suite, blitr
     return blitref_suite_load(args->operands[0], &defaults, suite, err);
 }
 
-static blitref_status give(const blitref_args *args, const blitref_suite_options *options,
-                           const blitref_suite_result *found, blitref_error *err) {
+static blitref_status write_files(const blitref_args *args, const blitref_suite_options *options,
+                                  const blitref_suite_result *found, json_t *result, blitref_error *err) {
     if (blitref_arg_flag(args, "junit"))
-        BLITREF_TRY(
-            blitref_suite_save_junit(blitref_arg_output(args, "junit"), args->operands[0], found, err));
+        BLITREF_TRY(blitref_suite_save_junit(blitref_arg_output(args, "junit"), args->operands[0], result,
+                                             found->cases, err));
     if (args->receipt)
         BLITREF_TRY(blitref_receipt_add_suite(args->receipt, found, err));
-    if (blitref_arg_flag(args, "report"))
-        BLITREF_TRY(blitref_report_suite(blitref_arg_output(args, "report"), found, args->operands[0],
-                                         &args->engine, &options->progress, err));
-    blitref_answer result = {.json = blitref_wants_json(args) ? blitref_suite_json(found) : NULL};
-    if (!args->json)
-        blitref_say_suite(&result.text, found);
-    return blitref_give(args, &result, err);
+    if (!blitref_arg_flag(args, "report"))
+        return BLITREF_OK;
+    const blitref_suite_report report = {found, result, args->operands[0], args->engine, &options->progress};
+    return blitref_report_suite(blitref_arg_output(args, "report"), &report, err);
+}
+
+static blitref_status give(const blitref_args *args, const blitref_suite_options *options,
+                           const blitref_suite_result *found, blitref_error *err) {
+    json_t *result = blitref_suite_result_of(found);
+    const blitref_status status =
+        result ? write_files(args, options, found, result, err) : blitref_fail_memory(err);
+    if (status == BLITREF_OK)
+        return blitref_give_result(args, result, err);
+    json_decref(result);
+    return status;
 }
 
 static blitref_status run_suite(const blitref_args *args, const blitref_suite *suite,

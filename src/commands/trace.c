@@ -46,13 +46,12 @@ static blitref_status give_recovered(const blitref_args *args, const recovered *
                                      blitref_verdict *verdict, blitref_error *err) {
     const blitref_recording *recording = &found->recovery.recording;
     BLITREF_TRY(blitref_give_rows(args, write_recovered, found, found->scene, &recording->caveats, err));
-    blitref_buffer remarks = {0};
-    blitref_say_source(&remarks, blitref_arg_text(args, "from"), &recording->source);
-    blitref_say_caveats(&remarks, found->scene, &recording->caveats);
-    if (recording->doubt) {
-        blitref_say(&remarks, "undetermined: %s\n", recording->doubt);
+    json_t *result = blitref_recovery_remarks(found->scene, recording);
+    blitref_buffer remarks = {.failed = !result};
+    blitref_say_result(&remarks, &remarks, result);
+    json_decref(result);
+    if (recording->doubt)
         *verdict = BLITREF_UNDETERMINED;
-    }
     return blitref_show(args->console->remarks, &remarks, err);
 }
 

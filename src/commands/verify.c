@@ -15,13 +15,7 @@ static blitref_status give_still(const blitref_args *args, const blitref_still_r
                                  blitref_error *err) {
     if (blitref_arg_flag(args, "report"))
         BLITREF_TRY(blitref_report_still(blitref_arg_output(args, "report"), still, err));
-    blitref_answer result = {
-        .json = blitref_wants_json(args) ? blitref_verification_json(still->scene, still->result) : NULL};
-    if (!args->json) {
-        blitref_say_verification(&result.text, still->scene, still->result, still->options);
-        blitref_say_caveats(&result.remarks, still->scene, &still->result->caveats);
-    }
-    return blitref_give(args, &result, err);
+    return blitref_give_result(args, blitref_still_result(still->scene, still->result, still->options), err);
 }
 
 typedef struct inputs {
@@ -68,13 +62,7 @@ static blitref_status give_recording(const blitref_args *args, const blitref_rec
     if (blitref_arg_flag(args, "report"))
         BLITREF_TRY(blitref_report_recording(blitref_arg_output(args, "report"), found, err));
     args->console->end_progress();
-    blitref_answer result = {
-        .json = blitref_wants_json(args) ? blitref_recording_json(found->scene, found->result) : NULL};
-    if (!args->json) {
-        blitref_say_recording(&result.text, found->scene, found->capture, found->result);
-        blitref_say_caveats(&result.remarks, found->scene, &found->result->caveats);
-    }
-    return blitref_give(args, &result, err);
+    return blitref_give_result(args, blitref_recording_result(found->scene, found->result), err);
 }
 
 static blitref_status verify_recording(const blitref_args *args, const blitref_scene *scene,

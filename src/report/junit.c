@@ -1,10 +1,6 @@
-/* A suite's result as JUnit XML, which CI servers show. */
 #include "report/junit.h"
-#include "blitref/suite.h"
 #include "formats/files/replace.h"
 #include "formats/text/json_values.h"
-#include "verify/compare/compare.h"
-#include "verify/suite/case.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -31,44 +27,36 @@ static void append_time(blitref_buffer *xml, double seconds) {
     blitref_appendf(xml, " time=\"%" PRId64 ".%03" PRId64 "\"", thousandths / 1000, thousandths % 1000);
 }
 
-static void append_findings(blitref_buffer *xml, const char *label, const blitref_findings *findings,
-                            bool with_element) {
-    for (size_t i = 0; i < findings->count; i++) {
-        const blitref_finding *finding = &findings->items[i];
-        blitref_appendf(xml, "%s: ", label ? label : blitref_cause_name(finding->kind));
-        if (with_element && finding->element) {
-            append_text(xml, finding->element);
+/* With no `label`, each finding is labelled by its cause. */
+static void append_findings(blitref_buffer *xml, const json_t *item, const char *field, const char *label) {
+    const json_t *finding;
+    for (size_t i = 0; (finding = blitref_item_at(item, field, i)); i++) {
+        blitref_appendf(xml, "%s: ", label ? label : blitref_text_at(finding, "cause"));
+        if (label && blitref_text_at(finding, "element")) {
+            append_text(xml, blitref_text_at(finding, "element"));
             blitref_appendf(xml, ": ");
         }
-        append_text(xml, finding->text);
+        append_text(xml, blitref_text_at(finding, "text"));
         blitref_appendf(xml, "\n");
     }
 }
 
 /* An undetermined case is an error, not a skip: a skip shows as green. */
-static bool is_error(blitref_case_outcome outcome) {
-    return outcome == BLITREF_CASE_ERROR || outcome == BLITREF_CASE_UNDETERMINED;
-}
-
-static void append_message(blitref_buffer *xml, const blitref_case_result *result) {
-    if (result->note || result->causes.count)
-        append_text(xml, result->note ? result->note : result->causes.items[0].text);
-    else
-        blitref_appendf(xml, "%" PRId64 " pixels differ, by up to %d: %s", result->differing_pixels,
-                        result->max_error, blitref_spread_name(result->spread));
+static bool is_error(const json_t *item) {
+    return blitref_text_is(item, "outcome", "error") || blitref_text_is(item, "outcome", "undetermined");
 }
 
 /* Some servers show only the body, so it says all that the message does. */
-static void append_fault(blitref_buffer *xml, const blitref_case_result *result) {
-    const char *tag = is_error(result->outcome) ? "error" : "failure";
-    blitref_appendf(xml, "      <%s type=\"%s\" message=\"", tag, blitref_case_outcome_name(result->outcome));
-    append_message(xml, result);
+static void append_fault(blitref_buffer *xml, const json_t *item) {
+    const char *tag = is_error(item) ? "error" : "failure", *summary = blitref_text_at(item, "summary");
+    blitref_appendf(xml, "      <%s type=\"%s\" message=\"", tag, blitref_text_at(item, "outcome"));
+    append_text(xml, summary);
     blitref_appendf(xml, "\">");
-    if (result->note || !result->causes.count) {
-        append_message(xml, result);
+    if (!blitref_text_is(blitref_item_at(item, "causes", 0), "text", summary)) {
+        append_text(xml, summary);
         blitref_appendf(xml, "\n");
     }
-    append_findings(xml, NULL, &result->causes, false);
+    append_findings(xml, item, "causes", NULL);
     blitref_appendf(xml, "</%s>\n", tag);
 }
 
@@ -88,65 +76,67 @@ static void append_unique_name(blitref_buffer *xml, const char *name, json_t *ta
             json_object_setn_new_nocheck(taken, xml->data + start, xml->size - start, json_integer(1));
 }
 
-static void append_case(blitref_buffer *xml, const char *suite, const blitref_case_result *result,
+static void append_case(blitref_buffer *xml, const char *suite, const json_t *item, double seconds,
                         json_t *names) {
     blitref_appendf(xml, "    <testcase classname=\"");
     append_text(xml, suite);
     blitref_appendf(xml, "\" name=\"");
-    append_unique_name(xml, result->given->name, names);
+    append_unique_name(xml, blitref_text_at(item, "name"), names);
     blitref_appendf(xml, "\"");
-    append_time(xml, result->seconds);
+    append_time(xml, seconds);
     blitref_appendf(xml, ">\n");
-    const bool expected = result->outcome == BLITREF_CASE_EXPECTED;
-    if (result->outcome > BLITREF_CASE_EXPECTED)
-        append_fault(xml, result);
-    const bool noted = result->note && result->outcome <= BLITREF_CASE_EXPECTED;
-    if (expected || noted || result->blind_spots.count || result->assumptions.count) {
+    const bool expected = blitref_text_is(item, "outcome", "expected");
+    const bool passes = expected || blitref_text_is(item, "outcome", "passed");
+    const char *note = passes ? blitref_text_at(item, "note") : NULL,
+               *reason = blitref_text_at(item, "reason");
+    if (!passes)
+        append_fault(xml, item);
+    if (expected || note || blitref_item_at(item, "blind_spots", 0) ||
+        blitref_item_at(item, "assumptions", 0)) {
         blitref_appendf(xml, "      <system-out>");
         if (expected) {
-            blitref_appendf(xml, "%s, as expected%s", blitref_verdict_name(result->verdict),
-                            result->given->reason ? ": " : "");
-            append_text(xml, result->given->reason);
+            blitref_appendf(xml, "%s, as expected%s", blitref_text_at(item, "verdict"), reason ? ": " : "");
+            append_text(xml, reason);
             blitref_appendf(xml, "\n");
-            append_findings(xml, NULL, &result->causes, false);
+            append_findings(xml, item, "causes", NULL);
         }
-        if (noted) {
-            append_text(xml, result->note);
-            blitref_appendf(xml, "\n");
-        }
-        append_findings(xml, "blind spot", &result->blind_spots, true);
-        append_findings(xml, "assumed", &result->assumptions, true);
+        append_text(xml, note);
+        blitref_appendf(xml, "%s", note ? "\n" : "");
+        append_findings(xml, item, "blind_spots", "blind spot");
+        append_findings(xml, item, "assumptions", "assumed");
         blitref_appendf(xml, "</system-out>\n");
     }
     blitref_appendf(xml, "    </testcase>\n");
 }
 
-static void append_totals(blitref_buffer *xml, const char *name, const blitref_suite_result *result) {
+static void append_totals(blitref_buffer *xml, const char *name, const json_t *result,
+                          const blitref_case_result *timed) {
+    const size_t count = json_array_size(json_object_get(result, "cases"));
     size_t errors = 0;
     double seconds = 0;
-    for (size_t i = 0; i < result->count; i++) {
-        errors += is_error(result->cases[i].outcome);
-        seconds += result->cases[i].seconds;
+    for (size_t i = 0; i < count; i++) {
+        errors += is_error(blitref_item_at(result, "cases", i));
+        seconds += timed[i].seconds;
     }
     blitref_appendf(xml, " name=\"");
     append_text(xml, name);
-    blitref_appendf(xml, "\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\"", result->count,
-                    result->count - result->passed - errors, errors);
+    blitref_appendf(xml, "\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\"", count,
+                    count - (size_t)blitref_number_at(result, "passed") - errors, errors);
     append_time(xml, seconds);
     blitref_appendf(xml, ">\n");
 }
 
-blitref_status blitref_suite_save_junit(const char *path, const char *name,
-                                        const blitref_suite_result *result, blitref_error *err) {
+blitref_status blitref_suite_save_junit(const char *path, const char *name, const json_t *result,
+                                        const blitref_case_result *timed, blitref_error *err) {
     BLITREF_TRY(blitref_output_check_kind(path, BLITREF_OUTPUT_JUNIT, err));
-    blitref_buffer xml = {0};
+    blitref_buffer xml = {.failed = !result};
     blitref_appendf(&xml, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites");
-    append_totals(&xml, "blitref", result);
+    append_totals(&xml, "blitref", result, timed);
     blitref_appendf(&xml, "  <testsuite");
-    append_totals(&xml, name, result);
+    append_totals(&xml, name, result, timed);
     json_t *names = json_object();
-    for (size_t i = 0; i < result->count; i++)
-        append_case(&xml, name, &result->cases[i], names);
+    for (size_t i = 0; blitref_item_at(result, "cases", i); i++)
+        append_case(&xml, name, blitref_item_at(result, "cases", i), timed[i].seconds, names);
     json_decref(names);
     blitref_appendf(&xml, "  </testsuite>\n</testsuites>\n");
     return blitref_file_put(path, &xml, BLITREF_PUT_WRITE, err);

@@ -4,8 +4,11 @@
 
 #include "blitref/suite.h"
 
-/* Writes JUnit XML for a test suite called `name`. */
-blitref_status blitref_suite_save_junit(const char *path, const char *name,
-                                        const blitref_suite_result *result, blitref_error *err);
+#include <jansson.h>
+
+/* Writes the document `result` as a test suite called `name`. A document holds no times, since it is the same
+ * on every run, so those alone are read from `timed`. */
+blitref_status blitref_suite_save_junit(const char *path, const char *name, const json_t *result,
+                                        const blitref_case_result *timed, blitref_error *err);
 
 #endif

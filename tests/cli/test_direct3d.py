@@ -346,7 +346,7 @@ class Unknowns(Direct3dTest):
             report = self.json("verify", "scene.json", capture, *args, "--report", "page.html", code=3)
             self.assertEqual(len(report["readings"]), 3)
             self.assertEqual(
-                re.findall(r"`(\S+)`: agrees", page_data(self.dir / "page.html")["detail"]),
+                re.findall(r"agrees +([^']+)", str(page_data(self.dir / "page.html")["result"]["notes"])),
                 [r["assume"] for r in report["readings"] if r["verdict"] == "match"],
             )
             self.assertLessEqual({cause["cause"] for cause in report["causes"]}, {"unexplained"})

@@ -66,7 +66,6 @@ class ReportTest(CommandTest):
         page = self.page("verify", SCENE, CAPTURES / "capture-03.png", "-t", 30, code=1)
         self.assertEqual(page["result"],
                          self.json("verify", SCENE, CAPTURES / "capture-03.png", "-t", 30, code=1))
-        self.assertIn("logo_glow", page["headline"])
         self.blitref("render", SCENE, "-t", 30, "-o", "reference.png")
         [view], size = page["views"], page["size"]
         reference, capture = compose(size, view["reference"]), compose(size, view["reference"],
@@ -77,16 +76,16 @@ class ReportTest(CommandTest):
         self.assertLess(abs(capture - compose(size, view["reference"], view["mistakes"][0])).max(), 8)
         outside = (capture < reference - compose(size, view["below"])) | (
             capture > reference + compose(size, view["above"]))
-        self.assertEqual(outside.any(axis=2).sum(), dict(page["facts"])["Outside the allowance"])
+        self.assertEqual(outside.any(axis=2).sum(), page["result"]["wrong_pixels"])
         heat = compose(size, view["heat"])
         np.testing.assert_array_equal(heat[..., 0] != heat[..., 1],
                                       outside.any(axis=2) & (heat[..., 2] != 200))
-        self.assertEqual(view["boxes"][page["causes"][0]["ids"][0] - 1], [120, 70, 400, 110])
+        self.assertEqual(view["boxes"][page["cause_ids"][0][0] - 1], [120, 70, 400, 110])
 
     def test_a_match_lists_its_blind_spots(self):
         page = self.page("verify", SCENE, CAPTURES / "capture-00.png", "-t", 10)
-        listed = [(spot["cause"], spot["element"]) for spot in page["blind_spots"]]
-        self.assertEqual(listed, [(spot["cause"], spot["element"]) for spot in page["result"]["blind_spots"]])
+        listed = [page["elements"][number - 1]["name"] for [number] in page["spot_ids"]]
+        self.assertEqual(listed, [spot["element"] for spot in page["result"]["blind_spots"]])
         self.assertTrue(listed)
 
     def test_the_allowance_of_a_diff_is_its_tolerance_and_its_mask(self):
@@ -114,7 +113,8 @@ class ReportTest(CommandTest):
     def test_motion_plots_what_is_shown_against_what_is_declared(self):
         self.record([tick // 4 * 4 for tick in range(61)])
         page = self.page("motion", "scene.json", "port")
-        self.assertEqual(page["headline"], "The holds are right, and the ramps lack states.")
+        self.assertEqual(page["result"]["summary"],
+                         "in `port` the holds are right, and the ramps lack states")
         declared, shown = page["timeline"]["charts"][0]["series"]
         self.assertGreater(max(filter(None, declared["y"])), 3 * max(shown["y"]))
 
@@ -134,7 +134,7 @@ class ReportTest(CommandTest):
         rows = self.page("suite", "suite.json", code=1)["tables"][0]["rows"]
         self.assertEqual([row["cells"][0] for row in rows], ["gone", "swapped", "faint", "right"])
         self.assertEqual([len(row["cells"][1]["thumbnails"]) for row in rows], [0, 3, 3, 3])
-        self.assertEqual(rows[2]["page"]["causes"][0]["element"], "flare_right")
+        self.assertEqual(rows[2]["page"]["result"]["causes"][0]["element"], "flare_right")
 
     def test_the_player_has_each_frame_once(self):
         self.record([])

@@ -46,14 +46,14 @@ class ReportTruth(VideoTest):
         page = self.page("diff", "game", "port", code=1)
         self.assertEqual(page["subjects"], [["reference", "game"], ["capture", "port"]])
         row = page["tables"][0]["rows"][0]
-        self.assertEqual((row["cells"][2]["word"], row["page"]["verdict_word"]), ("missing", "missing"))
+        self.assertEqual((row["cells"][2]["word"], row["page"]["result"]["state"]), ("missing", "missing"))
 
     def test_all_regions_are_counted(self):
         dots = np.zeros((100, 160, 3))
         dots[::20, ::20] = 255
         self.write_picture("a.png", dots * 0)
         self.write_picture("b.png", dots)
-        self.assertEqual(self.page("diff", "a.png", "b.png", code=1)["region_count"], 40)
+        self.assertEqual(self.page("diff", "a.png", "b.png", code=1)["result"]["total_regions"], 40)
 
     def test_a_case_is_what_its_row_says(self):
         self.write_folders(faint=1, strong=99, same=0)
@@ -64,12 +64,12 @@ class ReportTruth(VideoTest):
             {"name": "fixed", **same, "expect": "differs", "reason": "a known fault"},
             {"name": "gone", **same, "capture": "gone.png"}, {"name": "bad", **same, "capture": "bad.png"}]))
         rows = self.page("suite", "suite.json", code=1)["tables"][0]["rows"]
-        pages = {row["cells"][0]: row["page"] for row in rows}
-        self.assertEqual(pages["folders"]["subjects"][1][1], "port/strong.png")
-        self.assertEqual([pages[name]["verdict_word"] for name in ("fixed", "gone", "bad")],
+        rows = {row["cells"][0]: row for row in rows}
+        self.assertEqual(rows["folders"]["page"]["subjects"][1][1], "port/strong.png")
+        self.assertEqual([rows[name]["cells"][2]["word"] for name in ("fixed", "gone", "bad")],
                          ["unexpected pass", "missing", "error"])
-        self.assertNotIn("The suite expects this", str(pages["fixed"]["notes"]))
-        self.assertTrue(pages["bad"]["headline"].startswith("bad.png"))
+        self.assertIn({"label": "expected", "text": "something else: a known fault"}, rows["fixed"]["notes"])
+        self.assertTrue(rows["bad"]["page"]["result"]["summary"].startswith("bad.png"))
 
     def test_each_pane_of_two_recordings_has_its_own_frame_number(self):
         frames = self.write_ramp()[:20]
@@ -81,8 +81,8 @@ class ReportTruth(VideoTest):
         stepping = frames[np.arange(len(frames)) // 4 * 4]
         page = self.page("motion", "scene.json", self.encode("good.mkv", frames),
                          self.encode("bad.mkv", stepping))
-        self.assertEqual(page["verdict"], "differs")
-        self.assertIn("bad.mkv", page["headline"])
+        self.assertEqual(page["motion_verdict"], "differs")
+        self.assertIn("bad.mkv", page["result"]["summary"])
         self.assertLess(page["timeline"]["start"], 21)
         self.assertEqual([series["y"][-1] for series in page["timeline"]["charts"][0]["series"]], [20, 5])
 
@@ -93,7 +93,7 @@ class ReportTruth(VideoTest):
         self.assertEqual((law["x"], law["y"]), ([0, 40], [0, 200]))
         noise = " ".join(map(str, np.random.default_rng(1).integers(0, 255, 28)))
         page = self.page("fit", "-", stdin=noise.encode(), code=1)
-        self.assertNotIn("28 of 28", page["detail"])
+        self.assertNotIn("28 of 28", str(page["result"]["notes"]) + page["result"]["summary"])
         self.assertEqual([series["name"] for series in page["charts"][0]["series"]], ["Measured"])
 
     def curves(self, page, name):
@@ -140,7 +140,7 @@ class ReportTruth(VideoTest):
                 {"name": f"a{i}", "sprite": "a", "keys": [{"t": 0, "x": x[i], "y": 4}]} for i in (0, 1)])
         self.blitref("render", "port.json", "-t", 0, "-o", "shot.png")
         page = self.page("verify", "scene.json", "shot.png", "-t", 0, code=1)
-        self.assertIn(True, [cause["convention"] for cause in page["causes"]])
-        self.assertIn("`--accept whole-pixels`", page["notes"][0])
+        self.assertIn(True, [cause["convention"] for cause in page["result"]["causes"]])
+        self.assertIn("--accept whole-pixels", page["result"]["notes"][0]["text"])
         page = self.page("verify", "scene.json", "shot.png", "-t", 0, "--accept", "whole-pixels")
-        self.assertIn("checked with `--accept whole-pixels`", page["notes"][0])
+        self.assertEqual(page["result"]["notes"][0], {"label": "accepted", "text": "whole-pixels"})

@@ -152,7 +152,7 @@ class Package(ConsumerTest):
     def test_the_schemas_are_there(self):
         self.assertEqual(
             {path.name for path in self.usr.glob("share/blitref/schemas/*")},
-            {"scene.schema.json", "suite.schema.json"},
+            {"result.schema.json", "scene.schema.json", "suite.schema.json"},
         )
 
     def test_the_api_page_compiles_and_names_real_calls(self):

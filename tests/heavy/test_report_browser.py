@@ -10,9 +10,11 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.actions.wheel_input import ScrollOrigin
 from selenium.webdriver.support.wait import WebDriverWait
 
+from cli.test_traces import BLUE, moving
 from support.browser import open_page, set_size, start_browser
 from support.command import DATA, ROOT, CommandTest
 from support.page import page_data
+from support.trace import LIGHTING, ONE, Trace
 
 CAPTURES = DATA / "captures"
 SCENE = CAPTURES / "scene.json"
@@ -200,11 +202,11 @@ class BrowserTest(CommandTest):
         } for name, number in [("b right", "01"), ("a faint", "05"), ("c swapped", "19")]]
         (self.dir / "suite.json").write_text(json.dumps(cases))
         self.show("suite", "suite.json", code=1)
-        self.assertEqual(self.texts("td:first-child"), ["c swapped", "a faint", "b right"])
+        self.assertEqual(self.texts("td:first-child button"), ["c swapped", "a faint", "b right"])
         self.assertEqual(self.find("td img").get_property("naturalWidth"), 128)
         self.press(Keys.TAB, Keys.TAB, Keys.ENTER)
-        self.assertEqual(self.texts("td:first-child"), ["a faint", "b right", "c swapped"])
-        self.press(Keys.TAB * 6, Keys.ENTER)
+        self.assertEqual(self.texts("td:first-child button"), ["a faint", "b right", "c swapped"])
+        self.press(Keys.TAB * 5, Keys.ENTER)
         self.assertIn("flare_right", self.find("h1").text)
         self.wait_for_labels("Reference", "Capture")
         self.press(Keys.ESCAPE)
@@ -255,13 +257,13 @@ class BrowserTest(CommandTest):
     def test_a_case_and_the_order_have_an_address(self):
         self.show("suite", self.write_suite(), code=1)
         self.find("th button").click()
-        order = self.texts("td:first-child")
+        order = self.texts("td:first-child button")
         self.find("tbody tr:nth-child(2) button").click()
         headline = self.find("h1").text
         self.reload()
         self.assertEqual(self.find("h1").text, headline)
         self.browser.back()
-        self.wait_until(lambda: self.texts("td:first-child") == order)
+        self.wait_until(lambda: self.texts("td:first-child button") == order)
 
     def test_a_frame_has_an_address_and_space_plays_after_a_click(self):
         self.show("render", SCENE, "--frames", "0:20", option="-o")
@@ -332,3 +334,79 @@ class BrowserTest(CommandTest):
         frames = self.blitref("render", "scene.json", "-o", "-", binary=True).stdout
         self.show("verify", "scene.json", "-", stdin=frames)
         self.assertEqual(self.find("[aria-label=Elements] .item").text, "a")
+
+    def test_the_page_shows_the_words_of_the_result(self):
+        dots = np.zeros((100, 160, 3))
+        self.write_picture("a.png", dots)
+        dots[::20, ::20] = 255
+        self.write_picture("b.png", dots)
+        self.show("diff", "a.png", "b.png", code=1)
+        result = self.json("diff", "a.png", "b.png", code=1)
+        self.assertEqual(self.texts("h1"), [result["summary"]])
+        self.assertEqual(self.texts(".notes dd"),
+                         [note["text"].replace("`",
+                                               "") for note in result["notes"] if note["label"] != "regions"])
+        self.assertEqual(self.texts("[aria-label=Regions] .count"), ["40"])
+
+    def test_a_case_is_badged_as_its_row_and_a_path_keeps_its_case(self):
+        self.write_picture("a.png", np.zeros((8, 8, 3)))
+        (self.dir / "bad.png").write_text("no picture")
+        same = {"reference": "a.png", "capture": "a.png"}
+        (self.dir / "suite.json").write_text(json.dumps([{**same, "capture": "bad.png"},
+                                                         {**same, "expect": "differs",
+                                                          "reason": "a known fault"}]))
+        self.show("suite", "suite.json", code=1)
+        self.find("tbody button").click()
+        self.assertEqual((self.texts(".hero .verdict"), self.find("h1").text[:7]), (["Error"], "bad.png"))
+        self.press(Keys.ESCAPE)
+        self.wait_until(lambda: self.texts("tbody button"))
+        self.find("tbody tr:nth-child(2) button").click()
+        self.assertEqual(self.texts(".hero .verdict"), ["Unexpected pass"])
+        self.assertIn("something else: a known fault", self.texts(".notes dd"))
+
+    def test_a_convention_comes_with_its_accept_line(self):
+        sprites = {"a": {"file": self.write_picture("a.png",
+                                                    np.random.default_rng(1).integers(0, 255, (12, 12, 3)))}}
+        for name, x in ("scene.json", [4.4, 20.7]), ("port.json", [4, 20]):
+            self.write_scene(name, size=[40, 24], sprites=sprites, elements=[
+                {"name": f"a{i}", "sprite": "a", "keys": [{"t": 0, "x": x[i], "y": 4}]} for i in (0, 1)])
+        self.blitref("render", "port.json", "-t", 0, "-o", "shot.png")
+        self.show("verify", "scene.json", "shot.png", "-t", 0, code=1)
+        self.assertIn("whole-pixels (a convention)", self.texts("[aria-label=Causes] .tag"))
+        [option] = self.texts("[data-label=accept] code")
+        self.show("verify", "scene.json", "shot.png", "-t", 0, *option.split())
+        self.assertEqual(self.texts(".hero .verdict, [data-label=accepted] dd"), ["Match", "whole-pixels"])
+
+    def test_a_trace_lists_each_frames_draws_and_hatches_what_is_unknown(self):
+        trace, calls = Trace(64, 64), []
+        for lit in False, True:
+            trace.clear(*BLUE)
+            calls.append([trace.quad(40, 40, 8, 8)])
+            if lit:
+                trace.glEnable(LIGHTING)
+                calls[-1].append(trace.quad(0, 0, 32, 32))
+            trace.swap()
+        self.show("render", trace.save(self.dir / "game.trace"), option="-o", code=3)
+        for frame, key in enumerate(",."):
+            self.press(key)
+            self.wait_for_labels(f"Reference · frame {frame}")
+            draws = self.texts("[aria-label=Draws] .end")
+            self.assertEqual([int(draw.split()[1]) for draw in draws], calls[frame])
+            self.assertEqual(["unknown" in draw for draw in draws], [False, True][:frame + 1])
+            self.assertEqual((self.stage() == (245, 158, 11)).all(axis=2).sum() > 100, frame == 1)
+            self.assertEqual(len(self.texts(".readout .unknown")), frame)
+
+    def test_two_traces_draw_by_draw(self):
+        traces = moving(6).save(self.dir / "a.trace"), moving(6, blend=ONE,
+                                                              start=2).save(self.dir / "b.trace")
+        [cause, *_] = self.json("diff", *traces, code=1)["causes"]
+        self.show("diff", *traces, code=1)
+        frame = page_data(self.dir / "page.html")["cause_frames"][0]
+        self.wait_for_labels(f"Reference · frame {cause['ticks'][0]}", f"Capture · frame {frame}")
+        self.assertEqual(self.find("h1").text, cause["sentence"].replace("`", ""))
+        self.assertRegex(self.texts("[aria-label=Draws] .item")[0], rf"call {cause['call']} ")
+        self.press("4")
+        self.wait_for_labels(f"Heat map · frame {frame}")
+        outlined = self.stage()
+        self.find("[aria-label=Causes] .item").click()
+        self.wait_until(lambda: (outlined != self.stage()).any())

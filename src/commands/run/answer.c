@@ -3,6 +3,7 @@
 #include "formats/files/file.h"
 #include "report/json/json.h"
 #include "report/text/say.h"
+#include "report/text/text.h"
 
 #include <stdlib.h>
 
@@ -54,6 +55,15 @@ blitref_status blitref_give(const blitref_args *args, blitref_answer *result, bl
     free(result->text.data);
     free(result->remarks.data);
     return status;
+}
+
+blitref_status blitref_give_result(const blitref_args *args, json_t *result, blitref_error *err) {
+    if (!result)
+        return blitref_fail_memory(err);
+    blitref_answer answer = {result};
+    if (!args->json)
+        blitref_say_result(&answer.text, &answer.remarks, result);
+    return blitref_give(args, &answer, err);
 }
 
 static blitref_status record_rows(const blitref_args *args, blitref_row_writer write, const void *context,

@@ -28,6 +28,9 @@ static inline bool blitref_wants_json(const blitref_args *args) {
 /* Saves the receipt if one is wanted, prints the JSON or the text, and releases the result. */
 blitref_status blitref_give(const blitref_args *args, blitref_answer *result, blitref_error *err);
 
+/* The same for a document of report/result, which it takes. */
+blitref_status blitref_give_result(const blitref_args *args, json_t *result, blitref_error *err);
+
 /* The same for rows, which are streamed. `write` is called again for a receipt, which holds `caveats` too. */
 typedef blitref_status (*blitref_row_writer)(blitref_rows rows, const void *context, blitref_error *err);
 blitref_status blitref_give_rows(const blitref_args *args, blitref_row_writer write, const void *context,

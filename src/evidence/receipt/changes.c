@@ -45,7 +45,8 @@ static void compare(comparison *c, json_t *was, const json_t *now) {
             const json_t *other = json_object_get(now, key);
             c->place.size = depth;
             blitref_appendf(&c->place, "%s%s", depth ? "." : "", key);
-            if (!is_prose(key) || !json_is_string(value) || !json_is_string(other))
+            const bool reworded = is_prose(key) && json_is_string(value) && json_is_string(other);
+            if (!reworded && strcmp(key, "notes") != 0)
                 compare(c, value, other);
         }
     } else if (json_is_object(json_array_get(was, 0)) && json_array_size(was) == json_array_size(now)) {

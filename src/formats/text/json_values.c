@@ -21,6 +21,22 @@ json_t *blitref_text_json(const char *text) {
     return string;
 }
 
+json_t *blitref_vphrase(const char *format, va_list args) {
+    blitref_buffer text = {0};
+    blitref_vappendf(&text, format, args);
+    json_t *phrase = text.failed ? NULL : blitref_text_json(text.data);
+    free(text.data);
+    return phrase;
+}
+
+json_t *blitref_phrase(const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    json_t *phrase = blitref_vphrase(format, args);
+    va_end(args);
+    return phrase;
+}
+
 bool blitref_is_utf8(const char *text) {
     errno = 0;
     json_t *string = json_string(text);

@@ -3,19 +3,43 @@
 
 #include "base/engine.h"
 
+#include <stdlib.h>
+
 /* Cases are drawn a batch at a time, so memory holds no more than the page and one batch. */
 enum { BATCH = 4, THUMBNAILS_COLUMN = 1, VERDICT_COLUMN = 2, USUAL_THUMBNAIL_BYTES = 40000 };
 
-json_t *blitref_verdict_cell_json(blitref_verdict verdict, const char *word, size_t rank) {
-    return blitref_json_optional(json_pack("{ss ss? sI}", "verdict", blitref_verdict_name(verdict), "word",
-                                           word, "rank", (json_int_t)rank),
-                                 "word");
+static int worst_first(const void *left, const void *right) {
+    const blitref_ranked_case *a = left, *b = right;
+    if (a->rank != b->rank)
+        return a->rank - b->rank;
+    return a->rmse != b->rmse ? (a->rmse < b->rmse) - (a->rmse > b->rmse)
+                              : (a->index > b->index) - (a->index < b->index);
+}
+
+/* The document's table in the order of `cases`, with a column for thumbnails. */
+static json_t *ranked_table(const json_t *result, blitref_ranked_case *cases) {
+    json_t *tables = blitref_result_tables(result), *table = json_incref(json_array_get(tables, 0));
+    json_decref(tables);
+    const size_t count = json_array_size(json_object_get(table, "rows"));
+    qsort(cases, count, sizeof *cases, worst_first);
+    json_t *rows = json_array();
+    bool failed = json_array_insert_new(json_object_get(table, "columns"), THUMBNAILS_COLUMN,
+                                        json_string("reference, capture, heat map")) != 0;
+    for (size_t i = 0; i < count; i++) {
+        json_t *row = blitref_item_at(table, "rows", cases[i].index);
+        failed |= json_array_insert(json_object_get(row, "cells"), THUMBNAILS_COLUMN, json_null()) != 0;
+        json_integer_set(json_object_get(blitref_item_at(row, "cells", VERDICT_COLUMN), "rank"),
+                         (json_int_t)i);
+        rows = blitref_json_push(rows, json_incref(row));
+    }
+    return blitref_json_set(blitref_json_set(table, "rows", rows), "sorted",
+                            failed ? NULL : json_integer(VERDICT_COLUMN));
 }
 
 typedef struct batch {
     blitref_case_builder build;
     const void *context;
-    size_t first;
+    const blitref_ranked_case *cases;
     json_t *pages[BATCH], *thumbnails[BATCH];
 } batch;
 
@@ -25,7 +49,7 @@ static blitref_status build_case(void *context, size_t index, int32_t thread, bl
     blitref_page page = blitref_page_start("case");
     b->thumbnails[index] = json_array();
     const blitref_status status =
-        b->thumbnails[index] ? b->build(b->context, b->first + index, &page, b->thumbnails[index], err)
+        b->thumbnails[index] ? b->build(b->context, b->cases[index].index, &page, b->thumbnails[index], err)
                              : blitref_fail_memory(err);
     return blitref_page_finish(&page, status, &b->pages[index], err);
 }
@@ -54,14 +78,12 @@ static void keep(blitref_page *page, json_t *row, json_t *case_page, json_t *thu
     }
 }
 
-blitref_status blitref_page_add_cases(blitref_page *page, json_t *columns, json_t *rows,
+blitref_status blitref_page_add_cases(blitref_page *page, json_t *result, blitref_ranked_case *cases,
                                       blitref_case_builder build, const void *context,
                                       const blitref_engine *engine, blitref_error *err) {
+    json_t *table = result ? ranked_table(result, cases) : NULL, *rows = json_object_get(table, "rows");
     const size_t count = json_array_size(rows);
-    for (size_t i = 0; i < count; i++)
-        page->failed |= json_array_set_new(rows, i, json_pack("{sO}", "cells", json_array_get(rows, i))) != 0;
-    json_t *table = json_pack("{ss so so si}", "title", "Cases", "columns", columns, "rows", rows, "sorted",
-                              VERDICT_COLUMN);
+    blitref_page_add_result(page, json_incref(result));
     blitref_page_push(page, "tables", table);
     if (page->failed)
         return blitref_fail_memory(err);
@@ -72,7 +94,7 @@ blitref_status blitref_page_add_cases(blitref_page *page, json_t *columns, json_
     left.pages = room - left.thumbnails;
     blitref_status status = BLITREF_OK;
     for (size_t first = 0; status == BLITREF_OK && first < count && left.thumbnails; first += BATCH) {
-        batch b = {build, context, first};
+        batch b = {build, context, cases + first};
         const size_t size = count - first < BATCH ? count - first : BATCH;
         status = blitref_parallel_for(size, resolved.threads, build_case, &b, page->progress, err);
         for (size_t i = 0; i < size; i++) {

@@ -1,56 +1,16 @@
 /* The page of `fit`. */
 #include "report/page/page.h"
 
-#include "report/json/json.h"
-#include "verify/fit/keys.h"
 #include "verify/fit/model.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
-enum { MAX_SEGMENT_ROWS = 5000, MAX_PLOTTED = 72000, POINTS_IN_A_SEGMENT = 32 };
+enum { MAX_PLOTTED = 72000, POINTS_IN_A_SEGMENT = 32 };
 
 /* With enough keys any law passes through every sample, which shows nothing. */
 static bool only_joins_samples(const blitref_fit *fit) {
     return fit->keys_proposed && fit->verdict == BLITREF_DIFFERS;
-}
-
-static void add_verdict(blitref_page *page, const blitref_fit *fit) {
-    const blitref_fit_candidate *best = fit->candidates;
-    const bool rounds = strcmp(best->rounding, "none") != 0;
-    json_t *how = blitref_phrase("the law `%s`%s%s explains %" PRId64 " of %zu samples.", best->curve,
-                                 !rounds                               ? ""
-                                 : strcmp(best->rounding, "down") == 0 ? ", rounded down"
-                                                                       : ", rounded to nearest",
-                                 rounds ? "," : "", best->explained, fit->sample_count);
-    if (fit->verdict == BLITREF_MATCH) {
-        blitref_page_verdict(page, fit->verdict, json_incref(how));
-        blitref_page_set(page, "verdict_word", json_string(blitref_fit_law_name(fit->law)));
-    } else if (only_joins_samples(fit)) {
-        blitref_page_verdict(page, fit->verdict, json_string("No law with few keys explains the series."));
-        blitref_page_set(page, "detail",
-                         blitref_phrase("It would take %zu keys for %zu samples. If ticks were skipped, give "
-                                        "the declared keys with `--keys`.",
-                                        fit->keys.count, fit->sample_count));
-    } else {
-        blitref_page_verdict(page, fit->verdict,
-                             json_string(fit->verdict == BLITREF_DIFFERS
-                                             ? "No law explains the series."
-                                             : "These samples cannot tell the laws from chance; measure more "
-                                               "ticks between the keys."));
-        blitref_page_set(page, "detail", how ? blitref_phrase("At best, %s", json_string_value(how)) : NULL);
-    }
-    json_decref(how);
-    blitref_page_fact(page, "Samples", json_integer((json_int_t)fit->sample_count));
-    if (only_joins_samples(fit))
-        return;
-    blitref_page_fact(page, fit->keys_proposed ? "Keys, as proposed" : "Keys",
-                      json_integer((json_int_t)fit->keys.count));
-    blitref_page_fact(page, "Ticks skipped", json_integer(best->skipped));
-    blitref_page_fact(page, "Ticks repeated", json_integer(best->repeated));
-    blitref_page_fact(page, "Clock phase", blitref_phrase("%.4g", best->phase));
-    blitref_page_fact(page, "Evidence", blitref_phrase("%.0f bits", best->evidence));
 }
 
 /* The curve from key to key, wherever the samples lie. A hold rises only at the very end of its segment. */
@@ -112,46 +72,11 @@ static void add_chart(blitref_page *page, const blitref_fit *fit) {
                                 skips));
 }
 
-static void add_tables(blitref_page *page, const blitref_fit *fit) {
-    json_t *segments = json_array(), *laws = json_array();
-    for (size_t i = 0; i < fit->segment_count && i < MAX_SEGMENT_ROWS; i++) {
-        const blitref_fit_segment *s = &fit->segments[i];
-        segments = blitref_json_push(
-            segments,
-            json_pack("{s[oIooI]}", "cells",
-                      blitref_phrase("%g:%g to %g:%g", s->from.t, s->from.value, s->to.t, s->to.value),
-                      (json_int_t)s->samples, blitref_number_json(s->predicted_step),
-                      blitref_number_json(s->modal_count ? s->modal_step : NAN), (json_int_t)s->modal_count));
-    }
-    for (const blitref_fit_candidate *c = fit->candidates; c < fit->candidates + fit->candidate_count; c++)
-        laws =
-            blitref_json_push(laws, json_pack("{s[sssIIo]}", "cells", c->curve, blitref_fit_law_name(c->law),
-                                              c->rounding, (json_int_t)c->explained, (json_int_t)c->skipped,
-                                              blitref_number_json(round(c->evidence))));
-    blitref_page_push(page, "tables",
-                      json_pack("{ss ss? s[sssss] so}", "title", "Segments", "note",
-                                fit->segment_count > MAX_SEGMENT_ROWS ? "Only the first are listed." : NULL,
-                                "columns", "Keys", "Samples", "Predicted step", "Modal step", "Times", "rows",
-                                segments));
-    blitref_page_push(
-        page, "tables",
-        json_pack("{ss so s[ssssss] so}", "title", "Laws tried", "note",
-                  blitref_phrase("Best first. A hold could give only %" PRId64 " values.", fit->hold_values),
-                  "columns", "Curve", "Law", "Rounding", "Explained", "Skipped", "Evidence, bits", "rows",
-                  laws));
-}
-
 blitref_status blitref_report_fit(const char *path, const blitref_fit *fit, const char *name,
                                   blitref_error *err) {
     blitref_page page = blitref_page_start("fit");
     blitref_page_subject(&page, "series", name);
-    blitref_page_add_result(&page, blitref_fit_json(fit));
-    add_verdict(&page, fit);
-    if (only_joins_samples(fit)) {
-        add_samples_alone(&page, fit);
-    } else {
-        add_chart(&page, fit);
-        add_tables(&page, fit);
-    }
+    blitref_page_add_result_and_tables(&page, blitref_fit_result(fit));
+    (only_joins_samples(fit) ? add_samples_alone : add_chart)(&page, fit);
     return blitref_page_write(&page, BLITREF_OK, path, err);
 }

@@ -3,7 +3,6 @@
 #include "base/engine.h"
 #include "base/image.h"
 #include "evidence/receipt/receipt.h"
-#include "formats/source/color.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -71,20 +70,6 @@ blitref_status blitref_source_reopen(const char *path, const blitref_source_opti
 
 blitref_status blitref_page_spares_source(const char *path, const char *source, blitref_error *err) {
     return source ? blitref_input_spared(path, source, err) : BLITREF_OK;
-}
-
-void blitref_page_add_source(blitref_page *page, const char *name, const blitref_source_info *source) {
-    if (source->rate_assumed)
-        blitref_page_push(
-            page, "notes",
-            blitref_phrase("`%s` has no timestamps; %g frames a second are assumed.", name, source->rate));
-    if (source->matrix_assumed)
-        blitref_page_push(page, "notes",
-                          blitref_phrase("`%s` has no colour tags; %s is assumed.", name,
-                                         blitref_matrix_name(source->matrix)));
-    if (source->cut_off)
-        blitref_page_push(page, "notes",
-                          blitref_phrase("`%s` is cut off or damaged; this covers what it has.", name));
 }
 
 static blitref_status add_view(struct blitref_kept *kept, const blitref_frame *frame, blitref_view_maker make,

@@ -39,9 +39,6 @@ blitref_status blitref_source_reopen(const char *path, const blitref_source_opti
 /* An error if `path` is the recording `source`, which may be NULL, or one of its pictures. */
 blitref_status blitref_page_spares_source(const char *path, const char *source, blitref_error *err);
 
-/* Notes on what was assumed about a source, and on one that is cut off. */
-void blitref_page_add_source(blitref_page *page, const char *name, const blitref_source_info *source);
-
 /* It may leave `view` NULL, for a frame with nothing to show. */
 typedef blitref_status (*blitref_view_maker)(const void *context, const blitref_frame *frame, json_t **view,
                                              blitref_error *err);

@@ -4,54 +4,9 @@
 #include "base/box.h"
 #include "formats/files/guard.h"
 #include "formats/source/source.h"
-#include "report/json/json.h"
-#include "report/words.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-
-enum { MAX_STRETCH_ROWS = 5000 };
-
-static const char *name_of(const blitref_motion_row *row) {
-    return row->name ? row->name : "source";
-}
-
-size_t blitref_motion_worst_row(const blitref_motion_row *rows, size_t count) {
-    static const int ranks[] = {[BLITREF_MATCH] = 2, [BLITREF_UNDETERMINED] = 3, [BLITREF_DIFFERS] = 4};
-    size_t worst = 0;
-    int highest = -1;
-    for (size_t i = 0; i < count; i++) {
-        const int rank = rows[i].stretches ? ranks[blitref_stretches_summarise(rows[i].stretches).verdict]
-                                           : !rows[i].scene;
-        worst = rank > highest ? i : worst;
-        highest = rank > highest ? rank : highest;
-    }
-    return worst;
-}
-
-/* It is that of the worst source, which is named if there are others. */
-static void add_verdict(blitref_page *page, const blitref_motion_report *report) {
-    const blitref_motion_row *row = &report->rows[blitref_motion_worst_row(report->rows, report->count)];
-    const blitref_motion *motion = row->motion;
-    json_t *figures = blitref_phrase("`%s` moves in %.1f%% of its frames, shows %" PRId64
-                                     " distinct picture%s, and is frozen for at most %.2f s.",
-                                     name_of(row), motion->moving_percent, motion->distinct_states,
-                                     blitref_plural(motion->distinct_states), motion->longest_frozen_seconds);
-    blitref_page_set(page, row->stretches ? "detail" : "headline", figures);
-    if (!row->stretches)
-        return;
-    const blitref_stretches_summary summary = blitref_stretches_summarise(row->stretches);
-    const blitref_verdict verdict = summary.verdict;
-    blitref_page_verdict(
-        page, verdict,
-        report->count > 2 && verdict != BLITREF_MATCH
-            ? blitref_phrase("In `%s` %s, and %s.", name_of(row), summary.holds, summary.ramps)
-            : blitref_phrase("%s, and %s.", summary.holds, summary.ramps));
-    if (verdict != BLITREF_UNDETERMINED)
-        blitref_page_set(page, "verdict_word",
-                         json_string(verdict == BLITREF_MATCH ? "moves as declared" : "moves otherwise"));
-}
 
 static double change_at(const void *motion, int64_t frame) {
     return ((const blitref_motion *)motion)->each[frame].change;
@@ -118,7 +73,7 @@ static json_t *states_chart_json(blitref_page *page, const blitref_motion_row *r
         against ? changes_json("Declared", "line", row, scene) : blitref_points_json("Declared", "line");
     /* clang-format off */
     return json_pack("{so ss sb si s[oo] so}",
-        "title", blitref_phrase("Changes of picture in `%s` so far", name_of(row)),
+        "title", blitref_phrase("Changes of picture in `%s` so far", row->name),
         "unit", "frame", "from_zero", true, "height", 150,
         "series", declared, changes_json("Shown", against ? "dots" : "line", row, NULL),
         "marks", frozen_marks_json(page, row));
@@ -152,49 +107,6 @@ static void add_timeline(blitref_page *page, const blitref_motion_row *row, cons
                                states_chart_json(page, row, scene), changes));
 }
 
-static void add_sources(blitref_page *page, const blitref_motion_report *report) {
-    json_t *rows = json_array();
-    for (const blitref_motion_row *row = report->rows; row < report->rows + report->count; row++) {
-        const blitref_motion *m = row->motion;
-        rows = blitref_json_push(
-            rows, json_pack("{s[oIoooIo]}", "cells", blitref_text_json(name_of(row)), (json_int_t)m->frames,
-                            blitref_number_json(m->seconds), blitref_number_json(m->moving_percent),
-                            blitref_number_json(m->longest_frozen_seconds), (json_int_t)m->distinct_states,
-                            blitref_number_json(m->threshold)));
-        blitref_page_add_source(page, name_of(row), &m->source);
-    }
-    blitref_page_push(page, "tables",
-                      json_pack("{ss s[sssssss] so}", "title", "Sources", "columns", "Source", "Frames",
-                                "Seconds", "Moving, %", "Longest frozen, s", "Distinct states",
-                                "Noise threshold", "rows", rows));
-}
-
-static void add_stretches(blitref_page *page, const blitref_motion_row *row) {
-    json_t *rows = json_array();
-    const size_t count = row->stretches->count;
-    for (size_t i = 0; i < count && json_array_size(rows) < MAX_STRETCH_ROWS; i++) {
-        const blitref_stretch *s = &row->stretches->items[i];
-        if (s->right && count > MAX_STRETCH_ROWS)
-            continue;
-        const char *word = s->right ? "as declared" : s->hold ? "not as declared" : "lacks states";
-        rows = blitref_json_push(
-            rows,
-            json_pack("{s[sooooo]}", "cells", s->hold ? "hold" : "ramp", blitref_number_json(s->first),
-                      blitref_number_json(s->last),
-                      s->hold ? blitref_phrase("%.2f s", s->seconds)
-                              : blitref_phrase("%" PRId64 " states", s->declared),
-                      s->hold ? blitref_phrase("%.2f s", s->shown_seconds)
-                              : blitref_phrase("%" PRId64 " states", s->shown),
-                      blitref_verdict_cell_json(s->right ? BLITREF_MATCH : BLITREF_DIFFERS, word, s->right)));
-    }
-    blitref_page_push(
-        page, "tables",
-        json_pack(
-            "{so ss? s[ssssss] so}", "title", blitref_phrase("%s against the scene", name_of(row)), "note",
-            count > MAX_STRETCH_ROWS ? "Only the first of those that are wrong are listed." : NULL, "columns",
-            "Stretch", "From tick", "To tick", "Declared", "Shown", "Verdict", "rows", rows));
-}
-
 static blitref_status make_view(const void *context, const blitref_frame *frame, json_t **view,
                                 blitref_error *err) {
     (void)context;
@@ -209,45 +121,30 @@ static bool changes_at(const void *motion, int64_t frame) {
     return frame == 0 || each[frame].state != each[frame - 1].state;
 }
 
-static blitref_status add_caveats(blitref_page *page, const blitref_motion_report *report,
-                                  blitref_error *err) {
-    for (const blitref_motion_row *row = report->rows; row < report->rows + report->count; row++) {
-        if (!row->scene)
-            continue;
-        const blitref_frames frames = {(double)row->motion->first_index, row->motion->frames};
-        blitref_caveats caveats;
-        BLITREF_TRY(blitref_scene_caveats(row->scene, frames, NULL, &caveats, err));
-        if (caveats.count)
-            blitref_page_add_caveats(page, row->scene, &caveats);
-        blitref_caveats_free(&caveats);
-    }
-    return BLITREF_OK;
-}
-
 blitref_status blitref_report_motion(const char *path, const blitref_motion_report *report,
                                      blitref_error *err) {
-    if (report->shown >= report->count)
-        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "shown: there is no row %zu", report->shown);
     for (size_t i = 0; i < report->count; i++)
         BLITREF_TRY(report->rows[i].scene ? blitref_output_check_scene(path, report->rows[i].scene, err)
                                           : blitref_page_spares_source(path, report->rows[i].name, err));
-    const blitref_motion_row *shown = &report->rows[report->shown];
+    const size_t worst = blitref_motion_worst_row(report->rows, report->count);
+    const blitref_motion_row *shown = &report->rows[worst];
     const blitref_motion *motion = shown->motion;
     blitref_page page = blitref_page_start("motion");
     page.progress = &report->progress;
     blitref_page_subject(&page, "source", shown->name);
-    blitref_page_add_result(&page, blitref_motion_json(motion, shown->stretches));
-    add_verdict(&page, report);
+    json_t *result = blitref_motion_result(report->rows, report->count);
+    const json_t *item = report->count > 1 ? blitref_item_at(result, "sources", worst) : result;
+    const char *verdict = blitref_text_at(json_object_get(item, "against_scene"), "verdict");
+    if (verdict)
+        blitref_page_set(&page, "motion_verdict", json_string(verdict));
+    blitref_page_add_result_and_tables(&page, result);
     const blitref_motion *scene = NULL;
     for (size_t i = report->count; i-- > 0;)
         scene = report->rows[i].scene ? report->rows[i].motion : scene;
     add_timeline(&page, shown, scene);
-    add_sources(&page, report);
     for (const blitref_motion_row *row = report->rows; row < report->rows + report->count; row++) {
         if (row != shown && row->motion != scene)
             blitref_page_push(&page, "charts", states_chart_json(&page, row, scene));
-        if (row->stretches)
-            add_stretches(&page, row);
     }
     blitref_page_set(&page, "size", json_pack("[ii]", motion->source.width, motion->source.height));
     blitref_page_set(&page, "labels", json_pack("[s]", shown->scene ? "Reference" : "Capture"));
@@ -258,11 +155,10 @@ blitref_status blitref_report_motion(const char *path, const blitref_motion_repo
             blitref_frame_budget_want(&budget, motion->first_index + motion->frozen[i].first,
                                       "longest frozen");
     blitref_frame_budget_want_each(&budget, changes_at, motion);
-    blitref_status status = add_caveats(&page, report, err);
     blitref_source *source = NULL;
-    if (status == BLITREF_OK)
-        status = shown->scene ? blitref_source_from_scene(shown->scene, report->source_options, &source, err)
-                              : blitref_source_reopen(shown->name, report->source_options, &source, err);
+    blitref_status status =
+        shown->scene ? blitref_source_from_scene(shown->scene, report->source_options, &source, err)
+                     : blitref_source_reopen(shown->name, report->source_options, &source, err);
     if (status == BLITREF_OK)
         status = blitref_frame_budget_read(&budget, &page, source, make_view, NULL, err);
     return blitref_page_write(&page, status, path, err);

@@ -5,13 +5,12 @@
 #include "formats/files/file.h"
 #include "formats/files/replace.h"
 
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* Beyond the data that is counted, a file holds the scripts and the notes that are added last. */
 enum { DUMP_FLAGS = JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(12), RESERVED_BYTES = 1 << 19 };
-enum { MAX_RESULT_BYTES = 1 << 20 };
+enum { MAX_RESULT_BYTES = 1 << 20, MAX_TABLE_ROWS = 5000 };
 
 blitref_page blitref_page_start(const char *kind) {
     json_t *data = json_pack("{ss ss}", "kind", kind, "version", blitref_version());
@@ -26,38 +25,6 @@ void blitref_page_push(blitref_page *page, const char *key, json_t *item) {
     if (!json_object_get(page->data, key))
         blitref_page_set(page, key, json_array());
     page->failed |= json_array_append_new(json_object_get(page->data, key), item) != 0;
-}
-
-json_t *blitref_phrase(const char *format, ...) {
-    blitref_buffer text = {0};
-    va_list args;
-    va_start(args, format);
-    blitref_vappendf(&text, format, args);
-    va_end(args);
-    json_t *phrase = text.failed ? NULL : blitref_text_json(text.data);
-    free(text.data);
-    return phrase;
-}
-
-void blitref_page_verdict_as_is(blitref_page *page, blitref_verdict verdict, const char *word,
-                                json_t *headline) {
-    blitref_page_set(page, "verdict", json_string(blitref_verdict_name(verdict)));
-    if (word)
-        blitref_page_set(page, "verdict_word", json_string(word));
-    blitref_page_set(page, "headline", headline);
-}
-
-void blitref_page_verdict(blitref_page *page, blitref_verdict verdict, json_t *headline) {
-    const char *text = json_string_value(headline);
-    const bool lower = text && *text >= 'a' && *text <= 'z';
-    blitref_page_verdict_as_is(page, verdict, NULL,
-                               lower ? blitref_phrase("%c%s", *text - 'a' + 'A', text + 1)
-                                     : json_incref(headline));
-    json_decref(headline);
-}
-
-void blitref_page_fact(blitref_page *page, const char *label, json_t *value) {
-    blitref_page_push(page, "facts", json_pack("[so]", label, value));
 }
 
 void blitref_page_subject(blitref_page *page, const char *label, const char *name) {
@@ -92,9 +59,31 @@ size_t blitref_page_cost(const json_t *value) {
 }
 
 void blitref_page_add_result(blitref_page *page, json_t *result) {
-    if (!result || blitref_page_cost(result) <= MAX_RESULT_BYTES)
-        blitref_page_set(page, "result", json_incref(result));
-    json_decref(result);
+    static const char *const lists[] = {"cases",  "pairs",         "strays",   "sources",
+                                        "frozen", "against_scene", "segments", "keys"};
+    if (result && blitref_page_cost(result) > MAX_RESULT_BYTES) {
+        json_t *whole = result;
+        result = blitref_json_merge(json_object(), whole);
+        for (size_t i = 0; i < BLITREF_COUNT(lists); i++)
+            json_object_del(result, lists[i]);
+        blitref_page_set(page, "result_is_cut", json_true());
+    }
+    blitref_page_set(page, "result", result);
+}
+
+void blitref_page_add_result_and_tables(blitref_page *page, json_t *result) {
+    json_t *tables = result ? blitref_result_tables(result) : NULL;
+    for (size_t i = 0; i < json_array_size(tables); i++) {
+        json_t *table = json_array_get(tables, i), *rows = json_object_get(table, "rows");
+        if (json_array_size(rows) > MAX_TABLE_ROWS)
+            page->failed |= json_object_set_new(table, "note",
+                                                blitref_phrase("Only the first %d of %zu are listed.",
+                                                               MAX_TABLE_ROWS, json_array_size(rows))) != 0;
+        while (json_array_size(rows) > MAX_TABLE_ROWS)
+            json_array_remove(rows, json_array_size(rows) - 1);
+    }
+    blitref_page_set(page, "tables", tables);
+    blitref_page_add_result(page, result);
 }
 
 size_t blitref_page_room(const blitref_page *page) {

@@ -1,11 +1,8 @@
-/* Building the data of a report page. The scripts in web/ only display it: every figure and picture is made
- * here. As elsewhere in report/, a JSON value that is returned is new, and NULL without memory. */
+/* Building the data of a report page: a result document, and the pictures and charts that go with it. The
+ * scripts in web/ lay it out. A JSON value that is returned is new, and NULL without memory. */
 #ifndef BLITREF_REPORT_PAGE_PAGE_H
 #define BLITREF_REPORT_PAGE_PAGE_H
 
-#include "base/text.h"
-#include "blitref/report.h"
-#include "formats/text/json_values.h"
 #include "report/page/reports.h"
 #include "verify/fit/recover.h"
 
@@ -27,22 +24,14 @@ blitref_page blitref_page_start(const char *kind);
 void blitref_page_set(blitref_page *page, const char *key, json_t *value);
 void blitref_page_push(blitref_page *page, const char *key, json_t *item);
 
-/* Text in which `name` is set as code. */
-json_t *blitref_phrase(const char *format, ...) BLITREF_PRINTF(1, 2);
-
-/* Takes `headline`, and starts it with a capital. */
-void blitref_page_verdict(blitref_page *page, blitref_verdict verdict, json_t *headline);
-/* The same with no capital, for a headline that may start with a path or a name. `word` is for the badge, and
- * may be NULL. */
-void blitref_page_verdict_as_is(blitref_page *page, blitref_verdict verdict, const char *word,
-                                json_t *headline);
-/* Takes `value`, a number or text. */
-void blitref_page_fact(blitref_page *page, const char *label, json_t *value);
 /* A file that the page is about; NULL adds none. */
 void blitref_page_subject(blitref_page *page, const char *label, const char *name);
 
-/* Takes the JSON form of the result, and keeps it unless it is very large. */
+/* Takes the document. Of a very large one it leaves out the long lists, which its tables show. */
 void blitref_page_add_result(blitref_page *page, json_t *result);
+
+/* The same, with the document's tables. */
+void blitref_page_add_result_and_tables(blitref_page *page, json_t *result);
 
 /* What a value adds to the file, and how much the page may still grow within BLITREF_MAX_PAGE_BYTES. */
 size_t blitref_page_cost(const json_t *value);
@@ -129,21 +118,16 @@ blitref_status blitref_scene_view_make(const blitref_scene_view_desc *desc, json
 /* What every page with such views holds: their size, their labels and the heat map's scale. */
 void blitref_page_set_up_views(blitref_page *page, int32_t width, int32_t height, const char *heat_label);
 
-/* ---- findings.c ---- */
-
-/* For each element its box in `list`, or null if it draws nothing. */
-json_t *blitref_boxes_json(const blitref_scene *scene, const blitref_draw_list *list);
+/* ---- elements.c: where on the pictures the things are that a result names ---- */
 
 void blitref_page_add_elements(blitref_page *page, const blitref_scene *scene);
-void blitref_page_add_caveats(blitref_page *page, const blitref_scene *scene, const blitref_caveats *caveats);
-/* Says under the verdict which readings of an unknown cell the capture agrees with, if there are any. */
-void blitref_page_add_readings(blitref_page *page, const blitref_reading_verdicts *readings);
-void blitref_page_add_blind_spots(blitref_page *page, const blitref_scene *scene,
-                                  const blitref_blind_spots *spots, blitref_verdict verdict);
-/* Also makes the first cause the page's verdict, unless it has one. */
-void blitref_page_add_causes(blitref_page *page, const blitref_scene *scene, const blitref_causes *causes);
-void blitref_page_add_difference(blitref_page *page, const blitref_difference *difference);
-void blitref_page_add_traits(blitref_page *page, const blitref_capture_traits *traits);
+/* For each cause, blind spot and caveat, its elements by number. The first two may be NULL. */
+void blitref_page_link_findings(blitref_page *page, const blitref_causes *causes,
+                                const blitref_blind_spots *spots, const blitref_caveats *caveats);
+
+/* To be merged into a view: each element's box in `list`, a trace's calls, and the elements that are unknown.
+ */
+json_t *blitref_draws_json(const blitref_scene *scene, const blitref_draw_list *list);
 
 /* ---- curves.c: gives each element of the page, which has them already, its charts. ---- */
 
@@ -170,23 +154,23 @@ blitref_status blitref_recording_page(blitref_page *page, const blitref_recordin
 blitref_status blitref_pair_page(blitref_page *page, const blitref_pair *pair,
                                  const blitref_diff_options *options, json_t *thumbnails, blitref_error *err);
 
-/* motion.c: the capture that agrees least with the scene, or else the first. */
-size_t blitref_motion_worst_row(const blitref_motion_row *rows, size_t count);
-
 /* ---- cases.c ---- */
 
-/* Builds the page of row `row`, and adds its thumbnails. It may be called from several threads at once. */
-typedef blitref_status (*blitref_case_builder)(const void *context, size_t row, blitref_page *page,
+/* Builds the page of the result's item `index`, and adds its thumbnails. Several threads may call it at once.
+ */
+typedef blitref_status (*blitref_case_builder)(const void *context, size_t index, blitref_page *page,
                                                json_t *thumbnails, blitref_error *err);
 
-/* Adds a table of cases, and takes `columns` and `rows`. The rows come worst first, and each is an array of
- * cells: the name, null for the thumbnails, the verdict, and any more. Pictures are added while there is
- * room. */
-blitref_status blitref_page_add_cases(blitref_page *page, json_t *columns, json_t *rows,
+typedef struct blitref_ranked_case {
+    size_t index;
+    int32_t rank; /* the lower is the worse... */
+    double rmse;  /* ...and of one rank, that with more error */
+} blitref_ranked_case;
+
+/* Adds the document and its table, worst first, with pictures while there is room. It sorts `cases`, which
+ * has an entry for each row. */
+blitref_status blitref_page_add_cases(blitref_page *page, json_t *result, blitref_ranked_case *cases,
                                       blitref_case_builder build, const void *context,
                                       const blitref_engine *engine, blitref_error *err);
-
-/* `word` may be NULL. Rows sort by `rank`, the worst first. */
-json_t *blitref_verdict_cell_json(blitref_verdict verdict, const char *word, size_t rank);
 
 #endif

@@ -8,6 +8,7 @@
 #include "formats/render/frames.h"
 #include "raster/state.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 enum { BATCH = 8, MAX_PICTURES = 4096, MAX_SCANNED_FRAMES = 1 << 18 };
@@ -92,10 +93,9 @@ static blitref_status make_view(void *context, size_t index, int32_t thread, bli
     blitref_status status = draw_stretch(p, p->order[p->batch_start + index], &list, &image, err);
     if (status == BLITREF_OK) {
         p->batch[index] =
-            json_pack("{so so}", "reference",
-                      p->previews ? blitref_preview_json(&image, p->preview_bytes)
-                                  : blitref_picture_json(&image, blitref_image_box(&image), &p->base),
-                      "boxes", blitref_boxes_json(p->scene, &list));
+            blitref_json_set(blitref_draws_json(p->scene, &list), "reference",
+                             p->previews ? blitref_preview_json(&image, p->preview_bytes)
+                                         : blitref_picture_json(&image, blitref_image_box(&image), &p->base));
         status = p->batch[index] ? BLITREF_OK : blitref_fail_memory(err);
     }
     blitref_image_free(&image);
@@ -184,10 +184,10 @@ static void add_timeline(const player *p) {
 static blitref_status add_summary(const player *p, const char *name, blitref_error *err) {
     const blitref_scene_desc scene = blitref_scene_describe(p->scene);
     blitref_page_set(p->page, "headline", blitref_text_json(name ? name : "Scene"));
-    blitref_page_fact(p->page, "Size", blitref_phrase("%d×%d", scene.width, scene.height));
-    blitref_page_fact(p->page, "Frames", json_integer(p->frames.count));
-    blitref_page_fact(p->page, "Ticks a second", blitref_number_json(scene.rate));
-    blitref_page_fact(p->page, "Length", blitref_phrase("%.2f s", (double)p->frames.count / scene.rate));
+    blitref_page_set(p->page, "detail",
+                     blitref_phrase("%d×%d pixels; %" PRId64 " frames at %g a second, %.2f s", scene.width,
+                                    scene.height, p->frames.count, scene.rate,
+                                    (double)p->frames.count / scene.rate));
     blitref_page_set(p->page, "size", json_pack("[ii]", scene.width, scene.height));
     blitref_page_set(p->page, "labels", json_pack("[s]", "Reference"));
     blitref_page_add_elements(p->page, p->scene);
@@ -195,7 +195,8 @@ static blitref_status add_summary(const player *p, const char *name, blitref_err
     BLITREF_TRY(blitref_page_add_curves(p->page, &(blitref_curves_desc){p->scene, p->frames}, err));
     blitref_caveats caveats;
     BLITREF_TRY(blitref_scene_caveats(p->scene, p->frames, NULL, &caveats, err));
-    blitref_page_add_caveats(p->page, p->scene, &caveats);
+    blitref_page_set(p->page, "caveats", blitref_caveats_json(p->scene, &caveats));
+    blitref_page_link_findings(p->page, NULL, NULL, &caveats);
     blitref_caveats_free(&caveats);
     return BLITREF_OK;
 }

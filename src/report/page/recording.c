@@ -5,11 +5,9 @@
 #include "formats/files/guard.h"
 #include "formats/source/source.h"
 #include "raster/state.h"
-#include "report/json/json.h"
 #include "verify/framing/capture.h"
 #include "verify/framing/native.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -20,42 +18,6 @@ enum {
     EVENTS_KEPT = 2,
     KEPT_IN_A_CASE = 2
 };
-
-static void add_summary(blitref_page *page, const blitref_recording *r) {
-    const blitref_timing *timing = &r->timing;
-    if (r->verdict == BLITREF_UNDETERMINED) {
-        blitref_page_verdict(page, r->verdict, blitref_text_json(r->doubt));
-    } else if (r->verdict == BLITREF_MATCH) {
-        blitref_page_verdict(
-            page, r->verdict,
-            blitref_phrase("The recording is what the scene declares from tick %g to %g, %s.", r->first_tick,
-                           r->last_tick, r->exact ? "exactly" : "within the allowance"));
-    }
-    blitref_page_fact(page, "Frames", json_integer(r->frame_count));
-    blitref_page_fact(page, "Wrong frames", json_integer(r->wrong_frames));
-    blitref_page_fact(page, "Starts at tick", blitref_number_json(timing->offset));
-    blitref_page_fact(page, "Ticks a second", blitref_phrase("%.4g", timing->rate));
-    blitref_page_fact(page, "Dropped", json_integer(timing->dropped));
-    blitref_page_fact(page, "Repeated", json_integer(timing->repeated));
-    blitref_page_fact(
-        page, "States shown",
-        blitref_phrase("%" PRId64 " of %" PRId64, timing->states_shown, timing->states_declared));
-    blitref_page_add_traits(page, &r->traits);
-    for (size_t i = 0; i < r->unseen_count; i++)
-        blitref_page_push(
-            page, "notes",
-            r->unseen[i][0] == r->unseen[i][1]
-                ? blitref_phrase("Tick %.10g is not in the recording, and was not checked.", r->unseen[i][0])
-                : blitref_phrase("Ticks %.10g to %.10g are not in the recording, and were not checked.",
-                                 r->unseen[i][0], r->unseen[i][1]));
-    if (r->source.lossy)
-        blitref_page_push(
-            page, "notes",
-            blitref_phrase(
-                "The recording is lossy, so it is judged by the means of 8×8 pixels, which may be off by "
-                "%.1f levels. Single pixels in the heat map still show the encoder's noise.",
-                r->allowance));
-}
 
 static double error_at(const void *recording, int64_t frame) {
     const blitref_recorded_frame *f = &((const blitref_recording *)recording)->frames[frame];
@@ -193,20 +155,14 @@ static bool is_moving(const void *held, int64_t frame) {
     return !((const bool *)held)[frame];
 }
 
-static void add_causes(blitref_page *page, const blitref_recording_report *report, const bool *held,
-                       blitref_frame_budget *budget) {
+static void choose_frames(blitref_page *page, const blitref_recording_report *report, const bool *held,
+                          blitref_frame_budget *budget) {
     const blitref_recording *r = report->result;
-    blitref_page_add_causes(page, report->scene, &r->causes);
     for (size_t i = 0; i < r->causes.count; i++) {
         const int64_t frame =
             r->first_index + (is_of_the_clock(&r->causes.items[i]) ? furthest_off(report, held, r->spans[i])
                                                                    : worst_in(r, r->spans[i]));
-        json_t *entry = json_array_get(json_object_get(page->data, "causes"), i);
-        json_t *span = blitref_phrase("frames %" PRId64 " to %" PRId64, r->first_index + r->spans[i].first,
-                                      r->first_index + r->spans[i].last);
-        page->failed |= json_object_update_new(
-                            entry, json_pack("{sI so}", "frame", (json_int_t)frame, "share", span)) != 0;
-
+        blitref_page_push(page, "cause_frames", json_integer(frame));
         blitref_frame_budget_want(budget, frame, blitref_cause_name(r->causes.items[i].kind));
     }
     const int64_t worst = worst_in(r, (blitref_frame_span){0, r->frame_count - 1});
@@ -322,9 +278,7 @@ static blitref_status fill_page(blitref_page *page, const blitref_recording_repo
     const blitref_scene_desc scene = blitref_scene_describe(sized->scene);
     blitref_page_subject(page, "scene", report->scene_name);
     blitref_page_subject(page, "recording", report->capture);
-
-    add_summary(page, r);
-    blitref_page_add_source(page, report->capture ? report->capture : "recording", &r->source);
+    blitref_page_add_result(page, blitref_recording_result(report->scene, r));
     blitref_frame_budget budget;
     blitref_frame_budget_start(&budget, &r->source, r->first_index, r->frame_count);
     budget.most = thumbnails ? KEPT_IN_A_CASE : budget.most;
@@ -332,15 +286,15 @@ static blitref_status fill_page(blitref_page *page, const blitref_recording_repo
     if (!held)
         return blitref_fail_memory(err);
     const blitref_status status = find_holds(report, held, err);
-    add_causes(page, report, held, &budget);
+    choose_frames(page, report, held, &budget);
     add_timeline(page, r, held, budget.items[0].frame);
     free(held);
     BLITREF_TRY(status);
-    blitref_page_add_blind_spots(page, report->scene, &r->blind_spots, r->verdict);
-    blitref_page_add_caveats(page, report->scene, &r->caveats);
-    blitref_page_add_readings(page, &r->readings);
+    blitref_page_link_findings(page, &r->causes, &r->blind_spots, &r->caveats);
     blitref_page_add_elements(page, report->scene);
-    blitref_page_set_up_views(page, scene.width, scene.height, "Levels beyond the allowance");
+    blitref_page_set_up_views(page, scene.width, scene.height,
+                              r->source.lossy ? "Levels beyond the allowance, with the encoder's noise"
+                                              : "Levels beyond the allowance");
     BLITREF_TRY(add_curves(page, report, budget.items[0].frame, err));
     blitref_source *source = NULL;
     BLITREF_TRY(blitref_source_reopen(report->capture, report->source_options, &source, err));
@@ -373,6 +327,5 @@ blitref_status blitref_report_recording(const char *path, const blitref_recordin
     given.options = given.options ? given.options : &defaults;
     blitref_page page = blitref_page_start("verify");
     page.progress = &given.options->progress;
-    blitref_page_add_result(&page, blitref_recording_json(report->scene, report->result));
     return blitref_page_write(&page, blitref_recording_page(&page, &given, NULL, err), path, err);
 }

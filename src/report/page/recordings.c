@@ -1,30 +1,6 @@
 /* The page of `diff` on two recordings. Its frames are the capture's. */
 #include "report/page/frame_budget.h"
 
-#include "report/json/json.h"
-
-#include <inttypes.h>
-
-static void add_summary(blitref_page *page, const blitref_recording_difference *d) {
-    blitref_page_verdict(
-        page, d->verdict,
-        d->reason ? blitref_text_json(d->reason)
-        : d->differing_frames
-            ? blitref_phrase("%" PRId64 " of %" PRId64 " frames differ%s, by up to %d level%s.",
-                             d->differing_frames, d->pair_count, d->differing_frames == 1 ? "s" : "",
-                             d->max_error, blitref_plural(d->max_error))
-            : blitref_phrase("The recordings are the same in %" PRId64 " frame%s, %s.", d->pair_count,
-                             blitref_plural(d->pair_count),
-                             d->max_error ? "within the tolerance" : "exactly"));
-    blitref_page_fact(page, "Frames compared", json_integer(d->pair_count));
-    blitref_page_fact(page, "Offset", json_integer(d->offset));
-    blitref_page_fact(page, "Dropped", json_integer(d->dropped));
-    blitref_page_fact(page, "Repeated", json_integer(d->repeated));
-    blitref_page_fact(page, "Only in the reference", json_integer(d->reference_only));
-    blitref_page_fact(page, "Only in the capture", json_integer(d->capture_only));
-    blitref_page_fact(page, "RMSE", blitref_phrase("%.3g", d->rmse));
-}
-
 /* The first pair at or after a frame of the capture; some frames may have none. */
 static const blitref_frame_pair *pair_from(const blitref_recording_difference *d, int64_t frame) {
     int64_t low = 0, high = d->pair_count - 1;
@@ -136,9 +112,6 @@ blitref_status blitref_report_recordings(const char *path, const blitref_recordi
     page.progress = report->options ? &report->options->progress : NULL;
     blitref_page_subject(&page, "reference", report->reference);
     blitref_page_subject(&page, "capture", report->capture);
-    blitref_page_add_result(&page, blitref_recording_difference_json(d));
-    add_summary(&page, d);
-    blitref_page_add_source(&page, report->reference, &d->reference);
-    blitref_page_add_source(&page, report->capture, &d->capture);
+    blitref_page_add_result(&page, blitref_recordings_result(d));
     return blitref_page_write(&page, d->pair_count ? add_frames(&page, report, err) : BLITREF_OK, path, err);
 }

@@ -2,11 +2,8 @@
 #ifndef BLITREF_REPORT_PAGE_REPORTS_H
 #define BLITREF_REPORT_PAGE_REPORTS_H
 
-#include "blitref/fit.h"
 #include "blitref/report.h"
-#include "blitref/suite.h"
-#include "verify/compare/recordings.h"
-#include "verify/motion/stretches.h"
+#include "report/result/result.h"
 
 /* A player for a scene, with its elements and their keys. `result` may be NULL. */
 blitref_status blitref_render_player(const blitref_scene *scene, const char *name, const char *path,
@@ -41,22 +38,31 @@ typedef struct blitref_recordings_report {
 blitref_status blitref_report_recordings(const char *path, const blitref_recordings_report *report,
                                          blitref_error *err);
 
-/* The cases that get pictures are run again. `engine` and `progress` may be NULL. */
-blitref_status blitref_report_suite(const char *path, const blitref_suite_result *result, const char *name,
-                                    const blitref_engine *engine, const blitref_progress *progress,
-                                    blitref_error *err);
+/* The same for blitref_compare_draws. The arrays hold the reference, then the capture. */
+typedef struct blitref_draws_report {
+    blitref_scene *const *scenes;
+    const char *const *names;
+    const blitref_draw_comparison *result;
+    blitref_engine engine;
+} blitref_draws_report;
 
-typedef struct blitref_motion_row {
+blitref_status blitref_report_draws(const char *path, const blitref_draws_report *report, blitref_error *err);
+
+typedef struct blitref_suite_report {
+    const blitref_suite_result *found;
+    json_t *result; /* its document */
     const char *name;
-    const blitref_scene *scene; /* NULL for a capture */
-    const blitref_motion *motion;
-    const blitref_stretches *stretches; /* against the first scene among the rows, or NULL */
-} blitref_motion_row;
+    blitref_engine engine;
+    const blitref_progress *progress;
+} blitref_suite_report;
 
+/* A suite keeps no pictures, so the cases that get some are run again. */
+blitref_status blitref_report_suite(const char *path, const blitref_suite_report *report, blitref_error *err);
+
+/* The worst row gets the scrubber. If it is a capture, its frames are read again from its `name`. */
 typedef struct blitref_motion_report {
     const blitref_motion_row *rows;
     size_t count;
-    size_t shown; /* the row that gets the scrubber; a capture's frames are read again from its `name` */
     const blitref_source_options *source_options;
     blitref_progress progress;
 } blitref_motion_report;

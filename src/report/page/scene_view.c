@@ -46,7 +46,7 @@ static blitref_status add_mistakes(const blitref_scene_view_desc *desc, const ca
                                    blitref_error *err) {
     json_t *mistakes = json_array();
     if (json_object_set_new(view, "mistakes", mistakes) != 0 ||
-        json_object_set_new(view, "boxes", blitref_boxes_json(desc->scene, &c->list)) != 0)
+        json_object_update_new(view, blitref_draws_json(desc->scene, &c->list)) != 0)
         return blitref_fail_memory(err);
     for (size_t i = 0; i < desc->cause_count && i < MAX_MISTAKE_PICTURES; i++) {
         const blitref_cause *cause = &desc->causes[i];

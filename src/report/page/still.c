@@ -4,47 +4,7 @@
 #include "verify/framing/native.h"
 
 #include "formats/files/guard.h"
-#include "report/json/json.h"
-#include "report/words.h"
 #include "verify/diagnose/picture/pair.h"
-
-static void add_verdict(blitref_page *page, const blitref_verification *result) {
-
-    const int64_t spots = (int64_t)result->blind_spots.count;
-    if (result->verdict == BLITREF_UNDETERMINED) {
-        blitref_page_verdict(page, result->verdict, blitref_text_json(result->doubt));
-    } else if (result->verdict == BLITREF_MATCH) {
-        const char *how = result->check.exact          ? "exactly"
-                          : result->check.wrong_pixels ? "but for the outliers allowed"
-                                                       : "within the allowance";
-        blitref_page_verdict(page, result->verdict,
-                             blitref_phrase("The capture is what the %s, %s.",
-                                            result->pair.pictures ? "original shows" : "scene declares",
-                                            how));
-        if (spots)
-            blitref_page_set(
-                page, "detail",
-                blitref_phrase("This check has %d blind spot%s.", (int)spots, blitref_plural(spots)));
-    }
-}
-
-static void add_findings(blitref_page *page, const blitref_scene *scene, const blitref_verification *result) {
-    const blitref_instant *moment = &result->moment;
-    if (!result->time_found)
-        blitref_page_fact(page, "Tick", blitref_number_json(moment->t));
-    else if (moment->first == moment->last)
-        blitref_page_fact(page, "Tick, as found", blitref_number_json(moment->t));
-    else
-        blitref_page_fact(page, "Ticks that fit", blitref_phrase("%g to %g", moment->first, moment->last));
-    blitref_page_fact(page, "Outside the allowance", json_integer(result->check.wrong_pixels));
-    blitref_page_add_difference(page, &result->difference);
-    blitref_page_add_traits(page, &result->traits);
-    blitref_page_add_causes(page, scene, &result->causes);
-    blitref_page_add_blind_spots(page, scene, &result->blind_spots, result->verdict);
-    blitref_page_add_caveats(page, scene, &result->caveats);
-    blitref_page_add_readings(page, &result->readings);
-    blitref_page_add_elements(page, scene);
-}
 
 /* The capture is opened again as the check opened it: with the reference, which settles its scaler. */
 static blitref_status open_capture(const blitref_still_report *still, const blitref_scene *sized,
@@ -104,8 +64,6 @@ static blitref_status add_pair_view(blitref_page *page, const blitref_still_repo
     blitref_page_push(page, "views", view);
     blitref_page_set_up_views(page, pair.port.width, pair.port.height,
                               "Levels, where they are beyond the allowance");
-    blitref_page_set(page, "blind_spots_note",
-                     blitref_phrase("Allowed are %s", blitref_pair_allowance(&still->result->pair).text));
     blitref_causes_free(&whole);
     blitref_picture_pair_free(&pair);
     return status;
@@ -118,8 +76,9 @@ blitref_status blitref_still_page(blitref_page *page, const blitref_still_report
     const blitref_verification *result = still->result;
     blitref_page_subject(page, "scene", still->scene_name);
     blitref_page_subject(page, "capture", still->capture_name);
-    add_verdict(page, result);
-    add_findings(page, still->scene, result);
+    blitref_page_add_result(page, blitref_still_result(still->scene, result, options));
+    blitref_page_link_findings(page, &result->causes, &result->blind_spots, &result->caveats);
+    blitref_page_add_elements(page, still->scene);
     if (result->pair.pictures)
         return add_pair_view(page, still, options, thumbnails, err);
     blitref_sized_scene sized;
@@ -134,6 +93,5 @@ blitref_status blitref_still_page(blitref_page *page, const blitref_still_report
 blitref_status blitref_report_still(const char *path, const blitref_still_report *still, blitref_error *err) {
     BLITREF_TRY(blitref_output_check_scene(path, still->scene, err));
     blitref_page page = blitref_page_start("verify");
-    blitref_page_add_result(&page, blitref_verification_json(still->scene, still->result));
     return blitref_page_write(&page, blitref_still_page(&page, still, NULL, err), path, err);
 }

@@ -1,7 +1,6 @@
 /* The pictures of one frame: reference, capture, heat map and allowance. */
 #include "report/page/page.h"
 
-#include "report/words.h"
 #include "verify/compare/compare.h"
 #include "verify/framing/capture.h"
 
@@ -48,7 +47,7 @@ static json_t *with_file(json_t *view, const blitref_view_desc *desc, blitref_bo
     const blitref_image *reference = desc->reference;
     if (!desc->saved || blitref_box_area(window) != blitref_box_area(blitref_image_box(reference)) ||
         (traits->viewport.width == reference->width && traits->viewport.height == reference->height) ||
-        !blitref_lost_in_saving(traits))
+        traits->exact)
         return view;
     const blitref_image screen = blitref_image_part(desc->saved, traits->viewport);
     return blitref_json_set(view, "file",

@@ -1,4 +1,5 @@
 /* What a result rests on, and what was rendered. */
+#include "report/result/result.h"
 #include "report/text/say.h"
 #include "report/text/text.h"
 #include "scene/assumptions.h"
@@ -7,51 +8,56 @@
 #include <stdio.h>
 #include <string.h>
 
-static void say_caveat(blitref_buffer *text, const blitref_scene *scene, const blitref_caveat *caveat,
-                       size_t others) {
-    const blitref_element_desc *element = scene ? blitref_scene_element(scene, caveat->element) : NULL;
-    const bool unknown = caveat->kind == BLITREF_CAVEAT_UNKNOWN;
-    const bool skipped = unknown && caveat->value && strcmp(caveat->value, "skip") == 0;
+static void say_caveat(blitref_buffer *text, const json_t *caveat, size_t others) {
+    const char *element = blitref_text_at(caveat, "element"), *value = blitref_text_at(caveat, "value");
+    const bool unknown = blitref_text_is(caveat, "kind", "unknown");
+    const bool skipped = unknown && blitref_text_is(caveat, "value", "skip");
     char more[40] = "";
     if (element && others)
         snprintf(more, sizeof more, " and %zu more", others);
-    blitref_say(text, "%s %s%s%s: %s%s%s%s%s\n", unknown ? "unknown" : "assumed", caveat->name,
-                caveat->value ? "=" : "", caveat->value ? caveat->value : "", element ? element->name : "",
-                more, element ? ": " : "", skipped ? "not drawn: " : "", caveat->text);
+    blitref_say(text, "%s %s%s%s: %s%s%s%s%s\n", unknown ? "unknown" : "assumed",
+                blitref_text_at(caveat, "name"), value ? "=" : "", value ? value : "", element ? element : "",
+                more, element ? ": " : "", skipped ? "not drawn: " : "", blitref_text_at(caveat, "text"));
 }
 
 /* BLITREF_NO_ASSUMPTION for a caveat that needs a line of its own. */
-static blitref_assumption_id shared_line(const blitref_caveat *caveat, const blitref_caveat *const *first) {
-    const blitref_assumption_id id = blitref_assumption_named(caveat->name);
+static blitref_assumption_id shared_line(const json_t *caveat, const json_t *const *first) {
+    const blitref_assumption_id id = blitref_assumption_named(blitref_text_at(caveat, "name"));
     const blitref_assumption *known = blitref_assumption_at(id);
-    const bool direct3d =
-        blitref_assumption_is_direct3d(id) && (!first[id] || strcmp(first[id]->text, caveat->text) == 0);
-    const bool shared =
-        known &&
-        (direct3d || (caveat->kind == BLITREF_CAVEAT_ASSUMPTION && strcmp(known->text, caveat->text) == 0));
+    const bool direct3d = blitref_assumption_is_direct3d(id) &&
+                          (!first[id] || blitref_text_is(first[id], "text", blitref_text_at(caveat, "text")));
+    const bool shared = known && (direct3d || (blitref_text_is(caveat, "kind", "assumption") &&
+                                               blitref_text_is(caveat, "text", known->text)));
     return shared ? id : BLITREF_NO_ASSUMPTION;
 }
 
-void blitref_say_caveats(blitref_buffer *text, const blitref_scene *scene, const blitref_caveats *caveats) {
-    const blitref_caveat *first[BLITREF_NO_ASSUMPTION + 1] = {0};
+void blitref_say_caveat_list(blitref_buffer *text, const json_t *caveats) {
+    const json_t *first[BLITREF_NO_ASSUMPTION + 1] = {0}, *caveat;
     size_t others[BLITREF_NO_ASSUMPTION + 1] = {0};
-    for (const blitref_caveat *caveat = caveats->items; caveat < caveats->items + caveats->count; caveat++) {
+    for (size_t i = 0; (caveat = json_array_get(caveats, i)); i++) {
         const blitref_assumption_id id = shared_line(caveat, first);
         others[id] += first[id] != NULL;
         first[id] = first[id] ? first[id] : caveat;
         if (id == BLITREF_NO_ASSUMPTION)
-            say_caveat(text, scene, caveat, 0);
+            say_caveat(text, caveat, 0);
     }
     for (size_t id = 0; id < BLITREF_MAX_ASSUMPTIONS; id++)
         if (first[id])
-            say_caveat(text, scene, first[id], others[id]);
+            say_caveat(text, first[id], others[id]);
+}
+
+void blitref_say_caveats(blitref_buffer *text, const blitref_scene *scene, const blitref_caveats *caveats) {
+    json_t *list = blitref_caveats_json(scene, caveats);
+    text->failed |= !list;
+    blitref_say_caveat_list(text, list);
+    json_decref(list);
 }
 
 void blitref_say_assumed(blitref_buffer *text, const blitref_readings *assumed) {
     for (blitref_assumption_id id = 0; blitref_assumption_at(id); id++) {
-        const blitref_caveat caveat = blitref_assumed(assumed, id, 0);
+        blitref_caveat caveat = blitref_assumed(assumed, id, 0);
         if (assumed->chosen[id])
-            say_caveat(text, NULL, &caveat, 0);
+            blitref_say_caveats(text, NULL, &(blitref_caveats){&caveat, 1});
     }
 }
 

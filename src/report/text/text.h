@@ -10,11 +10,15 @@
 #include "formats/catalog/census.h"
 #include "formats/catalog/export.h"
 #include "report/explain/explain.h"
-#include "report/page/reports.h"
+#include "report/result/result.h"
+
+/* result.c: any document of report/result. What it rests on goes to `remarks`. */
+void blitref_say_result(blitref_buffer *text, blitref_buffer *remarks, const json_t *result);
 
 /* scene.c. Of caveats there is a line for each unknown, and one for each assumption however many elements it
  * touched. */
 void blitref_say_caveats(blitref_buffer *text, const blitref_scene *scene, const blitref_caveats *caveats);
+void blitref_say_caveat_list(blitref_buffer *text, const json_t *caveats);
 void blitref_say_assumed(blitref_buffer *text, const blitref_readings *assumed);
 void blitref_say_assumptions(blitref_buffer *text);
 void blitref_say_render(blitref_buffer *text, const char *output, const blitref_scene *scene,
@@ -28,22 +32,6 @@ void blitref_say_census(blitref_buffer *text, const blitref_census *census);
 void blitref_say_hits(blitref_buffer *text, const char *path, const blitref_hits *hits);
 void blitref_say_export(blitref_buffer *text, const char *output, const blitref_export_result *result);
 void blitref_say_export_remarks(blitref_buffer *text, const blitref_export_result *result);
-
-/* diff.c */
-void blitref_say_diff(blitref_buffer *text, const blitref_diff_result *result);
-void blitref_say_recording_difference(blitref_buffer *text, const char *const names[2],
-                                      const blitref_recording_difference *difference);
-
-/* verify.c and recording.c */
-void blitref_say_verification(blitref_buffer *text, const blitref_scene *scene,
-                              const blitref_verification *result, const blitref_verify_options *options);
-void blitref_say_recording(blitref_buffer *text, const blitref_scene *scene, const char *name,
-                           const blitref_recording *recording);
-
-/* suite.c, motion.c and fit.c */
-void blitref_say_suite(blitref_buffer *text, const blitref_suite_result *result);
-void blitref_say_motion(blitref_buffer *text, const blitref_motion_row *rows, size_t count);
-void blitref_say_fit(blitref_buffer *text, const blitref_fit *fit);
 
 /* contract.c. The Markdown is the table of docs/direct3d.md. */
 void blitref_say_rule(blitref_buffer *text, const blitref_d3d_rule *rule);

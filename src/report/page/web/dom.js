@@ -37,9 +37,9 @@ function icon(name) {
   return svg("svg", {class: "icon", viewBox: "0 0 16 16", "aria-hidden": true}, svg("path", {d: ICONS[name]}));
 }
 
-/* A sentence from the library, with what it put between backticks set as code. */
+/* A sentence from the library. What it put between backticks is set as code, and so is an option to copy. */
 function prose(text) {
-  return (text || "").split(/`([^`]*)`/).map((part, i) => i % 2 ? html("code", {}, part) : part);
+  return (text || "").split(/`([^`]*)`|(--accept \S+)/).map((part, i) => i % 3 && part ? html("code", {}, part) : part || "");
 }
 
 const NUMBERS = new Intl.NumberFormat("en", {maximumFractionDigits: 3});

@@ -1,20 +1,11 @@
 /* Lays a page out from the library's data. A suite's row opens as a page of its own. */
-/* global html, prose, figure, verdictBadge, tableCard, Address, Chart, Viewer, Timeline, Findings */
+/* global html, hero, headline, tableCard, Address, Chart, Viewer, Timeline, Findings */
 
 const report = JSON.parse(document.getElementById("data").textContent);
 const main = document.getElementById("main");
 const address = new Address(follow);
-const cases = (report.tables || []).flatMap(table => table.rows).filter(row => row.page).map(row => row.page);
+const cases = (report.tables || []).flatMap(table => table.rows).filter(row => row.page);
 let shown = null;
-
-function hero(page) {
-  return html("header", {class: `hero ${page.verdict || ""}`},
-    page.verdict && verdictBadge(page.verdict, page.verdict_word),
-    html("h1", {}, prose(page.headline)),
-    page.detail && html("p", {}, prose(page.detail)),
-    page.facts && html("dl", {class: "facts"}, page.facts.map(([label, value]) =>
-      html("div", {}, html("dt", {}, label), html("dd", {}, figure(value))))));
-}
 
 /* What was chosen shows in the pictures and the first charts, so those are brought into the window. */
 function reveal(viewer, timeline) {
@@ -23,7 +14,7 @@ function reveal(viewer, timeline) {
   if (top < 0 || bottom > innerHeight) scrollBy(0, top < 0 ? top : Math.min(top, bottom - innerHeight));
 }
 
-function build(page) {
+function build(page, row) {
   const viewer = page.views && page.views.length > 0 && new Viewer(page);
   const display = view => {
     findings.setView(view);
@@ -39,7 +30,7 @@ function build(page) {
     if (findings.chosen && (viewer || timeline)) reveal(viewer, timeline);
   });
   const charts = (page.charts || []).map(chart => new Chart(chart).node);
-  const tables = (page.tables || []).map((table, i) => {
+  const tables = (page.tables || []).filter(table => table.rows.length > 0).map((table, i) => {
     const field = i ? `sort${i + 1}` : "sort";
     return tableCard(table, openCase, address.number(field), order => address.replace({[field]: order}));
   });
@@ -48,8 +39,7 @@ function build(page) {
   const lists = findings.cards.length > 0 && html("div", {class: "findings"}, findings.cards);
   const nodes = [
     page !== report && html("nav", {}, html("button", {class: "quiet", type: "button", click: closeCase}, "← All cases")),
-    hero(page),
-    ...(page.notes || []).map(note => html("p", {class: "note"}, prose(note))),
+    hero(page, row),
     timeline && lists ? html("div", {class: "columns"}, html("div", {class: "stack"}, parts), lists)
       : html("div", {class: lists && viewer ? "still" : "stack"}, parts, lists),
   ].filter(Boolean);
@@ -84,15 +74,16 @@ function show(built) {
 function resultDetails() {
   const text = html("pre", {tabindex: 0});
   return html("details", {toggle: () => text.replaceChildren(JSON.stringify(report.result, null, 2))},
-    html("summary", {}, "The result as JSON"), text);
+    html("summary", {}, report.result_is_cut ? "The result as JSON, without its long lists" : "The result as JSON"), text);
 }
 
 /* Shows the case and the frame that the address names. */
 function follow() {
-  const page = cases[address.number("case") - 1] || report;
+  const row = cases[address.number("case") - 1];
+  const page = row ? row.page : report;
   if (!shown || page !== shown.page) {
     if (shown === home) Object.assign(home, {focused: document.activeElement, scrolled: scrollY});
-    show(page === report ? home : build(page));
+    show(page === report ? home : build(page, row));
     const focused = page === report ? home.focused : main.querySelector("nav button");
     if (focused) focused.focus();
     scrollTo(0, shown.scrolled || 0);
@@ -103,8 +94,8 @@ function follow() {
   shown.timeline.seek(isNaN(frame) ? page.timeline.start : frame);
 }
 
-function openCase(page) {
-  address.push({case: cases.indexOf(page) + 1, frame: null});
+function openCase(row) {
+  address.push({case: cases.indexOf(row) + 1, frame: null});
   follow();
 }
 
@@ -144,6 +135,6 @@ document.getElementById("theme").addEventListener("click", flipTheme);
 document.addEventListener("keydown", press);
 document.addEventListener("pointerdown", () => { clicked = true; }, true);
 document.getElementById("kind").textContent = report.kind;
-document.title = `${report.headline.replace(/`/g, "")} · blitref ${report.kind}`;
+document.title = `${headline(report).replace(/`/g, "")} · blitref ${report.kind}`;
 const home = build(report);
 follow();

@@ -14,6 +14,7 @@ class Stage {
     this.layers = [];
     this.layout = "single";
     this.outlines = [];
+    this.unknown = []; /* boxes, which are hatched */
     this.wipe = 0.5;
     this.labelRoom = 0;
     this.zoomed = null; /* {scale, x, y}: the picture's point at the pane's centre; null fits it */
@@ -194,11 +195,25 @@ class Stage {
     this.changed();
   }
 
+  hatch(context) {
+    const SIDE = 12;
+    const tile = html("canvas", {width: SIDE, height: SIDE}).getContext("2d");
+    tile.fillStyle = "#f59e0b";
+    for (let i = 0; i < SIDE; i++) tile.fillRect(i, SIDE - 1 - i, 1, 1);
+    const boxes = new Path2D();
+    for (const box of this.unknown) boxes.rect(...box.map(value => Math.round(value * this.camera.scale)));
+    Object.assign(context, {fillStyle: context.createPattern(tile.canvas, "repeat"), strokeStyle: "#f59e0b", lineWidth: 1});
+    context.setLineDash([]);
+    context.fill(boxes);
+    context.stroke(boxes);
+  }
+
   drawPane(context, picture) {
     const {scale} = this.camera;
     context.imageSmoothingEnabled = scale * devicePixelRatio * this.size[0] < picture.width;
     context.imageSmoothingQuality = "high";
     context.drawImage(picture, 0, 0, this.size[0] * scale, this.size[1] * scale);
+    if (this.unknown.length > 0) this.hatch(context);
     /* White on black shows on any picture. */
     const outline = (box, dashes) => {
       const [x, y, width, height] = box.map(value => Math.round(value * scale));

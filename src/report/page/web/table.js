@@ -1,4 +1,4 @@
-/* A sortable table. A cell is a number, text, {verdict, word, rank}, or {thumbnails}. */
+/* A sortable table. A cell is text, a figure {text, rank}, a {verdict, word, rank}, or {thumbnails}. */
 /* global html, prose, figure, verdictBadge, card, appendInBatches */
 /* exported tableCard */
 
@@ -10,26 +10,27 @@ function cellContent(value) {
     return html("div", {class: "thumbnails"}, value.thumbnails.map(({png, label}) =>
       html("img", {src: `data:image/png;base64,${png}`, alt: label, title: label})));
   }
-  return typeof value === "string" ? prose(value) : figure(value);
+  return value && value.text || figure(value);
 }
 
 /* Empty cells come last either way. */
 function compareCells(a, b, direction) {
   if (a === null || b === null) return (a === null) - (b === null);
-  if (a.verdict) return direction * (a.rank - b.rank);
-  return direction * (typeof a === "number" ? a - b : WORDS.compare(a, b));
+  return direction * (typeof a === "string" ? WORDS.compare(a, b) : a.rank - b.rank);
 }
 
-/* A row is {cells} and may have a `page`, with which `open` is called when the reader chooses the row.
+/* A row is {cells} and may have `notes`, and a `page`: `open` is then called with it when the reader chooses it.
  * An order is a column's number, from 1, and is negative if it descends. `reordered` is told of each new one. */
 function tableCard({title, columns, rows, note, sorted}, open, firstOrder, reordered) {
   const body = html("tbody", {});
   const tail = html("div", {});
   const kindOf = column => (rows.find(row => row.cells[column] !== null) || {cells: []}).cells[column];
-  const classes = columns.map((_, column) => typeof kindOf(column) === "number" ? "number" : null);
-  const buildRow = row => html("tr", row.page ? {class: "opens", click: () => open(row.page)} : {},
+  const classes = columns.map((_, column) => (kindOf(column) || {}).text ? "number" : null);
+  const buildRow = row => html("tr", row.page ? {class: "opens", click: () => open(row)} : {},
     row.cells.map((cell, column) => html("td", {class: classes[column], "data-label": cell === null ? null : columns[column]},
-      row.page && column === 0 ? html("button", {type: "button"}, cell) : cellContent(cell))));
+      row.page && column === 0 ? html("button", {type: "button"}, cell) : cellContent(cell),
+      column === 0 && (row.notes || []).map(({label, text}) =>
+        html("div", {class: "soft"}, label === "note" || label === "cause" ? "" : `${label}: `, prose(text))))));
   const show = list => {
     body.replaceChildren();
     tail.replaceChildren(appendInBatches(body, list, buildRow));

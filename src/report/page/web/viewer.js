@@ -72,6 +72,7 @@ class Viewer {
     if (request !== this.requests) return;
     Object.assign(this, {view, mistake, pictures});
     this.stage.outlines = outlines;
+    this.stage.unknown = (view.unknown || []).map(id => view.boxes[id - 1]).filter(Boolean);
     this.draw();
   }
 
@@ -79,7 +80,7 @@ class Viewer {
 
   labelOf(layer) {
     const [reference, capture] = this.page.labels;
-    const cause = (this.page.causes || [])[this.mistake];
+    const cause = ((this.page.result || {}).causes || [])[this.mistake];
     const mistaken = `${reference} with this mistake put in: ${cause && cause.cause}`;
     const labels = {
       reference, capture, mistaken, heat: "Heat map", referenceAlpha: `${reference}'s alpha`, captureAlpha: `${capture}'s alpha`,
@@ -140,6 +141,8 @@ class Viewer {
       this.shown.needs === "mistaken" && this.color("With the mistake", mistaken),
     ] : [html("span", {class: "soft"}, hint)];
     const legend = this.shown.needs === "heat" && [html("span", {class: "spacer"}), this.heatLegend()];
-    this.readout.replaceChildren(...[values, legend].flat().filter(Boolean));
+    const unknown = this.stage.unknown.length > 0 && html("span", {class: "unknown"},
+      html("span", {class: "swatch"}), "Hatched: what a draw leaves here is unknown, so it is not checked");
+    this.readout.replaceChildren(...[values, unknown, legend].flat().filter(Boolean));
   }
 }

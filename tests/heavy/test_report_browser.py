@@ -397,8 +397,7 @@ class BrowserTest(CommandTest):
             self.assertEqual(len(self.texts(".readout .unknown")), frame)
 
     def test_two_traces_draw_by_draw(self):
-        traces = moving(6).save(self.dir / "a.trace"), moving(6, blend=ONE,
-                                                              start=2).save(self.dir / "b.trace")
+        traces = moving(6).save(self.dir / "a.trace"), moving(6, blend=ONE).save(self.dir / "b.trace")
         [cause, *_] = self.json("diff", *traces, code=1)["causes"]
         self.show("diff", *traces, code=1)
         frame = page_data(self.dir / "page.html")["cause_frames"][0]

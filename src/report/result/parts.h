@@ -23,7 +23,6 @@ void blitref_note_the_rest(json_t **result, const char *label, int64_t count, in
 
 /* ---- findings.c ---- */
 
-json_t *blitref_element_name_json(const blitref_scene *scene, uint32_t id); /* null for 0 */
 /* Sets "causes" and what goes with them. With `spans`, each cause is of those frames, counted from `first`.
  */
 void blitref_add_causes(json_t **result, const blitref_scene *scene, const blitref_causes *causes,

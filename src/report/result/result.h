@@ -45,6 +45,7 @@ json_t *blitref_motion_result(const blitref_motion_row *rows, size_t count);
 /* What `trace --from` has to say beside its rows. */
 json_t *blitref_recovery_remarks(const blitref_scene *scene, const blitref_recording *recording);
 
+json_t *blitref_element_name_json(const blitref_scene *scene, uint32_t id); /* null for 0 */
 json_t *blitref_caveats_json(const blitref_scene *scene, const blitref_caveats *caveats);
 
 /* tables.c: the lists in a document as an array of tables, each {title, columns, rows}. A row is {cells}, and

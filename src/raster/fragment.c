@@ -99,8 +99,9 @@ static blitref_outcome run_pipeline(const blitref_draw_list *list, const blitref
     return blitref_merge(list, quad, light, fragment);
 }
 
-void blitref_shade(const blitref_draw_list *list, const blitref_quad *quad, const blitref_piece *piece,
-                   int32_t x, int32_t y, blitref_fragment *fragment) {
+__attribute__((flatten)) void blitref_shade(const blitref_draw_list *list, const blitref_quad *quad,
+                                            const blitref_piece *piece, int32_t x, int32_t y,
+                                            blitref_fragment *fragment) {
     fragment->after = fragment->before;
     fragment->depth_after = fragment->depth_before;
     fragment->primitive = piece->primitive;

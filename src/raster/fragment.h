@@ -8,7 +8,8 @@
 /* The alpha test and the depth test. */
 bool blitref_passes(blitref_compare compare, float incoming, float stored);
 
-/* All of it, for a covered pixel. The caller zeroes the fragment but for `before` and `depth_before`. */
+/* All of it, for a covered pixel. The caller sets `before` and `depth_before`, and zeroes the rest once for
+ * each piece; or for each pixel, if it reads more than `after` and `depth_after`. */
 void blitref_shade(const blitref_draw_list *list, const blitref_quad *quad, const blitref_piece *piece,
                    int32_t x, int32_t y, blitref_fragment *fragment);
 

@@ -123,31 +123,45 @@ static void note_texel(const blitref_texture *texture, int64_t x, int64_t y, bli
     fragment->is_key = inside && texture->members && texture->members[y * plane->width + x];
 }
 
-void blitref_sample_light(const blitref_texture *texture, const blitref_state *state,
-                          const blitref_interpolated *at, int32_t light[4]) {
-    const int32_t u =
-        (int32_t)(wrap_position(at->u, texture->plain.plane.width, state->sampler.wrap_u) >> 16);
-    const int32_t v =
-        (int32_t)(wrap_position(at->v, texture->plain.plane.height, state->sampler.wrap_v) >> 16);
-    const blitref_detail detail = blitref_detail_at(texture, state, at->lod);
-    sample texel = sample_level(texture, state, detail.level, detail.nearest, u, v);
-    if (detail.next_share) {
-        const sample next = sample_level(texture, state, detail.level + 1, detail.nearest, u, v);
-        texel = (texel * (BLITREF_LOD_STEPS - detail.next_share) + next * detail.next_share + 128) >> 8;
-    }
-    if (!state->srgb.texture)
+/* The position is wrapped. */
+static sample sample_at(const blitref_texture *texture, const blitref_state *state, int64_t u, int64_t v,
+                        int32_t lod) {
+    const int32_t s = (int32_t)(u >> 16), t = (int32_t)(v >> 16);
+    if (lod <= 0)
+        return sample_level(texture, state, 0, state->filter == BLITREF_FILTER_NEAREST, s, t);
+    const blitref_detail detail = blitref_detail_at(texture, state, lod);
+    const sample texel = sample_level(texture, state, detail.level, detail.nearest, s, t);
+    if (!detail.next_share)
+        return texel;
+    const sample next = sample_level(texture, state, detail.level + 1, detail.nearest, s, t);
+    return (texel * (BLITREF_LOD_STEPS - detail.next_share) + next * detail.next_share + 128) >> 8;
+}
+
+static void store_light(sample texel, bool is_light, int32_t light[4]) {
+    if (!is_light)
         texel *= BLITREF_LIGHT_A_LEVEL;
     memcpy(light, &texel, sizeof texel);
 }
 
-void blitref_sample(const blitref_texture *texture, const blitref_state *state,
-                    const blitref_interpolated *at, blitref_fragment *fragment, int32_t light[4]) {
+__attribute__((flatten)) void blitref_sample_light(const blitref_texture *texture, const blitref_state *state,
+                                                   const blitref_interpolated *at, int32_t light[4]) {
+    const int64_t u = wrap_position(at->u, texture->plain.plane.width, state->sampler.wrap_u);
+    const int64_t v = wrap_position(at->v, texture->plain.plane.height, state->sampler.wrap_v);
+    store_light(sample_at(texture, state, u, v, at->lod), state->srgb.texture, light);
+}
+
+__attribute__((flatten)) void blitref_sample(const blitref_texture *texture, const blitref_state *state,
+                                             const blitref_interpolated *at, blitref_fragment *fragment,
+                                             int32_t light[4]) {
     const int64_t u = wrap_position(at->u, texture->plain.plane.width, state->sampler.wrap_u);
     const int64_t v = wrap_position(at->v, texture->plain.plane.height, state->sampler.wrap_v);
     fragment->u = blitref_in_texels(u);
     fragment->v = blitref_in_texels(v);
     fragment->lod = (double)at->lod / BLITREF_LOD_STEPS;
     note_texel(texture, u >> BLITREF_TEXEL_BITS, v >> BLITREF_TEXEL_BITS, fragment);
-    blitref_sample_light(texture, state, at, light);
-    fragment->texel = blitref_light_bytes(light);
+    const sample texel = sample_at(texture, state, u, v, at->lod);
+    store_light(texel, state->srgb.texture, light);
+    fragment->texel = state->srgb.texture ? blitref_light_bytes(light)
+                                          : (blitref_color){(uint8_t)texel[0], (uint8_t)texel[1],
+                                                            (uint8_t)texel[2], (uint8_t)texel[3]};
 }

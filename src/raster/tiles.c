@@ -43,6 +43,7 @@ int32_t blitref_tile_rows(const blitref_image *target, int32_t threads) {
 
 static void draw_piece(const blitref_draw_list *list, const blitref_quad *quad, const blitref_piece *piece,
                        const blitref_tile *tile, blitref_box box) {
+    blitref_fragment fragment = {0}; /* no step reads what another pixel of the piece left in it */
     for (int32_t y = box.y; y < box.y + box.height; y++) {
         for (int32_t x = box.x; x < box.x + box.width; x++) {
             if (!blitref_covers(&piece->placement, x, y))
@@ -50,8 +51,8 @@ static void draw_piece(const blitref_draw_list *list, const blitref_quad *quad, 
             const int32_t column = x - tile->box.x, row = y - tile->box.y;
             uint8_t *pixel = blitref_image_at(&tile->image, column, row);
             float *depth = tile->depth ? &tile->depth[row * tile->box.width + column] : NULL;
-            blitref_fragment fragment = {.before = blitref_pixel_read(pixel, tile->image.format),
-                                         .depth_before = depth ? *depth : 1};
+            fragment.before = blitref_pixel_read(pixel, tile->image.format);
+            fragment.depth_before = depth ? *depth : 1;
             blitref_shade(list, quad, piece, x, y, &fragment);
             blitref_pixel_write(pixel, tile->image.format, fragment.after);
             if (depth)

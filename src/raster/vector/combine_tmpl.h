@@ -223,12 +223,12 @@ INLINE void combine_vectors(uint8_t *canvas, const blitref_color *texels, const 
 /* The texels may be read up to a vector past `count`. */
 INLINE void combine_row(uint8_t *canvas, const blitref_color *texels, const blitref_color *unkeyed,
                         int32_t count, const combiner *c, variant v) {
-    if (v.operation == ANY_BLEND && !c->swapped) { /* it has no register to spare for the swap */
+    if (c->swapped) {
+        combine_vectors(canvas, texels, unkeyed, count, c, v);
+    } else { /* a loop of its own, which does not ask again */
         combiner unswapped = *c;
         unswapped.swapped = false;
         combine_vectors(canvas, texels, unkeyed, count, &unswapped, v);
-    } else {
-        combine_vectors(canvas, texels, unkeyed, count, c, v);
     }
 }
 

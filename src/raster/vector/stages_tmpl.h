@@ -118,8 +118,19 @@ INLINE void stage_vectors(blitref_stage stage, stage_sources sources, int32_t fe
     }
 }
 
+/* Each usual colour operation gets a loop that does not ask which it is. */
 static void flat_stage_row(blitref_stage stage, stage_sources sources, int32_t fed, const blitref_color *in,
                            blitref_color *out, int32_t count, bool round) {
+    static const blitref_stage_op usual[] = {BLITREF_STAGE_MODULATE, BLITREF_STAGE_MODULATE_2X,
+                                             BLITREF_STAGE_ADD};
+#pragma GCC unroll 3
+    for (size_t i = 0; i < sizeof usual / sizeof *usual; i++) {
+        if (stage.color.op != usual[i])
+            continue;
+        stage.color.op = usual[i];
+        stage_vectors(stage, sources, fed, in, NULL, out, count, round);
+        return;
+    }
     stage_vectors(stage, sources, fed, in, NULL, out, count, round);
 }
 
@@ -205,28 +216,61 @@ INLINE void store_some(void *to, vec32 value, int32_t count) {
         store_part(to, value, count);
 }
 
+/* A row on its way through the tests. `texels` and `unkeyed` are as for combine(). */
+typedef struct tested_row {
+    const blitref_color *texels, *unkeyed, *sources;
+    blitref_color *marked;
+    alpha_window passing;
+    uint32_t flipped; /* bits that a source which fails gets in `marked`, beyond its own */
+} tested_row;
+
+INLINE vec32 passes_key_and_alpha(const tested_row *row, ptrdiff_t i) {
+    return (vec32)(load(row->texels + i) == load(row->unkeyed + i)) &
+           alpha_passes(row->passing, load(row->sources + i) >> 24);
+}
+
+INLINE void mark(const tested_row *row, ptrdiff_t i, vec32 kept) {
+    const vec32 source = load(row->sources + i);
+    store(row->marked + i, source ^ (~kept & (source | row->flipped)));
+}
+
+INLINE void test_depth(const tested_row *row, ptrdiff_t i, int32_t count, const blitref_quad *quad,
+                       blitref_compare test, float *depth) {
+    const float z = quad->z;
+    const vec32 stored = load_some(depth + i, count);
+    const vec32 kept = passes_key_and_alpha(row, i) & depth_passes(test, z, (vecf32)stored);
+    if (quad->state.depth_write)
+        store_some(depth + i, (stored & ~kept) | ((vec32)((vecf32){0} + z) & kept), count);
+    mark(row, i, kept);
+}
+
+INLINE void test_depths(const tested_row *row, int32_t count, const blitref_quad *quad, blitref_compare test,
+                        float *depth) {
+    ptrdiff_t i = 0;
+    for (; i + LANES <= count; i += LANES)
+        test_depth(row, i, LANES, quad, test, depth);
+    if (i < count)
+        test_depth(row, i, count - (int32_t)i, quad, test, depth);
+}
+
 /* Runs the key and both tests on a row of `sources`, and writes its depth. `marked` gets the sources that
  * pass; for the others, with `clear` an alpha of 0, and otherwise something that differs from the source.
- * `texels` and `unkeyed` are as for combine(). `depth` is NULL without a depth test. */
-INLINE void test_row(const blitref_quad *quad, const blitref_color *texels, const blitref_color *unkeyed,
-                     const blitref_color *sources, float *depth, int32_t count, bool clear,
-                     blitref_color *marked) {
-    const alpha_window passing = window_of(&quad->state);
+ * `depth` is NULL without a depth test. */
+static void test_row(const blitref_quad *restrict quad, const blitref_color *texels,
+                     const blitref_color *unkeyed, const blitref_color *sources, float *restrict depth,
+                     int32_t count, bool clear, blitref_color *restrict marked) {
+    const tested_row row = {
+        texels, unkeyed, sources, marked, window_of(&quad->state), clear ? 0 : UINT32_MAX};
     const blitref_compare test = quad->state.depth_test;
-    const bool writes = quad->state.depth_write;
-    const float z = quad->z;
-    for (ptrdiff_t i = 0; i < count; i += LANES) {
-        const vec32 source = load(sources + i);
-        vec32 kept = (vec32)(load(texels + i) == load(unkeyed + i)) & alpha_passes(passing, source >> 24);
-        if (depth) {
-            const vec32 stored = load_some(depth + i, count - (int32_t)i);
-            kept &= depth_passes(test, z, (vecf32)stored);
-            if (writes)
-                store_some(depth + i, (stored & ~kept) | ((vec32)((vecf32){0} + z) & kept),
-                           count - (int32_t)i);
-        }
-        store(marked + i, clear ? source & kept : source ^ ~kept);
-    }
+    for (ptrdiff_t i = 0; !depth && i < count; i += LANES)
+        mark(&row, i, passes_key_and_alpha(&row, i));
+    /* The two usual tests get loops of their own. */
+    if (depth && test == BLITREF_COMPARE_LESS)
+        test_depths(&row, count, quad, BLITREF_COMPARE_LESS, depth);
+    else if (depth && test == BLITREF_COMPARE_LESS_EQUAL)
+        test_depths(&row, count, quad, BLITREF_COMPARE_LESS_EQUAL, depth);
+    else if (depth)
+        test_depths(&row, count, quad, test, depth);
 }
 
 INLINE float *depth_at(const blitref_tile *tile, int32_t x, int32_t y) {
@@ -242,10 +286,14 @@ INLINE combiner staged_combiner(const blitref_draw_list *list, const blitref_ite
     return c;
 }
 
-INLINE void blend_staged(blitref_blend_kind kind, uint8_t *canvas, const blitref_color *sources,
-                         const blitref_color *marked, int32_t count, const combiner *c, bool round) {
-    if (kind == BLITREF_BLEND_OVER)
-        combine_row(canvas, marked, marked, count, c, (variant){OVER, UNMODULATED, round});
+/* Not inlined, which leaves its loops the registers for their constants. */
+__attribute__((noinline)) static void blend_staged(blitref_blend_kind kind, uint8_t *restrict canvas,
+                                                   const blitref_color *sources, const blitref_color *marked,
+                                                   int32_t count, const combiner *c, bool round) {
+    if (kind == BLITREF_BLEND_OVER && round)
+        combine_row(canvas, marked, marked, count, c, (variant){OVER, UNMODULATED, true});
+    else if (kind == BLITREF_BLEND_OVER)
+        combine_row(canvas, marked, marked, count, c, (variant){OVER, UNMODULATED, false});
     else if (kind == BLITREF_BLEND_ADD)
         combine_row(canvas, marked, marked, count, c, (variant){ADD, UNMODULATED, round});
     else

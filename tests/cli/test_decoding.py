@@ -59,6 +59,12 @@ class Decoding(VideoTest):
         self.wrap("a.mkv", planes.tobytes(), "gbrp16le", "rgb")
         self.assert_gives("a.mkv", frames)
 
+    def test_a_few_stray_samples_do_not_decide_how_rgb_was_widened(self):
+        planes = np.moveaxis(self.noise[..., [1, 2, 0]], 3, 1).astype("<u2") << 8
+        planes[:, 0, 0, :4] += 90
+        self.wrap("a.mkv", planes.tobytes(), "gbrp16le", "rgb")
+        self.assert_gives("a.mkv", self.noise)
+
     def test_a_16_bit_png_from_ffmpeg_is_exact(self):
         self.encode("deep.png", self.noise[:1], "-pix_fmt", "rgb48be")
         self.blitref("diff", "deep.png", self.write_picture("plain.png", self.noise[0]))

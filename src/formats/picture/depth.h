@@ -4,13 +4,12 @@
 #ifndef BLITREF_FORMATS_PICTURE_DEPTH_H
 #define BLITREF_FORMATS_PICTURE_DEPTH_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-/* Whether some sample lies off each grid. Start with zeros. */
+/* How many samples lie off each grid. Start with zeros. */
 typedef struct blitref_widening {
-    bool off_scaled, off_shifted;
+    int64_t off_scaled, off_shifted;
 } blitref_widening;
 
 void blitref_widening_add(blitref_widening *widening, const uint16_t *samples, size_t count, int32_t depth);

@@ -183,7 +183,8 @@ def read_back(saving: Saving, screen: Size, path: Path) -> Frames:
     """The screen's frames as the file has them, at the screen's size."""
     x, y, width, height = saving.viewport
     graph = f"format=rgb24,crop={width}:{height}:{x}:{y},scale={screen[0]}:{screen[1]}"
-    data = ffmpeg(["-threads", "1", "-i", str(path), "-vf", graph, "-vsync", "passthrough", "-f", "rawvideo",
-                   "-pix_fmt", "rgb24", "-"])
+    bare = ["-f", "mjpeg"] if saving.codec == "mjpeg-raw" else []
+    data = ffmpeg([*bare, "-threads", "1", "-i", str(path), "-vf", graph, "-vsync", "passthrough",
+                   "-f", "rawvideo", "-pix_fmt", "rgb24", "-"])
     frames: Frames = np.frombuffer(data, np.uint8).reshape(-1, screen[1], screen[0], 3)[saving.leading:]
     return frames

@@ -32,6 +32,8 @@ typedef struct blitref_recorded_frame {
     bool changed : 1;  /* it shows another moment than the frame before */
     bool repeated : 1; /* it does not, though the scene has moved on; with neither, it is in a hold */
     bool outside : 1;  /* it comes before the scene starts or after it ends, and is not judged */
+    bool strained : 1; /* it lies further from the scene than a saving usually leaves a frame */
+    uint16_t strain;   /* under a loss: how far it lies beyond half its allowance, in those of a flat block */
 } blitref_recorded_frame;
 
 typedef struct blitref_timing {

@@ -39,6 +39,8 @@
 #define BLITREF_LEAK_SHARE 0.04
 /* More noise than this is not put down to the saving: it would excuse a sprite that is out of place. */
 #define BLITREF_MOST_NOISE 4.0
+/* So much is rare in a saving, but is what a shift of half a pixel leaves in a detailed picture. */
+#define BLITREF_SUSPECT_NOISE 3.5
 /* An encoder's rare strays: a frame passes if all that lies beyond the allowance adds up to no more than this
  * many times the allowance of a flat block. */
 #define BLITREF_STRAYS 3
@@ -50,6 +52,15 @@
 /* An encoder that is short of bits may be that far off for less than a hiccup in all, but not this many
  * times. */
 #define BLITREF_GLARING_RATIO 5
+/* A recording is looked at more closely if this share of its frames have suspect noise, or would fail so at
+ * half their allowance... */
+#define BLITREF_STRAINED_SHARE 0.33
+/* ...and a cause is then stated if it leaves under this share of what lies beyond that half. One that leaves
+ * under the second makes the verdict undetermined. */
+#define BLITREF_STRAIN_LEFT 0.1
+#define BLITREF_STRAIN_LEFT_IN_DOUBT 0.25
+/* A shift of half a pixel is tried there if it leaves under this share of one frame's error. */
+#define BLITREF_SHIFT_LEAVES 0.8
 
 /* A still that fails in this many regions, or in this share of its pixels, may have lost more than its file
  * says. */

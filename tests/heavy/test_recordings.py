@@ -56,8 +56,9 @@ class Recordings(VideoTest):
                     recording = self.record(encoding, step, *options.split())
                     causes = self.json("verify", SCENE, recording, code=1)["causes"]
                     named = [(found["cause"], found["element"]) for found in causes]
-                    # A steady spin that is early has the same pixels as one that is turned too far.
-                    tie = [("rotation", "spinner")] if element == "spinner" else []
+                    # A steady spin that is early has the same pixels as one that is turned too far. Under a
+                    # loss that angle is known too roughly to fit as well.
+                    tie = [("rotation", "spinner")] if (element, encoding) == ("spinner", LOSSLESS) else []
                     self.assertEqual(named[: len(tie) + 1], [*tie, (cause, element)])
 
     def test_the_splash(self):

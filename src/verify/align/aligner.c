@@ -9,10 +9,10 @@
 enum { BEAM = 256, CHILDREN = 4, NONE = 0 };
 
 /* Only the order of these prices matters. A frame that cannot be at a tick costs more than leaping away and
- * back, so a path always goes where a frame fits. A path that is further behind than `beam_price` is given
- * up. */
+ * back, so a path always goes where a frame fits. To go on standing costs next to nothing, so that a stall is
+ * one event, and not many small steps back. A path that is further behind than `beam_price` is given up. */
 static const double misfit_price = 3, slip_price = 0.1, phase_price = 0.02, doubling_price = 0.04,
-                    backward_price = 0.15, late_start_price = 1e-7, beam_price = 4;
+                    standing_price = 0.002, backward_price = 0.15, late_start_price = 1e-7, beam_price = 4;
 
 /* A segment that some path has left. Paths share their past, so it counts its users. */
 typedef struct node {
@@ -31,6 +31,7 @@ typedef struct hypothesis {
     /* While it has shown only its first picture: that picture's run, which it may have entered anywhere. */
     blitref_run opening;
     bool in_opening;
+    bool standing; /* it has slipped to stay at this tick */
 } hypothesis;
 
 struct blitref_aligner {
@@ -61,7 +62,9 @@ void blitref_aligner_free(blitref_aligner *aligner) {
 }
 
 static void offer(blitref_aligner *a, const blitref_evidence *e, hypothesis h) {
-    h.tick = blitref_tick_at(h.segment.offset + e->elapsed);
+    const int64_t tick = blitref_tick_at(h.segment.offset + e->elapsed);
+    h.standing &= tick == h.tick;
+    h.tick = tick;
     h.in_opening &= h.tick <= h.opening.last;
     h.price += misfit_price * e->cost(e->context, h.tick > 0 ? h.tick : 0);
     a->next[a->next_count++] = h;
@@ -92,10 +95,13 @@ static void advance(blitref_aligner *a, const blitref_evidence *e, const hypothe
 
 /* Where the capture's rate is no whole multiple of the reference's, the clock's phase is not known at first,
  * and a slip of under a tick only corrects it. */
-static double price_of(double slip, bool backward) {
+static double price_of(const hypothesis *h, double clock, int64_t tick) {
+    const double slip = (double)tick - clock;
     if (slip > 0 && slip < 0.98)
         return phase_price;
-    return slip_price + doubling_price * log2(fmax(fabs(slip), 1)) + (backward ? backward_price : 0);
+    if (h->standing && tick == h->tick)
+        return standing_price;
+    return slip_price + doubling_price * log2(fmax(fabs(slip), 1)) + (tick < h->tick ? backward_price : 0);
 }
 
 static void slip_into(blitref_aligner *a, const blitref_evidence *e, blitref_run run) {
@@ -106,9 +112,13 @@ static void slip_into(blitref_aligner *a, const blitref_evidence *e, blitref_run
         if (due <= run.last && (due >= run.first || run.first == 0))
             continue;
         const int64_t tick = due < run.first ? run.first : run.last;
-        const double price = h->price + price_of((double)tick - clock, tick < h->tick);
+        const double price = h->price + price_of(h, clock, tick);
         if (price < best.price && !(e->forward_only && tick < h->tick))
-            best = (hypothesis){{a->frames, (double)tick - e->elapsed}, .origin = h, .price = price};
+            best = (hypothesis){{a->frames, (double)tick - e->elapsed},
+                                .origin = h,
+                                .price = price,
+                                .tick = h->tick,
+                                .standing = true};
     }
     if (best.origin)
         offer(a, e, best);

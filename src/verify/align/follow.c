@@ -75,9 +75,9 @@ static blitref_status track_current(follower *f, blitref_error *err) {
         result->allowance += (seen->measured.flat - result->allowance) / (double)++f->lossy_frames;
         result->noise += (seen->measured.noise - result->noise) / (double)f->lossy_frames;
     }
-    BLITREF_TRY(blitref_keep_frame(&result->kept, seen, !f->same && (frame->wrong || !tracker->on_time),
-                                   frame->wrong && !frame->foreign ? frame->error : 0,
-                                   (blitref_screen_maker){screen_to_keep, f}, err));
+    BLITREF_TRY(blitref_keep_frame(
+        &result->kept, seen, !f->same && (frame->wrong || !tracker->on_time || frame->strained),
+        frame->wrong && !frame->foreign ? frame->error : 0, (blitref_screen_maker){screen_to_keep, f}, err));
     const blitref_watched_frame watched = {&seen->screen, tracker->shown, seen->lossless, frame->wrong,
                                            f->same};
     return f->watcher ? f->watcher->see(f->watcher->context, &watched, err) : BLITREF_OK;
@@ -120,10 +120,11 @@ static blitref_status prepare(follower *f, const blitref_scene *scene, blitref_s
     BLITREF_TRY(
         blitref_framed_source_open(&f->framed, source, scene, &options->capture, &options->engine, err));
     result->traits = f->framed.traits;
-    /* An encoder's loss hides how a frame came by its size, and allows for either way. */
-    if (!result->source.lossy && !result->source.matrix && !f->watcher)
-        BLITREF_TRY(blitref_detect_native(scene, NULL, &f->framed.held[f->framed.clearest].stored.frame.image,
-                                          &options->engine, &result->traits, err));
+    const blitref_scene_desc desc = blitref_scene_describe(scene);
+    if (!f->watcher &&
+        (result->traits.viewport.width != desc.width || result->traits.viewport.height != desc.height))
+        BLITREF_TRY(
+            blitref_detect_native(scene, NULL, &f->framed.clearest, &options->engine, &result->traits, err));
     BLITREF_TRY(blitref_sized_scene_open(&result->sized, scene, &options->compare, &result->traits, err));
     const blitref_verify_options checks = {
         .exact = options->exact, .compare = result->sized.compare, .engine = options->engine};
@@ -132,9 +133,9 @@ static blitref_status prepare(follower *f, const blitref_scene *scene, blitref_s
         blitref_loss_model_create(&result->model, &result->checker->scope, result->source.matrix, err));
     result->model.encoded = result->source.noisy || result->source.paletted;
     result->model.resampled = result->traits.scale != 1 && !result->traits.native;
-    result->model.surrounded =
-        result->model.encoded && (result->traits.viewport.width < result->traits.width ||
-                                  result->traits.viewport.height < result->traits.height);
+    result->model.surrounded = (result->source.lossy || result->model.resampled) &&
+                               (result->traits.viewport.width < result->traits.width ||
+                                result->traits.viewport.height < result->traits.height);
     for (size_t i = 0; i < BLITREF_COUNT(f->slots); i++)
         BLITREF_TRY(blitref_measured_frame_create(&f->slots[i].observation.measured, &result->model, err));
     BLITREF_TRY(blitref_tick_cache_create(&result->ticks, result->checker, &result->model.layout, err));

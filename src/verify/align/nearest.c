@@ -25,8 +25,7 @@ blitref_misfit blitref_search_misfit(blitref_picture_search *search, int64_t pic
         search->pictures[slot] = picture;
         search->misfits[slot] = measure(search, picture, INT64_MAX);
     }
-    const blitref_misfit misfit = search->misfits[slot];
-    return (blitref_misfit){picture == search->passes ? 0 : misfit.beyond, misfit.apart};
+    return search->misfits[slot];
 }
 
 static bool better(blitref_misfit a, blitref_misfit b) {

@@ -9,7 +9,6 @@ enum { BLITREF_MISFITS_KEPT = 64 };
 typedef struct blitref_picture_search {
     blitref_tick_cache *ticks;
     blitref_observation *frame;
-    int64_t passes; /* a picture that the check has let pass, whatever its thumbnail says; or -1 */
     int64_t pictures[BLITREF_MISFITS_KEPT];
     blitref_misfit misfits[BLITREF_MISFITS_KEPT];
 } blitref_picture_search;

@@ -55,6 +55,7 @@ void blitref_tick_cache_assume(blitref_tick_cache *cache, const blitref_cause *c
     cache->firsts[0] = 0;
     cache->picture_count = 1;
     cache->known = 0;
+    cache->between = NAN;
     for (int64_t slot = 0; slot < cache->room; slot++)
         cache->held[slot] = -1;
 }
@@ -143,6 +144,11 @@ static const uint8_t *fill_slot(blitref_tick_cache *cache, int64_t slot, double 
 }
 
 const uint8_t *blitref_time_thumbnail(blitref_tick_cache *cache, double t) {
+    if (t == floor(t))
+        return blitref_picture_thumbnail(cache, blitref_picture_at(cache, t));
+    if (t == cache->between)
+        return cache->thumbnails + (size_t)cache->room * cache->layout->bytes;
+    cache->between = t;
     return fill_slot(cache, cache->room, t);
 }
 

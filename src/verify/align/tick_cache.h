@@ -33,6 +33,7 @@ typedef struct blitref_tick_cache {
     uint8_t *thumbnails; /* `room` slots, one for a time between ticks, and `latest` */
     int64_t *held;       /* the picture in each slot, or -1 */
     int64_t room;
+    double between;      /* the time in the slot after those, or NaN */
     uint8_t *latest;     /* the thumbnail of the player's frame... */
     blitref_box redrawn; /* ...but for this box */
     int64_t work;        /* pixels drawn and quads listed so far, each weighed by its cost */
@@ -56,7 +57,7 @@ blitref_run blitref_run_of(blitref_tick_cache *cache, int64_t picture);
 /* It lasts until the next call. */
 const uint8_t *blitref_picture_thumbnail(blitref_tick_cache *cache, int64_t picture);
 
-/* At any time, and not cached. The image is RGBA. */
+/* At any time. The image is RGBA. */
 const blitref_image *blitref_draw_time(blitref_tick_cache *cache, double t);
 const uint8_t *blitref_time_thumbnail(blitref_tick_cache *cache, double t);
 

@@ -47,8 +47,8 @@ static double usual_turn(const blitref_timed_frames *track) {
     return count ? blitref_median(turns, count) : 1;
 }
 
-/* Frames that show something else are not judged if they are blank, or if the scene starts right after them,
- * or has ended before them. */
+/* Frames that show something else are not judged if they are blank, or if by some frame's clock the scene
+ * starts right after them, or has ended before them. */
 static void find_outside(const reader *r) {
     const int64_t count = r->track->count;
     int64_t first = 0, last = count - 1;
@@ -58,8 +58,10 @@ static void find_outside(const reader *r) {
         first = r->frames[i].foreign ? i + 1 : first;
     }
     bool right_after = false;
-    for (int64_t i = first; i <= last && i <= first + BLITREF_STRAY_FRAMES; i++)
-        right_after |= !r->frames[i].wrong && r->frames[first].t - r->frames[first].earlier < r->hiccup;
+    for (int64_t i = first; i <= last && first > 0 && !right_after; i++)
+        right_after = !r->frames[i].wrong &&
+                      (i <= first + BLITREF_STRAY_FRAMES || picture_of(r, i) != picture_of(r, i - 1)) &&
+                      due_from(r, i, first) - r->frames[i].earlier < r->hiccup;
     if (r->frames[first].foreign || !(blank || right_after))
         first = 0;
     while (last > first && r->frames[last].foreign)
@@ -96,6 +98,17 @@ static void excuse_strays(const reader *r) {
             r->frames[i].wrong = false;
         r->reading->wrong_frames += excused ? 0 : end - first;
     }
+}
+
+static bool is_strained(const reader *r) {
+    int64_t strained = 0, count = 0;
+    for (int64_t i = r->reading->judged.first; i <= r->reading->judged.last; i++) {
+        if (r->frames[i].wrong && r->frames[i].decisive)
+            return false;
+        strained += r->frames[i].strained;
+        count += !r->frames[i].blank;
+    }
+    return (double)strained > BLITREF_STRAINED_SHARE * (double)count;
 }
 
 static void mark_frames(const reader *r) {
@@ -248,33 +261,33 @@ static void measure_speed(const reader *r) {
         r->frames[i].dropped = 0;
 }
 
-/* The frames before a stall that could as well show its picture. A path slips only when it must, so under a
- * loss it makes each stall look shorter than it was. */
-static int64_t unproven_states(const reader *r, int64_t stall) {
-    int64_t first = stall - 1;
-    while (first > r->reading->judged.first && r->frames[first].changed && !r->frames[first].dropped &&
-           r->frames[first - 1].t + r->frames[first - 1].later >=
-               r->frames[stall].t - r->frames[stall].earlier)
-        first--;
-    return stall - 1 - first;
-}
-
-/* The last step of each ramp may be cut short, so a port at half the rate gets the benefit of that. One long
- * stall lacks states too, but is no stepping. */
-static bool lacks_states(const reader *r) {
-    const blitref_timing *timing = &r->reading->timing;
-    int64_t holds = 0, stalls = 0, longest = 0, unproven = 0;
-    for (int64_t i = r->reading->judged.first, frames = 0; i <= r->reading->judged.last; i++) {
+/* Under a loss a frame fits several ticks, and a path slips only when it must. So states are counted where
+ * no one tick fits them all, and held against the number that frames so vague would give in a right port.
+ * One long stall lacks states too, but is no stepping. The last step of each ramp may be cut short, so a port
+ * at half the rate gets the benefit of that. */
+static void count_states(const reader *r) {
+    blitref_timing_reading *reading = r->reading;
+    double earliest_end = -INFINITY, expected = 0, longest_stall = 0, before_stall = 0;
+    int64_t holds = 0;
+    for (int64_t i = reading->judged.first, anchor = i; i <= reading->judged.last; i++) {
+        const blitref_recorded_frame *frame = &r->frames[i];
+        if (frame->t < 0 || (i > reading->judged.first && shows_the_end(r, i - 1)))
+            continue;
+        const bool distinct =
+            frame->t - frame->earlier > earliest_end || (frame->changed && frame->t < frame[-1].t);
+        reading->distinct_states += distinct;
+        earliest_end = fmin(distinct ? INFINITY : earliest_end, frame->t + frame->later);
+        expected += 1 / fmax(ceil((frame->earlier + frame->later + 1) / r->turn - 0.1), 1);
         const blitref_run run = blitref_run_of(r->ticks, picture_of(r, i));
-        holds += r->frames[i].changed && (double)(run.last - run.first) >= SHORTEST_HOLD * r->reading->unit;
-        frames = r->frames[i].repeated ? frames + 1 : 0;
-        stalls += frames == 1;
-        unproven += frames == 1 ? unproven_states(r, i) : 0;
-        longest = frames > longest ? frames : longest;
+        holds += frame->changed && (double)(run.last - run.first) >= SHORTEST_HOLD * reading->unit;
+        anchor = frame->repeated ? anchor : i;
+        before_stall = frame->repeated ? before_stall : expected;
+        if (-slip_between(r, anchor, i) >= r->hiccup)
+            longest_stall = fmax(longest_stall, expected - before_stall);
     }
-    const int64_t shown = timing->states_shown - (stalls >= WAVER_SLIPS ? unproven : 0);
-    return (double)(2 * shown + holds + 1) < (double)timing->states_declared * fmin(timing->speed, 1) &&
-           2 * longest <= timing->states_declared;
+    reading->expected_states = llround(expected);
+    reading->lacks_states = (double)(2 * reading->distinct_states + holds) <
+                            round(expected - longest_stall) * fmin(reading->timing.speed, 1);
 }
 
 blitref_status blitref_read_timing(blitref_tick_cache *ticks, const blitref_timed_frames *track,
@@ -286,9 +299,10 @@ blitref_status blitref_read_timing(blitref_tick_cache *ticks, const blitref_time
     r.freeze = fmax(BLITREF_FREEZE_SECONDS * ticks->rate, r.hiccup);
     find_outside(&r);
     excuse_strays(&r);
+    reading->strained = is_strained(&r);
     mark_frames(&r);
     measure_speed(&r);
-    reading->lacks_states = lacks_states(&r);
+    count_states(&r);
 
     const blitref_frame_span judged = reading->judged;
     int64_t first_change = -1;

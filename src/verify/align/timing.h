@@ -25,9 +25,11 @@ typedef struct blitref_timing_reading {
     blitref_timing timing;
     blitref_frame_span judged; /* the frames that are not outside */
     int64_t wrong_frames;
-    double unit; /* ticks from one frame to the next, as a rule, but at least one */
-    bool moves;  /* no one tick fits all of its frames */
+    bool strained; /* no frame is decisively wrong, but many come near it */
+    double unit;   /* ticks from one frame to the next, as a rule, but at least one */
+    bool moves;    /* no one tick fits all of its frames */
     bool wrong_speed, lacks_states;
+    int64_t distinct_states, expected_states; /* that can be told apart: here, and in a right port */
     bool misses_the_end; /* its last frame repeats, where the scene's last picture was due */
     blitref_slip fault;  /* the worst */
     int64_t slip_count;  /* changes of picture that the clock did not lead to */
@@ -38,6 +40,12 @@ typedef struct blitref_timing_reading {
 
 static inline bool blitref_mistimed(const blitref_timing_reading *reading) {
     return reading->wrong_speed || reading->lacks_states || reading->fault.kind != BLITREF_SLIP_NONE;
+}
+
+/* Whether a cause should be sought: a frame is wrong, or the clock is, in a way that one speed does not
+ * account for. */
+static inline bool blitref_needs_explaining(const blitref_timing_reading *reading) {
+    return reading->wrong_frames || ((blitref_mistimed(reading) || reading->wavers) && !reading->straight);
 }
 
 /* Also marks the frames: outside, changed, repeated and dropped. The cache has the mistakes that the track

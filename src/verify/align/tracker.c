@@ -134,10 +134,11 @@ static blitref_fit_level check(blitref_tracker *k, double clock, double step) {
     const double found = blitref_search_between_ticks(&k->search, nearest,
                                                       lossless ? FINEST_SHARE : FINEST_LOSSY_SHARE, patient);
     attempt(k, &a, found);
-    /* Rounding can put the best fit just beside the true time. */
-    for (int32_t way = -1; found != nearest && way <= 1; way += 2)
-        attempt(k, &a, found + way / 32.0);
-    return a.level;
+    if (a.level != BLITREF_FAILS || !lossless || k->search.ticks->checker->exact ||
+        !(patient || found != nearest) || !blitref_passes_around(k->search.ticks, k->search.frame, found))
+        return a.level;
+    k->shown = found;
+    return BLITREF_PASSES;
 }
 
 static bool is_black(const blitref_thumbnail_layout *layout, const uint8_t *thumbnail, int32_t noise) {
@@ -150,6 +151,11 @@ static void describe(blitref_tracker *k, int64_t due, blitref_recorded_frame *fr
     const blitref_misfit misfit = blitref_search_misfit(&k->search, k->nearest);
     frame->error = (float)((double)misfit.apart / (double)ticks->layout->bytes);
     frame->blank = blitref_thumbnail_flat(ticks->layout, seen->thumbnail, seen->flat);
+    if (blitref_is_noisy(seen) && k->mode != BLITREF_TRACK_ROUGHLY)
+        frame->strain =
+            (uint16_t)fmin(blitref_strain_of(seen, blitref_time_thumbnail(ticks, k->shown)), UINT16_MAX);
+    frame->strained = frame->strain > BLITREF_DECISIVE_STRAYS ||
+                      (blitref_is_noisy(seen) && seen->noise >= BLITREF_SUSPECT_NOISE);
     if (!frame->wrong)
         return;
     const int64_t pictures[] = {due, k->nearest};
@@ -173,6 +179,9 @@ static void list_runs(blitref_tracker *k, int64_t due, blitref_recorded_frame *f
         k->runs[k->run_count++] = blitref_run_of(ticks, picture);
     frame->earlier = (uint8_t)blitref_clamp((int64_t)k->shown - k->runs[0].first, 0, UNBOUNDED);
     frame->later = (uint8_t)blitref_clamp(k->runs[k->run_count - 1].last - (int64_t)k->shown, 0, UNBOUNDED);
+    /* Between two ticks, neither of which fits, the time is as sure as it can be. */
+    if (k->shown != floor(k->shown) && !fits(k, k->nearest))
+        frame->earlier = frame->later = 0;
     k->on_time = due >= near.first && due <= near.last;
     if (!k->begun || !k->on_time)
         blitref_search_twins(&k->search, k->nearest, near, k->runs, &k->run_count);
@@ -186,7 +195,6 @@ static void examine(blitref_tracker *k, double clock, double step, blitref_recor
     blitref_picture_search *search = &k->search;
     const int64_t due = blitref_picture_at(search->ticks, clock);
     const double before = k->shown;
-    search->passes = -1;
     blitref_search_forget(search);
     if (k->mode == BLITREF_TRACK_NEW)
         allow(k, k->noise);
@@ -205,7 +213,6 @@ static void examine(blitref_tracker *k, double clock, double step, blitref_recor
             step > 0 && k->shown > before && k->shown - before < 4 * step ? (k->shown - before) / step : 1;
         /* The nearest whole tick is taken, so that an estimate's error does not make the path slip. */
         k->nearest = blitref_picture_at(search->ticks, k->shown + (k->shown != floor(k->shown) ? 0.1 : 0));
-        search->passes = fits(k, k->nearest) ? -1 : k->nearest;
     }
     if (level == BLITREF_IS_EXACT && k->exact && k->mode == BLITREF_TRACK_NEW &&
         k->shown == floor(k->shown)) {

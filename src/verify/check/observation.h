@@ -27,4 +27,8 @@ typedef enum blitref_fit_level { BLITREF_FAILS, BLITREF_PASSES, BLITREF_IS_EXACT
 /* With the cache's mistakes put in. A failure sticks in the cache. */
 blitref_fit_level blitref_check_observation(blitref_tick_cache *ticks, blitref_observation *frame, double t);
 
+/* For a lossless frame whose time is an estimate: whether each pixel passes at some time within a hair of it.
+ * What moves takes another texel at a moment that no search hits. */
+bool blitref_passes_around(blitref_tick_cache *ticks, const blitref_observation *frame, double t);
+
 #endif

@@ -96,14 +96,30 @@ static void descend(const fit *f, guess *best) {
     }
 }
 
+/* Under a loss a descent stops at the edge of what fits, and the round number may lie on the far side. */
+static guess best_on_grid(const fit *f, const guess *near, double steps_a_unit) {
+    const uint32_t corners = blitref_residual_is_lossy(f->residual) ? 1U << f->space->dimensions : 1;
+    guess best = {.score.misfit = INFINITY};
+    for (uint32_t corner = 0; corner < corners; corner++) {
+        guess g = *near;
+        for (size_t i = 0; i < f->space->dimensions && i < BLITREF_MAX_AMOUNTS; i++) {
+            const double steps = g.amounts[i] * steps_a_unit, nearest = round(steps);
+            g.amounts[i] = (nearest + (corner >> i & 1 ? copysign(1, steps - nearest) : 0)) / steps_a_unit;
+        }
+        score(f, &g, BLITREF_MAX_SAMPLES, INFINITY);
+        best = corner == 0 || g.score.misfit < best.score.misfit ? g : best;
+    }
+    return best;
+}
+
 static void round_off(const fit *f, guess *best) {
     static const double parts[] = {1, 2, 4, 10, 100};
+    /* Under a loss a fit bends to the noise, by more the larger the error that it takes away. */
+    const int64_t noise =
+        best->score.cost + (blitref_residual_is_lossy(f->residual) ? 2 * f->samples->cost_before : 0);
     for (size_t p = 0; p < BLITREF_COUNT(parts) && f->space->unit / parts[p] > f->space->finest; p++) {
-        guess g = *best;
-        for (size_t i = 0; i < f->space->dimensions; i++)
-            g.amounts[i] = round(g.amounts[i] / f->space->unit * parts[p]) / (parts[p] / f->space->unit);
-        score(f, &g, BLITREF_MAX_SAMPLES, INFINITY);
-        if (g.score.cost <= best->score.cost + best->score.cost / 32) {
+        const guess g = best_on_grid(f, best, parts[p] / f->space->unit);
+        if (g.score.cost <= best->score.cost + noise / 32) {
             *best = g;
             return;
         }

@@ -83,7 +83,8 @@ typedef struct search {
     blitref_source_info info;
     blitref_capture_desc desc;
     blitref_references references;
-    blitref_picture picture; /* the frame at hand */
+    blitref_picture picture; /* the frame at hand... */
+    size_t converted;        /* ...which is this one of those held */
     vote votes[MOST_TRIES];
     size_t vote_count;
     bool settled;
@@ -110,10 +111,14 @@ static void count_vote(search *s, const blitref_framing *framing, size_t index, 
     v->weight += s->settled && plain ? MOST_TRIES : 0;
 }
 
-static blitref_status try_frame(search *s, size_t index, size_t pictures, blitref_error *err) {
+static blitref_status convert(search *s, size_t index, blitref_error *err) {
     const blitref_image *image = &s->picture.image;
-    BLITREF_TRY(
-        blitref_screen_of_frame(&s->framed->held[index].stored, blitref_image_box(image), image, err));
+    s->converted = index;
+    return blitref_screen_of_frame(&s->framed->held[index].stored, blitref_image_box(image), image, err);
+}
+
+static blitref_status try_frame(search *s, size_t index, size_t pictures, blitref_error *err) {
+    BLITREF_TRY(convert(s, index, err));
     blitref_framing framing;
     const blitref_status status =
         blitref_find_viewport(&s->desc, &s->references, s->info.pixel_aspect, &framing, &s->refusal);
@@ -153,8 +158,9 @@ static blitref_status hold_back(search *s, blitref_error *err) {
     for (size_t i = 1; i < s->vote_count; i++)
         best = s->votes[i].weight >= best->weight ? &s->votes[i] : best;
     framed->traits = best->traits;
-    framed->clearest = best->clearest;
-    return s->vote_count ? BLITREF_OK : blitref_fail(err, BLITREF_ERR_FORMAT, "%s", s->refusal.message);
+    if (s->vote_count == 0)
+        return blitref_fail(err, BLITREF_ERR_FORMAT, "%s", s->refusal.message);
+    return best->clearest == s->converted ? BLITREF_OK : convert(s, best->clearest, err);
 }
 
 static blitref_status settle(search *s, const blitref_scene *scene, const blitref_engine *engine,
@@ -175,7 +181,7 @@ blitref_status blitref_framed_source_open(blitref_framed_source *framed, blitref
                                     .noise = s.info.lossy ? LOSSY_BLACK : 0};
     s.info.pixel_aspect = s.info.pixel_aspect > 0 ? s.info.pixel_aspect : 1;
     const blitref_status status = settle(&s, scene, engine, err);
-    blitref_image_free(&s.picture.image);
+    framed->clearest = s.picture.image;
     free(s.references.thumbnails);
     /* The source names itself in its own errors. */
     const bool own = status == BLITREF_ERR_ARGUMENT || (status == BLITREF_ERR_FORMAT && s.refusal.message[0]);
@@ -186,6 +192,7 @@ void blitref_framed_source_free(blitref_framed_source *framed) {
     for (size_t i = 0; i < framed->count; i++)
         free(framed->held[i].bytes);
     free(framed->held);
+    blitref_image_free(&framed->clearest);
 }
 
 blitref_status blitref_framed_source_next(blitref_framed_source *framed, blitref_held_frame *frame,

@@ -19,7 +19,7 @@ typedef struct blitref_framed_source {
     blitref_capture_traits traits;
     blitref_held_frame *held;
     size_t count, capacity, next;
-    size_t clearest; /* the held frame that settled the viewport */
+    blitref_image clearest; /* the frame that settled the viewport, in RGBA */
     uint64_t hash;
     bool started;
 } blitref_framed_source;

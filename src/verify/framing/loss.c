@@ -221,6 +221,35 @@ blitref_misfit blitref_misfit_of(const blitref_measured_frame *frame, const uint
     return sum;
 }
 
+/* The user's tolerance is not halved, nor is a GPU's rounding. */
+static inline uint8_t halved(uint8_t allowance, uint8_t least) {
+    return higher((uint8_t)((allowance + least + 1) / 2), BLITREF_ROUNDING_LEVELS);
+}
+
+BLITREF_WIDE int64_t beyond_half(const uint8_t *seen, const uint8_t *drawn, const uint8_t *allowance,
+                                 const uint8_t *least, size_t count) {
+    uint32_t beyond = 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t difference = (uint8_t)(higher(seen[i], drawn[i]) - lower(seen[i], drawn[i]));
+        beyond += (uint32_t)abs(difference - lower(difference, halved(allowance[i], least[i])));
+    }
+    return beyond;
+}
+
+double blitref_strain_of(const blitref_measured_frame *frame, const uint8_t *reference) {
+    const blitref_loss_model *model = frame->model;
+    return 2.0 *
+           (double)beyond_half(frame->thumbnail, reference, frame->allowance, model->least,
+                               model->layout.bytes) /
+           frame->flat;
+}
+
+void blitref_halve_allowance(blitref_measured_frame *frame) {
+    for (size_t i = 0; i < frame->model->layout.bytes; i++)
+        frame->allowance[i] = halved(frame->allowance[i], frame->model->least[i]);
+    frame->flat = halved((uint8_t)frame->flat, 0);
+}
+
 blitref_box blitref_misfit_box(const blitref_measured_frame *frame, const uint8_t *reference) {
     const blitref_thumbnail_layout *layout = &frame->model->layout;
     blitref_box box = {0};

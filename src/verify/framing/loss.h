@@ -62,6 +62,13 @@ blitref_box blitref_misfit_box(const blitref_measured_frame *frame, const uint8_
 /* The greatest difference of any sample, as a multiple of its allowance. */
 double blitref_worst_ratio(const blitref_measured_frame *frame, const uint8_t *reference);
 
+/* Strain is how far the samples lie beyond half their allowance, summed, as a multiple of half that of a flat
+ * block. A saving seldom leaves much of it for long, so it is a reason to look closer. */
+double blitref_strain_of(const blitref_measured_frame *frame, const uint8_t *reference);
+
+/* For that closer look. blitref_allow_noise takes it back. */
+void blitref_halve_allowance(blitref_measured_frame *frame);
+
 /* For the checker. It borrows the frame. */
 blitref_loss blitref_loss_of(blitref_measured_frame *frame);
 

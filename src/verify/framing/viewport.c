@@ -35,6 +35,7 @@ typedef struct search {
     blitref_sampled_cells sampled;
     place best, shortlist[SHORTLIST];
     size_t listed;
+    blitref_box framed; /* a rectangle of a whole scale whose sides are seen, whatever it shows */
 } search;
 
 int32_t blitref_whole_scale(blitref_box viewport, int32_t width, int32_t height) {
@@ -193,9 +194,19 @@ static place weigh_other(const search *s, blitref_box box, uint32_t loose) {
     return p;
 }
 
+/* Those that do not lie on the capture's own. */
+static int32_t inner_sides(const search *s, blitref_box box) {
+    return blitref_box_empty(box) ? 0
+                                  : (box.x > 0) + (box.y > 0) + (box.x + box.width < s->part.picture.width) +
+                                        (box.y + box.height < s->part.picture.height);
+}
+
 static void list(search *s, blitref_box box, uint32_t loose) {
     if (!usable(s, box) || !has_its_sides(s, box, loose))
         return;
+    if (!loose && blitref_whole_scale(box, s->desc->width, s->desc->height) &&
+        inner_sides(s, box) > inner_sides(s, s->framed))
+        s->framed = box;
     const place p = weigh_other(s, box, loose);
     BLITREF_RANK(s->shortlist, s->listed, SHORTLIST, p, misfit, <);
 }
@@ -239,8 +250,8 @@ static bool nearly_equal(blitref_box a, blitref_box b) {
 }
 
 /* A side that is moved by a pixel or two could take up a port's offset. So edges that are seen correct a
- * usual place only on its loose sides, or if they frame it all round, or cut off the black that pads a
- * picture to an even size. */
+ * usual place only on its loose sides, or if they frame it all round, or cut off black: what pads a picture
+ * to an even size, or the same on two opposite sides, where its size was rounded. */
 static bool corrects(const search *s, blitref_box seen) {
     const blitref_box usual = s->best.box;
     const uint32_t moved = (seen.x != usual.x ? LEFT : 0U) | (seen.y != usual.y ? TOP : 0U) |
@@ -251,8 +262,11 @@ static bool corrects(const search *s, blitref_box seen) {
         blitref_area_sum(&s->table, usual.x, usual.y, usual.x + usual.width, usual.y + usual.height) -
         blitref_area_sum(&s->table, kept.x, kept.y, kept.x + kept.width, kept.y + kept.height);
     const int64_t cut = blitref_box_area(usual) - blitref_box_area(kept);
+    const bool keeps_its_place =
+        !(moved & (LEFT | TOP)) || (2 * seen.x + seen.width == 2 * usual.x + usual.width &&
+                                    2 * seen.y + seen.height == 2 * usual.y + usual.height);
     return !(moved & ~s->best.loose) || moved == ALL_SIDES ||
-           (!(moved & (LEFT | TOP)) && cut > 0 && light <= cut * (s->part.black / 8));
+           (keeps_its_place && cut > 0 && light <= cut * (s->part.black / 8));
 }
 
 /* Something that moves can be fitted as well by a wrong place at a tick of the references as by the right
@@ -327,7 +341,8 @@ static blitref_status run(search *s, blitref_framing *framing, blitref_error *er
         s->desc->noise ? misfit_of(BLITREF_SAME_GEOMETRY) : misfit_of(1) / BLITREF_CLEARLY_BETTER;
     if (judged && (blitref_box_empty(s->best.box) || s->best.misfit > enough || s->best.loose))
         BLITREF_TRY(try_other_places(s, err));
-    const blitref_box box = s->best.box;
+    /* A port can be too wrong to resemble the reference, as when it is upside down. */
+    const blitref_box box = blitref_box_empty(s->best.box) ? s->framed : s->best.box;
     if (blitref_box_empty(box))
         return refuse(s, err);
     blitref_capture_traits *traits = &framing->traits;

@@ -89,12 +89,13 @@ static blitref_status explain(judge *j, bool *explained) {
     blitref_followed *followed = j->followed;
     blitref_recording *result = j->result;
     const blitref_timing_reading first = j->reading;
-    blitref_first_pass pass = {&followed->ticks, &followed->track, &first};
+    blitref_first_pass pass = {&followed->ticks, &followed->track, &first, followed->traits.scale > 0};
     blitref_list_kept_frames(&followed->kept, &pass.kept);
     blitref_recording_explanation found;
     blitref_status status = blitref_explain_recording(&pass, &followed->kept.worst, &found);
     result->causes = found.causes;
     *explained = found.trial.passes;
+    result->doubt = found.in_doubt ? hidden_by_loss : NULL;
     j->retimed = found.trial.track.count > 0;
     if (status == BLITREF_OK && !(result->spans = calloc(found.causes.count + 1, sizeof *result->spans)))
         status = blitref_fail_memory(j->err);
@@ -107,17 +108,28 @@ static blitref_status explain(judge *j, bool *explained) {
     return status;
 }
 
+/* Frames that may be the encoder's doing leave a slip between right ones in no doubt. */
+static bool slip_stands_apart(const judge *j, frame_counts counts) {
+    const blitref_slip slip = j->reading.fault;
+    bool apart = counts.decisive == 0 && slip.kind > BLITREF_SLIP_DRIFT;
+    for (int64_t i = slip.span.first; i <= slip.span.last; i++)
+        apart &= !j->followed->track.frames[i].wrong;
+    return apart;
+}
+
 static blitref_status find_causes(judge *j) {
     blitref_recording *result = j->result;
     const blitref_timed_frames *track = &j->followed->track;
     const frame_counts counts = count_frames(track);
     bool explained = false;
     /* Any scene is blank with enough of it missing. */
-    const bool unsteady = (blitref_mistimed(&j->reading) || j->reading.wavers) && !j->reading.straight;
-    if (counts.blank < counts.judged && (j->reading.wrong_frames || unsteady))
+    if (counts.blank < counts.judged && (blitref_needs_explaining(&j->reading) || j->reading.strained))
         BLITREF_TRY(explain(j, &explained));
+    const bool timed = j->retimed || !j->reading.wrong_frames || (!explained && slip_stands_apart(j, counts));
     if (j->reading.wrong_frames && !explained)
-        return leave_unexplained(j, counts);
+        BLITREF_TRY(leave_unexplained(j, counts));
+    if (!explained && !timed)
+        return BLITREF_OK;
     const bool reshaped = result->traits.reshaped && !j->options->capture.resize;
     if (reshaped && blitref_may_be_cropped(&result->causes)) {
         blitref_causes_free(&result->causes);
@@ -128,10 +140,12 @@ static blitref_status find_causes(judge *j) {
         BLITREF_TRY(blitref_add_recording_cause(result, blitref_aspect_cause(j->scene, &result->traits),
                                                 j->reading.judged, j->err));
     /* The times of wrong frames are guesses. */
-    if (j->reading.wrong_frames && !j->retimed)
-        return BLITREF_OK;
-    result->steady = j->reading.lacks_states;
-    return blitref_add_timing_causes(track, &j->reading, &j->followed->ticks, result, j->err);
+    if (timed) {
+        result->steady = j->reading.lacks_states;
+        BLITREF_TRY(blitref_add_timing_causes(track, &j->reading, &j->followed->ticks, result, j->err));
+    }
+    result->doubt = result->causes.count ? NULL : result->doubt;
+    return BLITREF_OK;
 }
 
 static bool hides_the_opening(const judge *j) {

@@ -88,7 +88,13 @@ blitref_status blitref_add_timing_causes(const blitref_timed_frames *track,
     cause = (blitref_cause){BLITREF_CAUSE_STEPS, .explained = 1, .box = whole,
                             .hint = "Evaluate the keys afresh on every frame."};
     cause.sentence =
-        blitref_format("The ramps lack states: %" PRId64 " are shown where the scene declares %" PRId64 ".%s",
-                       timing->states_shown, timing->states_declared, holds);
+        2 * timing->states_shown < timing->states_declared
+            ? blitref_format("The ramps lack states: %" PRId64 " are shown where the scene declares %" PRId64
+                             ".%s",
+                             timing->states_shown, timing->states_declared, holds)
+            : blitref_format("The ramps lack states: %" PRId64
+                             " can be told apart, where a right port under the same loss would show %" PRId64
+                             ".%s",
+                             reading->distinct_states, reading->expected_states, holds);
     return blitref_add_recording_cause(result, cause, moving, err);
 }

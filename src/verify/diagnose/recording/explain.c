@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "verify/diagnose/recording/law_search.h"
+#include "verify/diagnose/recording/strain.h"
 #include "verify/diagnose/sentence.h"
 #include "verify/median.h"
 #include "verify/thresholds.h"
@@ -22,10 +23,12 @@ typedef struct combination {
 
 typedef struct explainer {
     const blitref_first_pass *pass;
-    blitref_causes proposals[MOST_DIAGNOSES + 1];
+    blitref_causes proposals[MOST_DIAGNOSES + 1 + BLITREF_STRAIN_PROPOSALS];
     size_t proposal_count, diagnoses;
-    int64_t plain_slips; /* these two: of the kept frames, with no cause */
-    double plain_error;
+    int64_t plain_slips; /* these three: of the kept frames, with no cause */
+    double plain_error, plain_strain;
+    bool closer;   /* no frame is decisively wrong, so a cause has only their strain to show for itself */
+    bool in_doubt; /* one has taken much of that away, but is not to be stated */
     bool wrong_frames_only; /* no cause holds throughout, so those that hold for a while are tried */
     combination best;
 } explainer;
@@ -43,15 +46,20 @@ static bool settled(const explainer *e) {
 }
 
 /* Where every frame is a right picture, a cause has only the slips to show for itself: it must take away the
- * fault, and most of them with it unless the fault is one of them. */
+ * fault, and most of them with it, unless the fault is one of them or it brings the frames onto whole ticks.
+ */
 static bool convinces(const explainer *e, const blitref_recording_trial *trial) {
     const blitref_timing_reading *first = e->pass->reading;
+    if (trial->passes && e->closer)
+        return !unsteady(&trial->reading) && trial->error < BLITREF_SLIGHTLY_BETTER * e->plain_error &&
+               trial->strain <= BLITREF_STRAIN_LEFT_IN_DOUBT * e->plain_strain;
     if (!trial->passes || first->wrong_frames)
         return trial->passes;
     const bool one_slip =
         first->fault.kind > BLITREF_SLIP_DRIFT && !first->wrong_speed && !first->lacks_states;
-    return !unsteady(&trial->reading) &&
-           (one_slip ? trial->reading.slips <= e->plain_slips : 2 * trial->reading.slips < e->plain_slips);
+    const bool on_ticks = trial->error < BLITREF_CLEARLY_BETTER * e->plain_error;
+    return !unsteady(&trial->reading) && (one_slip || on_ticks ? trial->reading.slips <= e->plain_slips
+                                                               : 2 * trial->reading.slips < e->plain_slips);
 }
 
 /* With two elements, one being late looks like the other being early. A recording most often starts at tick 0
@@ -67,15 +75,18 @@ static int32_t oddness(const combination *c) {
 }
 
 /* Negative if the first is clearly the better account, positive if the second is. */
-static int32_t compare(const combination *a, const combination *b) {
+static int32_t compare(const explainer *e, const combination *a, const combination *b) {
     const blitref_timing_reading *first = &a->trial.reading, *second = &b->trial.reading;
+    const double least = fmin(a->trial.error, b->trial.error);
+    if (is_noisy(e) && least < BLITREF_CLEARLY_BETTER * fmax(a->trial.error, b->trial.error))
+        return a->trial.error > least ? 1 : -1;
     if (unsteady(first) != unsteady(second))
         return unsteady(first) ? 1 : -1;
     if (llabs(first->slips - second->slips) > 1)
         return first->slips > second->slips ? 1 : -1;
     if (a->count != b->count)
         return a->count > b->count ? 1 : -1;
-    const double margin = 0.02 * fmin(a->trial.error, b->trial.error);
+    const double margin = 0.02 * least;
     return (a->trial.error > b->trial.error + margin) - (b->trial.error > a->trial.error + margin);
 }
 
@@ -105,7 +116,7 @@ static bool try_combination(const explainer *e, combination *c) {
 
 static void consider(explainer *e, combination c) {
     if (try_combination(e, &c)) {
-        const int32_t order = e->best.trial.passes ? compare(&c, &e->best) : -1;
+        const int32_t order = e->best.trial.passes ? compare(e, &c, &e->best) : -1;
         if (order < 0 || (order == 0 && oddness(&c) < oddness(&e->best))) {
             const combination replaced = e->best;
             e->best = c;
@@ -232,6 +243,33 @@ static blitref_status diagnose_frames(explainer *e, const blitref_kept_frame *wo
     return BLITREF_OK;
 }
 
+/* Between bars, a scaled screen's place is known only to a pixel, and scalers differ by a part of one. */
+static bool may_be_the_framing(const explainer *e, const blitref_cause *cause) {
+    return cause->kind == BLITREF_CAUSE_HALF_PIXEL && !e->pass->whole_scale;
+}
+
+/* A mistake can lie within the allowance everywhere, and yet be no noise. One that takes away next to all of
+ * the strain is stated. One that takes only most of it, or needs a fitted number to, may only resemble the
+ * true one. */
+static blitref_status look_closer(explainer *e) {
+    blitref_causes *proposals = &e->proposals[e->proposal_count];
+    e->proposal_count += BLITREF_STRAIN_PROPOSALS;
+    BLITREF_TRY(blitref_propose_by_strain(e->pass, proposals));
+    e->closer = true;
+    for (size_t i = 0; i < BLITREF_STRAIN_PROPOSALS; i++)
+        consider_proposal(e, &proposals[i]);
+    combination *best = &e->best;
+    e->in_doubt = best->trial.passes &&
+                  (best->count > 1 || best->causes[0]->mistake->form->unknown != BLITREF_UNKNOWN_NONE ||
+                   may_be_the_framing(e, best->causes[0]) ||
+                   best->trial.strain > BLITREF_STRAIN_LEFT * e->plain_strain);
+    if (e->in_doubt) {
+        free(best->trial.track.frames);
+        *best = (combination){0};
+    }
+    return e->pass->ticks->status;
+}
+
 static void take(blitref_causes *causes, blitref_cause *cause, size_t group) {
     causes->items[causes->count] = *cause;
     causes->items[causes->count++].group = (int32_t)group;
@@ -253,7 +291,7 @@ static blitref_status take_best(explainer *e, blitref_causes *causes) {
             combination other = *best;
             other.causes[group] = rivals[count] = cause;
             groups[count] = group;
-            if (try_combination(e, &other) && compare(&other, best) == 0)
+            if (try_combination(e, &other) && compare(e, &other, best) == 0)
                 count++;
             free(other.trial.track.frames);
             tried++;
@@ -314,29 +352,43 @@ static bool may_be_drawn_wrong(const blitref_timing_reading *first) {
            (first->fault.kind != BLITREF_SLIP_NONE && first->slip_count > BLITREF_STRAY_FRAMES);
 }
 
-/* A mistake of time seldom shows in the last frame, where the scene is at rest. */
-static blitref_status run(explainer *e, const blitref_kept_frame *worst, blitref_causes *causes) {
+/* A mistake of time seldom shows in the last frame, where the scene is at rest. Gives the first proposal that
+ * comes from a frame. */
+static blitref_status search(explainer *e, const blitref_kept_frame *worst,
+                             blitref_causes **first_diagnosis) {
     const blitref_timing_reading *first = e->pass->reading;
     if (!first->wrong_frames) {
         const blitref_recording_trial plain = blitref_try_on_recording(e->pass, NULL, 0);
         e->plain_slips = plain.reading.slips;
         free(plain.track.frames);
     }
-    for (size_t i = 0; i < e->pass->kept.count; i++) {
-        const blitref_recorded_frame *frame = &e->pass->track->frames[e->pass->kept.items[i]->index];
-        e->plain_error += frame->outside ? 0 : frame->error;
-    }
     const bool laws_first = !e->pass->track->frames[first->judged.last].wrong;
     if (laws_first)
         BLITREF_TRY(propose_laws(e));
-    blitref_causes *first_diagnosis = &e->proposals[e->proposal_count];
+    *first_diagnosis = &e->proposals[e->proposal_count];
     if (first->wrong_frames || may_be_drawn_wrong(first))
         BLITREF_TRY(diagnose_frames(e, worst));
     if (!laws_first && !settled(e))
         BLITREF_TRY(propose_laws(e));
     e->wrong_frames_only = !e->best.trial.passes && first->wrong_frames;
     for (size_t i = 0; e->wrong_frames_only && i < e->diagnoses && !e->best.trial.passes; i++)
-        consider_proposal(e, &first_diagnosis[i]);
+        consider_proposal(e, *first_diagnosis + i);
+    e->wrong_frames_only &= e->best.trial.passes;
+    return BLITREF_OK;
+}
+
+static blitref_status run(explainer *e, const blitref_kept_frame *worst, blitref_causes *causes) {
+    const blitref_timing_reading *first = e->pass->reading;
+    for (size_t i = 0; i < e->pass->kept.count; i++) {
+        const blitref_recorded_frame *frame = &e->pass->track->frames[e->pass->kept.items[i]->index];
+        e->plain_error += frame->outside ? 0 : frame->error;
+        e->plain_strain += frame->outside ? 0 : frame->strain;
+    }
+    blitref_causes *first_diagnosis = NULL;
+    if (blitref_needs_explaining(first))
+        BLITREF_TRY(search(e, worst, &first_diagnosis));
+    if (first->strained && !e->best.trial.passes)
+        BLITREF_TRY(look_closer(e));
     if (e->best.trial.passes)
         return take_best(e, causes);
     return first->wrong_frames && e->diagnoses
@@ -350,6 +402,7 @@ blitref_status blitref_explain_recording(const blitref_first_pass *pass, const b
     *explanation = (blitref_recording_explanation){0};
     const blitref_status status = run(&e, worst, &explanation->causes);
     explanation->trial = e.best.trial;
+    explanation->in_doubt = e.in_doubt;
     for (size_t i = 0; i < e.proposal_count; i++)
         blitref_causes_free(&e.proposals[i]);
     return status;

@@ -11,6 +11,7 @@ typedef struct blitref_recording_explanation {
      */
     blitref_causes causes;
     blitref_recording_trial trial; /* with the first of each group; no track if they hold for a while only */
+    bool in_doubt; /* there is no cause to state, but one that the frames are clearly nearer to */
 } blitref_recording_explanation;
 
 /* Release the causes and the trial after a failure too. */

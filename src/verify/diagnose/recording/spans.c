@@ -39,7 +39,7 @@ static void retime(const blitref_first_pass *pass, const blitref_recording_expla
         frame->t += blitref_elapsed(track, i) - blitref_elapsed(track, kept);
         frame->foreign = frame->wrong = frame->outside;
         const bool moved = frame->t < before.t - before.earlier || frame->t >= before.t + before.later + 1;
-        wrong[i] = before.wrong || before.outside ||
+        wrong[i] = before.wrong || before.outside || (pass->reading->strained && before.strained) ||
                    (moved && changes_pixels(pass->ticks, explanation->causes.items, groups, frame->t, plain));
     }
 }

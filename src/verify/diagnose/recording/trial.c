@@ -39,6 +39,7 @@ blitref_recording_trial blitref_try_on_recording(const blitref_first_pass *pass,
         const blitref_recorded_frame *now = &trial.track.frames[i],
                                      *before = &pass->track->frames[pass->kept.items[i]->index];
         trial.error += now->outside ? 0 : now->error;
+        trial.strain += now->outside ? 0 : now->strain;
         /* A cause may not turn frames of the scene into a lead-in. */
         trial.passes &= !now->outside || before->outside || before->foreign || before->blank;
     }

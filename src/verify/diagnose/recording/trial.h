@@ -11,6 +11,7 @@ typedef struct blitref_first_pass {
     blitref_tick_cache *ticks;
     const blitref_timed_frames *track;
     const blitref_timing_reading *reading;
+    bool whole_scale; /* the screen was found at one */
     blitref_frame_list kept;
 } blitref_first_pass;
 
@@ -18,7 +19,7 @@ typedef struct blitref_recording_trial {
     bool passes;                /* no frame is wrong; otherwise the rest may not be set */
     blitref_timed_frames track; /* of the kept frames */
     blitref_timing_reading reading;
-    double error; /* the sum of the frames' */
+    double error, strain; /* the sums of the frames' */
 } blitref_recording_trial;
 
 /* Release it with free(track.frames). */

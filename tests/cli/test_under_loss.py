@@ -1,0 +1,112 @@
+"""What a loss must not hide, and what it must not be taken for."""
+
+import numpy as np
+
+from support.title import HEIGHT, LENGTH, TICKS, WIDTH, TitleTest, elements, in_window, resized, smooth_noise
+from support.video import h264
+
+NV12 = ("-c:v", "ffv1", "-pix_fmt", "yuv420p")
+
+
+class SlowChange(TitleTest):
+    """A fade of a level a tick, so that each frame of a lossy recording fits several ticks."""
+
+    def setUp(self):
+        super().setUp()
+        keys = [{"t": 0, "alpha": 0}, {"t": LENGTH - 1, "alpha": 120}]
+        veil = {"name": "veil", "fill": [WIDTH, HEIGHT], "keys": keys}
+        self.frames = self.play([elements()[0], veil], "scene.json")
+
+    def test_a_right_port_passes(self):
+        self.verify_video(self.frames, *h264())
+
+    def test_a_stall_is_not_taken_for_small_steps_back(self):
+        result = self.verify_video(self.frames[sorted([*TICKS, *[40] * 24])], *h264(), code=1)
+        self.assert_causes(result, ("clock", None))
+        self.assertIn("to go from tick 40 to tick 41", result["causes"][0]["sentence"])
+
+    def test_steps_are_counted_among_the_states_that_can_be_told_apart(self):
+        self.verify_video(self.frames[TICKS - TICKS % 2], *NV12)
+        result = self.verify_video(self.frames[TICKS - TICKS % 18], *NV12, code=1)
+        self.assert_causes(result, ("steps", None))
+
+    def test_one_long_stall_is_no_stepping(self):
+        self.assert_causes(self.verify(self.frames[np.maximum(TICKS, 60)], code=1), ("clock", None))
+
+
+class FaintMistakes(TitleTest):
+    """Each lies within the allowance of every frame, but is no noise."""
+
+    def shifted(self, dx, dy):
+        self.write_picture("sky.png", smooth_noise(1, WIDTH + 8, HEIGHT + 8, 2))
+        for name, x, y in ("scene.json", -4, -4), ("port.json", dx - 4, dy - 4):
+            screen = {"name": "screen", "keys": [{"t": 0, "x": x, "y": y}], "children": elements()}
+            frames = self.play([screen], name)
+        return frames
+
+    def test_half_a_pixel_is_no_noise(self):
+        for dx, dy in (0.5, 0.5), (-0.5, 0):
+            cause = self.verify_video(self.shifted(dx, dy), *h264(18), code=1)["causes"][0]
+            self.assertEqual((cause["cause"], cause["element"]), ("half-pixel", None))
+            self.assertIn(f"({dx}, {dy})", cause["sentence"])
+
+    def test_at_an_odd_scale_it_may_be_the_scaler_s(self):
+        self.verify_video(resized(self.shifted(0.5, 0.5), 240, 144), *h264(18), code=3)
+
+    def test_an_amount_is_no_finer_than_the_pixels_support(self):
+        port = elements()
+        port[1]["keys"][0].update(x=51, y=38)
+        for frames in self.play(port), resized(self.play(port), 214, 128):
+            self.assertIn("(3, -2)", self.verify_video(frames, *h264(28), code=1)["causes"][0]["sentence"])
+
+    def test_an_amount_cannot_be_fitted_to_so_little(self):
+        port = elements()
+        port[1]["keys"][2]["alpha"] = 232
+        self.assertEqual(self.verify_video(self.play(port), *h264(14), code=3)["causes"], [])
+
+    def test_a_range_that_is_stretched_about_mid_grey(self):
+        self.write_picture("sky.png", smooth_noise(1, WIDTH, HEIGHT, 8) // 8 + 70)
+        frames = self.play([elements()[0], {**elements()[2], "fill": [2, 2]}], "scene.json")
+        stretched = np.clip((frames - 16.0) * 255 / 219 + 0.5, 0, 255)
+        self.assert_causes(self.verify_video(stretched, *h264(14), code=1), ("limited-range", None))
+
+
+class Framing(TitleTest):
+    def test_black_bars_bleed_into_subsampled_colour(self):
+        self.write_picture("sky.png", np.full((HEIGHT - 4, WIDTH, 3), (250, 250, 0), np.uint8))
+        sprites = {name: {"file": f"{name}.png"} for name in ("sky", "logo")}
+        self.write_scene(size=[WIDTH, HEIGHT - 4], sprites=sprites, elements=elements())
+        frames = self.rendered("scene.json", WIDTH, HEIGHT - 4)
+        self.verify_video(np.pad(frames, ((0, 0), (11, 11), (0, 0), (0, 0))), *NV12)
+
+    def test_a_size_that_was_rounded_between_bars(self):
+        bars = np.pad(resized(self.frames, 198, 120), ((0, 0), (0, 0), (21, 21), (0, 0)))
+        self.assertEqual(self.verify(bars)["capture"]["viewport"], [21, 0, 198, 120])
+
+    def test_a_window_that_shows_the_screen_upside_down(self):
+        shown = in_window(self.frames[:, ::-1])
+        for result in self.verify(shown, code=1), self.verify_still(shown[50], code=1):
+            self.assertEqual((result["causes"][0]["cause"], result["capture"]["viewport"]),
+                             ("flip", [13, 27, WIDTH, HEIGHT]))
+
+    def test_a_lossy_recording_is_told_native_or_scaled(self):
+        large = self.rendered("scene.json", 400, 240, "--size", "400x240")
+        for frames, native in (large, True), (resized(self.frames, 400, 240), False):
+            self.assertEqual(self.verify_video(frames, *h264())["capture"]["native"], native)
+
+    def test_a_lead_in_stays_one_before_a_port_that_skips_its_opening(self):
+        desktop = np.repeat(smooth_noise(5, WIDTH, HEIGHT, 16)[None], 8, axis=0)
+        result = self.verify([*desktop, *self.frames[np.maximum(TICKS, 40)]], code=1)
+        self.assert_causes(result, ("clock", None))
+        self.assertEqual(result["timing"]["leading"], 8)
+
+
+class BetweenTicks(TitleTest):
+    def test_a_port_that_draws_by_the_wall_clock(self):
+        """A turning sprite takes other texels at moments far closer together than a search can tell."""
+        self.write_picture("logo.png", smooth_noise(2, 64, 32, 1))
+        spin = {"name": "logo", "sprite": "logo", "filter": "nearest", "pivot": [32, 16],
+                "keys": [{"t": 0, "x": 48, "y": 32}, {"t": 29, "rotate": 290}]}
+        self.play([elements()[0], spin], "scene.json", length=30)
+        times = np.arange(29) + np.random.default_rng(1).uniform(0, 0.8, 29)
+        self.verify([self.rendered("scene.json", WIDTH, HEIGHT, "-t", f"{t:.6f}")[0] for t in times])

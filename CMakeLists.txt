@@ -8,7 +8,7 @@ project(blitref VERSION ${version} LANGUAGES C
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
 option(BLITREF_TESTS "Build the tests" ${top_level})
 option(BLITREF_CORE_ONLY "Build only the renderer, which needs no library but OpenMP" OFF)
-option(BLITREF_VIDEO "Build the module that reads and writes video, which needs libav" ${UNIX})
+option(BLITREF_VIDEO "Build the module that reads and writes video, which needs libav" ON)
 option(BLITREF_INSTALL "Add the rules that install and package" ${top_level})
 option(BLITREF_WERROR "Treat warnings as errors" OFF)
 option(BLITREF_FUZZ "Build the libFuzzer targets (needs clang)" OFF)

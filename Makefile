@@ -24,7 +24,7 @@ windows:
 	@$(install_packages) windows
 	scripts/windows-libraries.sh $(BUILD)/windows/libraries
 	PKG_CONFIG_LIBDIR=$(abspath $(BUILD))/windows/libraries/lib/pkgconfig cmake -S . -B $(BUILD)/windows \
-		--log-level=WARNING --toolchain cmake/mingw-w64.cmake -DBLITREF_TESTS=OFF \
+		--log-level=WARNING --toolchain cmake/mingw-w64.cmake -DBLITREF_TESTS=OFF -DBLITREF_VIDEO=ON \
 		-DBLITREF_LICENCES=$(abspath $(BUILD))/windows/libraries/licences $(CMAKE_FLAGS)
 	cmake --build $(BUILD)/windows -j $(JOBS) --target all checksum package
 

@@ -1,5 +1,8 @@
 # libblitref-av: the module that holds all use of libav. src/formats/av.c looks for it beside the library or
 # the program, then in LIBDIR/blitref of an installation.
+if(WIN32)
+  set(CMAKE_FIND_LIBRARY_SUFFIXES .dll.a) # the LGPL lets a user replace FFmpeg, so it alone stays in DLLs
+endif()
 pkg_check_modules(BLITREF_LIBAV REQUIRED IMPORTED_TARGET libavcodec libavfilter libavformat libavutil libswscale)
 
 blitref_sources(libav_sources formats/libav)

@@ -24,6 +24,7 @@ apt=(apt-get -o "Dir::Etc::SourceList=$work/sources.list" -o Dir::Etc::SourcePar
 "${apt[@]}" source jansson libdeflate libjpeg-turbo libmd libpng1.6
 "${apt[@]}" source --tar-only md4c
 tar -xf md4c_*.orig.tar.gz
+"${apt[@]}" source ffmpeg
 
 # These go into the package. Debian has built the last four.
 licence() {
@@ -86,5 +87,27 @@ keep libmd libmd.a include/sha2.h
 
 keep zlib /usr/$host/lib/libz.a /usr/$host/include/z{lib,conf}.h
 install -m 644 /usr/include/xxhash.h "$prefix/include" # only its header is used
+
+# FFmpeg with none of its GPL parts, as DLLs that a user can replace. The LGPL also asks that its source, and
+# how it was built, go with them.
+cd "$work"/ffmpeg-*/
+decoders=h264,hevc,vp8,vp9,mpeg1video,mpeg2video,mpeg4,msmpeg4v3,theora,mjpeg,prores,ffv1,huffyuv,ffvhuff,utvideo
+decoders+=,lagarith,fraps,zmbv,cscd,tscc,qtrle,rawvideo,png,apng,gif,dds,pcx,ppm,qoi,targa,tiff,webp
+options=(--enable-cross-compile "--cross-prefix=$host-" --target-os=mingw32
+    --arch=x86_64 --enable-shared --disable-static --optflags=-O2 --extra-ldflags=-static --disable-debug
+    --disable-everything --disable-autodetect --disable-programs --disable-doc --disable-network --disable-avdevice
+    --disable-swresample --disable-postproc --enable-w32threads --enable-zlib --enable-protocol=file
+    "--enable-decoder=$decoders" "--enable-parser=h264,hevc,vp8,vp9,mpegvideo,mpeg4video,mjpeg,png,gif"
+    "--enable-demuxer=matroska,mov,avi,flv,mpegts,mpegps,mpegvideo,ogg,nut,ivf,yuv4mpegpipe,h264,hevc,gif,apng"
+    "--enable-encoder=ffv1,mpeg4,gif,apng" "--enable-muxer=matroska,mp4,gif,apng"
+    "--enable-filter=null,scale,format,fps,split,palettegen,paletteuse")
+./configure --prefix=/ "${options[@]}"
+make -j "$(nproc)" install DESTDIR="$prefix"
+# shellcheck disable=SC2016 # pkg-config expands it
+sed -i -E 's|^(libdir\|includedir)=/+|\1=${pcfiledir}/../../|' "$prefix"/lib/pkgconfig/lib{av,sw}*.pc
+licence ffmpeg LICENSE.md COPYING.LGPLv2.1
+install -D -m 644 -t "$prefix/licences/ffmpeg-source" ../ffmpeg_*.tar.xz ../ffmpeg_*.dsc
+echo "dpkg-source -x ffmpeg_*.dsc && cd ffmpeg-*/ && ./configure ${options[*]} && make" \
+    >"$prefix/licences/ffmpeg-source/build.sh"
 
 touch "$prefix/built"

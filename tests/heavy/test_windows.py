@@ -4,6 +4,7 @@ import os
 import random
 import re
 import shutil
+import struct
 import subprocess
 import tempfile
 import zipfile
@@ -146,13 +147,70 @@ class Windows(CommandTest):
             process.stdout.close()
             self.assertEqual((process.stderr.read(), process.wait()), (b"", 2))
 
-    def test_video_is_refused_with_a_way_round(self):
-        done = self.wine("render", self.scene, "-o", "a.mp4")
+    def test_recordings_of_each_common_kind(self):
+        shutil.copy(ROOT / "examples/splash/splash.json", self.dir)
+        self.blitref("render", "splash.json", "-o", "録画.mkv")
+        kinds = {"a.mp4": ["libx264"], "a.webm": ["libvpx-vp9", "-deadline", "realtime"],
+                 "a.mov": ["libx265", "-x265-params", "log-level=none", "-pix_fmt", "yuv420p"],
+                 "a.avi": ["utvideo"], "a.gif": ["gif"]}
+        for name, codec in kinds.items():
+            run("ffmpeg", "-v", "error", "-i", "録画.mkv", "-c:v", *codec, name, cwd=self.dir)
+        run("ffmpeg", "-v", "error", "-i", "録画.mkv", "-vf", "fps=15,fps=60", "steps.mp4", cwd=self.dir)
+        self.assertIn(b"exact", self.assert_same("verify", "splash.json", "録画.mkv"))
+        self.assertIn(b'"steps"', self.assert_same("verify", "splash.json", "steps.mp4", "--json", code=1))
+        self.assert_same("motion", *kinds, "--json")
+
+    def test_the_videos_that_it_writes_are_right_here(self):
+        shutil.copy(ROOT / "examples/splash/splash.json", self.dir)
+        for name in "a.mkv", "a.apng", "a.mp4", "a.gif":
+            self.assertEqual(self.wine("render", "splash.json", "-o", name).stderr, b"")
+        for name, exact in ("a.mkv", True), ("a.apng", True), ("a.mp4", False):
+            self.assertEqual(self.json("verify", "splash.json", self.there / name)["exact"], exact)
+        self.assertGreater(self.json("motion", self.there / "a.gif")["distinct_states"], 10)
+        done = self.wine("render", "splash.json", "-o", "a.webm")
         self.assertEqual(done.returncode, 2)
-        self.assertIn(b"this build has no video", done.stderr)
+        self.assertIn(b"no libvpx-vp9 encoder", done.stderr)
+
+    def test_dxt_textures_and_the_pictures_that_ffmpeg_reads(self):
+        header = struct.pack("<4s7I44x2I4s20xI16x", b"DDS ", 124, 0x81007, 16, 16, 256, 0, 0, 32, 4, b"DXT5",
+                             0x1000)
+        (self.dir / "a.dds").write_bytes(header + random.Random(1).randbytes(256))
+        self.write_scene(size=[16, 16], sprites={"a": {"file": "a.dds"}},
+                         elements=[{"name": "a", "sprite": "a"}])
+        self.blitref("render", "scene.json", "-t", 0, "-o", "a.png")
+        kinds = "tga", "pcx", "tiff", "ppm", "webp"
+        for kind in kinds:
+            Image.open(self.dir / "a.png").save(self.dir / f"b.{kind}", lossless=True)
+        self.assert_same("render", "scene.json", "-t", 0, "-o", "again.png")
+        for kind in kinds:
+            self.assert_same("diff", "a.png", f"b.{kind}")
+
+    def test_traces(self):
+        shutil.copytree(DATA / "traces", self.dir / "traces")
+        for name, frame in ("godot3", 19), ("imgui-d3d9", 20), ("keyed-d3d7", 11), ("sprites-d3d8", 15):
+            self.assert_same("verify", f"traces/{name}.trace", f"traces/{name}.f{frame}.png", "-t", frame,
+                             "--json")
+        self.assert_same("diff", "traces/keyed-d3d7.trace", "traces/keyed-d3d7.trace")
+
+    def test_a_missing_dll_costs_only_the_video(self):
+        alone = self.dir.parent / "alone"
+        shutil.copytree(self.installed / "bin", alone, ignore=shutil.ignore_patterns("avcodec*"))
+        done = self.wine("render", self.scene, "-o", "a.mkv", program=alone / "blitref.exe")
+        self.assertEqual(done.returncode, 2)
+        self.assertIn(b"or a DLL that it needs, is missing", done.stderr)
+        self.assertEqual(self.wine("info", self.scene, program=alone / "blitref.exe").returncode, 0)
+
+    def test_ffmpeg_is_under_the_lgpl_and_comes_with_its_source(self):
+        licences = self.installed / "share/doc/blitref/licences"
+        self.assertIn("LESSER GENERAL PUBLIC LICENSE", (licences / "ffmpeg.txt").read_text())
+        self.assertTrue(list(licences.glob("ffmpeg-source/ffmpeg_*.orig.tar.xz")))
+        self.assertIn("./configure", (licences / "ffmpeg-source/build.sh").read_text())
+        [codecs] = self.installed.glob("bin/avcodec-*.dll")
+        self.assertIn(b"libavcodec license: LGPL version 2.1 or later", codecs.read_bytes())
 
     def test_the_package_holds_the_licence_of_each_library_in_it(self):
         built = {module.stem for module in (BUILT / "libraries/lib/pkgconfig").iterdir()}
+        built = {"ffmpeg" if name.startswith(("libav", "libsw")) else name for name in built}
         for library in (*built, "zlib", "xxhash", "mingw-w64", "gcc-runtime"):
             [licence] = (self.installed / "share/doc/blitref/licences").glob(f"{library}*.txt")
             self.assertIn("copyright", licence.read_text().lower())

@@ -21,10 +21,13 @@ typedef struct container {
     const char *fast_filters; /* above 50 frames a second: players stretch a GIF's delay of 0.01 s to 0.1 */
 } container;
 
+/* An FFmpeg without GPL parts has no x264, and takes the next row of that extension. */
 static const container containers[] = {
     {".mkv", "matroska", "libx264rgb", "preset=ultrafast:qp=0" SRGB ":colorspace=rgb:color_range=pc", "null"},
+    {".mkv", "matroska", "ffv1", "level=3:g=1" SRGB ":colorspace=rgb:color_range=pc", "null"},
     {".mp4", "mp4", "libx264", "preset=veryfast:crf=16" YUV_TAGS, TO_YUV ",format=yuv420p",
      .odd_filters = TO_YUV ",format=yuv444p"},
+    {".mp4", "mp4", "mpeg4", "qmin=2:qmax=2" YUV_TAGS, TO_YUV ",format=yuv420p"},
     {".webm", "webm", "libvpx-vp9", "deadline=realtime:cpu-used=6:crf=16:b=0" YUV_TAGS,
      TO_YUV ",format=yuv420p"},
     {".gif", "gif", "gif", "", TO_PALETTE, .fast_filters = "fps=50," TO_PALETTE},
@@ -78,8 +81,6 @@ static int open_filters(blitref_encoder *e, const blitref_encoder_desc *desc, co
 
 static int open_codec(blitref_encoder *e, const blitref_encoder_desc *desc, const container *c) {
     const AVCodec *codec = avcodec_find_encoder_by_name(c->codec);
-    if (!codec)
-        return AVERROR_ENCODER_NOT_FOUND;
     e->codec = avcodec_alloc_context3(codec);
     if (!e->codec)
         return AVERROR(ENOMEM);
@@ -124,10 +125,16 @@ static int write_header(blitref_encoder *e, FILE *file) {
 
 blitref_status blitref_av_open_encoder(const blitref_encoder_desc *desc, blitref_encoder **encoder,
                                        blitref_error *err) {
-    const container *c = containers;
-    while (strcasecmp(c->extension, desc->extension) != 0)
-        if (++c == containers + BLITREF_COUNT(containers))
-            return blitref_fail(err, BLITREF_ERR_ARGUMENT, "a video is .mkv, .mp4, .webm, .gif or .apng");
+    const container *c = NULL;
+    for (size_t i = 0; i < BLITREF_COUNT(containers); i++)
+        if (strcasecmp(containers[i].extension, desc->extension) == 0 &&
+            !(c && avcodec_find_encoder_by_name(c->codec)))
+            c = &containers[i];
+    if (!c)
+        return blitref_fail(err, BLITREF_ERR_ARGUMENT, "a video is .mkv, .mp4, .webm, .gif or .apng");
+    if (!avcodec_find_encoder_by_name(c->codec))
+        return blitref_fail(err, BLITREF_ERR_IO,
+                            "this FFmpeg has no %s encoder; write another kind, such as .mkv", c->codec);
     blitref_encoder *e = *encoder = calloc(1, sizeof *e);
     if (!e)
         return blitref_fail_memory(err);

@@ -1,10 +1,9 @@
 #include "formats/trace/container/inflater.h"
 
+#include "formats/platform.h"
+
 #include <stdlib.h>
 #include <zlib.h>
-#ifndef _WIN32
-#include <dlfcn.h>
-#endif
 
 enum { GZIP_WINDOW = 16 + MAX_WBITS, BROTLI_FAILED = 0, BROTLI_DONE = 1 };
 
@@ -26,7 +25,7 @@ struct blitref_inflater {
     void *state; /* the library's; NULL until it has started */
     z_stream gzip;
     union {
-        void *symbols[4];
+        const void *symbols[4];
         zstd_calls zstd;
         brotli_calls brotli;
     } calls;
@@ -36,13 +35,8 @@ struct blitref_inflater {
 static blitref_status load(blitref_inflater *inflater, const char *library, const char *const *names,
                            size_t count, blitref_error *err) {
     size_t found = 0;
-#ifdef _WIN32
-    (void)names;
-#else
-    void *handle = dlopen(library, RTLD_NOW);
-    for (size_t i = 0; handle && i < count; i++)
-        found += (inflater->calls.symbols[i] = dlsym(handle, names[i])) != NULL;
-#endif
+    for (size_t i = 0; i < count; i++)
+        found += blitref_module_symbol(library, names[i], &inflater->calls.symbols[i], NULL) == BLITREF_OK;
     if (found < count)
         return blitref_fail(
             err, BLITREF_ERR_IO,
@@ -64,10 +58,10 @@ blitref_status blitref_inflater_create(blitref_compression container, blitref_in
     if (container == BLITREF_COMPRESSION_GZIP) {
         made->state = inflateInit2(&made->gzip, GZIP_WINDOW) == Z_OK ? &made->gzip : NULL;
     } else if (container == BLITREF_COMPRESSION_ZSTD) {
-        BLITREF_TRY(load(made, "libzstd.so.1", zstd, BLITREF_COUNT(zstd), err));
+        BLITREF_TRY(load(made, BLITREF_SHARED_LIBRARY("zstd", 1), zstd, BLITREF_COUNT(zstd), err));
         made->state = made->calls.zstd.create();
     } else {
-        BLITREF_TRY(load(made, "libbrotlidec.so.1", brotli, BLITREF_COUNT(brotli), err));
+        BLITREF_TRY(load(made, BLITREF_SHARED_LIBRARY("brotlidec", 1), brotli, BLITREF_COUNT(brotli), err));
         made->state = made->calls.brotli.create(NULL, NULL, NULL);
     }
     return made->state ? BLITREF_OK : blitref_fail_memory(err);

@@ -45,6 +45,7 @@ typedef struct blitref_diff_options {
     blitref_pair_observer observer;
     blitref_engine engine;
     blitref_progress progress;
+    bool force; /* in a folder of heat maps, replace files that are none */
 } blitref_diff_options;
 
 typedef struct blitref_diff_result {

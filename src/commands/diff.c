@@ -6,6 +6,7 @@
 static const blitref_option own_options[] = {
     {"output", 'o', "OUT", "write a heat map: a PNG for two files, a folder of them for two folders",
      BLITREF_OPTION_WRITES},
+    {"force", 0, NULL, "in the folder of -o, replace files that are not heat maps"},
     {"undo", 0, NULL, "take B as a saved capture of A: undo an upscale, black bars and JPEG's loss"},
     {0},
 };
@@ -83,6 +84,7 @@ static blitref_status run(const blitref_args *args, blitref_verdict *verdict, bl
         return blitref_command_compare_draws(args, verdict, err);
     settings s = {.pictures = {.undo = blitref_arg_flag(args, "undo"),
                                .heat_map = blitref_arg_output(args, "output"),
+                               .force = blitref_arg_flag(args, "force"),
                                .engine = args->engine,
                                .progress = args->console->progress("comparing")}};
     BLITREF_TRY(blitref_read_source_options(args, NULL, &s.sources, err));

@@ -35,6 +35,27 @@ class LostWork(CommandTest):
         self.write_picture("copy.sprites/a.png", np.ones((2, 2, 3)))
         self.assert_refused(["export", "scene.json", "-o", "copy.json"], "a.png", "--force")
 
+    def test_a_folder_of_heat_maps_replaces_only_heat_maps(self):
+        ramp = np.arange(256).repeat(3).reshape(16, 16, 3)
+        for folder in "game", "port", "mine":
+            (self.dir / folder).mkdir()
+        self.write_picture("mask.png", np.tril(np.ones((16, 16)), -12)[..., None] * [255, 255, 255])
+        for name in "a", "z":
+            self.write_picture(f"game/{name}.png", np.full_like(ramp, 255))
+        for turn, options in enumerate([["--tolerance", 9, "--mask", "mask.png"], [], []]):
+            for name in "a", "z":
+                self.write_picture(f"port/{name}.png", np.rot90(ramp, turn))
+            before = self.files()
+            self.blitref("diff", "game", "port", "-o", "heat", *options, code=1)
+            self.assertNotEqual(self.files(), before)
+        for picture in ramp, ramp // 8:
+            self.write_picture("mine/z.png", picture)
+            before = self.files()
+            self.assert_refused(["diff", "game", "port", "-o", "mine"], "mine/z.png", "--force")
+            self.assertEqual(self.files(), before)
+        self.blitref("diff", "game", "port", "-o", "mine", "--force", code=1)
+        np.testing.assert_array_equal(self.read_picture("mine/z.png"), self.read_picture("heat/z.png"))
+
     def test_an_output_replaces_only_its_own_kind(self):
         self.write_picture("a.png", np.zeros((8, 8, 3)))
         self.write_picture("b.png", np.ones((8, 8, 3)))

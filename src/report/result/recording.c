@@ -66,8 +66,11 @@ static void add_unseen(json_t **result, const blitref_recording *r) {
     for (size_t i = 0; i < r->unseen_count; i++) {
         spots = blitref_json_push(spots, json_pack("{ss sn s[oo]}", "cause", "unrecorded", "element", "ticks",
                                                    ticks_json(r->unseen[i][0]), ticks_json(r->unseen[i][1])));
-        blitref_add_note(result, "unseen", "ticks %.10g to %.10g are not in the recording", r->unseen[i][0],
-                         r->unseen[i][1]);
+        if (r->unseen[i][0] == r->unseen[i][1])
+            blitref_add_note(result, "unseen", "tick %.10g is not in the recording", r->unseen[i][0]);
+        else
+            blitref_add_note(result, "unseen", "ticks %.10g to %.10g are not in the recording",
+                             r->unseen[i][0], r->unseen[i][1]);
     }
     *result = blitref_json_set(*result, "blind_spots", spots);
 }
@@ -85,8 +88,9 @@ static void note_loss(json_t **result, const blitref_recording *r) {
 
 json_t *blitref_recording_result(const blitref_scene *scene, const blitref_recording *recording) {
     /* clang-format off */
-    json_t *result = blitref_result_start("recording", json_pack("{ss ss? sb so sI sI s[oo] s[II] so sb so so}",
+    json_t *result = blitref_result_start("recording", json_pack("{ss sn sn ss? sb so sI sI s[oo] s[II] so sb so so}",
         "verdict", blitref_verdict_name(recording->verdict),
+        "causes", "blind_spots", /* set below */
         "doubt", recording->doubt,
         "exact", recording->exact,
         "timing", timing_json(recording),

@@ -72,8 +72,9 @@ json_t *blitref_still_result(const blitref_scene *scene, const blitref_verificat
                              const blitref_verify_options *options) {
     const blitref_instant *moment = &found->moment;
     /* clang-format off */
-    json_t *result = blitref_result_start("still", json_pack("{ss sb so so sb s[oo] sI si so}",
+    json_t *result = blitref_result_start("still", json_pack("{ss sn sn sb so so sb s[oo] sI si so}",
         "verdict", blitref_verdict_name(found->verdict),
+        "causes", "blind_spots", /* set below; a changed receipt lists its first keys */
         "exact", found->check.exact,
         "doubt", blitref_text_json(found->doubt),
         "time", blitref_number_json(moment->t),

@@ -14,6 +14,9 @@ blitref_status blitref_heat_map(const blitref_image *reference, const blitref_im
                                 const blitref_compare_options *options, blitref_image *map,
                                 blitref_error *err);
 
+/* Whether it shows some error, and holds only the colours that a heat map has. */
+bool blitref_is_heat_map(const blitref_image *image);
+
 /* Sound images of the scope's size. A channel's error is its distance from the range `low` to `high`; for a
  * plain comparison both are the reference. */
 typedef struct blitref_comparison {

@@ -156,17 +156,37 @@ static blitref_status list_folders(const char *const folders[2], blitref_diff_re
     return status;
 }
 
-static blitref_status check_heat_maps(const char *output, const blitref_diff_result *result, json_t *inputs,
-                                      blitref_error *err) {
+/* In a folder the names are not the user's choice, so only the map of an earlier run may give way. */
+static blitref_status spare_other_files(const char *path, blitref_error *err) {
+    if (access(path, F_OK) != 0)
+        return BLITREF_OK;
+    blitref_picture earlier;
+    const blitref_status status = blitref_picture_load(path, &earlier, NULL);
+    if (status == BLITREF_ERR_MEMORY)
+        return blitref_fail_memory(err);
+    const bool is_map = status == BLITREF_OK && blitref_is_heat_map(&earlier.image);
+    if (status == BLITREF_OK)
+        blitref_picture_free(&earlier);
+    return is_map ? BLITREF_OK
+                  : blitref_fail(err, BLITREF_ERR_IO,
+                                 "%s: this is not a heat map, and one may take its name; choose another "
+                                 "folder, or add --force",
+                                 path);
+}
+
+static blitref_status check_heat_maps(const blitref_diff_options *options, const blitref_diff_result *result,
+                                      json_t *inputs, blitref_error *err) {
     for (size_t i = 0; i < result->count; i++) {
         BLITREF_TRY(blitref_guard_add(inputs, result->pairs[i].reference, err));
         BLITREF_TRY(blitref_guard_add(inputs, result->pairs[i].capture, err));
     }
     for (size_t i = 0; i < result->count; i++) {
-        char *path = heat_map_path(output, &result->pairs[i]);
+        char *path = heat_map_path(options->heat_map, &result->pairs[i]);
         if (!path)
             return blitref_fail_memory(err);
-        const blitref_status status = blitref_guard_check(inputs, path, err);
+        blitref_status status = blitref_guard_check(inputs, path, err);
+        if (status == BLITREF_OK && result->folders && !options->force)
+            status = spare_other_files(path, err);
         free(path);
         BLITREF_TRY(status);
     }
@@ -218,7 +238,7 @@ blitref_status blitref_diff(const char *reference, const char *capture, const bl
     blitref_status status = list_pairs((const char *[]){reference, capture}, given.heat_map, result, err);
     if (status == BLITREF_OK && given.heat_map) {
         json_t *inputs = json_object();
-        status = check_heat_maps(given.heat_map, result, inputs, err);
+        status = check_heat_maps(&given, result, inputs, err);
         json_decref(inputs);
     }
     diff_run run = {&given, result, result->count == 1 ? engine.threads : 1};

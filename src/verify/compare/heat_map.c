@@ -1,8 +1,9 @@
 #include "verify/compare/compare.h"
 
 #include <math.h>
+#include <string.h>
 
-enum { STRIPE_WIDTH = 4 };
+enum { STRIPE_WIDTH = 4, STRIPE_LEVELS = 32, BRIGHTEST_GREY = 255 / 4 + STRIPE_LEVELS };
 
 /* Brightness rises with the error, so the map reads without colour vision too. */
 static void fill_ramp(int32_t tolerance, blitref_color ramp[256]) {
@@ -27,7 +28,8 @@ static void paint_backdrop(const blitref_comparison *comparison, const blitref_i
         for (int32_t x = 0; x < map->width; x++) {
             const blitref_color color = blitref_image_read(reference, x, y);
             const bool striped = (x + y) / STRIPE_WIDTH % 2 && !blitref_scope_sees(comparison->scope, x, y);
-            const uint8_t grey = (uint8_t)((color.r + 2 * color.g + color.b) / 16 + (striped ? 32 : 0));
+            const uint8_t grey =
+                (uint8_t)((color.r + 2 * color.g + color.b) / 16 + (striped ? STRIPE_LEVELS : 0));
             blitref_pixel_write(blitref_image_at(map, x, y), BLITREF_RGBA,
                                 (blitref_color){grey, grey, grey, 255});
         }
@@ -72,4 +74,26 @@ blitref_status blitref_heat_map(const blitref_image *reference, const blitref_im
         blitref_comparison_heat_map(&(blitref_comparison){&scope, reference, reference, capture}, map, err);
     blitref_scope_free(&scope);
     return status;
+}
+
+bool blitref_is_heat_map(const blitref_image *image) {
+    blitref_color ramp[256], tolerated[256];
+    fill_ramp(0, ramp);
+    fill_ramp(1, tolerated);
+    ramp[0] = tolerated[1];
+    bool marked = false;
+    for (int32_t y = 0; y < image->height; y++) {
+        for (int32_t x = 0; x < image->width; x++) {
+            const blitref_color color = blitref_image_read(image, x, y);
+            if (color.r == color.g && color.g == color.b && color.r <= BRIGHTEST_GREY && color.a == 255)
+                continue;
+            size_t error = 0;
+            while (error < BLITREF_COUNT(ramp) && memcmp(&ramp[error], &color, sizeof color) != 0)
+                error++;
+            if (error == BLITREF_COUNT(ramp))
+                return false;
+            marked = true;
+        }
+    }
+    return marked;
 }

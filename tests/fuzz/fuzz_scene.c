@@ -28,7 +28,7 @@ static bool draw_both_ways(const blitref_scene *scene, double t) {
 }
 
 /* A spoiled frame sends its pixels through the bounds and, now and then, the diagnosis. */
-static void check_drawing(const blitref_scene *scene, double t, bool thoroughly) {
+static void check_drawing(const blitref_scene *scene, double t, size_t chance) {
     const blitref_scene_desc desc = blitref_scene_describe(scene);
     const blitref_observed frame = {{pixels[0], desc.width, desc.height}};
     blitref_checker *checker = NULL;
@@ -42,19 +42,19 @@ static void check_drawing(const blitref_scene *scene, double t, bool thoroughly)
     for (size_t i = 0; i < sizeof pixels[0]; i += 20)
         pixels[0][i] ^= 8;
     blitref_check_frame(checker, &frame, t, &check, NULL);
-    if (thoroughly) {
+    if (chance % 16 == 0)
         blitref_find_blind_spots(checker, NULL, t, &spots, NULL);
+    if (chance % 512 == 0)
         blitref_diagnose(checker, &frame, t, &causes, NULL);
-    }
     blitref_blind_spots_free(&spots);
     blitref_causes_free(&causes);
     blitref_checker_free(checker);
 }
 
-static void examine(const blitref_scene *scene, double t, bool thoroughly) {
+static void examine(const blitref_scene *scene, double t, size_t chance) {
     const blitref_scene_desc desc = blitref_scene_describe(scene);
     if (draw_both_ways(scene, t) && desc.width <= SIDE && desc.height <= SIDE)
-        check_drawing(scene, t, thoroughly);
+        check_drawing(scene, t, chance);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -64,8 +64,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         return 0;
     if (blitref_scene_from_json(root, TEST_DATA "/captures/fuzzed.json",
                                 &(blitref_load_options){.engine.threads = 1}, &scene, NULL) == BLITREF_OK) {
-        examine(scene, 0, false);
-        examine(scene, 17.5, size % 512 == 0);
+        examine(scene, 0, 1);
+        examine(scene, 17.5, size);
         blitref_scene_free(scene);
     }
     json_decref(root);

@@ -31,17 +31,21 @@ TEST(every_path_draws_any_part_as_the_plain_pipeline_does) {
     }
 }
 
+static void expect_within_bounds(uint64_t seed) {
+    test_list made;
+    test_list_fill(&made, seed, false);
+    blitref_image drawn = test_drawn(&made.list, BLITREF_RGBA, (blitref_engine){0});
+    const test_misses misses = test_outside_bounds(&made.list, &drawn);
+    if (misses.count)
+        test_fail("seed %d: pixel %d,%d is %d outside", (int)seed, misses.x, misses.y, misses.worst);
+    blitref_image_free(&drawn);
+    test_list_free(&made);
+}
+
 TEST(both_arithmetics_lie_within_the_bounds) {
-    for (uint64_t seed = 200000; seed < 200000 + list_count(600); seed++) {
-        test_list made;
-        test_list_fill(&made, seed, false);
-        blitref_image drawn = test_drawn(&made.list, BLITREF_RGBA, (blitref_engine){0});
-        const test_misses misses = test_outside_bounds(&made.list, &drawn);
-        if (misses.count)
-            test_fail("seed %d: pixel %d,%d is %d outside", (int)seed, misses.x, misses.y, misses.worst);
-        blitref_image_free(&drawn);
-        test_list_free(&made);
-    }
+    for (uint64_t seed = 200000; seed < 200000 + list_count(600); seed++)
+        expect_within_bounds(seed);
+    expect_within_bounds(212633); /* a colour times its own complement, in linear light */
 }
 
 /* One thing changes in each frame, and a mesh changes where it lies in memory. */

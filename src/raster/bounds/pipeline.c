@@ -1,5 +1,6 @@
 #include "raster/bounds/pipeline.h"
 
+#include "base/box.h"
 #include "raster/bounds/blend.h"
 #include "raster/bounds/sampler.h"
 #include "raster/fragment.h"
@@ -96,7 +97,27 @@ static float bulge(const blitref_blend *blend, int32_t lane, blitref_range sourc
         sum += of_canvas[lane] / 4;
     if (!alpha && (e.source == BLITREF_FACTOR_SRC_ALPHA_SAT || e.destination == BLITREF_FACTOR_SRC_ALPHA_SAT))
         sum += ((source.high - source.low) + (canvas.high - canvas.low))[BLITREF_ALPHA_LANE] / 2;
-    return (float)(int32_t)(sum + 0.5F);
+    return sum;
+}
+
+/* A bulge in linear light spans more steps of sRGB where those are dark. */
+static blitref_range add_bulges(const blitref_state *state, blitref_range source, blitref_range canvas,
+                                blitref_range result) {
+    const blitref_range below = state->srgb.target ? blitref_srgb_range(canvas) : canvas;
+    blitref_lanes more = {0};
+    for (int32_t lane = 0; lane < 4; lane++) {
+        const float by = bulge(&state->blend, lane, source, below);
+        if (!state->srgb.target || lane == BLITREF_ALPHA_LANE) {
+            more[lane] = (float)(int32_t)(by + 0.5F);
+        } else if (by > 0) {
+            const int32_t light = (int32_t)(by * BLITREF_LIGHT_A_LEVEL);
+            result.low[lane] =
+                blitref_srgb_encode(blitref_max(blitref_srgb_light[(size_t)result.low[lane]] - light, 0));
+            result.high[lane] = blitref_srgb_encode(
+                blitref_min(blitref_srgb_light[(size_t)result.high[lane]] + light, BLITREF_LIGHT_ONE));
+        }
+    }
+    return blitref_range_widen(result, more);
 }
 
 blitref_outcomes blitref_run_pipeline_on_ranges(const blitref_draw_list *list, const blitref_layer *layer,
@@ -136,10 +157,8 @@ blitref_outcomes blitref_run_pipeline_on_ranges(const blitref_draw_list *list, c
             fragment.outcome = blitref_merge(&variant, &layer->quad, light, &fragment);
             note(&outcomes, &fragment, state);
         }
-    blitref_lanes more;
-    for (int32_t lane = 0; lane < 4; lane++)
-        more[lane] = bulge(&state->blend, lane, source, canvas);
-    outcomes.canvas = blitref_range_widen(outcomes.canvas, more);
+    if (outcomes.may_blend)
+        outcomes.canvas = add_bulges(state, source, canvas, outcomes.canvas);
     if (!list->target_alpha)
         outcomes.canvas.low[BLITREF_ALPHA_LANE] = 255;
     return outcomes;

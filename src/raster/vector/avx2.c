@@ -58,6 +58,10 @@ INLINE vec32 load_rgb(const uint8_t *from) {
     return (vec32)shuffle_bytes(spread, order) | 0xff000000;
 }
 
+INLINE uint32_t lane_bits(veci32 mask) {
+    return (uint32_t)_mm256_movemask_ps((__m256)mask);
+}
+
 INLINE bool any_lane(veci32 lanes) {
     return !_mm256_testz_si256((__m256i)lanes, (__m256i)lanes);
 }

@@ -72,6 +72,10 @@ INLINE vec32 load_rgb(const uint8_t *from) {
     return (vec32)shuffle_bytes(spread, order) | 0xff000000;
 }
 
+INLINE uint32_t lane_bits(veci32 mask) {
+    return _mm512_test_epi32_mask((__m512i)mask, (__m512i)mask);
+}
+
 INLINE bool any_lane(veci32 lanes) {
     return _mm512_test_epi32_mask((__m512i)lanes, (__m512i)lanes) != 0;
 }

@@ -42,6 +42,8 @@ INLINE veci32 clamp_lanes(veci32 value, veci32 high);
 
 /* Some lane is not 0. */
 INLINE bool any_lane(veci32 lanes);
+/* A bit for each lane of a comparison, the first lowest. */
+INLINE uint32_t lane_bits(veci32 mask);
 INLINE vec32 swap_red_and_blue(vec32 pixels);
 
 /* window[index], for indices below LANES. */

@@ -58,6 +58,10 @@ INLINE vec32 load_rgb(const uint8_t *from) {
            0xff000000;
 }
 
+INLINE uint32_t lane_bits(veci32 mask) {
+    return (uint32_t)((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
+}
+
 INLINE bool any_lane(veci32 lanes) {
     return (((vec64)lanes)[0] | ((vec64)lanes)[1]) != 0;
 }

@@ -64,15 +64,12 @@ static run run_from(const blitref_quad *quad, const batch *b, int32_t first) {
     const int32_t low = lod <= 0 ? INT32_MIN : blitref_max(start, 1);
     const int32_t high = lod <= 0 ? 0 : endless ? INT32_MAX : start + BLITREF_LOD_STEPS - 1;
     r.detail.next_share = lod > 0 && !endless && mip == BLITREF_MIP_LINEAR;
-    int32_t end = first;
-    for (; end + LANES <= b->count; end += LANES) {
-        const veci32 lods = (veci32)load(b->lods + end);
-        if (any_lane((lods < low) | (lods > high)))
-            break;
+    uint32_t others = 0;
+    for (; !others && first + r.count < b->count; r.count += others ? __builtin_ctz(others) : LANES) {
+        const veci32 lods = (veci32)load(b->lods + first + r.count);
+        others = lane_bits((lods < low) | (lods > high));
     }
-    while (end < b->count && b->lods[end] >= low && b->lods[end] <= high)
-        end++;
-    r.count = end - first;
+    r.count = blitref_min(r.count, b->count - first);
     return r;
 }
 

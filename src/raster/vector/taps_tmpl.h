@@ -24,7 +24,7 @@ typedef struct level_axis {
     bool stored;            /* the plane's own border holds just that */
 } level_axis;
 
-static level_axis axis_of(blitref_wrap_mode wrap, blitref_border border, int32_t full_size, int32_t size,
+INLINE level_axis axis_of(blitref_wrap_mode wrap, blitref_border border, int32_t full_size, int32_t size,
                           int32_t level) {
     const bool wraps = border == BLITREF_BORDER_WRAP;
     const bool repeats = wrap == BLITREF_WRAP_REPEAT || (wrap == BLITREF_WRAP_DEFAULT && wraps);

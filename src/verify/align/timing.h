@@ -25,16 +25,16 @@ typedef struct blitref_timing_reading {
     blitref_timing timing;
     blitref_frame_span judged; /* the frames that are not outside */
     int64_t wrong_frames;
-    bool strained; /* no frame is decisively wrong, but many come near it */
-    double unit;   /* ticks from one frame to the next, as a rule, but at least one */
-    bool moves;    /* no one tick fits all of its frames */
-    bool wrong_speed, lacks_states;
+    double unit; /* ticks from one frame to the next, as a rule, but at least one */
     int64_t distinct_states, expected_states; /* that can be told apart: here, and in a right port */
+    blitref_slip fault;                       /* the worst */
+    int64_t slip_count;                       /* changes of picture that the clock did not lead to */
+    int64_t slips;                            /* frames by which changes of picture come early or late */
+    bool strained;                            /* no frame is decisively wrong, but many come near it */
+    bool moves;                               /* no one tick fits all of its frames */
+    bool wrong_speed, lacks_states;
     bool misses_the_end; /* its last frame repeats, where the scene's last picture was due */
-    blitref_slip fault;  /* the worst */
-    int64_t slip_count;  /* changes of picture that the clock did not lead to */
     bool straight;       /* it keeps so closely to a wrong speed that no other account is needed */
-    int64_t slips;       /* frames by which changes of picture come early or late */
     bool wavers;         /* it stands for a while, or slips to and fro, as under a wrong law of motion */
 } blitref_timing_reading;
 

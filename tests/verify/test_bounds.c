@@ -53,7 +53,10 @@ TEST(both_arithmetics_lie_within_the_bounds_of_any_state) {
             for (int32_t i = 0; i < drawn.width * drawn.height; i += 3) {
                 const int32_t x = i % drawn.width, y = i / drawn.width;
                 const blitref_color color = blitref_pixel_read(blitref_image_at(&drawn, x, y), drawn.format);
-                const int32_t levels = blitref_layer_stack_miss(&checker->point, x, y, color).levels;
+                blitref_bounds bounds;
+                blitref_layer_stack_bounds(&checker->point, x, y, &bounds);
+                const int32_t levels =
+                    blitref_display_miss(&checker->trial_scene.display, &bounds, color).levels;
                 if (levels > 0)
                     test_fail("seed %d, arithmetic %d: %d,%d is %d outside", (int)seed, arithmetic, x, y,
                               levels);

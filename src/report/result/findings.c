@@ -1,5 +1,6 @@
 /* Causes, blind spots, readings and caveats. */
 #include "report/result/parts.h"
+#include "verify/diagnose/groups.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -65,14 +66,6 @@ static json_t *cause_json(const blitref_scene *scene, const blitref_cause *cause
                                    : object;
 }
 
-/* Whether an earlier cause gives the same pixels. */
-static bool is_rival(const blitref_causes *causes, const blitref_cause *cause) {
-    const blitref_cause *first = causes->items;
-    while (first->group != cause->group)
-        first++;
-    return first != cause;
-}
-
 /* What follows a cause's sentence. Its share is rounded down, so that 100 is said only of all the error. */
 static json_t *cause_note_json(const blitref_cause *cause, bool rival, const blitref_frame_span *frames) {
     const double percent = floor(cause->explained * 1000 + 1e-6) / 10;
@@ -114,7 +107,7 @@ void blitref_add_causes(json_t **result, const blitref_scene *scene, const blitr
     bool mistakes = false;
     for (size_t i = 0; i < causes->count; i++) {
         const blitref_cause *cause = &causes->items[i];
-        const bool rival = is_rival(causes, cause);
+        const bool rival = blitref_cause_is_rival(causes->items, i);
         const blitref_frame_span frames = {spans ? first + spans[i].first : 0,
                                            spans ? first + spans[i].last : 0};
         json_t *item = blitref_json_merge(cause_json(scene, cause),

@@ -2,6 +2,7 @@
 
 #include "base/engine.h"
 #include "scene/scene.h"
+#include "verify/diagnose/groups.h"
 
 #include <stdlib.h>
 
@@ -76,10 +77,7 @@ blitref_status blitref_checker_set(blitref_checker *checker, double t, const bli
     const blitref_mistake *mistakes[BLITREF_MAX_MISTAKES + BLITREF_CAUSE_KINDS] = {0};
     size_t kept = 0, edits = 0;
     for (size_t i = 0; i < count; i++) {
-        bool skipped = !causes[i].mistake;
-        for (size_t earlier = 0; first_of_groups && earlier < i; earlier++)
-            skipped |= causes[earlier].group == causes[i].group;
-        if (skipped)
+        if (!causes[i].mistake || (first_of_groups && blitref_cause_is_rival(causes, i)))
             continue;
         edits += !blitref_cause_is_convention(causes[i].kind);
         if (edits > BLITREF_MAX_MISTAKES || kept == BLITREF_COUNT(mistakes))

@@ -8,7 +8,7 @@
 
 #define BIT(name) BLITREF_CAUSE_BIT(BLITREF_CAUSE_##name)
 
-enum { MOST_SAMPLES = 49, MOST_LEVELS = 14 };
+enum { ROUGH_SAMPLES = 49, MOST_SAMPLES = 1 + 5 * 2 * 8, MOST_LEVELS = 14, SNAPPING_WAYS = 6 };
 
 /* Unlike fmin and fmax, these need no call. */
 static double lesser(double a, double b) {
@@ -72,7 +72,7 @@ static blitref_cause_set bearing_on(const blitref_layer *layer, const blitref_la
     if (quad->state.filter != BLITREF_FILTER_BILINEAR ||
         (layer->texel_u.tap_play == 0 && layer->texel_v.tap_play == 0))
         return set;
-    set |= extras->atlas ? BIT(ATLAS_BLEED) : 0;
+    set |= extras->atlas || extras->may_clamp ? BIT(ATLAS_BLEED) : 0;
     set |= !quad->texture->plain.opaque || quad->texture->members ||
                    (extras->atlas && !extras->atlas->plain.opaque)
                ? BIT(PREMULTIPLIED_FILTER)
@@ -83,6 +83,7 @@ static blitref_cause_set bearing_on(const blitref_layer *layer, const blitref_la
 void blitref_conventions_prepare(blitref_layer *layer, blitref_layer_extras *extras,
                                  blitref_cause_set conventions, const blitref_draw_list *canvas) {
     const blitref_box box = layer->box;
+    conventions |= extras->may_clamp ? BIT(ATLAS_BLEED) : 0;
     extras->conventions =
         conventions && !blitref_box_empty(box) ? conventions & bearing_on(layer, extras) : 0;
     if (extras->conventions & (BIT(SMOOTH_EDGES) | BIT(WHOLE_PIXELS)))
@@ -99,6 +100,7 @@ typedef struct pixel {
     blitref_bounds *after;
     blitref_lanes *samples; /* premultiplied; they and all between them are one reading */
     size_t count;
+    int32_t work; /* in samples */
 } pixel;
 
 /* Where the pixel lies in the quad, in the quad's units, and how much of it is covered. */
@@ -139,6 +141,7 @@ static void add_reading(pixel *p, const spot *at) {
         sum.low[BLITREF_ALPHA_LANE] = sum.high[BLITREF_ALPHA_LANE] = 255;
         blitref_bounds_add(p->after, sum, p->before->depths[i]);
     }
+    p->work += (int32_t)(p->count + 1) * (3 + p->before->count) / 4;
     p->count = 0;
 }
 
@@ -161,7 +164,7 @@ static void sample_near(pixel *p, const blitref_texel_source *texels, double u, 
     const blitref_kernel kernel = p->extras->kernel ? p->extras->kernel
                                   : mixes           ? BLITREF_KERNEL_BILINEAR
                                                     : BLITREF_KERNEL_NEAREST;
-    for (int32_t i = 0; roughly && i < MOST_SAMPLES; i++) {
+    for (int32_t i = 0; roughly && i < ROUGH_SAMPLES; i++) {
         const int32_t column = i % 7 - 3, row = i / 7 - 3;
         const double dx = column * BLITREF_SNAPPED_TURN_PLAY / 3, dy = row * BLITREF_SNAPPED_TURN_PLAY / 3;
         p->samples[p->count++] =
@@ -180,21 +183,50 @@ static void sample_near(pixel *p, const blitref_texel_source *texels, double u, 
         p->samples[p->count++] = blitref_sample_kernel(texels, kernel, us[i % columns], vs[i / columns]);
 }
 
+static void sample_level(pixel *p, const blitref_texel_source *texels, blitref_mip_level mip, double u,
+                         double v, float play) {
+    blitref_sample_level(texels, mip, u, v, play, p->samples + p->count);
+    p->count += 4;
+    p->work += 1 << blitref_min(2 * mip.level, 8);
+    /* Skia copies a level texel for pixel if it is within a pixel of the size that it is drawn at. */
+    const double across =
+        rate_of(&p->layer->texel_u) * blitref_mip_size(mip, texels->plane->width) / texels->plane->width;
+    const double down =
+        rate_of(&p->layer->texel_v) * blitref_mip_size(mip, texels->plane->height) / texels->plane->height;
+    if (mip.level == 0 || !upright(p->layer) || (across == 1 && down == 1) ||
+        fabs(1 - 1 / across) * blitref_mip_size(mip, texels->plane->width) >= 1 ||
+        fabs(1 - 1 / down) * blitref_mip_size(mip, texels->plane->height) >= 1)
+        return;
+    blitref_sample_level(texels, mip, u / across, v / down, play, p->samples + p->count);
+    p->count += 4;
+}
+
 /* Engines average the pixel's footprint, or take a level, or two, near the one that OpenGL would. */
 static void sample_shrunk(pixel *p, const blitref_texel_source *texels, double u, double v) {
     const double width = rate_of(&p->layer->texel_u), height = rate_of(&p->layer->texel_v);
-
     const int32_t coarsest = blitref_clamp((int64_t)ceil(log2(greater(width, height))), 0, MOST_LEVELS);
     const int32_t finest = blitref_clamp((int64_t)floor(log2(lesser(width, height)) - 0.5),
                                          blitref_max(coarsest - 4, 0), coarsest);
+    const float play = has(p, BIT(ROUNDING)) ? BLITREF_COARSE_WEIGHT_PLAY : BLITREF_COARSE_WEIGHT_PLAY / 4;
     p->samples[p->count++] = blitref_sample_area(texels, u, v, greater(width, 1), greater(height, 1));
-    for (int32_t level = finest; level <= coarsest; level++, p->count += 4)
-        blitref_sample_level(texels, level, u, v, BLITREF_COARSE_WEIGHT_PLAY, p->samples + p->count);
+    for (int32_t level = finest; level <= coarsest; level++) {
+        const bool uneven = (texels->plane->width | texels->plane->height) & ((1 << level) - 1);
+        for (int32_t up = 0; up <= uneven; up++)
+            sample_level(p, texels, (blitref_mip_level){level, up}, u, v, play);
+    }
 }
 
 static double texel_at(const blitref_axis *axis, const blitref_axis *texels, double at) {
     const double scale = texels->size / axis->size;
     return texels->at_origin + (at - axis->at_origin) * scale;
+}
+
+/* The texels of a plane that lie in a quad's source. */
+static blitref_box source_in(const blitref_plane *plane, blitref_source_rect source) {
+    const int32_t x = blitref_clamp((int64_t)source.x, 0, plane->width - 1);
+    const int32_t y = blitref_clamp((int64_t)source.y, 0, plane->height - 1);
+    return (blitref_box){x, y, blitref_clamp((int64_t)source.width, 1, plane->width - x),
+                         blitref_clamp((int64_t)source.height, 1, plane->height - y)};
 }
 
 /* A reading for each combination of the conventions of sampling. */
@@ -215,7 +247,10 @@ static void read_spot(pixel *p, const spot *at) {
     const double u = texel_at(&layer->u, &layer->texel_u, at->u) + layer->tap_shift;
     const double v = texel_at(&layer->v, &layer->texel_v, at->v) + layer->tap_shift;
     const blitref_plane *own = plane_of(&layer->quad, texture);
-    const bool near_edge = lesser(lesser(u, own->width - u), lesser(v, own->height - v)) < 1;
+    const blitref_box cut = p->extras->may_clamp ? source_in(own, layer->quad.source)
+                                                 : (blitref_box){0, 0, own->width, own->height};
+    const bool near_edge =
+        lesser(lesser(u - cut.x, cut.x + cut.width - u), lesser(v - cut.y, cut.y + cut.height - v)) < 1;
     const blitref_cause_set choices =
         p->extras->conventions & (BIT(PREMULTIPLIED_FILTER) | BIT(COLOR_PROFILE) | BIT(MIPMAP) |
                                   (near_edge || has(p, BIT(MIPMAP)) ? BIT(ATLAS_BLEED) : 0));
@@ -224,13 +259,20 @@ static void read_spot(pixel *p, const spot *at) {
         (has(p, BIT(ROUNDING)) && layer->texel_u.tap_play + layer->texel_v.tap_play > 0);
     blitref_cause_set chosen = choices;
     for (bool more = chosen || plain_differs; more; chosen = (chosen - 1) & choices) {
-        const bool bleeds = chosen & BIT(ATLAS_BLEED);
+        const bool bleeds = chosen & BIT(ATLAS_BLEED) && !p->extras->may_clamp;
         const blitref_texture *sampled = chosen & BIT(COLOR_PROFILE) ? p->extras->profiled[bleeds]
                                          : bleeds                    ? p->extras->atlas
                                                                      : texture;
-        const blitref_texel_source texels = {plane_of(&layer->quad, sampled),
-                                             (chosen & BIT(PREMULTIPLIED_FILTER)) != 0};
-        const double left = bleeds ? p->extras->atlas_x : 0, top = bleeds ? p->extras->atlas_y : 0;
+        blitref_plane plane = *plane_of(&layer->quad, sampled);
+        const blitref_texel_source texels = {&plane, (chosen & BIT(PREMULTIPLIED_FILTER)) != 0};
+        double left = bleeds ? p->extras->atlas_x : 0, top = bleeds ? p->extras->atlas_y : 0;
+        if (chosen & BIT(ATLAS_BLEED) && p->extras->may_clamp) {
+            plane.origin += (ptrdiff_t)cut.y * plane.stride + cut.x;
+            plane.width = cut.width;
+            plane.height = cut.height;
+            left = -cut.x;
+            top = -cut.y;
+        }
         if (chosen & BIT(MIPMAP))
             sample_shrunk(p, &texels, left + u, top + v);
         else
@@ -278,10 +320,16 @@ static void read_snapped(pixel *p, const spot *declared) {
         read_spot(p, &at);
         return;
     }
-    for (int32_t way = 0; way < 6; way++) {
-        const spot at = hard_spot(layer, snapped(&layer->u, p->x, way), snapped(&layer->v, p->y, way), 1e-3);
-        read_spot(p, &at);
+    spot spots[SNAPPING_WAYS];
+    for (int32_t way = 0; way < SNAPPING_WAYS; way++) {
+        spots[way] = hard_spot(layer, snapped(&layer->u, p->x, way), snapped(&layer->v, p->y, way), 1e-3);
+        int32_t same = 0;
+        while (fabs(spots[same].u - spots[way].u) + fabs(spots[same].v - spots[way].v) > 1e-6)
+            same++;
+        if (same == way)
+            read_spot(p, &spots[way]);
     }
+    p->work += SNAPPING_WAYS;
 }
 
 static void read_pixel(pixel *p) {
@@ -301,11 +349,12 @@ static void read_pixel(pixel *p) {
         read_spot(p, &smooth);
 }
 
-void blitref_conventions_apply(blitref_bounds *bounds, const blitref_surface_model *model,
-                               const blitref_layer *layer, const blitref_layer_extras *extras, int32_t x,
-                               int32_t y) {
+int32_t blitref_conventions_apply(blitref_bounds *bounds, const blitref_surface_model *model,
+                                  const blitref_layer *layer, const blitref_layer_extras *extras, int32_t x,
+                                  int32_t y) {
     const blitref_bounds before = *bounds;
     const bool ordinary = blitref_layer_is_ordinary(layer) && !model->light;
+    int32_t work = 0;
     if (extras->kernel && ordinary)
         bounds->count = 0;
     else
@@ -315,7 +364,9 @@ void blitref_conventions_apply(blitref_bounds *bounds, const blitref_surface_mod
         blitref_lanes samples[MOST_SAMPLES];
         pixel p = {layer, extras, x, y, &before, bounds, samples};
         read_pixel(&p);
+        work = 1 + (extras->kernel >= BLITREF_KERNEL_CATMULL_ROM ? 4 * p.work : p.work) / 2;
     }
     for (int32_t i = 0; extras->conventions & BIT(ROUNDING) && i < bounds->count; i++)
         bounds->ranges[i] = loosely_rounded(bounds->ranges[i]);
+    return work;
 }

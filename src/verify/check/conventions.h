@@ -12,8 +12,9 @@ typedef struct blitref_layer_extras {
     const blitref_texture *atlas;       /* NULL, or the picture that the quad's texture was cut from */
     int32_t atlas_x, atlas_y;           /* where */
     const blitref_texture *profiled[2]; /* the texture and the atlas under `color-profile`; else NULL */
-    blitref_kernel kernel;              /* a mistaken port's, in place of the declared filter */
-    blitref_cause_set conventions;      /* those that bear on this layer */
+    bool may_clamp;        /* the quad's source is a mistaken port's, whose filter may stay inside it */
+    blitref_kernel kernel; /* a mistaken port's, in place of the declared filter */
+    blitref_cause_set conventions; /* those that bear on this layer */
 } blitref_layer_extras;
 
 /* An upright or turned rectangle that is blended `over` or `add`: only those have conventions and kernels. */
@@ -23,9 +24,9 @@ bool blitref_layer_is_ordinary(const blitref_layer *layer);
 void blitref_conventions_prepare(blitref_layer *layer, blitref_layer_extras *extras,
                                  blitref_cause_set conventions, const blitref_draw_list *canvas);
 
-/* In place of blitref_bounds_apply, for a layer with conventions or a kernel. */
-void blitref_conventions_apply(blitref_bounds *bounds, const blitref_surface_model *model,
-                               const blitref_layer *layer, const blitref_layer_extras *extras, int32_t x,
-                               int32_t y);
+/* In place of blitref_bounds_apply, for a layer with conventions or a kernel. Gives the work that it adds. */
+int32_t blitref_conventions_apply(blitref_bounds *bounds, const blitref_surface_model *model,
+                                  const blitref_layer *layer, const blitref_layer_extras *extras, int32_t x,
+                                  int32_t y);
 
 #endif

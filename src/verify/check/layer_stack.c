@@ -53,43 +53,30 @@ void blitref_layer_stack_narrow(blitref_layer_stack *stack, const blitref_layer_
             stack->trial_elements[stack->count++] = from->trial_elements[i];
 }
 
-int64_t blitref_layer_stack_work(const blitref_layer_stack *stack) {
-    int64_t work = 1;
-    for (size_t i = 0; i < stack->count; i++) {
-        const blitref_trial_element *element = stack->trial_elements[i];
-        const bool snaps = element->extras.conventions & BLITREF_CAUSE_BIT(BLITREF_CAUSE_WHOLE_PIXELS);
-        work += 1 + (snaps ? 12 : 3) * (__builtin_popcountll(element->extras.conventions) +
-                                        (element->extras.kernel != 0) + !element->layer.rectangle);
-    }
-    return work;
-}
-
-static void bounds_of_drawn(const blitref_layer_stack *stack, blitref_box pixel, blitref_bounds *bounds) {
+static int64_t bounds_of_drawn(const blitref_layer_stack *stack, blitref_box pixel, blitref_bounds *bounds) {
     const blitref_display *display = &stack->trial_scene->display;
     const blitref_surface_model model = {&stack->trial_scene->canvas,
                                          display->in_light ? &display->light : NULL, display->coarseness};
+    int64_t work = 1;
     blitref_bounds_start(bounds, &model);
     for (size_t i = 0; i < stack->count; i++) {
         const blitref_trial_element *element = stack->trial_elements[i];
         if (!blitref_boxes_overlap(element->layer.box, pixel))
             continue;
+        work += element->layer.rectangle ? 1 : 4;
         if (element->extras.conventions || element->extras.kernel)
-            blitref_conventions_apply(bounds, &model, &element->layer, &element->extras, pixel.x, pixel.y);
+            work += blitref_conventions_apply(bounds, &model, &element->layer, &element->extras, pixel.x,
+                                              pixel.y);
         else
             blitref_bounds_apply(bounds, &model, &element->layer, pixel.x, pixel.y);
     }
+    return work;
 }
 
-void blitref_layer_stack_bounds(const blitref_layer_stack *stack, int32_t x, int32_t y,
-                                blitref_bounds *bounds) {
-    bounds_of_drawn(stack, blitref_trial_scene_shown(stack->trial_scene, (blitref_box){x, y, 1, 1}), bounds);
-}
-
-blitref_miss blitref_layer_stack_miss(const blitref_layer_stack *stack, int32_t x, int32_t y,
-                                      blitref_color shown) {
-    blitref_bounds bounds;
-    blitref_layer_stack_bounds(stack, x, y, &bounds);
-    return blitref_display_miss(&stack->trial_scene->display, &bounds, shown);
+int64_t blitref_layer_stack_bounds(const blitref_layer_stack *stack, int32_t x, int32_t y,
+                                   blitref_bounds *bounds) {
+    return bounds_of_drawn(stack, blitref_trial_scene_shown(stack->trial_scene, (blitref_box){x, y, 1, 1}),
+                           bounds);
 }
 
 void blitref_layer_stack_draw_bounds(blitref_layer_stack *stack, const blitref_trial_scene *trial_scene,

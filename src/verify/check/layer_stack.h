@@ -23,14 +23,9 @@ void blitref_layer_stack_gather(blitref_layer_stack *stack, const blitref_trial_
 /* Gathers from a stack whose box holds this one. */
 void blitref_layer_stack_narrow(blitref_layer_stack *stack, const blitref_layer_stack *from, blitref_box box);
 
-/* What the bounds of one pixel cost, in those of a plain layer. */
-int64_t blitref_layer_stack_work(const blitref_layer_stack *stack);
-
-/* The bounds are of what is drawn, before the display. */
-void blitref_layer_stack_bounds(const blitref_layer_stack *stack, int32_t x, int32_t y,
-                                blitref_bounds *bounds);
-blitref_miss blitref_layer_stack_miss(const blitref_layer_stack *stack, int32_t x, int32_t y,
-                                      blitref_color shown);
+/* The bounds are of what is drawn, before the display. Gives the work of finding them; see thresholds.h. */
+int64_t blitref_layer_stack_bounds(const blitref_layer_stack *stack, int32_t x, int32_t y,
+                                   blitref_bounds *bounds);
 
 /* Gathers for itself, and writes the least and the greatest that may be shown into `box` of two images of the
  * canvas's size. */

@@ -105,17 +105,21 @@ blitref_lanes blitref_sample_area(const blitref_texel_source *texels, double u, 
     return finish(texels, mean(texels, u - width / 2, v - height / 2, width, height));
 }
 
-void blitref_sample_level(const blitref_texel_source *texels, int32_t level, double u, double v, float play,
-                          blitref_lanes samples[4]) {
-    const int32_t columns = blitref_max(texels->plane->width >> level, 1);
-    const int32_t rows = blitref_max(texels->plane->height >> level, 1);
+void blitref_sample_level(const blitref_texel_source *texels, blitref_mip_level mip, double u, double v,
+                          float play, blitref_lanes samples[4]) {
+    const int32_t columns = blitref_mip_size(mip, texels->plane->width);
+    const int32_t rows = blitref_mip_size(mip, texels->plane->height);
     const double width = (double)texels->plane->width / columns,
                  height = (double)texels->plane->height / rows;
+    const bool resampled = mip.rounded_up && mip.level == 1;
+    const double tap_width = resampled ? 1 : width, tap_height = resampled ? 1 : height;
     const double x = u / width - 0.5, y = v / height - 0.5;
     blitref_lanes taps[4];
     for (int32_t i = 0; i < 4; i++)
-        taps[i] = mean(texels, blitref_clamp(round_down(x) + i % 2, 0, columns - 1) * width,
-                       blitref_clamp(round_down(y) + i / 2, 0, rows - 1) * height, width, height);
+        taps[i] =
+            mean(texels, (blitref_clamp(round_down(x) + i % 2, 0, columns - 1) + 0.5) * width - tap_width / 2,
+                 (blitref_clamp(round_down(y) + i / 2, 0, rows - 1) + 0.5) * height - tap_height / 2,
+                 tap_width, tap_height);
     for (int32_t i = 0; i < 4; i++) {
         const float across = (float)(x - round_down(x)) + (i % 2 ? play : -play);
         const float down = (float)(y - round_down(y)) + (i / 2 ? play : -play);

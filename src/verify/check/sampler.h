@@ -19,8 +19,7 @@ typedef enum blitref_kernel {
 
 typedef struct blitref_texel_source {
     const blitref_plane *plane; /* taps are clamped to it */
-
-    bool premultiplied; /* before the filter; else after it */
+    bool premultiplied;         /* before the filter; else after it */
 } blitref_texel_source;
 
 /* Each gives a premultiplied colour. */
@@ -31,8 +30,19 @@ blitref_lanes blitref_sample_kernel(const blitref_texel_source *texels, blitref_
 blitref_lanes blitref_sample_area(const blitref_texel_source *texels, double u, double v, double width,
                                   double height);
 
-/* Bilinear, in a mipmap that is made by averaging: the four results with weights that are off by `play`. */
-void blitref_sample_level(const blitref_texel_source *texels, int32_t level, double u, double v, float play,
-                          blitref_lanes samples[4]);
+/* A level of a mipmap. Where a size does not halve evenly, OpenGL rounds it down and averages. Chromium
+ * rounds it up and resamples, which for the first level takes one bilinear sample. */
+typedef struct blitref_mip_level {
+    int32_t level;
+    bool rounded_up;
+} blitref_mip_level;
+
+static inline int32_t blitref_mip_size(blitref_mip_level mip, int32_t size) {
+    return mip.rounded_up ? ((size - 1) >> mip.level) + 1 : size >> mip.level ? size >> mip.level : 1;
+}
+
+/* Bilinear in that level: the four results with weights that are off by `play`. */
+void blitref_sample_level(const blitref_texel_source *texels, blitref_mip_level mip, double u, double v,
+                          float play, blitref_lanes samples[4]);
 
 #endif

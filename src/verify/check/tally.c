@@ -25,6 +25,7 @@ void blitref_tally_add(blitref_tally *sum, const blitref_tally *part) {
     sum->wrong += part->wrong;
     sum->cost += part->cost;
     sum->squared += part->squared;
+    sum->work_on_wrong += part->work_on_wrong;
     sum->worst = blitref_max(sum->worst, part->worst);
     sum->box = blitref_box_union(sum->box, part->box);
     sum->inexact |= part->inexact;

@@ -75,12 +75,14 @@ static int32_t miss_bounds(blitref_trial_renderer *renderer, const blitref_scan 
         blitref_layer_stack_narrow(&renderer->patch, &renderer->band, *patch);
     }
     blitref_bounds bounds;
-    renderer->tally.work += blitref_layer_stack_work(&renderer->patch);
-    blitref_layer_stack_bounds(&renderer->patch, at.x, at.y, &bounds);
+    const int64_t work = blitref_layer_stack_bounds(&renderer->patch, at.x, at.y, &bounds);
     if (known)
         *known = (blitref_known_range){blitref_lanes_color(255 - bounds.ranges[0].low),
                                        blitref_lanes_color(bounds.ranges[0].high)};
-    return blitref_display_miss(&scan->trial_scene->display, &bounds, seen).levels;
+    const int32_t levels = blitref_display_miss(&scan->trial_scene->display, &bounds, seen).levels;
+    renderer->tally.work += work;
+    renderer->tally.work_on_wrong += levels > blitref_scan_slack(scan, at.x, at.y) ? work : 0;
+    return levels;
 }
 
 /* Where earlier scans needed the bounds of many pixels, those are a quicker way to a pass than drawing. */

@@ -87,7 +87,8 @@ void blitref_keep_alternatives(blitref_residual *residual, blitref_candidates *c
     const int64_t best = candidates->items[0].trial.gain;
     const blitref_observed *frame = residual->scan.frame;
     const bool noisy = frame->loss.nearest || best < residual->tally.cost;
-    while (candidates->items[candidates->count - 1].trial.gain < best - (noisy ? best / 100 : 0))
+    for (const blitref_candidate *last = &candidates->items[candidates->count - 1];
+         noisy ? !blitref_gains_tie(last, candidates->items) : last->trial.gain < best; last--)
         candidates->count--;
     for (size_t i = 0; i < candidates->count; i++)
         blitref_polish_amounts(residual, &candidates->items[i].mistake, &candidates->items[i].trial);
@@ -102,6 +103,5 @@ void blitref_keep_alternatives(blitref_residual *residual, blitref_candidates *c
             }
     candidates->count = candidates->count < MOST_ALTERNATIVES ? candidates->count : MOST_ALTERNATIVES;
     for (blitref_candidate *c = candidates->items; c < candidates->items + candidates->count; c++)
-        if (c->mistake.form->unknown == BLITREF_UNKNOWN_COLOR)
-            blitref_measure_color(residual, &c->mistake, c->trial.touched);
+        blitref_measure_amounts(residual, &c->mistake, &c->trial);
 }

@@ -17,6 +17,11 @@ typedef struct blitref_candidates {
     bool thorough; /* the rare forms and the wide ranges were tried too */
 } blitref_candidates;
 
+/* Whether, given noise, it gains as much as the best. */
+static inline bool blitref_gains_tie(const blitref_candidate *candidate, const blitref_candidate *best) {
+    return candidate->trial.gain >= best->trial.gain - best->trial.gain / 100;
+}
+
 /* Of one form for one subject only the best is kept. */
 void blitref_candidates_keep(blitref_candidates *found, const blitref_trial_scene *trial_scene,
                              const blitref_candidate *candidate);

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { CHANGE_LEVELS = 2, SHALLOW_LEVELS = 4, FEWEST_FIXED = 4, FEWEST_FIXED_IN_DOUBT = 12, LEAST_FALL = 4 };
+enum { CHANGE_LEVELS = 2, SHALLOW_LEVELS = 4, LEAST_FALL = 4 };
 
 typedef struct confirm {
     blitref_residual *residual;
@@ -134,19 +134,13 @@ static bool cancels(const confirm *v, const blitref_mistake *mistake, const blit
             (mistake->amounts[0] == -other->amounts[0] && mistake->amounts[1] == -other->amounts[1]));
 }
 
-/* A scale this near to 1 moves nothing, and only turns ties over. */
-static bool only_breaks_ties(const blitref_mistake *mistake) {
-    return mistake->form->unknown == BLITREF_UNKNOWN_FACTOR && fabs(mistake->amounts[0] - 1) < 0.0005;
-}
-
 static bool borne_out(const confirm *v, const blitref_mistake *mistake, const blitref_effect *effect) {
     const bool all_clear = v->final_tally.wrong <= v->residual->scan.scope->outliers;
     if (mistake->form->flags & BLITREF_LAST_RESORT)
         return all_clear;
     const int32_t freedom = blitref_mistake_freedom(mistake);
-    const int64_t fewest = !all_clear    ? FEWEST_FIXED_IN_DOUBT + 4 * freedom
-                           : freedom > 0 ? FEWEST_FIXED + freedom
-                                         : 1;
+    const int64_t fewest =
+        all_clear ? blitref_mistake_fewest_fixed(mistake) : BLITREF_FEWEST_FIXED_IN_DOUBT + 4 * freedom;
     if (mistake->kind == BLITREF_CAUSE_BACKGROUND &&
         blitref_box_contains(blitref_trial_scene_withheld(v->residual->trial_scene), effect->box))
         return false;
@@ -154,7 +148,7 @@ static bool borne_out(const confirm *v, const blitref_mistake *mistake, const bl
     if (effect->bare > v->residual->scan.scope->outliers && !blitref_residual_is_lossy(v->residual))
         return false;
     const bool bent = freedom > 1 && !v->residual->scan.frame->loss.nearest;
-    if (only_breaks_ties(mistake) || effect->fixed < fewest ||
+    if (blitref_amounts_are_idle(mistake) || effect->fixed < fewest ||
         effect->left > effect->fixed / (bent ? 40 : 10))
         return false;
     for (size_t i = 0; i < v->hypothesis->count; i++)

@@ -93,7 +93,7 @@ static void settle(blitref_residual *residual, finding *f) {
             continue;
         }
         if (!at_hand)
-            blitref_search(residual, &hypothesis->mistakes[i], false, alternatives);
+            blitref_search(residual, &hypothesis->mistakes[i], BLITREF_DEPTH_USUAL, alternatives);
         blitref_keep_alternatives(residual, alternatives);
         if (alternatives->count > 0)
             hypothesis->mistakes[i++] = alternatives->items[0].mistake;
@@ -123,25 +123,39 @@ static void choose_finding(diagnosis *d) {
     blitref_hypothesis_assume(residual, &d->best.hypothesis, d->best.hypothesis.count);
 }
 
-/* Such a form counts only if the whole frame then passes. The best finding is assumed, before and after. */
-static void try_last_resort(diagnosis *d, blitref_mistake mistake) {
-    blitref_residual *residual = &d->residual;
-    finding *f = &d->best;
-    const size_t count = f->hypothesis.count;
-    if (count == BLITREF_MAX_MISTAKES || residual->tally.wrong < BLITREF_FEWEST_FOR_LAST_RESORT ||
-        (mistake.form->unknown == BLITREF_UNKNOWN_TONES && !blitref_fit_tones(residual, &mistake)))
-        return;
-    const blitref_tally before = residual->tally;
-    const int64_t allowed = residual->scan.scope->outliers * blitref_miss_cost(255);
-    const blitref_trial_result trial =
-        blitref_residual_try(residual, &mistake, before.cost > allowed ? before.cost - allowed : 1);
-    if (trial.gain == 0 || trial.tally.wrong > residual->scan.scope->outliers ||
-        !blitref_box_contains(trial.touched, before.box))
-        return;
-    f->hypothesis.mistakes[f->hypothesis.count++] = mistake;
-    f->alternatives[count].items[0] = (blitref_candidate){mistake, trial};
-    f->alternatives[count].count = 1;
-    f->effects[count] = (blitref_effect){before.wrong, .squared = before.squared, .box = before.box};
+/* Such a form counts only if the whole frame then passes. */
+static bool last_resort_fits(blitref_residual *residual, blitref_candidate *candidate) {
+    blitref_mistake *mistake = &candidate->mistake;
+    if (mistake->form->unknown == BLITREF_UNKNOWN_TONES && !blitref_fit_tones(residual, mistake))
+        return false;
+    const int64_t cost = residual->tally.cost, outliers = residual->scan.scope->outliers;
+    const int64_t allowed = outliers * blitref_miss_cost(255);
+    candidate->trial = blitref_residual_try(residual, mistake, cost > allowed ? cost - allowed : 1);
+    return candidate->trial.gain > 0 && candidate->trial.tally.wrong <= outliers &&
+           blitref_box_contains(candidate->trial.touched, residual->tally.box);
+}
+
+static bool find_last_resort(blitref_residual *residual, blitref_candidate *found) {
+    if (blitref_residual_is_lossy(residual) || blitref_residual_passes(residual) ||
+        residual->tally.wrong < BLITREF_FEWEST_FOR_LAST_RESORT)
+        return false;
+    for (blitref_cause_kind kind = 0; kind < BLITREF_CAUSE_KINDS; kind++)
+        for (const blitref_form *form = blitref_cause_row_of(kind)->forms; form->sentence; form++) {
+            found->mistake = blitref_mistake_make(kind, form, (blitref_subject){BLITREF_REACH_ALL});
+            if (form->flags & BLITREF_LAST_RESORT && last_resort_fits(residual, found))
+                return true;
+        }
+    return false;
+}
+
+/* The finding is assumed, before and after. */
+static void add_last_resort(blitref_residual *residual, finding *f, const blitref_candidate *found) {
+    const size_t place = f->hypothesis.count++;
+    const blitref_tally *before = &residual->tally;
+    f->hypothesis.mistakes[place] = found->mistake;
+    f->alternatives[place].items[0] = *found;
+    f->alternatives[place].count = 1;
+    f->effects[place] = (blitref_effect){before->wrong, .squared = before->squared, .box = before->box};
     blitref_hypothesis_assume(residual, &f->hypothesis, f->hypothesis.count);
 }
 
@@ -149,26 +163,30 @@ static void find_mistakes(diagnosis *d) {
     blitref_residual *residual = &d->residual;
     blitref_candidates *first = &d->best.alternatives[0];
     blitref_hypothesis *likeliest = d->hypotheses.items;
-    /* Under conventions each trial is dearer, and the same trials are needed. */
-    blitref_residual_allow(residual, residual->trial_scene->conventions ? BLITREF_WORK_AFTER_PROGRESS
-                                                                        : BLITREF_WORK_FOR_SEARCH);
+    /* Where a last resort would do, a shorter search shows whether anything else comes near. */
+    blitref_candidate last_resort;
+    const bool has_last_resort = find_last_resort(residual, &last_resort);
+    const blitref_cause_set assumed = residual->trial_scene->assumed;
+    const int64_t cost = residual->tally.cost;
+    blitref_residual_allow(residual, BLITREF_WORK_FOR_SEARCH / (has_last_resort ? 2 : 1));
     blitref_hypotheses_build(residual, &d->hypotheses, first);
     d->causes->cut_short = blitref_residual_spent(residual);
-
+    if (has_last_resort && likeliest->cost > cost / 8 && residual->trial_scene->assumed == assumed) {
+        blitref_residual_assume(residual, NULL, 0);
+        add_last_resort(residual, &d->best, &last_resort);
+        return;
+    }
     for (size_t i = 0; i < likeliest->count; i++)
         d->leads[d->lead_count++] = likeliest->mistakes[i];
     for (size_t i = 0; i < first->count && d->lead_count < MOST_LEADS; i++)
         d->leads[d->lead_count++] = first->items[i].mistake;
     /* A mistake may have covered the only element that shows a convention. */
     blitref_hypothesis_assume(residual, likeliest, likeliest->count);
-    if (blitref_assume_conventions(residual, likeliest, BLITREF_LATE_CONVENTION_SHARE))
+    if (blitref_assume_conventions(residual, likeliest))
         first->count = 0;
     choose_finding(d);
-    for (blitref_cause_kind kind = 0; kind < BLITREF_CAUSE_KINDS && !blitref_residual_is_lossy(residual);
-         kind++)
-        for (const blitref_form *form = blitref_cause_row_of(kind)->forms; form->sentence; form++)
-            if (form->flags & BLITREF_LAST_RESORT && !blitref_residual_passes(residual))
-                try_last_resort(d, blitref_mistake_make(kind, form, (blitref_subject){BLITREF_REACH_ALL}));
+    if (d->best.hypothesis.count < BLITREF_MAX_MISTAKES && find_last_resort(residual, &last_resort))
+        add_last_resort(residual, &d->best, &last_resort);
 }
 
 /* With fewer conventions assumed, the amounts of a mistake are pinned down better, some ties are broken, and
@@ -227,56 +245,45 @@ static double share_of(const diagnosis *d, const blitref_effect *effect) {
            (fmax((double)effect->squared, 1) / total);
 }
 
-/* Adds the first of each group, or else the others. */
-static blitref_status add_mistakes(diagnosis *d, bool first) {
-    const size_t count = d->best.hypothesis.count;
-    for (size_t group = 0; group < count; group++)
-        for (size_t i = 0; i < count; i++) {
-            const blitref_effect *effects = d->best.effects;
-            size_t rank = 0;
-            for (size_t k = 0; k < count; k++)
-                rank += effects[k].squared > effects[i].squared ||
-                        (effects[k].squared == effects[i].squared && k < i);
-            const blitref_candidates *alternatives = alternatives_of(d, &d->best.hypothesis.mistakes[i]);
-            for (size_t k = !first; rank == group && k < (first ? 1 : alternatives->count); k++) {
-                blitref_cause *cause = NULL;
-                BLITREF_TRY(new_cause(d, group, share_of(d, &effects[i]), effects[i].box, &cause));
-                BLITREF_TRY(blitref_describe_mistake(d->residual.trial_scene, &alternatives->items[k].mistake,
-                                                     cause, d->residual.err));
-            }
-        }
-    return BLITREF_OK;
-}
+/* Causes that give the same pixels: a convention or a mistake, and its rivals. */
+typedef struct cause_group {
+    const blitref_effect *effect;
+    const blitref_found_convention *convention;
+    const blitref_candidates *mistakes;
+} cause_group;
 
-static blitref_status add_snap_rivals(diagnosis *d) {
-    const blitref_found_conventions *found = &d->conventions;
-    for (size_t i = 0; i < found->count; i++) {
-        const blitref_found_convention *c = &found->items[i];
-        for (size_t k = 0; c->kind == BLITREF_CAUSE_WHOLE_PIXELS && k < found->snap_rivals.count; k++) {
-            blitref_cause *cause = NULL;
-            BLITREF_TRY(
-                new_cause(d, d->best.hypothesis.count + i, share_of(d, &c->effect), c->effect.box, &cause));
-            BLITREF_TRY(blitref_describe_mistake(
-                d->residual.trial_scene, &found->snap_rivals.items[k].mistake, cause, d->residual.err));
-        }
-    }
-    return BLITREF_OK;
+static blitref_status add_of_group(diagnosis *d, const cause_group *groups, size_t group, size_t member) {
+    const cause_group *g = &groups[group];
+    blitref_cause *cause = NULL;
+    BLITREF_TRY(new_cause(d, group, share_of(d, g->effect), g->effect->box, &cause));
+    if (g->convention && member == 0)
+        return blitref_describe_convention(d->residual.trial_scene, g->convention->kind,
+                                           &g->convention->blame, cause, d->residual.err);
+    return blitref_describe_mistake(d->residual.trial_scene,
+                                    &g->mistakes->items[member - (g->convention != NULL)].mistake, cause,
+                                    d->residual.err);
 }
 
 static blitref_status add_causes(diagnosis *d) {
     blitref_trial_scene *trial_scene = d->residual.trial_scene;
     blitref_error *err = d->residual.err;
     blitref_cause *cause = NULL;
-    size_t group = d->best.hypothesis.count;
-    BLITREF_TRY(blitref_trial_scene_set(trial_scene, d->residual.t, NULL, 0, err));
-    BLITREF_TRY(add_mistakes(d, true));
-    for (const blitref_found_convention *c = d->conventions.items;
-         c < d->conventions.items + d->conventions.count; c++) {
-        BLITREF_TRY(new_cause(d, group++, share_of(d, &c->effect), c->effect.box, &cause));
-        BLITREF_TRY(blitref_describe_convention(trial_scene, c->kind, &c->blame, cause, err));
+    cause_group groups[BLITREF_MAX_MISTAKES + BLITREF_COUNT(d->conventions.items)];
+    size_t group = 0;
+    for (size_t i = 0; i < d->best.hypothesis.count; i++) {
+        const cause_group g = {&d->best.effects[i], NULL,
+                               alternatives_of(d, &d->best.hypothesis.mistakes[i])};
+        BLITREF_RANK(groups, group, BLITREF_MAX_MISTAKES, g, effect->squared, >);
     }
-    BLITREF_TRY(add_mistakes(d, false));
-    BLITREF_TRY(add_snap_rivals(d));
+    for (const blitref_found_convention *c = d->conventions.items;
+         c < d->conventions.items + d->conventions.count; c++)
+        groups[group++] = (cause_group){&c->effect, c, &c->rivals};
+    BLITREF_TRY(blitref_trial_scene_set(trial_scene, d->residual.t, NULL, 0, err));
+    for (size_t i = 0; i < group; i++)
+        BLITREF_TRY(add_of_group(d, groups, i, 0));
+    for (size_t i = 0; i < group; i++)
+        for (size_t member = 1; member < groups[i].mistakes->count + (groups[i].convention != NULL); member++)
+            BLITREF_TRY(add_of_group(d, groups, i, member));
     bool unexplained = false;
     for (size_t i = 0; i < d->regions.count; i++) {
         const blitref_wrong_region *region = &d->regions.items[i];
@@ -314,7 +321,7 @@ static blitref_status run(diagnosis *d) {
     d->bare_error = (double)residual->tally.squared;
     /* Under a loss, wider bounds excuse whole blocks, so there mistakes have the first turn. */
     if (!blitref_residual_is_lossy(residual))
-        blitref_assume_conventions(residual, &d->best.hypothesis, BLITREF_EARLY_CONVENTION_SHARE);
+        blitref_assume_conventions(residual, &d->best.hypothesis);
     if (!blitref_residual_passes(residual))
         find_mistakes(d);
     settle_conventions(d);

@@ -5,21 +5,20 @@
 
 #include "verify/diagnose/hypothesis.h"
 
-/* Assumes, beside the hypothesis, those that put that `share` of the wrong pixels right together with their
+/* Assumes, beside the hypothesis, those that put a fair share of the wrong pixels right together with their
  * neighbours. False if there is no new one. */
-bool blitref_assume_conventions(blitref_residual *residual, const blitref_hypothesis *hypothesis,
-                                double share);
+bool blitref_assume_conventions(blitref_residual *residual, const blitref_hypothesis *hypothesis);
 
 typedef struct blitref_found_convention {
     blitref_cause_kind kind;
     blitref_effect effect;
     blitref_blame blame;
+    blitref_candidates rivals; /* mistakes that give the same pixels */
 } blitref_found_convention;
 
 typedef struct blitref_found_conventions {
     blitref_found_convention items[BLITREF_CAUSE_WHOLE_PIXELS - BLITREF_CAUSE_ATLAS_BLEED + 1];
     size_t count;
-    blitref_candidates snap_rivals; /* moves of one element that give the same pixels as `whole-pixels` */
 } blitref_found_conventions;
 
 /* Keeps those of the assumed conventions that the whole frame bears out. A wide one gives way to a mistake

@@ -10,18 +10,20 @@ typedef struct space {
     double step, finest; /* of the descent */
     double unit;         /* the step between round values */
     int32_t freedom;
+    int32_t sure_units; /* 0, or the widest range of values that fit for which one value is given */
 } space;
 
 static const space SPACES[] = {
-    [BLITREF_UNKNOWN_LEVEL] = {1, 0, 255, 8, 1, 1, 3},
-    [BLITREF_UNKNOWN_SHARE] = {1, 0.02, 8, 0.1, 0.001, 0.01, 5},
-    [BLITREF_UNKNOWN_COLOR] = {3, 0, 255, 32, 1, 1, 8},
-    [BLITREF_UNKNOWN_SHIFT] = {2, -BLITREF_MAX_SIDE, BLITREF_MAX_SIDE, 2, 1.0 / 128, 1, 4},
-    [BLITREF_UNKNOWN_FACTOR] = {1, 0.1, 10, 0.016, 0.00005, 0.01, 3},
-    [BLITREF_UNKNOWN_FACTORS] = {2, 0.1, 10, 0.064, 0.00005, 0.01, 6},
-    [BLITREF_UNKNOWN_DEGREES] = {1, -180, 180, 2, 1.0 / 256, 1, 3},
+    [BLITREF_UNKNOWN_LEVEL] = {1, 0, 255, 8, 1, 1, 3, BLITREF_SURE_LEVELS},
+    [BLITREF_UNKNOWN_SHARE] = {1, 0.02, 8, 0.1, 0.001, 0.01, 5, BLITREF_SURE_LEVELS},
+    [BLITREF_UNKNOWN_COLOR] = {3, 0, 255, 32, 1, 1, 8, BLITREF_SURE_LEVELS},
+    [BLITREF_UNKNOWN_SHIFT] = {2, -BLITREF_MAX_SIDE, BLITREF_MAX_SIDE, 2, 1.0 / 128, 1, 4,
+                               BLITREF_SURE_STEPS},
+    [BLITREF_UNKNOWN_FACTOR] = {1, 0.1, 10, 0.016, 0.00005, 0.01, 3, BLITREF_SURE_LEVELS},
+    [BLITREF_UNKNOWN_FACTORS] = {2, 0.1, 10, 0.064, 0.00005, 0.01, 6, BLITREF_SURE_LEVELS},
+    [BLITREF_UNKNOWN_DEGREES] = {1, -180, 180, 2, 1.0 / 256, 1, 3, BLITREF_SURE_STEPS},
     [BLITREF_UNKNOWN_TICKS] = {1, -BLITREF_MAX_TICK, BLITREF_MAX_TICK, 1, 1.0 / 512, 1, 2},
-    [BLITREF_UNKNOWN_EXPONENT] = {1, 0.2, 4, 0.1, 0.001, 0.01, 3},
+    [BLITREF_UNKNOWN_EXPONENT] = {1, 0.2, 4, 0.1, 0.001, 0.01, 3, BLITREF_SURE_LEVELS},
     [BLITREF_UNKNOWN_TEXELS] = {.freedom = 4},
     [BLITREF_UNKNOWN_SPRITE] = {.freedom = 4},
     [BLITREF_UNKNOWN_CELL] = {.freedom = 7},
@@ -156,6 +158,16 @@ blitref_score blitref_fit_amounts(blitref_residual *residual, const blitref_samp
     return best.score;
 }
 
+bool blitref_step_amount(blitref_mistake *mistake, size_t index, bool down) {
+    const space *s = &SPACES[mistake->form->unknown];
+    if (index >= s->dimensions)
+        return false;
+    double *amount = &mistake->amounts[index];
+    const double units = *amount / s->unit;
+    *amount = (down ? ceil(units - 1e-6) - 1 : floor(units + 1e-6) + 1) / (1 / s->unit);
+    return *amount >= s->low && *amount <= s->high;
+}
+
 void blitref_polish_amounts(blitref_residual *residual, blitref_mistake *mistake,
                             blitref_trial_result *trial) {
     const space *s = &SPACES[mistake->form->unknown];
@@ -166,10 +178,7 @@ void blitref_polish_amounts(blitref_residual *residual, blitref_mistake *mistake
     for (size_t d = 0; d < 2 * s->dimensions; d++)
         for (size_t moves = 0; moves < MOST_MOVES && distance > 0; moves++) {
             blitref_mistake next = *mistake;
-            double *amount = &next.amounts[d / 2];
-            const double units = *amount / s->unit;
-            *amount = (d % 2 ? ceil(units - 1e-6) - 1 : floor(units + 1e-6) + 1) / (1 / s->unit);
-            if (*amount < s->low || *amount > s->high)
+            if (!blitref_step_amount(&next, d / 2, d % 2))
                 break;
             const int64_t next_distance = blitref_residual_distance(residual, &next, box);
             if (next_distance >= distance)
@@ -183,22 +192,72 @@ void blitref_polish_amounts(blitref_residual *residual, blitref_mistake *mistake
         }
 }
 
-void blitref_measure_color(blitref_residual *residual, blitref_mistake *mistake, blitref_box box) {
+typedef struct measurement {
+    blitref_residual *residual;
     blitref_samples samples;
-    blitref_samples_draw(&samples, residual, box);
-    const int64_t best = blitref_samples_score(&samples, samples.count, residual, mistake, INFINITY).cost;
+    int64_t most_cost, least_gain;
+} measurement;
+
+/* Samples can miss the few pixels that pin a place down, but a trial of a lossy frame says no more than they
+ * do. */
+static bool fits(const measurement *m, const blitref_mistake *mistake) {
+    return blitref_samples_score(&m->samples, m->samples.count, m->residual, mistake, INFINITY).cost <=
+               m->most_cost &&
+           (blitref_residual_is_lossy(m->residual) || mistake->form->unknown == BLITREF_UNKNOWN_COLOR ||
+            blitref_residual_try(m->residual, mistake, m->least_gain).gain > 0);
+}
+
+/* The furthest value of one amount that still fits, in whole units from its own. */
+static double furthest(const measurement *m, blitref_mistake moved, size_t index, double step) {
+    const space *s = &SPACES[moved.form->unknown];
+    const double own = moved.amounts[index];
+    int32_t inside = 0,
+            outside = 1 + (int32_t)fmin(((step < 0 ? s->low : s->high) - own) / step + 1e-6, UINT8_MAX);
+    for (int32_t next = blitref_min(s->sure_units / 4, outside - 1); next > inside;
+         next = (inside + outside) / 2) {
+        moved.amounts[index] = own + next * step;
+        *(fits(m, &moved) ? &inside : &outside) = next;
+    }
+    return own + inside * step;
+}
+
+void blitref_measure_amounts(blitref_residual *residual, blitref_mistake *mistake,
+                             const blitref_trial_result *trial) {
+    const space *s = &SPACES[mistake->form->unknown];
+    if (s->sure_units == 0)
+        return;
+    measurement m = {residual, .least_gain = trial->gain};
+    blitref_samples_draw(&m.samples, residual, trial->touched);
+    m.most_cost = blitref_samples_score(&m.samples, m.samples.count, residual, mistake, INFINITY).cost;
     /* Noise in the samples moves the best fit about, by more the more of it there is. */
-    const int64_t limit = best + best / 8;
-    for (size_t side = 0; side < 6; side++) {
-        blitref_mistake moved = *mistake;
-        double inside = mistake->amounts[side / 2], outside = side % 2 ? 256 : -1;
-        while (fabs(outside - inside) > 1) {
-            const double middle = moved.amounts[side / 2] = floor((inside + outside) / 2);
-            const bool fits =
-                blitref_samples_score(&samples, samples.count, residual, &moved, INFINITY).cost <= limit;
-            *(fits ? &inside : &outside) = middle;
-        }
-        mistake->ranges[side / 2][side % 2] = (uint8_t)inside;
+    m.most_cost += m.most_cost / 8;
+    blitref_mistake whole = *mistake;
+    for (size_t i = 0; i < s->dimensions; i++)
+        whole.amounts[i] = round(whole.amounts[i] / s->unit) / (1 / s->unit);
+    if (!blitref_amounts_are_round(mistake) && !blitref_residual_is_lossy(residual) && fits(&m, &whole))
+        *mistake = whole;
+    mistake->vague = false;
+    for (size_t i = 0; i < s->dimensions; i++) {
+        const double low = furthest(&m, *mistake, i, -s->unit), high = furthest(&m, *mistake, i, s->unit);
+        mistake->ranges[i][0] = (float)low;
+        mistake->ranges[i][1] = (float)high;
+        mistake->vague |= high - low > (s->sure_units + 0.5) * s->unit;
+    }
+}
+
+bool blitref_amounts_are_idle(const blitref_mistake *mistake) {
+    const double *amounts = mistake->amounts;
+    switch (mistake->form->unknown) {
+    case BLITREF_UNKNOWN_FACTOR:
+        return fabs(amounts[0] - 1) < BLITREF_LEAST_SCALE_CHANGE;
+    case BLITREF_UNKNOWN_SHARE:
+    case BLITREF_UNKNOWN_EXPONENT:
+        return fabs(amounts[0] - 1) < BLITREF_LEAST_LEVEL_CHANGE;
+    case BLITREF_UNKNOWN_COLOR:
+        return mistake->kind == BLITREF_CAUSE_TINT && mistake->form->frame &&
+               fmin(fmin(amounts[0], amounts[1]), amounts[2]) >= 254;
+    default:
+        return false;
     }
 }
 

@@ -7,12 +7,13 @@
 #include "verify/diagnose/fitting.h"
 #include "verify/diagnose/thresholds.h"
 
-enum { MOST_SEARCHES = 16, PAIR_SEARCHES = 6, MOST_STARTS = BLITREF_MAX_HYPOTHESES - 2 };
+enum { MOST_SEARCHES = 16, PAIR_SEARCHES = 6, MOST_STARTS = (BLITREF_MAX_HYPOTHESES - 2) / 2 };
 
 typedef struct builder {
     blitref_residual *residual;
     blitref_candidates candidates;
     size_t searches;
+    bool quick; /* only the usual forms are tried */
 } builder;
 
 void blitref_hypothesis_assume(blitref_residual *residual, const blitref_hypothesis *hypothesis,
@@ -40,6 +41,10 @@ static bool hopeless(const builder *b, const blitref_hypothesis *hypothesis) {
     return hypothesis->cost > b->residual->first_tally.cost * 3 / 4;
 }
 
+static bool nearly_mended(const builder *b, const blitref_hypothesis *hypothesis) {
+    return hypothesis->cost <= b->residual->first_tally.cost / BLITREF_NEARLY_MENDED;
+}
+
 static bool spent(const builder *b) {
     return b->searches >= MOST_SEARCHES || blitref_residual_spent(b->residual);
 }
@@ -59,7 +64,8 @@ static bool add(builder *b, blitref_hypothesis *hypothesis) {
     if (hypothesis->count == BLITREF_MAX_MISTAKES || spent(b))
         return false;
     b->searches++;
-    blitref_search(b->residual, NULL, false, &b->candidates);
+    blitref_search(b->residual, NULL, b->quick ? BLITREF_DEPTH_USUAL : BLITREF_DEPTH_AS_NEEDED,
+                   &b->candidates);
     for (size_t i = 0; i < b->candidates.count; i++)
         if (promising(&b->candidates.items[i])) {
             hypothesis->mistakes[hypothesis->count++] = b->candidates.items[i].mistake;
@@ -75,7 +81,8 @@ static bool revise(builder *b, blitref_hypothesis *hypothesis, size_t count, boo
     for (size_t i = count; i-- > 0 && hypothesis->cost > 0 && !spent(b);) {
         b->searches++;
         blitref_hypothesis_assume(b->residual, hypothesis, i);
-        blitref_search(b->residual, &hypothesis->mistakes[i], thorough, &b->candidates);
+        blitref_search(b->residual, &hypothesis->mistakes[i],
+                       thorough ? BLITREF_DEPTH_THOROUGH : BLITREF_DEPTH_USUAL, &b->candidates);
         hypothesis->cost =
             b->residual->tally.cost - (b->candidates.count ? b->candidates.items[0].trial.gain : 0);
         if (b->candidates.count > 0)
@@ -87,13 +94,30 @@ static bool revise(builder *b, blitref_hypothesis *hypothesis, size_t count, boo
     return hypothesis->cost < cost - cost / 16;
 }
 
+/* The second of two mistakes may have been fitted to make up for a step of the first's amount, so that
+ * neither gains by moving alone. The hypothesis is assumed, before and after. */
+static void step_together(builder *b, blitref_hypothesis *hypothesis) {
+    if (complete(b, hypothesis) || hypothesis->count != 2 || !nearly_mended(b, hypothesis))
+        return;
+    for (size_t down = 0; down < 2 && !complete(b, hypothesis); down++) {
+        blitref_hypothesis moved = {{hypothesis->mistakes[1], hypothesis->mistakes[0]}, 2, INT64_MAX};
+        if (!blitref_step_amount(&moved.mistakes[1], 0, down) || spent(b))
+            continue;
+        revise(b, &moved, 1, false);
+        if (complete(b, &moved))
+            *hypothesis = moved;
+    }
+    measure(b, hypothesis);
+}
+
 static void grow(builder *b, blitref_hypothesis *hypothesis, bool first_was_thorough) {
     measure(b, hypothesis);
     while (!complete(b, hypothesis) && !spent(b) && !(hypothesis->count > 1 && hopeless(b, hypothesis))) {
         if (add(b, hypothesis)) {
             if (!complete(b, hypothesis) && !hopeless(b, hypothesis))
                 revise(b, hypothesis, hypothesis->count - 1, false);
-        } else if ((first_was_thorough && (hypothesis->count == 1 || hopeless(b, hypothesis))) ||
+            step_together(b, hypothesis);
+        } else if (b->quick || (first_was_thorough && (hypothesis->count == 1 || hopeless(b, hypothesis))) ||
                    !revise(b, hypothesis, hypothesis->count, true)) {
             break;
         }
@@ -179,6 +203,23 @@ static void start_from_pair(builder *b, blitref_hypotheses *hypotheses) {
     enter(hypotheses, &hypothesis);
 }
 
+/* A fitted amount can gain a few pixels more by bending to an engine's conventions. */
+static const blitref_candidate *plainest_of_best(const blitref_candidates *candidates) {
+    const blitref_candidate *best = candidates->items, *plainest = NULL;
+    for (const blitref_candidate *c = best; c < best + candidates->count && blitref_gains_tie(c, best); c++)
+        if (!plainest || blitref_mistake_freedom(&c->mistake) < blitref_mistake_freedom(&plainest->mistake))
+            plainest = c;
+    return plainest;
+}
+
+/* It mends much, and not only by widening the bounds. No mistake is assumed. */
+static bool is_progress(blitref_residual *residual, const blitref_candidate *candidate) {
+    const blitref_box box = residual->tally.box;
+    return candidate->trial.gain >= residual->tally.cost / 3 &&
+           8 * blitref_residual_distance(residual, &candidate->mistake, box) <
+               7 * blitref_residual_distance(residual, NULL, box);
+}
+
 void blitref_hypotheses_build(blitref_residual *residual, blitref_hypotheses *hypotheses,
                               blitref_candidates *first) {
     builder b = {residual};
@@ -188,17 +229,18 @@ void blitref_hypotheses_build(blitref_residual *residual, blitref_hypotheses *hy
     first->count = 0;
     if (complete(&b, best))
         return;
-    blitref_search(residual, NULL, false, first);
-    if (first->count > 0 && first->items[0].trial.gain < best->cost && !blitref_residual_is_lossy(residual)) {
+    blitref_search(residual, NULL, BLITREF_DEPTH_AS_NEEDED, first);
+    const blitref_candidate *plainest = plainest_of_best(first);
+    if (plainest && plainest->trial.gain < best->cost && !blitref_residual_is_lossy(residual)) {
         /* What the best mistake leaves may be the engine's, and no second mistake. */
-        const blitref_hypothesis lone = {{first->items[0].mistake}, 1};
+        const blitref_hypothesis lone = {{plainest->mistake}, 1};
         blitref_hypothesis_assume(residual, &lone, 1);
-        const bool changed = blitref_assume_conventions(residual, &lone, BLITREF_EARLY_CONVENTION_SHARE);
+        const bool changed = blitref_assume_conventions(residual, &lone);
         measure(&b, hypotheses->items);
         if (changed)
-            blitref_search(residual, lone.mistakes, false, first);
+            blitref_search(residual, lone.mistakes, BLITREF_DEPTH_USUAL, first);
     }
-    if (first->count > 0 && first->items[0].trial.gain >= best->cost / 3)
+    if (first->count > 0 && is_progress(residual, first->items))
         blitref_residual_allow(residual, BLITREF_WORK_AFTER_PROGRESS);
     /* The samples of a lossy frame are too noisy to choose among so many pairs. */
     const bool pairs = !residual->scan.frame->loss.nearest;
@@ -207,8 +249,16 @@ void blitref_hypotheses_build(blitref_residual *residual, blitref_hypotheses *hy
                             (first->count == 0 || first->items[0].trial.gain < best->cost / 2);
     if (pair_first)
         start_from_pair(&b, hypotheses);
+    b.quick = true;
     if (!complete(&b, best))
         start_from_each(&b, first, hypotheses);
-    if (pairs && !pair_first && (!complete(&b, best) || has_found_colors(best)))
+    b.quick = false;
+    /* A pair is dear to seek, and is needed only where each of the two leaves much without the other. */
+    const bool pair_next = pairs && !pair_first && !nearly_mended(&b, best);
+    if (pair_next)
+        start_from_pair(&b, hypotheses);
+    if (!complete(&b, best))
+        start_from_each(&b, first, hypotheses);
+    if (pairs && !pair_first && !pair_next && (!complete(&b, best) || has_found_colors(best)))
         start_from_pair(&b, hypotheses);
 }

@@ -104,7 +104,8 @@ struct blitref_mistake {
     const blitref_form *form;
     blitref_subject subject;
     double amounts[BLITREF_MAX_AMOUNTS];
-    uint8_t ranges[3][2]; /* for BLITREF_UNKNOWN_COLOR: the least and the most of each that fit as well */
+    bool vague; /* the pixels do not pin the amounts down, and allow each to lie anywhere in its range */
+    float ranges[BLITREF_MAX_AMOUNTS][2];
     blitref_color palette[256]; /* for BLITREF_UNKNOWN_PALETTE */
 };
 

@@ -3,6 +3,7 @@
 #include "verify/diagnose/moment.h"
 
 #include "verify/diagnose/fitting.h"
+#include "verify/diagnose/groups.h"
 #include "verify/diagnose/instant.h"
 
 enum { MOST_TIMES = 4, UNEXPLAINED_BURDEN = 100 };
@@ -10,15 +11,13 @@ enum { MOST_TIMES = 4, UNEXPLAINED_BURDEN = 100 };
 /* How much a result asks one to believe. With no time given, a clock that is off for everything only means
  * that another time fits better: one between two ticks, or one that another mistake had obscured. */
 static int32_t burden(const blitref_causes *causes) {
-    int32_t groups = 0, sum = 0;
+    int32_t sum = 0;
     for (size_t i = 0; i < causes->count; i++) {
         const blitref_cause *cause = &causes->items[i];
         if (!cause->mistake)
             return sum + UNEXPLAINED_BURDEN;
-        if (cause->group == groups) {
-            groups++;
+        if (!blitref_cause_is_rival(causes->items, i))
             sum += blitref_mistake_complexity(cause->mistake);
-        }
         sum += cause->kind == BLITREF_CAUSE_CLOCK && cause->mistake->subject.reach == BLITREF_REACH_ALL;
     }
     return sum;
@@ -54,7 +53,7 @@ static blitref_status try_moment(const blitref_examiner *e, blitref_instant mome
 /* A mistake that may have hidden the true time, so that the other causes only make up for that. One that
  * several elements show may be that of all, and have passed for time in those that move. */
 static bool find_misleading(const blitref_causes *causes, blitref_mistake *mistake) {
-    if (causes->count < 2 || causes->items[1].group == 0 || !causes->items[0].mistake)
+    if (causes->count < 2 || blitref_cause_is_rival(causes->items, 1) || !causes->items[0].mistake)
         return false;
     *mistake = *causes->items[0].mistake;
     if (causes->items[1].kind == mistake->kind && !(mistake->form->flags & BLITREF_ONLY_SINGLY))

@@ -9,8 +9,15 @@
 
 static void alter(const blitref_drawing *drawing, blitref_alteration alteration,
                   const blitref_color *palette) {
-    drawing->quad->texture = blitref_texture_cache_alter(drawing->trial_scene->texture_cache,
-                                                         drawing->quad->texture, alteration, palette);
+    blitref_texture_cache *cache = drawing->trial_scene->texture_cache;
+    const blitref_texture *declared = drawing->quad->texture;
+    const blitref_texture **atlas = &drawing->element->extras.atlas;
+    drawing->quad->texture = blitref_texture_cache_alter(cache, declared, alteration, palette);
+    /* An atlas is dear to alter, so that is done only where it is read. */
+    if (drawing->quad->texture != declared)
+        *atlas = drawing->trial_scene->conventions & BLITREF_CAUSE_BIT(BLITREF_CAUSE_ATLAS_BLEED)
+                     ? blitref_texture_cache_alter(cache, *atlas, alteration, palette)
+                     : NULL;
 }
 
 /* Each pixel's centre lies on a texel's, so that the sampler has nothing to decide. */
@@ -290,10 +297,11 @@ void blitref_edit_spacing(const blitref_mistake *mistake, const blitref_drawing 
 /* Has the quad take its texels from the atlas, by a source rectangle. False if it is no part of one. */
 static bool open_atlas(const blitref_drawing *drawing) {
     blitref_quad *quad = drawing->quad;
-    const blitref_layer_extras *extras = &drawing->element->extras;
+    blitref_layer_extras *extras = &drawing->element->extras;
     if (blitref_quad_has_source(quad) || !extras->atlas)
         return blitref_quad_has_source(quad);
     const blitref_size size = blitref_quad_size(quad);
+    extras->may_clamp = true;
     quad->texture = extras->atlas;
     quad->source = (blitref_source_rect){extras->atlas_x, extras->atlas_y, size.width, size.height};
     quad->width = size.width;
@@ -327,7 +335,17 @@ void blitref_edit_sprite(const blitref_mistake *mistake, const blitref_drawing *
     const blitref_size size =
         mistake->amounts[1] != 0 ? blitref_quad_size(quad) : (blitref_size){box.width, box.height};
     quad->texture = sprite->texture;
-    quad->source = (blitref_source_rect){box.x, box.y, box.width, box.height};
-    quad->width = size.width;
-    quad->height = size.height;
+    quad->source = sprite->is_part ? (blitref_source_rect){box.x, box.y, box.width, box.height}
+                                   : (blitref_source_rect){0};
+    quad->width = box.width;
+    quad->height = box.height;
+    const double across = size.width / box.width, down = size.height / box.height;
+    const blitref_transform t = quad->transform;
+    if (!quad->mesh.vertices)
+        quad->transform =
+            (blitref_transform){t.xx * across, t.xy * down, t.x, t.yx * across, t.yy * down, t.y};
+    quad->tilt_x *= across;
+    quad->tilt_y *= down;
+    drawing->element->extras = (blitref_layer_extras){sprite->atlas, sprite->atlas_x, sprite->atlas_y,
+                                                      .kernel = drawing->element->extras.kernel};
 }

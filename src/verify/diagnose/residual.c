@@ -1,5 +1,6 @@
 #include "verify/diagnose/residual.h"
 
+#include "verify/diagnose/edits.h"
 #include "verify/diagnose/thresholds.h"
 
 #include <stdlib.h>
@@ -38,8 +39,9 @@ static blitref_tally run(blitref_residual *residual, const blitref_scan *scan) {
     if (residual->status == BLITREF_OK)
         residual->status = blitref_scan_run(&residual->checker->scanner, scan, &tally, residual->err);
     /* A scan without a limit may run on several threads, whose shortcuts differ from run to run. */
-    residual->trial_scene->work +=
-        scan->cost_limit > 0 ? tally.work : blitref_box_area(scan->box) / 8 + 4 * tally.wrong;
+    residual->trial_scene->work += scan->cost_limit > 0
+                                       ? tally.work
+                                       : blitref_box_area(scan->box) / 8 + tally.wrong + tally.work_on_wrong;
     return tally;
 }
 
@@ -161,12 +163,29 @@ bool blitref_mistake_can_overfit(const blitref_mistake *mistake) {
            mistake->kind == BLITREF_CAUSE_HALF_PIXEL || mistake->kind == BLITREF_CAUSE_FILTER;
 }
 
+/* Under conventions any move widens the bounds, and so mends something, even as it takes the drawing further
+ * from the frame. The drawing is far cheaper to ask than those bounds. */
+static bool only_widens(blitref_residual *residual, const blitref_mistake *mistake) {
+    if (!(residual->trial_scene->conventions & ~BLITREF_CAUSE_BIT(BLITREF_CAUSE_ATLAS_BLEED)) ||
+        mistake->form->frame)
+        return false;
+    const blitref_box touched = blitref_trial_scene_try(residual->trial_scene, mistake);
+    const bool drawable =
+        mistake->form->quad != blitref_edit_kernel && mistake->form->quad != blitref_edit_tap_shift;
+    blitref_trial_scene_undo(residual->trial_scene);
+    const bool turns = mistake->form->unknown == BLITREF_UNKNOWN_DEGREES &&
+                       residual->trial_scene->conventions & BLITREF_CAUSE_BIT(BLITREF_CAUSE_WHOLE_PIXELS);
+    return drawable && (double)blitref_residual_distance(residual, mistake, touched) >
+                           (turns ? BLITREF_MOST_DISTANCE_AFTER_TURN : BLITREF_MOST_DISTANCE_GROWTH) *
+                               (double)blitref_residual_distance(residual, NULL, touched);
+}
+
 /* Under a loss, wider bounds excuse a whole block. So a mistake's gain is held to a multiple of the share by
  * which the drawing itself comes nearer, which a GPU's ties keep from being all. That is also far cheaper
  * than bounds. */
 static int64_t most_gain(blitref_residual *residual, const blitref_mistake *mistake) {
     if (!residual->scan.frame->loss.nearest_within)
-        return INT64_MAX;
+        return only_widens(residual, mistake) ? 0 : INT64_MAX;
     const blitref_box touched =
         blitref_scan_reach(&residual->scan, blitref_trial_scene_try(residual->trial_scene, mistake));
     blitref_trial_scene_undo(residual->trial_scene);

@@ -19,9 +19,10 @@ static bool holds(blitref_box box, blitref_point at) {
 static blitref_miss miss_at(const blitref_residual *residual, const blitref_sample_pixel *sample) {
     blitref_layer_stack *stack = &residual->checker->point;
     blitref_layer_stack_gather(stack, residual->trial_scene, (blitref_box){sample->at.x, sample->at.y, 1, 1});
-    residual->trial_scene->work +=
-        blitref_layer_stack_work(stack) + (int64_t)residual->trial_scene->index.words / 16;
-    return blitref_layer_stack_miss(stack, sample->at.x, sample->at.y, sample->seen);
+    blitref_bounds bounds;
+    residual->trial_scene->work += blitref_layer_stack_bounds(stack, sample->at.x, sample->at.y, &bounds) +
+                                   (int64_t)residual->trial_scene->index.words / 16;
+    return blitref_display_miss(&residual->trial_scene->display, &bounds, sample->seen);
 }
 
 static float off_middle_of(blitref_miss miss) {

@@ -141,7 +141,7 @@ static void sound_out(search *s, const blitref_ranked_subject *ranked, blitref_m
         return;
     sample(s, ranked);
     const blitref_score score = blitref_fit_amounts(s->residual, &s->samples, &mistake, effort);
-    if (score.gain <= 0 && !beyond_samples(s, ranked, &mistake))
+    if ((score.gain <= 0 && !beyond_samples(s, ranked, &mistake)) || blitref_amounts_are_idle(&mistake))
         return;
     if (s->lead_count == MOST_LEADS)
         follow_leads(s);
@@ -266,7 +266,7 @@ static void search_thoroughly(search *s) {
     generalise(s);
 }
 
-void blitref_search(blitref_residual *residual, const blitref_mistake *known, bool thorough,
+void blitref_search(blitref_residual *residual, const blitref_mistake *known, blitref_depth depth,
                     blitref_candidates *candidates) {
     candidates->count = 0;
     candidates->thorough = false;
@@ -278,11 +278,11 @@ void blitref_search(blitref_residual *residual, const blitref_mistake *known, bo
         blitref_candidates_keep(candidates, residual->trial_scene,
                                 &(blitref_candidate){*known, blitref_residual_try(residual, known, 1)});
     search_usual(&s);
+    const bool more = depth != BLITREF_DEPTH_USUAL && best_gain(&s) < residual->tally.cost;
     /* One element may be only a part of what a class explains. */
-    if ((best_gain(&s) < residual->tally.cost && (thorough || !known)) || class_is_missing(&s))
+    if (more || class_is_missing(&s))
         search_classes(&s);
-    candidates->thorough =
-        far_fetched(&s) || (best_gain(&s) < residual->tally.cost && (thorough || (!known && !settled(&s))));
+    candidates->thorough = far_fetched(&s) || (more && (depth == BLITREF_DEPTH_THOROUGH || !settled(&s)));
     if (candidates->thorough)
         search_thoroughly(&s);
 }

@@ -5,9 +5,14 @@
 
 #include "verify/diagnose/candidates.h"
 
-/* `known` may be NULL; it is a candidate in any case. The search is thorough if that is asked for, or if
- * nothing else clears up the box that it touches. */
-void blitref_search(blitref_residual *residual, const blitref_mistake *known, bool thorough,
+typedef enum blitref_depth {
+    BLITREF_DEPTH_USUAL,     /* the usual forms alone */
+    BLITREF_DEPTH_AS_NEEDED, /* thorough if nothing else clears up the box that it touches */
+    BLITREF_DEPTH_THOROUGH,
+} blitref_depth;
+
+/* `known` may be NULL; it is a candidate in any case. */
+void blitref_search(blitref_residual *residual, const blitref_mistake *known, blitref_depth depth,
                     blitref_candidates *candidates);
 
 #endif

@@ -61,10 +61,7 @@ static void put_declared(writer *w, const char *field) {
 /* As ranges, where the pixels do not pin it down. */
 static void put_color(writer *w) {
     const blitref_mistake *mistake = w->mistake;
-    bool sure = true;
-    for (size_t channel = 0; channel < 3; channel++)
-        sure &= mistake->ranges[channel][1] - mistake->ranges[channel][0] <= BLITREF_SURE_COLOR_LEVELS;
-    if (sure) {
+    if (!mistake->vague) {
         blitref_appendf(&w->text, "#%02x%02x%02x", (unsigned)mistake->amounts[0],
                         (unsigned)mistake->amounts[1], (unsigned)mistake->amounts[2]);
         note_amounts(w, 3);
@@ -72,7 +69,8 @@ static void put_color(writer *w) {
     }
     for (size_t end = 0; end < 2; end++)
         blitref_appendf(&w->text, "%s#%02x%02x%02x", end ? " and " : "something between ",
-                        mistake->ranges[0][end], mistake->ranges[1][end], mistake->ranges[2][end]);
+                        (unsigned)mistake->ranges[0][end], (unsigned)mistake->ranges[1][end],
+                        (unsigned)mistake->ranges[2][end]);
 }
 
 /* Three of the levels that the frame has. */
@@ -88,7 +86,12 @@ static void put_tones(writer *w) {
 
 static void put_field(writer *w, const char *field) {
     const double *amounts = w->mistake->amounts;
-    if (*field >= '0' && *field <= '2') {
+    if (*field >= '0' && *field <= '2' && w->mistake->vague) {
+        const float *range = w->mistake->ranges[*field - '0'];
+        blitref_appendf(&w->text, "%.4g", (double)range[0] + 0.0);
+        if (range[1] > range[0])
+            blitref_appendf(&w->text, " to %.4g", (double)range[1] + 0.0);
+    } else if (*field >= '0' && *field <= '2') {
         blitref_appendf(&w->text, "%.5g", amounts[*field - '0'] + 0.0);
         note_amounts(w, *field - '0' + 1);
     } else if (strncmp(field, "rgb}", 4) == 0) {

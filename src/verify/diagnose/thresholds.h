@@ -16,14 +16,20 @@
 /* Levels, under `texture-compression`. The ends of a block's line have five bits of red and of blue. */
 #define BLITREF_BLOCK_LEVEL_PLAY 8
 
-/* Conventions make every trial dearer, so during the search they are assumed only if they mend this share of
- * the wrong pixels. After it, a smaller share will do. */
-#define BLITREF_EARLY_CONVENTION_SHARE 0.5
-#define BLITREF_LATE_CONVENTION_SHARE 0.06
+#define BLITREF_CONVENTION_SHARE 0.06
 /* While something stays wrong, at most one in this many of the pixels that a convention mends may lie next to
  * it. Wider bounds mend the fringe of any mistake. */
 #define BLITREF_CONVENTION_CLEARANCE 8
 
+#define BLITREF_FEWEST_FIXED 4
+#define BLITREF_FEWEST_FIXED_IN_DOUBT 12
+#define BLITREF_MOST_DISTANCE_GROWTH 1.25
+#define BLITREF_CONVENTION_POINTS 192
+#define BLITREF_CONVENTION_REACH 2
+#define BLITREF_LEAST_SCALE_CHANGE 0.0005
+#define BLITREF_LEAST_LEVEL_CHANGE 0.015
+#define BLITREF_NEARLY_MENDED 16
+#define BLITREF_MOST_DISTANCE_AFTER_TURN 0.9
 /* Pixels. Fewer have no shape or content to judge a region or a convention by. */
 #define BLITREF_FEWEST_DESCRIBED 48
 /* An element is itself wrong if this share of the pixels where it shows are. */
@@ -44,13 +50,15 @@
 /* A mistake is given as a lead if it mends one part in this many of what is wrong. */
 #define BLITREF_LEAD_SHARE 8
 /* Levels. A fitted colour that is no surer than this in some channel is given as ranges. */
-#define BLITREF_SURE_COLOR_LEVELS 16
+#define BLITREF_SURE_LEVELS 16
+#define BLITREF_SURE_STEPS 4
 
 /* Work, in bounds of one layer at one pixel. It is counted and not timed, so that the answer is the same on
  * every machine. A unit takes about 45 ns. */
 #define BLITREF_WORK_FOR_SEARCH 10000000
 #define BLITREF_WORK_AFTER_PROGRESS 24000000 /* once one mistake has mended a third of the error */
 #define BLITREF_WORK_FOR_ALTERNATIVES 2000000
+#define BLITREF_WORK_FOR_SNAPPING 3000000
 #define BLITREF_WORK_FOR_CONVENTION 1000000
 /* One trial is given up after the work of a search and this much for each pixel, which a usual frame needs.
  */

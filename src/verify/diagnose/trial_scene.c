@@ -146,7 +146,7 @@ static void edit_layer(blitref_trial_scene *trial_scene, const blitref_quad *qua
         const blitref_lanes play = layer->color.high - layer->color.low;
         layer->color = blitref_range_widen(blitref_range_of(layer->quad.color), play + 1);
     }
-    if (layer->quad.texture != quad->texture || blitref_quad_has_source(&layer->quad))
+    if (blitref_quad_has_source(&layer->quad))
         element->extras.atlas = NULL;
     trial_scene->unplaceable |= !blitref_layer_prepare(layer, &trial_scene->canvas);
     blitref_conventions_prepare(layer, &element->extras, trial_scene->conventions, &trial_scene->canvas);

@@ -3,6 +3,7 @@
 #include "scene/scene.h"
 #include "verify/check/checker.h"
 #include "verify/compare/compare.h"
+#include "verify/diagnose/groups.h"
 #include "verify/diagnose/moment.h"
 #include "verify/diagnose/picture/pair.h"
 #include "verify/framing/capture.h"
@@ -107,7 +108,7 @@ static blitref_status measure(still *s, blitref_verification *result) {
 static bool has_sure_cause(const blitref_verification *result) {
     for (size_t i = 0; i < result->causes.count; i++) {
         const blitref_cause *cause = &result->causes.items[i];
-        bool sure = cause->mistake && (i == 0 || cause->group > cause[-1].group);
+        bool sure = cause->mistake && !blitref_cause_is_rival(result->causes.items, i);
         for (size_t k = 0; k < result->caveats.count; k++)
             sure &= result->caveats.items[k].kind != BLITREF_CAVEAT_UNKNOWN || cause->element_count != 1 ||
                     cause->elements[0] != result->caveats.items[k].element;

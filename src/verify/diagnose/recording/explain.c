@@ -1,6 +1,7 @@
 #include "verify/diagnose/recording/explain.h"
 
 #include "base/array.h"
+#include "verify/diagnose/groups.h"
 #include "verify/diagnose/recording/law_search.h"
 #include "verify/diagnose/recording/strain.h"
 #include "verify/diagnose/sentence.h"
@@ -273,7 +274,7 @@ static blitref_status look_closer(explainer *e) {
 static void take(blitref_causes *causes, blitref_cause *cause, size_t group) {
     causes->items[causes->count] = *cause;
     causes->items[causes->count++].group = (int32_t)group;
-    *cause = (blitref_cause){.group = -1};
+    *cause = (blitref_cause){.group = cause->group};
 }
 
 /* The best causes, and then each rival that does as well in their place. */
@@ -332,12 +333,10 @@ static blitref_status take_unexplained(blitref_causes *proposal, blitref_causes 
     causes->items = calloc(proposal->count + 1, sizeof *causes->items);
     if (!causes->items)
         return blitref_fail_memory(err);
-    int32_t last_group = -1;
     for (blitref_cause *cause = proposal->items; cause && cause < proposal->items + proposal->count;
          cause++) {
-        if (cause->group <= last_group)
+        if (blitref_cause_is_rival(proposal->items, (size_t)(cause - proposal->items)))
             continue;
-        last_group = cause->group;
         /* An engine has its conventions in every frame. */
         if (cause->mistake && !blitref_cause_is_convention(cause->kind))
             BLITREF_TRY(demote(cause, err));

@@ -47,7 +47,7 @@ test: tests
 	$(run_tests) -LE heavy
 
 test-all:
-	@$(install_packages) probe windows package test-all
+	@$(install_packages) probe windows package test-all engines
 	$(MAKE) tests
 	$(run_tests)
 
@@ -79,7 +79,7 @@ study:
 	/usr/bin/python3 -B -m bench.study --build $(BUILD) $(OPTIONS)
 
 study-engines:
-	@$(install_packages) build test bench
+	@$(install_packages) build test engines
 	$(configure)
 	$(compile) --target blitref
 	/usr/bin/python3 -B -m bench.study.engines --build $(BUILD) $(OPTIONS)

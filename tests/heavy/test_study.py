@@ -1,5 +1,6 @@
 """A short run of the seeded study."""
 
+import shutil
 import subprocess
 import sys
 
@@ -26,10 +27,13 @@ class StudyTest(CommandTest):
         self.assertEqual(capture.read_bytes(), before)
 
     def test_real_engines(self):
-        done = subprocess.run([sys.executable, "-B", "-m", "bench.study.engines", "--cases", "3",
-                               "--no-game-art", "--build", BLITREF.parent, "--work", self.dir],
-                              cwd=ROOT, capture_output=True, text=True)
-        for engine in "sdl-gl", "cairo":
-            self.assertIn(f"| {engine} | 3 | 3 | 3 | 3 | 0 |", done.stdout, done.stderr)
-        # This one misses its targets for causes (docs/study.md), but its mistakes are caught.
-        self.assertRegex(done.stdout, r"\| sdl-software \| 3 \| \d \| 3 \|")
+        command = [sys.executable, "-B", "-m", "bench.study.engines", "--cases", "3", "--no-game-art",
+                   "--build", BLITREF.parent, "--work", self.dir]
+        done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+        self.assertIn("| **All** | 30 | 30 | 30 | 30 | 0 | 30 |", done.stdout, done.stderr)
+
+        # The pictures are kept, so a second run judges what is there.
+        case = self.dir / "engines-1-no-game-art" / "cairo" / "0"
+        shutil.copyfile(case / "right.png", case / "wrong.png")
+        done = subprocess.run([*command, "--engines", "cairo"], cwd=ROOT, capture_output=True, text=True)
+        self.assertIn("| cairo | 3 | 3 | 2 | 2 | 0 | 2 |", done.stdout, done.stderr)

@@ -1,88 +1,58 @@
-"""Runs the study on real engines: python3 -m bench.study.engines. Each case that goes wrong gets a line."""
+"""Runs the study on real engines: python3 -m bench.study.engines. Each case that goes wrong gets a line.
+
+The pictures stay in the work folder, and a later run only judges them again.
+"""
 
 import argparse
-import json
-import random
-import subprocess
+import os
 import sys
-from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
-from typing import Any
 
-from PIL import Image
+from .. import art, tables
+from . import cases
+from .judge import Outcome, judge
+from .players import ENGINES
 
-from .. import art, programs, tables
-from ..cases import Pixels, plainly_differ
-from . import menus
-from .players import PLAYERS
-
-RIGHT, CAUGHT, FIRST, FALSE, AMONG = COLUMNS = [
-    "Right ports with only true conventions", "Mistakes caught", "Right cause first, or tied",
-    "A false cause", "Named without `--accept`"]
+HEADER = ["Engine", "Menus", "Right ports with only true conventions", "Mistakes caught",
+          "Right cause first, or tied", "A false cause", "Named without `--accept`"]
 
 
-def verify(build: Path, capture: Path, pixels: Pixels, accept: list[str]) -> Any:
-    Image.fromarray(pixels).save(capture, compress_level=1)
-    command = [*programs.verify_command(build, capture.with_name("scene.json"), capture, 0), "--json",
-               "--threads", "1", *["--accept", ",".join(accept)] * bool(accept)]
-    return json.loads(subprocess.run(command, stdout=subprocess.PIPE).stdout)
+def row(title: str, outcomes: list[Outcome]) -> list[object]:
+    return [title, len(outcomes), *(sum(getattr(outcome, score) for outcome in outcomes)
+                                    for score in ("right", "caught", "first", "false", "among"))]
 
 
-def run_case(options: argparse.Namespace, engine: str, number: int) -> dict[str, bool]:
-    """The right port, and then the same with one plain mistake, under what the first said to accept."""
-    play, conventions = PLAYERS[engine]
-    rng = random.Random(f"{options.seed}/{engine}/{number}")
-    folder = options.work / engine / str(number)
-    folder.mkdir(parents=True, exist_ok=True)
-    menu = menus.compose(rng, folder, options.game_art)
-    menus.write_scene(menu, folder / "scene.json")
-    right = wrong = play(menu)
-    found = verify(options.build, folder / "right.png", right, [])
-    accept = found["accept"]
-    passes = verify(options.build, folder / "right.png", right, accept)["verdict"] == "match"
-    while not plainly_differ(right, wrong):
-        cause = rng.choice(menus.MISTAKES)
-        spoilt, element = menus.spoil(rng, menu, cause)
-        wrong = play(spoilt)
-    result, bare = (verify(options.build, folder / "wrong.png", wrong, names) for names in (accept, []))
-
-    def groups_naming_it(causes: Any) -> set[int]:
-        """Either of two elements that change places may be named."""
-        return {each["group"] for each in causes if each["cause"] == cause and
-                (cause == "order" or element == each["element"] or element in each["elements"])}
-
-    groups = groups_naming_it(result["causes"])
-    scores = {RIGHT: passes and {each["cause"] for each in found["causes"]} <= conventions,
-              CAUGHT: result["verdict"] == "differs", FIRST: 0 in groups,
-              AMONG: bool(groups_naming_it(bare["causes"])),
-              FALSE: any(each["group"] not in groups and each["cause"] not in {"unexplained", *conventions}
-                         for each in result["causes"])}
-    faults = [name for name, score in scores.items() if score == (name == FALSE)]
-    if faults:
-        said = ["+".join(each["cause"] for each in answer["causes"]) for answer in (found, result, bare)]
-        print(f"{engine} {number}: made {cause}@{element}; said {' / '.join(said)}", file=sys.stderr)
-    return scores
+def study(options: argparse.Namespace, engine: str) -> list[Outcome]:
+    root = options.work / f"engines-{options.seed}{'-no-game-art' * options.no_game_art}" / engine
+    folders = {number: root / str(number) for number in range(options.cases)}
+    lacking = {number: folder for number, folder in folders.items() if not (folder / "mistake.json").exists()}
+    cases.make(engine, options.seed, lacking, options.game_art, options.work)
+    with ThreadPoolExecutor(options.jobs) as pool:
+        judge_one = partial(judge, options.build, ENGINES[engine].conventions)
+        outcomes = list(pool.map(judge_one, folders.values()))
+    for number, outcome in enumerate(outcomes):
+        if not outcome.flawless:
+            print(f"{engine} {number}: {outcome.account}", file=sys.stderr)
+    return outcomes
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python3 -m bench.study.engines", description=__doc__)
-    parser.add_argument("--engines", nargs="+", choices=list(PLAYERS), default=list(PLAYERS))
+    parser.add_argument("--engines", nargs="+", choices=list(ENGINES), default=list(ENGINES))
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--cases", type=int, default=100, help="for each engine")
     parser.add_argument("--no-game-art", action="store_true", help="download no art")
     parser.add_argument("--build", type=Path, default=Path("build"), help="holds blitref")
     parser.add_argument("--work", type=Path, help="for the cases and downloads (default: BUILD/study)")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count())
     options = parser.parse_args()
     options.work = (options.work or options.build / "study").resolve()
     options.game_art = [] if options.no_game_art else art.fetch_game_art(options.work / "art")
-    rows: list[list[object]] = []
-    for engine in options.engines:
-        counts: dict[str, int] = defaultdict(int)
-        for number in range(options.cases):
-            for name, score in run_case(options, engine, number).items():
-                counts[name] += score
-        rows.append([engine, options.cases, *(counts[name] for name in COLUMNS)])
-    print(tables.table(["Engine", "Menus", *COLUMNS], rows), end="")
+    studied = {ENGINES[engine].title: study(options, engine) for engine in options.engines}
+    studied["**All**"] = [outcome for outcomes in studied.values() for outcome in outcomes]
+    print(tables.table(HEADER, [row(title, outcomes) for title, outcomes in studied.items()]), end="")
 
 
 main()

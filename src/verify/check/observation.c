@@ -68,7 +68,7 @@ bool blitref_passes_around(blitref_tick_cache *ticks, const blitref_observation 
     static const double hairs[] = {1.0 / 512, -1.0 / 512, 1.0 / 128, -1.0 / 128, 1.0 / 32, -1.0 / 32};
     const blitref_box whole = blitref_image_box(&frame->screen);
     const int64_t pixels = blitref_box_area(whole), outliers = ticks->checker->scope.outliers;
-    uint8_t *misses = calloc(2, (size_t)pixels);
+    uint8_t *misses = calloc(2, (size_t)pixels + 1);
     if (!misses) {
         ticks->status = blitref_fail_memory(ticks->err);
         return false;

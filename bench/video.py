@@ -90,8 +90,11 @@ def main() -> None:
     lossless, lossy = work / "title.mkv", work / "title.mp4"
     for video in lossless, lossy:
         subprocess.run([blitref, "render", scene, "-o", video], check=True, stdout=subprocess.DEVNULL)
+    scaled = work / "title-1080p.mp4"
+    subprocess.run([*FFMPEG, "-y", "-i", lossless, "-vf", "scale=1920:1080", "-pix_fmt", "yuv420p", scaled],
+                   check=True)
     rows = []
-    for name, video in ("lossless H.264", lossless), ("H.264", lossy):
+    for name, video in ("lossless H.264", lossless), ("H.264", lossy), ("H.264, scaled to 1080p", scaled):
         one: Command = ["-threads", "1", "-i", video]
         verify, psnr, motion, freeze, decode = fastest(
             [
@@ -105,7 +108,7 @@ def main() -> None:
         )
         job = f"{FRAMES} frames of 720p {name}"
         rows += [
-            Row(f"verify {job}", verify, "ffmpeg psnr", psnr, 1.5 if video == lossless else None),
+            Row(f"verify {job}", verify, "ffmpeg psnr", psnr, 1.7 if video == lossless else 1),
             Row(f"motion {job}", motion, "ffmpeg freezedetect", freeze, 1),
             Row(f"motion {job}", motion, "decoding alone", decode, 0.87),
         ]

@@ -1,5 +1,7 @@
 #include "base/image.h"
 
+#include "base/wide.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -60,19 +62,34 @@ void blitref_image_free(blitref_image *image) {
     *image = (blitref_image){0};
 }
 
+static inline void convert_pixels(uint8_t *restrict out, blitref_pixel_format to, const uint8_t *restrict in,
+                                  blitref_pixel_format from, size_t width) {
+    for (size_t x = 0; x < width; x++)
+        blitref_pixel_write(out + x * blitref_pixel_bytes(to), to,
+                            blitref_pixel_read(in + x * blitref_pixel_bytes(from), from));
+}
+
+/* What decoders give is converted for each frame of a video, so those formats get loops of their own. */
+BLITREF_WIDE void convert_row(uint8_t *out, blitref_pixel_format to, const uint8_t *in,
+                              blitref_pixel_format from, size_t width) {
+    if (to != BLITREF_RGB && from != BLITREF_RGB)
+        convert_pixels(out, BLITREF_RGBA, in, BLITREF_BGRA, width);
+    else if (to == BLITREF_RGBA)
+        convert_pixels(out, BLITREF_RGBA, in, BLITREF_RGB, width);
+    else
+        convert_pixels(out, to, in, from, width);
+}
+
 void blitref_image_convert(const blitref_image *to, const blitref_image *from) {
     const blitref_pixel_format to_format = to->format, from_format = from->format;
     const size_t width = (size_t)to->width;
-    const size_t to_bytes = blitref_pixel_bytes(to_format), from_bytes = blitref_pixel_bytes(from_format);
     for (int32_t y = 0; y < to->height; y++) {
         uint8_t *out = blitref_image_at(to, 0, y);
         const uint8_t *in = blitref_image_at(from, 0, y);
         if (to_format == from_format)
-            memcpy(out, in, width * to_bytes);
+            memcpy(out, in, width * blitref_pixel_bytes(to_format));
         else
-            for (size_t x = 0; x < width; x++)
-                blitref_pixel_write(out + x * to_bytes, to_format,
-                                    blitref_pixel_read(in + x * from_bytes, from_format));
+            convert_row(out, to_format, in, from_format, width);
     }
 }
 

@@ -233,10 +233,14 @@ static inline void read_levels(const component *c, int32_t y, const rows *r, flo
         }
 }
 
+/* Compilers vectorise a pixel that is made as one word, and not one that is stored a byte at a time. */
+static inline uint32_t in_byte(uint32_t level, int32_t byte) {
+    return level << 8 * (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? byte : 3 - byte);
+}
+
 static inline uint32_t channel_at(const float *weights, float a, float b, float c, int32_t byte) {
     const int32_t level = (int32_t)(weights[0] * a + weights[1] * b + weights[2] * c + (weights[3] + 0.5F));
-    return (uint32_t)FFMIN(FFMAX(level, 0), 255)
-           << 8 * (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? byte : 3 - byte);
+    return in_byte((uint32_t)FFMIN(FFMAX(level, 0), 255), byte);
 }
 
 /* `count` components, of which an even number ends with alpha. */
@@ -244,7 +248,6 @@ BLITREF_WIDE void convert_rows(const component *components, int count, blitref_c
                                const rows *r, const AVFrame *to) {
     const int32_t width = to->width;
     const float *a = r->levels[0], *b = r->levels[count > 2], *c = r->levels[count > 2 ? 2 : 0];
-    const float opaque[] = {0, 0, 0, 255};
     for (int32_t y = 0; y < to->height; y++) {
         uint8_t *restrict row = to->data[0] + (ptrdiff_t)y * to->linesize[0];
         for (int i = 0; i < count; i++)
@@ -252,8 +255,7 @@ BLITREF_WIDE void convert_rows(const component *components, int count, blitref_c
         for (int32_t x = 0; x < width; x++) {
             const uint32_t pixel = channel_at(transform.m[2], a[x], b[x], c[x], 0) |
                                    channel_at(transform.m[1], a[x], b[x], c[x], 1) |
-                                   channel_at(transform.m[0], a[x], b[x], c[x], 2) |
-                                   channel_at(opaque, 0, 0, 0, 3);
+                                   channel_at(transform.m[0], a[x], b[x], c[x], 2) | in_byte(255, 3);
             memcpy(row + 4 * x, &pixel, sizeof pixel);
         }
         for (int32_t x = 0; count % 2 == 0 && x < width; x++)
@@ -294,8 +296,25 @@ static blitref_status convert_components(blitref_av_pixels *pixels, const AVFram
     return BLITREF_OK;
 }
 
+/* Lossless H.264 decodes to planes, which libswscale packs a byte at a time. */
+BLITREF_WIDE void pack_row(const uint8_t *green, const uint8_t *blue, const uint8_t *red, size_t width,
+                           uint8_t *restrict row) {
+    for (size_t x = 0; x < width; x++) {
+        const uint32_t pixel =
+            in_byte(blue[x], 0) | in_byte(green[x], 1) | in_byte(red[x], 2) | in_byte(255, 3);
+        memcpy(row + 4 * x, &pixel, sizeof pixel);
+    }
+}
+
 static blitref_status rearrange(blitref_av_pixels *pixels, const AVFrame *from, blitref_error *err) {
     AVFrame *to = pixels->converted;
+    if (from->format == AV_PIX_FMT_GBRP) {
+        for (ptrdiff_t y = 0; y < to->height; y++)
+            pack_row(from->data[0] + y * from->linesize[0], from->data[1] + y * from->linesize[1],
+                     from->data[2] + y * from->linesize[2], (size_t)to->width,
+                     to->data[0] + y * to->linesize[0]);
+        return BLITREF_OK;
+    }
     pixels->scaler = sws_getCachedContext(
         pixels->scaler, from->width, from->height, from->format, to->width, to->height, to->format,
         SWS_BILINEAR | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT | SWS_BITEXACT, NULL, NULL, NULL);

@@ -1,5 +1,6 @@
 #include "verify/framing/area.h"
 
+#include "base/array.h"
 #include "base/box.h"
 #include "base/wide.h"
 
@@ -21,22 +22,59 @@ static double edge_at(blitref_intervals axis, int32_t index) {
     return fmin(axis.start + index * axis.step, axis.end);
 }
 
-BLITREF_WIDE void add_row(uint16_t *restrict sums, const uint8_t *restrict row, int32_t count,
-                          uint16_t weight) {
+/* Rows are added four at a time, which for a thumbnail's cell is all of them. */
+typedef struct weighted_rows {
+    const uint8_t *samples[4];
+    uint16_t weights[4];
+} weighted_rows;
+
+/* `kept` is all ones to add to the sums, and 0 to start them. */
+BLITREF_WIDE void add_rows(uint16_t *restrict sums, weighted_rows rows, int32_t count, uint16_t kept) {
     for (int32_t i = 0; i < count; i++)
-        sums[i] = (uint16_t)(sums[i] + row[i] * weight);
+        sums[i] = (uint16_t)((sums[i] & kept) + rows.samples[0][i] * rows.weights[0] +
+                             rows.samples[1][i] * rows.weights[1] + rows.samples[2][i] * rows.weights[2] +
+                             rows.samples[3][i] * rows.weights[3]);
 }
 
 static void sum_rows(const uint8_t *left, ptrdiff_t stride, int32_t count, double top, double bottom,
                      uint16_t *sums) {
-    memset(sums, 0, (size_t)count * sizeof *sums);
-    int32_t given = 0;
-    for (int32_t y = (int32_t)top; given < WHOLE; y++) {
-        const int32_t due = (int32_t)lround(WHOLE * fmin((y + 1 - top) / (bottom - top), 1));
-        if (due > given)
-            add_row(sums, left + y * stride, count, (uint16_t)(due - given));
-        given = due;
+    for (int32_t y = (int32_t)top, given = 0; given < WHOLE;) {
+        const uint16_t kept = given ? UINT16_MAX : 0;
+        weighted_rows rows;
+        for (size_t i = 0; i < BLITREF_COUNT(rows.weights); i++) {
+            const int32_t due = (int32_t)lround(WHOLE * fmin((y + 1 - top) / (bottom - top), 1));
+            rows.samples[i] = left + y * stride;
+            rows.weights[i] = (uint16_t)(due - given);
+            given = due;
+            y += given < WHOLE;
+        }
+        add_rows(sums, rows, count, kept);
     }
+}
+
+/* Four sums, of one pixel or of four samples, side by side in a word. Their low and high bytes are added
+ * apart, so that none overflows into the next. */
+static const uint64_t low_bytes = 0x00FF00FF00FF00FF, ones = 0x0001000100010001;
+
+static inline uint64_t four_sums(const uint16_t *sums) {
+    uint64_t word;
+    memcpy(&word, sums, sizeof word);
+    return word;
+}
+
+static inline void mean_of_four_pixels(const uint16_t *restrict sums, int32_t count,
+                                       uint16_t *restrict scratch, uint8_t *restrict to) {
+    for (ptrdiff_t x = 0; x < count; x++) {
+        uint64_t low = 0, high = 2 * ones;
+        for (ptrdiff_t i = 0; i < 4; i++) {
+            low += four_sums(sums + 16 * x + 4 * i) & low_bytes;
+            high += four_sums(sums + 16 * x + 4 * i) >> 8 & low_bytes;
+        }
+        const uint64_t means = (high + (low >> 8 & low_bytes)) >> 2;
+        memcpy(scratch + 4 * x, &means, sizeof means);
+    }
+    for (int32_t i = 0; i < 4 * count; i++)
+        to[i] = (uint8_t)scratch[i];
 }
 
 static inline void mean_of_fours(const uint16_t *restrict sums, int32_t count, int32_t channels,
@@ -80,7 +118,7 @@ BLITREF_WIDE void mean_of_columns(const uint16_t *sums, int32_t width, const edg
         mean_of_fours(sums, fours, 3, to);
         mean_between(sums, width, edges + fours, count - fours, 3, totals, rest);
     } else {
-        mean_of_fours(sums, fours, 4, to);
+        mean_of_four_pixels(sums, fours, (uint16_t *)totals, to);
         mean_between(sums, width, edges + fours, count - fours, 4, totals, rest);
     }
 }

@@ -63,6 +63,11 @@ def picture_of(sprite: Fields) -> Image.Image:
     return picture.crop((x, y, x + width, y + height))
 
 
+def plain_sprites(scene: Fields) -> Fields:
+    """Pillow reads few of the pixel formats that a DDS file may have."""
+    return {name: sprite for name, sprite in scene["sprites"].items() if not sprite["file"].endswith(".dds")}
+
+
 def pictured(elements: list[Fields]) -> Iterator[Fields]:
     for element in elements:
         yield from pictured(element.get("children", []))
@@ -72,7 +77,8 @@ def pictured(elements: list[Fields]) -> Iterator[Fields]:
 
 def add_extra(rng: random.Random, scene: Fields) -> None:
     width, height = scene["size"]
-    names = [name for name, sprite in scene["sprites"].items() if picture_of(sprite).width < width * 2 // 3]
+    names = [name for name, sprite in plain_sprites(scene).items()
+             if picture_of(sprite).width < width * 2 // 3]
     place = {"t": 0, "x": rng.randrange(width - 30), "y": rng.randrange(height - 30)}
     if names:
         scene["elements"].append({"name": "extra", "sprite": rng.choice(names), "keys": [place]})
@@ -81,7 +87,12 @@ def add_extra(rng: random.Random, scene: Fields) -> None:
 def replace_sprite(rng: random.Random, scene: Fields, element: Fields, folder: Path) -> None:
     """The element gets another sprite's picture, at the size of its own."""
     own = scene["sprites"][element["sprite"]]
-    other = rng.choice([sprite for name, sprite in scene["sprites"].items() if name != "backdrop"])
+    if element["sprite"] not in plain_sprites(scene):
+        return
+    other = rng.choice([sprite for name, sprite in plain_sprites(scene).items() if name != "backdrop"])
+    # A blank stand-in would make it a missing sprite, and its own picture a scaled one.
+    if not picture_of(other).getchannel("A").getbbox() or picture_of(other) == picture_of(own):
+        return
     path = folder / f"stand-in {rng.getrandbits(32)}.png"
     picture_of(other).resize(picture_of(own).size).save(path, compress_level=1)
     scene["sprites"]["stand-in"] = {"file": str(path), "blend": own.get("blend", "over")}
@@ -180,6 +191,8 @@ class TracedFrame:
 
     def spoil(self, state: PortState, kind: str) -> None:
         things, elements = self.things(state.scene), state.scene["elements"]
+        if not things:
+            return
         thing = self.rng.choice(things)
         if kind == "extra":
             add_extra(self.rng, state.scene)

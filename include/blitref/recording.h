@@ -74,6 +74,8 @@ typedef struct blitref_recording {
     blitref_blind_spots blind_spots;
     blitref_caveats caveats;
     blitref_reading_verdicts readings; /* only the command `verify` tries them */
+    blitref_pair_terms pair;
+    int64_t frames_between; /* that fall between two of an original recording's, and are checked in part */
 } blitref_recording;
 
 /* Reads the source to its end, once. Only a video with no colour tags that fails as BT.601 is read again, as

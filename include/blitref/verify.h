@@ -249,12 +249,13 @@ typedef struct blitref_reading_verdicts {
     size_t count;
 } blitref_reading_verdicts;
 
-/* How two pictures were compared. Boxes, the mask and the crop are in the smaller one's pixels. */
+/* How two pictures or recordings were compared. Boxes, the mask and the crop are in `screen`. */
 typedef struct blitref_pair_terms {
-    bool pictures;        /* the scene was loaded from a picture; otherwise all is zero */
+    bool pictures;        /* the scene was loaded from a picture or a recording; otherwise all is zero */
     bool original_framed; /* the original is the larger, so `traits` are its own */
-    bool lossy;           /* one was scaled or encoded, and means of 8x8 pixels were compared */
-    int32_t allowance;    /* levels; if lossy, of a flat block, and more where there is contrast */
+    bool lossy;           /* one was scaled or encoded, and both were smoothed before they were compared */
+    int32_t allowance;    /* levels; if lossy, of a flat area, and more where there is contrast */
+    blitref_box screen;   /* in the smaller of the two: all of it, or what lies between its black bars */
 } blitref_pair_terms;
 
 typedef struct blitref_verification {

@@ -1,8 +1,11 @@
 /* A path to a scene, in whichever format its content is. */
 #include "formats/address.h"
+#include "formats/files/numbered.h"
 #include "formats/files/walk.h"
 #include "formats/format.h"
 #include "formats/picture/picture.h"
+#include "formats/source/frame_store.h"
+#include "formats/source/source.h"
 
 #include <stdlib.h>
 
@@ -62,6 +65,10 @@ static blitref_status open_screen(const blitref_address *at, const blitref_load_
 
 blitref_status blitref_scene_load(const char *path, const blitref_load_options *options,
                                   blitref_scene **scene, blitref_error *err) {
+    /* A scene may come through a pipe, which must not be read twice. */
+    if ((blitref_is_plain_file(path) || blitref_is_folder(path) || blitref_is_pattern(path)) &&
+        blitref_path_moves(path))
+        return blitref_recording_as_scene(path, scene, err);
     blitref_address at;
     blitref_entry content = {0};
     blitref_built_screen screen = {0};

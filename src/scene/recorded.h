@@ -15,6 +15,8 @@ typedef struct blitref_recorder {
                               blitref_caveats *caveats, blitref_error *err);
     void (*free)(void *context);
     void *context;
+    /* NULL, or says more quickly than the lists could that a frame after the first is the one before. */
+    bool (*repeats)(const void *context, int64_t frame);
 } blitref_recorder;
 
 /* For blitref_scene_draw_list and blitref_scene_caveats. Frame N lasts from time N to N + 1, and the first

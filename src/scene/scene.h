@@ -59,9 +59,10 @@ struct blitref_scene {
     size_t quad_count, key_count, kerning_count;
     int64_t texel_count, atlas_texel_count;
     double last_key;
-    blitref_recorder recorder;      /* zeros, unless the draw lists were recorded */
-    bool is_picture, lossy_picture; /* it stands for a screenshot, whose layers are not known */
-    const blitref_scene *original;  /* of a view at another size, which borrows all that it holds */
+    blitref_recorder recorder;          /* zeros, unless the draw lists were recorded */
+    bool is_picture, lossy_picture;     /* it stands for a screenshot or a recording, with no layers */
+    struct blitref_frame_store *frames; /* if it stands for a recording; the recorder owns them */
+    const blitref_scene *original;      /* of a view at another size, which borrows all that it holds */
 };
 
 static inline bool blitref_sprite_has_mipmaps(const blitref_sprite *sprite) {

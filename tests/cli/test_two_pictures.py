@@ -4,13 +4,7 @@ import numpy as np
 from PIL import Image, ImageFilter
 
 from support.command import CommandTest
-
-
-def texture(seed, width, height, cell, low=0, high=256):
-    shape = (height // cell + 2, width // cell + 2, 3)
-    coarse = np.random.default_rng(seed).integers(low, high, shape, np.uint8)
-    return np.array(Image.fromarray(coarse).resize((width, height), Image.BICUBIC))
-
+from support.textures import texture
 
 BACKDROP = texture(0, 200, 150, 30, 20, 110)
 ICON, LOGO = texture(1, 32, 32, 4, 90), texture(2, 120, 30, 3, 60)
@@ -39,10 +33,12 @@ class TwoPictures(CommandTest):
                 for cause in result["causes"]]
 
     def test_two_gpus_pass_and_the_allowance_is_stated(self):
-        port = screen().astype(int) + np.random.default_rng(0).integers(-3, 4, BACKDROP.shape)
+        port = screen().astype(int) + np.random.default_rng(0).integers(0, 3, BACKDROP.shape)
+        port[90:94, 50:60] = screen()[90:94, 50:60].clip(4) - 4
         port[80, 40] = BACKDROP[80, 39]
         result = self.verify(port.clip(0, 255), code=0)
-        self.assertEqual(result["pictures"], {"framed": "port", "lossy": False, "allowance": 4})
+        self.assertEqual(result["pictures"], {"framed": "port", "lossy": False, "allowance": 4,
+                                              "screen": [0, 0, 200, 150]})
         self.assertIn("could hide", self.blitref("verify", "original.png", "port.png").stdout)
         self.blitref("verify", "original.png", "port.png", "--exact", code=1)
         self.assertTrue(self.verify(screen(), code=0)["exact"])
@@ -100,7 +96,7 @@ class TwoPictures(CommandTest):
         self.assertIn("could hide", (self.dir / "page.html").read_text())
         self.blitref("verify", "right.png", "video.jpg")
         self.assertEqual(self.findings(self.json("verify", "video.jpg", "wrong.png", code=1)),
-                         [("missing", ICON_BOX, None)])
+                         [("missing", [38, 78, 36, 36], None)])
 
     def test_loss_that_the_file_does_not_tell_of(self):
         Image.fromarray(screen()).save(self.dir / "saved.jpg", quality=75)

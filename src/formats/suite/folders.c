@@ -132,11 +132,11 @@ static blitref_status add_bad_screens(matching *match, blitref_error *err) {
     return BLITREF_OK;
 }
 
-/* A folder with no screen in it may hold screenshots of the original. */
+/* A folder with no screen in it may hold screenshots and videos of the original. */
 static blitref_status list_screenshots(blitref_screens *screens, const char *folder, blitref_error *err) {
     blitref_listing pictures = {0};
     blitref_status status =
-        blitref_is_folder(folder) ? blitref_listing_add_pictures(&pictures, folder, false, err) : BLITREF_OK;
+        blitref_is_folder(folder) ? blitref_listing_add_pictures(&pictures, folder, true, err) : BLITREF_OK;
     size_t capacity = 0;
     if (status == BLITREF_OK)
         status = BLITREF_RESERVE(screens->items, capacity, pictures.count + 1, err);

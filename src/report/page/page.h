@@ -118,6 +118,22 @@ blitref_status blitref_scene_view_make(const blitref_scene_view_desc *desc, json
 /* What every page with such views holds: their size, their labels and the heat map's scale. */
 void blitref_page_set_up_views(blitref_page *page, int32_t width, int32_t height, const char *heat_label);
 
+/* pair_view.c: the same for a port's picture against a picture or a frame of the original. */
+typedef struct blitref_pair_view_desc {
+    const blitref_scene *original;
+    double t;
+    const blitref_image *port; /* as it was saved */
+    const blitref_pair_terms *terms;
+    const blitref_capture_traits *traits;
+    const blitref_compare_options *compare;
+    bool exact;
+    const blitref_causes *causes;
+    bool windowed; /* keep only as much as a frame of a recording may take */
+} blitref_pair_view_desc;
+
+blitref_status blitref_pair_view_make(const blitref_pair_view_desc *desc, json_t **view, json_t *thumbnails,
+                                      blitref_error *err);
+
 /* ---- elements.c: where on the pictures the things are that a result names ---- */
 
 void blitref_page_add_elements(blitref_page *page, const blitref_scene *scene);

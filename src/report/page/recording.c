@@ -36,14 +36,17 @@ static double due_at(const void *recording, int64_t frame) {
 }
 
 /* Whether the cause is in the recording's clock as a whole, and so has no mistake to put in. */
-static bool is_of_the_clock(const blitref_cause *cause) {
-    return !cause->mistake && (cause->kind == BLITREF_CAUSE_CLOCK || cause->kind == BLITREF_CAUSE_STEPS);
+static bool is_of_the_clock(const blitref_recording *r, const blitref_cause *cause) {
+    const bool of_a_region =
+        r->pair.pictures && blitref_box_area(cause->box) < blitref_box_area(r->pair.screen);
+    return !cause->mistake && !of_a_region &&
+           (cause->kind == BLITREF_CAUSE_CLOCK || cause->kind == BLITREF_CAUSE_STEPS);
 }
 
 static size_t clock_causes(const blitref_recording *r) {
     size_t count = 0;
     for (size_t i = 0; i < r->causes.count; i++)
-        count += is_of_the_clock(&r->causes.items[i]);
+        count += is_of_the_clock(r, &r->causes.items[i]);
     return count;
 }
 
@@ -159,9 +162,9 @@ static void choose_frames(blitref_page *page, const blitref_recording_report *re
                           blitref_frame_budget *budget) {
     const blitref_recording *r = report->result;
     for (size_t i = 0; i < r->causes.count; i++) {
-        const int64_t frame =
-            r->first_index + (is_of_the_clock(&r->causes.items[i]) ? furthest_off(report, held, r->spans[i])
-                                                                   : worst_in(r, r->spans[i]));
+        const int64_t frame = r->first_index + (is_of_the_clock(r, &r->causes.items[i])
+                                                    ? furthest_off(report, held, r->spans[i])
+                                                    : worst_in(r, r->spans[i]));
         blitref_page_push(page, "cause_frames", json_integer(frame));
         blitref_frame_budget_want(budget, frame, blitref_cause_name(r->causes.items[i].kind));
     }
@@ -185,6 +188,28 @@ typedef struct painter {
     json_t *thumbnails;
 } painter;
 
+/* Beside a fault of the pixels, the reference keeps to the port's clock, so that this alone shows. */
+static double tick_beside(const blitref_recording *r, int64_t frame) {
+    return clock_causes(r) == r->causes.count ? declared_tick(r, frame) : r->frames[frame].t;
+}
+
+static blitref_status make_pair_view(const void *context, const blitref_frame *frame, json_t **view,
+                                     blitref_error *err) {
+    const painter *p = context;
+    const blitref_recording_report *report = p->report;
+    const blitref_recording *r = report->result;
+    const blitref_pair_view_desc desc = {report->scene,
+                                         tick_beside(r, frame->index - r->first_index),
+                                         &frame->image,
+                                         &r->pair,
+                                         &r->traits,
+                                         &report->options->compare,
+                                         report->options->exact,
+                                         &r->causes,
+                                         true};
+    return blitref_pair_view_make(&desc, view, frame->index == p->chief ? p->thumbnails : NULL, err);
+}
+
 static blitref_status make_view(const void *context, const blitref_frame *frame, json_t **view,
                                 blitref_error *err) {
     const painter *p = context;
@@ -198,11 +223,9 @@ static blitref_status make_view(const void *context, const blitref_frame *frame,
 
     const blitref_verify_options options = {report->options->exact, p->sized->compare,
                                             .engine = report->options->engine};
-    /* Beside a fault of the pixels, the reference keeps to the port's clock, so that this alone shows. */
-    const int64_t index = frame->index - r->first_index;
     const blitref_scene_view_desc desc = {
         p->sized->scene,
-        clock_causes(r) == r->causes.count ? declared_tick(r, index) : r->frames[index].t,
+        tick_beside(r, frame->index - r->first_index),
         capture,
         (int32_t)ceil(r->allowance),
         &options,
@@ -292,16 +315,19 @@ static blitref_status fill_page(blitref_page *page, const blitref_recording_repo
     BLITREF_TRY(status);
     blitref_page_link_findings(page, &r->causes, &r->blind_spots, &r->caveats);
     blitref_page_add_elements(page, report->scene);
-    blitref_page_set_up_views(page, scene.width, scene.height,
+    const blitref_box screen =
+        r->pair.pictures ? r->pair.screen : (blitref_box){0, 0, scene.width, scene.height};
+    blitref_page_set_up_views(page, screen.width, screen.height,
                               r->source.lossy ? "Levels beyond the allowance, with the encoder's noise"
                                               : "Levels beyond the allowance");
-    BLITREF_TRY(add_curves(page, report, budget.items[0].frame, err));
+    if (!r->pair.pictures)
+        BLITREF_TRY(add_curves(page, report, budget.items[0].frame, err));
     blitref_source *source = NULL;
     BLITREF_TRY(blitref_source_reopen(report->capture, report->source_options, &source, err));
     /* With no colour tags, the frames are shown by the matrix that the check settled on. */
     if (source && r->source.matrix != blitref_source_describe(source).matrix)
         blitref_source_restart(source, r->source.matrix);
-    return blitref_frame_budget_read(&budget, page, source, make_view,
+    return blitref_frame_budget_read(&budget, page, source, r->pair.pictures ? make_pair_view : make_view,
                                      &(painter){report, sized, budget.items[0].frame, thumbnails}, err);
 }
 

@@ -4,7 +4,6 @@
 #include "verify/framing/native.h"
 
 #include "formats/files/guard.h"
-#include "verify/diagnose/picture/pair.h"
 
 /* The capture is opened again as the check opened it: with the reference, which settles its scaler. */
 static blitref_status open_capture(const blitref_still_report *still, const blitref_scene *sized,
@@ -44,28 +43,18 @@ static blitref_status add_view(blitref_page *page, const blitref_still_report *s
     return status;
 }
 
-/* The heat map shows what is left once the causes of the whole picture are put in. */
 static blitref_status add_pair_view(blitref_page *page, const blitref_still_report *still,
                                     const blitref_verify_options *options, json_t *thumbnails,
                                     blitref_error *err) {
-    blitref_picture_pair pair;
-    blitref_causes whole = {0};
-    blitref_difference left;
+    const blitref_verification *result = still->result;
+    const blitref_pair_view_desc desc = {still->scene,   result->moment.t, &still->picture->image,
+                                         &result->pair,  &result->traits,  &options->compare,
+                                         options->exact, &result->causes};
     json_t *view = NULL;
-    blitref_status status = blitref_picture_pair_open(&pair, still->scene, still->picture, options, err);
-    if (status == BLITREF_OK)
-        status = blitref_diagnose_whole_picture(&pair, &whole, err);
-    if (status == BLITREF_OK)
-        status = blitref_picture_pair_judge(&pair, &left, err);
-    const blitref_view_desc desc = {&pair.original, &pair.port,   &pair.expected,
-                                    &pair.expected, &pair.judged, &options->compare};
-    if (status == BLITREF_OK)
-        status = blitref_view_make(&desc, &view, thumbnails, err);
+    const blitref_status status = blitref_pair_view_make(&desc, &view, thumbnails, err);
     blitref_page_push(page, "views", view);
-    blitref_page_set_up_views(page, pair.port.width, pair.port.height,
+    blitref_page_set_up_views(page, result->pair.screen.width, result->pair.screen.height,
                               "Levels, where they are beyond the allowance");
-    blitref_causes_free(&whole);
-    blitref_picture_pair_free(&pair);
     return status;
 }
 

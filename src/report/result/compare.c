@@ -156,3 +156,25 @@ void blitref_note_source(json_t **result, const char *name, const blitref_source
         blitref_add_note(result, "damage",
                          "%s is cut off or damaged: this is the result for the frames that it has", name);
 }
+
+void blitref_add_pair_terms(json_t **result, const blitref_pair_terms *pair, bool allowed) {
+    const blitref_box screen = pair->screen;
+    *result = blitref_json_set(*result, "pictures",
+                               json_pack("{ss sb si so}", "framed",
+                                         pair->original_framed ? "original" : "port", "lossy", pair->lossy,
+                                         "allowance", pair->allowance, "screen", blitref_box_json(screen)));
+    if (pair->original_framed)
+        blitref_add_note(result, "framed", "the original is the larger, so places are the port's");
+    if (screen.x > 0 || screen.y > 0)
+        blitref_add_note(result, "framed", "the %s has bars too; places are in its screen of %dx%d at %d,%d",
+                         pair->original_framed ? "port" : "original", screen.width, screen.height, screen.x,
+                         screen.y);
+    if (allowed && pair->allowance > 0)
+        blitref_add_note(
+            result, "allowed",
+            pair->lossy ? "%d levels after smoothing, and more on edges, since a picture was scaled or "
+                          "encoded. That could hide another filter, a thin line, or a faint sprite."
+                        : "%d levels, and a few pixels or a thin line on an edge, as between two GPUs. That "
+                          "could hide a slightly wrong alpha or tint.",
+            pair->allowance);
+}

@@ -135,8 +135,9 @@ json_t *blitref_recordings_result(const blitref_recording_difference *d) {
     blitref_add_note(&result, "worst", "frame %" PRId64 " against frame %" PRId64,
                      d->pairs[d->worst].reference, d->pairs[d->worst].capture);
     blitref_note_difference(&result, &d->worst_difference);
-    if (d->reference.lossy || d->capture.lossy)
-        blitref_add_note(&result, "next",
-                         "one is lossy: give a --tolerance, or `verify` it against its scene");
+    blitref_add_note(&result, "next",
+                     d->reference.lossy || d->capture.lossy
+                         ? "one is lossy: `blitref verify` on the same two allows for that"
+                         : "`blitref verify` on the same two says why they differ");
     return result;
 }

@@ -36,6 +36,8 @@ json_t *blitref_difference_json(const blitref_difference *difference);
 void blitref_note_difference(json_t **result, const blitref_difference *d);
 /* Sets "capture". */
 void blitref_add_traits(json_t **result, const blitref_capture_traits *traits);
+/* Sets "pictures". With `allowed`, a note says what two pictures were allowed. */
+void blitref_add_pair_terms(json_t **result, const blitref_pair_terms *pair, bool allowed);
 json_t *blitref_source_json(const blitref_source_info *source);
 void blitref_note_source(json_t **result, const char *name, const blitref_source_info *source);
 

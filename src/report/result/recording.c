@@ -86,6 +86,26 @@ static void note_loss(json_t **result, const blitref_recording *r) {
                                                   : "as tagged");
 }
 
+/* Against a picture or a recording of the original. */
+static void describe_pair(json_t **result, const blitref_scene *original, const blitref_recording *r) {
+    blitref_timing timing = r->timing;
+    timing.leading = timing.trailing = 0;
+    if (blitref_scene_is_recorded(original))
+        note_timing(result, &timing);
+    if (r->timing.leading || r->timing.trailing)
+        blitref_add_note(
+            result, "outside",
+            "the original shows frames %" PRId64 " to %" PRId64 " of the port, and the others are not judged",
+            r->first_index + r->timing.leading, r->first_index + r->frame_count - 1 - r->timing.trailing);
+    *result = blitref_json_set(*result, "frames_between", json_integer(r->frames_between));
+    if (r->frames_between)
+        blitref_add_note(result, "between",
+                         "%" PRId64
+                         " frames fall between two of the original's; what moves in them was not checked",
+                         r->frames_between);
+    blitref_add_pair_terms(result, &r->pair, !r->exact && r->allowance == 0);
+}
+
 json_t *blitref_recording_result(const blitref_scene *scene, const blitref_recording *recording) {
     /* clang-format off */
     json_t *result = blitref_result_start("recording", json_pack("{ss sn sn ss? sb so sI sI s[oo] s[II] so sb so so}",
@@ -107,7 +127,10 @@ json_t *blitref_recording_result(const blitref_scene *scene, const blitref_recor
     blitref_add_readings(&result, &recording->readings);
     blitref_add_causes(&result, scene, &recording->causes, recording->spans, recording->first_index);
     blitref_add_blind_spots(&result, scene, &recording->blind_spots);
-    note_timing(&result, &recording->timing);
+    if (recording->pair.pictures)
+        describe_pair(&result, scene, recording);
+    else
+        note_timing(&result, &recording->timing);
     add_unseen(&result, recording);
     note_loss(&result, recording);
     blitref_add_traits(&result, &recording->traits);

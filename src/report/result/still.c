@@ -45,27 +45,15 @@ static void describe_still(json_t **result, const blitref_verification *found,
 }
 
 static void describe_pictures(json_t **result, const blitref_verification *found) {
-    const blitref_pair_terms *pair = &found->pair;
     const size_t count = found->causes.count;
     const int32_t findings = count ? found->causes.items[count - 1].group + 1 : 0;
-    *result = blitref_json_set(*result, "pictures",
-                               json_pack("{ss sb si}", "framed", pair->original_framed ? "original" : "port",
-                                         "lossy", pair->lossy, "allowance", pair->allowance));
     if (findings)
         blitref_set_summary(result, "%d finding%s", findings, blitref_plural(findings));
     else
         blitref_set_summary(result, "%s", found->check.exact ? "exact" : "within the allowance");
-    if (pair->original_framed)
-        blitref_add_note(result, "framed", "the original is the larger picture, so places are the port's");
-    if (pair->allowance > 0 && !found->check.exact)
-        blitref_add_note(
-            result, "allowed",
-            pair->lossy
-                ? "%d levels in the mean of 8x8 pixels, and more on edges, since a picture was scaled or "
-                  "encoded. That could hide another filter, a shift of a pixel, or a faint sprite."
-                : "%d levels, and lone pixels, as between two GPUs. That could hide a slightly "
-                  "wrong alpha or tint.",
-            pair->allowance);
+    if (found->time_found)
+        blitref_add_note(result, "time", "the original's frame %.10g fits best", found->moment.t);
+    blitref_add_pair_terms(result, &found->pair, !found->check.exact);
 }
 
 json_t *blitref_still_result(const blitref_scene *scene, const blitref_verification *found,

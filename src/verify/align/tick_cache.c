@@ -4,6 +4,7 @@
 #include "base/box.h"
 #include "blitref/recording.h"
 #include "raster/state.h"
+#include "scene/scene.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -68,10 +69,14 @@ static blitref_status list_time(const blitref_tick_cache *cache, double t, blitr
 
 /* Ticks are told apart by their draw lists, so none is drawn for this. */
 static blitref_status list_up_to(blitref_tick_cache *cache, int64_t tick) {
+    const blitref_recorder *recorder = &cache->checker->scene->recorder;
     for (; cache->known <= tick; cache->known++) {
-        BLITREF_TRY(list_time(cache, (double)cache->known, &cache->lists[cache->known % 2]));
+        if (!recorder->repeats)
+            BLITREF_TRY(list_time(cache, (double)cache->known, &cache->lists[cache->known % 2]));
         cache->work += QUAD_WORK * (int64_t)cache->lists[cache->known % 2].count;
-        if (cache->known == 0 || blitref_lists_alike(&cache->lists[0], &cache->lists[1]))
+        if (cache->known == 0 ||
+            (recorder->repeats ? recorder->repeats(recorder->context, cache->known)
+                               : blitref_lists_alike(&cache->lists[0], &cache->lists[1])))
             continue;
         BLITREF_TRY(
             BLITREF_RESERVE(cache->firsts, cache->picture_capacity, cache->picture_count + 1, cache->err));

@@ -52,7 +52,7 @@ static blitref_region flood(const blitref_error_cells *cells, int32_t first, int
     return region;
 }
 
-blitref_status blitref_regions_find(const blitref_error_cells *cells, blitref_difference *difference,
+blitref_status blitref_regions_list(const blitref_error_cells *cells, blitref_region_list *list,
                                     blitref_error *err) {
     const int32_t count = cells->across * cells->down;
     int32_t *pending = malloc((size_t)count * sizeof *pending);
@@ -62,10 +62,19 @@ blitref_status blitref_regions_find(const blitref_error_cells *cells, blitref_di
         if (!cells->items[i].pixels)
             continue;
         const blitref_region region = flood(cells, i, pending);
-        BLITREF_RANK(difference->regions, difference->region_count, BLITREF_MAX_REGIONS, region,
-                     squared_error, >);
-        difference->total_regions++;
+        BLITREF_RANK(list->items, list->count, list->room, region, squared_error, >);
+        list->total++;
     }
     free(pending);
+    return BLITREF_OK;
+}
+
+blitref_status blitref_regions_find(const blitref_error_cells *cells, blitref_difference *difference,
+                                    blitref_error *err) {
+    blitref_region_list list = {difference->regions, BLITREF_MAX_REGIONS, difference->region_count,
+                                difference->total_regions};
+    BLITREF_TRY(blitref_regions_list(cells, &list, err));
+    difference->region_count = list.count;
+    difference->total_regions = list.total;
     return BLITREF_OK;
 }

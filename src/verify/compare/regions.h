@@ -24,6 +24,16 @@ typedef struct blitref_error_cells {
 blitref_status blitref_regions_find(const blitref_error_cells *cells, blitref_difference *difference,
                                     blitref_error *err);
 
+typedef struct blitref_region_list {
+    blitref_region *items; /* those with the most squared error, worst first */
+    size_t room, count;
+    int64_t total;
+} blitref_region_list;
+
+/* The same for a list of any length. */
+blitref_status blitref_regions_list(const blitref_error_cells *cells, blitref_region_list *list,
+                                    blitref_error *err);
+
 /* Empty cells over a box. The caller frees `items`. */
 blitref_status blitref_error_cells_create(blitref_box box, blitref_error_cells *cells, blitref_error *err);
 

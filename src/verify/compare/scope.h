@@ -5,6 +5,8 @@
 #include "base/image.h"
 #include "blitref/compare.h"
 
+#include <stdlib.h>
+
 typedef struct blitref_scope {
     int32_t width, height;
     blitref_box box; /* the crop, or everything */
@@ -23,6 +25,11 @@ void blitref_scope_free(blitref_scope *scope);
 static inline bool blitref_scope_sees(const blitref_scope *scope, int32_t x, int32_t y) {
     return scope->seen ? scope->seen[(size_t)y * (size_t)scope->width + (size_t)x]
                        : blitref_box_contains(scope->box, (blitref_box){x, y, 1, 1});
+}
+
+/* The greatest difference of the first three bytes of two pixels. */
+static inline int32_t blitref_rgb_distance(const uint8_t *a, const uint8_t *b) {
+    return blitref_max(blitref_max(abs(a[0] - b[0]), abs(a[1] - b[1])), abs(a[2] - b[2]));
 }
 
 #endif

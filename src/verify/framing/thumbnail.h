@@ -26,6 +26,17 @@ static inline size_t blitref_block_plane(const blitref_thumbnail_layout *layout,
     return layout->cells + (size_t)channel * layout->blocks;
 }
 
+enum { BLITREF_BLOCK_SAMPLES = 7 };
+
+/* Where a block's three samples and its four cells are. On the screen's edge a cell may be listed twice. */
+static inline void blitref_block_samples(const blitref_thumbnail_layout *layout, int32_t column, int32_t row,
+                                         size_t samples[BLITREF_BLOCK_SAMPLES]) {
+    for (int32_t i = 0; i < BLITREF_BLOCK_SAMPLES; i++)
+        samples[i] = i < 3 ? blitref_block_plane(layout, i) + (size_t)(row * layout->block_columns + column)
+                           : (size_t)(blitref_min(2 * row + (i - 3) / 2, layout->rows - 1) * layout->columns +
+                                      blitref_min(2 * column + (i - 3) % 2, layout->columns - 1));
+}
+
 /* Of the screen that fills `viewport`, at whatever size. */
 blitref_status blitref_thumbnail_of_image(const blitref_thumbnail_layout *layout, const blitref_image *image,
                                           blitref_box viewport, uint8_t *thumbnail, blitref_error *err);

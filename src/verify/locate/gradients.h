@@ -2,9 +2,7 @@
 #ifndef BLITREF_VERIFY_LOCATE_GRADIENTS_H
 #define BLITREF_VERIFY_LOCATE_GRADIENTS_H
 
-#include "base/image.h"
-
-#include <stdlib.h>
+#include "verify/compare/scope.h"
 
 /* sums[y * (width + 1) + x] is the sum of all values above row y and left of column x. */
 typedef struct blitref_area_table {
@@ -74,10 +72,6 @@ typedef struct blitref_sprite_points {
 blitref_status blitref_sprite_points_find(const blitref_texture *texture, blitref_sprite_points *points,
                                           blitref_error *err);
 void blitref_sprite_points_free(blitref_sprite_points *points);
-
-static inline int32_t blitref_rgb_distance(const uint8_t *a, const uint8_t *b) {
-    return blitref_max(blitref_max(abs(a[0] - b[0]), abs(a[1] - b[1])), abs(a[2] - b[2]));
-}
 
 static inline double blitref_rgb_luma(const uint8_t *rgb) {
     return (rgb[0] + 2 * rgb[1] + rgb[2]) * 0.25;

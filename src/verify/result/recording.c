@@ -4,9 +4,11 @@
 #include "base/array.h"
 #include "base/engine.h"
 #include "formats/source/source.h"
+#include "scene/scene.h"
 #include "verify/coverage/recording.h"
 #include "verify/diagnose/recording/spans.h"
 #include "verify/result/framing_causes.h"
+#include "verify/result/picture_pair.h"
 #include "verify/result/timing_causes.h"
 #include "verify/thresholds.h"
 
@@ -244,6 +246,8 @@ blitref_status blitref_watch_recording(const blitref_scene *scene, blitref_sourc
     *recording = (blitref_recording){0};
     blitref_recording_options given = options ? *options : (blitref_recording_options){0};
     BLITREF_TRY(check_options(scene, &given, err));
+    if (scene->is_picture && !watcher)
+        return blitref_verify_recorded_pair(scene, source, &given, recording, err);
     blitref_followed *readings[2] = {0};
     blitref_status status = blitref_follow(scene, source, &given, watcher, &readings[0], err);
     /* Only the reading that fits better is judged: no cause would explain the other, and seeking one is slow.

@@ -5,11 +5,11 @@
 #include "verify/compare/compare.h"
 #include "verify/diagnose/groups.h"
 #include "verify/diagnose/moment.h"
-#include "verify/diagnose/picture/pair.h"
 #include "verify/framing/capture.h"
 #include "verify/framing/native.h"
 #include "verify/result/framing_causes.h"
 #include "verify/result/hidden_loss.h"
+#include "verify/result/picture_pair.h"
 #include "verify/result/readings.h"
 
 #include <stdlib.h>
@@ -232,7 +232,7 @@ blitref_status blitref_verify(const blitref_scene *scene, const blitref_picture 
                               const blitref_verify_options *options, blitref_verification *result,
                               blitref_error *err) {
     if (scene->is_picture)
-        return blitref_verify_pictures(scene, picture, options, result, err);
+        return blitref_verify_pictures(scene, picture, t, options, result, err);
     *result = (blitref_verification){0};
     still s = {scene, picture, options ? *options : (blitref_verify_options){0}, .err = err, .given_time = t};
     blitref_status status = run(&s, t, result);

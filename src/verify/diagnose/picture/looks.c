@@ -1,313 +1,300 @@
-/* Whether what a region shows has stayed in its place, and is softer, tinted, fainter, gone, new or something
- * else. */
+/* Whether what a region shows has stayed in its place, and is tinted, fainter, gone, new or something else.
+ */
+#include "verify/diagnose/picture/diagnose.h"
 #include "verify/diagnose/picture/region.h"
+#include "verify/median.h"
 
-#include <math.h>
-#include <stdio.h>
+enum { SHORTEST_OUTLINE = 16 };
 
-enum { LOOKED_AT = 20000, OUTSIDE = 2 };
+/* Under this gain, a sprite's edges are gone. */
+static const double faintest = 0.075;
 
-/* A colour law is stated if it removes this share of the error. */
-static const double least_explained = 0.85;
+typedef struct color_law {
+    blitref_lanes gains; /* from the original to the port */
+    double share;        /* of the evidence that it accounts for */
+} color_law;
 
-/* Something is gone if under this share of its edges remains, and its border is under this share of what it
- * was. */
-static const double most_remaining = 0.1, most_border = 0.3;
+static blitref_lanes saturated(const blitref_picture_pair *pair, blitref_lanes color) {
+    const float grey = blitref_color_dot(color, (blitref_lanes){77, 150, 29}) / 256;
+    return pair->framing.terms.lossy ? (color - grey) / BLITREF_LOSSY_SATURATION + grey : color;
+}
 
-typedef struct edge_sums {
-    double expected, port, both; /* products of the gradients, over the pixels that are wrong */
-    double count;
-} edge_sums;
+static blitref_lanes as_compared(const blitref_picture_pair *pair, blitref_lanes color) {
+    const float grey = blitref_color_dot(color, (blitref_lanes){77, 150, 29}) / 256;
+    return pair->framing.terms.lossy ? (color - grey) * BLITREF_LOSSY_SATURATION + grey : color;
+}
 
-static edge_sums sum_edges(const blitref_pair_regions *regions, blitref_box box, double reach) {
-    const blitref_picture_pair *pair = regions->pair;
-    const int32_t step = blitref_region_step(box, LOOKED_AT), margin = (int32_t)ceil(reach);
-    edge_sums sums = {1e-9, 1e-9};
-    for (int32_t y = box.y; y < box.y + box.height; y += step)
-        for (int32_t x = box.x; x < box.x + box.width; x += step) {
-            if (!blitref_pair_error(pair, x, y) ||
-                !blitref_box_contains(blitref_image_box(&pair->port),
-                                      (blitref_box){x - margin, y - margin, 2 * margin + 1, 2 * margin + 1}))
-                continue;
-            const blitref_edge_slope a = blitref_gradient_at(&regions->expected, x + 0.5, y + 0.5, reach,
-                                                             reach),
-                                     b = blitref_gradient_at(&regions->port, x + 0.5, y + 0.5, reach, reach);
-            sums.expected += a.x * a.x + a.y * a.y;
-            sums.port += b.x * b.x + b.y * b.y;
-            sums.count++;
-            sums.both += a.x * b.x + a.y * b.y;
+/* The port's pixels are the original's times a gain for each channel, as under an opaque sprite's tint. The
+ * pixels that are most wrong weigh most, since those on a soft edge are only partly the sprite's. */
+static color_law fit_pixel_gains(const blitref_region_evidence *e) {
+    color_law law = {{1, 1, 1}};
+    for (int32_t pass = 0; pass < 4; pass++) {
+        blitref_lanes squares = {1, 1, 1, 1}, products = squares;
+        double all = 1e-9, removed = 0;
+        for (const blitref_wrong_pixel *p = e->pixels; p < e->pixels + e->pixel_count; p++) {
+            const blitref_lanes from = saturated(e->pair, p->in[0]), to = saturated(e->pair, p->in[1]);
+            const float miss = blitref_color_distance(
+                as_compared(e->pair, blitref_lanes_saturate(from * law.gains)), p->in[1]);
+            const float close = blitref_closeness(miss - p->allowance / 2, 0.4F * p->error);
+            const float weight = p->error * (pass ? close + 0.02F : 1);
+            squares += from * from * weight;
+            products += from * to * weight;
+            all += p->error * p->error;
+            removed += p->error * p->error * close;
         }
-    return sums;
+        law = (color_law){products / squares, removed / all};
+    }
+    return law;
 }
 
-static double change_of(edge_sums sums) {
-    return sums.expected + sums.port - 2 * sums.both + 1e-9;
-}
-
-/* The mean squared gradient of what lies around the box. */
-static double detail_around(const blitref_pair_regions *regions, blitref_box box) {
-    enum { MARGIN = 12 };
-    const blitref_box screen = blitref_image_box(&regions->pair->port);
-    const blitref_box outer = blitref_box_intersect(
-        (blitref_box){box.x - MARGIN, box.y - MARGIN, box.width + 2 * MARGIN, box.height + 2 * MARGIN},
-        (blitref_box){2, 2, screen.width - 4, screen.height - 4});
-    const int32_t step = blitref_region_step(outer, LOOKED_AT);
-    double sum = 0, count = 1;
-    for (int32_t y = outer.y; y < outer.y + outer.height; y += step)
-        for (int32_t x = outer.x; x < outer.x + outer.width; x += step) {
-            if (blitref_box_contains((blitref_box){box.x - 2, box.y - 2, box.width + 4, box.height + 4},
-                                     (blitref_box){x, y, 1, 1}))
+/* The edges that are stronger in one picture are those of the other times a gain: one for all channels, as
+ * under another alpha, or one for each. The gains are from that picture to the other. */
+static color_law fit_edge_gains(const blitref_region_evidence *e, blitref_side stronger, bool each) {
+    color_law law = {{0}};
+    for (int32_t pass = 0; pass < 4; pass++) {
+        blitref_lanes squares = {1e-6F, 1e-6F, 1e-6F, 1}, products = squares;
+        double all = 1e-9, removed = 0;
+        for (const blitref_changed_edge *edge = e->edges; edge < e->edges + e->edge_count; edge++) {
+            if (!each && edge->stronger != stronger)
                 continue;
-            const blitref_edge_slope g = blitref_gradient_at(&regions->port, x + 0.5, y + 0.5, 1.5, 1.5);
-            sum += g.x * g.x + g.y * g.y;
-            count++;
+            const blitref_color_gradient from = {saturated(e->pair, edge->in[stronger].x),
+                                                 saturated(e->pair, edge->in[stronger].y)},
+                                         to = {saturated(e->pair, edge->in[!stronger].x),
+                                               saturated(e->pair, edge->in[!stronger].y)};
+            const float change = blitref_gradient_energy(blitref_gradient_less(edge->in[0], edge->in[1]));
+            const float miss = blitref_gradient_energy(
+                (blitref_color_gradient){as_compared(e->pair, from.x * law.gains - to.x),
+                                         as_compared(e->pair, from.y * law.gains - to.y)});
+            const float close = blitref_closeness(miss, 0.2F * change),
+                        weight = (pass ? close + 0.05F : 1) / sqrtf(change);
+            squares += (from.x * from.x + from.y * from.y) * weight;
+            products += (from.x * to.x + from.y * to.y) * weight;
+            all += sqrtf(change);
+            removed += sqrtf(change) * close;
         }
-    return sum / count;
+        const float one = (products[0] + products[1] + products[2]) / (squares[0] + squares[1] + squares[2]);
+        law = (color_law){each ? products / squares : blitref_lanes_all(one), removed / all};
+    }
+    return law;
 }
 
-static double mean_at(const blitref_area_table *table, int32_t x, int32_t y, int32_t reach) {
-    const blitref_box box =
-        blitref_box_intersect((blitref_box){x - reach, y - reach, 2 * reach + 1, 2 * reach + 1},
-                              (blitref_box){0, 0, table->width, table->height});
-    return blitref_table_sum(table, box) / (double)blitref_box_area(box);
+typedef struct looks {
+    const blitref_region_evidence *evidence;
+    blitref_region_outline outline;
+    blitref_side stronger; /* the picture that has more of the changed edges... */
+    double lead_share;     /* ...and its share of them */
+    double brighter;       /* from -1, if the port is darker all over, to 1 */
+    double likeness;       /* the median cosine between the two pictures' changed edges */
+    color_law tint, fade, shift;
+} looks;
+
+static void measure(looks *l) {
+    const blitref_region_evidence *e = l->evidence;
+    double weights[BLITREF_SIDES] = {1e-9, 1e-9}, sum = 0, size = 1e-9;
+    for (const blitref_changed_edge *edge = e->edges; edge < e->edges + e->edge_count; edge++)
+        weights[edge->stronger] +=
+            sqrtf(blitref_gradient_energy(blitref_gradient_less(edge->in[0], edge->in[1])));
+    l->stronger = weights[BLITREF_PORT] > weights[BLITREF_ORIGINAL] ? BLITREF_PORT : BLITREF_ORIGINAL;
+    l->lead_share = weights[l->stronger] / (weights[0] + weights[1]);
+    for (const blitref_wrong_pixel *p = e->pixels; p < e->pixels + e->pixel_count; p++) {
+        sum += blitref_color_dot(p->in[1] - p->in[0], blitref_lanes_all(1));
+        size += blitref_color_dot(blitref_lanes_abs(p->in[1] - p->in[0]), blitref_lanes_all(1));
+    }
+    l->brighter = sum / size;
+    double cosines[BLITREF_EVIDENCE_SAMPLES] = {0};
+    for (int32_t i = 0; i < e->edge_count; i++) {
+        const blitref_color_gradient *in = e->edges[i].in;
+        cosines[i] = blitref_gradient_dot(in[0], in[1]) /
+                     sqrtf(blitref_gradient_energy(in[0]) * blitref_gradient_energy(in[1]) + 1);
+    }
+    l->likeness = blitref_median(cosines, (size_t)blitref_max(e->edge_count, 1));
+    l->tint = fit_pixel_gains(e);
+    l->fade = fit_edge_gains(e, l->stronger, false);
+    l->shift = fit_edge_gains(e, l->stronger, true);
 }
 
-/* The difference is the one's fine detail, or blurring both takes it away and one has much less detail. */
-bool blitref_find_other_sharpness(const blitref_pair_regions *regions, blitref_box box, bool in_place,
-                                  blitref_region_finding *finding) {
-    const int32_t step = blitref_region_step(box, LOOKED_AT);
-    double sharp = 1e-9, blurred = 0, detail[2] = {1e-9, 1e-9}, shared = 0, lost[2] = {0};
-    for (int32_t y = box.y; y < box.y + box.height; y += step)
-        for (int32_t x = box.x; x < box.x + box.width; x += step) {
-            if (!blitref_pair_error(regions->pair, x, y))
-                continue;
-            const double a = mean_at(&regions->expected, x, y, 0), b = mean_at(&regions->port, x, y, 0);
-            const double fine_a = a - mean_at(&regions->expected, x, y, 1),
-                         fine_b = b - mean_at(&regions->port, x, y, 1);
-            const double rest = mean_at(&regions->expected, x, y, 3) - mean_at(&regions->port, x, y, 3);
-            sharp += (a - b) * (a - b);
-            blurred += rest * rest;
-            detail[0] += fine_a * fine_a;
-            detail[1] += fine_b * fine_b;
-            shared += fine_a * fine_b;
-            lost[0] += (a - b) * fine_a;
-            lost[1] += (b - a) * fine_b;
-        }
-    const edge_sums coarse = sum_edges(regions, box, 4);
-    const double ratio = fmin(detail[0], detail[1]) / fmax(detail[0], detail[1]);
-    const bool alike = blurred <= 0.08 * sharp && shared >= 0.3 * sqrt(detail[0] * detail[1]) &&
-                       change_of(coarse) <= 0.12 * fmax(coarse.expected, coarse.port);
-    const int32_t finer = detail[1] > detail[0];
-    const bool blurs = lost[finer] > 0.35 * sqrt(sharp * detail[finer]) && ratio < 0.95 &&
-                       change_of(coarse) <= 0.01 * coarse.expected;
-    if (in_place ? ratio > 0.8 : !alike || (ratio > 0.6 && !blurs))
+static void add_presence(blitref_side has_it, blitref_region_findings *findings) {
+    if (has_it == BLITREF_ORIGINAL)
+        blitref_add_finding(
+            findings,
+            (blitref_cause){
+                BLITREF_CAUSE_MISSING,
+                .hint = "Check that its picture loads, and that it is not culled, clipped or covered."},
+            "has something in the original that the port lacks");
+    else
+        blitref_add_finding(
+            findings,
+            (blitref_cause){BLITREF_CAUSE_EXTRA,
+                            .hint = "Look for a draw too many, or one that should be hidden."},
+            "has something in the port that the original lacks");
+}
+
+static void add_replaced(blitref_region_findings *findings) {
+    blitref_add_finding(
+        findings,
+        (blitref_cause){BLITREF_CAUSE_REPLACED,
+                        .hint = "Check which picture, frame or glyph is drawn there, and how it is turned."},
+        "shows one thing in the original and another in the port");
+}
+
+static void add_tint(blitref_lanes gains, blitref_region_findings *findings) {
+    blitref_cause cause = {BLITREF_CAUSE_TINT, .hint = "Check the colour that the sprite is multiplied by."};
+    cause.amount_count = fmaxf(fmaxf(gains[0], gains[1]), gains[2]) < 1.03F ? 3 : 0;
+    for (int32_t c = 0; c < 3; c++)
+        cause.amounts[c] = blitref_clamp(lroundf(255 * gains[c]), 0, 255);
+    findings->gains = findings->count ? findings->gains : gains;
+    blitref_add_finding(findings, cause,
+                        "has its red, green and blue at %.0f%%, %.0f%% and %.0f%% in the port",
+                        100.0 * gains[0], 100.0 * gains[1], 100.0 * gains[2]);
+}
+
+static void add_alpha(const looks *l, blitref_region_findings *findings) {
+    const bool fainter = l->stronger == BLITREF_ORIGINAL;
+    const float gain = fainter ? l->fade.gains[0] : 1 / l->fade.gains[0];
+    findings->gains = findings->count ? findings->gains : blitref_lanes_all(gain);
+    blitref_add_finding(
+        findings, (blitref_cause){BLITREF_CAUSE_ALPHA, .hint = "Check the sprite's alpha, and its parents'."},
+        "is %s in the port: about %.0f%% as opaque", fainter ? "fainter" : "stronger",
+        5 * round(20.0 * gain));
+}
+
+/* Only one picture has something there: the other has none of its edges, goes on as it was across the
+ * outline, and has no more detail inside than around. */
+static bool test_presence(const looks *l, blitref_region_findings *findings) {
+    const blitref_region_outline *o = &l->outline;
+    const blitref_side bare = !l->stronger;
+    if (l->fade.share < 0.65 || l->fade.gains[0] > faintest || l->lead_share < 0.85 ||
+        o->smooth[bare] < 0.75 || o->smooth[l->stronger] > 0.1 || o->inside[bare] > 1.25 * o->around + 3)
         return false;
-    finding->cause = (blitref_cause){
-        BLITREF_CAUSE_FILTER,
-        .hint =
-            "Check the sampler's filter, the texture's size, and whether the sprite lies on whole pixels."};
-    snprintf(finding->what, sizeof finding->what, "is %s in the port",
-             detail[1] < detail[0] ? "softer" : "sharper");
+    add_presence(l->stronger, findings);
     return true;
 }
 
-/* Each channel of the port is gain * the original's + lift. */
-typedef struct color_law {
-    double gain[3], lift[3];
-    double miss; /* the mean, in levels, with the worst cut off */
-} color_law;
-
-/* A tint has a gain for each channel and no lift. Alpha has one gain, and lifts towards what lies behind. */
-static bool fit_law(const blitref_picture_pair *pair, blitref_box box, bool tint, color_law *law) {
-    const int32_t step = blitref_region_step(box, LOOKED_AT);
-    double explained = 0, all = 1;
-    for (int32_t pass = 0; pass < 4; pass++) {
-        double n = 1e-9, a[3] = {0}, b[3] = {0}, aa[3] = {0}, ab[3] = {0}, spread = 1e-9, together = 0;
-        explained = 0, all = 1, law->miss = 0;
-        for (int32_t y = box.y; y < box.y + box.height; y += step)
-            for (int32_t x = box.x; x < box.x + box.width; x += step) {
-                const int32_t error = blitref_pair_error(pair, x, y);
-                const uint8_t *from = blitref_image_at(&pair->expected, x, y),
-                              *to = blitref_image_at(&pair->port, x, y);
-                double miss = 0;
-                for (int32_t c = 0; error && pass && c < 3; c++)
-                    miss = fmax(miss, fabs(fmin(law->gain[c] * from[c] + law->lift[c], 255) - to[c]));
-                const double allowed = pair->terms.lossy ? pair->terms.allowance + 0.3 * error
-                                                         : fmax(pair->terms.allowance, 0.2 * error);
-                const double weight = error / (1 + 4 * miss * miss / (allowed * allowed + 1));
-                all += error;
-                explained += miss <= allowed ? error : 0;
-                law->miss += error * fmin(miss, allowed);
-                n += weight;
-                for (int32_t c = 0; error && c < 3; c++) {
-                    a[c] += weight * from[c];
-                    b[c] += weight * to[c];
-                    aa[c] += weight * from[c] * from[c];
-                    ab[c] += weight * from[c] * to[c];
-                }
-            }
-        for (int32_t c = 0; c < 3; c++) {
-            spread += aa[c] - a[c] * a[c] / n;
-            together += ab[c] - a[c] * b[c] / n;
+/* The port's pixels are the original's with their channels in another order. */
+static bool test_channel_order(const blitref_region_evidence *e, blitref_region_findings *findings) {
+    for (int32_t order = 1; order < BLITREF_CHANNEL_ORDERS; order++) {
+        double all = 1e-9, removed = 0;
+        for (const blitref_wrong_pixel *p = e->pixels; p < e->pixels + e->pixel_count; p++) {
+            const blitref_lanes from = saturated(e->pair, p->in[0]);
+            const blitref_lanes ordered = {from[blitref_channel_source(order, 0)],
+                                           from[blitref_channel_source(order, 1)],
+                                           from[blitref_channel_source(order, 2)]};
+            all += p->error;
+            removed +=
+                p->error * blitref_closeness(blitref_color_distance(as_compared(e->pair, ordered), p->in[1]) -
+                                                 p->allowance / 2,
+                                             0.4F * p->error);
         }
-        for (int32_t c = 0; c < 3; c++) {
-            law->gain[c] = !tint ? together / spread : aa[c] > 16 * n ? ab[c] / aa[c] : 1;
-            law->lift[c] = tint ? 0 : (b[c] - law->gain[c] * a[c]) / n;
-        }
-        if (!tint && spread < 100 * n) /* in one flat colour any gain has its lift */
-            return false;
+        if (removed < 0.85 * all)
+            continue;
+        blitref_add_finding(findings,
+                            (blitref_cause){BLITREF_CAUSE_CHANNEL_SWAP,
+                                            .hint = "Check RGBA against BGRA in its texture and its tint."},
+                            "has the original's channels in the order %s", blitref_channel_order_name(order));
+        return true;
     }
-    law->miss /= all;
-    return explained >= least_explained * all;
+    return false;
 }
 
-/* How abruptly each picture changes from just inside the region's outline to just outside it. */
-typedef struct outline {
-    double expected, port, error; /* means, in levels; the last is the error just inside */
-    int32_t count;
-} outline;
-
-static void follow_line(const blitref_picture_pair *pair, blitref_box box, int32_t line, int32_t side,
-                        int32_t least, outline *found) {
-    const int32_t dx = side == 0 ? 1 : side == 1 ? -1 : 0, dy = side == 2 ? 1 : side == 3 ? -1 : 0;
-    int32_t x = dx ? (dx > 0 ? box.x : box.x + box.width - 1) : line,
-            y = dy ? (dy > 0 ? box.y : box.y + box.height - 1) : line;
-    while (blitref_box_contains(box, (blitref_box){x, y, 1, 1}) && blitref_pair_error(pair, x, y) < least)
-        x += dx, y += dy;
-    const blitref_box screen = blitref_image_box(&pair->port),
-                      out = {x - OUTSIDE * dx, y - OUTSIDE * dy, 1, 1};
-    if (!blitref_box_contains(box, (blitref_box){x, y, 1, 1}) || !blitref_box_contains(screen, out))
-        return;
-    if (blitref_box_contains(screen, (blitref_box){x + dx, y + dy, 1, 1}) &&
-        blitref_pair_error(pair, x + dx, y + dy) > blitref_pair_error(pair, x, y))
-        x += dx, y += dy;
-    found->expected += blitref_rgb_distance(blitref_image_at(&pair->expected, x, y),
-                                            blitref_image_at(&pair->expected, out.x, out.y));
-    found->port += blitref_rgb_distance(blitref_image_at(&pair->port, x, y),
-                                        blitref_image_at(&pair->port, out.x, out.y));
-    found->error += blitref_pair_error(pair, x, y);
-    found->count++;
+/* An alpha makes all of a sprite's edges weaker by one gain, its outline too. On black a grey tint does the
+ * same, and so does any tint of a sprite that has one colour, nearly. */
+static bool test_tint_and_alpha(const looks *l, blitref_region_findings *findings) {
+    const blitref_region_outline *o = &l->outline;
+    const bool lossy = l->evidence->pair->framing.terms.lossy;
+    const double gain = l->fade.gains[0],
+                 angle = l->stronger == BLITREF_ORIGINAL ? o->angle : M_PI / 2 - o->angle;
+    const bool outline_agrees = o->angle_share >= 0.6 && fabs(angle - atan(gain)) < 0.1;
+    const bool faded = gain > (outline_agrees ? faintest : 2 * faintest) && gain < 0.93 &&
+                       l->lead_share >= 0.7 && l->fade.share >= (outline_agrees ? 0.28 : 0.7) &&
+                       l->fade.share >= l->shift.share - (lossy ? 0.2 : 0.1);
+    const blitref_lanes gains = l->tint.gains;
+    const bool tinted = l->tint.share >= (faded                   ? fmax(0.75, l->fade.share - 0.1)
+                                          : l->shift.share >= 0.6 ? 0.85
+                                                                  : 0.9) &&
+                        fmaxf(fmaxf(gains[0], gains[1]), gains[2]) > faintest &&
+                        (l->fade.share < 0.5 || gain > faintest);
+    const bool alpha_first = faded && l->fade.share >= fmax(l->shift.share - 0.02, l->tint.share - 0.3);
+    if (alpha_first)
+        add_alpha(l, findings);
+    if (tinted)
+        add_tint(gains, findings);
+    if (faded && !alpha_first)
+        add_alpha(l, findings);
+    return faded || tinted;
 }
 
-static outline outline_of(const blitref_picture_pair *pair, blitref_box box, int32_t least) {
-    outline found = {0};
-    for (int32_t side = 0; side < 4; side++)
-        for (int32_t i = 0; i < (side < 2 ? box.height : box.width); i++)
-            follow_line(pair, box, (side < 2 ? box.y : box.x) + i, side, least, &found);
-    const double count = blitref_max(found.count, 1);
-    return (outline){found.expected / count, found.port / count, found.error / count, found.count};
+/* The edges of one picture are not in the other, and no move brings them there. With no layers, a sprite that
+ * is replaced gives the pixels of one that is gone from a busy backdrop, or that covers one. */
+static bool test_unlikeness(const looks *l, blitref_region_findings *findings) {
+    const blitref_region_outline *o = &l->outline;
+    const bool unrelated = l->likeness < 0.2 && fmin(o->inside[0], o->inside[1]) > 2 * o->around + 3;
+    if ((!unrelated && (l->fade.share < 0.25 || l->fade.gains[0] > 0.3)) ||
+        (l->tint.share >= 0.75 && l->fade.share < 0.7))
+        return false;
+    const blitref_side bare =
+        o->smooth[BLITREF_PORT] > o->smooth[BLITREF_ORIGINAL] ? BLITREF_PORT : BLITREF_ORIGINAL;
+    const bool one_sided = o->smooth[bare] > 4 * o->smooth[!bare] && o->inside[bare] < 1.25 * o->around + 3 &&
+                           l->fade.share >= 0.5 && l->fade.gains[0] < faintest;
+    if (one_sided)
+        add_presence(!bare, findings);
+    add_replaced(findings);
+    for (blitref_side side = 0; side < BLITREF_SIDES; side++)
+        if (!unrelated && !(one_sided && side != bare) &&
+            (o->smooth[side] < 0.65 || 3 * o->inside[!side] < o->inside[side]))
+            add_presence(side, findings);
+    return true;
 }
 
-typedef struct error_sums {
-    double mean, brighter; /* the second from -1, all darker, to 1 */
-} error_sums;
-
-static error_sums sum_errors(const blitref_picture_pair *pair, blitref_box box) {
-    const int32_t step = blitref_region_step(box, LOOKED_AT);
-    double sum = 1e-9, squares = 0, signed_sum = 0, size = 1e-9;
-    for (int32_t y = box.y; y < box.y + box.height; y += step)
-        for (int32_t x = box.x; x < box.x + box.width; x += step) {
-            const double error = blitref_pair_error(pair, x, y);
-            sum += error;
-            squares += error * error;
-            for (int32_t c = 0; error > 0 && c < 3; c++) {
-                const int32_t change =
-                    blitref_image_at(&pair->port, x, y)[c] - blitref_image_at(&pair->expected, x, y)[c];
-                signed_sum += change;
-                size += abs(change);
-            }
-        }
-    return (error_sums){squares / sum, signed_sum / size};
+static void add_unexplained(const char *lead, const char *what, blitref_region_findings *findings) {
+    const blitref_cause cause = {BLITREF_CAUSE_UNEXPLAINED, .lead = lead,
+                                 .hint =
+                                     "With the scene or a trace of the original, verify can prove a cause; "
+                                     "`blitref locate` builds a scene."};
+    blitref_add_finding(findings, cause, "%s", what);
 }
 
-static size_t find_color_law(const blitref_picture_pair *pair, blitref_box box,
-                             blitref_region_finding findings[2]) {
-    size_t count = 0;
-    color_law law = {{0}}, fade = law;
-    const bool tinted =
-        fit_law(pair, box, true, &law) && fmax(fmax(law.gain[0], law.gain[1]), law.gain[2]) > most_remaining;
-    const bool faded = fit_law(pair, box, false, &fade) && fade.gain[0] > most_remaining &&
-                       fabs(fade.gain[0] - 1) > most_remaining;
-    if (tinted && (!faded || law.miss <= 1.25 * fade.miss + 0.5)) {
-        blitref_cause *cause = &findings[0].cause;
-        *cause =
-            (blitref_cause){BLITREF_CAUSE_TINT, .hint = "Check the colour that the sprite is multiplied by."};
-        cause->amount_count = fmax(fmax(law.gain[0], law.gain[1]), law.gain[2]) < 1.03 ? 3 : 0;
-        for (int32_t c = 0; c < 3; c++)
-            cause->amounts[c] = fmin(round(255 * law.gain[c]), 255);
-        snprintf(findings[count++].what, sizeof findings->what,
-                 "has its red, green and blue at %.0f%%, %.0f%% and %.0f%% in the port", 100 * law.gain[0],
-                 100 * law.gain[1], 100 * law.gain[2]);
+static void add_lead(const looks *l, const blitref_region_move *move, blitref_region_findings *findings) {
+    const blitref_region_outline *o = &l->outline;
+    if (move)
+        add_unexplained(blitref_cause_name(move->kind),
+                        "has something that is only partly accounted for by a move", findings);
+    else if (l->tint.share >= 0.5 && fabs(l->brighter) > 0.9)
+        add_unexplained("tint", l->brighter > 0 ? "is brighter in the port" : "is darker in the port",
+                        findings);
+    else if (l->lead_share >= 0.7 && l->fade.gains[0] > faintest)
+        add_unexplained(
+            "alpha", l->stronger == BLITREF_ORIGINAL ? "is fainter in the port" : "is stronger in the port",
+            findings);
+    else if (o->smooth[BLITREF_PORT] > 0.5)
+        add_unexplained("missing", "lacks an outline that the original has", findings);
+    else if (o->smooth[BLITREF_ORIGINAL] > 0.5)
+        add_unexplained("extra", "has an outline that the original lacks", findings);
+    else
+        add_unexplained(NULL, "differs in a way that no test accounts for", findings);
+}
+
+blitref_status blitref_test_looks(const blitref_region_evidence *evidence, const blitref_region_move *lead,
+                                  blitref_region_findings *findings, blitref_error *err) {
+    looks l = {evidence};
+    BLITREF_TRY(blitref_measure_outline(evidence, &l.outline, err));
+    measure(&l);
+    const bool sized = l.outline.samples >= SHORTEST_OUTLINE && evidence->edge_count >= SHORTEST_OUTLINE;
+    if (sized && test_presence(&l, findings))
+        return BLITREF_OK;
+    if (sized && test_channel_order(evidence, findings)) {
+        test_tint_and_alpha(&l, findings);
+        return BLITREF_OK;
     }
-    if (faded && (!tinted || fade.miss <= 1.25 * law.miss + 0.5)) {
-        findings[count].cause =
-            (blitref_cause){BLITREF_CAUSE_ALPHA, .hint = "Check the sprite's alpha, and its parents'."};
-        snprintf(findings[count++].what, sizeof findings->what, "is %s in the port: about %.0f%% as opaque",
-                 fade.gain[0] < 1 ? "fainter" : "stronger", 5 * round(20 * fade.gain[0]));
-    }
-    return count;
-}
-
-static size_t find(blitref_region_finding *finding, blitref_cause_kind kind, const char *lead,
-                   const char *what, const char *hint) {
-    finding->cause = (blitref_cause){kind, .hint = hint, .lead = lead};
-    snprintf(finding->what, sizeof finding->what, "%s", what);
-    return 1;
-}
-
-size_t blitref_find_other_look(const blitref_pair_regions *regions, blitref_box box, bool may_have_moved,
-                               blitref_region_finding findings[2]) {
-    static const char to_prove[] = "With the scene or a trace of the original, verify can prove a cause; "
-                                   "`blitref locate` builds a scene.";
-    const blitref_picture_pair *pair = regions->pair;
-    const error_sums errors = sum_errors(pair, box);
-    const outline border =
-        outline_of(pair, box, blitref_max((int32_t)(errors.mean / 5), pair->terms.allowance + 1));
-    const edge_sums edges = sum_edges(regions, box, 1.5);
-    /* Of the edges that changed, the share that the port still has, and that the original had already. */
-    const double remaining = (edges.both - edges.port) / change_of(edges),
-                 present = (edges.both - edges.expected) / change_of(edges);
-    const bool sized = border.count >= 16 && blitref_min(box.width, box.height) >= 3;
-    /* What is left where something is gone looks like its surroundings. */
-    const double around = 2 * detail_around(regions, box) * edges.count;
-    const bool port_bare = edges.port < around + 0.02 * edges.expected,
-               original_bare = edges.expected < around + 0.02 * edges.port;
-    if (sized && port_bare && remaining < most_remaining && border.port < most_border * border.expected)
-        return find(findings, BLITREF_CAUSE_MISSING, NULL,
-                    "has something in the original that the port lacks",
-                    "Check that its picture loads, and that it is not culled, clipped or covered.");
-    if (sized && original_bare && present < most_remaining && border.expected < most_border * border.port)
-        return find(findings, BLITREF_CAUSE_EXTRA, NULL, "has something in the port that the original lacks",
-                    "Look for a draw too many, or one that should be hidden.");
-    const size_t laws = sized ? find_color_law(pair, box, findings) : 0;
-    if (laws)
-        return laws;
-    if (sized && fabs(errors.brighter) > 0.9 && border.error < 0.45 * errors.mean)
-        return find(findings, BLITREF_CAUSE_UNEXPLAINED, "blend",
-                    errors.brighter > 0 ? "has a glow that is brighter in the port"
-                                        : "has a glow that is darker in the port",
-                    to_prove);
-    /* Two sprites may well share an outline. */
-    const int32_t inset = blitref_min(box.width, box.height) >= 16 ? 3 : 0;
-    const edge_sums within = sum_edges(
-        regions, (blitref_box){box.x + inset, box.y + inset, box.width - 2 * inset, box.height - 2 * inset},
-        1.5);
-    const double likeness = within.both / sqrt(within.expected * within.port);
-    if (sized && !may_have_moved && blitref_min(box.width, box.height) >= 8 && likeness < 0.5 &&
-        fmax(remaining, present) < -0.12 &&
-        fmin(border.expected, border.port) > 0.45 * fmax(border.expected, border.port))
-        return find(findings, BLITREF_CAUSE_REPLACED, NULL,
-                    "shows one thing in the original and another in the port",
-                    "Check which picture, frame or glyph is drawn there, and how it is turned.");
-    const bool fainter = remaining > present;
-    if (sized && fmin(border.expected, border.port) < 0.45 * fmax(border.expected, border.port))
-        return border.port < border.expected ? find(findings, BLITREF_CAUSE_UNEXPLAINED, "missing",
-                                                    "lacks an outline that the original has", to_prove)
-                                             : find(findings, BLITREF_CAUSE_UNEXPLAINED, "extra",
-                                                    "has an outline that the original lacks", to_prove);
-    if (fmax(remaining, present) > most_remaining)
-        return find(findings, BLITREF_CAUSE_UNEXPLAINED, "alpha",
-                    fainter ? "is fainter in the port" : "is stronger in the port", to_prove);
-    return find(findings, BLITREF_CAUSE_UNEXPLAINED, NULL, "differs in a way that no test accounts for",
-                to_prove);
+    /* A filter moves light about, and neither adds nor takes any. */
+    if (sized && fabs(l.brighter) < 0.8 && l.fade.share < 0.85 && blitref_test_sharpness(evidence, findings))
+        return BLITREF_OK;
+    if (evidence->reach > 1 && fabs(l.brighter) > 0.9 && l.outline.step < 0.5 * evidence->usual_error &&
+        l.tint.share < 0.85)
+        add_unexplained("blend",
+                        l.brighter > 0 ? "has a glow that is brighter in the port"
+                                       : "has a glow that is darker in the port",
+                        findings);
+    else if (!sized || !(test_tint_and_alpha(&l, findings) || (!lead && test_unlikeness(&l, findings))))
+        add_lead(&l, lead, findings);
+    return BLITREF_OK;
 }

@@ -3,56 +3,67 @@
 #ifndef BLITREF_VERIFY_DIAGNOSE_PICTURE_REGION_H
 #define BLITREF_VERIFY_DIAGNOSE_PICTURE_REGION_H
 
-#include "verify/diagnose/picture/pair.h"
+#include "verify/diagnose/picture/evidence.h"
 
-typedef struct blitref_pair_regions {
-    const blitref_picture_pair *pair;
-    blitref_area_table expected, port; /* of brightness */
-    const blitref_difference *difference;
-    uint32_t taken; /* a bit for each region that has its cause */
-} blitref_pair_regions;
-
-/* How far the port is off at a pixel that is wrong, and 0 at any other. */
-static inline int32_t blitref_pair_error(const blitref_picture_pair *pair, int32_t x, int32_t y) {
-    const uint8_t *expected = blitref_image_at(&pair->expected, x, y);
-    const bool wrong = blitref_rgb_distance(expected, blitref_image_at(&pair->judged, x, y)) > 0;
-    return wrong && blitref_scope_sees(&pair->scope, x, y)
-               ? blitref_rgb_distance(expected, blitref_image_at(&pair->port, x, y))
-               : 0;
-}
-
-/* Pixels of a box are visited this far apart, so that a large region costs no more than a small one. */
-static inline int32_t blitref_region_step(blitref_box box, int32_t most_pixels) {
-    int32_t step = 1;
-    while (blitref_box_area(box) > (int64_t)most_pixels * step * step)
-        step += 2;
-    return step;
-}
+enum { BLITREF_MOST_RIVALS = 3, BLITREF_MOVE_KINDS = 3 };
 
 /* A point (x, y) of the original lies at scale * (x, y) + shift in the port. */
 typedef struct blitref_region_move {
     blitref_cause_kind kind; /* offset, flip or scale */
-    double scale[2], shift[2];
-    uint32_t regions; /* a bit for each that it accounts for */
-    bool suspected;   /* some move fits a part of the region, though none may hold */
+    float scale[2], shift[2];
 } blitref_region_move;
 
-/* moves.c. False if nothing in region `index` has moved. */
-bool blitref_find_region_move(const blitref_pair_regions *regions, size_t index, blitref_region_move *move);
+/* How far a move accounts for a region. */
+typedef struct blitref_move_fit {
+    double edges[BLITREF_SIDES]; /* the changed edges of each picture that were tested... */
+    double found[BLITREF_SIDES]; /* ...and those that the other has where the move puts them */
+    double error, removed;       /* of the wrong pixels; and of those that came or went by the move */
+} blitref_move_fit;
 
-/* looks.c. Each fills the kind, the amounts, the hint and `what`: the words that follow the region's place.
+/* move_fit.c. It reads the first `samples` of the evidence. */
+blitref_move_fit blitref_fit_move(const blitref_region_evidence *evidence, const blitref_region_move *move,
+                                  int32_t samples);
+
+/* From 0 to 1, for ranking moves. */
+double blitref_move_merit(const blitref_move_fit *fit);
+
+/* move_search.c. The best offset, flip and scale for region `index`. The others are where it may have gone.
  */
-typedef struct blitref_region_finding {
-    blitref_cause cause;
-    char what[160];
-} blitref_region_finding;
+blitref_status blitref_search_moves(const blitref_region_evidence *regions, size_t count, size_t index,
+                                    blitref_region_move moves[BLITREF_MOVE_KINDS], blitref_error *err);
 
-/* `in_place`: it is known to have moved by under a pixel. */
-bool blitref_find_other_sharpness(const blitref_pair_regions *regions, blitref_box box, bool in_place,
-                                  blitref_region_finding *finding);
+/* What is said of a region: one cause, or rivals that give the same pixels. `what` follows its place. */
+typedef struct blitref_region_findings {
+    blitref_cause causes[BLITREF_MOST_RIVALS];
+    char what[BLITREF_MOST_RIVALS][160];
+    size_t count;
+    blitref_lanes gains; /* of the first, if it is a tint or an alpha */
+} blitref_region_findings;
 
-/* Gives one finding, or two that give the same pixels. It is `unexplained` if nothing else. */
-size_t blitref_find_other_look(const blitref_pair_regions *regions, blitref_box box, bool may_have_moved,
-                               blitref_region_finding findings[2]);
+/* Does nothing if there is no room. */
+void blitref_add_finding(blitref_region_findings *findings, blitref_cause cause, const char *format, ...)
+    BLITREF_PRINTF(3, 4);
+
+/* sharpness.c. Adds `filter` if the region is only softer or sharper. */
+bool blitref_test_sharpness(const blitref_region_evidence *evidence, blitref_region_findings *findings);
+
+/* outline.c. How the two pictures go on from just outside the region's outline to just inside it. */
+typedef struct blitref_region_outline {
+    int32_t samples;
+    double smooth[BLITREF_SIDES]; /* the share along which only that picture goes on as it was */
+    double step;                  /* the mean error just inside, in levels */
+    double angle;                 /* the arctangent of the port's step over the original's, as a rule... */
+    double angle_share;           /* ...and the share along which it is about that */
+    double inside[BLITREF_SIDES]; /* the mean energy of the edges inside that the other picture lacks */
+    double around;                /* that of the edges around it */
+} blitref_region_outline;
+
+blitref_status blitref_measure_outline(const blitref_region_evidence *evidence,
+                                       blitref_region_outline *outline, blitref_error *err);
+
+/* looks.c. For a region that has not moved. It adds at least `unexplained`. `lead` is NULL, or a move that
+ * accounts for a part of it. */
+blitref_status blitref_test_looks(const blitref_region_evidence *evidence, const blitref_region_move *lead,
+                                  blitref_region_findings *findings, blitref_error *err);
 
 #endif

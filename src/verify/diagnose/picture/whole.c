@@ -3,11 +3,12 @@
  * pull them. */
 #include "base/array.h"
 #include "base/shrink.h"
-#include "verify/diagnose/picture/pair.h"
+#include "verify/diagnose/picture/diagnose.h"
 #include "verify/median.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_SAMPLES = 6000, FEWEST_CHANGED = 24, BANDS = 32, PARTS = 4 };
 
@@ -23,6 +24,7 @@ typedef struct sample {
 typedef struct samples {
     sample items[MOST_SAMPLES];
     int32_t count, allowance;
+    bool lossy; /* colour has bled, which is worst where a curve changes most */
     double scratch[3 * MOST_SAMPLES];
 } samples;
 
@@ -34,31 +36,27 @@ typedef struct curve {
     uint8_t levels[3][256];
 } curve;
 
-static const char orders[6][4] = {"rgb", "bgr", "gbr", "brg", "grb", "rbg"};
-
-static int32_t source_of(int32_t order, int32_t channel) {
-    return orders[order][channel] == 'r' ? 0 : orders[order][channel] == 'g' ? 1 : 2;
-}
-
 /* A lossy picture is sampled by the means of squares of `side`. Those on an edge are left out, since a curve
  * does not pass through a mean. */
 static void take_samples(const blitref_picture_pair *pair, int32_t side, samples *s) {
     const blitref_box box = pair->scope.box;
     const int32_t step = blitref_max(side, (int32_t)sqrt((double)blitref_box_area(box) / MOST_SAMPLES) + 1);
     s->count = 0;
+    s->lossy = side > 1;
     for (int32_t y = box.y; y + side <= box.y + box.height; y += step)
         for (int32_t x = box.x + y / step % (step - side + 1); x + side <= box.x + box.width; x += step) {
             const blitref_box square = {x, y, side, side};
-            const blitref_color from = blitref_image_mean(&pair->original, square),
-                                to = blitref_image_mean(&pair->port, square);
+            const blitref_color from = blitref_image_mean(&pair->screens[BLITREF_ORIGINAL], square),
+                                to = blitref_image_mean(&pair->screens[BLITREF_PORT], square);
             const sample taken = {
                 {from.r, from.g, from.b},
                 {to.r, to.g, to.b},
                 (uint8_t)((y - box.y) * PARTS / box.height * PARTS + (x - box.x) * PARTS / box.width)};
             bool flat = true;
             for (int32_t i = 0; side > 1 && i < side * side; i++)
-                flat &= blitref_rgb_distance(blitref_image_at(&pair->original, x + i % side, y + i / side),
-                                             taken.from) <= 32;
+                flat &= blitref_rgb_distance(
+                            blitref_image_at(&pair->screens[BLITREF_ORIGINAL], x + i % side, y + i / side),
+                            taken.from) <= 32;
             if (flat && s->count < MOST_SAMPLES && blitref_scope_sees(&pair->scope, x, y))
                 s->items[s->count++] = taken;
         }
@@ -78,7 +76,7 @@ static void fit_gamma(samples *s, curve *made) {
     size_t count = 0;
     for (const sample *p = s->items; p < s->items + s->count; p++)
         for (int32_t c = 0, from; c < 3; c++)
-            if (is_telling(p, from = source_of(made->order, c), c) && p->from[from] < 200)
+            if (is_telling(p, from = blitref_channel_source(made->order, c), c) && p->from[from] < 200)
                 s->scratch[count++] = log(p->to[c] / 255.0) / log(p->from[from] / 255.0);
     made->amounts[0] = round(100 * median_of(s->scratch, count, 1)) / 100;
     for (int32_t i = 0; i < 3 * 256; i++)
@@ -87,7 +85,7 @@ static void fit_gamma(samples *s, curve *made) {
 
 static void fit_gains(samples *s, curve *made) {
     for (int32_t c = 0; c < 3; c++) {
-        const int32_t from = source_of(made->order, c);
+        const int32_t from = blitref_channel_source(made->order, c);
         size_t count = 0;
         for (const sample *p = s->items; p < s->items + s->count; p++)
             if (p->from[from] >= 32 && p->to[c] <= 253)
@@ -107,7 +105,7 @@ static void fit_any_curve(samples *s, curve *made) {
         double sum = 0;
         for (const sample *p = s->items; p < s->items + s->count; p++)
             for (int32_t c = 0, from; c < 3; c++)
-                if ((from = p->from[source_of(made->order, c)]) * BANDS / 256 == band) {
+                if ((from = p->from[blitref_channel_source(made->order, c)]) * BANDS / 256 == band) {
                     s->scratch[count++] = p->to[c] - from;
                     sum += from;
                 }
@@ -166,14 +164,17 @@ static int32_t misses_of(const samples *s, const curve *made) {
     int32_t misses = 0, changed[PARTS * PARTS] = {0}, mended[PARTS * PARTS] = {0};
     for (const sample *p = s->items; p < s->items + s->count; p++) {
         bool right = true;
-        uint8_t mapped[3];
+        uint8_t ordered[3], mapped[3];
         for (int32_t c = 0; c < 3; c++) {
-            const int32_t level = p->from[source_of(made->order, c)];
-            mapped[c] = made->levels[c][level];
-            right &= abs(mapped[c] - p->to[c]) <= s->allowance - 1 + steepness(made, c, level);
+            ordered[c] = p->from[blitref_channel_source(made->order, c)];
+            mapped[c] = made->levels[c][ordered[c]];
         }
+        const int32_t bleeding = s->lossy ? blitref_rgb_distance(ordered, p->from) / 5 : 0;
+        for (int32_t c = 0; c < 3; c++)
+            right &=
+                abs(mapped[c] - p->to[c]) <= s->allowance - 1 + steepness(made, c, ordered[c]) + bleeding;
         misses += !right;
-        if (blitref_rgb_distance(mapped, p->from) <= s->allowance + 1)
+        if (blitref_rgb_distance(mapped, made->form ? ordered : p->from) <= s->allowance + 1)
             continue;
         changed[p->part]++;
         mended[p->part] += right;
@@ -195,7 +196,7 @@ static curve best_curve(samples *s, int32_t *misses) {
     curve best = make_curve(s, 0, 0);
     *misses = misses_of(s, &best);
     for (int32_t form = 0; form < (int32_t)BLITREF_COUNT(forms) && *misses >= FEWEST_CHANGED; form++)
-        for (int32_t order = 0; order < (form == ANY_CURVE ? 1 : 6); order++) {
+        for (int32_t order = 0; order < (form == ANY_CURVE ? 1 : BLITREF_CHANNEL_ORDERS); order++) {
             const curve made = make_curve(s, form == ANY_CURVE ? best.order : order, form);
             const int32_t own = misses_of(s, &made);
             if (own + 4 < clearly_better * *misses / (form == ANY_CURVE && best.form ? 3 : 1)) {
@@ -206,14 +207,13 @@ static curve best_curve(samples *s, int32_t *misses) {
     return best;
 }
 
-static void put_in(blitref_picture_pair *pair, const curve *made) {
-    const int32_t sources[3] = {source_of(made->order, 0), source_of(made->order, 1),
-                                source_of(made->order, 2)};
-    for (int64_t i = 0; i < blitref_box_area(blitref_image_box(&pair->original)); i++)
-        for (int32_t c = 0; c < 3; c++)
-            pair->expected.pixels[4 * i + c] = made->levels[c][pair->original.pixels[4 * i + sources[c]]];
+static void put_in(blitref_tone_map *tones, const curve *made) {
+    *tones = (blitref_tone_map){true};
+    memcpy(tones->levels, made->levels, sizeof tones->levels);
+    for (int32_t c = 0; c < 3; c++)
+        tones->sources[c] = (uint8_t)blitref_channel_source(made->order, c);
     for (int32_t i = 0; made->form && i < 3 * 256; i++) {
-        uint8_t *slack = &pair->slack[made->levels[i / 256][i % 256]];
+        uint8_t *slack = &tones->slack[made->levels[i / 256][i % 256]];
         *slack = (uint8_t)blitref_max(*slack, blitref_min(2 * steepness(made, i / 256, i % 256), 255));
     }
 }
@@ -267,7 +267,7 @@ static double share_of_five_bits(const samples *s, bool port, int32_t *kinds) {
     return coarse / (2.0 * s->count);
 }
 
-static blitref_status find_depth(blitref_picture_pair *pair, const samples *s, blitref_causes *causes,
+static blitref_status find_depth(blitref_picture_pair *pair, samples *s, blitref_causes *causes,
                                  blitref_error *err) {
     enum { STEP = 8 };
     int32_t near = 0, kinds[2];
@@ -276,11 +276,11 @@ static blitref_status find_depth(blitref_picture_pair *pair, const samples *s, b
     const double shares[2] = {share_of_five_bits(s, false, &kinds[0]),
                               share_of_five_bits(s, true, &kinds[1])};
     const bool port = shares[1] > shares[0];
-    if (shares[port] < 0.999 || kinds[port] < 4 || kinds[!port] < 2 * kinds[port] ||
-        near < least_right * s->count)
+    if (shares[port] < 0.999 || kinds[port] < 4 || shares[!port] > 0.9 || near < least_right * s->count)
         return BLITREF_OK;
-    for (int32_t level = 0; level < 256; level++)
-        pair->slack[level] = STEP;
+    const curve unchanged = make_curve(s, 0, 0);
+    put_in(&pair->tones, &unchanged);
+    memset(pair->tones.slack, STEP, sizeof pair->tones.slack);
     return blitref_append_picture_cause(
         causes,
         (blitref_cause){
@@ -296,12 +296,12 @@ static blitref_status diagnose(blitref_picture_pair *pair, samples *s, blitref_c
     s->allowance = (pair->exact ? 1 : 3) + pair->scope.tolerance;
     take_samples(pair, 1, s);
     const size_t before = causes->count;
-    if (!pair->terms.lossy && s->count > 0)
+    if (!pair->framing.terms.lossy && s->count > 0)
         BLITREF_TRY(find_depth(pair, s, causes, err));
     if (causes->count > before)
         return BLITREF_OK;
     int32_t misses = s->count;
-    curve best = pair->terms.lossy ? make_curve(s, 0, 0) : best_curve(s, &misses);
+    curve best = pair->framing.terms.lossy ? make_curve(s, 0, 0) : best_curve(s, &misses);
     if (4 * misses > s->count && !pair->exact) { /* it may be lossy, whatever its file says */
         take_samples(pair, 4, s);
         s->allowance += 2;
@@ -309,13 +309,14 @@ static blitref_status diagnose(blitref_picture_pair *pair, samples *s, blitref_c
     }
     if (best.order == 0 && best.form == 0)
         return BLITREF_OK;
-    put_in(pair, &best);
+    put_in(&pair->tones, &best);
     if (best.order)
         BLITREF_TRY(blitref_append_picture_cause(
             causes,
             (blitref_cause){BLITREF_CAUSE_CHANNEL_SWAP, .box = pair->scope.box,
-                            .sentence = blitref_format(
-                                "The port has the original's channels in the order %s.", orders[best.order]),
+                            .sentence =
+                                blitref_format("The port has the original's channels in the order %s.",
+                                               blitref_channel_order_name(best.order)),
                             .hint = "Check RGBA against BGRA in textures, the target and the read-back."},
             false, err));
     if (best.form == 0)

@@ -60,7 +60,10 @@ typedef struct blitref_quad {
      * the point lands at ((xx * u + xy * v) / w + x, (yx * u + yy * v) / w + y). */
     double tilt_x, tilt_y;
     bool clipped, shaded;
-    blitref_box clip; /* if `clipped`: the only canvas pixels that it may touch */
+    /* These two widen only what a correct GPU may draw. */
+    bool rounded_color;   /* `color` was rounded from finer values */
+    bool either_diagonal; /* its two triangles (a mesh's: 0, 1, 2 and 2, 1, 3) may meet along the other one */
+    blitref_box clip;     /* if `clipped`: the only canvas pixels that it may touch */
     /* If `shaded`: the top-left, top-right, bottom-left and bottom-right colours, multiplied by `color`.
      * The two triangles meet between top-right and bottom-left. */
     blitref_color corners[4];
@@ -86,6 +89,7 @@ typedef struct blitref_draw_list {
     /* How many bits the canvas stores of each channel, such as {5, 6, 5}; 0 counts as 8. Each result is
      * rounded to that, and read with its bits repeated. */
     blitref_color bits;
+    bool rounded_background; /* as a quad's `rounded_color` */
     /* NULL, or how blitref_draw_list_free lets go of what holds the textures of a recorded frame. */
     void (*release)(void *owner);
     void *owner;

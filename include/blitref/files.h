@@ -39,6 +39,9 @@ typedef struct blitref_load_options {
     bool at_rest;      /* for the still picture, at the time blitref_scene_describe(scene).rest */
     bool unchecked;    /* it will only be drawn, so a trace's render targets need no bounds */
     bool has_frame; /* of a trace, read only `frame`, as a scene with sprites that can be listed and saved */
+    /* No time but `frame` will be asked for. A trace is then read no further, and has that frame's size;
+     * every time shows that frame. */
+    bool only_frame;
     int32_t frame;
 } blitref_load_options;
 

@@ -31,6 +31,7 @@ typedef struct blitref_shader_output {
 typedef struct blitref_shader {
     void (*run)(const void *context, const blitref_shader_input *input, blitref_shader_output *output);
     const void *context;
+    bool constant; /* it gives the same in every frame too, so a painter need not run it again */
 } blitref_shader;
 
 /* Where a shader reads a texture. All is in the units of a vertex's u and v. */

@@ -34,6 +34,8 @@ typedef struct blitref_sampler_state {
     blitref_filter min_filter; /* where the texture is shrunk; DEFAULT: the same as `filter` */
     blitref_mip_filter mip_filter;
     float lod_bias; /* added to the level of detail; from -16 to 16 */
+    /* Above 1, a correct GPU may filter over a texel more each way. The reference draws as without it. */
+    int32_t anisotropy;
 } blitref_sampler_state;
 
 /* Which values are sRGB and are worked on in linear light. All three: "blending in linear light".

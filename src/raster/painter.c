@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/engine.h"
 #include "base/image.h"
+#include "blitref/shader.h"
 #include "raster/fragment.h"
 #include "raster/kernels.h"
 #include "raster/sample_cache.h"
@@ -79,7 +80,8 @@ static bool same_canvas(const blitref_draw_list *a, const blitref_draw_list *b) 
 }
 
 static bool same_item(const blitref_item *a, const blitref_item *b) {
-    return blitref_quad_equal(&a->quad, &b->quad) && !a->quad.shader && a->piece_count == b->piece_count &&
+    return blitref_quad_equal(&a->quad, &b->quad) && (!a->quad.shader || b->quad.shader->constant) &&
+           a->piece_count == b->piece_count &&
            (!a->piece_count || memcmp(a->pieces, b->pieces, a->piece_count * sizeof *a->pieces) == 0);
 }
 

@@ -2,11 +2,11 @@
 
 #include "base/array.h"
 #include "base/image.h"
-#include "blitref/shader.h"
 #include "raster/arithmetic.h"
 #include "raster/fold.h"
 #include "raster/sample.h"
 #include "raster/state.h"
+#include "raster/unknown.h"
 #include "raster/visible.h"
 
 #include <stdlib.h>
@@ -182,7 +182,7 @@ static blitref_status plan_quad(blitref_plan *plan, size_t i, const blitref_quad
     BLITREF_TRY(blitref_state_check(&quad->state, err));
     if (quad->shader && !quad->shader->run)
         return blitref_fail(err, BLITREF_ERR_ARGUMENT, "the shader has nothing to run");
-    const bool skipped = !plain && blitref_quad_invisible(quad);
+    const bool skipped = !plain && (blitref_quad_invisible(quad) || blitref_quad_is_unknown(quad));
     if (skipped || blitref_quad_is_rectangle(quad)) {
         BLITREF_TRY(blitref_place(&plan->list, quad, &item->placement, err));
         if (skipped || blitref_box_empty(blitref_box_intersect(item->placement.box, area)))

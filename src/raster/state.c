@@ -201,7 +201,7 @@ bool blitref_blend_equal(const blitref_blend *a, const blitref_blend *b) {
 static bool sampler_equal(const blitref_sampler_state *a, const blitref_sampler_state *b) {
     return a->wrap_u == b->wrap_u && a->wrap_v == b->wrap_v &&
            blitref_color_equal(a->border_color, b->border_color) && a->min_filter == b->min_filter &&
-           a->mip_filter == b->mip_filter && a->lod_bias == b->lod_bias;
+           a->mip_filter == b->mip_filter && a->lod_bias == b->lod_bias && a->anisotropy == b->anisotropy;
 }
 
 static bool state_equal(const blitref_state *a, const blitref_state *b) {

@@ -5,21 +5,23 @@
 
 #include <math.h>
 
-static void run_unknown(const void *context, const blitref_shader_input *input,
-                        blitref_shader_output *output) {
-    (void)context;
-    (void)input;
-    *output = (blitref_shader_output){{.high = {1, 1, 1, 1}}, .discard = true, .may_differ = true};
-}
-
-const blitref_shader blitref_unknown_shader = {run_unknown};
-
 bool blitref_scene_is_recorded(const blitref_scene *scene) {
     return scene->recorder.draw_list != NULL;
 }
 
 static int64_t frame_at(const blitref_scene *scene, double t) {
     return (int64_t)fmin(fmax(t, 0), (double)scene->desc.length - 1);
+}
+
+bool blitref_recorded_is_void(const blitref_scene *scene, double t) {
+    return blitref_scene_is_recorded(scene) &&
+           scene->recorder.is_void(scene->recorder.context, frame_at(scene, t));
+}
+
+bool blitref_recorded_other_reading(const blitref_scene *scene, double t, blitref_scene *view) {
+    *view = *scene;
+    return blitref_scene_is_recorded(scene) &&
+           scene->recorder.other_reading(scene->recorder.context, frame_at(scene, t), &view->desc.assume);
 }
 
 static blitref_box scaled(blitref_box box, double x, double y) {
@@ -30,7 +32,8 @@ static blitref_box scaled(blitref_box box, double x, double y) {
 
 blitref_status blitref_recorded_draw_list(const blitref_scene *scene, double t, blitref_draw_list *list,
                                           blitref_error *err) {
-    BLITREF_TRY(scene->recorder.draw_list(scene->recorder.context, frame_at(scene, t), list, err));
+    BLITREF_TRY(scene->recorder.draw_list(scene->recorder.context, &scene->desc.assume, frame_at(scene, t),
+                                          list, err));
     list->width = scene->desc.width;
     list->height = scene->desc.height;
     const blitref_transform root = blitref_scene_root(scene);
@@ -82,6 +85,6 @@ blitref_status blitref_recorded_caveats(const blitref_scene *scene, blitref_fram
     const blitref_box box = scope && blitref_box_given(scope->box) && !scene->original
                                 ? scope->box
                                 : (blitref_box){0, 0, own->width, own->height};
-    return scene->recorder.caveats(scene->recorder.context, first,
+    return scene->recorder.caveats(scene->recorder.context, &scene->desc.assume, first,
                                    scope && scope->poses ? 0 : last - first + 1, box, caveats, err);
 }

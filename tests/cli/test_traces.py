@@ -91,7 +91,7 @@ class Drivers(TraceTest):
 
 class Containers(TraceTest):
     def test_each_gives_the_same_frames(self):
-        data = moving().data
+        data = bytes(moving().data)
         out = ctypes.create_string_buffer(2 * len(data))
         size = ctypes.CDLL("libzstd.so.1").ZSTD_compress(
             out, ctypes.c_size_t(len(out)), data, ctypes.c_size_t(len(data)), 1
@@ -120,7 +120,7 @@ class Containers(TraceTest):
             (b"at\4\0\0\0\x09\x01\x01\x01", "damaged"),
         ):
             (self.dir / "bad.trace").write_bytes(data)
-            self.assert_refused(["render", "bad.trace", "-t", "0", "-o", "out.png"], "bad.trace", part)
+            self.assert_refused(["render", "bad.trace", "-o", "%d.png"], "bad.trace", part)
 
 
 class OpenGL(TraceTest):

@@ -3,6 +3,7 @@ import struct
 
 BLEND, SCISSOR_TEST, TEXTURE_2D, LIGHTING, STENCIL_TEST = 0xBE2, 0xC11, 0xDE1, 0xB50, 0xB90
 RGBA, UNSIGNED_BYTE, QUADS, PROJECTION, FRAMEBUFFER = 0x1908, 0x1401, 7, 0x1701, 0x8D40
+LINES, LINE_SMOOTH, DEPTH_TEST = 1, 0xB20, 0xB71
 ONE, SRC_ALPHA, ONE_MINUS_SRC_ALPHA = 1, 0x302, 0x303
 
 
@@ -36,7 +37,7 @@ class Trace:
     """An OpenGL program with a window whose first row is the top one. `trace.glEnable(BLEND)` adds a call."""
 
     def __init__(self, width=16, height=16):
-        self.data, self.signatures, self.calls, self.size = b"\6\6\0", {}, 0, (width, height)
+        self.data, self.signatures, self.calls, self.size = bytearray(b"\6\6\0"), {}, 0, (width, height)
         self.glXCreateContext(1, 1, None, 1, result=5)
         self.glXMakeCurrent(1, 9, 5, result=1)
         self.glViewport(0, 0, width, height)
@@ -77,6 +78,16 @@ class Trace:
         for u, v in ((0, 0), (1, 0), (1, 1), (0, 1)):
             self.glTexCoord2i(u, v)
             self.glVertex2f(float(x + u * width), float(y + v * height))
+        return self.glEnd()
+
+    def blend(self):
+        self.glEnable(BLEND)
+        self.glBlendFunc(SRC_ALPHA, ONE_MINUS_SRC_ALPHA)
+
+    def line(self, *ends):
+        self.glBegin(LINES)
+        self.glVertex2f(*map(float, ends[:2]))
+        self.glVertex2f(*map(float, ends[2:]))
         return self.glEnd()
 
     def shader(self, source):

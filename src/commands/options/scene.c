@@ -71,6 +71,10 @@ blitref_status blitref_arg_scene(const blitref_args *args, const char *path, bli
                                  blitref_error *err) {
     blitref_load_options options;
     BLITREF_TRY(blitref_read_load_options(args, &options, err));
+    double t = 0;
+    options.only_frame = blitref_arg_flag(args, "time") &&
+                         blitref_arg_number(args, "time", 0, BLITREF_MAX_TICK, &t, NULL) == BLITREF_OK;
+    options.frame = (int32_t)t;
     BLITREF_TRY(blitref_scene_load(path, &options, scene, err));
     const blitref_status status = note_scene(args, *scene, err);
     if (status != BLITREF_OK) {

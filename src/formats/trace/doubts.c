@@ -15,26 +15,16 @@ static bool is_listed(const blitref_doubts *doubts, blitref_doubt doubt) {
     return doubts->count == BLITREF_MAX_DOUBTS;
 }
 
-/* The doubt that `draw` has itself or from what it samples, with a NULL reason if there is none. */
-static struct blitref_listed_doubt doubt_of(const blitref_traced_draw *draw) {
-    const blitref_traced_draw *inner = draw->image ? blitref_traced_image_first_doubt(draw->image) : NULL;
-    draw = inner ? inner : draw;
-    return (struct blitref_listed_doubt){draw->doubt || !draw->image ? draw->doubt : draw->image->doubt,
-                                         draw->quad.call};
-}
-
 void blitref_doubts_gather(blitref_replay *replay, blitref_doubts *doubts, blitref_traced_image *frame,
                            int64_t number, blitref_box box) {
     blitref_doubts found = *doubts;
     for (size_t i = 0; i < frame->count; i++) {
-        const struct blitref_listed_doubt item = doubt_of(&frame->draws[i]);
+        struct blitref_listed_doubt item = {0};
+        item.doubt = blitref_traced_draw_doubt(&frame->draws[i], &item.call);
         if (item.doubt && !is_listed(&found, item.doubt))
             found.items[found.count++] = item;
         doubts->assumed |= frame->draws[i].assumed;
     }
-    if (found.count == 0 && frame->doubtful)
-        found.items[found.count++] = (struct blitref_listed_doubt){
-            "a draw into a texture that a shader reads", frame->draws[0].quad.call};
     if (found.count == doubts->count)
         return;
     /* A frame of another size than the trace's is unknown as a whole. */
@@ -48,8 +38,8 @@ void blitref_doubts_gather(blitref_replay *replay, blitref_doubts *doubts, blitr
 }
 
 blitref_status blitref_doubts_as_caveats(blitref_replay *replay, const blitref_doubts *doubts,
-                                         const blitref_caveat *note, blitref_caveats *caveats,
-                                         blitref_error *err) {
+                                         const blitref_readings *assume, const blitref_caveat *note,
+                                         blitref_caveats *caveats, blitref_error *err) {
     blitref_caveat *items = calloc(doubts->count + BLITREF_MAX_ASSUMPTIONS + 1, sizeof *items);
     *caveats = (blitref_caveats){items, 0, doubts->count > 0};
     if (!items)
@@ -64,7 +54,7 @@ blitref_status blitref_doubts_as_caveats(blitref_replay *replay, const blitref_d
     }
     for (blitref_assumption_id id = 0; blitref_assumption_at(id); id++)
         if (doubts->assumed >> id & 1)
-            items[caveats->count++] = blitref_assumed(&replay->rules.assume, id, 0);
+            items[caveats->count++] = blitref_assumed(assume, id, 0);
     if (note)
         items[caveats->count++] = *note;
     return BLITREF_OK;

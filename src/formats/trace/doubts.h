@@ -24,7 +24,7 @@ void blitref_doubts_gather(blitref_replay *replay, blitref_doubts *doubts, blitr
 
 /* `note` (may be NULL) is one more caveat. */
 blitref_status blitref_doubts_as_caveats(blitref_replay *replay, const blitref_doubts *doubts,
-                                         const blitref_caveat *note, blitref_caveats *caveats,
-                                         blitref_error *err);
+                                         const blitref_readings *assume, const blitref_caveat *note,
+                                         blitref_caveats *caveats, blitref_error *err);
 
 #endif

@@ -61,4 +61,11 @@ static blitref_status open_trace(const blitref_screen_source *source, const blit
     return status;
 }
 
-const blitref_format_row blitref_trace_format = {.recognise = recognise, .open = open_trace};
+static const blitref_assumption_row back_buffer = {{"back-buffer",
+                                                    {"unknown", "kept"},
+                                                    "OpenGL does not say what a window holds after a swap, "
+                                                    "and this frame does not cover it all; clearing it "
+                                                    "first would settle it"}};
+
+const blitref_format_row blitref_trace_format = {
+    .recognise = recognise, .open = open_trace, .assumptions = &back_buffer, .assumption_count = 1};

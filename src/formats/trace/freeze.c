@@ -69,6 +69,7 @@ static blitref_state sayable(const blitref_state *state) {
                           .srgb = {linear, linear, linear}};
     said.sampler.min_filter = BLITREF_FILTER_DEFAULT;
     said.sampler.lod_bias = 0;
+    said.sampler.anisotropy = 0;
     return said;
 }
 

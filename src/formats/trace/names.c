@@ -1,5 +1,6 @@
 #include "formats/trace/names.h"
 
+#include "base/box.h"
 #include "formats/trace/frame/pixel_shader.h"
 
 #include <inttypes.h>
@@ -32,10 +33,12 @@ static stem stem_of(const blitref_traced_draw *draw) {
         return (stem){draw->doubt ? UNKNOWN : shader ? SHADER : draw->quad.mesh.vertices ? MESH : FILL};
     stem found = {image->drawn ? TARGET : TEXTURE, (uint16_t)image->name};
     const blitref_source_rect *s = &draw->quad.source;
-    const double x = fmin(s->x, s->x + s->width), y = fmin(s->y, s->y + s->height);
+    const blitref_box whole =
+        blitref_box_given(image->whole) ? image->whole : blitref_traced_level_box(image, 0);
+    const double x = fmin(s->x, s->x + s->width) - whole.x, y = fmin(s->y, s->y + s->height) - whole.y;
     /* What reaches outside the texture is tiled, and mostly scrolls. */
-    found.part = (x > 0 || y > 0) && x >= 0 && y >= 0 && x + fabs(s->width) <= image->width &&
-                 y + fabs(s->height) <= image->height && fabs(s->width) < image->width;
+    found.part = s->width != 0 && (x > 0 || y > 0) && x >= 0 && y >= 0 && x + fabs(s->width) <= whole.width &&
+                 y + fabs(s->height) <= whole.height && fabs(s->width) < whole.width;
     found.x = found.part ? (uint16_t)x : 0;
     found.y = found.part ? (uint16_t)y : 0;
     return found;

@@ -8,6 +8,8 @@
 void blitref_trace_player_open(blitref_trace_player *player, FILE *file, blitref_replay *replay) {
     player->replay = replay;
     player->frames = replay->steps = 0;
+    replay->first_call = 0;
+    replay->skips_window = replay->needs_window = false;
     player->gl = blitref_gl_create(replay);
     player->d3d = blitref_d3d_create(replay);
     blitref_parser_open(&player->parser, file, &replay->heap);
@@ -41,7 +43,7 @@ blitref_traced_image *blitref_trace_player_next(blitref_trace_player *player) {
         more = call != NULL;
         if (call)
             dispatch(player, call);
-        blitref_drop(call);
+        blitref_parser_recycle(call);
     }
     if (blitref_heap_failed(&replay->heap)) {
         blitref_error_prefix(&replay->heap.error, "call %" PRIu64,

@@ -2,8 +2,10 @@
 
 #include "base/box.h"
 #include "formats/trace/doubts.h"
+#include "formats/trace/frame/pixel_shader.h"
 #include "formats/trace/frame/target.h"
 #include "formats/trace/frame/textures.h"
+#include "formats/trace/kept.h"
 #include "formats/trace/names.h"
 #include "formats/trace/player.h"
 #include "scene/scene.h"
@@ -17,7 +19,7 @@ enum { MAX_FRAMES = 1 << 22 };
 typedef struct frame_slot {
     blitref_traced_image *image; /* NULL: not in the cache */
     int32_t width, height;
-    bool has_caveats;
+    bool has_caveats, builds_on_last, undrawn;
 } frame_slot;
 
 typedef struct trace {
@@ -30,7 +32,10 @@ typedef struct trace {
     blitref_draw_names names;
     frame_slot *frames;
     size_t count, capacity, cache_bytes;
-    blitref_caveat cut; /* with no name if the trace is whole */
+    int64_t only; /* the one frame that is wanted, or -1 */
+    blitref_kept kept;
+    blitref_traced_image *kept_frame; /* held: NULL, or the frame that follows those in `kept`, over them */
+    blitref_caveat cut;               /* with no name if the trace is whole */
 } trace;
 
 static void stop(trace *t) {
@@ -51,6 +56,8 @@ static void free_trace(void *context) {
     for (size_t i = 0; i < t->count; i++)
         blitref_drop(t->frames[i].image);
     free(t->frames);
+    blitref_drop(t->kept.picture);
+    blitref_drop(t->kept_frame);
     blitref_handles_free(&t->names.families);
     blitref_replay_free(&t->replay);
     omp_destroy_lock(&t->lock);
@@ -88,6 +95,8 @@ static void fit_to_canvas(trace *t, blitref_traced_image **frame) {
 
 /* Borrowed from the cache. NULL on failure. */
 static blitref_traced_image *frame_at(trace *t, size_t wanted) {
+    if (t->only >= 0)
+        return t->frames[0].image;
     make_room(t, wanted);
     if (!t->frames[wanted].image && (!t->playing || (size_t)t->player.frames > wanted))
         start(t);
@@ -109,6 +118,44 @@ static blitref_traced_image *frame_at(trace *t, size_t wanted) {
     return t->frames[wanted].image;
 }
 
+static void keep_frames_before(trace *t, int64_t wanted) {
+    blitref_replace(&t->kept_frame, NULL);
+    if (t->only >= 0)
+        start(t);
+    int64_t first = t->only >= 0 ? 0 : wanted;
+    while (first > 0 && t->frames[first].builds_on_last && first != t->kept.frames)
+        first--;
+    if (first != t->kept.frames) {
+        blitref_drop(t->kept.picture);
+        t->kept = (blitref_kept){.frames = first};
+    }
+    for (blitref_traced_image *frame; t->kept.frames < wanted; blitref_drop(frame)) {
+        frame = t->only >= 0 ? blitref_trace_player_next(&t->player)
+                             : blitref_hold(frame_at(t, (size_t)t->kept.frames));
+        if (!frame)
+            break;
+        blitref_kept_add(&t->replay, &t->kept, frame);
+    }
+}
+
+/* As frame_at, under either reading of the back buffer. */
+static blitref_traced_image *frame_as_read(trace *t, int64_t wanted, bool kept) {
+    if (!kept || !t->frames[t->only >= 0 ? 0 : wanted].builds_on_last)
+        return frame_at(t, (size_t)wanted);
+    wanted = t->only >= 0 ? t->only : wanted;
+    if (!t->kept_frame || t->kept.frames != wanted) {
+        keep_frames_before(t, wanted);
+        blitref_traced_image *frame = frame_at(t, (size_t)wanted);
+        const uint64_t assumed = (uint64_t)1 << blitref_format_assumption(&blitref_trace_format, 0);
+        t->kept_frame = frame ? blitref_kept_under(&t->replay, &t->kept, frame, assumed) : NULL;
+    }
+    return t->kept_frame;
+}
+
+static bool reads_as_kept(const blitref_readings *assume) {
+    return blitref_reading_is(assume, blitref_format_assumption(&blitref_trace_format, 0), "kept");
+}
+
 static blitref_status outcome(const trace *t, blitref_error *err) {
     const blitref_error *error = &t->replay.heap.error;
     return error->status == BLITREF_OK ? BLITREF_OK
@@ -116,10 +163,11 @@ static blitref_status outcome(const trace *t, blitref_error *err) {
                                                       blitref_scene_source(t->scene, 0), error->message);
 }
 
-static blitref_status draw_list(void *context, int64_t number, blitref_draw_list *list, blitref_error *err) {
+static blitref_status draw_list(void *context, const blitref_readings *assume, int64_t number,
+                                blitref_draw_list *list, blitref_error *err) {
     trace *t = context;
     omp_set_lock(&t->lock);
-    blitref_traced_image *frame = frame_at(t, (size_t)number);
+    blitref_traced_image *frame = frame_as_read(t, number, reads_as_kept(assume));
     if (frame) {
         blitref_traced_image_list(&t->replay, frame, list);
         blitref_hold(frame);
@@ -133,22 +181,40 @@ static blitref_status draw_list(void *context, int64_t number, blitref_draw_list
     return status;
 }
 
-static blitref_status find_caveats(void *context, int64_t first, int64_t count, blitref_box box,
-                                   blitref_caveats *caveats, blitref_error *err) {
+static bool is_resized(const trace *t, const frame_slot *slot) {
+    return slot->width != t->scene->desc.width || slot->height != t->scene->desc.height;
+}
+
+static bool is_void(void *context, int64_t number) {
+    const trace *t = context;
+    return t->only < 0 && (t->frames[number].undrawn || is_resized(t, &t->frames[number]));
+}
+
+static bool other_reading(void *context, int64_t number, blitref_readings *assume) {
+    const trace *t = context;
+    const blitref_assumption_id id = blitref_format_assumption(&blitref_trace_format, 0);
+    return t->frames[t->only >= 0 ? 0 : number].builds_on_last && !assume->chosen[id] &&
+           blitref_readings_choose(assume, blitref_assumption_at(id)->name, "kept", NULL) == BLITREF_OK;
+}
+
+static blitref_status find_caveats(void *context, const blitref_readings *assume, int64_t first,
+                                   int64_t count, blitref_box box, blitref_caveats *caveats,
+                                   blitref_error *err) {
     trace *t = context;
     blitref_doubts doubts = {0};
     *caveats = (blitref_caveats){0};
     omp_set_lock(&t->lock);
     for (int64_t number = first; number < first + count && !blitref_heap_failed(&t->replay.heap); number++) {
-        const frame_slot *slot = &t->frames[number];
-        const bool resized = slot->width != t->scene->desc.width || slot->height != t->scene->desc.height;
-        blitref_traced_image *frame = slot->has_caveats || resized ? frame_at(t, (size_t)number) : NULL;
+        const frame_slot *slot = &t->frames[t->only >= 0 ? 0 : number];
+        blitref_traced_image *frame =
+            slot->has_caveats || is_resized(t, slot) ? frame_as_read(t, number, reads_as_kept(assume)) : NULL;
         if (frame)
             blitref_doubts_gather(&t->replay, &doubts, frame, number, box);
     }
     blitref_status status = outcome(t, err);
     if (status == BLITREF_OK)
-        status = blitref_doubts_as_caveats(&t->replay, &doubts, t->cut.name ? &t->cut : NULL, caveats, err);
+        status = blitref_doubts_as_caveats(&t->replay, &doubts, assume, t->cut.name ? &t->cut : NULL, caveats,
+                                           err);
     omp_unset_lock(&t->lock);
     return status;
 }
@@ -160,8 +226,12 @@ static blitref_status index_frame(trace *t, blitref_traced_image *frame) {
     BLITREF_TRY(BLITREF_RESERVE(t->frames, t->capacity, t->count + 1, err));
     blitref_name_draws(&t->replay, &t->names, t->scene, frame);
     frame_slot *slot = &t->frames[t->count++];
-    *slot =
-        (frame_slot){is_full(t) ? NULL : blitref_hold(frame), frame->width, frame->height, frame->doubtful};
+    if (t->count > 1 && slot[-1].image)
+        blitref_share_shaders(frame, slot[-1].image);
+    *slot = (frame_slot){t->only < 0 && is_full(t) ? NULL : blitref_hold(frame), frame->width, frame->height,
+                         frame->doubtful};
+    slot->builds_on_last = blitref_frame_builds_on_last(frame);
+    slot->undrawn = slot->builds_on_last && frame->count == 1;
     for (size_t i = 0; i < frame->count; i++)
         slot->has_caveats |= frame->draws[i].assumed != 0;
     return BLITREF_OK;
@@ -179,17 +249,46 @@ static void choose_canvas(trace *t) {
         t->scene->desc.width = slot->width;
         t->scene->desc.height = slot->height;
     }
-    t->scene->desc.length = (int64_t)t->count;
 }
 
-/* Reads the whole trace once, for its length and the names of its draws. */
-static blitref_status survey(trace *t, blitref_error *err) {
-    BLITREF_TRY(blitref_heap_create(&t->replay.heap, err));
+static void read_all(trace *t) {
     start(t);
     for (blitref_traced_image *frame; (frame = blitref_trace_player_next(&t->player));) {
         index_frame(t, frame);
         blitref_drop(frame);
     }
+}
+
+/* Reads as far as the only frame that is wanted. The last frame stands for any after it. */
+static void read_only(trace *t, bool skips) {
+    blitref_replay *replay = &t->replay;
+    blitref_traced_image *frame = NULL;
+    start(t);
+    for (bool more = true; more && t->player.frames <= t->only && !replay->needs_window;) {
+        replay->skips_window = skips && t->player.frames < t->only;
+        blitref_replace(&frame, NULL); /* what it holds would be copied when the program writes to it */
+        frame = blitref_trace_player_next(&t->player);
+        more = frame != NULL;
+    }
+    const bool again =
+        !blitref_heap_failed(&replay->heap) && t->player.frames > 0 && (!frame || replay->needs_window);
+    if (frame && !again)
+        index_frame(t, frame);
+    blitref_drop(frame);
+    if (!again)
+        return;
+    t->only = frame ? t->only : t->player.frames - 1;
+    read_only(t, skips && !replay->needs_window);
+}
+
+/* Reads the trace once, for its length and the names of its draws. */
+static blitref_status survey(trace *t, blitref_error *err) {
+    BLITREF_TRY(blitref_heap_create(&t->replay.heap, err));
+    if (t->only < 0)
+        read_all(t);
+    else
+        read_only(t, true);
+    t->scene->desc.length = t->player.frames;
     const bool cut = t->player.parser.cut;
     const uint64_t calls = t->player.parser.calls;
     stop(t);
@@ -228,9 +327,10 @@ blitref_status blitref_trace_read(FILE *file, const char *path, const blitref_lo
     t->file = file;
     t->scene = *scene;
     t->cache_bytes = cache_bytes;
+    t->only = options->has_frame || options->only_frame ? blitref_max(options->frame, 0) : -1;
     t->replay =
         (blitref_replay){.rules = (*scene)->desc, .engine = options->engine, .unchecked = options->unchecked};
-    (*scene)->recorder = (blitref_recorder){draw_list, find_caveats, free_trace, t};
+    (*scene)->recorder = (blitref_recorder){draw_list, find_caveats, is_void, other_reading, free_trace, t};
     status = blitref_scene_add_source(*scene, path, err);
     if (status == BLITREF_OK)
         status = survey(t, err);

@@ -9,7 +9,8 @@
 #include "raster/srgb.h"
 
 void blitref_bounds_start(blitref_bounds *bounds, const blitref_surface_model *model) {
-    blitref_range background = blitref_range_of(blitref_clear_color(model->list));
+    blitref_range background =
+        blitref_range_near(blitref_clear_color(model->list), model->list->rounded_background);
     if (blitref_has_few_bits(model->list))
         background = blitref_store_range(model->list, model->list->target_alpha ? 0 : BLITREF_CHANNEL_ALPHA,
                                          blitref_range_of(model->list->background), background);

@@ -64,7 +64,7 @@ blitref_status blitref_list_bounds(const blitref_draw_list *list, const blitref_
         return blitref_fail_memory(err);
     for (size_t i = 0; i < list->count; i++) {
         layers[i].quad = list->quads[i];
-        layers[i].color = blitref_range_of(list->quads[i].color);
+        layers[i].color = blitref_range_near(list->quads[i].color, list->quads[i].rounded_color);
         blitref_state_resolve(&layers[i].quad.state, layers[i].quad.texture);
         blitref_layer_prepare(&layers[i], list);
     }

@@ -77,6 +77,14 @@ static inline blitref_range blitref_whole_levels(blitref_range range) {
     return (blitref_range){blitref_lanes_floor(range.low), blitref_lanes_ceil(range.high)};
 }
 
+/* The levels that a GPU may make of a colour, which was perhaps rounded from finer values. */
+static inline blitref_range blitref_range_near(blitref_color color, bool rounded) {
+    const blitref_lanes levels = blitref_lanes_of(color);
+    const blitref_lanes play =
+        blitref_lanes_min(blitref_lanes_min(levels, 255 - levels), blitref_lanes_all(rounded));
+    return (blitref_range){levels - play, levels + play};
+}
+
 static inline blitref_range blitref_range_of(blitref_color color) {
     const blitref_lanes lanes = blitref_lanes_of(color);
     return (blitref_range){lanes, lanes};

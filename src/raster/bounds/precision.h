@@ -14,6 +14,9 @@
 /* Of the texels that a line passes for each pixel of its longer axis. A GPU may take the step along x and y
  * of a value that is constant across the line, which at 45 degrees is half of that. */
 #define BLITREF_LINE_STEP_PLAY 0.5
+/* Texels, or pixels where those are larger. An anisotropic filter's shape is the driver's own; Mesa's blurs
+ * even at full size. */
+#define BLITREF_ANISOTROPIC_PLAY 0.95
 /* Levels of a byte: a vertex colour may have been a float before it was rounded. */
 #define BLITREF_COLOR_PLAY 0.5F
 /* Steps of sRGB, in decoding: Direct3D 10's tolerance is 0.6. */

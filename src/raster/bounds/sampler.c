@@ -199,9 +199,18 @@ static void mix_levels(const blitref_texture *texture, const blitref_state *stat
     blitref_choices_add(choices, all);
 }
 
+static void sample_anisotropically(const blitref_texture *texture, const blitref_state *state,
+                                   blitref_footprint at, blitref_choices *choices) {
+    at.u.play += BLITREF_ANISOTROPIC_PLAY * fmax(1, hypot(at.u.per_x, at.u.per_y));
+    at.v.play += BLITREF_ANISOTROPIC_PLAY * fmax(1, hypot(at.v.per_x, at.v.per_y));
+    sample_level(texture, state, &at, 0, BLITREF_FILTER_BILINEAR, choices);
+}
+
 void blitref_sample_range(const blitref_texture *texture, const blitref_state *state,
                           const blitref_footprint *footprint, blitref_choices *choices) {
     const blitref_sampler_state *sampler = &state->sampler;
+    if (sampler->anisotropy > 1)
+        sample_anisotropically(texture, state, *footprint, choices);
     const blitref_filter shrunk = sampler->min_filter ? sampler->min_filter : state->filter;
     const double last = sampler->mip_filter ? texture->mipmap_count : 0;
     const stretch lod = shrunk != state->filter || last > 0 ? lod_range(state, footprint) : (stretch){0, 0};

@@ -204,6 +204,30 @@ static void shade(const blitref_layer *layer, const blitref_shape *shape, const 
     }
 }
 
+/* Adds what the pixel gets if the quad that triangle `index` is half of is cut along its other diagonal. */
+static void shade_other_halves(const blitref_layer *layer, uint32_t index, int32_t x, int32_t y,
+                               const float *curve, blitref_choices *choices) {
+    blitref_shape first, second;
+    blitref_shape_at(&layer->quad, index & ~1U, &first);
+    blitref_shape_at(&layer->quad, index | 1, &second);
+    for (size_t side = 1; side <= 2; side++) {
+        const blitref_shape half = {{first.corners[0], first.corners[side], second.corners[2]}};
+        const blitref_corner *c = half.corners;
+        const shape_play play = play_of(&layer->quad, &half);
+        blitref_weights weights;
+        blitref_shape_hit hit;
+        if (!weigh(&half, x, y, &weights) || !may_cover(&half, &weights, play, &hit))
+            continue;
+        blitref_shader_input in = {
+            x, y, {c[0].vertex, c[1].vertex, c[2].vertex}, .wants_bounds = true, .play = play.sampling};
+        shade(layer, &half, &weights, &in, curve, &hit.choices);
+        choices->color = blitref_range_hull(choices->color, hit.choices.color);
+        choices->may_miss |= hit.choices.may_miss;
+        for (int32_t i = 0; i < hit.choices.count; i++)
+            blitref_choices_add(choices, hit.choices.ranges[i]);
+    }
+}
+
 /* All `count` vertices lie more than `margin` to one side of `at`, along the axis that `per_x` and `per_y`
  * give. */
 static inline bool beside(const blitref_vertex *vertices, uint32_t count, double per_x, double per_y,
@@ -250,6 +274,8 @@ bool blitref_next_hit(const blitref_layer *layer, int32_t x, int32_t y, const fl
         blitref_shader_input in = {
             x, y, {c[0].vertex, c[1].vertex, c[2].vertex}, .wants_bounds = true, .play = play.sampling};
         shade(layer, &shape, &weights, &in, curve, &hit->choices);
+        if (layer->quad.either_diagonal && layer->shape_count == 2)
+            shade_other_halves(layer, *index - 1, x, y, curve, &hit->choices);
         return true;
     }
     return false;

@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "raster/state.h"
+#include "scene/recorded.h"
 #include "verify/diagnose/residual.h"
 
 #include <stdlib.h>
@@ -45,7 +46,7 @@ static blitref_status find_runs(finder *f, blitref_draw_list lists[2], blitref_e
         BLITREF_TRY(blitref_scene_draw_list(scene, t, &lists[step % 2], err));
         if (step == 0 || !blitref_lists_alike(&lists[0], &lists[1])) {
             BLITREF_TRY(BLITREF_RESERVE(f->runs, f->run_capacity, f->run_count + 1, err));
-            f->runs[f->run_count++] = (run){t};
+            f->runs[f->run_count++] = (run){t, .checked = blitref_recorded_is_void(scene, t)};
         }
         f->runs[f->run_count - 1].last = t;
     }

@@ -2,11 +2,12 @@
  * a diagnosis points to are tried too. */
 #include "verify/diagnose/moment.h"
 
+#include "scene/recorded.h"
 #include "verify/diagnose/fitting.h"
 #include "verify/diagnose/groups.h"
 #include "verify/diagnose/instant.h"
 
-enum { MOST_TIMES = 4, UNEXPLAINED_BURDEN = 100 };
+enum { MOST_TIMES = 4, NEAR_FRAMES = 120, UNEXPLAINED_BURDEN = 100 };
 
 /* How much a result asks one to believe. With no time given, a clock that is off for everything only means
  * that another time fits better: one between two ticks, or one that another mistake had obscured. */
@@ -23,13 +24,40 @@ static int32_t burden(const blitref_causes *causes) {
     return sum;
 }
 
+static blitref_transform place_at(const blitref_scene *scene, double t, uint32_t element) {
+    blitref_draw_list list = {0};
+    blitref_transform place = {.x = NAN};
+    const bool listed = blitref_scene_draw_list(scene, t, &list, NULL) == BLITREF_OK;
+    for (size_t i = 0; listed && i < list.count; i++)
+        place = list.quads[i].element == element ? list.quads[i].transform : place;
+    blitref_draw_list_free(&list);
+    return place;
+}
+
+/* A trace has no clock to be off. There, a draw that is off points to the nearest frame that has it so. */
+static double frame_with_offset(const blitref_scene *scene, double t, const blitref_cause *cause) {
+    const blitref_transform own = place_at(scene, t, cause->element);
+    const int64_t first = (int64_t)fmax(t - NEAR_FRAMES, 0), length = blitref_scene_describe(scene).length;
+    double found = INFINITY;
+    for (int64_t frame = first; frame < length && frame <= (int64_t)t + NEAR_FRAMES; frame++) {
+        const blitref_transform other = place_at(scene, (double)frame, cause->element);
+        if (fabs(other.x - own.x - cause->amounts[0]) + fabs(other.y - own.y - cause->amounts[1]) < 0.5 &&
+            fabs((double)frame - t) < fabs(found - t))
+            found = (double)frame;
+    }
+    return found;
+}
+
 /* A time that one of the causes points to and that is not among `tried`. */
-static bool propose_time(const blitref_verification *result, const double *tried, size_t tried_count,
-                         double *t) {
+static bool propose_time(const blitref_scene *scene, const blitref_verification *result, const double *tried,
+                         size_t tried_count, double *t) {
     for (size_t i = 0; i < result->causes.count; i++) {
         const blitref_cause *cause = &result->causes.items[i];
-        *t = result->moment.t + cause->amounts[0];
-        bool fresh = cause->kind == BLITREF_CAUSE_CLOCK && fabs(*t) <= BLITREF_MAX_TICK;
+        *t = cause->kind == BLITREF_CAUSE_CLOCK ? result->moment.t + cause->amounts[0]
+             : cause->kind == BLITREF_CAUSE_OFFSET && cause->element && blitref_scene_is_recorded(scene)
+                 ? frame_with_offset(scene, result->moment.t, cause)
+                 : INFINITY;
+        bool fresh = fabs(*t) <= BLITREF_MAX_TICK;
         for (size_t k = 0; k < tried_count; k++)
             fresh &= tried[k] != *t;
         if (fresh)
@@ -89,9 +117,9 @@ blitref_status blitref_choose_moment(const blitref_examiner *e, blitref_verifica
         tried[count++] = moment.t;
         BLITREF_TRY(try_moment(e, moment, result));
     }
-    for (double t; count < MOST_TIMES && propose_time(result, tried, count, &t);) {
+    for (double t; count < MOST_TIMES && propose_time(e->checker->scene, result, tried, count, &t);) {
         tried[count++] = t;
         BLITREF_TRY(try_moment(e, (blitref_instant){t, t, t}, result));
     }
-    return try_between_ticks(e, result, err);
+    return blitref_scene_is_recorded(e->checker->scene) ? BLITREF_OK : try_between_ticks(e, result, err);
 }

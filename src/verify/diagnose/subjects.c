@@ -104,6 +104,8 @@ static bool has_what_it_edits(const blitref_trial_scene *trial_scene, const blit
                               blitref_subject subject) {
     const bool single = subject.reach == BLITREF_REACH_ELEMENT;
     const bool of_atlas = form->unknown == BLITREF_UNKNOWN_TEXELS || form->unknown == BLITREF_UNKNOWN_CELL;
+    if (form->unknown == BLITREF_UNKNOWN_SPRITE && trial_scene->scene->sprite_count == 0)
+        return false;
     if (form->unknown == BLITREF_UNKNOWN_SPRITE || form->unknown == BLITREF_UNKNOWN_CELL)
         return single && trial_scene->trial_elements[subject.id].sprite;
     if (!form->needs && !of_atlas && form->quad != blitref_edit_clip && form->quad != blitref_edit_spacing)

@@ -201,7 +201,7 @@ static void place_recorded(blitref_trial_scene *trial_scene, uint32_t id) {
         if (mistake->form->pose && blitref_subject_holds(trial_scene, mistake->subject, id))
             mistake->form->pose(mistake, &(blitref_posing){&own->pose, (double[2]){0}});
     }
-    own->passed_color = blitref_range_of(own->pose.color);
+    own->passed_color = blitref_range_near(own->pose.color, quad->rounded_color);
     reset_element(own, quad, own->place);
     own->layer.quad.color = own->pose.color;
     blitref_state_resolve(&own->layer.quad.state, quad->texture);
@@ -221,8 +221,13 @@ static blitref_status load_recorded(blitref_trial_scene *trial_scene, blitref_er
     trial_scene->list_time = NAN;
     BLITREF_TRY(blitref_scene_draw_list(trial_scene->scene, trial_scene->t, list, err));
     trial_scene->list_time = trial_scene->t;
-    trial_scene->canvas = (blitref_draw_list){list->width,        list->height,     list->background,
-                                              list->target_alpha, list->arithmetic, .bits = list->bits};
+    trial_scene->canvas = (blitref_draw_list){list->width,
+                                              list->height,
+                                              list->background,
+                                              list->target_alpha,
+                                              list->arithmetic,
+                                              .bits = list->bits,
+                                              .rounded_background = list->rounded_background};
     for (size_t i = 0; i < list->count; i++) {
         const blitref_quad *quad = &list->quads[i];
         blitref_trial_element *own = &elements[quad->element];

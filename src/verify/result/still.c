@@ -105,7 +105,9 @@ static blitref_status measure(still *s, blitref_verification *result) {
 }
 
 /* Some mistake was found in a part of the screen that the reference can draw. */
-static bool has_sure_cause(const blitref_verification *result) {
+static bool has_sure_cause(const blitref_scene *scene, const blitref_verification *result) {
+    if (blitref_scene_is_recorded(scene)) /* its unknown pixels pass whatever they hold */
+        return !result->check.passed;
     for (size_t i = 0; i < result->causes.count; i++) {
         const blitref_cause *cause = &result->causes.items[i];
         bool sure = cause->mistake && !blitref_cause_is_rival(result->causes.items, i);
@@ -141,7 +143,7 @@ static bool is_reshaped(const still *s) {
 
 static const char *doubt_about(const still *s, const blitref_verification *result) {
     const blitref_scope *scope = &s->checker->scope;
-    if (result->caveats.undetermined && !has_sure_cause(result))
+    if (result->caveats.undetermined && !has_sure_cause(s->scene, result))
         return "the reference could not draw part of the screen; the caveats say what would settle it";
     if (!result->check.passed)
         return is_reshaped(s) && blitref_may_be_cropped(&result->causes) ? blitref_shape_in_doubt : NULL;
@@ -228,6 +230,28 @@ static blitref_status judge_reading(void *context, const blitref_scene *scene, b
     return BLITREF_OK;
 }
 
+/* A capture that is wholly what some correct driver leaves is a match, though another driver need not leave
+ * it. One that is not stays undetermined. */
+static blitref_status try_other_reading(const still *s, blitref_verification *result) {
+    blitref_scene view;
+    if (result->verdict != BLITREF_UNDETERMINED || !result->check.passed ||
+        !blitref_recorded_other_reading(s->scene, result->moment.t, &view))
+        return BLITREF_OK;
+    blitref_verification other;
+    BLITREF_TRY(blitref_verify(&view, s->picture, &result->moment.t, &s->options, &other, s->err));
+    other.time_found = result->time_found;
+    if (other.verdict != BLITREF_MATCH &&
+        result->time_found) { /* the unknown pixels may have hidden the time */
+        blitref_verification_free(&other);
+        BLITREF_TRY(blitref_verify(&view, s->picture, NULL, &s->options, &other, s->err));
+    }
+    const bool agrees = other.verdict == BLITREF_MATCH;
+    blitref_verification_free(agrees ? result : &other);
+    if (agrees)
+        *result = other;
+    return BLITREF_OK;
+}
+
 blitref_status blitref_verify(const blitref_scene *scene, const blitref_picture *picture, const double *t,
                               const blitref_verify_options *options, blitref_verification *result,
                               blitref_error *err) {
@@ -236,6 +260,8 @@ blitref_status blitref_verify(const blitref_scene *scene, const blitref_picture 
     *result = (blitref_verification){0};
     still s = {scene, picture, options ? *options : (blitref_verify_options){0}, .err = err, .given_time = t};
     blitref_status status = run(&s, t, result);
+    if (status == BLITREF_OK)
+        status = try_other_reading(&s, result);
     if (status == BLITREF_OK)
         status = blitref_judge_readings(
             scene, t ? (blitref_frames){*t, 1} : (blitref_frames){0},

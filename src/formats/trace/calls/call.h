@@ -8,9 +8,10 @@
 typedef struct blitref_signature {
     char *name;
     size_t count;
-    char **members;  /* parameters, members or enumerators */
-    int64_t *values; /* of enumerators */
-    bool bound;      /* the rest is for whoever replays the function, and is filled in once */
+    char **members;             /* parameters, members or enumerators */
+    int64_t *values;            /* of enumerators */
+    struct blitref_call *spare; /* a function's: held, with null values, for its next call */
+    bool bound;                 /* the rest is for whoever replays the function, and is filled in once */
     const void *handler;
     uint32_t variant;
 } blitref_signature;

@@ -35,7 +35,7 @@ static void refuse(blitref_parser *p, const char *what, uint64_t found) {
         blitref_error_set(&p->heap->error, BLITREF_ERR_FORMAT, "unknown %s %" PRIu64, what, found);
 }
 
-static bool has_bytes(blitref_parser *p) {
+__attribute__((noinline)) static bool has_bytes(blitref_parser *p) {
     if (p->at == p->stream.piece.size && !stopped(p)) {
         p->at = 0;
         blitref_stream_next(&p->stream, &p->heap->error);
@@ -44,11 +44,11 @@ static bool has_bytes(blitref_parser *p) {
     return p->at < p->stream.piece.size;
 }
 
-static uint8_t read_byte(blitref_parser *p) {
+static inline uint8_t read_byte(blitref_parser *p) {
     return p->at < p->stream.piece.size || has_bytes(p) ? (uint8_t)p->stream.piece.data[p->at++] : 0;
 }
 
-static uint64_t read_number(blitref_parser *p) {
+static inline uint64_t read_number(blitref_parser *p) {
     uint64_t value = 0;
     for (uint32_t shift = 0, byte = 0x80; byte & 0x80 && shift < 64; shift += 7) {
         byte = read_byte(p);
@@ -65,7 +65,12 @@ static uint32_t read_count(blitref_parser *p, uint32_t limit, const char *what) 
     return stopped(p) ? 0 : (uint32_t)count;
 }
 
-static void read_into(blitref_parser *p, void *bytes, size_t size) {
+static inline void read_into(blitref_parser *p, void *bytes, size_t size) {
+    if (size > 0 && size <= p->stream.piece.size - p->at) {
+        memcpy(bytes, p->stream.piece.data + p->at, size);
+        p->at += size;
+        return;
+    }
     for (size_t done = 0; done < size && has_bytes(p);) {
         const size_t left = p->stream.piece.size - p->at, part = left < size - done ? left : size - done;
         memcpy((uint8_t *)bytes + done, p->stream.piece.data + p->at, part);
@@ -95,6 +100,7 @@ static void destroy_signature(void *block) {
     blitref_signature *signature = block;
     for (size_t i = 0; i < signature->count; i++)
         blitref_drop(signature->members[i]);
+    blitref_drop(signature->spare);
     blitref_drop(signature->name);
     blitref_drop(signature->members);
     blitref_drop(signature->values);
@@ -159,7 +165,10 @@ static blitref_value read_enum(blitref_parser *p) {
 static blitref_value read_real(blitref_parser *p, bool wide) {
     float single = 0;
     double real = 0;
-    read_into(p, wide ? (void *)&real : &single, wide ? sizeof real : sizeof single);
+    if (wide)
+        read_into(p, &real, sizeof real);
+    else
+        read_into(p, &single, sizeof single);
     return (blitref_value){BLITREF_VALUE_REAL, .real = wide ? real : single};
 }
 
@@ -238,7 +247,8 @@ static void read_details(blitref_parser *p, blitref_call *call) {
             blitref_value *slot = detail == DETAIL_RESULT ? &call->result
                                   : index < call->count   ? &call->arguments[index]
                                                           : &unused.result;
-            blitref_value_release(slot);
+            if (slot->kind != BLITREF_VALUE_NULL)
+                blitref_value_release(slot);
             *slot = read_value(p, 0);
         } else if (detail == DETAIL_THREAD) {
             call->thread = read_number(p);
@@ -260,6 +270,15 @@ static void destroy_call(void *block) {
         blitref_value_release(&call->arguments[i]);
 }
 
+void blitref_parser_recycle(blitref_call *call) {
+    if (!call || call->signature->spare || blitref_block_is_shared(call)) {
+        blitref_drop(call);
+        return;
+    }
+    destroy_call(call);
+    call->signature->spare = call;
+}
+
 static blitref_call *take_open(blitref_parser *p, size_t index) {
     blitref_call *call = p->open[index];
     for (p->open_count--; index < p->open_count; index++)
@@ -270,10 +289,13 @@ static blitref_call *take_open(blitref_parser *p, size_t index) {
 static void read_enter(blitref_parser *p) {
     const uint64_t thread = p->version >= VERSION_THREADS ? read_number(p) : 0;
     blitref_signature *signature = read_signature(p, &p->functions);
+    if (!signature)
+        return;
     blitref_call *call =
-        signature
-            ? blitref_block(p->heap, sizeof *call + signature->count * sizeof(blitref_value), destroy_call)
-            : NULL;
+        signature->spare
+            ? signature->spare
+            : blitref_block(p->heap, sizeof *call + signature->count * sizeof(blitref_value), destroy_call);
+    signature->spare = NULL;
     if (!call)
         return;
     *call = (blitref_call){signature, p->calls++, thread, .count = signature->count};

@@ -34,4 +34,7 @@ void blitref_parser_close(blitref_parser *parser);
 /* The next call to have returned, for the caller to drop; NULL at the end. */
 blitref_call *blitref_parser_next(blitref_parser *parser);
 
+/* Drops a call (or NULL) before its parser is closed. Its memory may serve for the next. */
+void blitref_parser_recycle(blitref_call *call);
+
 #endif

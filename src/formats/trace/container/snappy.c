@@ -5,6 +5,8 @@
 /* No element of the format gives more than 64 bytes for 3. */
 enum { MAX_EXPANSION = 22, LITERAL = 0, SHORT_COPY = 1, COPY = 2, LONGEST_INLINE_LITERAL = 60 };
 
+enum { WORD = 16, LONGEST_COPY = 64, SLACK = LONGEST_COPY + 2 * WORD };
+
 /* False for an element that does not fit. */
 static bool decode_element(blitref_reader *in, blitref_buffer *out, size_t room) {
     const size_t tag = blitref_read_uint(in, 1), kind = tag & 3;
@@ -37,6 +39,45 @@ static bool decode_element(blitref_reader *in, blitref_buffer *out, size_t room)
     return true;
 }
 
+/* Decodes elements while both ends are far enough away for whole words to be copied past them. It stops
+ * before any element that needs care. */
+static void decode_quickly(blitref_reader *in, blitref_buffer *out, size_t room) {
+    if (in->overrun || in->size - in->pos < SLACK || room - out->size < SLACK)
+        return;
+    const uint8_t *from = in->data + in->pos, *last_from = in->data + in->size - SLACK;
+    char *const start = out->data, *to = start + out->size, *const last_to = start + room - SLACK;
+    while (from <= last_from && to <= last_to) {
+        const size_t tag = from[0], kind = tag & 3;
+        size_t length = (tag >> 2) + 1;
+        if (kind == LITERAL) {
+            if (length > LONGEST_INLINE_LITERAL)
+                break;
+            memcpy(to, from + 1, WORD);
+            if (length > WORD)
+                memcpy(to + WORD, from + 1 + WORD, LONGEST_COPY - WORD);
+            from += 1 + length;
+            to += length;
+            continue;
+        }
+        const size_t distance = from[1] | (kind == SHORT_COPY ? tag >> 5 : from[2]) << 8;
+        length = kind == SHORT_COPY ? (tag >> 2 & 7) + 4 : length;
+        if (kind > COPY || distance - 1 >= (size_t)(to - start))
+            break;
+        /* A pattern that is shorter than a word doubles with each move. */
+        const char *source = to - distance;
+        for (char *at = to; at < to + length;) {
+            const size_t step = at - source < WORD ? (size_t)(at - source) : WORD;
+            memmove(at, source, WORD);
+            at += step;
+            source += step == WORD ? WORD : 0;
+        }
+        from += 1 + kind;
+        to += length;
+    }
+    in->pos = (size_t)(from - in->data);
+    out->size = (size_t)(to - start);
+}
+
 blitref_status blitref_snappy_decode(const uint8_t *data, size_t size, bool cut, blitref_buffer *out,
                                      blitref_error *err) {
     blitref_reader in = {data, size};
@@ -49,8 +90,10 @@ blitref_status blitref_snappy_decode(const uint8_t *data, size_t size, bool cut,
     BLITREF_TRY(BLITREF_RESERVE(out->data, out->capacity, room + 1, err));
     out->size = 0;
     bool sound = true;
-    while (sound && !in.overrun && in.pos < size)
+    while (sound && !in.overrun && in.pos < size) {
+        decode_quickly(&in, out, room);
         sound = decode_element(&in, out, room);
+    }
     if (!sound || (!cut && (in.overrun || out->size != declared)))
         return blitref_fail(err, BLITREF_ERR_FORMAT, "the Snappy data is damaged");
     return BLITREF_OK;

@@ -51,7 +51,7 @@ void blitref_d3d_bind(blitref_d3d *d, uint32_t unit, blitref_binding *binding) {
         has_levels ? (s[SAMP_MIPFILTER] < LINEAR ? s[SAMP_MIPFILTER] : LINEAR) : BLITREF_MIP_NONE,
         (float)fmin(fmax(blitref_d3d_float(d, at + SAMP_MIPMAPLODBIAS), -16), 16)};
     binding->srgb = s[SAMP_SRGBTEXTURE];
-    binding->anisotropic = s[SAMP_MINFILTER] > LINEAR;
+    binding->sampler.anisotropy = s[SAMP_MINFILTER] > LINEAR ? 16 : 0;
     if (!binding->sampler.wrap_u || !binding->sampler.wrap_v)
         binding->doubt = "a texture that is mirrored once";
     if (has_levels && (s[SAMP_MAXMIPLEVEL] ||

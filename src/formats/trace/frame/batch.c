@@ -7,21 +7,22 @@
 #include <math.h>
 #include <string.h>
 
-enum { PLANES = 7, MOST_CLIPPED = 3 + PLANES, RECENT = 4, GUARD_PIXELS = 1 << 17 };
+enum { PLANES = 7, MOST_CLIPPED = 3 + PLANES, RECENT = 4, FEW_VERTICES = 32, GUARD_PIXELS = 1 << 17 };
 
 /* A depth-tested draw with more vertices is taken for a model, and is not looked at. */
 enum { MOST_FLAT_VERTICES = 1 << 16 };
 
-static const double NEAREST_W = 0x1p-20, DEPTH_CLIP_PLAY = 0x1p-22;
+static const double FARTHEST_PIXELS = 0x1p30, NEAREST_W = 0x1p-20, DEPTH_CLIP_PLAY = 0x1p-22;
 
 /* A block. */
 typedef struct assembly {
     blitref_shading shading;
+    blitref_binding units[BLITREF_TEXTURE_UNITS];
     const blitref_tape *vertex;
     blitref_shaded_vertex first, recent[RECENT], polygons[2][MOST_CLIPPED];
     blitref_shaded_vertex waiting[3]; /* a triangle that the next one may make a quad of */
     bool is_waiting;
-    double inputs[BLITREF_MAX_TAPE_INPUTS], values[];
+    double inputs[BLITREF_MAX_TAPE_INPUTS], values[BLITREF_MAX_TAPE];
 } assembly;
 
 /* The point a share of the way from `a` to `b`. */
@@ -40,7 +41,10 @@ static void between(const assembly *s, const blitref_shaded_vertex *a, const bli
 }
 
 static void copy(const assembly *s, const blitref_shaded_vertex *from, blitref_shaded_vertex *to) {
-    between(s, from, from, 0, to);
+    const blitref_tape *fragment = s->shading.fragment;
+    memcpy(to, from, offsetof(blitref_shaded_vertex, varyings));
+    for (uint32_t i = 0; i < fragment->input_count; i++)
+        to->varyings[fragment->inputs[i]] = from->varyings[fragment->inputs[i]];
 }
 
 /* Not below 0 on the side that is kept. The sides are far outside the target, whose own clip is a box. */
@@ -62,8 +66,15 @@ static double distance(const blitref_batch *batch, const blitref_shaded_vertex *
 static size_t clip(assembly *s, size_t count) {
     const blitref_batch *batch = s->shading.batch;
     blitref_shaded_vertex *in = s->polygons[0], *out = s->polygons[1];
+    bool well_inside = true; /* of every plane, by a test that is quick */
+    for (size_t i = 0; i < count; i++)
+        well_inside &= in[i].w >= NEAREST_W && distance(batch, &in[i], 1) >= 0 &&
+                       distance(batch, &in[i], 2) >= 0 &&
+                       fabs(in[i].x * batch->scale[0] + in[i].w * batch->offset[0]) +
+                               fabs(in[i].y * batch->scale[1] + in[i].w * batch->offset[1]) <=
+                           GUARD_PIXELS * in[i].w;
     const size_t most = count < 3 ? count : MOST_CLIPPED;
-    for (size_t plane = 0; plane < PLANES; plane++) {
+    for (size_t plane = 0; plane < PLANES && !well_inside; plane++) {
         size_t inside = 0, kept = 0;
         for (size_t i = 0; i < count; i++)
             inside += distance(batch, &in[i], plane) >= 0;
@@ -98,6 +109,13 @@ static size_t place(assembly *s, const blitref_shaded_vertex *const *corners, si
     for (size_t i = 0; i < count; i++) {
         if (!isfinite(corners[i]->x + corners[i]->y + corners[i]->z + corners[i]->w))
             return 0;
+        if (corners[i]->w > 0 &&
+            fabs(corners[i]->x * batch->scale[0]) + fabs(corners[i]->y * batch->scale[1]) >
+                FARTHEST_PIXELS * fmax(corners[i]->w, 1)) {
+            s->shading.doubt =
+                s->shading.doubt ? s->shading.doubt : "a corner too far out for 32-bit clipping";
+            s->shading.doubted = batch->clip;
+        }
         copy(s, corners[i], &s->polygons[0][i]);
         for (uint32_t n = 0; n < fragment->input_count; n++) {
             const uint8_t k = fragment->inputs[n];
@@ -119,11 +137,16 @@ static void flush(assembly *s) {
     s->is_waiting = false;
 }
 
+static bool same_varyings(const assembly *s, const blitref_shaded_vertex *a, const blitref_shaded_vertex *b) {
+    const blitref_tape *fragment = s->shading.fragment;
+    for (uint32_t i = 0; i < fragment->input_count; i++)
+        if (a->varyings[fragment->inputs[i]] != b->varyings[fragment->inputs[i]])
+            return false;
+    return true;
+}
+
 static bool same_corner(const assembly *s, const blitref_shaded_vertex *a, const blitref_shaded_vertex *b) {
-    bool same = a->x == b->x && a->y == b->y && a->z == b->z && a->w == b->w;
-    for (uint32_t i = 0; same && i < s->shading.fragment->input_count; i++)
-        same = a->varyings[s->shading.fragment->inputs[i]] == b->varyings[s->shading.fragment->inputs[i]];
-    return same;
+    return a->x == b->x && a->y == b->y && a->z == b->z && a->w == b->w && same_varyings(s, a, b);
 }
 
 static double area(const blitref_shaded_vertex *a, const blitref_shaded_vertex *b,
@@ -168,10 +191,59 @@ static void triangle(assembly *s, const blitref_shaded_vertex *a, const blitref_
     }
 }
 
+/* Adds a rectangle around the shape, which runs from `start` to `end`. */
+static void add_smooth(assembly *s, const blitref_shaded_vertex *start, const blitref_shaded_vertex *end,
+                       double width, blitref_box viewport) {
+    const double x = end->x - start->x, y = end->y - start->y, length = sqrt(x * x + y * y);
+    const blitref_smooth_shape shape = {start->x + x / 2,
+                                        start->y + y / 2,
+                                        length > 0 ? x / length : 1,
+                                        length > 0 ? y / length : 0,
+                                        length / 2,
+                                        width / 2,
+                                        viewport};
+    const double across = shape.half_width + BLITREF_SMOOTH_REACH,
+                 along = length > 0 ? shape.half_length + BLITREF_SMOOTH_REACH : across;
+    blitref_shaded_vertex *p = s->polygons[1];
+    for (size_t i = 0; i < 4; i++) {
+        const double forward = i & 1 ? along : -along, aside = i & 2 ? across : -across;
+        between(s, start, end, length > 0 ? 0.5 + forward / length : 0, &p[i]);
+        p[i].varyings[0] = p[i].x = shape.x + forward * shape.along_x - aside * shape.along_y;
+        p[i].varyings[1] = p[i].y = shape.y + forward * shape.along_y + aside * shape.along_x;
+        p[i].w = 1;
+    }
+    s->shading.smooth = shape;
+    blitref_shading_add(&s->shading, (const blitref_shaded_vertex *[]){&p[0], &p[1], &p[2], &p[3]}, 4);
+    s->shading.smooth = (blitref_smooth_shape){0};
+}
+
+/* A driver may cut a line or a point at the viewport before it gives it its width, or after. */
+static void add_overhang(assembly *s, const blitref_shaded_vertex *start, const blitref_shaded_vertex *end,
+                         double width) {
+    const blitref_batch *batch = s->shading.batch;
+    if (!*batch->target)
+        return;
+    const double reach = width / 2 + BLITREF_SMOOTH_REACH;
+    const blitref_box box = blitref_box_intersect(
+        blitref_box_intersect(batch->overhang_clip, blitref_traced_level_box(*batch->target, 0)),
+        blitref_box_on_canvas(fmin(start->x, end->x) - reach, fmin(start->y, end->y) - reach,
+                              fmax(start->x, end->x) + reach, fmax(start->y, end->y) + reach));
+    if (!blitref_box_empty(box) && !blitref_box_contains(batch->clip, box))
+        add_smooth(s, start, end, width, batch->clip);
+}
+
 static void line(assembly *s, const blitref_shaded_vertex *a, const blitref_shaded_vertex *b) {
-    if (place(s, (const blitref_shaded_vertex *[]){a, b}, 2, s->shading.batch->first_decides ? a : b) == 2)
-        blitref_shading_add(&s->shading,
-                            (const blitref_shaded_vertex *[]){&s->polygons[0][0], &s->polygons[0][1]}, 2);
+    const blitref_batch *batch = s->shading.batch;
+    const blitref_shaded_vertex *ends = s->polygons[0];
+    if (place(s, (const blitref_shaded_vertex *[]){a, b}, 2, batch->first_decides ? a : b) != 2)
+        return;
+    if (batch->smooth && !s->shading.doubt && ends[0].w != ends[1].w && !same_varyings(s, ends, ends + 1))
+        s->shading.doubt = "a smooth line that is shaded in perspective";
+    if (!batch->smooth)
+        blitref_shading_add(&s->shading, (const blitref_shaded_vertex *[]){ends, ends + 1}, 2);
+    else if (ends[0].x != ends[1].x || ends[0].y != ends[1].y)
+        add_smooth(s, ends, ends + 1, batch->line_width, (blitref_box){0});
+    add_overhang(s, ends, ends + 1, batch->line_width);
 }
 
 static void point(assembly *s, const blitref_shaded_vertex *centre) {
@@ -179,6 +251,11 @@ static void point(assembly *s, const blitref_shaded_vertex *centre) {
         return;
     blitref_shaded_vertex *p = s->polygons[1];
     const double size = fmin(fmax(centre->size, 1), BLITREF_MAX_SIDE);
+    add_overhang(s, s->polygons[0], s->polygons[0], size);
+    if (s->shading.batch->smooth) {
+        add_smooth(s, s->polygons[0], s->polygons[0], size, (blitref_box){0});
+        return;
+    }
     for (size_t i = 0; i < 4; i++) {
         const double across = i & 1 ? 1 : 0, down = i & 2 ? 1 : 0;
         copy(s, &s->polygons[0][0], &p[i]);
@@ -301,26 +378,48 @@ static blitref_doubt doubt_in(const blitref_tape *tape, bool may_sample) {
     return tape->doubt;
 }
 
-/* Gives the tapes their uniforms. A doubt about the colour still leaves it known where the draw lands. */
-static blitref_doubt prepare(blitref_replay *replay, const blitref_batch *batch, blitref_doubt *color_doubt) {
-    blitref_tape *vertex = &replay->tapes[0], *fragment = &replay->tapes[1];
-    blitref_knowledge known = {uniform_of, texture_size, only_texel, batch};
-    if (!blitref_replay_spend(replay, 8 * (batch->vertex->count + batch->fragment->count)))
-        return "a frame with so much work";
-    blitref_tape_specialize(batch->fragment, &known, fragment);
-    *color_doubt = batch->doubt ? batch->doubt : doubt_in(fragment, true);
-    if (!*color_doubt && fragment->count > BLITREF_MAX_PIXEL_TAPE)
-        *color_doubt = "a shader of so many instructions";
-    known.reader = fragment;
-    if (!*color_doubt) {
-        blitref_tape_specialize(batch->vertex, &known, vertex);
-        *color_doubt = doubt_in(vertex, false);
-    }
-    if (!*color_doubt)
+static bool is_plain_arithmetic(const blitref_tape *tape) {
+    for (blitref_node node = 0; node < tape->count; node++)
+        if (tape->code[node].operation == BLITREF_DO_SELECT ||
+            tape->code[node].operation == BLITREF_DO_SAMPLE ||
+            tape->code[node].operation == BLITREF_DO_UNKNOWN || tape->code[node].operation == BLITREF_DO_SIZE)
+            return false;
+    return !tape->doubt;
+}
+
+/* A sprite has a matrix of its own, and too few vertices to repay folding it in. */
+static blitref_doubt prepare_vertices(assembly *s, blitref_knowledge known) {
+    blitref_replay *replay = s->shading.replay;
+    const blitref_batch *batch = s->shading.batch;
+    known.reader = s->shading.fragment;
+    known.keeps_uniforms = batch->count <= FEW_VERTICES;
+    s->vertex = blitref_tape_recall(&replay->vertex_tapes, batch->vertex, &known);
+    if (is_plain_arithmetic(s->vertex))
         return NULL;
-    blitref_tape_reset(fragment, &replay->heap, BLITREF_FRAGMENT_OUTPUTS);
-    blitref_tape_specialize(batch->vertex, &known, vertex);
-    return doubt_in(vertex, false);
+    known.keeps_uniforms = false;
+    s->vertex = blitref_tape_recall(&replay->vertex_tapes, batch->vertex, &known);
+    return doubt_in(s->vertex, false);
+}
+
+/* Gives the tapes their uniforms. A doubt about the colour still leaves it known where the draw lands. */
+static blitref_doubt prepare(assembly *s) {
+    static const blitref_tape no_color;
+    blitref_shading *shading = &s->shading;
+    const blitref_batch *batch = shading->batch;
+    const blitref_knowledge known = {uniform_of, texture_size, only_texel, batch};
+    if (!blitref_replay_spend(shading->replay, 8 * (batch->vertex->count + batch->fragment->count)))
+        return "a frame with so much work";
+    shading->fragment = blitref_tape_recall(&shading->replay->fragment_tapes, batch->fragment, &known);
+    shading->doubt = batch->doubt ? batch->doubt : doubt_in(shading->fragment, true);
+    if (!shading->doubt && shading->fragment->count > BLITREF_MAX_PIXEL_TAPE)
+        shading->doubt = "a shader of so many instructions";
+    if (!shading->doubt)
+        shading->doubt = prepare_vertices(s, known);
+    shading->has_form = !shading->doubt && blitref_tape_form(shading->fragment, &shading->form);
+    if (!shading->doubt)
+        return NULL;
+    shading->fragment = &no_color;
+    return prepare_vertices(s, known);
 }
 
 void blitref_batch_doubt(blitref_replay *replay, const blitref_batch *batch, blitref_box box,
@@ -333,28 +432,38 @@ void blitref_batch_doubt(blitref_replay *replay, const blitref_batch *batch, bli
         target->depths.unknown = blitref_box_union(target->depths.unknown, box);
 }
 
+static void mark_sampled(blitref_replay *replay, const blitref_batch *batch) {
+    const blitref_tape *tape =
+        blitref_tape_recall(&replay->fragment_tapes, batch->fragment,
+                            &(blitref_knowledge){uniform_of, texture_size, only_texel, batch});
+    for (blitref_node node = 0; node < tape->count; node++) {
+        if (tape->code[node].operation != BLITREF_DO_SAMPLE)
+            continue;
+        blitref_traced_image *image =
+            binding_of(batch, blitref_tape_value(tape, tape->code[node].args[0])).image;
+        if (image)
+            image->sampled = true;
+    }
+}
+
 void blitref_batch_draw(blitref_replay *replay, const blitref_batch *batch) {
     if (!*batch->target || blitref_box_empty(batch->clip) || batch->count == 0 ||
         (batch->state.unwritten == BLITREF_ALL_CHANNELS && !batch->state.depth_write))
         return;
-    blitref_doubt color_doubt = NULL, doubt = batch->state.depth_test && batch->count > MOST_FLAT_VERTICES
-                                                  ? "depth-tested 3D"
-                                                  : prepare(replay, batch, &color_doubt);
-    const blitref_tape *vertex = &replay->tapes[0];
-    assembly *s =
-        doubt ? NULL : blitref_block(&replay->heap, sizeof *s + vertex->count * sizeof(double), NULL);
-    if (s) {
-        s->shading.replay = replay;
-        s->shading.batch = batch;
-        s->shading.fragment = &replay->tapes[1];
-        s->shading.doubt = color_doubt;
-        s->shading.has_form = !color_doubt && blitref_tape_form(s->shading.fragment, &s->shading.form);
-        s->vertex = vertex;
-        doubt = run_vertices(s);
-        if (!doubt && s->shading.doubt)
-            blitref_batch_doubt(replay, batch, s->shading.doubted, s->shading.doubt);
+    if (batch->skipped) {
+        if (blitref_replay_spend(replay, batch->fragment->count))
+            mark_sampled(replay, batch);
+        return;
     }
-    if (doubt)
-        blitref_batch_doubt(replay, batch, batch->clip, doubt);
-    blitref_drop(s);
+    if (!blitref_block_own(&replay->heap, &replay->assembly, sizeof(assembly)))
+        return;
+    assembly *s = replay->assembly;
+    s->shading = (blitref_shading){replay, batch, .units = s->units};
+    s->is_waiting = false;
+    blitref_doubt doubt =
+        batch->state.depth_test && batch->count > MOST_FLAT_VERTICES ? "depth-tested 3D" : prepare(s);
+    doubt = doubt ? doubt : run_vertices(s);
+    if (doubt || s->shading.doubt)
+        blitref_batch_doubt(replay, batch, doubt ? batch->clip : s->shading.doubted,
+                            doubt ? doubt : s->shading.doubt);
 }

@@ -43,12 +43,15 @@ typedef struct blitref_batch {
     const blitref_tape *vertex, *fragment;
     uint64_t flat[BLITREF_MAX_TAPE_INPUTS / 64]; /* a bit for each varying that one vertex decides */
     bool first_decides;
+    bool skipped; /* it only leaves its mark on the textures, so that they get the same names */
 
     double scale[3], offset[3]; /* the viewport: to the target's pixels, and to depth */
     blitref_depth_clip depth_clip;
     blitref_box clip;
+    blitref_box overhang_clip; /* empty, or how far past `clip` a driver may let lines and points reach */
     bool front_is_positive, culls[2]; /* by the sign of the area in the target; back, then front */
     double line_width;
+    bool smooth;         /* its lines or points are antialiased */
     blitref_state state; /* but for the sampler */
     uint64_t assumed;
     blitref_doubt doubt;      /* about the pixels that it covers */

@@ -27,6 +27,7 @@ static void destroy(void *block) {
         blitref_drop(image->levels[level]);
     blitref_texture_free(image->ready);
     blitref_drop(image->views);
+    blitref_handles_free(&image->parts);
 }
 
 blitref_traced_image *blitref_traced_image_create(blitref_replay *replay, int64_t width, int64_t height,
@@ -53,6 +54,7 @@ static blitref_traced_image *duplicate(blitref_replay *replay, blitref_traced_im
     image->draws = draws;
     image->ready = NULL;
     image->views = NULL;
+    image->parts = (blitref_handles){0};
     for (size_t level = 0; level < BLITREF_IMAGE_LEVELS; level++)
         blitref_hold(image->levels[level]);
     for (size_t i = 0; i < old->count; i++) {
@@ -68,8 +70,11 @@ blitref_traced_image *blitref_traced_image_edit(blitref_replay *replay, blitref_
         return blitref_target_restart(replay, slot);
     if (*slot && blitref_block_is_shared(*slot))
         blitref_replace(slot, duplicate(replay, *slot));
-    if (*slot)
+    if (*slot) {
         blitref_replace(&(*slot)->views, NULL);
+        blitref_handles_free(&(*slot)->parts);
+        (*slot)->opaque = (blitref_box){0};
+    }
     return *slot;
 }
 
@@ -86,21 +91,30 @@ static void write_by_drawing(blitref_replay *replay, blitref_traced_image **slot
     blitref_drop(part);
 }
 
-void blitref_traced_image_write(blitref_replay *replay, blitref_traced_image **slot, int32_t level,
-                                blitref_box box, const uint8_t *texels) {
+/* `block` is NULL, or the block that `texels` is. */
+static void store(blitref_replay *replay, blitref_traced_image **slot, int32_t level, blitref_box box,
+                  const uint8_t *texels, uint8_t *block) {
     blitref_traced_image *image = blitref_traced_image_edit(replay, slot);
     if (!image)
         return;
     const blitref_box whole = blitref_traced_level_box(image, level);
+    if (image->sampled && !blitref_box_contains(box, whole))
+        blitref_traced_image_name(image);
     if (level == 0 && blitref_box_contains(box, whole)) {
         blitref_traced_image_drop_draws(image);
         blitref_replace(&image->levels[0], NULL);
         image->drawn = false;
         image->doubt = NULL;
         image->name = 0;
+        image->sampled = false;
     }
+    image->patched = image->name != 0;
     if (level == 0 && image->drawn) {
         write_by_drawing(replay, slot, box, texels);
+        return;
+    }
+    if (block && blitref_box_contains(box, whole)) {
+        blitref_replace(&image->levels[level], blitref_hold(block));
         return;
     }
     const size_t row = (size_t)box.width * sizeof(blitref_color);
@@ -112,13 +126,41 @@ void blitref_traced_image_write(blitref_replay *replay, blitref_traced_image **s
         memcpy(blitref_image_at(&to, box.x, box.y + y), texels + (size_t)y * row, row);
 }
 
+void blitref_traced_image_write(blitref_replay *replay, blitref_traced_image **slot, int32_t level,
+                                blitref_box box, const uint8_t *texels) {
+    store(replay, slot, level, box, texels, NULL);
+}
+
+void blitref_traced_image_take(blitref_replay *replay, blitref_traced_image **slot, int32_t level,
+                               blitref_box box, uint8_t *texels) {
+    if (texels)
+        store(replay, slot, level, box, texels, texels);
+}
+
+bool blitref_traced_texels_are_opaque(blitref_traced_image *image, blitref_box box) {
+    if (blitref_box_contains(image->opaque, box))
+        return true;
+    for (int32_t y = box.y; y < box.y + box.height; y++) {
+        const blitref_color *row = (const blitref_color *)image->levels[0] + (size_t)y * (size_t)image->width;
+        uint8_t all = 255;
+        for (int32_t x = box.x; x < box.x + box.width; x++)
+            all &= row[x].a;
+        if (all != 255)
+            return false;
+    }
+    image->opaque = blitref_box_area(box) > blitref_box_area(image->opaque) ? box : image->opaque;
+    return true;
+}
+
 uint32_t blitref_traced_image_name(blitref_traced_image *image) {
     if (!image->name) {
         const uint8_t *texels = image->drawn ? NULL : image->levels[0];
         const uint64_t size = (uint64_t)image->width << 32 | (uint32_t)image->height;
-        image->name = (uint32_t)(texels ? XXH64(texels, blitref_block_size(texels), size)
-                                        : XXH64(&size, sizeof size, 0)) |
-                      1U << 31;
+        image->name =
+            (uint32_t)(texels ? XXH64(texels, sizeof(blitref_color) * (size_t)(image->width * image->height),
+                                      size)
+                              : XXH64(&size, sizeof size, 0)) |
+            1U << 31;
     }
     return image->name;
 }

@@ -42,10 +42,15 @@ typedef struct blitref_traced_image {
 
     uint8_t *levels[BLITREF_IMAGE_LEVELS]; /* held: packed RGBA; a first level of NULL is all zeros */
     bool generate_mipmaps;
-    uint8_t play; /* a driver may keep each channel this far off */
+    bool sampled;       /* by a draw that was skipped */
+    bool patched;       /* a part was written after it had been sampled */
+    blitref_box opaque; /* texels that were found to be so */
+    blitref_box whole;  /* of a part: where the image that it was cut from lies */
+    uint8_t play;       /* a driver may keep each channel this far off */
 
-    bool drawn; /* its content is the next three, not `levels` */
+    bool drawn; /* its content is the next four, not `levels` */
     blitref_color background;
+    bool rounded_background;
     blitref_traced_draw *draws;
     size_t count;
     blitref_depths depths;
@@ -54,6 +59,7 @@ typedef struct blitref_traced_image {
 
     blitref_texture *ready;           /* replaces `levels` and `draws` */
     struct blitref_image_view *views; /* the textures made of it so far */
+    blitref_handles parts;            /* the images cut from it so far */
 } blitref_traced_image;
 
 /* All zeros. NULL on failure, as for a size past the limits. */
@@ -68,6 +74,13 @@ blitref_box blitref_traced_level_box(const blitref_traced_image *image, int32_t 
 /* Stores packed RGBA texels in `box`, which lies inside the level. */
 void blitref_traced_image_write(blitref_replay *replay, blitref_traced_image **slot, int32_t level,
                                 blitref_box box, const uint8_t *texels);
+
+/* The same from a block, which it may keep in place of a copy. NULL writes nothing. */
+void blitref_traced_image_take(blitref_replay *replay, blitref_traced_image **slot, int32_t level,
+                               blitref_box box, uint8_t *texels);
+
+/* Of a box inside the first level, which has texels. */
+bool blitref_traced_texels_are_opaque(blitref_traced_image *image, blitref_box box);
 
 uint32_t blitref_traced_image_name(blitref_traced_image *image);
 void blitref_traced_image_drop_draws(blitref_traced_image *image);

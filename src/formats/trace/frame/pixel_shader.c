@@ -8,6 +8,8 @@
 /* Of a value that is interpolated in 32-bit floats, as a share of its largest size. */
 static const double INTERPOLATION_ERROR = 0x1p-20;
 
+enum { ALPHA = 3 };
+
 typedef struct pixel {
     const blitref_pixel_shader *shader;
     const blitref_shader_input *input;
@@ -37,7 +39,8 @@ static void interpolate(pixel *p, blitref_node node, pass which) {
     const double per_x = weighted(p, step->inputs, p->input->weights_per_x),
                  per_y = weighted(p, step->inputs, p->input->weights_per_y);
     double value = weighted(p, step->inputs, p->input->weights);
-    double play = p->input->play * (fabs(per_x) + fabs(per_y)) + fabs(value) * INTERPOLATION_ERROR;
+    const double reach = p->shader->smooth.half_width > 0 ? BLITREF_SMOOTH_REACH : p->input->play;
+    double play = reach * (fabs(per_x) + fabs(per_y)) + fabs(value) * INTERPOLATION_ERROR;
     if (step->instruction.index < 2) { /* the pixel's own position is exact */
         value = round(2 * value) / 2;
         play = 0;
@@ -124,6 +127,21 @@ static float unit(double value) {
     return (float)fmin(fmax(value, 0), 1);
 }
 
+static void smooth(const blitref_pixel_shader *shader, const blitref_shader_input *input,
+                   blitref_shader_output *output) {
+    double x = 0, y = 0;
+    for (size_t i = 0; i < 3; i++) {
+        x += shader->vertices[input->vertices[i]].x * input->weights[i];
+        y += shader->vertices[input->vertices[i]].y * input->weights[i];
+    }
+    const blitref_coverage coverage = blitref_smooth_coverage(&shader->smooth, x, y);
+    output->color.value[ALPHA] *= coverage.value;
+    output->color.low[ALPHA] *= coverage.low;
+    output->color.high[ALPHA] *= coverage.high;
+    output->may_differ = output->may_differ || (!output->discard && coverage.low == 0 && coverage.high > 0);
+    output->discard = output->discard || coverage.value == 0;
+}
+
 static void run(const void *context, const blitref_shader_input *input, blitref_shader_output *output) {
     pixel p;
     p.shader = context;
@@ -138,6 +156,8 @@ static void run(const void *context, const blitref_shader_input *input, blitref_
     }
     output->discard = p.values[discard] != 0;
     output->may_differ = input->wants_bounds && p.ranges[discard].high - p.ranges[discard].low > 0.5;
+    if (p.shader->smooth.half_width > 0)
+        smooth(p.shader, input, output);
 }
 
 static void destroy(void *block) {
@@ -153,8 +173,10 @@ static blitref_doubt bind(blitref_pixel_shader *shader, const blitref_tape *tape
         return "a shader that chooses a texture for each pixel";
     const size_t wanted = (size_t)blitref_whole(tape->code[in->args[0]].value) % BLITREF_TEXTURE_UNITS;
     const blitref_binding *binding = &units[wanted];
-    if (binding->doubt || !binding->image || (binding->anisotropic && binding->sampler.mip_filter))
-        return binding->doubt ? binding->doubt : "a shader's anisotropic or missing texture";
+    if (binding->doubt || !binding->image)
+        return binding->doubt ? binding->doubt : "a draw that samples no texture";
+    if (binding->sampler.anisotropy > 1 && binding->sampler.mip_filter)
+        return "anisotropic filtering in a shader";
     size_t place = 0;
     while (place < shader->binding_count && bound_units[place] != wanted)
         place++;
@@ -177,7 +199,7 @@ blitref_pixel_shader *blitref_pixel_shader_create(blitref_replay *replay, const 
         blitref_block(&replay->heap, sizeof *shader + tape->count * sizeof *shader->steps, destroy);
     if (!shader)
         return NULL;
-    shader->shader = (blitref_shader){run, shader};
+    shader->shader = (blitref_shader){run, shader, .constant = true};
     shader->count = tape->count;
     memcpy(shader->outputs, tape->outputs, sizeof shader->outputs);
     size_t bound_units[BLITREF_MAX_SHADER_TEXTURES] = {0}, samples = 0;
@@ -195,4 +217,20 @@ blitref_pixel_shader *blitref_pixel_shader_create(blitref_replay *replay, const 
     if (*doubt)
         blitref_replace(&shader, NULL);
     return shader;
+}
+
+void blitref_share_shaders(blitref_traced_image *frame, const blitref_traced_image *before) {
+    const size_t start = offsetof(blitref_pixel_shader, vertices);
+    for (size_t i = 0; i < frame->count && i < before->count; i++) {
+        blitref_traced_draw *draw = &frame->draws[i];
+        const blitref_pixel_shader *own = blitref_pixel_shader_of(draw);
+        blitref_pixel_shader *old = blitref_pixel_shader_of(&before->draws[i]);
+        if (!own || !old || own->count != old->count ||
+            memcmp((const char *)own + start, (const char *)old + start, blitref_block_size(own) - start) !=
+                0)
+            continue;
+        draw->quad.shader = &old->shader;
+        draw->quad.mesh.vertices = old->vertices;
+        blitref_replace(&draw->parts, blitref_hold(old));
+    }
 }

@@ -4,6 +4,7 @@
 
 #include "blitref/shader.h"
 #include "formats/trace/frame/image.h"
+#include "formats/trace/frame/smooth.h"
 
 enum { BLITREF_TEXTURE_UNITS = 64, BLITREF_MAX_SHADER_TEXTURES = 8, BLITREF_MAX_SHADER_SAMPLES = 128 };
 
@@ -14,16 +15,17 @@ typedef struct blitref_binding {
     blitref_filter filter;
     blitref_keying keying;
     blitref_sampler_state sampler;
-    bool srgb, anisotropic;
+    bool srgb;
     blitref_doubt doubt;
 } blitref_binding;
 
 /* A block. */
 typedef struct blitref_pixel_shader {
     blitref_shader shader;
-    blitref_vertex vertices[6];
-    blitref_binding bindings[BLITREF_MAX_SHADER_TEXTURES]; /* their images are held */
     const blitref_texture *textures[BLITREF_MAX_SHADER_TEXTURES];
+    blitref_vertex vertices[6]; /* what it draws follows from these and all after them */
+    blitref_smooth_shape smooth;
+    blitref_binding bindings[BLITREF_MAX_SHADER_TEXTURES]; /* their images are held */
     size_t binding_count;
     bool needs_derivatives;
     blitref_node outputs[BLITREF_FRAGMENT_OUTPUTS];
@@ -39,10 +41,22 @@ blitref_pixel_shader *blitref_pixel_shader_create(blitref_replay *replay, const 
                                                   const blitref_binding *units, const double *const *varyings,
                                                   size_t vertex_count, blitref_doubt *doubt);
 
+/* Makes the frame's shaders those of the frame before where they are equal, so that they are not run again.
+ */
+void blitref_share_shaders(blitref_traced_image *frame, const blitref_traced_image *before);
+
 void blitref_binding_apply(const blitref_binding *binding, blitref_state *state);
 
 static inline blitref_pixel_shader *blitref_pixel_shader_of(const blitref_traced_draw *draw) {
     return draw->quad.shader && !draw->doubt ? draw->parts : NULL;
+}
+
+/* The images that a draw samples, one after another, and then NULL. */
+static inline blitref_traced_image *blitref_sampled_by(const blitref_traced_draw *draw, size_t index) {
+    const blitref_pixel_shader *shader = blitref_pixel_shader_of(draw);
+    if (shader)
+        return index < shader->binding_count ? shader->bindings[index].image : NULL;
+    return index == 0 ? draw->image : NULL;
 }
 
 #endif

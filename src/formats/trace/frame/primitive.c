@@ -1,6 +1,7 @@
 #include "formats/trace/frame/primitive.h"
 
 #include "base/image.h"
+#include "formats/trace/frame/parts.h"
 #include "formats/trace/frame/target.h"
 #include "scene/recorded.h"
 
@@ -11,7 +12,8 @@ enum { MOST_IN_MESH = 24, ALPHA = 3, DEPTH_STEPS = 1 << 24 };
 
 static const double SUBPIXELS = 256;
 static const double POSITION_NOISE = 0x1p-9; /* pixels: what 32-bit floats leave in a corner */
-static const double TEXEL_NOISE = 0x1p-10, COLOR_NOISE = 0x1p-12, DEPTH_NOISE = 0x1p-21;
+static const double TEXEL_NOISE = 0x1p-10, COLOR_NOISE = 0x1p-12, TWIST_NOISE = 0x1p-16,
+                    DEPTH_NOISE = 0x1p-21;
 
 /* One primitive on its way. */
 typedef struct primitive {
@@ -34,7 +36,7 @@ const blitref_binding *blitref_shading_unit(blitref_shading *shading, double uni
     const uint32_t index = (uint32_t)blitref_whole(unit) % BLITREF_TEXTURE_UNITS;
     blitref_binding *binding = &shading->units[index];
     if (!(shading->bound >> index & 1)) {
-        binding->swizzle = BLITREF_SAME_CHANNELS;
+        *binding = (blitref_binding){.swizzle = BLITREF_SAME_CHANNELS};
         shading->batch->bind(shading->batch->context, index, binding);
         if (!binding->doubt && binding->image)
             binding->doubt = binding->image->doubt;
@@ -148,6 +150,7 @@ static bool find_vertices(primitive *p, const blitref_tape *tape, const blitref_
             colors[i][c] = state->srgb.color && c < ALPHA ? blitref_srgb_of(colors[i][c]) : colors[i][c];
         }
         p->vertices[i].color = blitref_color_of(colors[i]);
+        p->draw.quad.rounded_color |= blitref_color_is_rounded(colors[i]);
     }
     return fits && (flat || !(form->premultiplied || state->srgb.target));
 }
@@ -211,6 +214,7 @@ static bool make_quad(primitive *p) {
         q->source = (blitref_source_rect){a->u, a->v, b->u != a->u ? b->u - a->u : TEXEL_NOISE * TEXEL_NOISE,
                                           c->v != a->v ? c->v - a->v : TEXEL_NOISE * TEXEL_NOISE};
     q->shaded = shaded;
+    q->rounded_color &= !shaded; /* the bounds allow for that in any vertex's colour */
     q->color = shaded ? BLITREF_WHITE : a->color;
     for (size_t i = 0; shaded && i < 4; i++)
         q->corners[i] = p->vertices[order[i]].color;
@@ -234,12 +238,14 @@ static blitref_mesh mesh_of(const primitive *p, const blitref_vertex *vertices) 
 /* A mesh takes in the next primitives of its call while they are drawn alike. */
 static void add_mesh(primitive *p) {
     blitref_replay *replay = p->shading->replay;
+    p->draw.quad.rounded_color = false;
     blitref_traced_image *target = *p->shading->batch->target;
     blitref_traced_draw *last =
         target->count && !blitref_block_is_shared(target) ? &target->draws[target->count - 1] : NULL;
     const blitref_quad *q = &p->draw.quad;
     if (last && p->shading->mesh == last->parts && last->parts && last->image == p->draw.image &&
         last->quad.mesh.count + mesh_count(p) <= MOST_IN_MESH && last->quad.z == q->z &&
+        !q->either_diagonal && !last->quad.either_diagonal &&
         last->quad.state.depth_test == q->state.depth_test &&
         last->quad.state.srgb.color == q->state.srgb.color && p->shading->has_form) {
         write_mesh(p, (blitref_vertex *)last->parts + last->quad.mesh.count);
@@ -256,11 +262,11 @@ static void add_mesh(primitive *p) {
     blitref_drop(vertices);
 }
 
-/* Where a texture is shrunk, drivers filter it anisotropically each in their own way. */
+/* So far that the bounds of an anisotropic filter would take in anything. */
 static bool is_shrunk(const primitive *p) {
     for (size_t i = 0; i < p->count; i++) {
         const blitref_vertex *a = &p->vertices[i], *b = &p->vertices[(i + 1) % p->count];
-        if (side_length(a->u - b->u, a->v - b->v) > side_length(a->x - b->x, a->y - b->y) + 1 / SUBPIXELS)
+        if (side_length(a->u - b->u, a->v - b->v) > 2 * side_length(a->x - b->x, a->y - b->y) + 1 / SUBPIXELS)
             return true;
     }
     return false;
@@ -276,13 +282,14 @@ static blitref_doubt add_by_form(const primitive *given, const blitref_tape *tap
     *added = !doubt && *added && find_vertices(&p, tape, form);
     if (!*added || form->alpha_test == BLITREF_COMPARE_NEVER)
         return doubt;
-    if (form->sample && is_shrunk(&p) &&
-        blitref_shading_unit(p.shading, blitref_tape_value(tape, tape->code[form->sample].args[0]))
-            ->anisotropic)
-        return "anisotropic filtering";
+    if (form->sample && state->sampler.anisotropy > 1 && is_shrunk(&p))
+        return "anisotropic shrinking to under half the size";
     if (form->alpha_test)
         blitref_state_set_alpha_test(state, form->alpha_test, form->alpha_reference);
     state->blend.premultiply = form->premultiplied;
+    if (p.draw.image)
+        p.draw.image =
+            blitref_traced_image_part(p.shading->replay, p.draw.image, &state->sampler, p.vertices, p.count);
     if (make_quad(&p))
         blitref_target_add(p.shading->replay, p.shading->batch->target, &p.draw);
     else
@@ -301,6 +308,7 @@ static blitref_doubt add_by_pixels(primitive *p, const blitref_tape *tape) {
     blitref_pixel_shader *shader = blitref_pixel_shader_create(p->shading->replay, tape, p->shading->units,
                                                                varyings, mesh_count(p), &doubt);
     if (shader) {
+        shader->smooth = p->shading->smooth;
         write_mesh(p, shader->vertices);
         p->draw.quad.mesh = mesh_of(p, shader->vertices);
         p->draw.quad.shader = &shader->shader;
@@ -315,6 +323,8 @@ static blitref_doubt add_by_pixels(primitive *p, const blitref_tape *tape) {
 static blitref_doubt add(primitive *p) {
     blitref_shading *shading = p->shading;
     const blitref_tape *fragment = shading->fragment;
+    if (shading->smooth.half_width > 0)
+        return add_by_pixels(p, fragment);
     bool added = false;
     blitref_doubt doubt = shading->has_form ? add_by_form(p, fragment, &shading->form, &added) : NULL;
     if (doubt || added)
@@ -327,7 +337,7 @@ static blitref_doubt add(primitive *p) {
             ranges[k] = (blitref_interval){fmin(ranges[k].low, p->corners[i]->varyings[k]),
                                            fmax(ranges[k].high, p->corners[i]->varyings[k])};
     }
-    blitref_tape *tape = &shading->replay->tapes[2];
+    blitref_tape *tape = &shading->replay->primitive_tape;
     blitref_replay_spend(shading->replay, 8 * fragment->count);
     blitref_tape_specialize(fragment, &(blitref_knowledge){.inputs = ranges}, tape);
     blitref_fragment_form form;
@@ -361,11 +371,35 @@ static void doubt_edges(const primitive *p) {
                                     3 + (p->count == 2 ? 2 * (float)p->shading->batch->line_width : 0)};
     draw.quad.shader = &blitref_unknown_shader;
     draw.doubt = p->shading->batch->edge_doubt;
+    draw.quad.either_diagonal = false;
     draw.image = NULL;
     draw.parts = ends;
     if (count > 0)
         blitref_target_add(replay, p->shading->batch->target, &draw);
     blitref_drop(ends);
+}
+
+/* OpenGL does not say along which diagonal a quad is cut. That matters where the fourth corner's values do
+ * not follow from those of the other three. */
+static bool diagonal_matters(const primitive *p) {
+    const blitref_topology topology = p->shading->batch->topology;
+    const blitref_shaded_vertex *const *k = p->corners;
+    if (p->count < 4 || topology < BLITREF_TOPOLOGY_QUADS)
+        return false;
+    const double bx = k[1]->x - k[0]->x, by = k[1]->y - k[0]->y, cx = k[2]->x - k[0]->x,
+                 cy = k[2]->y - k[0]->y, dx = k[3]->x - k[0]->x, dy = k[3]->y - k[0]->y,
+                 area = bx * cy - by * cx;
+    const double b = (dx * cy - dy * cx) / area, c = (dy * bx - dx * by) / area;
+    const double weights[] = {(1 - b - c) / k[0]->w, b / k[1]->w, c / k[2]->w};
+    for (uint32_t n = 0; n < p->shading->fragment->input_count; n++) {
+        const uint8_t input = p->shading->fragment->inputs[n];
+        double off = 0;
+        for (size_t i = 0; i < 3; i++)
+            off += weights[i] * (k[i]->varyings[input] - k[3]->varyings[input]);
+        if (fabs(off * k[3]->w) > TWIST_NOISE)
+            return true;
+    }
+    return false;
 }
 
 static blitref_box box_around(const blitref_shaded_vertex *const *corners, size_t count, double margin) {
@@ -384,21 +418,23 @@ void blitref_shading_add(blitref_shading *shading, const blitref_shaded_vertex *
     const blitref_batch *batch = shading->batch;
     if (!*batch->target)
         return;
+    const blitref_box clip = blitref_box_given(shading->smooth.viewport) ? batch->overhang_clip : batch->clip;
     const blitref_box reach = box_around(corners, count, count == 2 ? batch->line_width + 1 : 0);
-    primitive p = {shading, corners, count, blitref_box_intersect(reach, batch->clip)};
-    const bool clipped = !blitref_box_contains(batch->clip, blitref_traced_level_box(*batch->target, 0));
+    primitive p = {shading, corners, count, blitref_box_intersect(reach, clip)};
+    const bool clipped = !blitref_box_contains(clip, blitref_traced_level_box(*batch->target, 0));
     p.draw = (blitref_traced_draw){{.transform = {1, 0, 0, 0, 1, 0},
                                     .color = BLITREF_WHITE,
                                     .state = batch->state,
                                     .call = shading->replay->call,
                                     .clipped = clipped,
-                                    .clip = clipped ? batch->clip : (blitref_box){0}},
+                                    .clip = clipped ? clip : (blitref_box){0}},
                                    .swizzle = BLITREF_SAME_CHANNELS,
                                    .assumed = batch->assumed};
     for (size_t i = 0; i < count; i++)
         p.vertices[i] =
             (blitref_vertex){snapped(corners[i]->x), snapped(corners[i]->y),
                              .w = (float)fmin(corners[i]->w, 1 / DEPTH_NOISE), .color = BLITREF_WHITE};
+    p.draw.quad.either_diagonal = diagonal_matters(&p);
     /* After a doubt the rest of the batch shares it, since the box around them all is added last. */
     if (!shading->doubt)
         shading->doubt = settle_depth(&p);

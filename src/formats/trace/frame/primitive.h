@@ -17,11 +17,12 @@ typedef struct blitref_shading {
     const blitref_tape *fragment; /* with the batch's uniforms */
     blitref_fragment_form form;
     bool has_form;
-    blitref_binding units[BLITREF_TEXTURE_UNITS];
-    uint64_t bound;      /* a bit for each of `units` that has been asked for */
-    const void *mesh;    /* the vertices of its last mesh, which may take more */
-    blitref_doubt doubt; /* the first */
-    blitref_box doubted; /* around the primitives that had one */
+    blitref_smooth_shape smooth; /* that the primitive in hand is a rectangle around */
+    blitref_binding *units;      /* room for all */
+    uint64_t bound;              /* a bit for each of `units` that has been asked for */
+    const void *mesh;            /* the vertices of its last mesh, which may take more */
+    blitref_doubt doubt;         /* the first */
+    blitref_box doubted;         /* around the primitives that had one */
 } blitref_shading;
 
 const blitref_binding *blitref_shading_unit(blitref_shading *shading, double unit);

@@ -20,8 +20,10 @@ const char *blitref_replay_text(blitref_replay *replay, const char *format, ...)
 }
 
 void blitref_replay_free(blitref_replay *replay) {
-    for (size_t i = 0; i < BLITREF_COUNT(replay->tapes); i++)
-        blitref_tape_free(&replay->tapes[i]);
+    blitref_tape_memo_free(&replay->vertex_tapes);
+    blitref_tape_memo_free(&replay->fragment_tapes);
+    blitref_tape_free(&replay->primitive_tape);
+    blitref_drop(replay->assembly);
     blitref_handles_free(&replay->texts);
     blitref_drop(replay->presented);
     blitref_drop(replay->heap.account);

@@ -4,7 +4,7 @@
 
 #include "blitref/scene.h"
 #include "formats/trace/calls/call.h"
-#include "formats/trace/shader/tape.h"
+#include "formats/trace/shader/memo.h"
 
 enum {
     BLITREF_MAX_FRAME_STEPS = 1 << 29
@@ -16,9 +16,15 @@ typedef struct blitref_replay {
     blitref_engine engine;
     bool unchecked;        /* render targets need no bounds */
     blitref_handles texts; /* by hash */
-    blitref_tape tapes[3]; /* for one draw: its vertex and fragment tapes, and one primitive's */
-    uint64_t call;         /* the number of the one in hand */
-    int64_t steps;         /* in this frame */
+    blitref_tape_memo vertex_tapes, fragment_tapes;
+    blitref_tape primitive_tape;
+    void *assembly;      /* a block that one batch after another works in */
+    uint64_t call;       /* the number of the one in hand */
+    uint64_t first_call; /* of this frame */
+    int64_t steps;       /* in this frame */
+    /* In a frame that is not wanted, what is drawn to an OpenGL window is left out. If the program reads the
+     * window after all, the replay must start again without that. */
+    bool skips_window, needs_window;
     struct blitref_traced_image *presented; /* set by a call that ends a frame */
 } blitref_replay;
 

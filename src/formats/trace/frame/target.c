@@ -1,6 +1,7 @@
 #include "formats/trace/frame/target.h"
 
 #include "base/image.h"
+#include "formats/trace/frame/hidden.h"
 #include "formats/trace/frame/pixel_shader.h"
 #include "formats/trace/frame/textures.h"
 #include "raster/state.h"
@@ -13,6 +14,8 @@ enum {
     MOST_NESTED = 16,    /* an image that is sampled deeper than this is drawn at once */
     MOST_CARRIED = 4096, /* draws that a target which is never cleared takes into its next frame */
 };
+
+const char blitref_undefined_window[] = "what a window holds before it is cleared or covered";
 
 blitref_box blitref_box_on_canvas(double left, double top, double right, double bottom) {
     return blitref_box_between((int32_t)floor(fmin(fmax(left, 0), BLITREF_MAX_SIDE)),
@@ -30,6 +33,13 @@ blitref_color blitref_color_of(const double channels[4]) {
                            blitref_level_of(channels[2]), blitref_level_of(channels[3])};
 }
 
+bool blitref_color_is_rounded(const double channels[4]) {
+    bool rounded = false;
+    for (size_t i = 0; i < 4; i++)
+        rounded |= fabs(channels[i] * 255 - blitref_level_of(channels[i])) > 1.0 / 64;
+    return rounded;
+}
+
 double blitref_srgb_of(double linear) {
     return linear <= 0.0031308 ? 12.92 * linear : 1.055 * (float)pow(linear, 1 / 2.4) - 0.055;
 }
@@ -44,26 +54,35 @@ static blitref_traced_draw fill(const blitref_replay *replay, blitref_box box, b
                                  .swizzle = BLITREF_SAME_CHANNELS};
 }
 
-static void note_sampled(blitref_replay *replay, blitref_traced_image *target, blitref_traced_image *image) {
-    if (!image)
-        return;
-    if (image->nesting >= MOST_NESTED)
-        blitref_traced_image_flatten(replay, image);
-    blitref_traced_image_name(image);
-    target->nesting = blitref_max(target->nesting, image->nesting + 1);
-    target->doubtful |= image->doubtful || image->doubt;
+static void count_in(blitref_traced_image *target, const blitref_traced_draw *draw) {
+    target->doubtful |= draw->doubt != NULL;
+    const blitref_traced_image *image;
+    for (size_t i = 0; (image = blitref_sampled_by(draw, i)); i++) {
+        target->nesting = blitref_max(target->nesting, image->nesting + 1);
+        target->doubtful |= image->doubtful || image->doubt;
+    }
+}
+
+void blitref_target_recount(blitref_traced_image *target) {
+    target->nesting = 0;
+    target->doubtful = false;
+    for (size_t i = 0; i < target->count; i++)
+        count_in(target, &target->draws[i]);
 }
 
 static void append(blitref_replay *replay, blitref_traced_image *target, const blitref_traced_draw *draw) {
     if (!blitref_block_own(&replay->heap, &target->draws, (target->count + 1) * sizeof *draw))
         return;
     target->draws[target->count++] = *draw;
-    target->doubtful |= draw->doubt != NULL;
-    note_sampled(replay, target, blitref_hold(draw->image));
+    blitref_hold(draw->image);
     blitref_hold(draw->parts);
-    const blitref_pixel_shader *shader = blitref_pixel_shader_of(draw);
-    for (size_t i = 0; shader && i < shader->binding_count; i++)
-        note_sampled(replay, target, shader->bindings[i].image);
+    blitref_traced_image *image;
+    for (size_t i = 0; (image = blitref_sampled_by(draw, i)); i++) {
+        if (image->nesting >= MOST_NESTED)
+            blitref_traced_image_flatten(replay, image);
+        blitref_traced_image_name(image);
+    }
+    count_in(target, draw);
 }
 
 static blitref_traced_draw unknown_draw(const blitref_replay *replay, blitref_box box, blitref_doubt doubt) {
@@ -195,12 +214,15 @@ static void move_draws(blitref_replay *replay, blitref_traced_image *target, con
 
 void blitref_target_add(blitref_replay *replay, blitref_traced_image **slot,
                         const blitref_traced_draw *draw) {
+    blitref_drop_hidden_draws(draw->image, replay->first_call);
     blitref_hold(draw->image); /* it may be the target, which must then be copied */
     blitref_transform place;
     blitref_box box;
     const bool moves = *slot && is_plain_copy(draw, &place, &box) && can_move(draw->image, *slot);
     if (moves)
-        blitref_target_clear(replay, slot, &(blitref_clear){box, 0, draw->image->background});
+        blitref_target_clear(replay, slot,
+                             &(blitref_clear){box, 0, draw->image->background,
+                                              .rounded_color = draw->image->rounded_background});
     blitref_traced_image *target = open_target(replay, slot);
     const size_t before = target ? target->count : 0;
     if (target && moves)
@@ -212,6 +234,13 @@ void blitref_target_add(blitref_replay *replay, blitref_traced_image **slot,
         target->draws[i].quad.state.depth_write = false;
     }
     blitref_drop(draw->image);
+}
+
+void blitref_target_add_draws(blitref_replay *replay, blitref_traced_image **slot,
+                              const blitref_traced_image *from, size_t first, size_t end) {
+    blitref_traced_image *target = blitref_traced_image_edit(replay, slot);
+    for (size_t i = first; target && i < end; i++)
+        append(replay, target, &from->draws[i]);
 }
 
 void blitref_target_doubt(blitref_replay *replay, blitref_traced_image **slot, blitref_box box,
@@ -241,14 +270,17 @@ void blitref_target_clear(blitref_replay *replay, blitref_traced_image **slot, c
                        : (blitref_depths){fminf(depths.low, clear->depth), fmaxf(depths.high, clear->depth),
                                           depths.unknown};
     blitref_traced_draw draw = fill(replay, whole ? BLITREF_EVERYWHERE : clear->box, clear->color);
+    draw.quad.rounded_color = clear->rounded_color;
     draw.quad.state.unwritten = unwritten ? clear->unwritten : 0;
     draw.quad.state.depth_write = clear->clears_depth;
     draw.quad.z = clear->clears_depth ? clear->depth : 0;
     bool needed = clear->clears_depth || clear->unwritten != BLITREF_ALL_CHANNELS;
     if (whole && !unwritten) { /* the draws so far go, and with them any depths that are not all alike */
         blitref_replace(slot, blank_like(replay, *slot));
-        if (*slot)
+        if (*slot) {
             (*slot)->background = clear->color;
+            (*slot)->rounded_background = clear->rounded_color;
+        }
         depths.unknown = depths.low == depths.high ? depths.unknown : BLITREF_EVERYWHERE;
         needed = draw.quad.state.depth_write =
             depths.low != 1 && !blitref_box_contains(depths.unknown, BLITREF_EVERYWHERE);
@@ -292,17 +324,21 @@ void blitref_target_copy(blitref_replay *replay, blitref_traced_image **slot, co
 }
 
 void blitref_target_present(blitref_replay *replay, blitref_traced_image *image, bool bottom_up) {
+    blitref_drop_hidden_draws(image, replay->first_call);
     blitref_hold(image);
     if (image && (!image->drawn || image->ready || image->doubt))
         blitref_target_restart(replay, &image);
     blitref_traced_image *frame = image ? blank_like(replay, image) : NULL;
     if (frame) {
         frame->background = image->background;
+        frame->rounded_background = image->rounded_background;
         frame->has_alpha = image->has_alpha;
         const blitref_transform place = {1, 0, 0, 0, bottom_up ? -1 : 1, bottom_up ? image->height : 0};
+        blitref_block_own(&replay->heap, &frame->draws, image->count * sizeof *frame->draws);
         move_draws(replay, frame, image, &place, (blitref_box){0, 0, image->width, image->height});
     }
     blitref_replace(&replay->presented, frame);
     blitref_drop(image);
     replay->steps = 0;
+    replay->first_call = replay->call + 1;
 }

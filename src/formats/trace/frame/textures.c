@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/image.h"
+#include "base/wide.h"
 #include "formats/trace/frame/pixel_shader.h"
 #include "formats/trace/frame/target.h"
 #include "formats/trace/shader/form.h"
@@ -23,34 +24,53 @@ static void destroy_view(void *block) {
     blitref_drop(view->next);
 }
 
+/* Each channel of a word becomes the bits of `masks` from its place in `shifts`, or else those of `ones`. */
+BLITREF_WIDE void move_channels(const uint32_t *from, uint32_t *restrict to, size_t count,
+                                const uint32_t *restrict shifts, const uint32_t *restrict masks,
+                                uint32_t ones) {
+    for (size_t i = 0; i < count; i++)
+        to[i] = (from[i] >> shifts[0] & masks[0]) | (from[i] >> shifts[1] & masks[1]) << 8 |
+                (from[i] >> shifts[2] & masks[2]) << 16 | (from[i] >> shifts[3] & masks[3]) << 24 | ones;
+}
+
 /* A block with the texels of `from` (NULL: zeros) in another order, each moved by `shift`. */
 static uint8_t *rearranged(blitref_replay *replay, const uint8_t *from, blitref_box box, bool has_alpha,
                            blitref_swizzle swizzle, int32_t shift) {
-    const size_t size = (size_t)blitref_box_area(box) * sizeof(blitref_color);
-    uint8_t *to = blitref_block(&replay->heap, size, NULL), texel[] = {0, 0, 0, has_alpha ? 0 : 255, 0, 255};
-    for (size_t at = 0; to && at < size; at += 4) {
-        for (size_t c = 0; from && c < 3U + has_alpha; c++)
-            texel[c] = (uint8_t)blitref_clamp(from[at + c] + shift, 0, 255);
-        for (size_t c = 0; c < 4; c++)
-            to[at + c] = texel[swizzle.from[c]];
+    const size_t count = (size_t)blitref_box_area(box);
+    uint8_t *zeros = from ? NULL : blitref_block(&replay->heap, 4 * count, NULL);
+    uint8_t *to = from || zeros ? blitref_block(&replay->heap, 4 * count, NULL) : NULL;
+    uint32_t shifts[4], masks[4], ones = 0;
+    for (size_t c = 0; c < 4; c++) {
+        const uint32_t channel = swizzle.from[c] == 3 && !has_alpha ? BLITREF_SWIZZLE_ONE : swizzle.from[c];
+        shifts[c] = 8 * (channel % 4);
+        masks[c] = channel < 4 ? 255 : 0;
+        ones |= channel == BLITREF_SWIZZLE_ONE ? 255U << 8 * c : 0;
     }
+    if (to)
+        move_channels((const uint32_t *)(from ? from : zeros), (uint32_t *)to, count, shifts, masks, ones);
+    for (size_t at = 0; to && from && shift && at < 4 * count; at++)
+        to[at] = masks[at % 4] ? (uint8_t)blitref_clamp(to[at] + shift, 0, 255) : to[at];
+    blitref_drop(zeros);
     return to;
 }
 
-static void make_from_texels(blitref_replay *replay, const blitref_traced_image *image,
+static void make_from_texels(blitref_replay *replay, blitref_traced_image *image,
                              struct blitref_image_view *view) {
     enum { LOW = BLITREF_IMAGE_LEVELS, HIGH };
     blitref_image planes[HIGH + 1] = {0};
-    const bool same = image->has_alpha && memcmp(view->swizzle.from, BLITREF_SAME_CHANNELS.from, 4) == 0;
+    const bool same = memcmp(view->swizzle.from, BLITREF_SAME_CHANNELS.from, 4) == 0;
     int32_t count = 0;
     for (; count < BLITREF_IMAGE_LEVELS && (count == 0 || (image->levels[count] && !image->generate_mipmaps));
          count++) {
         const blitref_box box = blitref_traced_level_box(image, count);
         uint8_t *level = image->levels[count];
-        planes[count] = (blitref_image){
-            same && level ? blitref_hold(level)
-                          : rearranged(replay, level, box, image->has_alpha, view->swizzle, 0),
-            box.width, box.height};
+        const bool as_it_is =
+            same && level &&
+            (image->has_alpha || (count == 0 && blitref_traced_texels_are_opaque(image, box)));
+        planes[count] =
+            (blitref_image){as_it_is ? blitref_hold(level)
+                                     : rearranged(replay, level, box, image->has_alpha, view->swizzle, 0),
+                            box.width, box.height};
     }
     for (size_t side = LOW; image->play && side <= HIGH; side++) {
         planes[side] = planes[0];
@@ -150,6 +170,7 @@ static void fill_list(blitref_replay *replay, blitref_traced_image *image, stand
     list->width = image->width;
     list->height = image->height;
     list->background = image->background;
+    list->rounded_background = image->rounded_background;
     list->target_alpha = image->has_alpha;
     list->bits = image->bits;
     list->arithmetic = replay->rules.arithmetic;
@@ -203,28 +224,46 @@ int64_t blitref_traced_image_unknown(blitref_replay *replay, blitref_traced_imag
     return unknown;
 }
 
-const blitref_traced_draw *blitref_traced_image_first_doubt(const blitref_traced_image *image) {
-    for (size_t i = 0; image->doubtful && i < image->count; i++) {
-        const blitref_traced_draw *draw = &image->draws[i];
-        if (draw->doubt || (draw->image && draw->image->doubt))
-            return draw;
-        if (draw->image && draw->image->doubtful)
-            return blitref_traced_image_first_doubt(draw->image);
+blitref_traced_image *blitref_traced_image_snapshot(blitref_replay *replay, blitref_traced_image *image) {
+    const blitref_box box = blitref_traced_level_box(image, 0);
+    blitref_image black = {0}, white = {0};
+    draw_with(replay, image, AS_BLACK, box, &black);
+    draw_with(replay, image, AS_WHITE, box, &white);
+    blitref_traced_image *snapshot = blitref_heap_failed(&replay->heap)
+                                         ? NULL
+                                         : blitref_traced_image_create(replay, box.width, box.height, true);
+    for (int64_t i = 0; snapshot && i < blitref_box_area(box); i++)
+        black.pixels[4 * i + 3] = memcmp(black.pixels + 4 * i, white.pixels + 4 * i, 3) == 0 ? 255 : 0;
+    blitref_traced_image_write(replay, &snapshot, 0, box, black.pixels);
+    blitref_image_free(&black);
+    blitref_image_free(&white);
+    return snapshot;
+}
+
+blitref_doubt blitref_traced_draw_doubt(const blitref_traced_draw *draw, uint64_t *call) {
+    *call = draw->quad.call;
+    blitref_doubt doubt = draw->doubt;
+    const blitref_traced_image *image;
+    for (size_t i = 0; !doubt && (image = blitref_sampled_by(draw, i)); i++) {
+        doubt = image->doubt;
+        for (size_t k = 0; !doubt && image->doubtful && k < image->count; k++)
+            doubt = blitref_traced_draw_doubt(&image->draws[k], call);
     }
-    return NULL;
+    return doubt;
 }
 
 void blitref_traced_image_flatten(blitref_replay *replay, blitref_traced_image *image) {
     const bool unknown = blitref_traced_image_unknown(replay, image, BLITREF_EVERYWHERE) > 0;
-    const blitref_traced_draw *first = blitref_traced_image_first_doubt(image);
+    blitref_doubt doubt = NULL;
+    for (size_t i = 0; unknown && !doubt && i < image->count; i++)
+        doubt = blitref_traced_draw_doubt(&image->draws[i], &(uint64_t){0});
     const blitref_texture *texture = blitref_traced_texture(replay, image, BLITREF_SAME_CHANNELS);
     for (struct blitref_image_view *view = image->views; texture && view; view = view->next) {
         if (view->texture != texture)
             continue;
         image->ready = view->texture;
         view->texture = NULL;
-        if (unknown)
-            image->doubt = first && first->doubt ? first->doubt : "an earlier draw into a texture";
+        image->doubt = doubt ? doubt : image->doubt;
         blitref_traced_image_drop_draws(image);
     }
 }

@@ -13,8 +13,12 @@ int64_t blitref_traced_image_unknown(blitref_replay *replay, blitref_traced_imag
 /* Carries out the draws and lets them go. Those who hold the image see no change. */
 void blitref_traced_image_flatten(blitref_replay *replay, blitref_traced_image *image);
 
-/* The first draw with a doubt in a drawn image or in what it samples, or NULL. */
-const blitref_traced_draw *blitref_traced_image_first_doubt(const blitref_traced_image *image);
+/* A new image with the colours that a drawn one comes to, and no bounds. It is clear where they are unknown.
+ */
+blitref_traced_image *blitref_traced_image_snapshot(blitref_replay *replay, blitref_traced_image *image);
+
+/* The first doubt that a draw has itself or from what it samples, and the call that it comes from. */
+blitref_doubt blitref_traced_draw_doubt(const blitref_traced_draw *draw, uint64_t *call);
 
 /* The texture of an image, for as long as the image stays as it is. NULL on failure. */
 const blitref_texture *blitref_traced_texture(blitref_replay *replay, blitref_traced_image *image,

@@ -46,7 +46,7 @@ const char blitref_glsl_library[] =
     "    return transpose(rows) / dot(m[0], rows[0]);\n"
     "}\n"
     "uniform mat4 gl_ModelViewMatrix, gl_ProjectionMatrix, gl_TextureMatrix[8];\n"
-    "uniform float gl_FixedPointSize, gl_ProgramPointSize;\n"
+    "uniform float gl_FixedPointSize, gl_ProgramPointSize, gl_TargetHeight;\n"
     "mat4 gl_ModelViewProjectionMatrix = gl_ProjectionMatrix * gl_ModelViewMatrix;\n";
 
 static glsl_value unknown(glsl_compiler *g, glsl_type type, const char *name) {

@@ -159,7 +159,7 @@ void blitref_glsl_store(glsl_compiler *g, glsl_value to, glsl_value from);
 
 /* declarations.c and interface.c */
 typedef struct glsl_qualifiers {
-    bool in, out, uniform, flat, std140;
+    bool in, out, uniform, flat, std140, upper_left, integer_centers;
     int64_t location, binding; /* -1: none */
 } glsl_qualifiers;
 

@@ -72,9 +72,13 @@ static void read_layout(glsl_compiler *g, glsl_qualifiers *q) {
     blitref_glsl_expect(g, "(");
     do {
         const char *name = blitref_glsl_name(g);
-        if (!blitref_name_among(name, "location binding std140 shared packed column_major"))
+        if (!blitref_name_among(
+                name,
+                "location binding std140 shared packed column_major origin_upper_left pixel_center_integer"))
             blitref_glsl_fail(g, name);
         q->std140 |= strcmp(name, "std140") == 0;
+        q->upper_left |= strcmp(name, "origin_upper_left") == 0;
+        q->integer_centers |= strcmp(name, "pixel_center_integer") == 0;
         if (blitref_glsl_take(g, "="))
             *(name[0] == 'l' ? &q->location : &q->binding) = (int32_t)blitref_glsl_constant(g);
     } while (blitref_glsl_take(g, ","));
@@ -189,9 +193,22 @@ static void read_block(glsl_compiler *g, const glsl_qualifiers *q) {
     blitref_glsl_expect(g, ";");
 }
 
+static void move_origin(glsl_compiler *g, const glsl_qualifiers *q, blitref_node *position) {
+    if (q->upper_left)
+        position[1] =
+            blitref_tape_apply(g->tape, BLITREF_DO_SUBTRACT,
+                               blitref_tape_uniform(g->tape, BLITREF_UNIFORM_TARGET_HEIGHT), position[1]);
+    for (size_t i = 0; q->integer_centers && i < 2; i++)
+        position[i] = blitref_tape_apply(g->tape, BLITREF_DO_FLOOR, position[i], 0);
+}
+
 static void read_variable(glsl_compiler *g, const glsl_qualifiers *q, glsl_type type, const char *name) {
     type = with_length(g, type);
-    if (strncmp(name, "gl_", 3) == 0 && blitref_glsl_variable(g, name))
+    const glsl_variable *built_in = strncmp(name, "gl_", 3) == 0 ? blitref_glsl_variable(g, name) : NULL;
+    if (built_in && g->fragment && strcmp(name, "gl_FragCoord") == 0 &&
+        blitref_glsl_size(built_in->type) == 4)
+        move_origin(g, q, built_in->nodes);
+    if (built_in)
         return;
     glsl_value value = blitref_glsl_take(g, "=") ? blitref_glsl_copy(g, blitref_glsl_assignment(g))
                                                  : blitref_glsl_value(g, type);

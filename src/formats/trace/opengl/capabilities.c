@@ -8,7 +8,6 @@ typedef struct capability {
     uint32_t group;        /* of glPushAttrib */
     reach reach;
     blitref_doubt doubt;
-    bool edges_only;
 } capability;
 
 static const capability capabilities[] = {
@@ -34,9 +33,9 @@ static const capability capabilities[] = {
     {GL_CLIP_PLANE0, 8, GL_TRANSFORM_BIT, ALL, "a clip plane"},
     {GL_COLOR_LOGIC_OP, 1, GL_COLOR_BUFFER_BIT, ALL, "a logic operation"},
     {GL_SAMPLE_ALPHA_TO_COVERAGE, 1, GL_MULTISAMPLE_BIT, ALL, "alpha to coverage"},
-    {GL_POINT_SMOOTH, 1, GL_POINT_BIT, POINTS, "a smooth point"},
+    {GL_POINT_SMOOTH, 1, GL_POINT_BIT},
     {GL_LINE_STIPPLE, 1, GL_LINE_BIT, LINES, "a stippled line"},
-    {GL_LINE_SMOOTH, 1, GL_LINE_BIT, LINES, "a smooth line", true},
+    {GL_LINE_SMOOTH, 1, GL_LINE_BIT},
     {GL_POLYGON_STIPPLE, 1, GL_POLYGON_BIT, POLYGONS, "a stippled polygon"},
     {GL_POLYGON_SMOOTH, 1, GL_POLYGON_BIT, POLYGONS, "a smooth polygon"},
 };
@@ -107,20 +106,21 @@ static bool reaches(const gl_context *c, reach r, blitref_topology topology) {
     const blitref_glsl_program *linked = c->program ? &c->program->linked : NULL;
     if (r == FIXED_VERTICES || r == FIXED_FRAGMENTS)
         return !linked || !(r == FIXED_VERTICES ? linked->vertex.count : linked->fragment.count);
-    if (r == POINTS && blitref_gl_enabled(c, GL_POINT_SPRITE))
-        return false;
     return r == ALL || r == (topology == BLITREF_TOPOLOGY_POINTS     ? POINTS
                              : topology < BLITREF_TOPOLOGY_TRIANGLES ? LINES
                                                                      : POLYGONS);
 }
 
 void blitref_gl_capability_doubts(const gl_context *c, blitref_batch *batch) {
-    for (size_t i = 0; i < BLITREF_COUNT(capabilities); i++) {
-        const capability *row = &capabilities[i];
-        if (row->doubt && c->state.enables & bits_of(row) && reaches(c, row->reach, batch->topology))
-            *(row->edges_only ? &batch->edge_doubt : &batch->doubt) = row->doubt;
-    }
-    if (batch->state.depth_test && blitref_gl_enabled(c, GL_POLYGON_OFFSET_FILL))
+    uint64_t enables = c->state.enables;
+    for (const capability *row = capabilities; enables; enables >>= row++->count)
+        if (row->doubt && enables & ((1U << row->count) - 1) && reaches(c, row->reach, batch->topology))
+            batch->doubt = row->doubt;
+    batch->smooth = reaches(c, POINTS, batch->topology)
+                        ? blitref_gl_enabled(c, GL_POINT_SMOOTH) && !blitref_gl_enabled(c, GL_POINT_SPRITE)
+                        : reaches(c, LINES, batch->topology) && blitref_gl_enabled(c, GL_LINE_SMOOTH);
+    if (batch->state.depth_test && blitref_gl_enabled(c, GL_POLYGON_OFFSET_FILL) &&
+        (c->state.polygon.offset[0] != 0 || c->state.polygon.offset[1] != 0))
         batch->doubt = "a polygon offset";
     if (c->state.polygon.mode != GL_FILL && reaches(c, POLYGONS, batch->topology))
         batch->edge_doubt = batch->doubt = "a polygon that is drawn as lines or points";

@@ -57,6 +57,7 @@ typedef struct gl_texture {
     uint32_t format, base_format;
     uint32_t levels; /* a bit for each that is defined */
     uint32_t base_level, max_level, stored_levels;
+    bool incomplete; /* of a window: draws were skipped since its last swap */
     bool srgb, multisampled, generates_mipmaps;
     gl_sampler sampler;
     blitref_swizzle swizzle;
@@ -137,6 +138,7 @@ typedef struct gl_state {
     } texture;
     struct {
         uint32_t cull, front, mode;
+        double offset[2];
     } polygon;
     double line_width, point_size;
     uint32_t shade_model, matrix_mode, stencil_function;
@@ -181,7 +183,7 @@ typedef struct gl_context {
         uint64_t offset;
     } uniform_buffers[UNIFORM_BINDINGS];
     uint32_t draw_framebuffer, read_framebuffer, renderbuffer, multisample_texture, restart_index;
-    bool selects, reads_front, first_provokes, depth_from_zero, has_texture_q;
+    bool selects, reads_front, first_provokes, depth_from_zero, has_texture_q, has_point_parameters;
     gl_program *program; /* held */
     blitref_glsl_program fixed;
 
@@ -293,6 +295,7 @@ typedef struct gl_vertices {
     uint64_t first;           /* vertex, or byte of `indices` */
     uint32_t index_type, count, mode, instances, instance;
     int64_t base, restart;
+    int32_t target_height;
     int64_t locations[BLITREF_MAX_TAPE_INPUTS / 4];
 } gl_vertices;
 

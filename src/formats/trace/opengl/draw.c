@@ -66,9 +66,13 @@ static double uniform(const void *context, uint32_t index) {
     const gl_context *c = ((const gl_vertices *)context)->context;
     if (index < BLITREF_UNIFORM_POINT_SIZE)
         return blitref_gl_matrix(c, index / 16)[index % 16];
+    if (index == BLITREF_UNIFORM_TARGET_HEIGHT)
+        return ((const gl_vertices *)context)->target_height;
     if (index < BLITREF_STATE_UNIFORMS)
         return index == BLITREF_UNIFORM_POINT_SIZE ? c->state.point_size
                                                    : c->es || blitref_gl_enabled(c, GL_PROGRAM_POINT_SIZE);
+    if (!c->program || index >= c->program->linked.scalar_count)
+        return 0;
     const blitref_glsl_scalar *scalar = &c->program->linked.scalars[index];
     if (!scalar->block)
         return scalar->value;
@@ -115,7 +119,14 @@ static blitref_doubt doubt_of_all(gl_context *c, const gl_vertices *v) {
             return blitref_replay_text(c->replay, "the capability 0x%04x", c->state.unknown_enables[i]);
     if (c->program && c->program->doubt)
         return c->program->doubt;
+    if (c->has_point_parameters && v->mode == BLITREF_TOPOLOGY_POINTS)
+        return "a point whose size or origin is not the default";
     return v->mode > BLITREF_TOPOLOGY_POLYGON ? "a primitive with neighbours, or a patch," : NULL;
+}
+
+static blitref_box around_viewport(const gl_state *s, double margin) {
+    const double *v = s->viewport;
+    return blitref_box_on_canvas(v[0] - margin, v[1] - margin, v[0] + v[2] + margin, v[1] + v[3] + margin);
 }
 
 void blitref_gl_draw(gl_context *c, gl_vertices *v) {
@@ -129,6 +140,7 @@ void blitref_gl_draw(gl_context *c, gl_vertices *v) {
     if (v->count == 0 || !blitref_gl_aim(c, &batch))
         return;
     v->context = c;
+    v->target_height = (*batch.target)->height;
     v->restart = blitref_gl_enabled(c, GL_PRIMITIVE_RESTART_FIXED_INDEX)
                      ? blitref_whole(ldexp(1, 8 * (int32_t)blitref_number_bytes(v->index_type))) - 1
                  : blitref_gl_enabled(c, GL_PRIMITIVE_RESTART) ? (int64_t)c->restart_index
@@ -140,15 +152,16 @@ void blitref_gl_draw(gl_context *c, gl_vertices *v) {
     batch.scale[2] = (s->viewport[5] - s->viewport[4]) / (c->depth_from_zero ? 1 : 2);
     batch.offset[2] = s->viewport[4] + (c->depth_from_zero ? 0 : batch.scale[2]);
     batch.depth_clip = blitref_gl_enabled(c, GL_DEPTH_CLAMP) ? BLITREF_CLIP_NO_DEPTH : c->depth_from_zero;
-    batch.clip = blitref_box_intersect(batch.clip, blitref_box_on_canvas(s->viewport[0], s->viewport[1],
-                                                                         s->viewport[0] + s->viewport[2],
-                                                                         s->viewport[1] + s->viewport[3]));
+    const double width = fmax(s->line_width, s->point_size);
+    batch.overhang_clip =
+        blitref_box_intersect(batch.clip, around_viewport(s, width / 2 + BLITREF_SMOOTH_REACH));
+    batch.clip = blitref_box_intersect(batch.clip, around_viewport(s, 0));
     batch.front_is_positive = s->polygon.front == GL_CCW;
     batch.culls[0] = blitref_gl_enabled(c, GL_CULL_FACE) && s->polygon.cull != GL_FRONT;
     batch.culls[1] = blitref_gl_enabled(c, GL_CULL_FACE) && s->polygon.cull != GL_BACK;
     batch.first_decides = c->first_provokes;
-    batch.line_width = fmin(fmax(round(s->line_width), 1), 255);
     blitref_gl_capability_doubts(c, &batch);
+    batch.line_width = fmin(fmax(batch.smooth ? s->line_width : round(s->line_width), 1), 255);
     const blitref_doubt doubt = doubt_of_all(c, v);
     if (doubt || c->doubt) {
         blitref_batch_doubt(c->replay, &batch, batch.clip, doubt ? doubt : c->doubt);

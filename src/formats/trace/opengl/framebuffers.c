@@ -98,6 +98,7 @@ gl_texture *blitref_gl_read_target(gl_context *c) {
     gl_texture *texture = framebuffer      ? attachment(framebuffer, framebuffer->reads)
                           : c->reads_front ? NULL
                                            : c->window;
+    c->replay->needs_window |= texture && texture->incomplete;
     return texture && !texture->doubt ? texture : NULL;
 }
 
@@ -146,6 +147,8 @@ bool blitref_gl_aim(gl_context *c, blitref_batch *batch) {
         blitref_gl_enabled(c, GL_RASTERIZER_DISCARD))
         return false;
     batch->target = &target->image;
+    batch->skipped = c->replay->skips_window && target == c->window;
+    target->incomplete |= batch->skipped;
     batch->clip = !blitref_gl_enabled(c, GL_SCISSOR_TEST)
                       ? BLITREF_EVERYWHERE
                       : blitref_box_on_canvas(s->scissor[0], s->scissor[1], s->scissor[0] + s->scissor[2],
@@ -196,7 +199,7 @@ static void clear(gl_context *c, const blitref_call *call) {
         &(blitref_clear){batch.clip,
                          mask & GL_COLOR_BUFFER_BIT ? batch.state.unwritten : BLITREF_ALL_CHANNELS,
                          blitref_color_of(color), mask & GL_DEPTH_BUFFER_BIT && c->state.depth.writes,
-                         (float)fmin(fmax(depth, 0), 1)});
+                         (float)fmin(fmax(depth, 0), 1), blitref_color_is_rounded(color)});
     const bool unsure =
         !c->draw_framebuffer && blitref_gl_enabled(c, GL_FRAMEBUFFER_SRGB) && !batch.state.srgb.target;
     if (mask & GL_COLOR_BUFFER_BIT && (c->doubt || unsure))
@@ -228,7 +231,7 @@ static void blit(gl_context *c, const blitref_call *call) {
              : BLITREF_EVERYWHERE;
     if (blitref_arg_u32(call, 8) & GL_DEPTH_BUFFER_BIT && blitref_traced_image_edit(c->replay, batch.target))
         (*batch.target)->depths.unknown = BLITREF_EVERYWHERE;
-    if (!(blitref_arg_u32(call, 8) & GL_COLOR_BUFFER_BIT))
+    if (!(blitref_arg_u32(call, 8) & GL_COLOR_BUFFER_BIT) || batch.skipped)
         return;
     const bool inside = fits && from && from->image && fmin(fmin(n[0], n[2]), fmin(n[1], n[3])) >= 0 &&
                         fmax(n[0], n[2]) <= from->image->width && fmax(n[1], n[3]) <= from->image->height;

@@ -18,7 +18,7 @@ static const char harmless[] =
     "glDiscardFramebuffer glCompileShader glReleaseShaderCompiler glMaxShaderCompilerThreads "
     "glProgramParameter* "
     "glLight* glMaterial* glColorMaterial glFog* glTexGen* glClipPlane* glLineStipple glPolygonStipple "
-    "glPolygonOffset* glLogicOp glStencilOp* glStencilMask* glClearStencil glClearAccum glClearIndex "
+    "glLogicOp glStencilOp* glStencilMask* glClearStencil glClearAccum glClearIndex "
     "glIndex* "
     "glEdgeFlag* glSampleCoverage glSampleMaski glMinSampleShading glPrioritizeTextures glLockArrays "
     "glUnlockArrays glClampColor glInitNames glPushName glPopName glLoadName glSelectBuffer glFeedbackBuffer "

@@ -2,6 +2,7 @@
 #include "formats/trace/opengl/context.h"
 
 #include "base/reader.h"
+#include "base/wide.h"
 
 typedef struct layout {
     const char *channels;  /* in memory: of "RGBA", and "L" for the three colours */
@@ -73,6 +74,17 @@ static bool convert_row(const layout *l, const uint8_t *from, int32_t width, uin
     return fits;
 }
 
+/* The usual layouts: three or four bytes, with red or blue first. */
+BLITREF_WIDE void convert_bytes(const uint8_t *from, size_t width, uint32_t bytes, bool blue_first,
+                                uint32_t *restrict to) {
+    for (size_t x = 0; bytes == 3 && x < width; x++)
+        to[x] = from[3 * x] | (uint32_t)from[3 * x + 1] << 8 | (uint32_t)from[3 * x + 2] << 16 | 0xff000000;
+    if (bytes == 4)
+        memcpy(to, from, 4 * width);
+    for (size_t x = 0; blue_first && x < width; x++)
+        to[x] = (to[x] & 0xff00ff00) | (to[x] >> 16 & 0xff) | (to[x] & 0xff) << 16;
+}
+
 static void convert_bits(const uint8_t *from, const gl_pixel_store *store, int32_t width, uint8_t *to) {
     for (size_t x = 0; x < (size_t)width; x++) {
         const size_t bit = store->skip_pixels + x;
@@ -103,6 +115,9 @@ uint8_t *blitref_gl_unpack(gl_context *c, blitref_box size, uint32_t format, uin
                               : blitref_gl_buffer_bytes(
                                     own_memory ? &given : blitref_gl_bound_buffer(c, GL_PIXEL_UNPACK_BUFFER),
                                     (uint64_t)blitref_integer(pixels), rows * stride + last_row);
+    if (from && own_memory && format == GL_RGBA && l.type == GL_UNSIGNED_BYTE &&
+        rows * stride + last_row == 4 * (uint64_t)blitref_box_area(size) && stride == last_row)
+        return blitref_hold(pixels->bytes);
     uint8_t *texels =
         from ? blitref_block(blitref_gl_heap(c), 4 * (uint64_t)blitref_box_area(size), NULL) : NULL;
     bool fits = true;
@@ -111,8 +126,9 @@ uint8_t *blitref_gl_unpack(gl_context *c, blitref_box size, uint32_t format, uin
         uint8_t *to = texels + 4 * y * (size_t)size.width;
         if (bitmap)
             convert_bits(row, store, size.width, to);
-        else if (format == GL_RGBA && l.type == GL_UNSIGNED_BYTE)
-            memcpy(to, row + 4 * (size_t)store->skip_pixels, 4 * (size_t)size.width);
+        else if (l.type == GL_UNSIGNED_BYTE && l.count >= 3 && l.channels[1] == 'G')
+            convert_bytes(row + (size_t)store->skip_pixels * l.bytes, (size_t)size.width, l.bytes,
+                          l.channels[0] == 'B', (uint32_t *)to);
         else
             fits &= convert_row(&l, row + (size_t)store->skip_pixels * l.bytes, size.width, to);
     }

@@ -131,7 +131,7 @@ void blitref_gl_bind_unit(const gl_context *c, uint32_t unit, blitref_binding *b
                                 (float)fmin(fmax(sampler->lod_bias + state->lod_bias, -16), 16)};
     binding->sampler.border_color.a = texture->image->has_alpha ? sampler->border.a : 255;
     binding->srgb = texture->srgb && !sampler->skips_decoding;
-    binding->anisotropic = sampler->anisotropy > 1;
+    binding->sampler.anisotropy = (int32_t)fmin(fmax(ceil(sampler->anisotropy), 0), 16);
     if (!binding->doubt && (texture->base_level || (last && sampler->limits_lod)))
         binding->doubt = "a limit on the level of detail";
     if (!binding->doubt && (!binding->sampler.wrap_u || !binding->sampler.wrap_v))

@@ -111,10 +111,15 @@ static void set_numbers(gl_context *c, const blitref_call *call) {
         const char *name;
         double *numbers;
         size_t count;
-    } places[] = {{"ClearColor", s->color.clear, 4}, {"ClearDepth", &s->depth.clear, 1},
-                  {"Viewport", s->viewport, 4},      {"DepthRange", s->viewport + 4, 2},
-                  {"Scissor", s->scissor, 4},        {"PixelZoom", s->zoom, 2},
-                  {"LineWidth", &s->line_width, 1},  {"PointSize", &s->point_size, 1}};
+    } places[] = {{"ClearColor", s->color.clear, 4},
+                  {"ClearDepth", &s->depth.clear, 1},
+                  {"Viewport", s->viewport, 4},
+                  {"DepthRange", s->viewport + 4, 2},
+                  {"Scissor", s->scissor, 4},
+                  {"PixelZoom", s->zoom, 2},
+                  {"LineWidth", &s->line_width, 1},
+                  {"PointSize", &s->point_size, 1},
+                  {"PolygonOffset", s->polygon.offset, 2}};
     for (size_t i = 0; i < BLITREF_COUNT(places); i++)
         if (blitref_gl_named(call, places[i].name))
             blitref_arg_numbers(call, 0, places[i].numbers, places[i].count);
@@ -181,6 +186,8 @@ static void expect_default(gl_context *c, const blitref_call *call) {
                                                  : values[0] != GL_LOWER_LEFT;
     if (blitref_gl_named(call, "RenderMode"))
         c->selects = values[0] != GL_RENDER;
+    else if (blitref_gl_named(call, "Point"))
+        c->has_point_parameters |= !is_default;
     else if (!is_default)
         blitref_gl_give_up(c, call);
 }
@@ -261,7 +268,7 @@ const gl_function blitref_gl_state_functions[] = {
     {"glAlphaFunc", alpha_function},
     {"glClearColor glClearDepth glClearDepthf glViewport glDepthRange glDepthRangef glScissor glPixelZoom "
      "glLineWidth "
-     "glPointSize",
+     "glPointSize glPolygonOffset glPolygonOffsetClamp",
      set_numbers},
     {"glCullFace glFrontFace glShadeModel glMatrixMode glPrimitiveRestartIndex glListBase glDepthFunc "
      "glDepthMask "

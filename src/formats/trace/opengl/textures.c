@@ -207,8 +207,7 @@ static void upload(gl_context *c, const blitref_call *call) {
             : NULL;
     for (int64_t i = 0; texels && texture->format == GL_RGB5_A1 && i < blitref_box_area(box); i++)
         doubt = texels[4 * i + 3] % 255 ? "an alpha that the driver may cut to one bit" : doubt;
-    if (texels)
-        blitref_traced_image_write(c->replay, &texture->image, level, box, texels);
+    blitref_traced_image_take(c->replay, &texture->image, level, box, texels);
     blitref_drop(texels);
     after_writing(c, texture, doubt);
 }

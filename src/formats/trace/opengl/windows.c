@@ -18,8 +18,6 @@ enum {
     LARGEST_WINDOW = 8192, /* along a side, so that any two sides make a canvas */
 };
 
-static const char undefined_content[] = "what a window holds before it is cleared or covered";
-
 static void destroy_shared(void *block) {
     gl_shared *shared = block;
     blitref_handles *all[] = {&shared->textures, &shared->renderbuffers, &shared->buffers,
@@ -88,7 +86,7 @@ static void create(blitref_gl *gl, const blitref_call *call) {
 static void renew(blitref_replay *replay, gl_texture *window, int64_t width, int64_t height) {
     blitref_replace(&window->image, blitref_traced_image_create(replay, width, height, false));
     if (window->image)
-        window->image->doubt = undefined_content;
+        window->image->doubt = blitref_undefined_window;
 }
 
 /* The drawable follows the display, where there is one, and the context comes last. */
@@ -134,6 +132,8 @@ static void swap(blitref_gl *gl, const blitref_call *call) {
         renew(gl->replay, window = &none, 1, 1);
     if (!window->image)
         return;
+    gl->replay->needs_window |= window->incomplete && !gl->replay->skips_window;
+    window->incomplete = false;
     blitref_target_present(gl->replay, window->image, true);
     renew(gl->replay, window, window->image->width, window->image->height);
     blitref_drop(none.image);

@@ -3,6 +3,9 @@
 #include <float.h>
 #include <string.h>
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 enum { FIRST_TABLE_SIZE = 256, UNFOLDED = BLITREF_MAX_TAPE };
 
 static uint64_t bits_of(double value) {
@@ -41,6 +44,7 @@ void blitref_tape_reset(blitref_tape *tape, blitref_heap *heap, uint32_t output_
     tape->heap = heap;
     tape->count = tape->input_count = 0;
     tape->output_count = output_count;
+    tape->digest = 0;
     memset(tape->outputs, 0, sizeof tape->outputs);
     tape->doubt = resize(tape, FIRST_TABLE_SIZE) ? NULL : "a shader without memory";
     if (tape->doubt)
@@ -153,6 +157,12 @@ void blitref_tape_sample(blitref_tape *tape, blitref_sample_kind kind, const bli
         texel[channel] = blitref_tape_add(tape, (blitref_instruction){BLITREF_DO_TEXEL, channel, {sample}});
 }
 
+uint64_t blitref_tape_digest(const blitref_tape *tape) {
+    const uint64_t of_code =
+        XXH3_64bits(tape->code, tape->count * sizeof *tape->code) ^ (uintptr_t)tape->doubt;
+    return XXH3_64bits_withSeed(tape->outputs, tape->output_count * sizeof *tape->outputs, of_code);
+}
+
 void blitref_tape_prune(blitref_tape *tape) {
     if (tape->doubt)
         return;
@@ -178,6 +188,7 @@ void blitref_tape_prune(blitref_tape *tape) {
     tape->count = kept;
     for (uint32_t i = 0; i < tape->output_count; i++)
         tape->outputs[i] = places[tape->outputs[i]];
+    tape->digest = blitref_tape_digest(tape);
 }
 
 typedef struct translated {
@@ -229,6 +240,8 @@ static translated translate(blitref_tape *to, const blitref_instruction *from, c
     else if (in.operation == BLITREF_DO_SIZE && known->texture_size &&
              blitref_tape_is_constant(to, in.args[0]))
         range.low = range.high = known->texture_size(known->context, to->code[in.args[0]].value, in.index);
+    if (in.operation == BLITREF_DO_UNIFORM && blitref_keeps_uniform(known, range.low))
+        return (translated){blitref_tape_add(to, in)};
     return (translated){
         range.low < range.high ? blitref_tape_add(to, in) : blitref_tape_constant(to, range.low), range};
 }
@@ -261,7 +274,11 @@ void blitref_tape_specialize(const blitref_tape *from, const blitref_knowledge *
 void blitref_tape_run(const blitref_tape *tape, const double *inputs, double *values) {
     for (blitref_node node = 0; node < tape->count; node++) {
         const blitref_instruction *in = &tape->code[node];
-        if (in->operation >= BLITREF_DO_FLOOR && in->operation <= BLITREF_DO_SELECT)
+        if (in->operation == BLITREF_DO_MULTIPLY)
+            values[node] = values[in->args[0]] * values[in->args[1]];
+        else if (in->operation == BLITREF_DO_ADD)
+            values[node] = values[in->args[0]] + values[in->args[1]];
+        else if (in->operation >= BLITREF_DO_FLOOR && in->operation <= BLITREF_DO_SELECT)
             values[node] =
                 blitref_operate(in->operation, values[in->args[0]], values[in->args[1]], values[in->args[2]]);
         else if (in->operation == BLITREF_DO_INPUT)

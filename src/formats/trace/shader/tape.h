@@ -38,6 +38,7 @@ typedef struct blitref_tape {
     uint32_t output_count;
     uint8_t inputs[BLITREF_MAX_TAPE_INPUTS]; /* once pruned: those that it reads */
     uint32_t input_count;
+    uint64_t digest; /* once pruned; else 0 */
 } blitref_tape;
 
 void blitref_tape_reset(blitref_tape *tape, blitref_heap *heap, uint32_t output_count);
@@ -71,6 +72,9 @@ static inline double blitref_tape_value(const blitref_tape *tape, blitref_node n
 /* Keeps only what the outputs need. Nothing can be added afterwards. */
 void blitref_tape_prune(blitref_tape *tape);
 
+/* Equal for tapes that compute the same. */
+uint64_t blitref_tape_digest(const blitref_tape *tape);
+
 /* What is known at one draw, or in one primitive. Each part may be NULL. */
 typedef struct blitref_knowledge {
     double (*uniform)(const void *context, uint32_t index);
@@ -80,7 +84,12 @@ typedef struct blitref_knowledge {
     const void *context;
     const blitref_interval *inputs;
     const blitref_tape *reader; /* the pruned fragment tape; varyings that it does not read are left out */
+    bool keeps_uniforms;        /* those but 0 and 1 are not folded in, and get their `value` later */
 } blitref_knowledge;
+
+static inline bool blitref_keeps_uniform(const blitref_knowledge *known, double value) {
+    return known->keeps_uniforms && value != 0 && value != 1;
+}
 
 /* Makes `to` the pruned tape that is left of `from` with this knowledge. */
 void blitref_tape_specialize(const blitref_tape *from, const blitref_knowledge *known, blitref_tape *to);

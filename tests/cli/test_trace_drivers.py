@@ -5,7 +5,8 @@ import numpy as np
 
 from support.command import CommandTest
 from support.trace import (
-    BLEND, DEPTH_TEST, FRAMEBUFFER, LIGHTING, LINE_SMOOTH, QUADS, RGBA, TEXTURE_2D, UNSIGNED_BYTE, Trace, number)
+    BLEND, DEPTH_TEST, FRAMEBUFFER, LIGHTING, LINE_SMOOTH, QUADS, RGBA, TEXTURE_2D, UNSIGNED_BYTE, Trace,
+    number)
 
 RED, GREEN, BLUE, WHITE = [255, 0, 0], [0, 255, 0], [0, 0, 255], [255, 255, 255]
 
@@ -18,7 +19,8 @@ def cleared(color=(0, 0, 0), width=16, height=16):
 
 class TraceTest(CommandTest):
     def frame(self, trace, t=0, *options, code=0):
-        self.blitref("render", trace.save(self.dir / "game.trace"), "-t", t, "-o", "out.png", *options, code=code)
+        trace.save(self.dir / "game.trace")
+        self.blitref("render", "game.trace", "-t", t, "-o", "out.png", *options, code=code)
         return self.read_picture("out.png").copy()
 
     def verify(self, shot, *options, code=0):
@@ -226,7 +228,8 @@ class Reading(TraceTest):
 
     def test_each_draw_has_its_own_uniforms_and_each_frame_its_own_shader(self):
         trace = Trace(4, 1)
-        trace.shader("uniform float k; void main() { gl_FragColor = vec4(floor(gl_FragCoord.x) * k / 255.); }")
+        trace.shader("uniform float k;"
+                     "void main() { gl_FragColor = vec4(floor(gl_FragCoord.x) * k / 255.); }")
         trace.glGetUniformLocation(2, "k", result=0)
         trace.glMatrixMode(0x1700)
         for first in (10.0, 10.0, 30.0):
@@ -253,7 +256,8 @@ class Reading(TraceTest):
         trace.glEnable(TEXTURE_2D)
         trace.quad(0, 0, 16, 32)
         trace.swap()
-        before, after = (b"\xfc" + struct.pack("<I", len(part) - 1) + part for part in trace.data.split(texels))
+        before, after = (b"\xfc" + struct.pack("<I", len(part) - 1) + part
+                         for part in trace.data.split(texels))
         block = number(len(trace.data)) + before + elements + after
         (self.dir / "packed.trace").write_bytes(b"at" + struct.pack("<I", len(block)) + block)
         self.blitref("render", "packed.trace", "-o", "out.png")

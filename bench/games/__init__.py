@@ -1,0 +1,1 @@
+"""Programs from Debian, traced under Xvfb with llvmpipe."""

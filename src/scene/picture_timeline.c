@@ -65,7 +65,9 @@ static blitref_status find_texture(player *p, int32_t picture, shared_texture **
     return BLITREF_OK;
 }
 
-static blitref_status draw_list(void *context, int64_t frame, blitref_draw_list *list, blitref_error *err) {
+static blitref_status draw_list(void *context, const blitref_readings *assume, int64_t frame,
+                                blitref_draw_list *list, blitref_error *err) {
+    (void)assume;
     player *p = context;
     blitref_draw_list made = {.count = 1, .release = let_go};
     BLITREF_TRY(BLITREF_RESERVE(made.quads, made.capacity, 1, err));
@@ -84,9 +86,9 @@ static blitref_status draw_list(void *context, int64_t frame, blitref_draw_list 
     return status;
 }
 
-static blitref_status no_caveats(void *context, int64_t first, int64_t count, blitref_box box,
-                                 blitref_caveats *caveats, blitref_error *err) {
-    (void)context, (void)first, (void)count, (void)box, (void)err;
+static blitref_status no_caveats(void *context, const blitref_readings *assume, int64_t first, int64_t count,
+                                 blitref_box box, blitref_caveats *caveats, blitref_error *err) {
+    (void)context, (void)assume, (void)first, (void)count, (void)box, (void)err;
     *caveats = (blitref_caveats){0};
     return BLITREF_OK;
 }

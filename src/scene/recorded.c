@@ -14,13 +14,12 @@ static int64_t frame_at(const blitref_scene *scene, double t) {
 }
 
 bool blitref_recorded_is_void(const blitref_scene *scene, double t) {
-    return blitref_scene_is_recorded(scene) &&
-           scene->recorder.is_void(scene->recorder.context, frame_at(scene, t));
+    return scene->recorder.is_void && scene->recorder.is_void(scene->recorder.context, frame_at(scene, t));
 }
 
 bool blitref_recorded_other_reading(const blitref_scene *scene, double t, blitref_scene *view) {
     *view = *scene;
-    return blitref_scene_is_recorded(scene) &&
+    return scene->recorder.other_reading &&
            scene->recorder.other_reading(scene->recorder.context, frame_at(scene, t), &view->desc.assume);
 }
 

@@ -14,12 +14,13 @@ typedef struct blitref_recorder {
     /* Those that touch `box` in `count` frames from `first` on. */
     blitref_status (*caveats)(void *context, const blitref_readings *assume, int64_t first, int64_t count,
                               blitref_box box, blitref_caveats *caveats, blitref_error *err);
-    bool (*is_void)(void *context, int64_t frame); /* see blitref_recorded_is_void */
-    bool (*other_reading)(void *context, int64_t frame, blitref_readings *assume);
     void (*free)(void *context);
     void *context;
     /* NULL, or says more quickly than the lists could that a frame after the first is the one before. */
     bool (*repeats)(const void *context, int64_t frame);
+    /* NULL, or for blitref_recorded_is_void and blitref_recorded_other_reading. */
+    bool (*is_void)(void *context, int64_t frame);
+    bool (*other_reading)(void *context, int64_t frame, blitref_readings *assume);
 } blitref_recorder;
 
 /* For blitref_scene_draw_list and blitref_scene_caveats. Frame N lasts from time N to N + 1, and the first

@@ -121,3 +121,11 @@ class BlindFields(CommandTest):
     def test_what_is_not_declared_is_no_blind_spot(self):
         self.draw("right", keyed({"alpha": 0}, **ART))
         self.assertFalse(self.spots().keys() & CASES.keys())
+
+    def test_the_order_of_glyphs_that_overlap_is_not_declared(self):
+        art = self.read_picture("art.png", "RGBA")
+        art[:, 3::4, 3] = art[:, 0::4, 3] = 0
+        self.write_picture("art.png", art)
+        self.draw("right", {**TEXT, "spacing": -1})
+        spots = self.json("verify", "right.json", "right.png", "-t", 4)["blind_spots"]
+        self.assertNotIn("order", [spot["cause"] for spot in spots])

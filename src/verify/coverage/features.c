@@ -132,10 +132,18 @@ static bool alpha_tested(const blitref_trial_scene *trial_scene, uint32_t id) {
            state->alpha_test != BLITREF_COMPARE_ALWAYS;
 }
 
+/* Nobody declares the order of the glyphs within a text. */
+static bool are_parts_of_one(const blitref_trial_scene *trial_scene, uint32_t a, uint32_t b) {
+    const uint32_t parent = element_of(trial_scene, a)->parent;
+    return parent && parent == element_of(trial_scene, b)->parent &&
+           trial_scene->scene->elements[parent - 1].has_parts;
+}
+
 static bool covers_another(const blitref_trial_scene *trial_scene, uint32_t id) {
     blitref_overlaps overlaps = blitref_overlaps_of(&trial_scene->index, trial_scene->index.boxes[id]);
     for (uint32_t other; blitref_is_drawn(trial_scene, id) && blitref_overlaps_next(&overlaps, &other);)
-        if (trial_scene->trial_elements[other].place < trial_scene->trial_elements[id].place)
+        if (trial_scene->trial_elements[other].place < trial_scene->trial_elements[id].place &&
+            !are_parts_of_one(trial_scene, id, other))
             return true;
     return false;
 }

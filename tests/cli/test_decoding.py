@@ -125,6 +125,12 @@ class Decoding(VideoTest):
                 self.assertEqual((untold["rate"], untold["rate_assumed"]), (own or 60, not own))
         self.assertEqual(self.source(self.encode("a.mkv", self.flat, rate=24), "--rate", 3)["rate"], 24)
 
+    def test_a_jpeg_stream_whose_bytes_happen_to_look_like_mpeg(self):
+        stream = self.dir / self.encode("a.mjpeg", self.flat, "-pix_fmt", "yuvj420p")
+        comment = b"\xff\xfe\x01\x42" + (b"\0\0\1\xe0\0\x0a\x80" + bytes(9)) * 20
+        stream.write_bytes(stream.read_bytes().replace(b"\xff\xd8", b"\xff\xd8" + comment))
+        self.assertEqual(self.json("motion", stream)["frames"], len(self.flat))
+
     def test_a_video_is_turned_as_its_tag_says(self):
         for options in ("-c:v", "png"), ("-qp", "0", "-pix_fmt", "yuv422p"):
             self.encode("a.mp4", self.noise // 4 + 96, *options)

@@ -200,6 +200,16 @@ static blitref_status resolve(const blitref_source_options *given, blitref_sourc
     return blitref_engine_resolve(given ? &given->engine : NULL, &options->engine, err);
 }
 
+/* NULL lets libav guess. It takes an animated PNG for a still, and a JPEG stream may look like MPEG to it. */
+static const char *demuxer_of(const char *path) {
+    uint8_t head[2] = {0};
+    blitref_file_head(path, head, sizeof head);
+    const bool named_video = blitref_kind_by_name(path) == BLITREF_NAMED_VIDEO;
+    return blitref_is_animated_png(path)                       ? "apng"
+           : named_video && head[0] == 0xff && head[1] == 0xd8 ? "mjpeg"
+                                                               : NULL;
+}
+
 blitref_status blitref_source_open(const char *path, const blitref_source_options *options,
                                    blitref_source **source, blitref_error *err) {
     if (strcmp(path, "-") == 0)
@@ -218,8 +228,7 @@ blitref_status blitref_source_open(const char *path, const blitref_source_option
     else if (blitref_kind_by_name(path) == BLITREF_NAMED_RAW_FRAMES)
         status = blitref_raw_open(NULL, path, &resolved, &reader, err);
     else if ((status = blitref_av_load(&av, err)) == BLITREF_OK)
-        status = av->open_video(path, blitref_is_animated_png(path) ? "apng" : NULL, resolved.engine.threads,
-                                &reader, err);
+        status = av->open_video(path, demuxer_of(path), resolved.engine.threads, &reader, err);
     return start(status, reader, path, &resolved, source, err);
 }
 

@@ -1,6 +1,7 @@
 """What a loss must not hide, and what it must not be taken for."""
 
 import numpy as np
+from PIL import Image
 
 from support.title import HEIGHT, LENGTH, TICKS, WIDTH, TitleTest, elements, in_window, resized, smooth_noise
 from support.video import h264
@@ -110,3 +111,36 @@ class BetweenTicks(TitleTest):
         self.play([elements()[0], spin], "scene.json", length=30)
         times = np.arange(29) + np.random.default_rng(1).uniform(0, 0.8, 29)
         self.verify([self.rendered("scene.json", WIDTH, HEIGHT, "-t", f"{t:.6f}")[0] for t in times])
+
+
+class Rivals(TitleTest):
+    def test_a_law_and_a_pose_that_fit_alike_are_both_listed(self):
+        def spinning(curve):
+            keys = [{"t": 0, "x": 48, "y": 32, "curve": curve}, {"t": 400, "rotate": 360}]
+            return [*elements()[::2], {"name": "logo", "sprite": "logo", "pivot": [32, 16], "keys": keys}]
+
+        self.play(spinning("linear"), "scene.json")
+        result = self.verify_video(self.play(spinning("step")), *h264(), code=1)
+        self.assert_causes(result, ("hold", "logo"))
+        self.assertIn("rotation", [cause["cause"] for cause in result["causes"]])
+
+    def test_a_known_tone_curve_is_tried_against_an_edit_of_the_backdrop(self):
+        self.write_picture("sky.png", smooth_noise(1, WIDTH, HEIGHT, 8) // 32 + 50)
+        stretched = np.clip((self.play(elements(), "scene.json") - 16.0) * 255 / 219 + 0.5, 0, 255)
+        small = resized(stretched.astype(np.uint8), 110, 66, Image.BILINEAR)
+        result = self.verify_video(small, "-c:v", "mjpeg", "-q:v", "10", code=1)
+        self.assert_causes(result, ("limited-range", None))
+
+    def test_a_frozen_opening_is_not_a_loop_that_runs_on_after_the_end(self):
+        glow = {"name": "logo", "sprite": "logo", "loop": 80,
+                "keys": [{"t": 0, "x": 48, "y": 40, "alpha": 200}, {"t": 80, "alpha": 120}]}
+        ship = {"name": "ship", "fill": [12, 12], "keys": [{"t": 0}, {"t": 30, "x": 90}]}
+        frames = self.play([elements()[0], glow, ship], "scene.json")
+        result = self.verify_video(frames[np.maximum(TICKS, 60)], *h264(), code=1)
+        self.assert_causes(result, ("clock", None))
+
+    def test_a_mistake_does_not_choose_the_matrix_of_a_stream_with_no_tag(self):
+        self.write_picture("sky.png", smooth_noise(1, WIDTH, HEIGHT, 8) // 8 + np.uint8([20, 170, 40]))
+        greener = np.clip(self.play(elements(), "scene.json") * [1.0, 1.3, 1.0], 0, 255)
+        result = self.verify_video(greener, *h264(18, "bt601", tagged=False), code=1)
+        self.assertEqual(result["source"]["yuv"]["matrix"], 601)

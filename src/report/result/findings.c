@@ -73,7 +73,7 @@ static json_t *cause_note_json(const blitref_cause *cause, bool rival, const bli
     if (cause->has_call)
         blitref_appendf(&note, " See call %" PRIu64 ".", cause->call);
     if (rival)
-        blitref_appendf(&note, " That gives the same pixels.");
+        blitref_appendf(&note, " That fits the capture as well.");
     else if (frames)
         blitref_appendf(&note, " Frames %" PRId64 " to %" PRId64 ".", frames->first, frames->last);
     else if (cause->kind != BLITREF_CAUSE_UNEXPLAINED && percent > 0)

@@ -50,13 +50,14 @@ typedef struct judge {
 } judge;
 
 typedef struct frame_counts {
-    int64_t judged, foreign, blank, decisive;
+    int64_t judged, wrong, foreign, blank, decisive;
 } frame_counts;
 
 static frame_counts count_frames(const blitref_timed_frames *track) {
     frame_counts counts = {0};
     for (const blitref_recorded_frame *frame = track->frames; frame < track->frames + track->count; frame++) {
         counts.judged += !frame->outside;
+        counts.wrong += frame->wrong && !frame->foreign;
         counts.foreign += frame->wrong && frame->foreign;
         counts.blank += frame->wrong && frame->blank;
         counts.decisive += frame->wrong && frame->decisive;
@@ -215,6 +216,13 @@ static double total_error(const blitref_timed_frames *track) {
     return sum;
 }
 
+/* Where a mistake leaves the frames wrong under both matrices, either may come a little nearer by chance. */
+static bool fits_better(const blitref_timed_frames *other, const blitref_timed_frames *usual) {
+    const bool mends = 2 * count_frames(other).wrong < count_frames(usual).wrong;
+    return total_error(other) <
+           (mends ? BLITREF_SLIGHTLY_BETTER : BLITREF_CLEARLY_BETTER) * total_error(usual);
+}
+
 /* ffmpeg writes an untagged stream by BT.601, and other encoders by BT.709. A wrong matrix leaves a frame
  * looking like the scene, which a lead-in does not. */
 static bool doubts_matrix(const blitref_followed *followed) {
@@ -256,8 +264,7 @@ blitref_status blitref_watch_recording(const blitref_scene *scene, blitref_sourc
     if (status == BLITREF_OK && !watcher && doubts_matrix(readings[0]) &&
         blitref_source_restart(source, 709)) {
         status = blitref_follow(scene, source, &given, NULL, &readings[1], err);
-        chosen = status == BLITREF_OK && total_error(&readings[1]->track) <
-                                             BLITREF_SLIGHTLY_BETTER * total_error(&readings[0]->track);
+        chosen = status == BLITREF_OK && fits_better(&readings[1]->track, &readings[0]->track);
     }
     blitref_followed_free(readings[!chosen]);
     judge j = {scene, &given, readings[chosen], .result = recording, .err = err};

@@ -1,6 +1,7 @@
 #include "verify/diagnose/recording/explain.h"
 
 #include "base/array.h"
+#include "base/box.h"
 #include "verify/diagnose/groups.h"
 #include "verify/diagnose/recording/law_search.h"
 #include "verify/diagnose/recording/strain.h"
@@ -12,7 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_DIAGNOSES = 6, MOST_GROUPS = 12, RIVALS_TRIED = 5, OFFSETS_SAMPLED = 255 };
+enum { MOST_DIAGNOSES = 6, MOST_GROUPS = 12, RIVALS_TRIED = 5, MOST_RIVALS = 16, OFFSETS_SAMPLED = 255 };
 
 /* Causes from one proposal that are put in together. They are borrowed. */
 typedef struct combination {
@@ -24,7 +25,7 @@ typedef struct combination {
 
 typedef struct explainer {
     const blitref_first_pass *pass;
-    blitref_causes proposals[MOST_DIAGNOSES + 1 + BLITREF_STRAIN_PROPOSALS];
+    blitref_causes proposals[MOST_DIAGNOSES + 2 + BLITREF_STRAIN_PROPOSALS];
     size_t proposal_count, diagnoses;
     int64_t plain_slips; /* these three: of the kept frames, with no cause */
     double plain_error, plain_strain;
@@ -32,6 +33,8 @@ typedef struct explainer {
     bool in_doubt; /* one has taken much of that away, but is not to be stated */
     bool wrong_frames_only; /* no cause holds throughout, so those that hold for a while are tried */
     combination best;
+    blitref_cause *convincing[MOST_RIVALS]; /* each alone, from any proposal */
+    size_t convincing_count;
 } explainer;
 
 static bool unsteady(const blitref_timing_reading *reading) {
@@ -63,16 +66,15 @@ static bool convinces(const explainer *e, const blitref_recording_trial *trial) 
                                                                : 2 * trial->reading.slips < e->plain_slips);
 }
 
-/* With two elements, one being late looks like the other being early. A recording most often starts at tick 0
- * and least often before it, and an element is more often late. */
+/* Of equals, a cause with no fitted number comes first. With two elements, one being late looks like the
+ * other being early. A recording most often starts at tick 0 and least often before it, and an element is
+ * more often late. */
 static int32_t oddness(const combination *c) {
     const double offset = c->trial.track.count ? c->trial.track.frames[c->trial.reading.judged.first].t : 0;
     const blitref_cause *cause = c->causes[0];
-    return cause->kind != BLITREF_CAUSE_CLOCK ? 0
-                                              : (offset == 0  ? 0
-                                                 : offset > 0 ? 2
-                                                              : 4) +
-                                                    (cause->amounts[0] > 0);
+    if (cause->kind != BLITREF_CAUSE_CLOCK)
+        return cause->mistake->form->unknown != BLITREF_UNKNOWN_NONE;
+    return 1 + (offset == 0 ? 0 : offset > 0 ? 2 : 4) + (cause->amounts[0] > 0);
 }
 
 /* Negative if the first is clearly the better account, positive if the second is. */
@@ -117,6 +119,8 @@ static bool try_combination(const explainer *e, combination *c) {
 
 static void consider(explainer *e, combination c) {
     if (try_combination(e, &c)) {
+        if (c.count == 1 && e->convincing_count < MOST_RIVALS)
+            e->convincing[e->convincing_count++] = c.causes[0];
         const int32_t order = e->best.trial.passes ? compare(e, &c, &e->best) : -1;
         if (order < 0 || (order == 0 && oddness(&c) < oddness(&e->best))) {
             const combination replaced = e->best;
@@ -156,6 +160,32 @@ static blitref_status propose_laws(explainer *e) {
     BLITREF_TRY(blitref_propose_laws(e->pass, proposal));
     consider_proposal(e, proposal);
     return e->pass->ticks->status;
+}
+
+/* Under a loss many edits of most of the screen pass for each other, and one frame is too noisy to choose. */
+static bool may_be_a_tone_curve(const explainer *e) {
+    return e->best.count == 1 && is_noisy(e) && !e->best.causes[0]->mistake->form->time &&
+           2 * blitref_box_area(e->best.causes[0]->box) >
+               blitref_box_area(blitref_image_box(&e->pass->ticks->player.frame));
+}
+
+static blitref_status propose_known_tone_curves(explainer *e) {
+    static const blitref_cause_kind kinds[] = {BLITREF_CAUSE_LIMITED_RANGE, BLITREF_CAUSE_GAMMA};
+    blitref_tick_cache *ticks = e->pass->ticks;
+    blitref_causes *proposal = &e->proposals[e->proposal_count++];
+    size_t capacity = 0;
+    for (size_t i = 0; i < BLITREF_COUNT(kinds); i++)
+        for (const blitref_form *form = blitref_cause_row_of(kinds[i])->forms;
+             form->sentence && form->unknown == BLITREF_UNKNOWN_NONE; form++) {
+            const blitref_mistake mistake =
+                blitref_mistake_make(kinds[i], form, (blitref_subject){BLITREF_REACH_ALL});
+            BLITREF_TRY(BLITREF_RESERVE(proposal->items, capacity, proposal->count + 1, ticks->err));
+            blitref_cause *cause = &proposal->items[proposal->count++];
+            *cause = (blitref_cause){.box = e->best.causes[0]->box};
+            BLITREF_TRY(blitref_describe_mistake(&ticks->checker->trial_scene, &mistake, cause, ticks->err));
+        }
+    consider_proposal(e, proposal);
+    return ticks->status;
 }
 
 /* The median offset of the frames that are right and pin the clock, or of all that do. */
@@ -203,7 +233,10 @@ static blitref_status diagnose_frame(explainer *e, blitref_kept_frame *frame) {
                             elapsed - blitref_elapsed(track, start)};
     const size_t most = e->pass->reading->wrong_frames ? MOST_DIAGNOSES : MOST_DIAGNOSES / 3;
     const blitref_observed observed = blitref_observed_of(&frame->observation);
-    for (size_t i = 0; i < BLITREF_COUNT(times) && !settled(e) && e->diagnoses < most; i++) {
+    for (size_t i = 0; i < BLITREF_COUNT(times) && e->diagnoses < most; i++) {
+        /* Under a loss a wrong law may pass for a wrong pose, so one frame always has its say. */
+        if (settled(e) && (e->diagnoses > 0 || !is_noisy(e) || !e->pass->reading->wrong_frames))
+            break;
         const double t = fmax(i ? (double)blitref_tick_at(times[i]) : times[i], 0);
         bool known = i == 0 && !track->frames[frame->index].wrong;
         for (size_t earlier = 0; earlier < i; earlier++)
@@ -277,27 +310,42 @@ static void take(blitref_causes *causes, blitref_cause *cause, size_t group) {
     *cause = (blitref_cause){.group = cause->group};
 }
 
+static bool says_the_same(const blitref_cause *a, const blitref_cause *b) {
+    return a->kind == b->kind && blitref_subject_equal(a->mistake->subject, b->mistake->subject);
+}
+
+/* The causes that might stand in for one of the best: any that convinced alone, or those of its own group. */
+static size_t list_stand_ins(const explainer *e, size_t group, blitref_cause *stand_ins[MOST_RIVALS]) {
+    const blitref_causes *proposal = e->best.proposal;
+    size_t count = 0;
+    for (; e->best.count == 1 && !e->wrong_frames_only && count < e->convincing_count; count++)
+        stand_ins[count] = e->convincing[count];
+    for (size_t i = 0, known = count; !known && i < proposal->count && count <= RIVALS_TRIED; i++)
+        if (proposal->items[i].group == e->best.causes[group]->group && is_usable(&proposal->items[i]))
+            stand_ins[count++] = &proposal->items[i];
+    return count;
+}
+
 /* The best causes, and then each rival that does as well in their place. */
 static blitref_status take_best(explainer *e, blitref_causes *causes) {
     const combination *best = &e->best;
-    blitref_causes *proposal = best->proposal;
-    blitref_cause *rivals[MOST_GROUPS * RIVALS_TRIED] = {0};
+    blitref_cause *rivals[MOST_GROUPS * MOST_RIVALS] = {0}, *stand_ins[MOST_RIVALS];
     size_t groups[BLITREF_COUNT(rivals)] = {0}, count = 0;
     for (size_t group = 0; group < best->count; group++)
-        for (size_t i = 0, tried = 0; i < proposal->count && tried < RIVALS_TRIED; i++) {
-            blitref_cause *cause = &proposal->items[i];
-            if (cause->group != best->causes[group]->group || cause == best->causes[group] ||
-                !is_usable(cause))
+        for (size_t i = 0, listed = list_stand_ins(e, group, stand_ins); i < listed; i++) {
+            bool known = says_the_same(stand_ins[i], best->causes[group]);
+            for (size_t earlier = 0; earlier < count; earlier++)
+                known |= says_the_same(stand_ins[i], rivals[earlier]);
+            if (known)
                 continue;
             combination other = *best;
-            other.causes[group] = rivals[count] = cause;
+            other.causes[group] = rivals[count] = stand_ins[i];
             groups[count] = group;
             if (try_combination(e, &other) && compare(e, &other, best) == 0)
                 count++;
             free(other.trial.track.frames);
-            tried++;
         }
-    causes->items = calloc(proposal->count + 1, sizeof *causes->items);
+    causes->items = calloc(best->count + count + 1, sizeof *causes->items);
     if (!causes->items)
         return blitref_fail_memory(e->pass->ticks->err);
     for (size_t group = 0; group < best->count; group++)
@@ -369,6 +417,8 @@ static blitref_status search(explainer *e, const blitref_kept_frame *worst,
         BLITREF_TRY(diagnose_frames(e, worst));
     if (!laws_first && !settled(e))
         BLITREF_TRY(propose_laws(e));
+    if (may_be_a_tone_curve(e))
+        BLITREF_TRY(propose_known_tone_curves(e));
     e->wrong_frames_only = !e->best.trial.passes && first->wrong_frames;
     for (size_t i = 0; e->wrong_frames_only && i < e->diagnoses && !e->best.trial.passes; i++)
         consider_proposal(e, *first_diagnosis + i);

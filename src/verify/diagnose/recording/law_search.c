@@ -48,25 +48,28 @@ static bool is_spent(const search *s) {
     return s->pass->ticks->work > s->work_limit;
 }
 
+static blitref_cause_kind kind_of(law l) {
+    return l.shifts                                           ? BLITREF_CAUSE_CLOCK
+           : blitref_curves[l.amount].law == BLITREF_FIT_HOLD ? BLITREF_CAUSE_HOLD
+                                                              : BLITREF_CAUSE_EASING;
+}
+
 static blitref_mistake mistake_of(law l) {
-    const bool holds = !l.shifts && blitref_curves[l.amount].law == BLITREF_FIT_HOLD;
-    const blitref_cause_kind kind = l.shifts ? BLITREF_CAUSE_CLOCK
-                                    : holds  ? BLITREF_CAUSE_HOLD
-                                             : BLITREF_CAUSE_EASING;
+    const blitref_cause_kind kind = kind_of(l);
     blitref_mistake mistake = blitref_mistake_make(
         kind, blitref_cause_row_of(kind)->forms,
         (blitref_subject){l.element ? BLITREF_REACH_ELEMENT : BLITREF_REACH_ALL, l.element});
-    mistake.amounts[0] = holds ? mistake.amounts[0] : l.amount;
+    mistake.amounts[0] = kind == BLITREF_CAUSE_HOLD ? mistake.amounts[0] : l.amount;
     return mistake;
 }
 
-/* Of several amounts for one subject only the best stays, since they would pass for each other. */
+/* Of several amounts for one subject and cause only the best stays, since they would pass for each other. */
 static void rate(search *s, law l) {
     if (is_spent(s))
         return;
     blitref_mistake mistake = mistake_of(l);
     size_t place = 0;
-    while (place < s->count && (s->best[place].element != l.element || s->best[place].shifts != l.shifts))
+    while (place < s->count && (s->best[place].element != l.element || kind_of(s->best[place]) != kind_of(l)))
         place++;
     const double limit = place < s->count        ? s->best[place].rating
                          : s->count == PROPOSALS ? s->best[PROPOSALS - 1].rating

@@ -35,6 +35,7 @@ blitref_recording_trial blitref_try_on_recording(const blitref_first_pass *pass,
         (ticks->status = blitref_tracker_finish(&tracker, &trial.track)) == BLITREF_OK)
         trial.passes = blitref_read_timing(ticks, &trial.track, &trial.reading) == BLITREF_OK &&
                        trial.reading.wrong_frames == 0;
+    int64_t put_after_the_end = 0;
     for (int64_t i = 0; i < trial.track.count; i++) {
         const blitref_recorded_frame *now = &trial.track.frames[i],
                                      *before = &pass->track->frames[pass->kept.items[i]->index];
@@ -42,7 +43,10 @@ blitref_recording_trial blitref_try_on_recording(const blitref_first_pass *pass,
         trial.strain += now->outside ? 0 : now->strain;
         /* A cause may not turn frames of the scene into a lead-in. */
         trial.passes &= !now->outside || before->outside || before->foreign || before->blank;
+        put_after_the_end += (now->t >= (double)ticks->length) - (before->t >= (double)ticks->length);
     }
+    /* Nor may it move most of them to after the end, where only loops are left to fit. */
+    trial.passes &= 2 * put_after_the_end < trial.track.count;
     blitref_tracker_free(&tracker);
     return trial;
 }

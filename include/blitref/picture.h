@@ -42,6 +42,14 @@ typedef enum blitref_storage {
     BLITREF_STORED_LOSSY,   /* JPEG and lossy WebP */
 } blitref_storage;
 
+/* What a PNG's iCCP or gAMA chunk says that its colours mean. Drawing never applies it; a check can allow an
+ * engine to. */
+typedef struct blitref_color_profile {
+    bool present;           /* false: there is none, or it is sRGB's */
+    uint16_t light[3][256]; /* of each stored level of red, green and blue; 65535 is all */
+    float to_srgb[3][3];    /* each row gives the light of one of sRGB's primaries from those three */
+} blitref_color_profile;
+
 /* An image together with what its file said beyond the colours. */
 typedef struct blitref_picture {
     blitref_image image; /* from blitref_picture_load: packed, straight RGBA */
@@ -55,7 +63,7 @@ typedef struct blitref_picture {
     bool palette_alpha; /* the palette is declared to have alpha, even if every entry is opaque */
     bool raw_palette;   /* `fourth_bytes` holds each entry's fourth byte, alpha or not */
     uint8_t fourth_bytes[256];
-    float gamma; /* of any picture: 0, or what a PNG's gAMA chunk says. The library does not apply it */
+    blitref_color_profile profile;
     blitref_storage storage;
 } blitref_picture;
 

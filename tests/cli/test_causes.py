@@ -1,8 +1,10 @@
 """`verify` on everyday bugs and on the conventions of engines."""
 
+import io
 import json
 
 import numpy as np
+from PIL import Image, ImageCms
 
 from support import everyday
 from support.command import BLITREF, CommandTest
@@ -35,6 +37,22 @@ class Causes(CommandTest):
                 self.assertEqual(result["accept"], [cause] if cause in CONVENTIONS else [])
                 if cause in CONVENTIONS:
                     self.assertEqual(self.verify(pixels, "--accept", cause, code=0)["accepted"], [cause])
+
+    def test_an_icc_profile_is_a_convention(self):
+        srgb = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB"))
+        logo = Image.fromarray(self.menu.logo)
+        logo.save(self.dir / "logo.png", icc_profile=everyday.ADOBE_RGB)
+        shown = ImageCms.profileToProfile(logo, io.BytesIO(everyday.ADOBE_RGB), srgb)
+        pixels = self.menu.draw_with_picture("logo", np.array(shown))
+        self.assertEqual(firsts(self.verify(pixels)), [("color-profile", None)])
+        self.verify(pixels, "--accept", "color-profile", code=0)
+
+        # A profile that changes nothing, or cannot be read, widens no bounds.
+        self.menu.save("logo", self.menu.logo)
+        pixels = self.menu.draw_over(8, 6, np.minimum(self.menu.logo, 254) + 1)
+        for icc in srgb.tobytes(), everyday.ADOBE_RGB[:200], bytes(1 << 21):
+            logo.save(self.dir / "logo.png", icc_profile=icc)
+            self.verify(pixels, "--accept", "color-profile", "--crop", "8,6,48,32")
 
     def test_conventions_hide_no_mistake(self):
         self.menu.port.update(bleed=True, mipmaps=True)

@@ -2,6 +2,7 @@
 
 import copy
 import json
+import struct
 import subprocess
 from pathlib import Path
 from typing import Any, Callable, Optional
@@ -12,6 +13,23 @@ from PIL import Image, ImageFilter, PngImagePlugin
 
 Pixels = NDArray[Any]
 WIDTH, HEIGHT = 192, 108
+
+
+def icc_profile(gamma: float, *primaries: tuple[float, float, float]) -> bytes:
+    def xyz(values: tuple[float, ...]) -> bytes:
+        return struct.pack(">8s3i", b"XYZ ", *(round(65536 * value) for value in values))
+
+    curve, white = struct.pack(">8sIH6x", b"curv", 1, round(256 * gamma)), xyz((0.9642, 1, 0.8249))
+    tags = {"wtpt": white, **{f"{name}TRC": curve for name in "rgb"},
+            **{f"{name}XYZ": xyz(primary) for name, primary in zip("rgb", primaries)}}
+    start = 132 + 12 * len(tags)
+    header = struct.pack(">I4xI12s12x4s28x12s48xI", start + 20 * len(tags), 0x02100000, b"mntrRGB XYZ ",
+                         b"acsp", white[8:], len(tags))
+    table = [struct.pack(">4sII", name.encode(), start + 20 * i, 20) for i, name in enumerate(tags)]
+    return b"".join([header, *table, *tags.values()])
+
+
+ADOBE_RGB = icc_profile(2.2, (0.6097, 0.3111, 0.0195), (0.2053, 0.6257, 0.0609), (0.1492, 0.0632, 0.7446))
 
 
 def texture(seed: int, width: int, height: int) -> Pixels:

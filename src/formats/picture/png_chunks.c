@@ -3,9 +3,13 @@
 #include "base/image.h"
 #include "base/reader.h"
 #include "formats/picture/orientation.h"
+#include "formats/picture/profile.h"
 
 #include <libdeflate.h>
+#include <stdlib.h>
 #include <string.h>
+
+enum { MOST_ICC_BYTES = 1 << 20 }; /* one of curves and a matrix has a few thousand */
 
 typedef struct png_chunk {
     const uint8_t *type; /* NULL: it is cut off or damaged */
@@ -81,16 +85,41 @@ int32_t blitref_png_orientation(const uint8_t *data, size_t size) {
     return 0;
 }
 
-float blitref_png_gamma(const uint8_t *data, size_t size) {
+/* The chunk holds a name, a zero, the method of compression and a zlib stream. */
+static blitref_status read_icc(blitref_reader body, blitref_color_profile *profile, blitref_error *err) {
+    const uint8_t *name_end = memchr(body.data, 0, body.size);
+    if (!name_end || !blitref_take(&body, (size_t)(name_end - body.data) + 2))
+        return BLITREF_OK;
+    struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
+    uint8_t *icc = malloc(MOST_ICC_BYTES);
+    const blitref_status status = inflater && icc ? BLITREF_OK : blitref_fail_memory(err);
+    size_t size = 0;
+    if (status == BLITREF_OK &&
+        libdeflate_zlib_decompress(inflater, body.data + body.pos, blitref_remaining(&body), icc,
+                                   MOST_ICC_BYTES, &size) == LIBDEFLATE_SUCCESS)
+        blitref_profile_of_icc(icc, size, profile);
+    libdeflate_free_decompressor(inflater);
+    free(icc);
+    return status;
+}
+
+blitref_status blitref_png_profile(const uint8_t *data, size_t size, blitref_color_profile *profile,
+                                   blitref_error *err) {
     blitref_reader file = {.data = data, .size = size, .big_endian = true};
-    float gamma = 0;
+    png_chunk icc = {0}, gamma = {0};
+    *profile = (blitref_color_profile){0};
     blitref_take(&file, 8);
-    /* Both come before the pixels, whose checksum need not be worked out again. */
+    /* All three come before the pixels, whose checksum need not be worked out again. */
     while (blitref_remaining(&file) > 8 && memcmp(data + file.pos + 4, "IDAT", 4) != 0) {
-        png_chunk chunk = next_chunk(&file);
+        const png_chunk chunk = next_chunk(&file);
         if (!chunk.type || is(chunk, "sRGB"))
-            return 0;
-        gamma = is(chunk, "gAMA") ? (float)blitref_read_u32(&chunk.body) / 100000 : gamma;
+            return BLITREF_OK;
+        icc = is(chunk, "iCCP") ? chunk : icc;
+        gamma = is(chunk, "gAMA") ? chunk : gamma;
     }
-    return gamma;
+    if (icc.type)
+        return read_icc(icc.body, profile, err);
+    if (gamma.type)
+        blitref_profile_of_gamma(blitref_read_u32(&gamma.body) / 100000.0, profile);
+    return BLITREF_OK;
 }

@@ -3,6 +3,7 @@
 #define BLITREF_FORMATS_PICTURE_PNG_CHUNKS_H
 
 #include "base/array.h"
+#include "blitref/picture.h"
 
 enum { BLITREF_PNG_RGB = 2, BLITREF_PNG_INDEXED = 3, BLITREF_PNG_RGBA = 6 };
 
@@ -23,7 +24,8 @@ int64_t blitref_png_pixels(const uint8_t *data, size_t size);
 /* From its EXIF block, as orientation.h numbers it. */
 int32_t blitref_png_orientation(const uint8_t *data, size_t size);
 
-/* What a gAMA chunk says; 0 if there is none, or an sRGB chunk overrides it. */
-float blitref_png_gamma(const uint8_t *data, size_t size);
+/* An sRGB chunk overrides an iCCP chunk, and that a gAMA chunk. */
+blitref_status blitref_png_profile(const uint8_t *data, size_t size, blitref_color_profile *profile,
+                                   blitref_error *err);
 
 #endif

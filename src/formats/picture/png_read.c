@@ -117,6 +117,6 @@ blitref_status blitref_png_decode(const uint8_t *data, size_t size, blitref_pict
                                   blitref_error *err) {
     if (!blitref_png_decode_quickly(data, size, picture))
         BLITREF_TRY(decode_with_libpng(data, size, picture, err));
-    picture->gamma = blitref_png_gamma(data, size);
+    BLITREF_TRY(blitref_png_profile(data, size, &picture->profile, err));
     return blitref_picture_orient(picture, blitref_png_orientation(data, size), err);
 }

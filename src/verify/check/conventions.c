@@ -68,7 +68,7 @@ static blitref_cause_set bearing_on(const blitref_layer *layer, const blitref_la
         BIT(ROUNDING) | (on_whole_pixels(layer) ? 0 : BIT(SMOOTH_EDGES) | BIT(WHOLE_PIXELS));
     if (!quad->texture)
         return set;
-    set |= quad->texture->picture.gamma > 0 ? BIT(COLOR_PROFILE) : 0;
+    set |= quad->texture->picture.profile.present ? BIT(COLOR_PROFILE) : 0;
     if (quad->state.filter != BLITREF_FILTER_BILINEAR ||
         (layer->texel_u.tap_play == 0 && layer->texel_v.tap_play == 0))
         return set;

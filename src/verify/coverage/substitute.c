@@ -11,7 +11,7 @@ blitref_status blitref_cut_out_sprite(const blitref_trial_scene *trial_scene, bl
     if (blitref_box_empty(element->layer.box))
         return BLITREF_OK;
     blitref_picture picture = *sprite->desc.texture.picture;
-    picture.gamma = 0; /* or the texture cache would know it by an address that does not last */
+    picture.profile.present = false; /* or the texture cache would know it by an address that does not last */
     const blitref_texture_desc desc = {&picture, sprite->box, sprite->desc.texture.key,
                                        .generate_mipmaps = blitref_sprite_has_mipmaps(sprite)};
     return blitref_texture_create(&desc, &substitute->texture, err);

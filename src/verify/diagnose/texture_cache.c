@@ -2,12 +2,11 @@
 
 #include "base/array.h"
 #include "base/image.h"
+#include "formats/picture/profile.h"
 #include "raster/bounds/lanes.h"
 #include "raster/texture.h"
-#include "verify/diagnose/edits.h"
 #include "verify/diagnose/thresholds.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -46,7 +45,7 @@ static bool changes(const blitref_texture *texture, blitref_alteration alteratio
     case BLITREF_ALTER_DROP_ALPHA:
         return !texture->plain.opaque;
     case BLITREF_ALTER_PROFILE:
-        return texture->picture.gamma > 0;
+        return texture->picture.profile.present;
     case BLITREF_ALTER_COMPRESS:
         return !texture->members;
     default:
@@ -139,14 +138,6 @@ static blitref_status make_compressed(const blitref_texture *from, blitref_textu
     return status;
 }
 
-static void apply_profile(const blitref_image *image, double gamma) {
-    uint8_t levels[256];
-    for (size_t stored = 0; stored < 256; stored++)
-        levels[stored] = (uint8_t)lround(255 * blitref_srgb_curve(pow((double)stored / 255, 1 / gamma), 1));
-    for (size_t i = 0; i < 4 * (size_t)image->width * (size_t)image->height; i++)
-        image->pixels[i] = i % 4 < 3 ? levels[image->pixels[i]] : image->pixels[i];
-}
-
 static blitref_status make(const blitref_texture *from, blitref_alteration alteration,
                            const blitref_color *palette, blitref_texture **made) {
     if (alteration == BLITREF_ALTER_COMPRESS)
@@ -160,13 +151,13 @@ static blitref_status make(const blitref_texture *from, blitref_alteration alter
     for (int32_t y = 0; y < old->height; y++) {
         const blitref_color *row = (const blitref_color *)blitref_image_at(old, 0, y);
         for (int32_t x = 0; x < old->width; x++)
-            *texel++ =
-                alteration == BLITREF_ALTER_PALETTE ? palette[*index++] : alter_texel(row[x], alteration);
+            *texel++ = alteration == BLITREF_ALTER_PALETTE ? palette[*index++]
+                       : alteration == BLITREF_ALTER_PROFILE
+                           ? blitref_profile_to_srgb(&picture.profile, row[x])
+                           : alter_texel(row[x], alteration);
     }
     if (alteration == BLITREF_ALTER_PALETTE)
         memcpy(picture.palette, palette, sizeof picture.palette);
-    if (alteration == BLITREF_ALTER_PROFILE)
-        apply_profile(&picture.image, picture.gamma);
     if (alteration == BLITREF_ALTER_WRAP)
         desc.border = BLITREF_BORDER_WRAP;
     if (alteration == BLITREF_ALTER_KEY_BY_COLOR)

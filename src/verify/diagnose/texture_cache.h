@@ -12,7 +12,7 @@ typedef enum blitref_alteration {
     BLITREF_ALTER_DOUBLE_ALPHA,
     BLITREF_ALTER_DROP_ALPHA,
     BLITREF_ALTER_SWAP_RED_BLUE,
-    BLITREF_ALTER_PROFILE, /* from the gamma that its file declares to sRGB */
+    BLITREF_ALTER_PROFILE, /* from the colours that its file declares to sRGB */
     BLITREF_ALTER_4444,
     BLITREF_ALTER_4444_SHIFTED,
     BLITREF_ALTER_565,

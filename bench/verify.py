@@ -5,7 +5,7 @@ import random
 import subprocess
 from pathlib import Path
 
-from . import game_scenes
+from . import game_scenes, hard_frames
 from .study.programs import PEERS
 from .table import Row, report
 from .timing import Command, Cost, build_folder, call, call_cost, fastest, npm_install, on_cores, work_folder
@@ -37,7 +37,7 @@ def verify(scene: Path, picture: Path, causes: set[str], find_time: bool = False
     command: Command = [build_folder() / "blitref", "verify", scene, picture, *time]
     result = json.loads(subprocess.run([*command, "--json"], stdout=subprocess.PIPE).stdout)
     said = {cause["cause"] for cause in result["causes"]}
-    if not causes <= said or (said and not causes) or "unexplained" in said:
+    if not causes <= said or (said and not causes) or "unexplained" in said - causes:
         raise SystemExit(f"{picture}: expected {causes or 'a match'}, got {said}")
     return command
 
@@ -68,15 +68,29 @@ def crowd(count: int) -> Path:
     return game_scenes.write_scene(f"crowd-{count}", layers, game_scenes.TITLE_FRAMES)
 
 
+def hard_commands(title: Path) -> dict[str, Command]:
+    cases: dict[str, tuple[Path, Path, set[str]]] = {
+        "Nothing explains it": (title, hard_frames.with_pictures(title, "rolled"), {"unexplained"}),
+        "Another screen": (title, crowd(500), {"unexplained"}),
+        "3,000 wrong glyphs": (hard_frames.glyphs(1), hard_frames.glyphs(2), {"unexplained"}),
+        "DXT textures": (title, hard_frames.with_pictures(title, "compressed"), {"texture-compression"}),
+        "Blind spots under 80 faint layers": (haze(80), haze(80), set())}
+    return {job: verify(scene, capture(drawn, "correct", []), causes)
+            for job, (scene, drawn, causes) in cases.items()}
+
+
 def command_rows(scene: Path, correct: Path, reference: Path) -> list[Row]:
     odiff = next(npm_install(*PEERS).glob("node_modules/@odiff/*/odiff"))
     wrong = [verify(scene, capture(scene, job, mistakes), causes) for job, mistakes, causes in MISTAKES]
     right = [verify(scene, correct, set()), verify(scene, correct, set(), find_time=True)]
-    theirs, match, no_time, *named = fastest([[odiff, reference, correct], *right, *wrong], 5, EXIT_CODES)
+    hard = hard_commands(scene)
+    theirs, match, no_time, *named = fastest([[odiff, reference, correct], *right, *wrong, *hard.values()], 5,
+                                             EXIT_CODES)
     return [Row("A match, with loading and blind spots", match, "odiff", theirs, 0.5),
             Row("A match, with the time to find", no_time, "a match", match),
             *(Row(f"Name the cause: {job}", cost, "a match", match, 0.1)
-              for (job, _, _), cost in zip(MISTAKES, named))]
+              for (job, _, _), cost in zip(MISTAKES, named)),
+            *(Row(job, cost, "odiff", theirs, 0.02) for job, cost in zip(hard, named[len(wrong):]))]
 
 
 def check_row(job: str, scene: Path, picture: Path) -> Row:

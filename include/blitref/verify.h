@@ -169,6 +169,7 @@ typedef struct blitref_blind_spots {
     size_t count;
     /* NULL, or one of the items: the options hide every instance of its feature that could be seen. */
     const blitref_blind_spot *silenced;
+    bool cut_short; /* the limit of work was reached, so the check may in truth see some of the items */
 } blitref_blind_spots;
 
 BLITREF_API void blitref_blind_spots_free(blitref_blind_spots *spots);

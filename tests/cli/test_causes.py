@@ -131,6 +131,66 @@ class Causes(CommandTest):
         self.assertEqual((firsts(result), result["cut_short"]), ([("unexplained", None)], True))
         self.assertLessEqual(len(result["causes"][0]["elements"]), 2)
 
+    def test_a_large_frame_that_is_wrong_all_over(self):
+        """The search leaves out most pixels, but the verdict on a cause does not."""
+        self.menu.save("logo", everyday.texture(1, 640, 400))
+        self.menu.port.update(size=[640, 400])
+        del self.menu.port["elements"][1]
+        self.menu.scene.write_text(json.dumps(self.menu.port))
+        swapped = self.menu.draw_with(self.menu.element("star")["keys"][0], alpha=60)[..., ::-1]
+        self.assertEqual(firsts(self.verify(swapped)), [("alpha", "star"), ("channel-swap", None)])
+        swapped[300, 301] ^= 64
+        result = self.verify(swapped)
+        self.assertEqual((result["causes"][0]["cause"], result["causes"][0]["lead"]),
+                         ("unexplained", "channel-swap"))
+
+    def test_the_search_for_blind_spots_is_bounded_and_says_so(self):
+        for layers, cut_short in (8, False), (80, True):
+            self.menu.port["elements"] = [
+                {"name": f"haze{i}", "sprite": "logo", "keys": [{"t": 0, "scale": 4, "alpha": 24}]}
+                for i in range(layers)] + [{"name": "top", "fill": [8, 8], "keys": [{"t": 0}]}]
+            self.menu.scene.write_text(json.dumps(self.menu.port))
+            result = self.verify(self.menu.draw(), code=0)
+            self.assertEqual(result["cut_short"], cut_short)
+            missing = {spot["element"] for spot in result["blind_spots"] if spot["cause"] == "missing"}
+            self.assertEqual(("haze0" in missing, "top" in missing), (cut_short, False))
+
+    def test_a_picture_that_is_a_little_brighter_was_not_compressed(self):
+        result = self.verify(self.menu.draw_over(8, 6, np.minimum(self.menu.logo.astype(int) + 5, 255)))
+        self.assertEqual(firsts(result), [("unexplained", None)])
+
+    def test_a_hidden_sprite_that_is_swapped_for_a_larger_one(self):
+        self.menu.port["elements"] = [
+            {"name": "icon", "sprite": "star", "keys": [{"t": 0, "x": 20, "y": 20}]},
+            {"name": "cover", "fill": [40, 50], "keys": [{"t": 0, "x": 10, "y": 10}]}]
+        self.menu.scene.write_text(json.dumps(self.menu.port))
+        pixels = self.menu.draw_with(self.menu.element("icon"), sprite="logo")
+        self.assertEqual(firsts(self.verify(pixels)), [("sprite", "icon")])
+
+    def test_a_small_picture_may_be_padded(self):
+        padded = np.pad(everyday.texture(5, 8, 8), ((1, 0), (0, 1), (0, 0)))
+        self.menu.save("star", padded[1:, :8])
+        self.menu.port["sprites"]["star"].update(rect=[0, 1, 8, 8], bleed=True)
+        self.verify(self.menu.draw_with_picture("star", padded), "--accept", "atlas-bleed", code=0)
+
+    def test_a_smooth_edge_of_a_sum_that_saturates(self):
+        self.write_scene(size=[16, 4], background="#c8c8c8", elements=[
+            {"name": "glow", "fill": [8, 4], "blend": "add", "keys": [{"t": 0, "x": 4.5}]}])
+        for edge, code in (228, 0), (210, 1):
+            row = np.array([200] * 4 + [edge] + [255] * 7 + [edge] + [200] * 3)
+            self.verify(np.tile(row[:, None], (4, 1, 3)), "--accept", "smooth-edges", code=code)
+
+    def test_a_mipmap_of_an_odd_size_is_no_mistake(self):
+        """Its level has 17 texels, which an engine draws on 17 pixels and not on 16.5."""
+        picture = Image.fromarray(everyday.texture(6, 24, 24)[..., :3]).resize((48, 48), Image.BICUBIC)
+        sprites = {"a": {"file": self.write_picture("a.png", np.array(picture)), "rect": [0, 0, 33, 33]}}
+        self.write_scene(size=[16, 16], sprites=sprites,
+                         elements=[{"name": "a", "sprite": "a", "keys": [{"t": 0, "scale": 0.5}]}])
+        level = picture.crop((0, 0, 33, 33)).transform((17, 17), Image.EXTENT, (0, 0, 33, 33), Image.BILINEAR)
+        result = self.verify(np.array(level)[:16, :16])
+        self.assertEqual(firsts(result), [("mipmap", None)])
+        self.assertGreater(len(result["causes"]), 1)
+
     def test_a_declared_curve_that_is_ignored(self):
         keys = [{"t": -3, "x": 0, "y": 6, "curve": "ease"}, {"t": 7, "x": 60}]
         self.menu.element("logo")["keys"] = keys

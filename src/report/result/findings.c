@@ -152,6 +152,11 @@ void blitref_add_blind_spots(json_t **result, const blitref_scene *scene, const 
         /* clang-format on */
     }
     *result = blitref_json_set(*result, "blind_spots", array);
+    if (spots->cut_short) {
+        *result = blitref_json_set(*result, "cut_short", json_true());
+        blitref_add_note(result, "search",
+                         "stopped at its limit of work; the check may see some of these blind spots");
+    }
     const blitref_blind_spot *silenced = spots->silenced;
     if (silenced)
         blitref_add_note(result, "hidden", "%s: for `%s`, %s would have passed",

@@ -8,7 +8,8 @@
 
 #define BIT(name) BLITREF_CAUSE_BIT(BLITREF_CAUSE_##name)
 
-enum { ROUGH_SAMPLES = 49, MOST_SAMPLES = 1 + 5 * 2 * 8, MOST_LEVELS = 14, SNAPPING_WAYS = 6 };
+enum { MOST_SAMPLES = 1 + 5 * 2 * 8, MOST_LEVELS = 14, SNAPPING_WAYS = 6 };
+enum { SMALLEST_TEXTURE = 16 }; /* Allegro pads a smaller picture with clear texels */
 
 /* Unlike fmin and fmax, these need no call. */
 static double lesser(double a, double b) {
@@ -60,6 +61,10 @@ bool blitref_layer_is_ordinary(const blitref_layer *layer) {
            (!quad->texture || quad->texture->border == BLITREF_BORDER_CLAMP);
 }
 
+static bool may_be_padded(const blitref_texture *texture) {
+    return texture->plain.plane.width < SMALLEST_TEXTURE || texture->plain.plane.height < SMALLEST_TEXTURE;
+}
+
 static blitref_cause_set bearing_on(const blitref_layer *layer, const blitref_layer_extras *extras) {
     const blitref_quad *quad = &layer->quad;
     if (!blitref_layer_is_ordinary(layer))
@@ -72,7 +77,7 @@ static blitref_cause_set bearing_on(const blitref_layer *layer, const blitref_la
     if (quad->state.filter != BLITREF_FILTER_BILINEAR ||
         (layer->texel_u.tap_play == 0 && layer->texel_v.tap_play == 0))
         return set;
-    set |= extras->atlas || extras->may_clamp ? BIT(ATLAS_BLEED) : 0;
+    set |= extras->atlas || extras->may_clamp || may_be_padded(quad->texture) ? BIT(ATLAS_BLEED) : 0;
     set |= !quad->texture->plain.opaque || quad->texture->members ||
                    (extras->atlas && !extras->atlas->plain.opaque)
                ? BIT(PREMULTIPLIED_FILTER)
@@ -86,9 +91,11 @@ void blitref_conventions_prepare(blitref_layer *layer, blitref_layer_extras *ext
     conventions |= extras->may_clamp ? BIT(ATLAS_BLEED) : 0;
     extras->conventions =
         conventions && !blitref_box_empty(box) ? conventions & bearing_on(layer, extras) : 0;
+    const int32_t reach = extras->conventions & BIT(WHOLE_PIXELS) && !upright(layer) ? 4 : 2;
     if (extras->conventions & (BIT(SMOOTH_EDGES) | BIT(WHOLE_PIXELS)))
-        layer->box = blitref_box_intersect((blitref_box){box.x - 2, box.y - 2, box.width + 4, box.height + 4},
-                                           blitref_quad_window(canvas, &layer->quad));
+        layer->box = blitref_box_intersect(
+            (blitref_box){box.x - reach, box.y - reach, box.width + 2 * reach, box.height + 2 * reach},
+            blitref_quad_window(canvas, &layer->quad));
 }
 
 /* One pixel under one layer. */
@@ -137,6 +144,9 @@ static void add_reading(pixel *p, const spot *at) {
             sum = blitref_range_hull(sum, (blitref_range){sample * color.low + canvas.low * kept,
                                                           sample * color.high + canvas.high * kept});
         }
+        /* Qt saturates a sum before it takes the share that an edge covers. */
+        if (at->most > 0)
+            sum.low = blitref_lanes_min(sum.low, canvas.low + (255 - canvas.low) * at->least);
         sum = blitref_whole_levels(blitref_range_widen(sum, blitref_lanes_all(BLITREF_ENGINE_LEVEL_PLAY)));
         sum.low[BLITREF_ALPHA_LANE] = sum.high[BLITREF_ALPHA_LANE] = 255;
         blitref_bounds_add(p->after, sum, p->before->depths[i]);
@@ -145,42 +155,32 @@ static void add_reading(pixel *p, const spot *at) {
     p->count = 0;
 }
 
-/* The ends of a coordinate's play and, since a filter has a corner there, a texel's centre between them. */
-static size_t stops_of(double at, double play, double stops[3]) {
-    const double centre = floor(at) + 0.5;
-    size_t count = 0;
-    stops[count++] = at - play;
-    if (play > 0)
-        stops[count++] = at + play;
-    if (fabs(centre - at) < play)
-        stops[count++] = centre;
-    return count;
+static double play_of(const blitref_axis *texels, double coarse, bool roughly) {
+    return roughly                ? BLITREF_SNAPPED_TURN_PLAY * rate_of(texels)
+           : texels->tap_play > 0 ? texels->tap_play + coarse
+                                  : 0;
 }
 
 static void sample_near(pixel *p, const blitref_texel_source *texels, double u, double v, bool roughly) {
     const blitref_layer *layer = p->layer;
-    const blitref_axis *across = &layer->texel_u, *down = &layer->texel_v;
     const bool mixes = layer->quad.state.filter == BLITREF_FILTER_BILINEAR;
     const blitref_kernel kernel = p->extras->kernel ? p->extras->kernel
                                   : mixes           ? BLITREF_KERNEL_BILINEAR
                                                     : BLITREF_KERNEL_NEAREST;
-    for (int32_t i = 0; roughly && i < ROUGH_SAMPLES; i++) {
-        const int32_t column = i % 7 - 3, row = i / 7 - 3;
-        const double dx = column * BLITREF_SNAPPED_TURN_PLAY / 3, dy = row * BLITREF_SNAPPED_TURN_PLAY / 3;
-        p->samples[p->count++] =
-            blitref_sample_kernel(texels, kernel, u + dx * across->per_x + dy * across->per_y,
-                                  v + dx * down->per_x + dy * down->per_y);
-    }
-    if (roughly)
-        return;
     const double coarse = mixes && has(p, BIT(ROUNDING)) ? BLITREF_COARSE_WEIGHT_PLAY
                           : p->extras->kernel            ? BLITREF_COARSE_WEIGHT_PLAY / 2
                                                          : 0;
-    double us[3], vs[3];
-    const size_t columns = stops_of(u, across->tap_play > 0 ? across->tap_play + coarse : 0, us);
-    const size_t rows = stops_of(v, down->tap_play > 0 ? down->tap_play + coarse : 0, vs);
-    for (size_t i = 0; i < columns * rows; i++)
-        p->samples[p->count++] = blitref_sample_kernel(texels, kernel, us[i % columns], vs[i / columns]);
+    const blitref_stops us = blitref_stops_of(u, play_of(&layer->texel_u, coarse, roughly));
+    const blitref_stops vs = blitref_stops_of(v, play_of(&layer->texel_v, coarse, roughly));
+    if (roughly) {
+        blitref_sample_hull(texels, kernel, &us, &vs, p->samples + p->count);
+        p->count += 4;
+        p->work += (int32_t)(us.count * vs.count) / 3;
+        return;
+    }
+    for (size_t i = 0; i < us.count * vs.count && p->count < MOST_SAMPLES; i++)
+        p->samples[p->count++] =
+            blitref_sample_kernel(texels, kernel, us.at[i % us.count], vs.at[i / us.count]);
 }
 
 static void sample_level(pixel *p, const blitref_texel_source *texels, blitref_mip_level mip, double u,
@@ -260,12 +260,14 @@ static void read_spot(pixel *p, const spot *at) {
     blitref_cause_set chosen = choices;
     for (bool more = chosen || plain_differs; more; chosen = (chosen - 1) & choices) {
         const bool bleeds = chosen & BIT(ATLAS_BLEED) && !p->extras->may_clamp;
-        const blitref_texture *sampled = chosen & BIT(COLOR_PROFILE) ? p->extras->profiled[bleeds]
-                                         : bleeds                    ? p->extras->atlas
+        const bool in_atlas = bleeds && p->extras->atlas;
+        const blitref_texture *sampled = chosen & BIT(COLOR_PROFILE) ? p->extras->profiled[in_atlas]
+                                         : in_atlas                  ? p->extras->atlas
                                                                      : texture;
         blitref_plane plane = *plane_of(&layer->quad, sampled);
-        const blitref_texel_source texels = {&plane, (chosen & BIT(PREMULTIPLIED_FILTER)) != 0};
-        double left = bleeds ? p->extras->atlas_x : 0, top = bleeds ? p->extras->atlas_y : 0;
+        const blitref_texel_source texels = {&plane, (chosen & BIT(PREMULTIPLIED_FILTER)) != 0,
+                                             bleeds && may_be_padded(sampled)};
+        double left = in_atlas ? p->extras->atlas_x : 0, top = in_atlas ? p->extras->atlas_y : 0;
         if (chosen & BIT(ATLAS_BLEED) && p->extras->may_clamp) {
             plane.origin += (ptrdiff_t)cut.y * plane.stride + cut.x;
             plane.width = cut.width;
@@ -315,7 +317,10 @@ static double snapped(const blitref_axis *axis, int32_t at, int32_t way) {
 static void read_snapped(pixel *p, const spot *declared) {
     const blitref_layer *layer = p->layer;
     if (!upright(layer)) {
-        spot at = hard_spot(layer, declared->u, declared->v, BLITREF_SNAPPED_TURN_PLAY);
+        spot at =
+            hard_spot(layer, declared->u + BLITREF_SNAPPED_TURN_SHIFT * (layer->u.per_x + layer->u.per_y),
+                      declared->v + BLITREF_SNAPPED_TURN_SHIFT * (layer->v.per_x + layer->v.per_y),
+                      BLITREF_SNAPPED_TURN_PLAY);
         at.roughly = true;
         read_spot(p, &at);
         return;

@@ -23,7 +23,7 @@ void blitref_layer_stack_gather(blitref_layer_stack *stack, const blitref_trial_
 /* Gathers from a stack whose box holds this one. */
 void blitref_layer_stack_narrow(blitref_layer_stack *stack, const blitref_layer_stack *from, blitref_box box);
 
-/* The bounds are of what is drawn, before the display. Gives the work of finding them; see thresholds.h. */
+/* The bounds are of what is drawn, before the display. Gives the work of finding them; see work.h. */
 int64_t blitref_layer_stack_bounds(const blitref_layer_stack *stack, int32_t x, int32_t y,
                                    blitref_bounds *bounds);
 

@@ -17,6 +17,8 @@ static blitref_lanes times_alpha(blitref_lanes color) {
 
 static inline blitref_lanes tap(const blitref_texel_source *texels, int32_t x, int32_t y) {
     const blitref_plane *plane = texels->plane;
+    if (texels->padded && (x >= plane->width || y < 0))
+        return blitref_lanes_all(0);
     x = blitref_clamp(x, 0, plane->width - 1);
     y = blitref_clamp(y, 0, plane->height - 1);
     const blitref_lanes texel = blitref_lanes_of(plane->origin[(ptrdiff_t)y * plane->stride + x]);
@@ -61,21 +63,50 @@ static blitref_lanes three_point(blitref_lanes corner, blitref_lanes beside, bli
     return opposite + (below - opposite) * (1 - across) + (beside - opposite) * (1 - down);
 }
 
-blitref_lanes blitref_sample_kernel(const blitref_texel_source *texels, blitref_kernel kernel, double u,
-                                    double v) {
+static inline blitref_lanes filter(const blitref_texel_source *texels, blitref_kernel kernel, double u,
+                                   double v) {
     if (kernel == BLITREF_KERNEL_NEAREST)
-        return finish(texels, tap(texels, round_down(u), round_down(v)));
+        return tap(texels, round_down(u), round_down(v));
     const int32_t x = round_down(u - 0.5), y = round_down(v - 0.5);
     const float across = (float)(u - 0.5 - x), down = (float)(v - 0.5 - y);
     if (kernel >= BLITREF_KERNEL_CATMULL_ROM)
-        return finish(texels, bicubic(texels, kernel, x, y, across, down));
+        return bicubic(texels, kernel, x, y, across, down);
     const blitref_lanes a = tap(texels, x, y), b = tap(texels, x + 1, y);
     const blitref_lanes c = tap(texels, x, y + 1), d = tap(texels, x + 1, y + 1);
     if (kernel == BLITREF_KERNEL_THREE_POINT)
-        return finish(texels, three_point(a, b, c, d, across, down));
+        return three_point(a, b, c, d, across, down);
     if (kernel == BLITREF_KERNEL_THREE_POINT_OTHER)
-        return finish(texels, three_point(b, a, d, c, 1 - across, down));
-    return finish(texels, mix(mix(a, b, across), mix(c, d, across), down));
+        return three_point(b, a, d, c, 1 - across, down);
+    return mix(mix(a, b, across), mix(c, d, across), down);
+}
+
+blitref_lanes blitref_sample_kernel(const blitref_texel_source *texels, blitref_kernel kernel, double u,
+                                    double v) {
+    return finish(texels, filter(texels, kernel, u, v));
+}
+
+void blitref_sample_hull(const blitref_texel_source *texels, blitref_kernel kernel, const blitref_stops *us,
+                         const blitref_stops *vs, blitref_lanes samples[4]) {
+    blitref_range hull = blitref_range_empty();
+    for (size_t row = 0; row < vs->count; row++)
+        for (size_t column = 0; column < us->count; column++) {
+            const blitref_lanes color = filter(texels, kernel, us->at[column], vs->at[row]);
+            hull = blitref_range_hull(hull, (blitref_range){color, color});
+        }
+    for (size_t i = 0; i < 4; i++) {
+        blitref_lanes color = i % 2 ? hull.high : hull.low;
+        color[BLITREF_ALPHA_LANE] = (i / 2 ? hull.high : hull.low)[BLITREF_ALPHA_LANE];
+        samples[i] = finish(texels, color);
+    }
+}
+
+blitref_stops blitref_stops_of(double at, double play) {
+    blitref_stops stops = {{at - play, at + play}, play > 0 ? 2 : 1};
+    const int32_t stride = 1 + (int32_t)(2 * play / (BLITREF_MAX_STOPS - 2));
+    for (int32_t texel = round_down(at - play + 0.5);
+         stops.count < BLITREF_MAX_STOPS && texel + 0.5 < at + play; texel += stride)
+        stops.at[stops.count++] = texel + 0.5;
+    return stops;
 }
 
 static double overlap(double start, double length, double other, double other_length) {

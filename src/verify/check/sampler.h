@@ -20,11 +20,27 @@ typedef enum blitref_kernel {
 typedef struct blitref_texel_source {
     const blitref_plane *plane; /* taps are clamped to it */
     bool premultiplied;         /* before the filter; else after it */
+    bool padded;                /* but those to the right of it or above it are clear */
 } blitref_texel_source;
 
 /* Each gives a premultiplied colour. */
 blitref_lanes blitref_sample_kernel(const blitref_texel_source *texels, blitref_kernel kernel, double u,
                                     double v);
+
+enum { BLITREF_MAX_STOPS = 12 };
+
+/* The ends of a coordinate's play and, since a filter has a corner at each, texels' centres between them. */
+typedef struct blitref_stops {
+    double at[BLITREF_MAX_STOPS];
+    size_t count;
+} blitref_stops;
+
+blitref_stops blitref_stops_of(double at, double play);
+
+/* The least and the greatest colour at any of the stops, each with the least and the greatest alpha. That
+ * holds whatever mix of them an engine makes. */
+void blitref_sample_hull(const blitref_texel_source *texels, blitref_kernel kernel, const blitref_stops *us,
+                         const blitref_stops *vs, blitref_lanes samples[4]);
 
 /* The mean over a box of that size around (u, v). */
 blitref_lanes blitref_sample_area(const blitref_texel_source *texels, double u, double v, double width,

@@ -17,7 +17,7 @@ typedef struct blitref_tally {
     int64_t wrong;
     int64_t cost;          /* the sum of blitref_miss_cost */
     int64_t squared;       /* the sum of the misses' squares */
-    int64_t work;          /* see thresholds.h; the same on every machine for a scan with a limit */
+    int64_t work;          /* see work.h; the same on every machine for a scan with a limit */
     int64_t work_on_wrong; /* the part of it that went to wrong pixels, which is the same for any scan */
     int32_t worst;
     blitref_box box;

@@ -3,6 +3,7 @@
 #include "scene/scene.h"
 #include "verify/check/checker.h"
 #include "verify/coverage/features.h"
+#include "verify/diagnose/work.h"
 
 #include <stdlib.h>
 
@@ -33,6 +34,7 @@ typedef struct survey {
     blitref_blind_spots *spots;
     pending *pendings; /* one for each spot */
     size_t drawings;
+    int64_t work; /* see work.h */
     size_t spot_capacity, pending_capacity;
     blitref_error *err;
 } survey;
@@ -53,6 +55,7 @@ static blitref_status count_wrong(survey *s, const blitref_scope *scope, blitref
         BLITREF_TRY(blitref_scanner_draw(scanner, &s->wrong, box, &s->drawn.image, s->err));
     BLITREF_TRY(blitref_scan_run(scanner, &scan, &tally, s->err));
     *wrong += tally.wrong;
+    s->work += tally.work;
     return BLITREF_OK;
 }
 
@@ -93,7 +96,7 @@ static blitref_status would_fail(survey *s, const blitref_scope *scope, blitref_
     *fails = false;
     for (size_t i = 0; i < BLITREF_COUNT(boxes) && !*fails; i++) {
         int64_t wrong = 0;
-        BLITREF_TRY(count_in_bands(s, scope, boxes[i], most_bands, &wrong));
+        BLITREF_TRY(count_in_bands(s, scope, boxes[i], i == 0 ? 1 : most_bands, &wrong));
         *fails = wrong > scope->outliers;
     }
     return BLITREF_OK;
@@ -123,13 +126,20 @@ static blitref_status examine(survey *s, size_t index, uint32_t id) {
     const blitref_blind_feature *feature = &blitref_blind_features[index];
     const blitref_scope *scope = &s->checker->scope;
     bool seen = false, by_options = false;
-    BLITREF_TRY(probe(s, feature, id, scope, INT32_MAX, &seen));
+    /* Past the limit of work a glance must do, which can only lengthen the list. */
+    const bool glances = s->work > BLITREF_WORK_FOR_BLIND_SPOTS;
+    const int32_t most_bands = glances ? 0 : INT32_MAX;
+    BLITREF_TRY(probe(s, feature, id, scope, most_bands, &seen));
+    if (!seen && (scope->tolerance > 0 || scope->outliers > 0 || scope->pixels < s->everything.pixels))
+        BLITREF_TRY(probe(s, feature, id, &s->everything, most_bands, &by_options));
+    /* What the options hide can change the verdict, so it is never left to a glance. */
+    if (by_options && glances)
+        BLITREF_TRY(probe(s, feature, id, scope, INT32_MAX, &seen));
     s->seen[index] |= seen;
     if (seen)
         return BLITREF_OK;
-    if (scope->tolerance > 0 || scope->outliers > 0 || scope->pixels < s->everything.pixels)
-        BLITREF_TRY(probe(s, feature, id, &s->everything, INT32_MAX, &by_options));
     blitref_blind_spots *spots = s->spots;
+    spots->cut_short |= glances;
     const blitref_blind_spot spot = {feature->kind, id, by_options,
                                      .box = blitref_trial_scene_outline(&s->wrong, id),
                                      .text = feature->form.sentence};
@@ -224,7 +234,8 @@ static blitref_status run(survey *s, double t) {
                        .last = fmax((double)blitref_scene_describe(s->checker->scene).length - 1, 0)};
     if (s->wrong.moving_count > 0)
         draw_up(s, &table);
-    for (size_t i = 0, unseen = s->spots->count; i < table.count && unseen > 0; i++)
+    for (size_t i = 0, unseen = s->spots->count;
+         i < table.count && unseen > 0 && s->work <= 2LL * BLITREF_WORK_FOR_BLIND_SPOTS; i++)
         BLITREF_TRY(look_at(s, table.times[i], &unseen));
     return s->checker->texture_cache.failed ? blitref_fail_memory(s->err) : BLITREF_OK;
 }

@@ -36,6 +36,7 @@ static void narrow(const blitref_recording *result, blitref_blind_spots *spots,
         spots->items[kept++] = spot;
     }
     spots->count = kept;
+    spots->cut_short = kept > 0 && (spots->cut_short || other->cut_short);
 }
 
 /* A lossy recording is blind to what would pass for a right frame under its usual noise. */

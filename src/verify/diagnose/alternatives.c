@@ -57,7 +57,7 @@ static pliancy pliancy_of(const blitref_mistake *mistake) {
 
 /* Bounds are wider than what one GPU does, so a drawing that is twice as far from the frame as another does
  * not give the same pixels. But a fitted number can bend to a GPU's rounding, so it puts no plainer cause
- * out. */
+ * out, unless that holds the frame by the width of its bounds alone. */
 static void drop_the_far(blitref_residual *residual, blitref_candidates *candidates) {
     blitref_box box = {0};
     for (size_t i = 0; i < candidates->count; i++)
@@ -75,8 +75,12 @@ static void drop_the_far(blitref_residual *residual, blitref_candidates *candida
     const int64_t own = blitref_residual_residue(
         residual, &best->mistake, blitref_box_intersect(best->trial.touched, residual->tally.box));
     const int64_t margin = own + (own > 0 || residual->scan.frame->loss.nearest_within ? CHANCE : 0);
+    const int64_t bare = blitref_residual_residue(residual, NULL, box);
     for (size_t i = candidates->count; i-- > 0;) {
-        if (distances[i] > least[pliancy_of(&candidates->items[i].mistake)] + margin)
+        const blitref_mistake *mistake = &candidates->items[i].mistake;
+        const bool only_widens =
+            mistake->form->frame && distances[i] >= bare && 2 * distances[nearest] < bare;
+        if (only_widens || distances[i] > least[pliancy_of(mistake)] + margin)
             remove_at(candidates, i);
     }
 }

@@ -81,6 +81,21 @@ static blitref_lanes seen_at(const blitref_residual *residual, blitref_point at)
     return blitref_lanes_of(blitref_image_read(&residual->scan.frame->image, at.x, at.y));
 }
 
+bool blitref_errs_both_ways(const blitref_residual *residual) {
+    const int32_t count = (int32_t)(residual->pool_count < POINTS ? residual->pool_count : POINTS);
+    blitref_whole_lanes above = {0}, below = {0};
+    for (int32_t i = 0; i < count; i++) {
+        const blitref_lanes error =
+            seen_at(residual, residual->pool[i]) - declared_at(residual, residual->pool[i], 0);
+        above -= error > 1;
+        below -= error < -1;
+    }
+    for (size_t channel = 0; channel < 3; channel++)
+        if (16 * blitref_min(above[channel], below[channel]) > count)
+            return true;
+    return false;
+}
+
 /* Evenly from those of the box. */
 static size_t wrong_points(const uint8_t *wrong, int32_t width, blitref_box box, blitref_point *points) {
     int64_t total = 0, serial = 0;

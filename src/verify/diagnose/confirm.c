@@ -139,8 +139,12 @@ static bool borne_out(const confirm *v, const blitref_mistake *mistake, const bl
     if (mistake->form->flags & BLITREF_LAST_RESORT)
         return all_clear;
     const int32_t freedom = blitref_mistake_freedom(mistake);
-    const int64_t fewest =
-        all_clear ? blitref_mistake_fewest_fixed(mistake) : BLITREF_FEWEST_FIXED_IN_DOUBT + 4 * freedom;
+    /* The bounds of a convention are a model of an engine, and may miss it by a pixel here and there. */
+    const bool modelled =
+        v->residual->trial_scene->conventions & ~BLITREF_CAUSE_BIT(BLITREF_CAUSE_ATLAS_BLEED);
+    const int64_t fewest = all_clear && !modelled
+                               ? blitref_mistake_fewest_fixed(mistake)
+                               : BLITREF_FEWEST_FIXED_IN_DOUBT + (all_clear ? 0 : 4 * freedom);
     if (mistake->kind == BLITREF_CAUSE_BACKGROUND &&
         blitref_box_contains(blitref_trial_scene_withheld(v->residual->trial_scene), effect->box))
         return false;

@@ -5,8 +5,10 @@
 #include "verify/diagnose/fitting.h"
 #include "verify/diagnose/sentence.h"
 #include "verify/diagnose/thresholds.h"
+#include "verify/diagnose/work.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_LEADS = 6 };
 
@@ -27,6 +29,7 @@ typedef struct diagnosis {
     blitref_mistake leads[MOST_LEADS]; /* what the search liked best, confirmed or not */
     size_t lead_count;
     const blitref_mistake *region_leads[BLITREF_MAX_WRONG_REGIONS];
+    struct diagnosis *sparse; /* NULL, or the same on few pixels */
     blitref_causes *causes;
     size_t capacity;
 } diagnosis;
@@ -126,7 +129,9 @@ static void choose_finding(diagnosis *d) {
 /* Such a form counts only if the whole frame then passes. */
 static bool last_resort_fits(blitref_residual *residual, blitref_candidate *candidate) {
     blitref_mistake *mistake = &candidate->mistake;
-    if (mistake->form->unknown == BLITREF_UNKNOWN_TONES && !blitref_fit_tones(residual, mistake))
+    /* The bounds of a compressed texture hold any faint change of colour too. */
+    if (mistake->form->unknown == BLITREF_UNKNOWN_TONES ? !blitref_fit_tones(residual, mistake)
+                                                        : !blitref_errs_both_ways(residual))
         return false;
     const int64_t cost = residual->tally.cost, outliers = residual->scan.scope->outliers;
     const int64_t allowed = outliers * blitref_miss_cost(255);
@@ -159,7 +164,7 @@ static void add_last_resort(blitref_residual *residual, finding *f, const blitre
     blitref_hypothesis_assume(residual, &f->hypothesis, f->hypothesis.count);
 }
 
-static void find_mistakes(diagnosis *d) {
+static void search_for_mistakes(diagnosis *d) {
     blitref_residual *residual = &d->residual;
     blitref_candidates *first = &d->best.alternatives[0];
     blitref_hypothesis *likeliest = d->hypotheses.items;
@@ -189,6 +194,43 @@ static void find_mistakes(diagnosis *d) {
         add_last_resort(residual, &d->best, &last_resort);
 }
 
+/* Each trial of a large frame that is wrong all over is dear, so the search looks at few of its pixels, and
+ * only what it finds is held against them all. False if that leaves little enough to search in full. */
+static bool search_sparsely(diagnosis *d) {
+    blitref_residual *residual = &d->residual;
+    const blitref_cause_set assumed = residual->trial_scene->assumed;
+    diagnosis *few = d->sparse = calloc(1, sizeof *few);
+    residual->status =
+        few ? blitref_residual_open_sparse(&few->residual, residual) : blitref_fail_memory(residual->err);
+    if (!few || residual->status != BLITREF_OK)
+        return true;
+    few->causes = d->causes;
+    blitref_residual_assume(&few->residual, NULL, 0);
+    search_for_mistakes(few);
+    residual->status = few->residual.status;
+    const bool much_is_left =
+        few->hypotheses.items->wrong * BLITREF_SPARSE_STEP > BLITREF_MOST_WRONG_FOR_FULL_SEARCH;
+    if (residual->trial_scene->assumed != assumed)
+        blitref_residual_move(residual, residual->t);
+    d->hypotheses = (blitref_hypotheses){{few->best.hypothesis}, 1};
+    choose_finding(d);
+    if (much_is_left || blitref_residual_passes(residual)) {
+        d->lead_count = few->lead_count;
+        memcpy(d->leads, few->leads, sizeof d->leads);
+        return true;
+    }
+    d->best.hypothesis.count = 0;
+    blitref_residual_assume(residual, NULL, 0);
+    return false;
+}
+
+static void find_mistakes(diagnosis *d) {
+    const blitref_residual *residual = &d->residual;
+    if (residual->tally.wrong <= BLITREF_MOST_WRONG_FOR_FULL_SEARCH || blitref_residual_is_lossy(residual) ||
+        !search_sparsely(d))
+        search_for_mistakes(d);
+}
+
 /* With fewer conventions assumed, the amounts of a mistake are pinned down better, some ties are broken, and
  * a mistake that a false convention left too little to show for itself is borne out. */
 static void settle_conventions(diagnosis *d) {
@@ -209,9 +251,16 @@ static void settle_conventions(diagnosis *d) {
 /* Each region gets the mistake that mends most of it, if that is worth a mention. */
 static void find_leads(diagnosis *d) {
     int64_t gains[BLITREF_MAX_WRONG_REGIONS] = {0};
+    blitref_residual *residual = &d->residual;
+    if (d->sparse && residual->status == BLITREF_OK &&
+        residual->tally.wrong > BLITREF_MOST_WRONG_FOR_FULL_SEARCH) {
+        residual = &d->sparse->residual;
+        blitref_residual_move(residual, residual->t);
+        blitref_hypothesis_assume(residual, &d->best.hypothesis, d->best.hypothesis.count);
+    }
     for (size_t i = 0; i < d->lead_count && d->regions.count > 0; i++) {
         const blitref_trial_result trial =
-            blitref_residual_try(&d->residual, &d->leads[i], d->residual.tally.cost / BLITREF_LEAD_SHARE + 1);
+            blitref_residual_try(residual, &d->leads[i], residual->tally.cost / BLITREF_LEAD_SHARE + 1);
         size_t k = 0;
         while (k < d->regions.count && !blitref_boxes_overlap(trial.touched, d->regions.items[k].extent.box))
             k++;
@@ -223,6 +272,7 @@ static void find_leads(diagnosis *d) {
         if (trial.gain > trial.before / 2)
             d->regions.items[k].kind = BLITREF_CAUSE_UNEXPLAINED;
     }
+    d->residual.status = residual->status;
 }
 
 static const blitref_candidates *alternatives_of(const diagnosis *d, const blitref_mistake *mistake) {
@@ -340,7 +390,10 @@ blitref_status blitref_diagnose(blitref_checker *checker, const blitref_observed
     d->causes = causes;
     if (blitref_residual_open(&d->residual, checker, frame, t, err) == BLITREF_OK)
         d->residual.status = run(d);
+    if (d->sparse)
+        (void)blitref_residual_close(&d->sparse->residual); /* its failures have been passed on */
     const blitref_status status = blitref_residual_close(&d->residual);
+    free(d->sparse);
     free(d);
     if (status == BLITREF_OK)
         drop_causes_of_withheld(checker->scene, causes);

@@ -4,10 +4,13 @@
 #include "verify/diagnose/edits.h"
 #include "verify/diagnose/fitting.h"
 #include "verify/diagnose/thresholds.h"
+#include "verify/diagnose/work.h"
 
 #include <stdlib.h>
 
 #define BIT(name) BLITREF_CAUSE_BIT(BLITREF_CAUSE_##name)
+
+enum { MOST_POINTS = 192 }; /* so that BLITREF_CONVENTION_SHARE of them are a dozen */
 
 /* Of two that mend the same pixels, the later is kept. */
 static const blitref_cause_kind WIDEST_FIRST[] = {
@@ -34,7 +37,9 @@ static void suppose(const blitref_residual *residual, blitref_cause_set set) {
 static bool is_right(const blitref_residual *residual, blitref_point at) {
     const blitref_scope *scope = residual->scan.scope;
     return !blitref_box_contains(scope->box, (blitref_box){at.x, at.y, 1, 1}) ||
-           !residual->misses[(ptrdiff_t)at.y * scope->width + at.x] ||
+           !blitref_scope_sees(&residual->checker->scope, at.x, at.y) ||
+           (blitref_scope_sees(scope, at.x, at.y) &&
+            !residual->misses[(ptrdiff_t)at.y * scope->width + at.x]) ||
            blitref_sample_take(residual, at, 0).cost_before == 0;
 }
 
@@ -65,8 +70,8 @@ static bool is_clear(const blitref_effect *effect) {
 
 /* Wrong pixels that some conventions put right. */
 typedef struct mended {
-    blitref_point points[BLITREF_CONVENTION_POINTS];
-    bool clear[BLITREF_CONVENTION_POINTS]; /* so are its neighbours */
+    blitref_point points[MOST_POINTS];
+    bool clear[MOST_POINTS]; /* so are its neighbours */
     size_t count;
 } mended;
 
@@ -75,7 +80,7 @@ static bool find_mended(const blitref_residual *residual, blitref_cause_set set,
     size_t looked = 0, clear = 0;
     m->count = 0;
     suppose(residual, set);
-    for (; looked < residual->pool_count && looked < BLITREF_CONVENTION_POINTS; looked++)
+    for (; looked < residual->pool_count && looked < MOST_POINTS; looked++)
         if (is_right(residual, residual->pool[looked])) {
             m->points[m->count] = residual->pool[looked];
             clear += m->clear[m->count++] = right_around(residual, residual->pool[looked]);
@@ -239,17 +244,20 @@ static bool only_nudges(const blitref_trial_scene *trial_scene, uint32_t id, dou
                     (reach >= 1 && fabs(b->xx) == 1 && fabs(b->yy) == 1));
 }
 
-/* Whether the mistake only does what the convention does: snapping moves a sprite by less than a pixel, and
- * coarse filter weights move it by less than one of their steps. */
+/* Whether the mistake only does what the convention does. Snapping, or a mipmap of an odd size, moves or
+ * stretches a sprite by less than a pixel, and coarse filter weights by less than one of their steps. */
 static bool is_instance(const blitref_residual *residual, blitref_cause_kind kind,
                         const blitref_mistake *mistake) {
     const blitref_cause_set moves = BIT(OFFSET) | BIT(HALF_PIXEL) | BIT(SCALE) | BIT(ROTATION);
-    const double reach = kind == BLITREF_CAUSE_WHOLE_PIXELS ? 1
-                         : kind == BLITREF_CAUSE_ROUNDING   ? 2 * BLITREF_COARSE_WEIGHT_PLAY
-                                                            : 0;
+    const double reach = kind == BLITREF_CAUSE_WHOLE_PIXELS || kind == BLITREF_CAUSE_MIPMAP ? 1
+                         : kind == BLITREF_CAUSE_ROUNDING ? 2 * BLITREF_COARSE_WEIGHT_PLAY
+                                                          : 0;
     blitref_trial_scene *trial_scene = residual->trial_scene;
+    const bool resizes_by_a_texel = mistake->form->quad == blitref_edit_source &&
+                                    mistake->form->given[2] != 0 &&
+                                    fmax(fabs(mistake->amounts[0]), fabs(mistake->amounts[1])) <= reach;
     bool instance =
-        mistake->form->quad == blitref_edit_filter ||
+        mistake->form->quad == blitref_edit_filter || resizes_by_a_texel ||
         (BLITREF_CAUSE_BIT(mistake->kind) & moves && mistake->form->quad != blitref_edit_tap_shift);
     blitref_trial_scene_try(trial_scene, mistake);
     for (uint32_t id = trial_scene->tried.first; instance && id < trial_scene->tried.end; id++)

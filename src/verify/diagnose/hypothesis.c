@@ -3,17 +3,18 @@
  * the search starts over from the runners-up, and last from a pair. */
 #include "verify/diagnose/hypothesis.h"
 
+#include "verify/diagnose/edits.h"
 #include "verify/diagnose/find_conventions.h"
 #include "verify/diagnose/fitting.h"
-#include "verify/diagnose/thresholds.h"
+#include "verify/diagnose/work.h"
 
-enum { MOST_SEARCHES = 16, PAIR_SEARCHES = 6, MOST_STARTS = (BLITREF_MAX_HYPOTHESES - 2) / 2 };
+enum { MOST_SEARCHES = 16, PAIR_SEARCHES = 6, MOST_STARTS = (BLITREF_MAX_HYPOTHESES - 3) / 2 };
 
 typedef struct builder {
     blitref_residual *residual;
     blitref_candidates candidates;
     size_t searches;
-    bool quick; /* only the usual forms are tried */
+    bool quick; /* only the usual forms are tried, and only for a second mistake */
 } builder;
 
 void blitref_hypothesis_assume(blitref_residual *residual, const blitref_hypothesis *hypothesis,
@@ -41,10 +42,6 @@ static bool hopeless(const builder *b, const blitref_hypothesis *hypothesis) {
     return hypothesis->cost > b->residual->first_tally.cost * 3 / 4;
 }
 
-static bool nearly_mended(const builder *b, const blitref_hypothesis *hypothesis) {
-    return hypothesis->cost <= b->residual->first_tally.cost / BLITREF_NEARLY_MENDED;
-}
-
 static bool spent(const builder *b) {
     return b->searches >= MOST_SEARCHES || blitref_residual_spent(b->residual);
 }
@@ -59,16 +56,31 @@ static void measure(builder *b, blitref_hypothesis *hypothesis) {
     hypothesis->wrong = b->residual->tally.wrong;
 }
 
+/* Two moves of one subject are one. */
+static void append(blitref_hypothesis *hypothesis, const blitref_mistake *mistake) {
+    for (blitref_mistake *old = hypothesis->mistakes; old < hypothesis->mistakes + hypothesis->count; old++)
+        if (old->form->quad == blitref_edit_offset && mistake->form->quad == blitref_edit_offset &&
+            blitref_subject_equal(old->subject, mistake->subject)) {
+            const double x = old->amounts[0] + mistake->amounts[0], y = old->amounts[1] + mistake->amounts[1];
+            *old = blitref_mistake_make(BLITREF_CAUSE_OFFSET,
+                                        blitref_cause_row_of(BLITREF_CAUSE_OFFSET)->forms, old->subject);
+            old->amounts[0] = x;
+            old->amounts[1] = y;
+            return;
+        }
+    hypothesis->mistakes[hypothesis->count++] = *mistake;
+}
+
 /* The hypothesis is assumed, before and after. */
 static bool add(builder *b, blitref_hypothesis *hypothesis) {
-    if (hypothesis->count == BLITREF_MAX_MISTAKES || spent(b))
+    if (hypothesis->count == (b->quick ? 2 : BLITREF_MAX_MISTAKES) || spent(b))
         return false;
     b->searches++;
     blitref_search(b->residual, NULL, b->quick ? BLITREF_DEPTH_USUAL : BLITREF_DEPTH_AS_NEEDED,
                    &b->candidates);
     for (size_t i = 0; i < b->candidates.count; i++)
         if (promising(&b->candidates.items[i])) {
-            hypothesis->mistakes[hypothesis->count++] = b->candidates.items[i].mistake;
+            append(hypothesis, &b->candidates.items[i].mistake);
             measure(b, hypothesis);
             return true;
         }
@@ -97,7 +109,8 @@ static bool revise(builder *b, blitref_hypothesis *hypothesis, size_t count, boo
 /* The second of two mistakes may have been fitted to make up for a step of the first's amount, so that
  * neither gains by moving alone. The hypothesis is assumed, before and after. */
 static void step_together(builder *b, blitref_hypothesis *hypothesis) {
-    if (complete(b, hypothesis) || hypothesis->count != 2 || !nearly_mended(b, hypothesis))
+    if (complete(b, hypothesis) || hypothesis->count != 2 ||
+        hypothesis->cost > b->residual->first_tally.cost / 16)
         return;
     for (size_t down = 0; down < 2 && !complete(b, hypothesis); down++) {
         blitref_hypothesis moved = {{hypothesis->mistakes[1], hypothesis->mistakes[0]}, 2, INT64_MAX};
@@ -125,8 +138,20 @@ static void grow(builder *b, blitref_hypothesis *hypothesis, bool first_was_thor
 }
 
 static bool same_start(const blitref_candidate *a, const blitref_candidate *b) {
+    /* A mistake of all may show in other elements only once those have a second one. */
+    if (a->mistake.form == b->mistake.form && b->mistake.subject.reach == BLITREF_REACH_ALL &&
+        a->mistake.form->pose && a->mistake.form->unknown == BLITREF_UNKNOWN_NONE)
+        return false;
     return a->trial.gain == b->trial.gain || (a->mistake.kind == b->mistake.kind &&
                                               blitref_subject_equal(a->mistake.subject, b->mistake.subject));
+}
+
+/* It mends far less than the best, or the same part of the frame as the last. */
+static bool is_long_shot(const blitref_candidate *start, const blitref_candidate *best,
+                         const blitref_candidate *last) {
+    return start->trial.gain < best->trial.gain / 2 ||
+           (blitref_gains_tie(start, last) &&
+            blitref_subject_equal(start->mistake.subject, last->mistake.subject));
 }
 
 /* Two mistakes of one subject may only make up for each other's amounts. */
@@ -170,13 +195,14 @@ static void enter(blitref_hypotheses *hypotheses, const blitref_hypothesis *hypo
     *place = *hypothesis;
 }
 
-static void start_from_each(builder *b, const blitref_candidates *first, blitref_hypotheses *hypotheses) {
+static void start_from_each(builder *b, const blitref_candidates *first, size_t most,
+                            blitref_hypotheses *hypotheses) {
     const blitref_candidate *last = NULL;
     b->searches = 0;
-    for (size_t i = 0, starts = 0; i < first->count && starts < MOST_STARTS && (starts == 0 || !spent(b));
-         i++) {
+    for (size_t i = 0, starts = 0; i < first->count && starts < most && (starts == 0 || !spent(b)); i++) {
         const blitref_candidate *start = &first->items[i];
-        if (!promising(start) || (last && same_start(last, start)))
+        if (!promising(start) ||
+            (last && (same_start(last, start) || (b->quick && is_long_shot(start, first->items, last)))))
             continue;
         blitref_hypothesis hypothesis = {{start->mistake}, 1};
         grow(b, &hypothesis, first->thorough);
@@ -240,25 +266,27 @@ void blitref_hypotheses_build(blitref_residual *residual, blitref_hypotheses *hy
         if (changed)
             blitref_search(residual, lone.mistakes, BLITREF_DEPTH_USUAL, first);
     }
-    if (first->count > 0 && is_progress(residual, first->items))
+    const bool progress = first->count > 0 && is_progress(residual, first->items);
+    if (progress)
         blitref_residual_allow(residual, BLITREF_WORK_AFTER_PROGRESS);
     /* The samples of a lossy frame are too noisy to choose among so many pairs. */
     const bool pairs = !residual->scan.frame->loss.nearest;
     /* Where nearly all is wrong and nothing helps much, single mistakes are the dearest to go on with. */
-    const bool pair_first = pairs && best->wrong > residual->scan.scope->pixels / 2 &&
-                            (first->count == 0 || first->items[0].trial.gain < best->cost / 2);
+    const bool pair_first = pairs && !progress && best->wrong > residual->scan.scope->pixels / 2;
     if (pair_first)
         start_from_pair(&b, hypotheses);
     b.quick = true;
     if (!complete(&b, best))
-        start_from_each(&b, first, hypotheses);
+        start_from_each(&b, first, MOST_STARTS, hypotheses);
     b.quick = false;
-    /* A pair is dear to seek, and is needed only where each of the two leaves much without the other. */
-    const bool pair_next = pairs && !pair_first && !nearly_mended(&b, best);
-    if (pair_next)
+    /* The likeliest start goes on thoroughly, but leaves half of the work for a pair. */
+    const int64_t limit = residual->work_limit;
+    residual->work_limit -= (limit - residual->trial_scene->work) / 2;
+    if (!complete(&b, best) && !blitref_residual_spent(residual))
+        start_from_each(&b, first, 1, hypotheses);
+    residual->work_limit = limit;
+    if (pairs && !pair_first && (!complete(&b, best) || has_found_colors(best)))
         start_from_pair(&b, hypotheses);
-    if (!complete(&b, best))
-        start_from_each(&b, first, hypotheses);
-    if (pairs && !pair_first && !pair_next && (!complete(&b, best) || has_found_colors(best)))
-        start_from_pair(&b, hypotheses);
+    if (!complete(&b, best) && !blitref_residual_spent(residual))
+        start_from_each(&b, first, MOST_STARTS, hypotheses);
 }

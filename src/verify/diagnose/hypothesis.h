@@ -17,7 +17,7 @@ void blitref_hypothesis_assume(blitref_residual *residual, const blitref_hypothe
 
 void blitref_hypothesis_drop(blitref_hypothesis *hypothesis, size_t index);
 
-enum { BLITREF_MAX_HYPOTHESES = 8 };
+enum { BLITREF_MAX_HYPOTHESES = 9 };
 
 typedef struct blitref_hypotheses {
     blitref_hypothesis items[BLITREF_MAX_HYPOTHESES]; /* the best first; one of them has no mistake */

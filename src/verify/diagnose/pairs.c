@@ -46,8 +46,8 @@ static void try_second(pairing *p, const blitref_mistake *first, blitref_mistake
     }
 }
 
-/* Unless it is `thorough`, amounts are fitted only if they are quick, for the first's subject or the frame.
- */
+/* Unless it is `thorough`, amounts are fitted only if they are quick, for the first's subject or the frame,
+ * or under a mistake of the frame for the likeliest element. */
 static void seek_second(pairing *p, const blitref_mistake *first, bool thorough) {
     blitref_residual *residual = p->residual;
     /* Only the time can be refused, and that was accepted when it was set. */
@@ -55,11 +55,12 @@ static void seek_second(pairing *p, const blitref_mistake *first, bool thorough)
     blitref_samples_retake(&p->samples, residual);
     for (const blitref_subject *subject = p->subjects; subject < p->subjects + p->subject_count; subject++) {
         const bool same = blitref_subject_equal(*subject, first->subject);
+        const bool near = same || (first->form->frame && subject == p->subjects);
         for (blitref_cause_kind kind = 0; kind < BLITREF_CAUSE_KINDS; kind++)
             for (const blitref_form *form = blitref_cause_row_of(kind)->forms; form->sentence; form++)
                 if (usual(p, form, *subject) && !(same && kind == first->kind) &&
                     (thorough || form->unknown == BLITREF_UNKNOWN_NONE ||
-                     ((same || form->frame) && quick(form))))
+                     ((near || form->frame) && quick(form))))
                     try_second(p, first, blitref_mistake_make(kind, form, *subject));
     }
     (void)blitref_trial_scene_set(residual->trial_scene, residual->t, NULL, 0, NULL);

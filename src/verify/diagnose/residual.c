@@ -1,7 +1,7 @@
 #include "verify/diagnose/residual.h"
 
 #include "verify/diagnose/edits.h"
-#include "verify/diagnose/thresholds.h"
+#include "verify/diagnose/work.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,12 +23,36 @@ blitref_status blitref_residual_open(blitref_residual *residual, blitref_checker
     return residual->status;
 }
 
+blitref_status blitref_residual_open_sparse(blitref_residual *residual, const blitref_residual *whole) {
+    const blitref_scope *all = whole->scan.scope;
+    blitref_scope *few = &residual->sparse;
+    BLITREF_TRY(blitref_residual_open(residual, whole->checker, whole->scan.frame, whole->t, whole->err));
+    *few = *all;
+    few->pixels = 0;
+    few->outliers /= BLITREF_SPARSE_STEP;
+    few->seen = calloc((size_t)all->width, (size_t)all->height);
+    if (!few->seen)
+        return residual->status = blitref_fail_memory(whole->err);
+    /* Each row starts elsewhere, so that no column and no phase of a scaled sprite is left out. */
+    for (int32_t y = 0; y < all->height; y++)
+        for (int32_t x = 7 * y % BLITREF_SPARSE_STEP; x < all->width; x += BLITREF_SPARSE_STEP)
+            if (blitref_scope_sees(all, x, y)) {
+                few->seen[(ptrdiff_t)y * all->width + x] = 255;
+                few->pixels++;
+            }
+    residual->scan.scope = few;
+    return BLITREF_OK;
+}
+
 blitref_status blitref_residual_close(blitref_residual *residual) {
     blitref_texture_cache *texture_cache = &residual->checker->texture_cache;
     if (residual->status == BLITREF_OK && texture_cache->failed)
         residual->status = blitref_fail_memory(residual->err);
-    blitref_texture_cache_free(texture_cache);
-    residual->trial_scene->assumed = 0;
+    if (!residual->sparse.seen) {
+        blitref_texture_cache_free(texture_cache);
+        residual->trial_scene->assumed = 0;
+    }
+    free(residual->sparse.seen);
     free(residual->first_misses);
     free(residual->later_misses);
     return residual->status;
@@ -173,11 +197,9 @@ static bool only_widens(blitref_residual *residual, const blitref_mistake *mista
     const bool drawable =
         mistake->form->quad != blitref_edit_kernel && mistake->form->quad != blitref_edit_tap_shift;
     blitref_trial_scene_undo(residual->trial_scene);
-    const bool turns = mistake->form->unknown == BLITREF_UNKNOWN_DEGREES &&
-                       residual->trial_scene->conventions & BLITREF_CAUSE_BIT(BLITREF_CAUSE_WHOLE_PIXELS);
-    return drawable && (double)blitref_residual_distance(residual, mistake, touched) >
-                           (turns ? BLITREF_MOST_DISTANCE_AFTER_TURN : BLITREF_MOST_DISTANCE_GROWTH) *
-                               (double)blitref_residual_distance(residual, NULL, touched);
+    /* A GPU's ties can take a right drawing a little further off. */
+    return drawable && 4 * blitref_residual_distance(residual, mistake, touched) >
+                           5 * blitref_residual_distance(residual, NULL, touched);
 }
 
 /* Under a loss, wider bounds excuse a whole block. So a mistake's gain is held to a multiple of the share by

@@ -31,6 +31,7 @@ typedef struct blitref_residual {
     blitref_box residue_box; /* the last box whose residue under the assumed mistakes was asked for */
     int64_t residue;
     int64_t work_limit;
+    blitref_scope sparse;  /* with a mask: the few pixels that this residual looks at */
     blitref_status status; /* a failure sticks, and later trials find nothing */
     blitref_error *err;
 } blitref_residual;
@@ -39,6 +40,10 @@ typedef struct blitref_residual {
 blitref_status blitref_residual_open(blitref_residual *residual, blitref_checker *checker,
                                      const blitref_observed *frame, double t, blitref_error *err);
 blitref_status blitref_residual_close(blitref_residual *residual);
+
+/* A residual of one pixel in BLITREF_SPARSE_STEP of another's, whose trial scene it shares. Close it first.
+ */
+blitref_status blitref_residual_open_sparse(blitref_residual *residual, const blitref_residual *whole);
 
 /* Puts these mistakes in the trial scene, and finds what is then wrong. They are borrowed until the next
  * call. */
@@ -54,9 +59,9 @@ static inline bool blitref_residual_is_lossy(const blitref_residual *residual) {
     return frame->loss.nearest || frame->noise > 0 || frame->noise_map;
 }
 
-/* Lets searches do that much more work, from now on. */
+/* Lets searches do that much more work, from now on. Few pixels need less. */
 static inline void blitref_residual_allow(blitref_residual *residual, int64_t work) {
-    residual->work_limit = residual->trial_scene->work + work;
+    residual->work_limit = residual->trial_scene->work + (residual->sparse.seen ? work / 2 : work);
 }
 
 static inline bool blitref_residual_spent(const blitref_residual *residual) {

@@ -27,6 +27,12 @@ static blitref_ranked_subject weigh(const blitref_residual *residual, uint32_t i
         {BLITREF_REACH_ELEMENT, id}, box, share, share * sqrt(sqrt(fmin(density, 1)))};
 }
 
+/* A hidden or clear element that is drawn larger, or with another sprite, shows only beside its own box. */
+static bool lies_by_the_error(const blitref_residual *residual, blitref_box box) {
+    return share_in(residual, (blitref_box){box.x - 2 * box.width, box.y - 2 * box.height, 5 * box.width,
+                                            5 * box.height}) > 0.5;
+}
+
 /* A moving element that is declared elsewhere, or nowhere, may be drawn where it is at another time. */
 static blitref_box whereabouts(const blitref_residual *residual, uint32_t id) {
     static const double shifts[] = {-16, -4, 4, 16};
@@ -70,12 +76,13 @@ void blitref_find_subjects(const blitref_residual *residual, blitref_ranked_subj
     for (uint32_t id = 1; id < trial_scene->end; id++) {
         if (trial_scene->trial_elements[id].place == 0)
             continue;
-        blitref_ranked_subject ranked = weigh(residual, id, blitref_trial_scene_outline(trial_scene, id));
+        const blitref_box outline = blitref_trial_scene_outline(trial_scene, id);
+        blitref_ranked_subject ranked = weigh(residual, id, outline);
         if (ranked.share == 0 && trial_scene->scene->elements[id - 1].desc.key_count > 1 &&
             !trial_scene->has_followers && !blitref_residual_spent(residual))
             ranked = weigh(residual, id, whereabouts(residual, id));
-        /* One that is off the canvas may still be drawn on it. It comes last. */
-        if (ranked.share > 0 || blitref_box_empty(blitref_trial_scene_outline(trial_scene, id)))
+        /* One that is off the canvas may still be drawn on it. Those with no share come last. */
+        if (ranked.share > 0 || blitref_box_empty(outline) || lies_by_the_error(residual, outline))
             BLITREF_RANK(subjects->elements, subjects->element_count, BLITREF_MAX_SUBJECTS, ranked, score, >);
     }
     subjects->classes[0] =

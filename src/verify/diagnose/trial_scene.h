@@ -57,7 +57,7 @@ typedef struct blitref_trial_scene {
     blitref_display display;
     bool unplaceable; /* a quad lies past BLITREF_MAX_COORDINATE, and is left out */
 
-    int64_t work; /* of placing elements and of the trials made on it; see thresholds.h */
+    int64_t work; /* of placing elements and of the trials made on it; see work.h */
 
     blitref_family tried; /* what the mistake on trial has replaced, which waits in `saved` */
     blitref_trial_element *saved;

@@ -1,4 +1,4 @@
-"""Allegro 5 on OpenGL. It premultiplies pictures as it loads them, so tints are premultiplied too."""
+"""Allegro 5 on OpenGL. It premultiplies pictures as it loads them, rounding down, and tints must match."""
 
 import math
 from ctypes import c_float

@@ -63,6 +63,16 @@ def wait_for_picture(game: "subprocess.Popen[bytes]", env: dict[str, str]) -> bo
     return False
 
 
+def wait_for_group(game: "subprocess.Popen[bytes]") -> None:
+    """The program is apitrace's child, and may outlive it."""
+    deadline = time.monotonic() + 3
+    with suppress(ProcessLookupError):
+        while time.monotonic() < deadline:
+            game.poll()
+            os.killpg(game.pid, 0)
+            time.sleep(0.1)
+
+
 def record(program: Program, folder: Path) -> bool:
     """Leaves game.trace and shot.png in the folder. False if the program showed nothing."""
     home = folder / "home"
@@ -88,6 +98,7 @@ def record(program: Program, folder: Path) -> bool:
                 time.sleep(0.4)
                 with suppress(ProcessLookupError):
                     os.killpg(game.pid, request)
+                wait_for_group(game)
             game.wait()
     if shot:
         shot.save(folder / "shot.png", compress_level=1)

@@ -60,7 +60,8 @@ typedef struct blitref_quad {
      * the point lands at ((xx * u + xy * v) / w + x, (yx * u + yy * v) / w + y). */
     double tilt_x, tilt_y;
     bool clipped, shaded;
-    /* These two widen only what a correct GPU may draw. */
+    /* These three widen only what a correct GPU may draw. */
+    bool soft_edges;      /* a pixel that an edge crosses may get any share of it, as under multisampling */
     bool rounded_color;   /* `color` was rounded from finer values */
     bool either_diagonal; /* its two triangles (a mesh's: 0, 1, 2 and 2, 1, 3) may meet along the other one */
     blitref_box clip;     /* if `clipped`: the only canvas pixels that it may touch */

@@ -43,6 +43,9 @@ typedef struct blitref_load_options {
      * every time shows that frame. */
     bool only_frame;
     int32_t frame;
+    /* Zeros, or a screenshot's size. An OpenGL trace does not record its window's, and takes this where it
+     * agrees with a viewport. */
+    int32_t window_width, window_height;
 } blitref_load_options;
 
 /* Reads a scene file and its pictures, or a Project Sylpheed layout: a loose one, or one in an archive, as in

@@ -42,7 +42,12 @@ static blitref_status verify_still(inputs *in, const blitref_verify_options *opt
     const blitref_args *args = in->args;
     blitref_engine engine;
     BLITREF_TRY(blitref_engine_resolve(&args->engine, &engine, err));
-    BLITREF_TRY(blitref_parallel_for(2, engine.threads, load, in, NULL, err));
+    if (blitref_is_trace(args->operands[0])) {
+        BLITREF_TRY(load(in, 1, 0, err));
+        BLITREF_TRY(blitref_arg_scene_of(args, args->operands[0], &in->capture.image, &in->scene, err));
+    } else {
+        BLITREF_TRY(blitref_parallel_for(2, engine.threads, load, in, NULL, err));
+    }
     double t = 0;
     BLITREF_TRY(blitref_arg_time(args, in->scene, &t, err));
     blitref_verification result;

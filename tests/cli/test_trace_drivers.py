@@ -72,6 +72,20 @@ class Freedoms(TraceTest):
                 shot[row] = level
             self.verify(shot, "-t", 0, code=code)
 
+    def test_a_multisampled_or_smooth_edge_may_cover_any_share_of_a_pixel_that_it_crosses(self):
+        for samples, smooth, code in ((4, False, 0), (0, True, 0), (0, False, 1)):
+            trace = Trace(samples=samples)
+            trace.clear(0, 0, 0)
+            if smooth:
+                trace.glEnable(0xB41)
+            trace.quad(2.25, 0, 8, 16)
+            trace.swap()
+            shot = self.frame(trace)
+            shot[:, 2], shot[:, 10] = 191, 64
+            self.verify(shot, "-t", 0, code=code)
+            shot[:, 11] = 64
+            self.verify(shot, "-t", 0, code=1)
+
     def test_a_wide_line_may_hang_over_the_viewport(self):
         trace = cleared()
         trace.glViewport(0, 0, 8, 16)
@@ -98,13 +112,13 @@ class Freedoms(TraceTest):
             self.verify(shot, "-t", 0, code=code)
 
     def test_state_that_changes_nothing_leaves_a_draw_known(self):
-        for units, size, code in ((0.0, 8, 0), (1.0, 8, 3), (0.0, 1e12, 3)):
+        for units, x, size, code in ((0.0, 0, 8, 0), (1.0, 0, 8, 3), (0.0, 0, 1e12, 3), (0.0, 1e12, 1e12, 0)):
             trace = cleared()
             trace.glEnable(DEPTH_TEST)
             trace.glEnable(0x8037)
             trace.glPolygonOffset(0.0, units)
             trace.call("glPointParameterf", (0x8DA0, float(0x8CA1)))
-            trace.quad(0, 0, size, 8)
+            trace.quad(x, 0, size, 8)
             trace.swap()
             self.frame(trace, code=code)
 
@@ -137,6 +151,29 @@ class Windows(TraceTest):
             shot[7, 15] = 0
             self.verify(shot, "-t", t, code=3)
         self.frame(self.trail(4), 3, code=3)
+
+    def test_a_viewport_may_hang_over_the_window(self):
+        for viewport in ((12, 12, 8, 8), (0, -4, 16, 24)):
+            trace = cleared(BLUE)
+            trace.glViewport(*viewport)
+            trace.quad(0, 0, 16, 16)
+            trace.swap()
+            self.assertEqual(self.frame(trace).shape, (16, 16, 3))
+
+    def test_a_screenshot_settles_the_size_of_a_window_that_shrank(self):
+        def menu(size):
+            trace = Trace(size, size)
+            trace.glViewport(0, 0, 16, 16)
+            trace.clear(*BLUE)
+            trace.quad(0, 0, size / 2, size / 4)
+            trace.swap()
+            return self.frame(trace)
+
+        shot = menu(16)
+        self.assertEqual(menu(24).shape, (24, 24, 3))
+        self.verify(shot)
+        shot[:4, :8] = BLUE
+        self.verify(shot, "-t", 0, code=1)
 
     def test_a_frame_with_nothing_drawn_or_of_another_size_excuses_no_screenshot(self):
         trace = Trace(8, 8)

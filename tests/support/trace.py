@@ -36,8 +36,10 @@ def snappy(data):
 class Trace:
     """An OpenGL program with a window whose first row is the top one. `trace.glEnable(BLEND)` adds a call."""
 
-    def __init__(self, width=16, height=16):
+    def __init__(self, width=16, height=16, samples=0):
         self.data, self.signatures, self.calls, self.size = bytearray(b"\6\6\0"), {}, 0, (width, height)
+        if samples:
+            self.glXChooseVisual(1, 0, [100001, samples, 0])
         self.glXCreateContext(1, 1, None, 1, result=5)
         self.glXMakeCurrent(1, 9, 5, result=1)
         self.glViewport(0, 0, width, height)

@@ -19,6 +19,10 @@ blitref_status blitref_read_frame_load_options(const blitref_args *args, blitref
 /* Also adds the scene to the receipt, and refuses a page that would replace one of its files. */
 blitref_status blitref_arg_scene(const blitref_args *args, const char *path, blitref_scene **scene,
                                  blitref_error *err);
+/* The same where a screenshot may settle the size of a trace's window. */
+blitref_status blitref_arg_scene_of(const blitref_args *args, const char *path,
+                                    const blitref_image *screenshot, blitref_scene **scene,
+                                    blitref_error *err);
 
 /* Loads the scene that the first operand names, and runs `work` on it. */
 typedef blitref_status (*blitref_scene_work)(const blitref_args *args, const blitref_scene *scene,

@@ -69,8 +69,16 @@ blitref_status blitref_read_frame_load_options(const blitref_args *args, blitref
 
 blitref_status blitref_arg_scene(const blitref_args *args, const char *path, blitref_scene **scene,
                                  blitref_error *err) {
+    return blitref_arg_scene_of(args, path, &(blitref_image){0}, scene, err);
+}
+
+blitref_status blitref_arg_scene_of(const blitref_args *args, const char *path,
+                                    const blitref_image *screenshot, blitref_scene **scene,
+                                    blitref_error *err) {
     blitref_load_options options;
     BLITREF_TRY(blitref_read_load_options(args, &options, err));
+    options.window_width = screenshot->width;
+    options.window_height = screenshot->height;
     double t = 0;
     options.only_frame = blitref_arg_flag(args, "time") &&
                          blitref_arg_number(args, "time", 0, BLITREF_MAX_TICK, &t, NULL) == BLITREF_OK;

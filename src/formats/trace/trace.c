@@ -328,8 +328,10 @@ blitref_status blitref_trace_read(FILE *file, const char *path, const blitref_lo
     t->scene = *scene;
     t->cache_bytes = cache_bytes;
     t->only = options->has_frame || options->only_frame ? blitref_max(options->frame, 0) : -1;
-    t->replay =
-        (blitref_replay){.rules = (*scene)->desc, .engine = options->engine, .unchecked = options->unchecked};
+    t->replay = (blitref_replay){.rules = (*scene)->desc,
+                                 .engine = options->engine,
+                                 .unchecked = options->unchecked,
+                                 .window_hint = {options->window_width, options->window_height}};
     (*scene)->recorder = (blitref_recorder){draw_list, find_caveats,       free_trace,
                                             t,         .is_void = is_void, .other_reading = other_reading};
     status = blitref_scene_add_source(*scene, path, err);

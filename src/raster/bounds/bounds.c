@@ -147,9 +147,11 @@ __attribute__((noinline)) static void apply_shapes(blitref_bounds *bounds, const
                                                    const float *curve) {
     blitref_shape_hit hit, next;
     uint32_t index = 0;
+    bool on_edge = false;
     for (bool found = blitref_next_hit(layer, x, y, curve, &index, &hit); found;) {
         found = blitref_next_hit(layer, x, y, curve, &index, &next);
-        if (found && blitref_hits_meet(&hit, &next)) {
+        on_edge |= hit.near_edges > 0;
+        if (found && !layer->quad.soft_edges && blitref_hits_meet(&hit, &next)) {
             branch(bounds, model, layer, &hit.choices, &next.choices);
             found = blitref_next_hit(layer, x, y, curve, &index, &hit);
             continue;
@@ -159,6 +161,11 @@ __attribute__((noinline)) static void apply_shapes(blitref_bounds *bounds, const
         if (found)
             hit = next;
     }
+    if (!on_edge || !layer->quad.soft_edges)
+        return;
+    const blitref_range mixed = blitref_bounds_hull(bounds);
+    for (int32_t i = 0; i < bounds->count; i++)
+        bounds->ranges[i] = mixed;
 }
 
 void blitref_bounds_apply(blitref_bounds *bounds, const blitref_surface_model *model,

@@ -87,7 +87,7 @@ static void classify(blitref_layer *layer, const blitref_draw_list *list) {
         blitref_state_modulates(state) && !blitref_uses_srgb(state);
     layer->plain_target =
         !list->target_alpha && !state->unwritten && !blitref_has_few_bits(list) && !blitref_uses_srgb(state);
-    layer->rectangle = blitref_quad_is_rectangle(&layer->quad);
+    layer->rectangle = blitref_quad_is_rectangle(&layer->quad) && !layer->quad.soft_edges;
     layer->whole_texture = layer->quad.texture && blitref_quad_is_simple(&layer->quad) &&
                            !layer->quad.texture->low.allocation && !state->srgb.texture;
 }

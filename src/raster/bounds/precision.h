@@ -17,6 +17,8 @@
 /* Texels, or pixels where those are larger. An anisotropic filter's shape is the driver's own; Mesa's blurs
  * even at full size. */
 #define BLITREF_ANISOTROPIC_PLAY 0.95
+/* Pixels: a soft edge may show in every pixel that it crosses. */
+#define BLITREF_SOFT_EDGE_PLAY 0.5
 /* Levels of a byte: a vertex colour may have been a float before it was rounded. */
 #define BLITREF_COLOR_PLAY 0.5F
 /* Steps of sRGB, in decoding: Direct3D 10's tolerance is 0.6. */

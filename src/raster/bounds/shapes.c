@@ -34,13 +34,14 @@ static shape_play play_of(const blitref_quad *quad, const blitref_shape *shape) 
     for (size_t i = 0; i < 3; i++)
         far = greater(far, greater(fabs(c[i].x), fabs(c[i].y)));
     const double play = BLITREF_CORNER_PLAY + BLITREF_FLOAT_PLAY * far;
+    const double edge = quad->soft_edges ? play + BLITREF_SOFT_EDGE_PLAY : play;
     if (!is_lines(quad))
-        return (shape_play){play, play, play};
-    const double end = play + BLITREF_LINE_END_PLAY;
+        return (shape_play){edge, edge, play};
+    const double end = edge + BLITREF_LINE_END_PLAY;
     if (lesser(fabs(c[1].x - c[0].x), fabs(c[1].y - c[0].y)) <= BLITREF_CORNER_PLAY)
-        return (shape_play){end, play, 2 * end};
+        return (shape_play){end, edge, 2 * end};
     const double slanted = end + BLITREF_SLANTED_LINE_PLAY;
-    return (shape_play){slanted, play + BLITREF_SLANTED_LINE_PLAY, slanted + (double)quad->mesh.size / 2};
+    return (shape_play){slanted, edge + BLITREF_SLANTED_LINE_PLAY, slanted + (double)quad->mesh.size / 2};
 }
 
 /* Of the pixels whose centres it may cover, within `window`. */

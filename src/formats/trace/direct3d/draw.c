@@ -161,11 +161,10 @@ static void draw(blitref_d3d *d, const blitref_call *call) {
     blitref_d3d_pipeline(d, &v.layout, &batch, &v.keying);
     batch.flat[0] =
         blitref_d3d_number(d, AT_RENDER + RS_SHADEMODE) == FLAT ? 0xffU << BLITREF_VARYING_COLOR : 0;
-    if (d->target->resource->multisampled)
-        batch.edge_doubt = "a multisampled edge";
-    if (kind > 0 && batch.topology < BLITREF_TOPOLOGY_TRIANGLES &&
-        blitref_d3d_number(d, AT_RENDER + RS_ANTIALIASEDLINEENABLE))
-        batch.edge_doubt = "a smooth line";
+    batch.multisampled = d->target->resource->multisampled;
+    batch.smooth = kind > 0 && batch.topology > BLITREF_TOPOLOGY_POINTS &&
+                   batch.topology < BLITREF_TOPOLOGY_TRIANGLES &&
+                   blitref_d3d_number(d, AT_RENDER + RS_ANTIALIASEDLINEENABLE);
     blitref_batch_draw(d->replay, &batch);
 }
 

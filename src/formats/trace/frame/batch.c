@@ -101,6 +101,19 @@ static void project(const blitref_batch *batch, blitref_shaded_vertex *c) {
     memcpy(c->varyings, (double[]){c->x, c->y, c->z, 1 / c->w, 0, 0, 1}, 7 * sizeof(double));
 }
 
+/* All corners lie far beyond one side of the target, which needs no clipping to see. */
+static bool is_rejected(const blitref_batch *batch, const blitref_shaded_vertex *const *corners,
+                        size_t count) {
+    for (size_t plane = 3; plane < PLANES; plane++) {
+        size_t outside = 0;
+        for (size_t i = 0; i < count; i++)
+            outside += distance(batch, corners[i], plane) < 0;
+        if (outside == count)
+            return true;
+    }
+    return false;
+}
+
 /* Takes the corners through clipping to the target's pixels, in polygons[0]. */
 static size_t place(assembly *s, const blitref_shaded_vertex *const *corners, size_t count,
                     const blitref_shaded_vertex *decides) {
@@ -111,7 +124,8 @@ static size_t place(assembly *s, const blitref_shaded_vertex *const *corners, si
             return 0;
         if (corners[i]->w > 0 &&
             fabs(corners[i]->x * batch->scale[0]) + fabs(corners[i]->y * batch->scale[1]) >
-                FARTHEST_PIXELS * fmax(corners[i]->w, 1)) {
+                FARTHEST_PIXELS * fmax(corners[i]->w, 1) &&
+            !is_rejected(batch, corners, count)) {
             s->shading.doubt =
                 s->shading.doubt ? s->shading.doubt : "a corner too far out for 32-bit clipping";
             s->shading.doubted = batch->clip;

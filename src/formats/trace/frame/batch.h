@@ -51,11 +51,12 @@ typedef struct blitref_batch {
     blitref_box overhang_clip; /* empty, or how far past `clip` a driver may let lines and points reach */
     bool front_is_positive, culls[2]; /* by the sign of the area in the target; back, then front */
     double line_width;
-    bool smooth;         /* its lines or points are antialiased */
-    blitref_state state; /* but for the sampler */
+    bool smooth; /* its lines or points are antialiased */
+    bool multisampled;
+    bool smooth_polygons; /* each triangle is antialiased by itself, so a quad's diagonal may show */
+    blitref_state state;  /* but for the sampler */
     uint64_t assumed;
-    blitref_doubt doubt;      /* about the pixels that it covers */
-    blitref_doubt edge_doubt; /* about those that its edges pass through */
+    blitref_doubt doubt; /* about the pixels that it covers */
 } blitref_batch;
 
 void blitref_batch_draw(blitref_replay *replay, const blitref_batch *batch);

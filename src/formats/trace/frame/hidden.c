@@ -47,7 +47,7 @@ static void subtract(region *r, blitref_box hole) {
 }
 
 static bool is_upright_rectangle(const blitref_quad *q) {
-    return !q->mesh.vertices && q->transform.xy == 0 && q->transform.yx == 0;
+    return !q->mesh.vertices && !q->soft_edges && q->transform.xy == 0 && q->transform.yx == 0;
 }
 
 /* Of an upright rectangle: the pixels whose centres lie `margin` inside it. */

@@ -245,7 +245,7 @@ static void add_mesh(primitive *p) {
     const blitref_quad *q = &p->draw.quad;
     if (last && p->shading->mesh == last->parts && last->parts && last->image == p->draw.image &&
         last->quad.mesh.count + mesh_count(p) <= MOST_IN_MESH && last->quad.z == q->z &&
-        !q->either_diagonal && !last->quad.either_diagonal &&
+        !q->either_diagonal && !last->quad.either_diagonal && last->quad.soft_edges == q->soft_edges &&
         last->quad.state.depth_test == q->state.depth_test &&
         last->quad.state.srgb.color == q->state.srgb.color && p->shading->has_form) {
         write_mesh(p, (blitref_vertex *)last->parts + last->quad.mesh.count);
@@ -290,7 +290,7 @@ static blitref_doubt add_by_form(const primitive *given, const blitref_tape *tap
     if (p.draw.image)
         p.draw.image =
             blitref_traced_image_part(p.shading->replay, p.draw.image, &state->sampler, p.vertices, p.count);
-    if (make_quad(&p))
+    if (!p.shading->batch->smooth_polygons && make_quad(&p))
         blitref_target_add(p.shading->replay, p.shading->batch->target, &p.draw);
     else
         add_mesh(&p);
@@ -349,34 +349,15 @@ static blitref_doubt add(primitive *p) {
     return doubt || added ? doubt : add_by_pixels(p, tape);
 }
 
-/* Marks the edges that do not run between pixels. */
-static void doubt_edges(const primitive *p) {
-    static const uint8_t rings[][5] = {{0, 1}, {0, 1, 2, 0}, {0, 1, 3, 2, 0}};
-    blitref_replay *replay = p->shading->replay;
-    blitref_vertex *ends = blitref_block(&replay->heap, 8 * sizeof *ends, NULL);
-    uint32_t count = 0;
-    for (size_t i = 0; ends && i < (p->count == 2 ? 1 : p->count); i++) {
-        const blitref_vertex a = p->vertices[rings[p->count - 2][i]],
-                             b = p->vertices[rings[p->count - 2][i + 1]];
-        if (p->count > 2 && ((a.x == b.x && a.x == floor(a.x)) || (a.y == b.y && a.y == floor(a.y))))
-            continue;
-        const double length = fmax(side_length(b.x - a.x, b.y - a.y), 1), x = 2 * (b.x - a.x) / length,
-                     y = 2 * (b.y - a.y) / length;
-        ends[count++] = (blitref_vertex){a.x - x, a.y - y, .color = BLITREF_WHITE};
-        ends[count++] = (blitref_vertex){b.x + x, b.y + y, .color = BLITREF_WHITE};
+/* Some edge does not run between pixels. */
+static bool crosses_pixels(const primitive *p) {
+    static const uint8_t ring[] = {0, 1, 3, 2, 0};
+    for (size_t i = 0; p->count == 4 && i < 4; i++) {
+        const blitref_vertex *a = &p->vertices[ring[i]], *b = &p->vertices[ring[i + 1]];
+        if (!(a->x == b->x && a->x == floor(a->x)) && !(a->y == b->y && a->y == floor(a->y)))
+            return true;
     }
-    blitref_traced_draw draw = p->draw;
-    draw.quad.state = (blitref_state){.blend = BLITREF_NO_BLEND};
-    draw.quad.mesh = (blitref_mesh){ends, count, BLITREF_LINES,
-                                    3 + (p->count == 2 ? 2 * (float)p->shading->batch->line_width : 0)};
-    draw.quad.shader = &blitref_unknown_shader;
-    draw.doubt = p->shading->batch->edge_doubt;
-    draw.quad.either_diagonal = false;
-    draw.image = NULL;
-    draw.parts = ends;
-    if (count > 0)
-        blitref_target_add(replay, p->shading->batch->target, &draw);
-    blitref_drop(ends);
+    return p->count != 4;
 }
 
 /* OpenGL does not say along which diagonal a quad is cut. That matters where the fourth corner's values do
@@ -435,6 +416,7 @@ void blitref_shading_add(blitref_shading *shading, const blitref_shaded_vertex *
             (blitref_vertex){snapped(corners[i]->x), snapped(corners[i]->y),
                              .w = (float)fmin(corners[i]->w, 1 / DEPTH_NOISE), .color = BLITREF_WHITE};
     p.draw.quad.either_diagonal = diagonal_matters(&p);
+    p.draw.quad.soft_edges = batch->smooth_polygons || (batch->multisampled && crosses_pixels(&p));
     /* After a doubt the rest of the batch shares it, since the box around them all is added last. */
     if (!shading->doubt)
         shading->doubt = settle_depth(&p);
@@ -444,8 +426,6 @@ void blitref_shading_add(blitref_shading *shading, const blitref_shaded_vertex *
         shading->doubted = blitref_box_union(shading->doubted, p.box);
         return;
     }
-    if (batch->edge_doubt && batch->state.unwritten != BLITREF_ALL_CHANNELS)
-        doubt_edges(&p);
     blitref_traced_image *target =
         batch->state.depth_write ? blitref_traced_image_edit(shading->replay, batch->target) : NULL;
     if (target) {

@@ -14,8 +14,9 @@ typedef struct blitref_replay {
     blitref_heap heap;
     blitref_scene_desc rules; /* the readings and the contract that were asked for */
     blitref_engine engine;
-    bool unchecked;        /* render targets need no bounds */
-    blitref_handles texts; /* by hash */
+    bool unchecked;         /* render targets need no bounds */
+    int32_t window_hint[2]; /* as in blitref_load_options */
+    blitref_handles texts;  /* by hash */
     blitref_tape_memo vertex_tapes, fragment_tapes;
     blitref_tape primitive_tape;
     void *assembly;      /* a block that one batch after another works in */

@@ -161,7 +161,7 @@ static bool is_plain_copy(const blitref_traced_draw *draw, blitref_transform *pl
     const blitref_state *state = &q->state;
     const blitref_blend blend = blitref_blend_resolve(state->blend);
     const blitref_source_rect *source = &q->source;
-    if (!draw->image || !draw->image->drawn || q->mesh.vertices || q->shaded || q->shader ||
+    if (!draw->image || !draw->image->drawn || q->mesh.vertices || q->shaded || q->shader || q->soft_edges ||
         source->width <= 0 || source->height <= 0 ||
         memcmp(draw->swizzle.from, BLITREF_SAME_CHANNELS.from, 4) != 0 ||
         !blitref_color_equal(q->color, BLITREF_WHITE) || state->alpha_test || state->depth_test ||

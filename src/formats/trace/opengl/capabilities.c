@@ -37,7 +37,7 @@ static const capability capabilities[] = {
     {GL_LINE_STIPPLE, 1, GL_LINE_BIT, LINES, "a stippled line"},
     {GL_LINE_SMOOTH, 1, GL_LINE_BIT},
     {GL_POLYGON_STIPPLE, 1, GL_POLYGON_BIT, POLYGONS, "a stippled polygon"},
-    {GL_POLYGON_SMOOTH, 1, GL_POLYGON_BIT, POLYGONS, "a smooth polygon"},
+    {GL_POLYGON_SMOOTH, 1, GL_POLYGON_BIT},
 };
 
 /* They may move or change any pixel. All others matter only to what is not modelled anyway, or are no
@@ -119,9 +119,11 @@ void blitref_gl_capability_doubts(const gl_context *c, blitref_batch *batch) {
     batch->smooth = reaches(c, POINTS, batch->topology)
                         ? blitref_gl_enabled(c, GL_POINT_SMOOTH) && !blitref_gl_enabled(c, GL_POINT_SPRITE)
                         : reaches(c, LINES, batch->topology) && blitref_gl_enabled(c, GL_LINE_SMOOTH);
+    batch->smooth_polygons =
+        reaches(c, POLYGONS, batch->topology) && blitref_gl_enabled(c, GL_POLYGON_SMOOTH);
     if (batch->state.depth_test && blitref_gl_enabled(c, GL_POLYGON_OFFSET_FILL) &&
         (c->state.polygon.offset[0] != 0 || c->state.polygon.offset[1] != 0))
         batch->doubt = "a polygon offset";
     if (c->state.polygon.mode != GL_FILL && reaches(c, POLYGONS, batch->topology))
-        batch->edge_doubt = batch->doubt = "a polygon that is drawn as lines or points";
+        batch->doubt = "a polygon that is drawn as lines or points";
 }

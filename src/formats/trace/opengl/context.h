@@ -57,7 +57,8 @@ typedef struct gl_texture {
     uint32_t format, base_format;
     uint32_t levels; /* a bit for each that is defined */
     uint32_t base_level, max_level, stored_levels;
-    bool incomplete; /* of a window: draws were skipped since its last swap */
+    bool incomplete;      /* of a window: draws were skipped since its last swap */
+    bool size_is_settled; /* of a window */
     bool srgb, multisampled, generates_mipmaps;
     gl_sampler sampler;
     blitref_swizzle swizzle;
@@ -240,7 +241,7 @@ void blitref_gl_delete(gl_context *c, blitref_handles *objects, const blitref_ca
 
 /* windows.c: false if the call is not one of the window system's. */
 bool blitref_gl_window_call(blitref_gl *gl, const blitref_call *call);
-void blitref_gl_fit_window(gl_context *c, const blitref_call *call, double right, double top);
+void blitref_gl_fit_window(gl_context *c, const blitref_call *call, const double viewport[4]);
 
 /* state.c and capabilities.c */
 void blitref_gl_state_init(gl_context *c);

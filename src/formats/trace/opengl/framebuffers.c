@@ -174,8 +174,7 @@ bool blitref_gl_aim(gl_context *c, blitref_batch *batch) {
         batch->doubt = "a stencil test";
     if (target->image->play)
         batch->doubt = "a render target of under 8 bits";
-    if (target->multisampled && blitref_gl_enabled(c, GL_MULTISAMPLE))
-        batch->edge_doubt = "a multisampled edge";
+    batch->multisampled = target->multisampled && blitref_gl_enabled(c, GL_MULTISAMPLE);
     return true;
 }
 
@@ -221,7 +220,7 @@ static void blit(gl_context *c, const blitref_call *call) {
             n[i + 2] = target;
         }
     }
-    blitref_gl_fit_window(c, call, n[6], n[7]);
+    blitref_gl_fit_window(c, call, (const double[]){n[4], n[5], n[6] - n[4], n[7] - n[5]});
     blitref_batch batch = {0};
     if (!blitref_gl_aim(c, &batch))
         return;

@@ -124,7 +124,7 @@ static void set_numbers(gl_context *c, const blitref_call *call) {
         if (blitref_gl_named(call, places[i].name))
             blitref_arg_numbers(call, 0, places[i].numbers, places[i].count);
     if (blitref_gl_named(call, "Viewport"))
-        blitref_gl_fit_window(c, call, s->viewport[0] + s->viewport[2], s->viewport[1] + s->viewport[3]);
+        blitref_gl_fit_window(c, call, s->viewport);
 }
 
 static void set_enum(gl_context *c, const blitref_call *call) {

@@ -108,17 +108,32 @@ static void make_current(blitref_gl *gl, const blitref_call *call) {
     blitref_replace(&c->window, blitref_hold(window));
 }
 
-/* No call says that a window's size has changed. As glretrace does, take a viewport that does not fit for it.
- */
-void blitref_gl_fit_window(gl_context *c, const blitref_call *call, double right, double top) {
-    if (!c->window || !c->window->image || c->draw_framebuffer || !(right >= 1 && top >= 1) ||
-        fmax(right, top) > LARGEST_WINDOW ||
-        (!call->fake && right <= c->window->image->width && top <= c->window->image->height))
+/* apitrace records a window's size once, as a fake viewport, and no call says that it has changed. A viewport
+ * that would fill a window of the screenshot's size, or lie in its middle, settles it. Until then one that
+ * does not fit is taken for a larger window, unless it hangs over the origin or only places a sprite. */
+void blitref_gl_fit_window(gl_context *c, const blitref_call *call, const double viewport[4]) {
+    gl_texture *window = c->window;
+    if (!window || !window->image || c->draw_framebuffer || (window->size_is_settled && !call->fake))
         return;
-    blitref_traced_image *image = blitref_traced_image_edit(c->replay, &c->window->image);
+    const int32_t *hint = c->replay->window_hint, old[] = {window->image->width, window->image->height};
+    const bool grows =
+        viewport[0] >= 0 && viewport[1] >= 0 && (viewport[2] >= old[0] || viewport[3] >= old[1]);
+    bool agrees = hint[0] > 0;
+    double size[2];
+    for (size_t axis = 0; axis < 2; axis++) {
+        const double end = viewport[axis] + viewport[2 + axis];
+        agrees &= fabs(end + viewport[axis] - hint[axis]) <= (viewport[axis] != 0);
+        size[axis] = call->fake ? end : grows || end == hint[axis] ? fmax(end, old[axis]) : old[axis];
+    }
+    const double width = agrees ? hint[0] : size[0], height = agrees ? hint[1] : size[1];
+    window->size_is_settled = agrees;
+    if (!(width >= 1 && height >= 1) || fmax(width, height) > LARGEST_WINDOW ||
+        (width == old[0] && height == old[1]))
+        return;
+    blitref_traced_image *image = blitref_traced_image_edit(c->replay, &window->image);
     if (image) {
-        image->width = blitref_max((int32_t)right, call->fake ? 1 : image->width);
-        image->height = blitref_max((int32_t)top, call->fake ? 1 : image->height);
+        image->width = (int32_t)width;
+        image->height = (int32_t)height;
     }
 }
 

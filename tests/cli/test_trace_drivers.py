@@ -86,6 +86,47 @@ class Freedoms(TraceTest):
             shot[:, 11] = 64
             self.verify(shot, "-t", 0, code=1)
 
+    def test_a_smooth_line_of_no_length_may_leave_a_dot(self):
+        trace = cleared()
+        trace.glEnable(LINE_SMOOTH)
+        trace.line(4.5, 4.5, 4.5, 4.5)
+        trace.quad(8, 8, 4, 4)
+        trace.swap()
+        shot = self.frame(trace)
+        for x, code in (4, 0), (9, 1):
+            shot[4, x] = 255
+            self.verify(shot, "-t", 0, code=code)
+
+    def test_the_outline_of_a_polygon_is_unknown_to_its_full_width(self):
+        trace = cleared()
+        trace.glPolygonMode(0x408, 0x1B01)
+        trace.glLineWidth(3.0)
+        trace.quad(4, 4, 4, 4)
+        trace.swap()
+        shot = self.frame(trace, code=3)
+        shot[3, 3:9] = 255
+        self.verify(shot, "-t", 0, code=3)
+
+    def test_a_position_made_of_a_sines_last_bits_is_unknown(self):
+        for offset, code in ("sin(gl_Vertex.x) * .1", 0), ("fract(sin(gl_Vertex.x + 1.) * 43758.5) * .5", 3):
+            trace = cleared()
+            trace.shader(f"void main() {{ gl_Position = ftransform(); gl_Position.y += {offset};"
+                         "gl_FrontColor = gl_Color; }", stage=0x8B31)
+            trace.quad(2, 6, 4, 4)
+            trace.swap()
+            shot = self.frame(trace, code=code)
+            shot[8, 15] = 255
+            self.verify(shot, "-t", 0, code=1)
+
+    def test_srgb_in_a_window_that_did_not_ask_for_it_is_an_assumption(self):
+        trace = Trace()
+        trace.glEnable(0x8DB9)
+        trace.clear(51, 51, 51)
+        trace.swap()
+        self.assertEqual(self.frame(trace, 0, "--assume", "window-srgb=no")[0, 0, 0], 51)
+        self.assertEqual(self.frame(trace)[0, 0, 0], 124)
+        self.assertIn("window-srgb=yes", self.blitref("render", "game.trace", "-o", "%d.png").stderr)
+
     def test_a_wide_line_may_hang_over_the_viewport(self):
         trace = cleared()
         trace.glViewport(0, 0, 8, 16)
@@ -199,6 +240,15 @@ class Windows(TraceTest):
         shot[12, 12] = RED
         self.verify(shot, "-t", 0, code=1)
 
+    def test_no_cause_explains_a_draw_by_putting_it_under_an_unknown_one(self):
+        trace = Trace()
+        trace.quad(0, 0, 4, 4)
+        trace.quad(8, 8, 4, 4)
+        trace.swap()
+        self.frame(trace, code=3)
+        noise = np.random.default_rng(1).integers(0, 200, (16, 16, 3))
+        self.assertNotIn("order", [cause["cause"] for cause in self.verify(noise, "-t", 0, code=1)["causes"]])
+
     def test_an_unknown_window_that_is_covered_is_no_excuse_for_a_missing_draw(self):
         trace = Trace()
         trace.blend()
@@ -242,6 +292,38 @@ class Reading(TraceTest):
         trace.swap()
         for t in (1, 99):
             self.assertEqual(self.frame(trace, t)[[0, 15], 0].tolist(), [RED, GREEN])
+
+    def test_a_clip_plane_stays_where_the_modelview_matrix_put_it(self):
+        trace = cleared()
+        trace.glMatrixMode(0x1700)
+        trace.glTranslatef(4.0, 0.0, 0.0)
+        trace.glClipPlane(0x3001, [-1.0, 0.0, 0.0, 2.0])
+        trace.glLoadIdentity()
+        trace.glEnable(0x3001)
+        trace.quad(0, 0, 16, 16)
+        trace.swap()
+        self.assertEqual(self.frame(trace)[8, :, 0].tolist(), [255] * 6 + [0] * 10)
+
+    def test_a_member_of_a_uniform_block_may_have_an_offset(self):
+        trace = cleared()
+        trace.shader("layout(std140, binding = 0) uniform B { float a; layout(offset = 12) float b; };"
+                     "void main() { gl_FragColor = vec4(a, b, 0, 1); }")
+        trace.glBindBufferBase(0x8A11, 0, 1)
+        trace.glBufferData(0x8A11, 16, struct.pack("<4f", 0.2, 0, 0, 0.4), 0x88E4)
+        trace.quad(0, 0, 16, 16)
+        trace.swap()
+        self.assertEqual(self.frame(trace)[0, 0].tolist(), [51, 102, 0])
+
+    def test_swapped_bytes_reverse_a_packed_texel(self):
+        for swaps, color in (0, [4, 3, 2]), (1, [1, 2, 3]):
+            trace = cleared()
+            trace.texture(1, 1, 1, None)
+            trace.glPixelStorei(0xCF0, swaps)
+            trace.glTexSubImage2D(TEXTURE_2D, 0, 0, 0, 1, 1, RGBA, 0x8035, bytes([1, 2, 3, 4]))
+            trace.glEnable(TEXTURE_2D)
+            trace.quad(0, 0, 16, 16)
+            trace.swap()
+            self.assertEqual(self.frame(trace)[0, 0].tolist(), color)
 
     def test_a_glyph_cache_is_not_copied_for_each_glyph_and_keeps_its_names(self):
         trace = Trace(64, 1)

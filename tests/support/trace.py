@@ -92,9 +92,9 @@ class Trace:
         self.glVertex2f(*map(float, ends[2:]))
         return self.glEnd()
 
-    def shader(self, source):
-        """A program with this fragment shader, behind the fixed vertex function."""
-        self.glCreateShader(0x8B30, result=1)
+    def shader(self, source, stage=0x8B30):
+        """A program with this shader, by default for fragments. The other stage is the fixed one."""
+        self.glCreateShader(stage, result=1)
         self.glShaderSource(1, 1, [source], None)
         self.glCreateProgram(result=2)
         self.glAttachShader(2, 1)

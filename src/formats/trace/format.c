@@ -61,11 +61,19 @@ static blitref_status open_trace(const blitref_screen_source *source, const blit
     return status;
 }
 
-static const blitref_assumption_row back_buffer = {{"back-buffer",
-                                                    {"unknown", "kept"},
-                                                    "OpenGL does not say what a window holds after a swap, "
-                                                    "and this frame does not cover it all; clearing it "
-                                                    "first would settle it"}};
+static const blitref_assumption_row assumptions[] = {
+    [BLITREF_TRACE_BACK_BUFFER] =
+        {{"back-buffer",
+          {"unknown", "kept"},
+          "OpenGL does not say what a window holds after a swap, and this frame does "
+          "not cover it all; clearing it first would settle it"}},
+    [BLITREF_TRACE_WINDOW_SRGB] = {
+        {"window-srgb",
+         {"yes", "no"},
+         "the program turns sRGB on in a window that it did not ask to have it; most "
+         "drivers give it anyway"}}};
 
-const blitref_format_row blitref_trace_format = {
-    .recognise = recognise, .open = open_trace, .assumptions = &back_buffer, .assumption_count = 1};
+const blitref_format_row blitref_trace_format = {.recognise = recognise,
+                                                 .open = open_trace,
+                                                 .assumptions = assumptions,
+                                                 .assumption_count = BLITREF_COUNT(assumptions)};

@@ -146,14 +146,14 @@ static blitref_traced_image *frame_as_read(trace *t, int64_t wanted, bool kept) 
     if (!t->kept_frame || t->kept.frames != wanted) {
         keep_frames_before(t, wanted);
         blitref_traced_image *frame = frame_at(t, (size_t)wanted);
-        const uint64_t assumed = (uint64_t)1 << blitref_format_assumption(&blitref_trace_format, 0);
+        const uint64_t assumed = (uint64_t)1 << blitref_trace_assumption_id(BLITREF_TRACE_BACK_BUFFER);
         t->kept_frame = frame ? blitref_kept_under(&t->replay, &t->kept, frame, assumed) : NULL;
     }
     return t->kept_frame;
 }
 
 static bool reads_as_kept(const blitref_readings *assume) {
-    return blitref_reading_is(assume, blitref_format_assumption(&blitref_trace_format, 0), "kept");
+    return blitref_reading_is(assume, blitref_trace_assumption_id(BLITREF_TRACE_BACK_BUFFER), "kept");
 }
 
 static blitref_status outcome(const trace *t, blitref_error *err) {
@@ -192,7 +192,7 @@ static bool is_void(void *context, int64_t number) {
 
 static bool other_reading(void *context, int64_t number, blitref_readings *assume) {
     const trace *t = context;
-    const blitref_assumption_id id = blitref_format_assumption(&blitref_trace_format, 0);
+    const blitref_assumption_id id = blitref_trace_assumption_id(BLITREF_TRACE_BACK_BUFFER);
     return t->frames[t->only >= 0 ? 0 : number].builds_on_last && !assume->chosen[id] &&
            blitref_readings_choose(assume, blitref_assumption_at(id)->name, "kept", NULL) == BLITREF_OK;
 }

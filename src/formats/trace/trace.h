@@ -11,4 +11,13 @@ extern const blitref_format_row blitref_trace_format;
 blitref_status blitref_trace_read(FILE *file, const char *path, const blitref_load_options *options,
                                   size_t cache_bytes, blitref_scene **scene, blitref_error *err);
 
+typedef enum blitref_trace_assumption {
+    BLITREF_TRACE_BACK_BUFFER,
+    BLITREF_TRACE_WINDOW_SRGB
+} blitref_trace_assumption;
+
+static inline blitref_assumption_id blitref_trace_assumption_id(blitref_trace_assumption own) {
+    return blitref_format_assumption(&blitref_trace_format, own);
+}
+
 #endif

@@ -134,6 +134,10 @@ bool blitref_form_applies(const blitref_trial_scene *trial_scene, const blitref_
     const bool single = subject.reach == BLITREF_REACH_ELEMENT;
     if (!form->time && !form->keys && !form->pose && !form->quad && !form->frame)
         return false;
+    /* Anything passes once it lies under an unknown draw. */
+    if (trial_scene->has_unknown_draw &&
+        (form->quad == blitref_edit_before || form->quad == blitref_edit_reversed))
+        return false;
     if (form->pose && trial_scene->recorded && form->pose != blitref_edit_alpha &&
         form->pose != blitref_edit_tint && form->pose != blitref_edit_swap_tint)
         return false;

@@ -228,8 +228,10 @@ static blitref_status load_recorded(blitref_trial_scene *trial_scene, blitref_er
                                               list->arithmetic,
                                               .bits = list->bits,
                                               .rounded_background = list->rounded_background};
+    trial_scene->has_unknown_draw = false;
     for (size_t i = 0; i < list->count; i++) {
         const blitref_quad *quad = &list->quads[i];
+        trial_scene->has_unknown_draw |= blitref_quad_is_unknown(quad);
         blitref_trial_element *own = &elements[quad->element];
         size_t same = i;
         while (quad->texture && same > 0 && list->quads[same - 1].texture != quad->texture)

@@ -43,6 +43,7 @@ typedef struct blitref_trial_scene {
     uint32_t moving_count;   /* elements with several keys */
     bool has_followers;
     bool recorded; /* its draws come from `list`, and have no poses */
+    bool has_unknown_draw;
     blitref_draw_list list;
     double list_time;
     /* The conventions in force are those accepted, those assumed and those among the mistakes. The first two

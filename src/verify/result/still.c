@@ -240,7 +240,7 @@ static blitref_status try_other_reading(const still *s, blitref_verification *re
     blitref_verification other;
     BLITREF_TRY(blitref_verify(&view, s->picture, &result->moment.t, &s->options, &other, s->err));
     other.time_found = result->time_found;
-    if (other.verdict != BLITREF_MATCH &&
+    if (other.verdict == BLITREF_DIFFERS &&
         result->time_found) { /* the unknown pixels may have hidden the time */
         blitref_verification_free(&other);
         BLITREF_TRY(blitref_verify(&view, s->picture, NULL, &s->options, &other, s->err));

@@ -7,12 +7,21 @@
 #include <math.h>
 #include <string.h>
 
-enum { PLANES = 7, MOST_CLIPPED = 3 + PLANES, RECENT = 4, FEW_VERTICES = 32, GUARD_PIXELS = 1 << 17 };
+enum {
+    PLANES = 7,
+    MOST_CLIPPED = 3 + PLANES + BLITREF_CLIP_PLANES,
+    RECENT = 4,
+    FEW_VERTICES = 32,
+    GUARD_PIXELS = 1 << 17
+};
 
 /* A depth-tested draw with more vertices is taken for a model, and is not looked at. */
 enum { MOST_FLAT_VERTICES = 1 << 16 };
 
-static const double FARTHEST_PIXELS = 0x1p30, NEAREST_W = 0x1p-20, DEPTH_CLIP_PLAY = 0x1p-22;
+static const double FARTHEST_PIXELS = 0x1p30, NOISY_PIXELS = 2, NEAREST_W = 0x1p-20,
+                    DEPTH_CLIP_PLAY = 0x1p-22;
+
+static const blitref_box OFF_THE_TARGET = {-2, -2, 1, 1};
 
 /* A block. */
 typedef struct assembly {
@@ -22,6 +31,9 @@ typedef struct assembly {
     blitref_shaded_vertex first, recent[RECENT], polygons[2][MOST_CLIPPED];
     blitref_shaded_vertex waiting[3]; /* a triangle that the next one may make a quad of */
     bool is_waiting;
+    bool has_sine, is_noisy; /* of the vertex tape; see bound_vertex */
+    blitref_box reach;
+    blitref_interval ranges[BLITREF_MAX_TAPE];
     double inputs[BLITREF_MAX_TAPE_INPUTS], values[BLITREF_MAX_TAPE];
 } assembly;
 
@@ -49,6 +61,10 @@ static void copy(const assembly *s, const blitref_shaded_vertex *from, blitref_s
 
 /* Not below 0 on the side that is kept. The sides are far outside the target, whose own clip is a box. */
 static double distance(const blitref_batch *batch, const blitref_shaded_vertex *c, size_t plane) {
+    if (plane >= PLANES) {
+        const double *p = batch->planes[plane - PLANES];
+        return p[0] * c->x + p[1] * c->y + p[2] * c->z + p[3] * c->w;
+    }
     if (plane == 0)
         return c->w - NEAREST_W;
     if (plane <= 2 && batch->depth_clip == BLITREF_CLIP_NO_DEPTH)
@@ -66,7 +82,7 @@ static double distance(const blitref_batch *batch, const blitref_shaded_vertex *
 static size_t clip(assembly *s, size_t count) {
     const blitref_batch *batch = s->shading.batch;
     blitref_shaded_vertex *in = s->polygons[0], *out = s->polygons[1];
-    bool well_inside = true; /* of every plane, by a test that is quick */
+    bool well_inside = true; /* of the fixed planes, by a test that is quick */
     for (size_t i = 0; i < count; i++)
         well_inside &= in[i].w >= NEAREST_W && distance(batch, &in[i], 1) >= 0 &&
                        distance(batch, &in[i], 2) >= 0 &&
@@ -74,7 +90,7 @@ static size_t clip(assembly *s, size_t count) {
                                fabs(in[i].y * batch->scale[1] + in[i].w * batch->offset[1]) <=
                            GUARD_PIXELS * in[i].w;
     const size_t most = count < 3 ? count : MOST_CLIPPED;
-    for (size_t plane = 0; plane < PLANES && !well_inside; plane++) {
+    for (size_t plane = well_inside ? PLANES : 0; plane < PLANES + batch->plane_count; plane++) {
         size_t inside = 0, kept = 0;
         for (size_t i = 0; i < count; i++)
             inside += distance(batch, &in[i], plane) >= 0;
@@ -255,8 +271,9 @@ static void line(assembly *s, const blitref_shaded_vertex *a, const blitref_shad
         s->shading.doubt = "a smooth line that is shaded in perspective";
     if (!batch->smooth)
         blitref_shading_add(&s->shading, (const blitref_shaded_vertex *[]){ends, ends + 1}, 2);
-    else if (ends[0].x != ends[1].x || ends[0].y != ends[1].y)
-        add_smooth(s, ends, ends + 1, batch->line_width, (blitref_box){0});
+    else /* one of no length may leave a dot, or nothing */
+        add_smooth(s, ends, ends + 1, batch->line_width,
+                   ends[0].x == ends[1].x && ends[0].y == ends[1].y ? OFF_THE_TARGET : (blitref_box){0});
     add_overhang(s, ends, ends + 1, batch->line_width);
 }
 
@@ -308,9 +325,35 @@ static void assemble(assembly *s, uint32_t n) {
     }
 }
 
+/* Shaders make noise by scaling up a sine's last bits, which each driver has its own. */
+static void bound_vertex(assembly *s) {
+    const blitref_batch *batch = s->shading.batch;
+    blitref_tape_bound(s->vertex, s->values, s->ranges);
+    double low[2], high[2];
+    for (size_t axis = 0; axis < 2; axis++) {
+        const blitref_interval at =
+            blitref_operate_on_ranges(BLITREF_DO_DIVIDE, s->ranges[s->vertex->outputs[axis]],
+                                      s->ranges[s->vertex->outputs[3]], (blitref_interval){0});
+        const double a = at.low * batch->scale[axis], b = at.high * batch->scale[axis];
+        low[axis] = fmin(a, b) + batch->offset[axis];
+        high[axis] = fmax(a, b) + batch->offset[axis];
+        s->is_noisy |= high[axis] - low[axis] > NOISY_PIXELS;
+    }
+    const double margin =
+        batch->line_width + fmax(s->values[s->vertex->outputs[BLITREF_OUTPUT_POINT_SIZE]], 0);
+    /* A vertex off the target still pulls its triangles across it. */
+    const blitref_box box = blitref_box_on_canvas(fmin(low[0] - margin, BLITREF_MAX_SIDE - 1),
+                                                  fmin(low[1] - margin, BLITREF_MAX_SIDE - 1),
+                                                  fmax(high[0] + margin, 1), fmax(high[1] + margin, 1));
+    s->reach =
+        s->ranges[s->vertex->outputs[3]].low > 0 ? blitref_box_union(s->reach, box) : BLITREF_EVERYWHERE;
+}
+
 static void run_vertex(assembly *s, blitref_shaded_vertex *corner) {
     const blitref_node *outputs = s->vertex->outputs;
     blitref_tape_run(s->vertex, s->inputs, s->values);
+    if (s->has_sine)
+        bound_vertex(s);
     corner->x = s->values[outputs[0]];
     corner->y = s->values[outputs[1]];
     corner->z = s->values[outputs[2]];
@@ -325,6 +368,10 @@ static void run_vertex(assembly *s, blitref_shaded_vertex *corner) {
 static blitref_doubt run_vertices(assembly *s) {
     const blitref_batch *batch = s->shading.batch;
     uint32_t n = 0;
+    s->has_sine = s->is_noisy = false;
+    s->reach = (blitref_box){0};
+    for (blitref_node node = 0; node < s->vertex->count; node++)
+        s->has_sine |= s->vertex->code[node].operation == BLITREF_DO_SIN;
     for (uint32_t index = 0; index <= batch->count; index++) {
         const blitref_fetched fetched = index < batch->count
                                             ? batch->fetch(batch->context, index, s->vertex, s->inputs)
@@ -345,6 +392,9 @@ static blitref_doubt run_vertices(assembly *s) {
         assemble(s, n++);
     }
     flush(s);
+    if (s->is_noisy)
+        blitref_batch_doubt(s->shading.replay, batch, blitref_box_intersect(s->reach, batch->clip),
+                            "a position that depends on the last bits of a sine");
     return NULL;
 }
 

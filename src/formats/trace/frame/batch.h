@@ -30,6 +30,8 @@ typedef enum blitref_depth_clip {
     BLITREF_CLIP_NO_DEPTH,
 } blitref_depth_clip;
 
+enum { BLITREF_CLIP_PLANES = 8 };
+
 typedef struct blitref_batch {
     blitref_traced_image **target;
     blitref_topology topology;
@@ -47,12 +49,15 @@ typedef struct blitref_batch {
 
     double scale[3], offset[3]; /* the viewport: to the target's pixels, and to depth */
     blitref_depth_clip depth_clip;
+    const double (*planes)[4]; /* in clip space; what is behind one is cut off */
+    size_t plane_count;
     blitref_box clip;
     blitref_box overhang_clip; /* empty, or how far past `clip` a driver may let lines and points reach */
     bool front_is_positive, culls[2]; /* by the sign of the area in the target; back, then front */
     double line_width;
     bool smooth; /* its lines or points are antialiased */
     bool multisampled;
+    double doubt_margin;  /* pixels: how far past its primitives `doubt` reaches */
     bool smooth_polygons; /* each triangle is antialiased by itself, so a quad's diagonal may show */
     blitref_state state;  /* but for the sampler */
     uint64_t assumed;

@@ -400,7 +400,8 @@ void blitref_shading_add(blitref_shading *shading, const blitref_shaded_vertex *
     if (!*batch->target)
         return;
     const blitref_box clip = blitref_box_given(shading->smooth.viewport) ? batch->overhang_clip : batch->clip;
-    const blitref_box reach = box_around(corners, count, count == 2 ? batch->line_width + 1 : 0);
+    const blitref_box reach =
+        box_around(corners, count, count == 2 ? batch->line_width + 1 : batch->doubt_margin);
     primitive p = {shading, corners, count, blitref_box_intersect(reach, clip)};
     const bool clipped = !blitref_box_contains(clip, blitref_traced_level_box(*batch->target, 0));
     p.draw = (blitref_traced_draw){{.transform = {1, 0, 0, 0, 1, 0},

@@ -57,6 +57,7 @@ typedef struct glsl_member {
     const char *name;
     glsl_type type;
     bool copied_out; /* of a parameter */
+    uint32_t offset; /* in a block: it starts no earlier */
     struct glsl_member *next;
 } glsl_member;
 
@@ -161,6 +162,7 @@ void blitref_glsl_store(glsl_compiler *g, glsl_value to, glsl_value from);
 typedef struct glsl_qualifiers {
     bool in, out, uniform, flat, std140, upper_left, integer_centers;
     int64_t location, binding; /* -1: none */
+    int64_t offset;
 } glsl_qualifiers;
 
 bool blitref_glsl_read_type(glsl_compiler *g, glsl_type *type); /* false if none is next */

@@ -72,15 +72,17 @@ static void read_layout(glsl_compiler *g, glsl_qualifiers *q) {
     blitref_glsl_expect(g, "(");
     do {
         const char *name = blitref_glsl_name(g);
-        if (!blitref_name_among(
-                name,
-                "location binding std140 shared packed column_major origin_upper_left pixel_center_integer"))
+        if (!blitref_name_among(name,
+                                "location binding offset std140 shared packed column_major origin_upper_left "
+                                "pixel_center_integer"))
             blitref_glsl_fail(g, name);
         q->std140 |= strcmp(name, "std140") == 0;
         q->upper_left |= strcmp(name, "origin_upper_left") == 0;
         q->integer_centers |= strcmp(name, "pixel_center_integer") == 0;
         if (blitref_glsl_take(g, "="))
-            *(name[0] == 'l' ? &q->location : &q->binding) = (int32_t)blitref_glsl_constant(g);
+            *(name[0] == 'l'   ? &q->location
+              : name[0] == 'o' ? &q->offset
+                               : &q->binding) = (int32_t)blitref_glsl_constant(g);
     } while (blitref_glsl_take(g, ","));
     blitref_glsl_expect(g, ")");
 }
@@ -114,7 +116,8 @@ static glsl_type read_struct(glsl_compiler *g) {
     s->name = blitref_glsl_sees(g, "{") ? "?" : blitref_glsl_name(g);
     blitref_glsl_expect(g, "{");
     for (glsl_member **end = &s->first; !blitref_glsl_take(g, "}"); blitref_glsl_expect(g, ";")) {
-        if (read_qualifiers(g).flat)
+        const glsl_qualifiers q = read_qualifiers(g);
+        if (q.flat)
             blitref_glsl_fail(g, "flat");
         const glsl_type type = expect_type(g);
         if (type.members && type.members->depth >= s->depth)
@@ -123,6 +126,7 @@ static glsl_type read_struct(glsl_compiler *g) {
             glsl_member *m = *end = blitref_glsl_allocate(g, sizeof *m);
             m->name = blitref_glsl_name(g);
             m->type = with_length(g, type);
+            m->offset = (uint16_t)q.offset;
             s->size += strncmp(m->name, "gl_", 3) == 0 ? 0 : blitref_glsl_size(m->type);
             end = &m->next;
             if (strncmp(m->name, "gl_", 3) == 0) /* in gl_PerVertex, and declared already */

@@ -82,8 +82,10 @@ static void connect_uniform(glsl_compiler *g, walk *w, const char *name, glsl_ty
         const char *element = type.length ? blitref_replay_text(g->replay, "%s[%u]", name, i) : name;
         blitref_glsl_spend(g, 256);
         align(w, VECTOR_BYTES);
-        for (const glsl_member *m = type.members->first; m; m = m->next)
+        for (const glsl_member *m = type.members->first; m; m = m->next) {
+            w->offset = m->offset > w->offset ? m->offset : w->offset;
             connect_uniform(g, w, blitref_replay_text(g->replay, "%s.%s", element, m->name), m->type);
+        }
         align(w, VECTOR_BYTES);
     }
 }

@@ -1,7 +1,18 @@
 /* glEnable, and which draws each capability puts in doubt. */
 #include "formats/trace/opengl/context.h"
 
-typedef enum reach { NOTHING, ALL, FIXED_VERTICES, FIXED_FRAGMENTS, POINTS, LINES, POLYGONS } reach;
+#include <math.h>
+
+typedef enum reach {
+    NOTHING,
+    ALL,
+    FIXED_VERTICES,
+    SHADED_VERTICES,
+    FIXED_FRAGMENTS,
+    POINTS,
+    LINES,
+    POLYGONS
+} reach;
 
 typedef struct capability {
     uint32_t first, count; /* of neighbouring enums */
@@ -30,7 +41,7 @@ static const capability capabilities[] = {
     {GL_FOG, 1, GL_FOG_BIT, FIXED_FRAGMENTS, "fog"},
     {GL_COLOR_SUM, 1, GL_FOG_BIT, FIXED_FRAGMENTS, "a secondary colour"},
     {GL_FRAGMENT_PROGRAM_ARB, 1, 0, FIXED_FRAGMENTS, "a fragment program in assembly"},
-    {GL_CLIP_PLANE0, 8, GL_TRANSFORM_BIT, ALL, "a clip plane"},
+    {GL_CLIP_PLANE0, BLITREF_CLIP_PLANES, GL_TRANSFORM_BIT, SHADED_VERTICES, "a shader's clip plane"},
     {GL_COLOR_LOGIC_OP, 1, GL_COLOR_BUFFER_BIT, ALL, "a logic operation"},
     {GL_SAMPLE_ALPHA_TO_COVERAGE, 1, GL_MULTISAMPLE_BIT, ALL, "alpha to coverage"},
     {GL_POINT_SMOOTH, 1, GL_POINT_BIT},
@@ -104,6 +115,8 @@ void blitref_gl_enable(gl_context *c, const blitref_call *call) {
 
 static bool reaches(const gl_context *c, reach r, blitref_topology topology) {
     const blitref_glsl_program *linked = c->program ? &c->program->linked : NULL;
+    if (r == SHADED_VERTICES)
+        return linked && linked->vertex.count;
     if (r == FIXED_VERTICES || r == FIXED_FRAGMENTS)
         return !linked || !(r == FIXED_VERTICES ? linked->vertex.count : linked->fragment.count);
     return r == ALL || r == (topology == BLITREF_TOPOLOGY_POINTS     ? POINTS
@@ -124,6 +137,8 @@ void blitref_gl_capability_doubts(const gl_context *c, blitref_batch *batch) {
     if (batch->state.depth_test && blitref_gl_enabled(c, GL_POLYGON_OFFSET_FILL) &&
         (c->state.polygon.offset[0] != 0 || c->state.polygon.offset[1] != 0))
         batch->doubt = "a polygon offset";
-    if (c->state.polygon.mode != GL_FILL && reaches(c, POLYGONS, batch->topology))
+    if (c->state.polygon.mode != GL_FILL && reaches(c, POLYGONS, batch->topology)) {
         batch->doubt = "a polygon that is drawn as lines or points";
+        batch->doubt_margin = fmax(c->state.line_width, c->state.point_size) / 2 + BLITREF_SMOOTH_REACH;
+    }
 }

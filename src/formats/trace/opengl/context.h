@@ -142,6 +142,7 @@ typedef struct gl_state {
         double offset[2];
     } polygon;
     double line_width, point_size;
+    double planes[BLITREF_CLIP_PLANES][4]; /* in eye space; not a number if that is not known */
     uint32_t shade_model, matrix_mode, stencil_function;
 } gl_state;
 

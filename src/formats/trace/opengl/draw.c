@@ -129,6 +129,21 @@ static blitref_box around_viewport(const gl_state *s, double margin) {
     return blitref_box_on_canvas(v[0] - margin, v[1] - margin, v[0] + v[2] + margin, v[1] + v[3] + margin);
 }
 
+static void add_planes(const gl_context *c, double planes[BLITREF_CLIP_PLANES][4], blitref_batch *batch) {
+    const uint64_t enabled = c->state.enables / blitref_gl_capability_bit(GL_CLIP_PLANE0);
+    batch->planes = (const double(*)[4])planes;
+    for (size_t i = 0; i < BLITREF_CLIP_PLANES && !batch->doubt; i++) {
+        if (!(enabled >> i & 1))
+            continue;
+        double *plane = memcpy(planes[batch->plane_count], c->state.planes[i], sizeof *planes);
+        if (blitref_matrix_move_plane(blitref_gl_matrix(c, 1), plane) &&
+            isfinite(plane[0] + plane[1] + plane[2] + plane[3]))
+            batch->plane_count++;
+        else
+            batch->doubt = "a clip plane under a matrix with no inverse";
+    }
+}
+
 void blitref_gl_draw(gl_context *c, gl_vertices *v) {
     const gl_state *s = &c->state;
     blitref_batch batch = {.topology = v->mode,
@@ -161,6 +176,8 @@ void blitref_gl_draw(gl_context *c, gl_vertices *v) {
     batch.culls[1] = blitref_gl_enabled(c, GL_CULL_FACE) && s->polygon.cull != GL_BACK;
     batch.first_decides = c->first_provokes;
     blitref_gl_capability_doubts(c, &batch);
+    double planes[BLITREF_CLIP_PLANES][4];
+    add_planes(c, planes, &batch);
     batch.line_width = fmin(fmax(batch.smooth ? s->line_width : round(s->line_width), 1), 255);
     const blitref_doubt doubt = doubt_of_all(c, v);
     if (doubt || c->doubt) {

@@ -2,6 +2,7 @@
 #include "formats/trace/opengl/context.h"
 
 #include "formats/trace/shader/form.h"
+#include "formats/trace/trace.h"
 
 #include <math.h>
 
@@ -168,8 +169,11 @@ bool blitref_gl_aim(gl_context *c, blitref_batch *batch) {
     }
     const bool encodes = blitref_gl_enabled(c, GL_FRAMEBUFFER_SRGB);
     state->srgb.target = target->srgb && (encodes || c->es);
-    if (encodes && !framebuffer && !target->srgb && !c->es)
-        batch->doubt = "sRGB in a window that was not asked to have it";
+    if (encodes && !framebuffer && !target->srgb && !c->es) {
+        const blitref_assumption_id id = blitref_trace_assumption_id(BLITREF_TRACE_WINDOW_SRGB);
+        state->srgb.target = blitref_reading_is(&c->replay->rules.assume, id, "yes");
+        batch->assumed = (uint64_t)1 << id;
+    }
     if (blitref_gl_enabled(c, GL_STENCIL_TEST) && s->stencil_function != GL_ALWAYS)
         batch->doubt = "a stencil test";
     if (target->image->play)
@@ -199,10 +203,12 @@ static void clear(gl_context *c, const blitref_call *call) {
                          mask & GL_COLOR_BUFFER_BIT ? batch.state.unwritten : BLITREF_ALL_CHANNELS,
                          blitref_color_of(color), mask & GL_DEPTH_BUFFER_BIT && c->state.depth.writes,
                          (float)fmin(fmax(depth, 0), 1), blitref_color_is_rounded(color)});
-    const bool unsure =
-        !c->draw_framebuffer && blitref_gl_enabled(c, GL_FRAMEBUFFER_SRGB) && !batch.state.srgb.target;
-    if (mask & GL_COLOR_BUFFER_BIT && (c->doubt || unsure))
-        blitref_target_doubt(c->replay, batch.target, batch.clip, c->doubt ? c->doubt : batch.doubt);
+    if (mask & GL_COLOR_BUFFER_BIT && c->doubt)
+        blitref_target_doubt(c->replay, batch.target, batch.clip, c->doubt);
+    if (mask & GL_COLOR_BUFFER_BIT && batch.assumed) /* only a draw can carry it; this one writes nothing */
+        blitref_target_add(
+            c->replay, batch.target,
+            &(blitref_traced_draw){{.state.unwritten = BLITREF_ALL_CHANNELS}, .assumed = batch.assumed});
 }
 
 static void blit(gl_context *c, const blitref_call *call) {

@@ -17,7 +17,7 @@ static const char harmless[] =
     "glQueryCounter glDeleteQueries glMemoryBarrier glTextureBarrier glBlendBarrier glInvalidate* "
     "glDiscardFramebuffer glCompileShader glReleaseShaderCompiler glMaxShaderCompilerThreads "
     "glProgramParameter* "
-    "glLight* glMaterial* glColorMaterial glFog* glTexGen* glClipPlane* glLineStipple glPolygonStipple "
+    "glLight* glMaterial* glColorMaterial glFog* glTexGen* glLineStipple glPolygonStipple "
     "glLogicOp glStencilOp* glStencilMask* glClearStencil glClearAccum glClearIndex "
     "glIndex* "
     "glEdgeFlag* glSampleCoverage glSampleMaski glMinSampleShading glPrioritizeTextures glLockArrays "

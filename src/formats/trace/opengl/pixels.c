@@ -98,8 +98,13 @@ uint8_t *blitref_gl_unpack(gl_context *c, blitref_box size, uint32_t format, uin
     const gl_pixel_store *store = &c->client.unpack;
     const bool bitmap = type == GL_BITMAP && format == GL_ALPHA,
                own_memory = pixels->kind == BLITREF_VALUE_BYTES;
+    const bool swaps_words =
+        store->swaps_bytes && (type == GL_UNSIGNED_INT_8_8_8_8 || type == GL_UNSIGNED_INT_8_8_8_8_REV);
+    if (swaps_words)
+        type = type == GL_UNSIGNED_INT_8_8_8_8 ? GL_UNSIGNED_INT_8_8_8_8_REV : GL_UNSIGNED_INT_8_8_8_8;
     layout l = {0};
-    if (!bitmap && (!find_layout(format, type, &l) || (store->swaps_bytes && type != GL_UNSIGNED_BYTE))) {
+    if (!bitmap && (!find_layout(format, type, &l) ||
+                    (store->swaps_bytes && !swaps_words && type != GL_UNSIGNED_BYTE))) {
         *doubt = blitref_replay_text(c->replay, "the pixel format 0x%04x with the type 0x%04x", format, type);
         return NULL;
     }

@@ -157,6 +157,15 @@ static void set_for_faces(gl_context *c, const blitref_call *call) {
         *place = value;
 }
 
+static void clip_plane(gl_context *c, const blitref_call *call) {
+    const uint32_t index = blitref_arg_u32(call, 0) - GL_CLIP_PLANE0;
+    if (index >= BLITREF_CLIP_PLANES)
+        return;
+    blitref_arg_numbers(call, 1, c->state.planes[index], 4);
+    if (!blitref_matrix_move_plane(blitref_gl_matrix(c, 0), c->state.planes[index]))
+        c->state.planes[index][0] = NAN;
+}
+
 static void clip_control(gl_context *c, const blitref_call *call) {
     c->depth_from_zero = blitref_arg_u32(call, 1) == GL_ZERO_TO_ONE;
     if (blitref_arg_u32(call, 0) != GL_LOWER_LEFT)
@@ -206,21 +215,14 @@ static void pop_attributes(gl_context *c, const blitref_call *call) {
     static const struct {
         uint32_t bits;
         size_t offset, size;
-    } parts[] = {GROUP(GL_ENABLE_BIT, unknown_enables),
-                 GROUP(GL_ENABLE_BIT | GL_TEXTURE_BIT, unit_enables),
-                 GROUP(GL_CURRENT_BIT, current),
-                 GROUP(GL_COLOR_BUFFER_BIT, color),
-                 GROUP(GL_DEPTH_BUFFER_BIT, depth),
-                 GROUP(GL_VIEWPORT_BIT, viewport),
-                 GROUP(GL_SCISSOR_BIT, scissor),
-                 GROUP(GL_PIXEL_MODE_BIT, zoom),
-                 GROUP(GL_TEXTURE_BIT, texture),
-                 GROUP(GL_POLYGON_BIT, polygon),
-                 GROUP(GL_LINE_BIT, line_width),
-                 GROUP(GL_POINT_BIT, point_size),
-                 GROUP(GL_LIGHTING_BIT, shade_model),
-                 GROUP(GL_TRANSFORM_BIT, matrix_mode),
-                 GROUP(GL_STENCIL_BUFFER_BIT, stencil_function)};
+    } parts[] = {GROUP(GL_ENABLE_BIT, unknown_enables), GROUP(GL_ENABLE_BIT | GL_TEXTURE_BIT, unit_enables),
+                 GROUP(GL_CURRENT_BIT, current),        GROUP(GL_COLOR_BUFFER_BIT, color),
+                 GROUP(GL_DEPTH_BUFFER_BIT, depth),     GROUP(GL_VIEWPORT_BIT, viewport),
+                 GROUP(GL_SCISSOR_BIT, scissor),        GROUP(GL_PIXEL_MODE_BIT, zoom),
+                 GROUP(GL_TEXTURE_BIT, texture),        GROUP(GL_POLYGON_BIT, polygon),
+                 GROUP(GL_LINE_BIT, line_width),        GROUP(GL_POINT_BIT, point_size),
+                 GROUP(GL_LIGHTING_BIT, shade_model),   GROUP(GL_TRANSFORM_BIT, matrix_mode),
+                 GROUP(GL_TRANSFORM_BIT, planes),       GROUP(GL_STENCIL_BUFFER_BIT, stencil_function)};
     (void)call;
     if (c->saved_count == 0)
         return;
@@ -275,6 +277,7 @@ const gl_function blitref_gl_state_functions[] = {
      "glProvokingVertex",
      set_enum},
     {"glPolygonMode glStencilFunc glStencilFuncSeparate", set_for_faces},
+    {"glClipPlane glClipPlanef", clip_plane},
     {"glClipControl", clip_control},
     {"glPixelStore", pixel_store, TYPED | UNLISTED},
     {"glPixelTransfer glPointParameter glRenderMode", expect_default, TYPED},

@@ -287,3 +287,14 @@ void blitref_tape_run(const blitref_tape *tape, const double *inputs, double *va
             values[node] = in->operation == BLITREF_DO_TEXEL ? 1 : in->value;
     }
 }
+
+void blitref_tape_bound(const blitref_tape *tape, const double *values, blitref_interval *ranges) {
+    for (blitref_node node = 0; node < tape->count; node++) {
+        const blitref_instruction *in = &tape->code[node];
+        ranges[node] = (blitref_interval){values[node], values[node]};
+        if (in->operation >= BLITREF_DO_FLOOR && in->operation <= BLITREF_DO_SELECT)
+            ranges[node] = blitref_operation_widen(
+                in->operation, blitref_operate_on_ranges(in->operation, ranges[in->args[0]],
+                                                         ranges[in->args[1]], ranges[in->args[2]]));
+    }
+}

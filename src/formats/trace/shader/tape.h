@@ -97,4 +97,7 @@ void blitref_tape_specialize(const blitref_tape *from, const blitref_knowledge *
 /* Fills `values`, one for each instruction. Every texel reads as 1. */
 void blitref_tape_run(const blitref_tape *tape, const double *inputs, double *values);
 
+/* After blitref_tape_run: the range that a GPU may get in place of each value. */
+void blitref_tape_bound(const blitref_tape *tape, const double *values, blitref_interval *ranges);
+
 #endif

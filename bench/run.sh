@@ -4,7 +4,7 @@ set -eu
 cd "$(dirname "$0")/.."
 build=$1
 shift
-[ $# -gt 0 ] || set -- drawing lists combinations direct3d diff locate verify video disc evidence commands cores
+[ $# -gt 0 ] || set -- drawing lists combinations direct3d diff locate verify video traces disc evidence commands cores
 SEED=${SEED:-$(shuf -i 0-999999 -n 1)}
 export SEED
 grep -m 1 'model name' /proc/cpuinfo | sed "s/.*: /SEED=$SEED, on $(nproc) cores of /"

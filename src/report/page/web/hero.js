@@ -2,7 +2,7 @@
 /* global html, prose, verdictBadge */
 /* exported hero, headline */
 
-const MOTION_WORDS = {match: "moves as declared", differs: "moves otherwise"};
+const MOTION_WORDS = {match: "has its holds and states", differs: "moves otherwise"};
 
 /* A case is badged as its row is. */
 function badge(page, row) {

@@ -73,7 +73,8 @@
 #define BLITREF_HICCUP_SECONDS 0.2
 /* It may freeze for this long if it then catches up. Its slips may add up to this much... */
 #define BLITREF_FREEZE_SECONDS 0.5
-/* ...or to this share of the recording, if that is more. */
+/* ...or to this share of the recording, if that is more. So a speed that is this far off is never a match,
+ * even unproved. */
 #define BLITREF_DRIFT_SHARE 0.15
 /* Frames that a recorder may double at the very end, or bring out of order. */
 #define BLITREF_STRAY_FRAMES 2

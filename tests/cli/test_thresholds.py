@@ -57,6 +57,22 @@ class Timing(VideoTest):
         self.assertIsNotNone(self.timing([t for t in ticks if t % 20 != 10])["possible_speed"])
         self.timing([t for t in ticks if t % 12 != 6], 1)
 
+    def test_a_slow_port_that_steps_as_seldom_as_it_is_recorded(self):
+        self.slide(200)
+        frames = self.frames[np.arange(50) * 5 // 6 * 3]
+        result = self.json("verify", "scene.json", "-", "--rate", 20, code=1, stdin=frames.tobytes())
+        self.assertAlmostEqual(result["timing"]["speed"], 5 / 6, delta=0.02)
+
+    def test_a_speed_far_off_is_no_match_though_it_is_not_proved(self):
+        ticks = [t for t in self.slide(17) if t % 5 != 2]
+        result = self.json("verify", "scene.json", "-", code=3, stdin=self.frames[ticks].tobytes())
+        self.assertAlmostEqual(result["timing"]["possible_speed"], 1.25, delta=0.05)
+
+    def test_steps_with_a_few_doubled_frames_are_no_speed(self):
+        ticks = sorted([t - t % 3 for t in self.slide(120)] + [12, 36, 60, 84, 108])
+        result = self.json("verify", "scene.json", "-", code=1, stdin=self.frames[ticks].tobytes())
+        self.assertEqual([cause["cause"] for cause in result["causes"]], ["steps"])
+
     def test_rates_that_are_nearly_equal(self):
         self.slide(400)
         self.assertAlmostEqual(

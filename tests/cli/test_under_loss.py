@@ -31,6 +31,14 @@ class SlowChange(TitleTest):
         result = self.verify_video(self.frames[TICKS - TICKS % 18], *NV12, code=1)
         self.assert_causes(result, ("steps", None))
 
+    def test_a_long_slow_change_does_not_outweigh_the_steps_of_a_quick_one(self):
+        keys = [{"t": 0, "alpha": 0}, {"t": 239, "alpha": 250}]
+        veil = {"name": "veil", "fill": [WIDTH, HEIGHT], "keys": keys}
+        ship = {"name": "ship", "fill": [12, 12], "keys": [{"t": 0}, {"t": 20, "x": 120}]}
+        frames, ticks = self.play([elements()[0], veil, ship], "scene.json", length=240), np.arange(240)
+        self.verify_video(frames[ticks - ticks % 2], *h264())
+        self.assert_causes(self.verify_video(frames[ticks - ticks % 4], *h264(), code=1), ("steps", None))
+
     def test_one_long_stall_is_no_stepping(self):
         self.assert_causes(self.verify(self.frames[np.maximum(TICKS, 60)], code=1), ("clock", None))
 
@@ -90,6 +98,11 @@ class Framing(TitleTest):
             self.assertEqual((result["causes"][0]["cause"], result["capture"]["viewport"]),
                              ("flip", [13, 27, WIDTH, HEIGHT]))
 
+    def test_a_window_that_shows_it_upside_down_and_scaled(self):
+        result = self.verify(in_window(resized(self.frames[:, ::-1], 200, 120)), code=1)
+        self.assertEqual((result["causes"][0]["cause"], result["capture"]["viewport"]),
+                         ("flip", [13, 27, 200, 120]))
+
     def test_a_lossy_recording_is_told_native_or_scaled(self):
         large = self.rendered("scene.json", 400, 240, "--size", "400x240")
         for frames, native in (large, True), (resized(self.frames, 400, 240), False):
@@ -111,6 +124,17 @@ class BetweenTicks(TitleTest):
         self.play([elements()[0], spin], "scene.json", length=30)
         times = np.arange(29) + np.random.default_rng(1).uniform(0, 0.8, 29)
         self.verify([self.rendered("scene.json", WIDTH, HEIGHT, "-t", f"{t:.6f}")[0] for t in times])
+
+    def test_close_curves_are_told_apart_between_ticks(self):
+        for curve in "quadratic-in", "sine-in":
+            port = elements()
+            for element in port:
+                for key in element["keys"]:
+                    key["curve"] = curve
+            self.play(port)
+            frames = [self.rendered("port.json", WIDTH, HEIGHT, "-t", f"{t:.1f}")[0]
+                      for t in np.arange(7.2, LENGTH, 2.4)]
+            self.assertIn(curve, self.verify(frames, "--rate", 25, code=1)["causes"][0]["sentence"])
 
 
 class Rivals(TitleTest):

@@ -14,12 +14,13 @@ typedef struct slips {
     double count, size_bits;
 } slips;
 
-/* The fewest times that a clock of this speed must be set to give every change. */
-static slips slips_at(const change *changes, size_t count, double speed) {
+/* The fewest times that a clock of this speed must be set to give every change. A picture may be shown for
+ * `lag` ticks after its own. */
+static slips slips_at(const change *changes, size_t count, double speed, double lag) {
     slips found = {0};
     double low = -INFINITY, high = INFINITY;
     for (const change *c = changes; c < changes + count; c++) {
-        const double from = c->low - speed * c->elapsed, to = c->high - speed * c->elapsed;
+        const double from = c->low - speed * c->elapsed, to = c->high + lag - speed * c->elapsed;
         const double gap = fmax(from - high, low - to);
         if (gap > -1e-6) {
             found.count++;
@@ -37,7 +38,7 @@ static double bits_of(slips s, double places) {
     return s.count > 0 ? s.count * (log2(fmax(places / s.count, 1)) + 2) + s.size_bits : 0;
 }
 
-blitref_cadence blitref_find_cadence(const blitref_timed_frames *track, double end) {
+blitref_cadence blitref_find_cadence(const blitref_timed_frames *track, double end, double unit) {
     change changes[MOST_CHANGES];
     size_t count = 0;
     double places = 0;
@@ -55,7 +56,7 @@ blitref_cadence blitref_find_cadence(const blitref_timed_frames *track, double e
     const double span = count ? changes[count - 1].elapsed - changes->elapsed : 0;
     if (span <= 0)
         return best;
-    const slips plain = slips_at(changes, count, 1);
+    const slips plain = slips_at(changes, count, 1, 0);
     double gain = 0;
     for (size_t i = 1; i < count; i++)
         gain += changes[i].low - changes[i - 1].low - (changes[i].elapsed - changes[i - 1].elapsed);
@@ -64,7 +65,8 @@ blitref_cadence blitref_find_cadence(const blitref_timed_frames *track, double e
     double plateau = 1;
     for (int32_t i = 1; i <= steps && plain.count > 0; i++) {
         const double speed = 1 + 2 * gain / span * i / steps;
-        const slips left = slips_at(changes, count, speed);
+        /* A port may step once for each frame, and not for each tick. */
+        const slips left = slips_at(changes, count, speed, unit - 1);
         /* A cadence is fixed by where its first and its last slip fall, each within one period. */
         const double price = 2 * log2(fmax(places / plain.count, 2));
         const double bits = bits_of(plain, places) - bits_of(left, places) - price;

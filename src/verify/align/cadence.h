@@ -11,7 +11,8 @@ typedef struct blitref_cadence {
     bool straight; /* next to no slip is left */
 } blitref_cadence;
 
-/* The best speed by the frames that are marked as changed and lie before tick `end`, or one of no bits. */
-blitref_cadence blitref_find_cadence(const blitref_timed_frames *track, double end);
+/* The best speed by the frames that are marked as changed and lie before tick `end`, or one of no bits.
+ * `unit` is the ticks from one frame to the next, and at least one. */
+blitref_cadence blitref_find_cadence(const blitref_timed_frames *track, double end, double unit);
 
 #endif

@@ -244,11 +244,12 @@ static void measure_drift(const reader *r, int64_t first_change) {
         note_fault(r, BLITREF_SLIP_DRIFT, from, to, slip_between(r, from, to));
 }
 
-static void measure_speed(const reader *r) {
+/* The changes of a port that steps are few and vague, and fit a speed that is a little off by chance. */
+static void judge_speed(const reader *r, blitref_cadence cadence) {
     blitref_timing *timing = &r->reading->timing;
-    const blitref_cadence cadence = blitref_find_cadence(r->track, r->last_tick);
     const double speed = round(cadence.speed * 1000) / 1000;
-    r->reading->wrong_speed = cadence.bits >= BLITREF_SURE_BITS && fabs(speed - 1) >= BLITREF_RATE_PLAY;
+    const double play = r->reading->lacks_states ? BLITREF_DRIFT_SHARE : BLITREF_RATE_PLAY;
+    r->reading->wrong_speed = cadence.bits >= BLITREF_SURE_BITS && fabs(speed - 1) >= play;
     r->reading->straight = r->reading->wrong_speed && cadence.straight;
     timing->speed = r->reading->wrong_speed ? speed : 1;
     timing->possible_speed = !r->reading->wrong_speed && cadence.bits >= BLITREF_SUSPECT_BITS ? speed : 0;
@@ -264,20 +265,23 @@ static void measure_speed(const reader *r) {
 /* Under a loss a frame fits several ticks, and a path slips only when it must. So states are counted where
  * no one tick fits them all, and held against the number that frames so vague would give in a right port.
  * One long stall lacks states too, but is no stepping. The last step of each ramp may be cut short, so a port
- * at half the rate gets the benefit of that. */
-static void count_states(const reader *r) {
+ * at half the rate gets the benefit of that. A long slow change shows no steps and would outweigh those of a
+ * quick one, so the frames that are sharp, and fit no neighbour's tick, can be counted alone. */
+static void count_states(const reader *r, double speed, bool sharp_only) {
     blitref_timing_reading *reading = r->reading;
     double earliest_end = -INFINITY, expected = 0, longest_stall = 0, before_stall = 0;
-    int64_t holds = 0;
+    int64_t holds = 0, states = 0;
     for (int64_t i = reading->judged.first, anchor = i; i <= reading->judged.last; i++) {
         const blitref_recorded_frame *frame = &r->frames[i];
         if (frame->t < 0 || (i > reading->judged.first && shows_the_end(r, i - 1)))
             continue;
         const bool distinct =
             frame->t - frame->earlier > earliest_end || (frame->changed && frame->t < frame[-1].t);
-        reading->distinct_states += distinct;
+        const double vagueness = fmax(ceil((frame->earlier + frame->later + 1) / r->turn - 0.1), 1);
+        const bool counts = !sharp_only || vagueness == 1;
+        states += counts && distinct;
         earliest_end = fmin(distinct ? INFINITY : earliest_end, frame->t + frame->later);
-        expected += 1 / fmax(ceil((frame->earlier + frame->later + 1) / r->turn - 0.1), 1);
+        expected += counts / vagueness;
         const blitref_run run = blitref_run_of(r->ticks, picture_of(r, i));
         holds += frame->changed && (double)(run.last - run.first) >= SHORTEST_HOLD * reading->unit;
         anchor = frame->repeated ? anchor : i;
@@ -285,9 +289,11 @@ static void count_states(const reader *r) {
         if (-slip_between(r, anchor, i) >= r->hiccup)
             longest_stall = fmax(longest_stall, expected - before_stall);
     }
+    if (sharp_only && (expected - longest_stall) * r->turn < r->hiccup)
+        return;
+    reading->distinct_states = states;
     reading->expected_states = llround(expected);
-    reading->lacks_states = (double)(2 * reading->distinct_states + holds) <
-                            round(expected - longest_stall) * fmin(reading->timing.speed, 1);
+    reading->lacks_states = (double)(2 * states + holds) < round(expected - longest_stall) * fmin(speed, 1);
 }
 
 blitref_status blitref_read_timing(blitref_tick_cache *ticks, const blitref_timed_frames *track,
@@ -301,8 +307,12 @@ blitref_status blitref_read_timing(blitref_tick_cache *ticks, const blitref_time
     excuse_strays(&r);
     reading->strained = is_strained(&r);
     mark_frames(&r);
-    measure_speed(&r);
-    count_states(&r);
+    const blitref_cadence cadence = blitref_find_cadence(track, r.last_tick, reading->unit);
+    const double speed = cadence.bits >= BLITREF_SURE_BITS ? cadence.speed : 1;
+    count_states(&r, speed, false);
+    if (!reading->lacks_states)
+        count_states(&r, speed, true);
+    judge_speed(&r, cadence);
 
     const blitref_frame_span judged = reading->judged;
     int64_t first_change = -1;

@@ -341,7 +341,13 @@ static blitref_status run(search *s, blitref_framing *framing, blitref_error *er
         s->desc->noise ? misfit_of(BLITREF_SAME_GEOMETRY) : misfit_of(1) / BLITREF_CLEARLY_BETTER;
     if (judged && (blitref_box_empty(s->best.box) || s->best.misfit > enough || s->best.loose))
         BLITREF_TRY(try_other_places(s, err));
-    /* A port can be too wrong to resemble the reference, as when it is upside down. */
+    /* OpenGL counts rows from the bottom, so many a port's first screen is upside down. */
+    if (judged && blitref_box_empty(s->best.box) && blitref_box_empty(s->framed)) {
+        s->sampled.upside_down = true;
+        s->listed = 0;
+        BLITREF_TRY(try_other_places(s, err));
+    }
+    /* A port can be too wrong to resemble the reference at all. */
     const blitref_box box = blitref_box_empty(s->best.box) ? s->framed : s->best.box;
     if (blitref_box_empty(box))
         return refuse(s, err);

@@ -34,6 +34,9 @@ static const char opening_hidden[] = "Its first frames show something else while
 static const char end_unseen[] = "Its last frame repeats the one before, where the scene's last picture was "
                                  "due. The port may never show that, or "
                                  "the recorder may have missed it; record a little longer.";
+static const char speed_in_doubt[] =
+    "It gains or loses so much time that the port may run at another speed, but it is too short to tell that "
+    "from a recorder's slips. Record for longer.";
 static const char partly_unknown[] =
     "The reference could not draw part of the screen; the caveats say what would settle it.";
 static const char silenced[] =
@@ -168,6 +171,8 @@ static const char *doubt_about(const judge *j, bool span_named) {
         return only_a_hold;
     if (2 * result->changes_covered < result->changes_declared && (!span_named || j->options->ticks.count))
         return too_little;
+    if (result->timing.possible_speed > 0 && fabs(result->timing.possible_speed - 1) >= BLITREF_DRIFT_SHARE)
+        return speed_in_doubt;
     if (j->reading.misses_the_end)
         return end_unseen;
     return !span_named && hides_the_opening(j) ? opening_hidden : NULL;

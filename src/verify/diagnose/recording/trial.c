@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+enum { ROUGH_SHARE = 4 }; /* of a tick */
+
 static bool track_frame(const blitref_first_pass *pass, blitref_tracker *tracker, blitref_kept_frame *frame) {
     blitref_tick_cache *ticks = pass->ticks;
     if (ticks->status == BLITREF_OK)
@@ -68,6 +70,29 @@ blitref_recording_trial blitref_try_on_wrong_frames(const blitref_first_pass *pa
     return (blitref_recording_trial){passes};
 }
 
+/* By the frames' times, or by their timestamps, since a mistake may have dragged the times onto ticks. */
+static bool may_draw_between_ticks(const blitref_timed_frames *track) {
+    for (int64_t i = 0; i < track->count; i++)
+        if ((!track->frames[i].outside && !track->frames[i].wrong &&
+             track->frames[i].t != floor(track->frames[i].t)) ||
+            fabs(remainder(blitref_elapsed(track, i), 1)) > 1.0 / ROUGH_SHARE)
+            return true;
+    return false;
+}
+
+/* Of the last frame. At whole ticks alone, a port that draws between them fits the true law no better than
+ * another. */
+static double rough_misfit(blitref_tracker *tracker, bool between_ticks) {
+    blitref_picture_search *search = &tracker->search;
+    const int64_t at_tick = blitref_search_misfit(search, tracker->nearest).beyond;
+    if (!between_ticks || at_tick <= blitref_strays_allowed(&search->frame->measured))
+        return (double)at_tick;
+    const double t = blitref_search_between_ticks(search, tracker->shown, ROUGH_SHARE, false);
+    return (double)blitref_misfit_of(&search->frame->measured, blitref_time_thumbnail(search->ticks, t),
+                                     at_tick)
+        .beyond;
+}
+
 double blitref_rate_cause(const blitref_first_pass *pass, const blitref_frame_list *frames,
                           const blitref_cause *cause, double *plain, double limit) {
     blitref_tick_cache *ticks = pass->ticks;
@@ -76,10 +101,11 @@ double blitref_rate_cause(const blitref_first_pass *pass, const blitref_frame_li
     blitref_tick_cache_assume(ticks, cause, cause != NULL);
     blitref_tracker tracker;
     ticks->status = blitref_tracker_create(&tracker, ticks, BLITREF_TRACK_ROUGHLY);
+    const bool between_ticks = may_draw_between_ticks(pass->track);
     double misfits = 0, total = 0;
     for (size_t i = 0; i < frames->count && total < limit && track_frame(pass, &tracker, frames->items[i]);
          i++) {
-        const double own = (double)blitref_search_misfit(&tracker.search, tracker.nearest).beyond;
+        const double own = rough_misfit(&tracker, between_ticks);
         plain[i] = cause ? plain[i] : own;
         misfits +=
             own / (own + plain[i] + 1 + (double)blitref_strays_allowed(&tracker.search.frame->measured));

@@ -100,7 +100,7 @@ def run_case(options: argparse.Namespace, art: list[Path], port: Port, number: i
     def same(element: Document, placed: Document) -> bool:
         key = element.get("keys", [{"x": 0, "y": 0}])[0]
         width = placed["box"][2] if (key.get("scale", [1])[0] < 0) != (placed["scale"][0] < 0) else 0
-        return bool(element["sprite"] == placed["sprite"].removesuffix("-keyed")
+        return bool(element["sprite"] == (placed["sprite"] or "").removesuffix("-keyed")
                     and abs(key["x"] - placed["x"]) <= width + 1 and abs(key["y"] - placed["y"]) <= 1)
 
     given = [element for element in scene["elements"] if element["sprite"] != withheld]

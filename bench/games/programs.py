@@ -11,6 +11,7 @@ class Program:
     api: str = "gl"
     environment: tuple[str, ...] = ()
     files: dict[str, str] = field(default_factory=dict)  # in its home folder
+    key: str = ""  # to press after those seconds
 
     @property
     def name(self) -> str:

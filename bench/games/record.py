@@ -91,6 +91,9 @@ def record(program: Program, folder: Path) -> bool:
         try:
             if wait_for_picture(game, env):
                 time.sleep(program.seconds)
+                if program.key:
+                    subprocess.run(["xdotool", "key", program.key], env=env, capture_output=True)
+                    time.sleep(1)
                 shot = screenshot(env)
         finally:
             # The tracer writes out what it holds when the program is asked to end.

@@ -65,15 +65,22 @@ class Locate(CommandTest):
         self.assertEqual((self.dir / "out/again.json").read_text(), (self.dir / "out/found.json").read_text())
 
     def test_a_sprite_that_is_not_there_is_not_placed(self):
-        flat = {"name": "bar", "fill": [160, 20], "keys": [{"t": 0, "y": 100, "tint": "#000000"}]}
+        flat = {"name": "plate", "fill": [130, 20], "keys": [{"t": 0, "y": 100, "tint": "#000000"}]}
         self.shoot(draw("sky", 0, 0), draw("coin", 20, 14), draw("gem", 100, 30), flat)
         (self.dir / "art/gem.png").unlink()
         result = self.json("locate", "shot.png", "art", code=1)
         self.assertEqual(self.placed(result), [("coin", 20, 14), ("sky", 0, 0)])
         self.assertEqual([region["box"] for region in result["regions"]],
-                         [[0, 100, 160, 20], [101, 31, 30, 30]])
+                         [[0, 100, 130, 20], [101, 31, 30, 30]])
         self.assertEqual([caveat["name"] for caveat in result["caveats"]], ["covered"])
         self.assertIn("30x30 at 101,31", self.blitref("locate", "shot.png", "art", code=1).stdout)
+
+    def test_a_plain_bar_across_the_screen_is_a_fill(self):
+        bar = {"name": "bar", "fill": [160, 40], "keys": [{"t": 0, "y": 70, "tint": "#102030"}]}
+        self.shoot(draw("sky", 0, 0), bar, draw("coin", 20, 74))
+        self.blitref("locate", "shot.png", "art", "-o", "found.json")
+        _, found, coin = json.loads((self.dir / "found.json").read_text())["elements"]
+        self.assertEqual((found["fill"], found["keys"][0]["y"], coin["sprite"]), ([160, 40], 70, "coin"))
 
     def test_a_look_alike_is_contradicted_where_the_screenshot_lacks_its_edges(self):
         button = np.full((30, 80, 4), (40, 90, 160, 255), np.uint8)
@@ -84,6 +91,15 @@ class Locate(CommandTest):
         button[10:20, 20:60:4] = 255
         self.write_picture("art/labelled.png", button)
         self.assertEqual(self.placed(self.json("locate", "shot.png", "art", code=1)), [("sky", 0, 0)])
+
+    def test_a_flat_sprite_keeps_a_plain_scale_and_a_hidden_edge_is_a_caveat(self):
+        self.write_picture("art/plate.png", np.full((22, 85, 3), [160, 90, 170]))
+        self.shoot(draw("sky", 0, 0), draw("plate", 113, 90))
+        result = self.json("locate", "shot.png", "art")
+        self.assertIn(("plate", 113, 90, [1, 1]), self.placed(result, "scale"))
+        self.shoot(draw("sky", 0, 0), draw("plate", 60, 60, scale=1.5))
+        result = self.json("locate", "shot.png", "art")
+        self.assertIn("extent", [caveat["name"] for caveat in result["caveats"]])
 
     def test_what_black_hides_is_a_caveat(self):
         self.shoot(draw("gem", 100, 30, "add", alpha=128))

@@ -8,20 +8,31 @@
 
 enum { PIECE = 8 }; /* pixels along an edge that are judged together */
 
-blitref_status blitref_summed_area_create(blitref_summed_area *table, const blitref_image *image,
+blitref_status blitref_summed_area_create(int32_t width, int32_t height, blitref_summed_area *table,
                                           blitref_error *err) {
-    const size_t pitch = (size_t)image->width + 1;
-    *table = (blitref_summed_area){image->width, image->height,
-                                   calloc(pitch * ((size_t)image->height + 1), sizeof *table->sums)};
-    if (!table->sums)
-        return blitref_fail_memory(err);
+    *table = (blitref_summed_area){width, height,
+                                   calloc((size_t)(width + 1) * (size_t)(height + 1), sizeof *table->sums)};
+    return table->sums ? BLITREF_OK : blitref_fail_memory(err);
+}
+
+void blitref_summed_area_add_row(const blitref_summed_area *table, int32_t y) {
+    const int32_t width = table->width;
+    uint32_t *row = blitref_summed_area_row(table, y), sum = 0;
+    const uint32_t *above = row - (width + 1);
+    for (int32_t x = 0; x < width; x++) {
+        sum += row[x];
+        row[x] = above[x] + sum;
+    }
+}
+
+blitref_status blitref_summed_brightness(blitref_summed_area *table, const blitref_image *image,
+                                         blitref_error *err) {
+    BLITREF_TRY(blitref_summed_area_create(image->width, image->height, table, err));
     for (int32_t y = 0; y < image->height; y++) {
-        const uint32_t *above = table->sums + (size_t)y * pitch + 1;
-        uint32_t *row = table->sums + ((size_t)y + 1) * pitch + 1, sum = 0;
-        for (int32_t x = 0; x < image->width; x++) {
-            sum += (uint32_t)blitref_brightness(blitref_image_read(image, x, y));
-            row[x] = above[x] + sum;
-        }
+        uint32_t *row = blitref_summed_area_row(table, y);
+        for (int32_t x = 0; x < image->width; x++)
+            row[x] = (uint32_t)blitref_brightness(blitref_image_read(image, x, y));
+        blitref_summed_area_add_row(table, y);
     }
     return BLITREF_OK;
 }

@@ -332,7 +332,7 @@ static blitref_status run(search *s, blitref_framing *framing, blitref_error *er
         return refuse(s, err);
     const bool judged = s->sampled.references->count > 0;
     if (judged) {
-        BLITREF_TRY(blitref_summed_area_create(&s->table, &s->desc->picture->image, err));
+        BLITREF_TRY(blitref_summed_brightness(&s->table, &s->desc->picture->image, err));
         blitref_sample_cells(&s->sampled, BLITREF_MAX_SAMPLED_CELLS, false);
     }
     try_usual_places(s);

@@ -14,7 +14,7 @@ static const double least_cosine = 0.35, least_deviations = 3.6, least_strength 
 static const double least_consistent = 0.25, gain_doubt = 0.3, least_outline_cosine = 0.6;
 
 typedef struct alignment {
-    const blitref_area_table *signal;
+    const blitref_summed_area *signal;
     const blitref_sprite_points *sprite;
     const blitref_sprite_point *points[MOST_POINTS];
     int32_t count;
@@ -58,7 +58,7 @@ static void choose_points(alignment *a, const blitref_remainder *remainder, cons
             (int32_t)floor(along(&match->extent, 1, (double)p->v / a->sprite->height) + 0.5) - reach_y,
             2 * reach_x, 2 * reach_y};
         if (blitref_box_contains(screen, window) &&
-            blitref_table_sum(&remainder->wrong, window) >= blitref_fewest_wrong(4.0 * reach_x * reach_y))
+            blitref_box_sum(&remainder->wrong, window) >= blitref_fewest_wrong(4.0 * reach_x * reach_y))
             live[count++] = p;
     }
     const int32_t among = blitref_min(count, blitref_max(MOST_POINTS, count / 2));

@@ -159,6 +159,18 @@ static bool is_followed(const blitref_scene *scene, uint32_t id) {
     return false;
 }
 
+static void add_bar(amendment *a, size_t depth, json_t *list, json_t *depths) {
+    const blitref_instance *bar = &a->search->composite.items[depth];
+    char *name = blitref_unique_name(a->taken, "bar");
+    json_t *element = json_pack("{ss s[ii] s[{si si si so}]}", "name", name, "fill", bar->box.width,
+                                bar->box.height, "keys", "t", 0, "x", bar->box.x, "y", bar->box.y, "tint",
+                                blitref_rgb_json(bar->quad.color));
+    insert_by_depth(a, list, depths, element, depth + 1);
+    note(a, BLITREF_CORRECTION_ADDED, name, NULL, NULL);
+    json_decref(element);
+    free(name);
+}
+
 static void add_instance(amendment *a, size_t depth, json_t *list, json_t *depths) {
     const blitref_instance instance = a->search->composite.items[depth],
                            plain = blitref_instance_of(a->search->scene, instance.sprite);
@@ -207,7 +219,7 @@ static size_t amend_list(amendment *a, json_t *owner, const char *field, uint32_
     }
     for (size_t depth = 0; top && depth < a->search->composite.count; depth++)
         if (!a->search->composite.items[depth].element)
-            add_instance(a, depth, list, depths);
+            (a->search->composite.items[depth].sprite ? add_instance : add_bar)(a, depth, list, depths);
     json_decref(depths);
     a->failed |= json_object_set_new(owner, field, list) != 0;
     return lowest;

@@ -86,11 +86,32 @@ static json_t *doubt_sprite(json_t *doubts, const blitref_sprite_search *search,
     return doubts;
 }
 
+/* A flat sprite could reach further where it is covered or leaves the screen. */
+static json_t *doubt_extent(json_t *doubts, const blitref_instance_fit *fit) {
+    const blitref_instance *own = &fit->best.instance;
+    if (!blitref_instance_upright(own) ||
+        (fabs(own->quad.transform.xx) == 1 && fabs(own->quad.transform.yy) == 1))
+        return doubts;
+    const blitref_sprite_extent extent = blitref_instance_extent(own);
+    for (int32_t move = BLITREF_UNIFORM_MOVES; move < BLITREF_MOVES; move++) {
+        blitref_insertion other = fit->best;
+        const blitref_sprite_extent moved = blitref_sprite_extent_moved(&extent, move, 2);
+        blitref_instance_place(&other.instance, &moved);
+        const blitref_instance_fit wider = blitref_instance_fit_start(fit->composite, &fit->best, 3);
+        if (does_as_well(&wider, &other))
+            return add_doubt(doubts, "extent",
+                             blitref_format("One of its edges does not show, so its place and its scale "
+                                            "could be a little different."));
+    }
+    return doubts;
+}
+
 json_t *blitref_instance_doubts(blitref_sprite_search *search, size_t depth) {
     blitref_composite *composite = &search->composite;
     const blitref_insertion own = {blitref_composite_take(composite, depth), depth};
     const blitref_instance_fit fit = blitref_instance_fit_start(composite, &own, 0);
     json_t *doubts = doubt_sprite(doubt_color(doubt_blend(json_array(), &fit), &fit), search, &fit);
+    doubts = doubt_extent(doubts, &fit);
     const blitref_support support = blitref_support_measure(composite, &own);
     if (support.right < (1 - slightly_wrong) * support.shown)
         doubts =

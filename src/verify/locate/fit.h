@@ -31,6 +31,9 @@ void blitref_polish_color(blitref_instance_fit *fit);
 void blitref_snap_pose(blitref_instance_fit *fit, double reach);
 /* Moves it, and with `resize` its edges too, by `step` pixels and then by ever less, down to `finest`. */
 void blitref_polish_pose(blitref_instance_fit *fit, double step, double finest, bool resize);
+/* A flat sprite fits at many scales. Takes its own size, or else one scale both ways, if that does as well.
+ */
+void blitref_prefer_plain_scale(blitref_instance_fit *fit);
 void blitref_fit_filter(blitref_instance_fit *fit);
 void blitref_fit_mirroring(blitref_instance_fit *fit);
 

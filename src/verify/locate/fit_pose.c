@@ -88,9 +88,7 @@ void blitref_snap_pose(blitref_instance_fit *fit, double reach) {
     }
 }
 
-void blitref_polish_pose(blitref_instance_fit *fit, double step, double finest, bool resize) {
-    const int32_t moves =
-        resize && blitref_instance_upright(&fit->best.instance) ? BLITREF_MOVES : BLITREF_SHIFTS;
+static void polish(blitref_instance_fit *fit, double step, double finest, int32_t moves) {
     for (int32_t halvings = 0; ldexp(step, -halvings) >= finest && fit->cost > 0; halvings++) {
         const double by = ldexp(step, -halvings);
         if (by < 0.2 && blitref_instance_on_grid(&fit->best.instance))
@@ -107,6 +105,51 @@ void blitref_polish_pose(blitref_instance_fit *fit, double step, double finest, 
             }
         }
         blitref_fit_filter(fit);
+    }
+}
+
+void blitref_polish_pose(blitref_instance_fit *fit, double step, double finest, bool resize) {
+    polish(fit, step, finest,
+           resize && blitref_instance_upright(&fit->best.instance) ? BLITREF_MOVES : BLITREF_SHIFTS);
+}
+
+/* Bit 0 of `corner` keeps the last edge across and not the first, and bit 1 the same down. */
+static blitref_insertion rescaled(blitref_insertion trial, double scale, int32_t corner) {
+    blitref_sprite_extent extent = blitref_instance_extent(&trial.instance);
+    for (int32_t axis = 0; axis < 2; axis++) {
+        const double length =
+            copysign(scale * trial.instance.size[axis], extent.last[axis] - extent.first[axis]);
+        /* An edge that lies halfway between two pixels covers the first. */
+        extent.first[axis] =
+            ceil((corner >> axis & 1 ? extent.last[axis] - length : extent.first[axis]) - 0.5);
+        extent.last[axis] = extent.first[axis] + length;
+    }
+    blitref_instance_place(&trial.instance, &extent);
+    return trial;
+}
+
+void blitref_prefer_plain_scale(blitref_instance_fit *fit) {
+    blitref_composite *composite = fit->composite;
+    const blitref_insertion start = fit->best;
+    const double across = fabs(start.instance.quad.transform.xx),
+                 down = fabs(start.instance.quad.transform.yy);
+    if (!blitref_instance_upright(&start.instance) || (across == 1 && down == 1))
+        return;
+    const double scales[] = {1, across, down};
+    for (size_t i = 0; i < (across == down ? 4 : 4 * BLITREF_COUNT(scales)); i++) {
+        const blitref_insertion trial = rescaled(start, scales[i / 4], (int32_t)(i % 4));
+        const blitref_box box =
+            blitref_box_union(fit->sampling.box, blitref_composite_box(composite, &trial.instance.quad, 2));
+        blitref_instance_fit own = {composite, blitref_sampling_of(box, false), start}, other = own;
+        own.cost = blitref_composite_cost(composite, &start, &own.sampling);
+        other.best = trial;
+        other.cost = blitref_composite_cost(composite, &trial, &own.sampling);
+        if (i >= 4)
+            polish(&other, 0.5, 0.25, BLITREF_UNIFORM_MOVES);
+        if (blitref_instance_fit_offer(&own, &other.best, true)) {
+            *fit = own;
+            return;
+        }
     }
 }
 

@@ -15,56 +15,48 @@ static const double likely_backdrop = 96, backdrop_doubt = 60;
 /* A weaker gradient could be rounding. */
 static const double least_strength = 1.5;
 
-blitref_status blitref_area_table_create(int32_t width, int32_t height, blitref_area_table *table,
-                                         blitref_error *err) {
-    *table = (blitref_area_table){calloc((size_t)(width + 1) * (size_t)(height + 1), sizeof(double)), width,
-                                  height};
-    return table->sums ? BLITREF_OK : blitref_fail_memory(err);
-}
-
-void blitref_area_table_sum_row(const blitref_area_table *table, int32_t y) {
-    double *row = blitref_area_table_row(table, y), sum = 0;
-    const double *above = row - (table->width + 1);
-    for (int32_t x = 0; x < table->width; x++) {
-        sum += row[x];
-        row[x] = above[x] + sum;
-    }
-}
-
+/* Between two columns or rows of a table, with the weight of each. */
 typedef struct place {
-    int32_t whole;
-    double fraction;
+    ptrdiff_t offset;
+    uint32_t first, second;
 } place;
 
-static inline place place_within(double at, int32_t size) {
-    at = at < 0 ? 0 : at > size ? size : at;
-    const int32_t whole = blitref_min((int32_t)at, size - 1);
-    return (place){whole, at - whole};
+static inline place place_within(double at, int32_t size, int32_t bits, ptrdiff_t pitch) {
+    const double end = size << bits, scaled = at * (1 << bits) + 0.5;
+    const int32_t fixed = (int32_t)(scaled < 0 ? 0 : scaled > end ? end : scaled);
+    const int32_t whole = blitref_min(fixed >> bits, size - 1), fraction = fixed - (whole << bits);
+    return (place){whole * pitch, (uint32_t)((1 << bits) - fraction), (uint32_t)fraction};
 }
 
-static inline double sum_up_to(const blitref_area_table *table, place x, place y) {
-    const double *above = table->sums + (size_t)y.whole * (size_t)(table->width + 1) + x.whole;
-    const double *below = above + table->width + 1;
-    const double upper = above[0] + (above[1] - above[0]) * x.fraction;
-    return upper + (below[0] + (below[1] - below[0]) * x.fraction - upper) * y.fraction;
+static inline uint32_t sum_up_to(const blitref_summed_area *table, place x, place y) {
+    const uint32_t *above = table->sums + y.offset + x.offset, *below = above + table->width + 1;
+    return (above[0] * x.first + above[1] * x.second) * y.first +
+           (below[0] * x.first + below[1] * x.second) * y.second;
 }
 
-blitref_edge_slope blitref_gradient_at(const blitref_area_table *table, double x, double y, double reach_x,
+/* The sums wrap around. Places have so few bits of fraction that the gradient itself does not. */
+blitref_edge_slope blitref_gradient_at(const blitref_summed_area *table, double x, double y, double reach_x,
                                        double reach_y) {
-    const place left = place_within(x - reach_x, table->width), middle = place_within(x, table->width),
-                right = place_within(x + reach_x, table->width);
-    const place top = place_within(y - reach_y, table->height), center = place_within(y, table->height),
-                bottom = place_within(y + reach_y, table->height);
-    const double a = sum_up_to(table, left, top), b = sum_up_to(table, right, top),
-                 c = sum_up_to(table, left, bottom), d = sum_up_to(table, right, bottom);
-    const double share = 0.5 / (reach_x * reach_y);
+    const uint32_t reach = (uint32_t)(reach_x > reach_y ? reach_x : reach_y) | 1;
+    const int32_t bits = blitref_max(__builtin_clz(reach) - 23, 0), width = table->width,
+                  height = table->height;
+    const place left = place_within(x - reach_x, width, bits, 1), middle = place_within(x, width, bits, 1),
+                right = place_within(x + reach_x, width, bits, 1);
+    const place top = place_within(y - reach_y, height, bits, width + 1),
+                center = place_within(y, height, bits, width + 1),
+                bottom = place_within(y + reach_y, height, bits, width + 1);
+    const uint32_t a = sum_up_to(table, left, top), b = sum_up_to(table, right, top),
+                   c = sum_up_to(table, left, bottom), d = sum_up_to(table, right, bottom);
+    const double share = 0.5 / (reach_x * reach_y * (BLITREF_QUARTERS << 2 * bits));
     return (blitref_edge_slope){
-        (d - b + c - a - 2 * (sum_up_to(table, middle, bottom) - sum_up_to(table, middle, top))) * share,
-        (d - c + b - a - 2 * (sum_up_to(table, right, center) - sum_up_to(table, left, center))) * share};
+        (int32_t)(d - b + c - a - 2 * (sum_up_to(table, middle, bottom) - sum_up_to(table, middle, top))) *
+            share,
+        (int32_t)(d - c + b - a - 2 * (sum_up_to(table, right, center) - sum_up_to(table, left, center))) *
+            share};
 }
 
 typedef struct sprite_tables {
-    blitref_area_table brightness, alpha; /* the brightness is multiplied by alpha */
+    blitref_summed_area brightness, alpha; /* the brightness is multiplied by alpha */
 } sprite_tables;
 
 /* Drawing the sprite on black and on white leaves its key and its palette to the renderer. */
@@ -76,26 +68,27 @@ static blitref_status fill_tables(const blitref_texture *texture, const sprite_t
     BLITREF_TRY(blitref_draw(&list, image, &options, err));
     for (int32_t y = 0; y < image->height; y++)
         for (int32_t x = 0; x < image->width; x++)
-            blitref_area_table_row(&tables->brightness, y)[x] =
-                blitref_rgb_luma(blitref_image_at(image, x, y));
+            blitref_summed_area_row(&tables->brightness, y)[x] =
+                blitref_luma_quarters(blitref_image_at(image, x, y));
     list.background = quad.color;
     BLITREF_TRY(blitref_draw(&list, image, &options, err));
     for (int32_t y = 0; y < image->height; y++) {
-        const double *on_black = blitref_area_table_row(&tables->brightness, y);
-        double *alpha = blitref_area_table_row(&tables->alpha, y);
+        const uint32_t *on_black = blitref_summed_area_row(&tables->brightness, y);
+        uint32_t *alpha = blitref_summed_area_row(&tables->alpha, y);
         for (int32_t x = 0; x < image->width; x++)
-            alpha[x] = 255 + on_black[x] - blitref_rgb_luma(blitref_image_at(image, x, y));
-        blitref_area_table_sum_row(&tables->brightness, y);
-        blitref_area_table_sum_row(&tables->alpha, y);
+            alpha[x] =
+                255 * BLITREF_QUARTERS + on_black[x] - blitref_luma_quarters(blitref_image_at(image, x, y));
+        blitref_summed_area_add_row(&tables->brightness, y);
+        blitref_summed_area_add_row(&tables->alpha, y);
     }
     return BLITREF_OK;
 }
 
-static blitref_box visible_box(const blitref_area_table *alpha) {
+static blitref_box visible_box(const blitref_summed_area *alpha) {
     blitref_box box = {0};
     for (int32_t y = 0; y < alpha->height; y++)
         for (int32_t x = 0; x < alpha->width; x++)
-            if (blitref_table_sum(alpha, (blitref_box){x, y, 1, 1}) >= NEARLY_CLEAR)
+            if (blitref_box_sum(alpha, (blitref_box){x, y, 1, 1}) >= NEARLY_CLEAR * BLITREF_QUARTERS)
                 box = blitref_box_union(box, (blitref_box){x, y, 1, 1});
     return box;
 }
@@ -176,9 +169,9 @@ blitref_status blitref_sprite_points_find(const blitref_texture *texture, blitre
     blitref_image image = {0};
     blitref_status status = blitref_image_create(width, height, BLITREF_RGBA, &image, err);
     if (status == BLITREF_OK)
-        status = blitref_area_table_create(width, height, &tables.brightness, err);
+        status = blitref_summed_area_create(width, height, &tables.brightness, err);
     if (status == BLITREF_OK)
-        status = blitref_area_table_create(width, height, &tables.alpha, err);
+        status = blitref_summed_area_create(width, height, &tables.alpha, err);
     if (status == BLITREF_OK)
         status = fill_tables(texture, &tables, &image, err);
     if (status == BLITREF_OK)

@@ -3,30 +3,10 @@
 #define BLITREF_VERIFY_LOCATE_GRADIENTS_H
 
 #include "verify/compare/scope.h"
+#include "verify/framing/summed_area.h"
 
-/* sums[y * (width + 1) + x] is the sum of all values above row y and left of column x. */
-typedef struct blitref_area_table {
-    double *sums;
-    int32_t width, height;
-} blitref_area_table;
-
-/* The caller frees `sums`. */
-blitref_status blitref_area_table_create(int32_t width, int32_t height, blitref_area_table *table,
-                                         blitref_error *err);
-
-/* Rows are put in from the top: write a row's values here, then call blitref_area_table_sum_row. */
-static inline double *blitref_area_table_row(const blitref_area_table *table, int32_t y) {
-    return table->sums + (size_t)(y + 1) * (size_t)(table->width + 1) + 1;
-}
-void blitref_area_table_sum_row(const blitref_area_table *table, int32_t y);
-
-/* The box may leave the table. */
-static inline double blitref_table_sum(const blitref_area_table *table, blitref_box box) {
-    box = blitref_box_intersect(box, (blitref_box){0, 0, table->width, table->height});
-    const double *top = table->sums + (size_t)box.y * (size_t)(table->width + 1) + box.x;
-    const double *bottom = top + (size_t)box.height * (size_t)(table->width + 1);
-    return bottom[box.width] - bottom[0] - top[box.width] + top[0];
-}
+/* The tables that gradients are read from hold quarters of a level, which may be negative. */
+enum { BLITREF_QUARTERS = 4 };
 
 typedef struct blitref_edge_slope {
     double x, y;
@@ -34,7 +14,7 @@ typedef struct blitref_edge_slope {
 
 /* A window that reaches `reach_x` and `reach_y` from (x, y) is halved both ways. The gradient is the mean of
  * its right half less that of its left, and of its lower half less its upper. Outside the table all is 0. */
-blitref_edge_slope blitref_gradient_at(const blitref_area_table *table, double x, double y, double reach_x,
+blitref_edge_slope blitref_gradient_at(const blitref_summed_area *table, double x, double y, double reach_x,
                                        double reach_y);
 
 /* What of a sprite is looked for, and in what. */
@@ -73,8 +53,8 @@ blitref_status blitref_sprite_points_find(const blitref_texture *texture, blitre
                                           blitref_error *err);
 void blitref_sprite_points_free(blitref_sprite_points *points);
 
-static inline double blitref_rgb_luma(const uint8_t *rgb) {
-    return (rgb[0] + 2 * rgb[1] + rgb[2]) * 0.25;
+static inline uint32_t blitref_luma_quarters(const uint8_t *rgb) {
+    return (uint32_t)(rgb[0] + 2 * rgb[1] + rgb[2]);
 }
 
 #endif

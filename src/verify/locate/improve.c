@@ -205,6 +205,8 @@ static void improve(blitref_sprite_search *search, size_t depth, bool finally) {
         if (declared)
             blitref_instance_fit_offer(&fit, &now, true);
     }
+    if (!declared && (finally || !settled))
+        blitref_prefer_plain_scale(&fit);
     if (finally && !declared)
         drop_needless_key(search, &fit);
     fit.best.instance.settled_cost = fit.cost;
@@ -217,7 +219,7 @@ static void improve(blitref_sprite_search *search, size_t depth, bool finally) {
 void blitref_improve_instances(blitref_sprite_search *search, bool finally) {
     blitref_composite *composite = &search->composite;
     for (size_t i = 0; i < composite->count; i++)
-        composite->items[i].visited = false;
+        composite->items[i].visited = !composite->items[i].sprite && !composite->items[i].element; /* a bar */
     /* From the front, so that a wrong instance is gone before what it hides is judged. */
     for (size_t depth = composite->count; depth > 0 && composite->status == BLITREF_OK;) {
         if (composite->items[depth - 1].visited) {

@@ -15,9 +15,9 @@ enum { BLITREF_SCAN_CELL = 8 };
 
 /* The part of a screenshot that the scene so far does not reproduce. */
 typedef struct blitref_remainder {
-    blitref_area_table wrong;       /* 1 for each such pixel */
-    blitref_area_table wrong_cells; /* their number in each square of BLITREF_SCAN_CELL pixels */
-    blitref_area_table signals[BLITREF_SIGNALS];
+    blitref_summed_area wrong;       /* 1 for each such pixel */
+    blitref_summed_area wrong_cells; /* their number in each square of BLITREF_SCAN_CELL pixels */
+    blitref_summed_area signals[BLITREF_SIGNALS];
     blitref_sign_map maps[BLITREF_SIGNALS][BLITREF_POINT_LEVELS];
     int32_t levels;
 } blitref_remainder;
@@ -62,8 +62,8 @@ enum { BLITREF_SCAN_TILE = 32 };
 typedef struct blitref_match_scan_desc {
     const blitref_remainder *remainder;
     const blitref_sprite_points *points;
-    bool thorough;                   /* use all the points of the level */
-    const blitref_area_table *tiles; /* NULL, or 1 for each tile of the screen that is to be searched */
+    bool thorough;                    /* use all the points of the level */
+    const blitref_summed_area *tiles; /* NULL, or 1 for each tile of the screen that is to be searched */
 } blitref_match_scan_desc;
 
 /* Tries `like` at every position, and ranks the best among `matches`. */
@@ -78,9 +78,9 @@ bool blitref_match_align(const blitref_remainder *remainder, const blitref_sprit
 bool blitref_sprite_extents_near(const blitref_sprite_extent *a, const blitref_sprite_extent *b,
                                  double distance);
 
-/* The moves of a search, as steps of first[0], first[1], last[0] and last[1]. The first four keep the size.
- */
-enum { BLITREF_SHIFTS = 4, BLITREF_MOVES = 14 };
+/* The moves of a search, as steps of first[0], first[1], last[0] and last[1]. The first four keep the size,
+ * and the next two the shape. */
+enum { BLITREF_SHIFTS = 4, BLITREF_UNIFORM_MOVES = 6, BLITREF_MOVES = 14 };
 blitref_sprite_extent blitref_sprite_extent_moved(const blitref_sprite_extent *extent, int32_t move,
                                                   double step);
 

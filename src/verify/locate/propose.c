@@ -28,8 +28,8 @@ typedef struct stage_plan {
     double scales[MOST_SCALES][2]; /* those in use */
     int32_t scale_count;
     blitref_difference wrong;
-    blitref_area_table changed; /* the tiles that changed since the stage last ran */
-    blitref_proposals *found;   /* by sprite */
+    blitref_summed_area changed; /* the tiles that changed since the stage last ran */
+    blitref_proposals *found;    /* by sprite */
     int64_t *work, work_each;
 } stage_plan;
 
@@ -149,7 +149,7 @@ static blitref_status propose_neighbours(const sprite_scan *s, blitref_proposals
                                                    fabs(match.extent.last[axis] - match.extent.first[axis]));
         blitref_instance_place(&instance, &match.extent);
         const blitref_box box = blitref_composite_box(&search->composite, &instance.quad, 0);
-        if (8 * blitref_table_sum(&search->remainder.wrong, box) > (double)blitref_box_area(box))
+        if (blitref_box_sum(&search->remainder.wrong, box) > blitref_box_area(box) / 8)
             BLITREF_TRY(propose(found, &match, err));
     }
     return BLITREF_OK;
@@ -260,22 +260,22 @@ static void note_scales(stage_plan *plan) {
 /* A stage runs again after every find, and need not look twice where nothing changed. */
 static blitref_status note_changes(blitref_sprite_search *search, stage_plan *plan, blitref_error *err) {
     enum { TILE = BLITREF_SCAN_TILE };
-    const blitref_area_table *wrong = &search->remainder.wrong;
+    const blitref_summed_area *wrong = &search->remainder.wrong;
     const int32_t across = wrong->width / TILE + 1, down = wrong->height / TILE + 1;
-    double **seen = &search->tiles_seen[plan->stage];
+    uint32_t **seen = &search->tiles_seen[plan->stage];
     if (!*seen && !(*seen = calloc((size_t)across * (size_t)down, sizeof **seen)))
         return blitref_fail_memory(err);
     const bool new_scales =
         plan->stage != BLITREF_SEARCH_ANY_SCALE && search->scales_seen[plan->stage] != plan->scale_count;
     search->scales_seen[plan->stage] = plan->scale_count;
-    BLITREF_TRY(blitref_area_table_create(across, down, &plan->changed, err));
+    BLITREF_TRY(blitref_summed_area_create(across, down, &plan->changed, err));
     for (int32_t y = 0; y < down; y++) {
         for (int32_t x = 0; x < across; x++) {
-            const double now = blitref_table_sum(wrong, (blitref_box){x * TILE, y * TILE, TILE, TILE});
-            blitref_area_table_row(&plan->changed, y)[x] = new_scales || now != (*seen)[y * across + x];
+            const uint32_t now = blitref_box_sum(wrong, (blitref_box){x * TILE, y * TILE, TILE, TILE});
+            blitref_summed_area_row(&plan->changed, y)[x] = new_scales || now != (*seen)[y * across + x];
             (*seen)[y * across + x] = now;
         }
-        blitref_area_table_sum_row(&plan->changed, y);
+        blitref_summed_area_add_row(&plan->changed, y);
     }
     return BLITREF_OK;
 }

@@ -11,6 +11,7 @@ enum {
     FEWEST_POINTS = 6,
     TERMS_IN_A_BYTE = 127,
     FEWEST_WRONG_PIXELS = 6,
+    MOST_RUNS = 2 * BLITREF_MAX_SIDE / RUN,
 };
 
 /* A scan keeps what is this many standard deviations above chance, and this share of the best so far. */
@@ -85,6 +86,7 @@ BLITREF_WIDE int16_t score_run(const blitref_sign_map *map, const pattern *sough
     for (int32_t first = 0; first < sought->count; first += TERMS_IN_A_BYTE) {
         half_run left = {0}, right = {0}, signs;
         const term *end = sought->terms + blitref_min(sought->count, first + TERMS_IN_A_BYTE);
+#pragma GCC unroll 4
         for (const term *t = sought->terms + first; t < end; t++) {
             if (!inside &&
                 ((uint32_t)(row + t->row) >= rows || (uint32_t)(column + t->column + RUN) >= columns))
@@ -152,19 +154,85 @@ static inline blitref_box cells_of(blitref_box box, int32_t side) {
 }
 
 static inline double wrong_in(const blitref_remainder *remainder, blitref_box box) {
-    return blitref_table_sum(&remainder->wrong_cells, cells_of(box, BLITREF_SCAN_CELL));
+    return blitref_box_sum(&remainder->wrong_cells, cells_of(box, BLITREF_SCAN_CELL));
 }
 
 /* Only the points on wrong pixels have a sign, so chance gives less where little is left to explain. */
-static inline double deviation_in(const blitref_remainder *remainder, const pattern *sought,
-                                  blitref_box box) {
-    const double live = 2 * wrong_in(remainder, box) / (double)blitref_box_area(box);
+static inline double deviation_of(const pattern *sought, double wrong, blitref_box box) {
+    const double live = 2 * wrong / (double)blitref_box_area(box);
     return sqrt(sought->count * (live < 0.2 ? 0.2 : live > 1 ? 1 : live));
 }
 
-static inline bool is_searched(const blitref_match_scan_desc *desc, blitref_box box, double fewest_wrong) {
-    return wrong_in(desc->remainder, box) >= fewest_wrong &&
-           (!desc->tiles || blitref_table_sum(desc->tiles, cells_of(box, BLITREF_SCAN_TILE)) > 0);
+/* A run of positions that is worth scoring, in all the rows that lie on the same cells. */
+typedef struct live_run {
+    int32_t column;
+    double deviation;
+} live_run;
+
+typedef struct scan {
+    const blitref_match_scan_desc *desc;
+    const blitref_match *like;
+    const blitref_sign_map *map;
+    int32_t level;
+    pattern sought;
+    double fewest_wrong, needed;
+    live_run runs[MOST_RUNS];
+    int32_t run_count;
+    blitref_matches *matches;
+} scan;
+
+/* The wrong pixels of the box, or 0 if it is not to be searched. */
+static inline double searched_in(const scan *s, blitref_box box) {
+    const double wrong = wrong_in(s->desc->remainder, box);
+    const blitref_summed_area *tiles = s->desc->tiles;
+    return wrong >= s->fewest_wrong &&
+                   (!tiles || blitref_box_sum(tiles, cells_of(box, BLITREF_SCAN_TILE)) > 0)
+               ? wrong
+               : 0;
+}
+
+/* For the positions from row `y` of pixels on, `rows` of them. */
+static void list_runs(scan *s, int32_t y, int32_t rows) {
+    const int32_t step = s->map->step, width = s->sought.width, height = s->sought.height + rows - 1;
+    s->run_count = 0;
+    if (searched_in(s, (blitref_box){0, y, s->desc->remainder->wrong.width, height}) == 0)
+        return;
+    /* A run starts where the sprite first reaches what is wrong. */
+    for (int32_t column = 1 - width / step; column < s->map->across - 1 && s->run_count < MOST_RUNS;
+         column += RUN) {
+        const blitref_box spanned = {column * step, y, RUN * step + width, height};
+        s->matches->work += 8;
+        if (searched_in(s, spanned) == 0)
+            continue;
+        for (int32_t skip = RUN / 2; skip >= RUN / 8; skip /= 2)
+            column +=
+                searched_in(s, (blitref_box){column * step, y, skip * step + width, height}) == 0 ? skip : 0;
+        const blitref_box moved = {column * step, y, spanned.width, height};
+        s->runs[s->run_count++] =
+            (live_run){column, deviation_of(&s->sought, wrong_in(s->desc->remainder, moved), moved)};
+    }
+}
+
+static void scan_run(scan *s, const live_run *run, int32_t row) {
+    const pattern *sought = &s->sought;
+    const int32_t step = s->map->step, least = (int32_t)(0.9 * s->needed * run->deviation);
+    int16_t scores[RUN];
+    s->matches->work += sought->count;
+    if (score_run(s->map, sought, run->column, row, scores) <= least)
+        return;
+    for (int32_t i = 0; i < RUN; i++) {
+        if (scores[i] <= least || (i > 0 && scores[i] <= scores[i - 1]) ||
+            (i + 1 < RUN && scores[i] < scores[i + 1]))
+            continue;
+        const blitref_box box = {(run->column + i) * step, row * step, sought->width, sought->height};
+        const double merit = scores[i] / deviation_of(sought, wrong_in(s->desc->remainder, box), box);
+        if (merit <= s->needed)
+            continue;
+        const blitref_match match = placed_at(s->like, (const int32_t[]){box.x, box.y}, merit);
+        rank(s->matches, &match, 1.5 * (1 << s->level));
+        s->needed = merit_needed(s->matches);
+        s->matches->work += (int64_t)s->matches->count;
+    }
 }
 
 void blitref_match_scan(const blitref_match_scan_desc *desc, const blitref_match *like,
@@ -172,43 +240,19 @@ void blitref_match_scan(const blitref_match_scan_desc *desc, const blitref_match
     const blitref_remainder *remainder = desc->remainder;
     const double reach =
         fabs(like->extent.last[0] - like->extent.first[0]) / desc->points->width * (1 << like->level);
-    int32_t level = 0;
-    while (level + 1 < remainder->levels && reach > 1.42 * (1 << level))
-        level++;
-    const blitref_sign_map *map = &remainder->maps[like->signal][level];
-    pattern sought;
-    make_pattern(map, desc->points, like, desc->thorough ? BLITREF_MAX_POINTS : QUICK_POINTS, &sought);
-    const int32_t step = map->step;
-    const double fewest_wrong =
-        fmax(FEWEST_WRONG_PIXELS, desc->thorough ? 0 : least_showing * sought.width * sought.height);
-    double needed = merit_needed(matches);
-    for (int32_t row = 1 - sought.height / step; row < map->down - 1; row++) {
-        if (!is_searched(desc, (blitref_box){0, row * step, remainder->wrong.width, sought.height},
-                         fewest_wrong))
-            continue;
-        for (int32_t column = 1 - sought.width / step; column < map->across - 1; column += RUN) {
-            const blitref_box spanned = {column * step, row * step, RUN * step + sought.width, sought.height};
-            matches->work += 8;
-            if (!is_searched(desc, spanned, fewest_wrong))
-                continue;
-            int16_t scores[RUN];
-            matches->work += sought.count;
-            const double least = 0.9 * needed * deviation_in(remainder, &sought, spanned);
-            if (score_run(map, &sought, column, row, scores) <= least)
-                continue;
-            for (int32_t i = 0; i < RUN; i++) {
-                if (scores[i] <= least || (i > 0 && scores[i] <= scores[i - 1]) ||
-                    (i + 1 < RUN && scores[i] < scores[i + 1]))
-                    continue;
-                const blitref_box box = {(column + i) * step, row * step, sought.width, sought.height};
-                const double merit = scores[i] / deviation_in(remainder, &sought, box);
-                if (merit <= needed)
-                    continue;
-                const blitref_match match = placed_at(like, (const int32_t[]){box.x, box.y}, merit);
-                rank(matches, &match, 1.5 * (1 << level));
-                needed = merit_needed(matches);
-                matches->work += (int64_t)matches->count;
-            }
-        }
+    scan s; /* it is large, and most of it is not used */
+    s.desc = desc, s.like = like, s.matches = matches, s.level = 0, s.needed = merit_needed(matches);
+    while (s.level + 1 < remainder->levels && reach > 1.42 * (1 << s.level))
+        s.level++;
+    s.map = &remainder->maps[like->signal][s.level];
+    make_pattern(s.map, desc->points, like, desc->thorough ? BLITREF_MAX_POINTS : QUICK_POINTS, &s.sought);
+    s.fewest_wrong =
+        fmax(FEWEST_WRONG_PIXELS, desc->thorough ? 0 : least_showing * s.sought.width * s.sought.height);
+    const int32_t step = s.map->step, band = blitref_max(BLITREF_SCAN_CELL / step, 1);
+    for (int32_t first = 1 - s.sought.height / step; first < s.map->down - 1; first += band) {
+        list_runs(&s, first * step, (band - 1) * step + 1);
+        for (const live_run *run = s.runs; run < s.runs + s.run_count; run++)
+            for (int32_t row = first; row < blitref_min(first + band, s.map->down - 1); row++)
+                scan_run(&s, run, row);
     }
 }

@@ -31,7 +31,7 @@ static bool update_remainder(blitref_sprite_search *search) {
     blitref_remainder_update(&search->remainder, &composite->screenshot, &composite->canvases[0],
                              composite->tolerance);
     composite->work += 40 * blitref_box_area(all.box);
-    return blitref_table_sum(&search->remainder.wrong, all.box) > 0;
+    return blitref_box_sum(&search->remainder.wrong, all.box) > 0;
 }
 
 static blitref_status take_draws(blitref_sprite_search *search, double t, blitref_error *err) {
@@ -77,6 +77,8 @@ static blitref_status run_rounds(blitref_sprite_search *search, const blitref_pr
             changed |= blitref_try_match(search, &proposals->items[i]);
         if (!changed && stage == 0)
             changed = blitref_fit_order(&search->composite, &search->remainder);
+        if (!changed && stage == BLITREF_SEARCH_MIRRORED)
+            changed = blitref_fit_bars(search);
         stage = changed ? 0 : stage + 1;
         if (changed)
             settle(search, false);

@@ -25,7 +25,7 @@ typedef struct blitref_sprite_search {
     blitref_composite composite;
     blitref_remainder remainder;
     /* For each stage, the wrong pixels of each tile when it last ran, and how many scales were in use. */
-    double *tiles_seen[BLITREF_SEARCH_STAGES];
+    uint32_t *tiles_seen[BLITREF_SEARCH_STAGES];
     int32_t scales_seen[BLITREF_SEARCH_STAGES];
     json_t *rejected; /* a set of the matches that failed, each with the cost of its box then */
     int32_t threads;
@@ -60,6 +60,9 @@ bool blitref_try_match(blitref_sprite_search *search, const blitref_match *match
 void blitref_correct_positions(blitref_sprite_search *search);
 /* Fits each instance again whose surroundings changed, and drops those that lack support. */
 void blitref_improve_instances(blitref_sprite_search *search, bool finally);
+
+/* bars.c. Adds a plain bar that is not yet reproduced, and says whether there was one. */
+bool blitref_fit_bars(blitref_sprite_search *search);
 
 /* whole.c: what belongs to the whole picture. Each says whether it changed anything. */
 bool blitref_fit_background(blitref_composite *composite, bool declared);

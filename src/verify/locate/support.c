@@ -35,7 +35,7 @@ static void count_pixel(const blitref_composite *composite, blitref_box box, int
     const int32_t tolerance = composite->tolerance, contrast = 2 * tolerance + 1, strong = 4 * tolerance + 12;
     const pixel p = pixel_at(composite, x, y);
     const bool right_without = blitref_rgb_distance(p.seen, p.drawn[WITHOUT]) <= tolerance;
-    bool edge = false, confirmed[2] = {false, false}, contradicted = false;
+    bool edge = false, confirmed[2] = {false, false}, contradicted = false, inner = false, open = false;
     for (int32_t side = 0; side < 4; side++) {
         const int32_t step = side % 2 ? reach : -reach, qx = side < 2 ? x + step : x,
                       qy = side < 2 ? y : y + step;
@@ -55,8 +55,10 @@ static void count_pixel(const blitref_composite *composite, blitref_box box, int
         confirmed[side / 2] |=
             p.right && drawn > tolerance && (q.right || (q.translucent && seen > tolerance));
         /* The screenshot goes on, flat, across one of its edges. */
-        contradicted |=
-            drawn > strong && seen <= tolerance && p.right != q.right && (q.right || !q.translucent);
+        const bool unbroken = drawn > strong && seen <= tolerance && p.right != q.right;
+        contradicted |= unbroken && (q.right || !q.translucent);
+        open |= unbroken;
+        inner |= p.right && q.right && drawn > tolerance && !p.translucent && !q.translucent;
     }
     /* Where an opaque sprite is itself translucent, the fault may lie in what is under it. */
     const double weight = opaque && p.translucent && !p.right && !right_without ? 0.25 : 1;
@@ -68,6 +70,9 @@ static void count_pixel(const blitref_composite *composite, blitref_box box, int
     support->by_axis[0] += confirmed[0];
     support->by_axis[1] += confirmed[1];
     support->contradicted += contradicted;
+    support->inner += inner;
+    support->corners += confirmed[0] && confirmed[1];
+    support->open += open && !contradicted;
 }
 
 static int32_t edges_needed(const blitref_instance *instance) {
@@ -103,6 +108,11 @@ blitref_support blitref_support_measure(blitref_composite *composite, const blit
                 composite->tolerance)
                 count_pixel(composite, box, x, y, reach, opaque, &support);
     composite->work += 20 * blitref_box_area(box) / reach;
+    /* A dark tint leaves only a silhouette, which any flat area would fit but for its outline. */
+    const bool silhouette = blitref_color_rgb(quad->color) != 0xffffff && support.inner < FEWEST_EDGES;
+    support.contradicted += silhouette ? support.open : 0;
+    /* With under four corners, a rectangle could be part of any larger one. */
+    support.confirmed = silhouette && support.corners <= 3 * reach ? 0 : support.confirmed;
     /* With a tint, one straight edge could belong to any rectangle. */
     const double confirmed = blitref_color_rgb(quad->color) == 0xffffff
                                  ? support.confirmed

@@ -11,7 +11,11 @@ typedef struct blitref_support {
     double edges, confirmed; /* those beside a texel of another colour, and of them those that are right */
     double by_axis[2];       /* the confirmed ones, by the direction in which the edge is crossed */
     double contradicted;     /* those that nothing in front of it could account for */
-    double evidence;         /* confirmed edges, in multiples of the fewest that could place it */
+    double corners;          /* those that are confirmed in both directions */
+    double inner;            /* the confirmed ones between two of its opaque texels */
+    double open; /* where the screenshot goes on, flat, past its outline; what lies behind could account for
+                    that */
+    double evidence; /* confirmed edges, in multiples of the fewest that could place it */
     bool off_grid;
 } blitref_support;
 

@@ -141,7 +141,7 @@ bool blitref_fit_order(blitref_composite *composite, const blitref_remainder *re
             const blitref_box both =
                 blitref_box_intersect(composite->items[low].box, composite->items[high].box);
             composite->work++;
-            if (blitref_table_sum(&remainder->wrong, both) > 0)
+            if (blitref_box_sum(&remainder->wrong, both) > 0)
                 changed |= lift(composite, low, high, saved);
         }
     free(saved);

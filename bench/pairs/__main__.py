@@ -77,7 +77,9 @@ def main() -> None:
         ["Right pairs that fail", total["alarm"], total["right"]],
         ["Wrong pairs that exit 1", total["caught"], total["wrong"]],
         ["Wrong pairs with a false cause", total["false"], total["wrong"]],
+        ["Faults with a box that fits", total["boxed"], total["faults"]],
         ["Faults with the right kind and a box that fits", total["named"], total["faults"]],
+        ["The same, with that kind first among its rivals", total["first"], total["faults"]],
         *([kind, total[f"named {kind}"], total[kind]] for kind in kinds if total[kind])]))
     print("Pixels of the right pairs that are 0, 1, ... 8, and more levels apart:",
           *(total[f"{levels} levels"] for levels in range(10)))

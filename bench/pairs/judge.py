@@ -12,17 +12,20 @@ from .cases import Case, Fault, overlap
 ALSO_TRUE = {"alpha": {"missing", "extra", "tint"}}
 
 
-def is_true(cause: dict[str, Any], fault: Fault, fitting: bool) -> bool:
-    """With `fitting` the box and the fault's must also share half of their union, or else just touch."""
-    if cause["cause"] not in (fault.kind, *(() if fitting else ALSO_TRUE.get(fault.kind, ()))):
-        return False
+def lies_on(cause: dict[str, Any], fault: Fault, fitting: bool) -> bool:
+    """With `fitting` its box and the fault's must share half of their union, or else just touch."""
     x, y, width, height = cause["box"]
     box = (x, y, x + width, y + height)
     if fault.box is None:
-        return True
+        return bool(cause["cause"] == fault.kind)
     shared = overlap(box, fault.box)
     union = overlap(box, box) + overlap(fault.box, fault.box) - shared
     return 2 * shared >= union if fitting else shared > 0
+
+
+def is_true(cause: dict[str, Any], fault: Fault, fitting: bool) -> bool:
+    kinds = (fault.kind, *(() if fitting else ALSO_TRUE.get(fault.kind, ())))
+    return cause["cause"] in kinds and lies_on(cause, fault, fitting)
 
 
 def judge(program: Path, folder: Path) -> Counter[str]:
@@ -43,6 +46,10 @@ def judge(program: Path, folder: Path) -> Counter[str]:
     counts = Counter({"right": int(not faults), "alarm": not faults and verdict != "match",
                       "wrong": bool(faults), "caught": bool(faults) and verdict == "differs",
                       "false": bool(faults) and false, "faults": len(named), "named": sum(named)})
+    firsts = {cause["group"]: cause for cause in reversed(stated)}.values()
+    for fault in faults:
+        counts.update(first=any(is_true(cause, fault, True) for cause in firsts),
+                      boxed=any(lies_on(cause, fault, True) for cause in causes))
     counts.update({f"{levels} levels": count for levels, count in enumerate(case.rounding)})
     lossless = all(saving in ("png", "doubled") for saving in case.savings)
     for fault, hit in zip(faults, named):

@@ -90,8 +90,8 @@ def replace_sprite(rng: random.Random, scene: Fields, element: Fields, folder: P
     if element["sprite"] not in plain_sprites(scene):
         return
     other = rng.choice([sprite for name, sprite in plain_sprites(scene).items() if name != "backdrop"])
-    # A blank stand-in would make it a missing sprite, and its own picture a scaled one.
-    if not picture_of(other).getchannel("A").getbbox() or picture_of(other) == picture_of(own):
+    # A blank stand-in would make it a missing sprite, and a copy of the screen a scaled one.
+    if not picture_of(other).getchannel("A").getbbox() or picture_of(other).width >= scene["size"][0]:
         return
     path = folder / f"stand-in {rng.getrandbits(32)}.png"
     picture_of(other).resize(picture_of(own).size).save(path, compress_level=1)

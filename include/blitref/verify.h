@@ -257,6 +257,7 @@ typedef struct blitref_pair_terms {
     bool lossy;           /* one was scaled or encoded, and both were smoothed before they were compared */
     int32_t allowance;    /* levels; if lossy, of a flat area, and more where there is contrast */
     blitref_box screen;   /* in the smaller of the two: all of it, or what lies between its black bars */
+    bool loss_assumed;    /* the files do not say that they are lossy, and differ as if they were */
 } blitref_pair_terms;
 
 typedef struct blitref_verification {

@@ -37,8 +37,8 @@ class TwoPictures(CommandTest):
         port[90:94, 50:60] = screen()[90:94, 50:60].clip(4) - 4
         port[80, 40] = BACKDROP[80, 39]
         result = self.verify(port.clip(0, 255), code=0)
-        self.assertEqual(result["pictures"], {"framed": "port", "lossy": False, "allowance": 4,
-                                              "screen": [0, 0, 200, 150]})
+        self.assertEqual(result["pictures"], {"framed": "port", "lossy": False, "loss_assumed": False,
+                                              "allowance": 4, "screen": [0, 0, 200, 150]})
         self.assertIn("could hide", self.blitref("verify", "original.png", "port.png").stdout)
         self.blitref("verify", "original.png", "port.png", "--exact", code=1)
         self.assertTrue(self.verify(screen(), code=0)["exact"])
@@ -59,7 +59,11 @@ class TwoPictures(CommandTest):
             (screen(texture(3, 32, 32, 4, 90)), ("replaced", ICON_BOX, None)),
         ]:
             with self.subTest(expected):
-                self.assertEqual(self.findings(self.verify(port)), [expected])
+                result = self.verify(port)
+                self.assertEqual(self.findings(result)[0], expected)
+                self.assertEqual({cause["group"] for cause in result["causes"]}, {0})
+                rivals = {cause["cause"] for cause in result["causes"][1:]}
+                self.assertLessEqual(rivals, {"missing", "extra"} if expected[0] == "replaced" else set())
         self.assertEqual(self.findings(self.verify(screen(), original=screen(None))),
                          [("extra", ICON_BOX, None)])
 
@@ -100,7 +104,47 @@ class TwoPictures(CommandTest):
 
     def test_loss_that_the_file_does_not_tell_of(self):
         Image.fromarray(screen()).save(self.dir / "saved.jpg", quality=75)
-        self.assertTrue(self.verify(self.read_picture("saved.jpg"), code=0)["pictures"]["lossy"])
+        self.assertTrue(self.verify(self.read_picture("saved.jpg"), code=0)["pictures"]["loss_assumed"])
+        self.assertIn("--exact --tolerance 4", self.blitref("verify", "original.png", "port.png").stdout)
+        self.blitref("verify", "original.png", "port.png", "--exact", "--tolerance", 4, code=1)
+
+    def test_a_tie_on_one_edge_passes_and_a_shift_of_the_whole_outline_does_not(self):
+        def with_bar(x, y, height=20):
+            pixels = screen(None) // 8
+            pixels[y:y + height, x:x + 100] = 220
+            return pixels
+        self.verify(with_bar(40, 80, 21), original=with_bar(40, 80), code=0)
+        self.assertEqual(self.verify(with_bar(41, 81), original=with_bar(40, 80))["causes"][0]["by"], [1, 1])
+        Image.fromarray(with_bar(40, 80, 21)).save(self.dir / "port.jpg", quality=92)
+        self.blitref("verify", "original.png", "port.jpg")
+
+    def test_a_blank_port_is_missing_and_not_tinted(self):
+        self.assertEqual(self.findings(self.verify(screen() * 0)), [("missing", [0, 0, 200, 150], None)])
+
+    def test_two_ends_that_are_shifted_opposite_ways_are_one_finding(self):
+        def with_ends(inset):
+            pixels = np.full_like(BACKDROP, 30)
+            pixels[60:92, inset:200 - inset] = 200
+            pixels[60:92, inset:inset + 32], pixels[60:92, 168 - inset:200 - inset] = ICON, ICON[::-1]
+            return pixels
+        cause, = self.verify(with_ends(8), original=with_ends(14))["causes"]
+        self.assertEqual((cause["lead"], cause["box"]), ("scale", [8, 60, 184, 32]))
+
+    def test_a_panel_is_missing_though_its_lettering_is_there(self):
+        lettered = [screen(None), screen(None)]
+        lettered[0][70:110, 30:170] = [150, 210, 120]
+        for pixels in lettered:
+            pixels[76:104, 36:164][texture(5, 128, 28, 3)[..., 0] > 140] = 255
+        self.assertEqual(self.findings(self.verify(lettered[1], original=lettered[0]))[0],
+                         ("missing", [30, 70, 140, 40], None))
+
+    def test_a_screen_with_black_edges_that_was_scaled_to_an_even_height(self):
+        dark = np.zeros((270, 480, 3), np.uint8)
+        dark[60:210, :200] = screen()
+        boxed = Image.new("RGB", (840, 404))
+        boxed.paste(Image.fromarray(dark).resize((720, 404), Image.BICUBIC), (60, 0))
+        result = self.verify(np.array(boxed), original=dark, code=0)
+        self.assertEqual(result["capture"]["viewport"], [60, 0, 720, 404])
 
     def test_another_shape(self):
         wide = np.array(Image.fromarray(screen()).resize((266, 150), Image.BICUBIC))

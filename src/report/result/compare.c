@@ -159,16 +159,21 @@ void blitref_note_source(json_t **result, const char *name, const blitref_source
 
 void blitref_add_pair_terms(json_t **result, const blitref_pair_terms *pair, bool allowed) {
     const blitref_box screen = pair->screen;
-    *result = blitref_json_set(*result, "pictures",
-                               json_pack("{ss sb si so}", "framed",
-                                         pair->original_framed ? "original" : "port", "lossy", pair->lossy,
-                                         "allowance", pair->allowance, "screen", blitref_box_json(screen)));
+    *result =
+        blitref_json_set(*result, "pictures",
+                         json_pack("{ss sb sb si so}", "framed", pair->original_framed ? "original" : "port",
+                                   "lossy", pair->lossy, "loss_assumed", pair->loss_assumed, "allowance",
+                                   pair->allowance, "screen", blitref_box_json(screen)));
     if (pair->original_framed)
         blitref_add_note(result, "framed", "the original is the larger, so places are the port's");
     if (screen.x > 0 || screen.y > 0)
         blitref_add_note(result, "framed", "the %s has bars too; places are in its screen of %dx%d at %d,%d",
                          pair->original_framed ? "port" : "original", screen.width, screen.height, screen.x,
                          screen.y);
+    if (pair->loss_assumed)
+        blitref_add_note(result, "assumed",
+                         "one has been through an encoder, since they differ faintly all over; compressed "
+                         "textures look the same. If neither has, give --exact --tolerance 4.");
     if (allowed && pair->allowance > 0)
         blitref_add_note(
             result, "allowed",

@@ -256,15 +256,46 @@ static bool is_thick(const blitref_picture_pair *pair, int32_t x, int32_t y, int
     return 2 * beside > pair->errors[blitref_pair_index(pair, x, y)];
 }
 
+/* The levels between the compared pictures, summed along the part of a row or a column that the box spans. */
+static int64_t gap_along(const blitref_picture_pair *pair, blitref_box box, bool row, int32_t line) {
+    const blitref_box part = blitref_box_intersect(row ? (blitref_box){box.x, line, box.width, 1}
+                                                       : (blitref_box){line, box.y, 1, box.height},
+                                                   blitref_image_box(&pair->expected));
+    int64_t sum = 0;
+    for (int32_t y = part.y; y < part.y + part.height; y++)
+        for (int32_t x = part.x; x < part.x + part.width; x++)
+            sum += blitref_rgb_distance(blitref_image_at(&pair->compared[BLITREF_ORIGINAL], x, y),
+                                        blitref_image_at(&pair->compared[BLITREF_PORT], x, y));
+    return sum;
+}
+
+/* What smoothing has made of the box's worst row or column, if that was one pixel wide; else nothing. */
+static blitref_box find_tie(const blitref_picture_pair *pair, blitref_box box) {
+    const bool row = box.width > box.height;
+    const int32_t first = row ? box.y : box.x, count = row ? box.height : box.width;
+    int32_t peak = first;
+    int64_t most = 0;
+    for (int32_t line = first; line < first + count; line++) {
+        const int64_t gap = gap_along(pair, box, row, line);
+        peak = gap > most ? line : peak;
+        most = gap > most ? gap : most;
+    }
+    if (5 * (gap_along(pair, box, row, peak - 2) + gap_along(pair, box, row, peak + 2)) > 4 * most)
+        return (blitref_box){0};
+    return row ? (blitref_box){box.x, peak - 2, box.width, 5} : (blitref_box){peak - 2, box.y, 5, box.height};
+}
+
 bool blitref_pair_is_beyond_loss(const blitref_picture_pair *pair, blitref_box box) {
     if (blitref_min(box.width, box.height) <= SMOOTHED_LINE)
         return false;
+    const blitref_box tie = find_tie(pair, box);
     int32_t beyond = 0;
     for (int32_t y = box.y; y < box.y + box.height && beyond <= MOST_STRAY_LEVELS; y++)
         for (int32_t x = box.x; x < box.x + box.width; x++) {
             const size_t at = blitref_pair_index(pair, x, y);
-            const int32_t excess = pair->errors[at] - pair->allowances[at] * 3 / 2;
-            beyond += excess > 0 && is_thick(pair, x, y, 1, 0) && is_thick(pair, x, y, 0, 1) ? excess : 0;
+            const int32_t excess = pair->errors[at] - pair->allowances[at] * 3 / 2 - 1;
+            if (excess > 0 && !blitref_box_contains(tie, (blitref_box){x, y, 1, 1}))
+                beyond += is_thick(pair, x, y, 1, 0) && is_thick(pair, x, y, 0, 1) ? excess : 0;
         }
     return beyond > MOST_STRAY_LEVELS;
 }

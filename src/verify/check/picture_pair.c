@@ -13,6 +13,7 @@ enum {
     TIE_REACH = 2,
     FAINT_LINE = 16,
     THIN_PIECE = 3,
+    SHORTEST_SIDES = 16,
     PIECE_GAP = 16,
     WORD_GAP = 48
 };
@@ -147,6 +148,20 @@ static int32_t weight_of(const blitref_picture_pair *pair, int32_t x, int32_t y)
     return alike == 0 && off > 1 ? FAULT_WEIGHT : alike < 2;
 }
 
+/* Ties fall along one axis at a time. Lines both ways are the outline of something that has moved. */
+static bool has_lines_both_ways(const blitref_picture_pair *pair, blitref_box box) {
+    const ptrdiff_t steps[] = {1, pair->scope.width};
+    int32_t in_line[2] = {0};
+    for (int32_t y = box.y; y < box.y + box.height; y++)
+        for (int32_t x = box.x; x < box.x + box.width; x++) {
+            const uint8_t *error = pair->errors + blitref_pair_index(pair, x, y);
+            const bool room[] = {x + 2 < box.x + box.width, y + 2 < box.y + box.height};
+            for (size_t axis = 0; *error >= FAINT_LINE && axis < 2; axis++)
+                in_line[axis] += room[axis] && error[steps[axis]] && error[2 * steps[axis]];
+        }
+    return blitref_min(in_line[0], in_line[1]) >= SHORTEST_SIDES;
+}
+
 /* It stops counting above MOST_WEIGHT. */
 static int32_t weigh_piece(const blitref_picture_pair *pair, blitref_box box) {
     if (pair->exact || pair->framing.terms.lossy)
@@ -155,7 +170,7 @@ static int32_t weigh_piece(const blitref_picture_pair *pair, blitref_box box) {
     for (int32_t y = box.y; y < box.y + box.height && weight <= MOST_WEIGHT; y++)
         for (int32_t x = box.x; x < box.x + box.width; x++)
             weight += pair->errors[blitref_pair_index(pair, x, y)] ? weight_of(pair, x, y) : 0;
-    return weight;
+    return weight <= MOST_WEIGHT && has_lines_both_ways(pair, box) ? MOST_WEIGHT + 1 : weight;
 }
 
 static void fill_cells(const blitref_picture_pair *pair, const blitref_error_cells *cells) {
@@ -274,7 +289,8 @@ blitref_status blitref_picture_pair_check(blitref_picture_pair *pair, blitref_er
     if (worst <= terms->allowance + pair->scope.tolerance)
         return BLITREF_OK;
     allow_rounding(pair);
-    terms->lossy |= !pair->exact && !terms->lossy && blitref_pair_has_hidden_loss(pair);
+    if (!pair->exact && !terms->lossy)
+        terms->lossy = terms->loss_assumed = blitref_pair_has_hidden_loss(pair);
     if (terms->lossy) {
         BLITREF_TRY(blitref_pair_smooth(pair, err));
         compare_pixels(pair);

@@ -172,8 +172,13 @@ static void try_usual_places(search *s) {
     const uint32_t sides = fitted.width < all.width ? LEFT | RIGHT : TOP | BOTTOM;
     if (usable(s, all) && !reshaped(desc, s->pixel_aspect, all))
         offer_usual(s, weigh(s, all, 0));
+    /* A scaler that rounds one side down to an even size leaves the other a little too long. */
+    const blitref_box longer =
+        centred(s, fitted.width + (sides & LEFT ? 2 : 0), fitted.height + (sides & TOP ? 2 : 0));
     if (usable(s, fitted) && blitref_bars_around(&s->part, fitted))
         offer_usual(s, settle(s, weigh(s, fitted, rounded ? sides : 0), 1));
+    else if (judged && rounded && usable(s, longer) && blitref_bars_around(&s->part, longer))
+        offer_usual(s, weigh(s, longer, sides));
     if (desc->options.resize)
         offer_usual(s, weigh(s, all, 0));
 }

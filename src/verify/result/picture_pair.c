@@ -24,7 +24,9 @@ static blitref_status share_error(const blitref_picture_pair *pair, blitref_caus
     BLITREF_TRY(squared_error(pair, &pair->screens[BLITREF_ORIGINAL], &before, err));
     BLITREF_TRY(squared_error(pair, &pair->expected, &after, err));
     const double local = pair->region_count && before > 0 ? fmin(after / before, 1) : 0;
-    causes->items[of_the_whole - 1].explained = 1 - local;
+    for (size_t i = 0; i < of_the_whole; i++)
+        if (causes->items[i].group == causes->items[of_the_whole - 1].group)
+            causes->items[i].explained = 1 - local;
     for (size_t i = of_the_whole; i < causes->count; i++)
         causes->items[i].explained *= local;
     return BLITREF_OK;

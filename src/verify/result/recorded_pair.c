@@ -34,6 +34,7 @@ typedef struct judge {
     blitref_recorded_pair pair;
     blitref_recorded_regions regions;
     bool timed; /* the frames were right in all that the last alignment looked at */
+    bool loss_assumed;
     blitref_recording *result;
     size_t span_capacity;
 } judge;
@@ -208,6 +209,7 @@ static blitref_status give_verdict(judge *j, bool span_named) {
     result->traits = pair->pictures.framing.traits;
     result->pair = pair->pictures.framing.terms;
     result->pair.lossy = pair->lossy;
+    result->pair.loss_assumed = j->loss_assumed;
     result->pair.allowance = pair->lossy            ? (int32_t)lround(allowance)
                              : pair->options->exact ? 0
                                                     : BLITREF_TWO_GPUS;
@@ -257,7 +259,7 @@ static blitref_status start(judge *j, blitref_frame_store *const stores[BLITREF_
     BLITREF_TRY(align_and_check(j, NULL));
     if (!j->regions.hidden_loss)
         return BLITREF_OK;
-    j->pair.lossy = true;
+    j->pair.lossy = j->loss_assumed = true;
     BLITREF_TRY(blitref_recorded_pair_renew(&j->pair));
     return align_and_check(j, NULL);
 }

@@ -4,7 +4,7 @@
 #include "verify/diagnose/picture/region.h"
 #include "verify/median.h"
 
-enum { SHORTEST_OUTLINE = 16 };
+enum { SHORTEST_OUTLINE = 16, SMALLEST_LOSSY = 10 };
 
 /* Under this gain, a sprite's edges are gone. */
 static const double faintest = 0.075;
@@ -158,6 +158,25 @@ static void add_alpha(const looks *l, blitref_region_findings *findings) {
         5 * round(20.0 * gain));
 }
 
+/* The picture that has a step all along the outline where the other has none, or BLITREF_SIDES. */
+static blitref_side only_outlined(const blitref_region_outline *o) {
+    for (blitref_side side = 0; side < BLITREF_SIDES; side++)
+        if (o->smooth[!side] >= 0.9 && o->angle_share >= 0.85 &&
+            fabs(o->angle - (side == BLITREF_PORT ? M_PI / 2 : 0)) < 0.04)
+            return side;
+    return BLITREF_SIDES;
+}
+
+/* The whole screen has no outline. One picture of it may be blank. */
+static bool test_blankness(const looks *l, blitref_region_findings *findings) {
+    const double *inside = l->outline.inside;
+    if (l->outline.samples > 0 || l->lead_share < 0.98 || l->fade.share < 0.9 ||
+        l->fade.gains[0] > faintest || 20 * inside[!l->stronger] > inside[l->stronger])
+        return false;
+    add_presence(l->stronger, findings);
+    return true;
+}
+
 /* Only one picture has something there: the other has none of its edges, goes on as it was across the
  * outline, and has no more detail inside than around. */
 static bool test_presence(const looks *l, blitref_region_findings *findings) {
@@ -167,6 +186,8 @@ static bool test_presence(const looks *l, blitref_region_findings *findings) {
         o->smooth[bare] < 0.75 || o->smooth[l->stronger] > 0.1 || o->inside[bare] > 1.25 * o->around + 3)
         return false;
     add_presence(l->stronger, findings);
+    if (l->fade.share < 0.85)
+        add_replaced(findings);
     return true;
 }
 
@@ -205,15 +226,23 @@ static bool test_tint_and_alpha(const looks *l, blitref_region_findings *finding
                  angle = l->stronger == BLITREF_ORIGINAL ? o->angle : M_PI / 2 - o->angle;
     const bool outline_agrees = o->angle_share >= 0.6 && fabs(angle - atan(gain)) < 0.1;
     const bool faded = gain > (outline_agrees ? faintest : 2 * faintest) && gain < 0.93 &&
-                       l->lead_share >= 0.7 && l->fade.share >= (outline_agrees ? 0.28 : 0.7) &&
+                       l->lead_share >= 0.7 &&
+                       l->fade.share >= (outline_agrees ? (lossy ? 0.45 : 0.28) : 0.7) &&
                        l->fade.share >= l->shift.share - (lossy ? 0.2 : 0.1);
     const blitref_lanes gains = l->tint.gains;
+    const bool recoloured =
+        l->likeness >= 0.9 && fmax(o->smooth[0], o->smooth[1]) < 0.7 &&
+        blitref_color_distance(gains, (blitref_lanes){gains[1], gains[2], gains[0]}) > 0.2F;
     const bool tinted = l->tint.share >= (faded                   ? fmax(0.75, l->fade.share - 0.1)
+                                          : recoloured            ? 0.8
                                           : l->shift.share >= 0.6 ? 0.85
                                                                   : 0.9) &&
                         fmaxf(fmaxf(gains[0], gains[1]), gains[2]) > faintest &&
                         (l->fade.share < 0.5 || gain > faintest);
     const bool alpha_first = faded && l->fade.share >= fmax(l->shift.share - 0.02, l->tint.share - 0.3);
+    /* What lies under something translucent is fainter too. */
+    if (faded && only_outlined(o) == !l->stronger)
+        add_presence(!l->stronger, findings);
     if (alpha_first)
         add_alpha(l, findings);
     if (tinted)
@@ -224,24 +253,38 @@ static bool test_tint_and_alpha(const looks *l, blitref_region_findings *finding
 }
 
 /* The edges of one picture are not in the other, and no move brings them there. With no layers, a sprite that
- * is replaced gives the pixels of one that is gone from a busy backdrop, or that covers one. */
+ * is replaced gives the pixels of one that is gone from a busy backdrop, or that covers one. The likeliest is
+ * first. */
 static bool test_unlikeness(const looks *l, blitref_region_findings *findings) {
     const blitref_region_outline *o = &l->outline;
-    const bool unrelated = l->likeness < 0.2 && fmin(o->inside[0], o->inside[1]) > 2 * o->around + 3;
-    if ((!unrelated && (l->fade.share < 0.25 || l->fade.gains[0] > 0.3)) ||
-        (l->tint.share >= 0.75 && l->fade.share < 0.7))
+    const bool unrelated =
+        o->samples > 0 && l->likeness < 0.2 && fmin(o->inside[0], o->inside[1]) > 2 * o->around + 3;
+    const bool gone = l->fade.share >= 0.45 && l->fade.gains[0] < 0.12;
+    if (!(unrelated || gone) || (l->tint.share >= 0.75 && l->fade.share < 0.7))
         return false;
     const blitref_side bare =
         o->smooth[BLITREF_PORT] > o->smooth[BLITREF_ORIGINAL] ? BLITREF_PORT : BLITREF_ORIGINAL;
-    const bool one_sided = o->smooth[bare] > 4 * o->smooth[!bare] && o->inside[bare] < 1.25 * o->around + 3 &&
-                           l->fade.share >= 0.5 && l->fade.gains[0] < faintest;
+    const bool one_sided =
+        gone && o->smooth[bare] > 4 * o->smooth[!bare] && o->inside[bare] < 1.25 * o->around + 3;
     if (one_sided)
         add_presence(!bare, findings);
     add_replaced(findings);
-    for (blitref_side side = 0; side < BLITREF_SIDES; side++)
-        if (!unrelated && !(one_sided && side != bare) &&
-            (o->smooth[side] < 0.65 || 3 * o->inside[!side] < o->inside[side]))
-            add_presence(side, findings);
+    if (o->samples > 0 && o->smooth[bare] < 0.1)
+        return true;
+    if (!one_sided)
+        add_presence(!bare, findings);
+    if (o->smooth[bare] < 0.9)
+        add_presence(bare, findings);
+    return true;
+}
+
+/* What is drawn on top of a sprite stays when the sprite goes, so the outline alone may have to tell. */
+static bool test_outline(const looks *l, blitref_region_findings *findings) {
+    const blitref_side side = only_outlined(&l->outline);
+    if (side == BLITREF_SIDES)
+        return false;
+    add_presence(side, findings);
+    add_replaced(findings);
     return true;
 }
 
@@ -253,11 +296,22 @@ static void add_unexplained(const char *lead, const char *what, blitref_region_f
     blitref_add_finding(findings, cause, "%s", what);
 }
 
+/* It is brighter or darker all over, and fades out towards its outline. */
+static bool is_a_glow(const looks *l) {
+    return fabs(l->brighter) > 0.9 && l->outline.samples > 0 &&
+           l->outline.step < 0.5 * l->evidence->usual_error;
+}
+
 static void add_lead(const looks *l, const blitref_region_move *move, blitref_region_findings *findings) {
     const blitref_region_outline *o = &l->outline;
     if (move)
         add_unexplained(blitref_cause_name(move->kind),
                         "has something that is only partly accounted for by a move", findings);
+    else if (is_a_glow(l))
+        add_unexplained("blend",
+                        l->brighter > 0 ? "has a glow that is brighter in the port"
+                                        : "has a glow that is darker in the port",
+                        findings);
     else if (l->tint.share >= 0.5 && fabs(l->brighter) > 0.9)
         add_unexplained("tint", l->brighter > 0 ? "is brighter in the port" : "is darker in the port",
                         findings);
@@ -278,23 +332,33 @@ blitref_status blitref_test_looks(const blitref_region_evidence *evidence, const
     looks l = {evidence};
     BLITREF_TRY(blitref_measure_outline(evidence, &l.outline, err));
     measure(&l);
-    const bool sized = l.outline.samples >= SHORTEST_OUTLINE && evidence->edge_count >= SHORTEST_OUTLINE;
-    if (sized && test_presence(&l, findings))
+    const blitref_picture_pair *pair = evidence->pair;
+    const blitref_box box = evidence->box;
+    const bool everywhere = blitref_box_area(box) == blitref_box_area(pair->scope.box);
+    const bool sized = (everywhere || l.outline.samples >= SHORTEST_OUTLINE) &&
+                       evidence->edge_count >= SHORTEST_OUTLINE &&
+                       (!pair->framing.terms.lossy || blitref_max(box.width, box.height) >= SMALLEST_LOSSY);
+    if (sized && (test_blankness(&l, findings) || test_presence(&l, findings)))
         return BLITREF_OK;
     if (sized && test_channel_order(evidence, findings)) {
         test_tint_and_alpha(&l, findings);
         return BLITREF_OK;
     }
     /* A filter moves light about, and neither adds nor takes any. */
-    if (sized && fabs(l.brighter) < 0.8 && l.fade.share < 0.85 && blitref_test_sharpness(evidence, findings))
+    if (sized && fabs(l.brighter) < 0.8 && l.fade.share < 0.85 && l.likeness > 0.5 &&
+        fmax(l.outline.smooth[0], l.outline.smooth[1]) < 0.85 && blitref_test_sharpness(evidence, findings))
         return BLITREF_OK;
-    if (evidence->reach > 1 && fabs(l.brighter) > 0.9 && l.outline.step < 0.5 * evidence->usual_error &&
-        l.tint.share < 0.85)
-        add_unexplained("blend",
-                        l.brighter > 0 ? "has a glow that is brighter in the port"
-                                       : "has a glow that is darker in the port",
-                        findings);
-    else if (!sized || !(test_tint_and_alpha(&l, findings) || (!lead && test_unlikeness(&l, findings))))
-        add_lead(&l, lead, findings);
+    if (evidence->reach > 1 && is_a_glow(&l) && l.tint.share < 0.85) {
+        add_lead(&l, NULL, findings);
+        return BLITREF_OK;
+    }
+    /* A move that accounts for a part leaves only the plainest of the other causes standing. */
+    const bool plain = fmax(l.tint.share, l.fade.share) >= 0.92;
+    if (sized && (!lead || plain) && test_tint_and_alpha(&l, findings))
+        return BLITREF_OK;
+    if (sized && (!lead || (plain && fmax(l.outline.smooth[0], l.outline.smooth[1]) >= 0.95)) &&
+        (test_unlikeness(&l, findings) || test_outline(&l, findings)))
+        return BLITREF_OK;
+    add_lead(&l, lead, findings);
     return BLITREF_OK;
 }

@@ -282,6 +282,18 @@ static scored_move best_flip(search *s, const blitref_region_evidence *regions, 
     return best;
 }
 
+static float centre_of(blitref_box box, int32_t axis) {
+    return (float)(axis ? 2 * box.y + box.height - 1 : 2 * box.x + box.width - 1) / 2;
+}
+
+static blitref_region_move shift_at_centre(blitref_region_move move, blitref_box box) {
+
+    blitref_region_move shift = {BLITREF_CAUSE_OFFSET, {1, 1}};
+    for (int32_t axis = 0; axis < 2; axis++)
+        shift.shift[axis] = roundf((move.scale[axis] - 1) * centre_of(box, axis) + move.shift[axis]);
+    return shift;
+}
+
 blitref_status blitref_search_moves(const blitref_region_evidence *regions, size_t count, size_t index,
                                     blitref_region_move moves[BLITREF_MOVE_KINDS], blitref_error *err) {
     search *s = calloc(1, sizeof *s);
@@ -290,10 +302,13 @@ blitref_status blitref_search_moves(const blitref_region_evidence *regions, size
     s->evidence = &regions[index];
     const scored_move flip = best_flip(s, regions, count);
     pair_edges(s, regions, count, 1, 1);
-    const scored_move offset = best_offset(s);
+    scored_move offset = best_offset(s);
     const scored_move scale = fmax(offset.merit, flip.merit) < enough
                                   ? best_scale(s)
                                   : (scored_move){{BLITREF_CAUSE_SCALE, {1, 1}}};
+    /* The search of scales takes other steps, and may have come upon a shift. */
+    if (scale.merit > offset.merit + 0.1)
+        take_better(&offset, climb(s, shift_at_centre(scale.move, s->evidence->box), 1));
     moves[0] = offset.move;
     moves[1] = flip.move;
     moves[2] = scale.move;

@@ -52,7 +52,10 @@ static void add_move(const blitref_region_move *move, blitref_region_findings *f
         cause.amounts[axis] = move->kind == BLITREF_CAUSE_OFFSET ? round(2.0 * move->shift[axis]) / 2 + 0.0
                                                                  : round(50.0 * move->scale[axis]) / 50;
     if (move->kind == BLITREF_CAUSE_OFFSET) {
-        cause.hint = "Check its position, and its parent's.";
+        cause.hint =
+            fmax(fabs(by[0]), fabs(by[1])) > 1
+                ? "Check its position, and its parent's."
+                : "Check its position. If it lies halfway between two pixels, right GPUs may differ so.";
         blitref_add_finding(findings, cause,
                             "has something that lies %g,%g pixels from its place in the original", by[0],
                             by[1]);
@@ -80,6 +83,7 @@ typedef struct tested_move {
     double fewer_edges; /* the number of those found, likewise */
     double balance;     /* that picture's share of all that were found */
     double furthest;    /* pixels by which it moves a point of the region */
+    double side;        /* of a square of as many pixels as are wrong in the region */
     bool possible;      /* not a scale that changes no size */
 } tested_move;
 
@@ -88,7 +92,7 @@ typedef struct tested_move {
 static const double least_to_join = 0.55, as_good = 0.05;
 
 static tested_move test_move(const diagnosis *d, size_t index, const blitref_region_move *move) {
-    tested_move tested = {*move};
+    tested_move tested = {*move, .side = sqrt((double)d->pair->regions[index].pixels)};
     blitref_move_fit all = {{1e-9, 1e-9}, .error = 1e-9};
     double merit = 0;
     for (size_t k = 0; k < d->count; k++) {
@@ -132,15 +136,19 @@ static bool holds(const tested_move *t) {
     const bool opaque = t->pixels >= 0.85 && t->edges >= 0.4 && t->fewer_edges >= 10;
     const bool translucent =
         (t->edges >= 0.4 && t->pixels >= 0.6 && t->edges + t->pixels >= 1.1 && t->fewer_edges >= 30) ||
-        (t->edges >= 0.33 && t->fewer_edges >= 400 && t->pixels >= 0.65);
+        (t->edges >= 0.18 && t->fewer_edges >= 200 && t->pixels >= 0.6 && t->edges + t->pixels >= 0.95);
     /* A mirror image has only its axis to be fitted, so chance does not account for most of its pixels. */
-    const bool mirrored =
-        t->move.kind == BLITREF_CAUSE_FLIP && t->pixels >= 0.8 && t->edges >= 0.2 && t->fewer_edges >= 60;
-    return t->possible && t->balance >= 0.2 && (opaque || translucent || mirrored);
+    const bool mirrored = t->move.kind == BLITREF_CAUSE_FLIP && t->pixels + t->edges >= 1 &&
+                          t->edges >= 0.2 && t->fewer_edges >= (t->pixels >= 0.8 ? 60 : 100);
+    return t->possible && t->balance >= 0.2 && t->fewer_edges >= t->side / 2 &&
+           (opaque || translucent || mirrored);
 }
 
 static bool is_suspected(const tested_move *t) {
-    return t->possible && t->merit >= 0.45 && t->edges >= 0.12 && t->fewer_edges >= 8;
+    return t->possible && ((t->merit >= 0.45 && t->edges >= 0.12 && t->fewer_edges >= 8) ||
+                           (t->pixels >= 0.45 && t->edges >= 0.16 && t->fewer_edges >= 150) ||
+                           (t->move.kind == BLITREF_CAUSE_SCALE && t->pixels >= 0.65 && t->edges >= 0.14 &&
+                            t->fewer_edges >= 30 && t->balance >= 0.24));
 }
 
 /* The moves come in the order offset, flip, scale, and a later one must be clearly better. Those that are as
@@ -178,6 +186,8 @@ static blitref_status examine(diagnosis *d, size_t index, found_region *found, b
     blitref_region_findings softer = {0};
     if (moved && moved->furthest < 0.8 && blitref_test_sharpness(region, &softer))
         found->findings = softer;
+    else if (moved && moved->furthest < 2.5 && moved->merit < 0.7)
+        blitref_test_sharpness(region, &found->findings);
     if (!moved)
         BLITREF_TRY(blitref_test_looks(region, suspected ? &suspected->move : NULL, &found->findings, err));
     for (size_t i = 0; i < d->count; i++) {
@@ -207,13 +217,32 @@ static bool belongs_to(const found_region *part, const found_region *whole) {
     return is_near(whole->box, part->box) && (same_kind || 8 * part->squared_error < whole->squared_error);
 }
 
+/* Something flat that is scaled differs only at its two ends, which are shifted opposite ways. */
+static bool are_two_ends(const found_region *a, const found_region *b) {
+    const blitref_cause *p = a->findings.causes, *q = b->findings.causes;
+    const blitref_box both = blitref_box_union(a->box, b->box);
+    const int32_t axis = fabs(p->amounts[1]) > fabs(p->amounts[0]);
+    const int32_t spare = axis ? both.width - blitref_min(a->box.width, b->box.width)
+                               : both.height - blitref_min(a->box.height, b->box.height);
+    return p->kind == BLITREF_CAUSE_OFFSET && q->kind == BLITREF_CAUSE_OFFSET && spare <= 2 &&
+           fabs(p->amounts[axis] + q->amounts[axis]) <= 1 &&
+           fabs(p->amounts[!axis]) + fabs(q->amounts[!axis]) <= 1;
+}
+
 static void keep(diagnosis *d, const found_region *found) {
     found_region *whole = d->found;
-    while (whole < d->found + d->found_count && !belongs_to(found, whole))
+    while (whole < d->found + d->found_count && !belongs_to(found, whole) && !are_two_ends(found, whole))
         whole++;
     if (whole == d->found + d->found_count) {
         d->found[d->found_count++] = *found;
         return;
+    }
+    if (are_two_ends(found, whole)) {
+        whole->findings.count = 0;
+        blitref_add_finding(&whole->findings,
+                            (blitref_cause){BLITREF_CAUSE_UNEXPLAINED, .lead = "scale",
+                                            .hint = "Check its size. Or two things are each out of place."},
+                            "has two ends that are shifted opposite ways");
     }
     whole->box = blitref_box_union(whole->box, found->box);
     whole->squared_error += found->squared_error;

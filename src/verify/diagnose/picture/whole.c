@@ -186,15 +186,26 @@ static int32_t misses_of(const samples *s, const curve *made) {
         parts += 2 * mended[part] > changed[part];
     }
     const bool unchanged = made->order == 0 && made->form == 0;
-    return unchanged || (all_changed >= FEWEST_CHANGED && all_mended >= least_right * all_changed &&
-                         parts >= PARTS)
+    const int32_t fewest =
+        made->form == ANY_CURVE ? blitref_max(s->count / 10, FEWEST_CHANGED) : FEWEST_CHANGED;
+    return unchanged || (all_changed >= fewest && all_mended >= least_right * all_changed && parts >= PARTS)
                ? misses
                : s->count;
+}
+
+/* Some curve would make any picture into a blank one. */
+static bool is_port_blank(const samples *s) {
+    int32_t apart = 0;
+    for (const sample *p = s->items; p < s->items + s->count; p++)
+        apart += blitref_rgb_distance(p->to, s->items[s->count / 2].to) > s->allowance;
+    return apart < FEWEST_CHANGED;
 }
 
 static curve best_curve(samples *s, int32_t *misses) {
     curve best = make_curve(s, 0, 0);
     *misses = misses_of(s, &best);
+    if (is_port_blank(s))
+        return best;
     for (int32_t form = 0; form < (int32_t)BLITREF_COUNT(forms) && *misses >= FEWEST_CHANGED; form++)
         for (int32_t order = 0; order < (form == ANY_CURVE ? 1 : BLITREF_CHANNEL_ORDERS); order++) {
             const curve made = make_curve(s, form == ANY_CURVE ? best.order : order, form);
@@ -248,6 +259,13 @@ static blitref_cause describe(const curve *made) {
         cause.amount_count = made->form != ANY_CURVE;
     }
     return cause;
+}
+
+static blitref_status add_curve(const blitref_picture_pair *pair, const curve *made, bool same_pixels,
+                                blitref_causes *causes, blitref_error *err) {
+    blitref_cause cause = describe(made);
+    cause.box = pair->scope.box;
+    return blitref_append_picture_cause(causes, cause, same_pixels, err);
 }
 
 /* The share of the samples whose red and blue are among the 32 levels of 5 bits, widened either way. */
@@ -321,9 +339,14 @@ static blitref_status diagnose(blitref_picture_pair *pair, samples *s, blitref_c
             false, err));
     if (best.form == 0)
         return BLITREF_OK;
-    blitref_cause cause = describe(&best);
-    cause.box = pair->scope.box;
-    return blitref_append_picture_cause(causes, cause, false, err);
+    BLITREF_TRY(add_curve(pair, &best, false, causes, err));
+    /* Over a narrow range of levels, several curves give the same. */
+    for (int32_t form = best.form + 1; form < ANY_CURVE; form++) {
+        const curve rival = make_curve(s, best.order, form);
+        if (rival.kind != best.kind && misses_of(s, &rival) <= misses)
+            BLITREF_TRY(add_curve(pair, &rival, true, causes, err));
+    }
+    return BLITREF_OK;
 }
 
 blitref_status blitref_diagnose_whole_picture(blitref_picture_pair *pair, blitref_causes *causes,

@@ -136,6 +136,13 @@ class Mistakes(Case):
             frame[:rows] += 7 * np.sign(noise(rows, 32))
             self.names(frame, "texture-compression", named)
 
+    def test_blurred_and_sharpened_correlation(self):
+        detail = noise(32, 32)[..., :1]
+        frame = self.draw_picture(128 + 25 * detail.repeat(3, 2), size=(32, 32))
+        for share, named in (-0.4, False), (-0.15, True), (0.42, True), (0.7, False):
+            error = share * detail + np.sqrt(1 - share**2) * np.roll(detail, (7, 11), (0, 1))
+            self.names(frame + np.clip(4 * error, -7, 7), "texture-compression", named)
+
     def test_fewest_tones(self):
         for tones, named in (18, False), (30, True):
             levels = np.random.default_rng(1).choice(np.linspace(0, 255, tones), (SIDE, SIDE, 3))

@@ -159,6 +159,15 @@ class Causes(CommandTest):
         result = self.verify(self.menu.draw_over(8, 6, np.minimum(self.menu.logo.astype(int) + 5, 255)))
         self.assertEqual(firsts(result), [("unexplained", None)])
 
+    def test_glyphs_with_no_group_are_a_class(self):
+        self.menu.port["elements"] = [self.menu.element("bar"), *self.menu.element("label")["children"],
+                                      self.menu.element("star")]
+        self.menu.scene.write_text(json.dumps(self.menu.port))
+        for i in range(7):
+            self.menu.element(f"glyph{i}")["keys"][0]["y"] = 5
+        [cause] = self.verify(self.menu.draw())["causes"]
+        self.assertRegex(cause["sentence"], r"All 7 elements from the atlas of `cell.` .* by \(0, 5\)")
+
     def test_a_hidden_sprite_that_is_swapped_for_a_larger_one(self):
         self.menu.port["elements"] = [
             {"name": "icon", "sprite": "star", "keys": [{"t": 0, "x": 20, "y": 20}]},

@@ -1,6 +1,7 @@
 #include "verify/diagnose/blame.h"
 
 #include "base/array.h"
+#include "verify/diagnose/thresholds.h"
 
 enum { POINTS = 128, MOST_COUNTED = 48 };
 
@@ -81,19 +82,42 @@ static blitref_lanes seen_at(const blitref_residual *residual, blitref_point at)
     return blitref_lanes_of(blitref_image_read(&residual->scan.frame->image, at.x, at.y));
 }
 
-bool blitref_errs_both_ways(const blitref_residual *residual) {
-    const int32_t count = (int32_t)(residual->pool_count < POINTS ? residual->pool_count : POINTS);
+static double sum_of(blitref_lanes color) {
+    return (double)(color[0] + color[1] + color[2]);
+}
+
+/* By how much a pixel of the drawing is brighter than its neighbours. */
+static double detail_at(const blitref_residual *residual, blitref_point at, blitref_lanes declared) {
+    const blitref_box frame = blitref_trial_scene_frame(residual->trial_scene);
+    blitref_lanes around = {0};
+    for (int32_t i = 0; i < 4; i++) {
+        const blitref_point next = {blitref_clamp(at.x + (i == 0) - (i == 1), 0, frame.width - 1),
+                                    blitref_clamp(at.y + (i == 2) - (i == 3), 0, frame.height - 1)};
+        around += declared_at(residual, next, 0) / 4;
+    }
+    return sum_of(declared - around);
+}
+
+bool blitref_error_is_noise(const blitref_residual *residual) {
+    const int32_t count = (int32_t)(residual->pool_count < 4 * POINTS ? residual->pool_count : 4 * POINTS);
     blitref_whole_lanes above = {0}, below = {0};
-    for (int32_t i = 0; i < count; i++) {
-        const blitref_lanes error =
-            seen_at(residual, residual->pool[i]) - declared_at(residual, residual->pool[i], 0);
+    double both = 0, errors = 0, details = 0;
+    for (const blitref_point *at = residual->pool; at < residual->pool + count; at++) {
+        const blitref_lanes declared = declared_at(residual, *at, 0),
+                            error = seen_at(residual, *at) - declared;
+        const double detail = detail_at(residual, *at, declared);
         above -= error > 1;
         below -= error < -1;
+        both += sum_of(error) * detail;
+        errors += sum_of(error) * sum_of(error);
+        details += detail * detail;
     }
+    bool both_ways = false;
     for (size_t channel = 0; channel < 3; channel++)
-        if (16 * blitref_min(above[channel], below[channel]) > count)
-            return true;
-    return false;
+        both_ways |= 16 * blitref_min(above[channel], below[channel]) > count;
+    const double most = sqrt(errors * details);
+    return both_ways && both >= BLITREF_BLURRED_CORRELATION * most &&
+           both <= BLITREF_SHARPENED_CORRELATION * most;
 }
 
 /* Evenly from those of the box. */
@@ -144,10 +168,6 @@ void blitref_blame_find(const blitref_residual *residual, const uint8_t *wrong, 
                       1e-9 * residual->trial_scene->trial_elements[item->id].rank;
         BLITREF_RANK(blame->items, blame->count, BLITREF_MAX_BLAMED, *item, score, >);
     }
-}
-
-static double sum_of(blitref_lanes color) {
-    return (double)(color[0] + color[1] + color[2]);
 }
 
 static float worst_of(blitref_lanes color) {

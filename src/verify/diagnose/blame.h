@@ -34,8 +34,8 @@ typedef struct blitref_likeness {
 
 blitref_likeness blitref_likeness_of(const blitref_residual *residual, uint32_t id, blitref_box box);
 
-/* Whether some channel is too high in a fair share of the wrong pixels and too low in another, as noise is.
- */
-bool blitref_errs_both_ways(const blitref_residual *residual);
+/* Whether the error goes both ways, as a change of colour does not, and does not follow the picture's detail,
+ * as a blur or a sharpening does. */
+bool blitref_error_is_noise(const blitref_residual *residual);
 
 #endif

@@ -129,9 +129,9 @@ static void choose_finding(diagnosis *d) {
 /* Such a form counts only if the whole frame then passes. */
 static bool last_resort_fits(blitref_residual *residual, blitref_candidate *candidate) {
     blitref_mistake *mistake = &candidate->mistake;
-    /* The bounds of a compressed texture hold any faint change of colour too. */
+    /* The bounds of a compressed texture hold any faint change of colour, and any slight blur, too. */
     if (mistake->form->unknown == BLITREF_UNKNOWN_TONES ? !blitref_fit_tones(residual, mistake)
-                                                        : !blitref_errs_both_ways(residual))
+                                                        : !blitref_error_is_noise(residual))
         return false;
     const int64_t cost = residual->tally.cost, outliers = residual->scan.scope->outliers;
     const int64_t allowed = outliers * blitref_miss_cost(255);

@@ -187,21 +187,25 @@ static blitref_effect effect_of(const confirmation *c) {
 }
 
 /* Rounding and snapping can mend what is left of a mistake whose amounts are only nearly right. So they must
- * show elsewhere too, unless the engine is known not to draw as a GPU does. */
+ * show elsewhere too, unless the engine is known to be of the kind that has them. One that smooths edges has
+ * no need to snap. */
 static bool may_make_up_for(const confirmation *c, const blitref_hypothesis *hypothesis,
                             blitref_cause_kind kind, const blitref_effect *effect) {
     const blitref_trial_scene *trial_scene = c->residual->trial_scene;
     const blitref_cause_set known =
         kind == BLITREF_CAUSE_ROUNDING ? trial_scene->conventions : trial_scene->accepted;
-    if (kind < BLITREF_CAUSE_ROUNDING || known & ~BIT(ATLAS_BLEED))
+    const bool smooths = kind == BLITREF_CAUSE_WHOLE_PIXELS && known & BIT(SMOOTH_EDGES);
+    if (kind < BLITREF_CAUSE_ROUNDING || (known & ~BIT(ATLAS_BLEED) && !smooths))
         return false;
+    if (smooths && c->with_tally.wrong > c->residual->scan.scope->outliers)
+        return true;
     if (kind == BLITREF_CAUSE_ROUNDING && hypothesis->count > 0 &&
         effect->fixed < BLITREF_FEWEST_FIXED_IN_DOUBT)
         return true;
     blitref_box outlines[BLITREF_MAX_MISTAKES];
     size_t count = 0;
     for (const blitref_mistake *m = hypothesis->mistakes; m < hypothesis->mistakes + hypothesis->count; m++) {
-        if (m->form->unknown < BLITREF_UNKNOWN_LEVEL)
+        if (m->form->unknown < BLITREF_UNKNOWN_LEVEL && !smooths)
             continue;
         if (m->subject.reach == BLITREF_REACH_ELEMENT)
             outlines[count++] = blitref_trial_scene_outline(trial_scene, m->subject.id);

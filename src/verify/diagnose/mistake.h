@@ -14,6 +14,7 @@ typedef enum blitref_reach {
     BLITREF_REACH_ADDITIVE,
     BLITREF_REACH_OVER,
     BLITREF_REACH_SPRITE,
+    BLITREF_REACH_ATLAS, /* the sprites that are cut from the same picture as this one, such as a font's */
 } blitref_reach;
 
 typedef struct blitref_subject {

@@ -85,14 +85,13 @@ static void classify(const blitref_residual *residual, blitref_wrong_regions *re
         else if (!element_is_wrong && is_extra(residual, region))
             region->kind = BLITREF_CAUSE_EXTRA;
     }
-    /* What is unexplained elsewhere may be a way of sampling, which makes any picture look resampled. */
-    bool unexplained = false;
-    for (size_t i = 0; i < regions->count; i++)
-        unexplained |=
-            regions->items[i].kind == BLITREF_CAUSE_UNEXPLAINED && wrong_elements(&regions->items[i]) > 0;
-    for (size_t i = 0; i < regions->count && unexplained; i++)
-        if (regions->items[i].resampled)
-            regions->items[i].kind = BLITREF_CAUSE_UNEXPLAINED;
+    /* What is unexplained elsewhere may be a way of sampling, which makes any picture look resampled. In the same
+     * place it may be another element that has grown over this one. */
+    for (const blitref_wrong_region *other = regions->items; other < regions->items + regions->count; other++)
+        for (blitref_wrong_region *region = regions->items; region < regions->items + whole; region++)
+            if (other->kind == BLITREF_CAUSE_UNEXPLAINED && region->kind == BLITREF_CAUSE_REPLACED &&
+                (region->resampled ? wrong_elements(other) > 0 : blitref_boxes_overlap(other->extent.box, region->extent.box)))
+                region->kind = BLITREF_CAUSE_UNEXPLAINED;
 }
 
 void blitref_find_wrong_regions(blitref_residual *residual, blitref_wrong_regions *regions) {

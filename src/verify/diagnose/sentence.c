@@ -145,6 +145,9 @@ static void put_subject(writer *w) {
     } else if (subject.reach == BLITREF_REACH_SPRITE) {
         blitref_appendf(&w->text, "All %zu elements with the sprite `%s` are ", count,
                         w->trial_scene->scene->sprites[subject.id - 1].desc.name);
+    } else if (subject.reach == BLITREF_REACH_ATLAS) {
+        blitref_appendf(&w->text, "All %zu elements from the atlas of `%s` are ", count,
+                        w->trial_scene->scene->sprites[subject.id - 1].desc.name);
     } else if (count > 1 && all_are(w, BLITREF_REACH_ADDITIVE)) {
         blitref_appendf(&w->text, "All %zu additive elements are ", count);
     } else if (count > 1 && subject.reach == BLITREF_REACH_OVER) {

@@ -70,6 +70,19 @@ static void add_class(const blitref_residual *residual, blitref_ranked_subjects 
         subjects->classes[subjects->class_count++] = (blitref_ranked_subject){subject, box, share};
 }
 
+/* The elements that are cut from one picture are a class of their own if they show several of its sprites. */
+static bool add_atlas(const blitref_residual *residual, blitref_ranked_subjects *subjects, uint32_t sprite) {
+    const blitref_trial_scene *trial_scene = residual->trial_scene;
+    const blitref_subject atlas = {BLITREF_REACH_ATLAS, sprite};
+    for (uint32_t id = 1; !trial_scene->recorded && id < trial_scene->end; id++)
+        if (trial_scene->trial_elements[id].sprite != sprite &&
+            blitref_subject_holds(trial_scene, atlas, id)) {
+            add_class(residual, subjects, atlas);
+            return true;
+        }
+    return false;
+}
+
 void blitref_find_subjects(const blitref_residual *residual, blitref_ranked_subjects *subjects) {
     const blitref_trial_scene *trial_scene = residual->trial_scene;
     subjects->element_count = 0;
@@ -90,10 +103,12 @@ void blitref_find_subjects(const blitref_residual *residual, blitref_ranked_subj
     subjects->class_count = 1;
     add_class(residual, subjects, (blitref_subject){BLITREF_REACH_ADDITIVE});
     add_class(residual, subjects, (blitref_subject){BLITREF_REACH_OVER});
+    bool has_atlas = false;
     for (size_t i = 0; i < subjects->element_count && i < SPRITE_CLASSES; i++) {
         const uint32_t sprite = trial_scene->trial_elements[subjects->elements[i].subject.id].sprite;
         if (sprite)
             add_class(residual, subjects, (blitref_subject){BLITREF_REACH_SPRITE, sprite});
+        has_atlas = has_atlas || (sprite && add_atlas(residual, subjects, sprite));
     }
 }
 

@@ -4,7 +4,7 @@
 
 #include "verify/diagnose/residual.h"
 
-enum { BLITREF_MAX_SUBJECTS = 40, BLITREF_MAX_CLASSES = 6 };
+enum { BLITREF_MAX_SUBJECTS = 40, BLITREF_MAX_CLASSES = 7 };
 
 typedef struct blitref_ranked_subject {
     blitref_subject subject;

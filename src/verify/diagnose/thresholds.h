@@ -42,6 +42,10 @@
 /* A tone curve or a compression is free to fit a few pixels, or a few levels, whatever is wrong with them. */
 #define BLITREF_FEWEST_FOR_LAST_RESORT 256
 #define BLITREF_FEWEST_TONES 24
+/* A compression's error hardly correlates with a picture's detail. A blur's does below the first of these,
+ * and a sharpening's above the second. Encoders that push a block's ends apart sharpen a little. */
+#define BLITREF_BLURRED_CORRELATION (-0.25)
+#define BLITREF_SHARPENED_CORRELATION 0.5
 /* A fitted amount is given as a range if more than this many levels or hundredths fit, or this many pixels or
  * degrees: one value would send the user to look for a number that the port does not have. */
 #define BLITREF_SURE_LEVELS 16

@@ -73,6 +73,11 @@ bool blitref_trial_scene_moves(const blitref_trial_scene *trial_scene, uint32_t 
     return false;
 }
 
+static const blitref_texture *picture_of(const blitref_scene *scene, uint32_t sprite) {
+    const blitref_sprite *own = &scene->sprites[sprite - 1];
+    return own->atlas ? own->atlas : own->texture;
+}
+
 bool blitref_subject_holds(const blitref_trial_scene *trial_scene, blitref_subject subject, uint32_t id) {
     const blitref_trial_element *own = &trial_scene->trial_elements[id];
     switch (subject.reach) {
@@ -82,6 +87,9 @@ bool blitref_subject_holds(const blitref_trial_scene *trial_scene, blitref_subje
         return true;
     case BLITREF_REACH_SPRITE:
         return own->sprite == subject.id;
+    case BLITREF_REACH_ATLAS:
+        return own->sprite &&
+               picture_of(trial_scene->scene, own->sprite) == picture_of(trial_scene->scene, subject.id);
     default:
         return own->blend ==
                (subject.reach == BLITREF_REACH_ADDITIVE ? BLITREF_BLEND_ADD : BLITREF_BLEND_OVER);

@@ -250,6 +250,9 @@ bool blitref_amounts_are_idle(const blitref_mistake *mistake) {
     switch (mistake->form->unknown) {
     case BLITREF_UNKNOWN_FACTOR:
         return fabs(amounts[0] - 1) < BLITREF_LEAST_SCALE_CHANGE;
+    case BLITREF_UNKNOWN_TEXELS:
+    case BLITREF_UNKNOWN_SHIFT:
+        return amounts[0] == 0 && amounts[1] == 0;
     case BLITREF_UNKNOWN_FACTORS:
         return fmax(fabs(amounts[0] - 1), fabs(amounts[1] - 1)) < BLITREF_LEAST_SCALE_CHANGE;
     case BLITREF_UNKNOWN_SHARE:

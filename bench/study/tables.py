@@ -21,14 +21,16 @@ def summary(outcomes: list[Outcome]) -> tuple[str, bool]:
     peers = list(outcomes[0].peers)
     correct = [outcome for outcome in outcomes if not outcome.made]
     plain = [outcome for outcome in outcomes if outcome.plain]
+    faint = [outcome for outcome in outcomes if outcome.made and not outcome.plain]
     failed = [outcome for outcome in outcomes if outcome.made and outcome.failed]
     pairs = [outcome for outcome in plain if len(outcome.made) == 2 and outcome.each_plain]
     met = [all(outcome.verdict == "match" for outcome in correct),
            all(outcome.failed for outcome in plain),
            sum(outcome.tied_first for outcome in plain) >= 0.98 * len(plain),
-           sum(outcome.wrong for outcome in failed) < 0.005 * max(len(failed), 1)]
+           sum(outcome.wrong for outcome in failed) < 0.005 * max(len(failed), 1),
+           sum(outcome.all_named for outcome in pairs) >= 0.99 * len(pairs)]
     targets = [f"{target}: {'met' if ok else '**missed**'}"
-               for target, ok in zip(["none", "all", "98%", "under 0.5%"], met)]
+               for target, ok in zip(["none", "all", "98%", "under 0.5%", "99%"], met)]
     blank = [""] * len(peers)
     rows: list[list[object]] = [
         ["Correct ports that fail", targets[0], share(correct, lambda outcome: outcome.verdict != "match"),
@@ -39,7 +41,10 @@ def summary(outcomes: list[Outcome]) -> tuple[str, bool]:
          share(plain, lambda outcome: outcome.tied_first), *blank],
         ["The same, with ties counted against it", "", share(plain, lambda outcome: outcome.first), *blank],
         ["A wrong cause stated", targets[3], share(failed, lambda outcome: outcome.wrong), *blank],
-        ["Both of two plain mistakes named", "", share(pairs, lambda outcome: outcome.all_named), *blank],
+        ["Both of two plain mistakes named", targets[4], share(pairs, lambda outcome: outcome.all_named),
+         *blank],
+        ["Faint mistakes caught", "", share(faint, lambda outcome: outcome.failed),
+         *(share(faint, lambda outcome: outcome.peers[peer]) for peer in peers)],
     ]
     return table(["", "Target", "blitref", *peers], rows), all(met)
 

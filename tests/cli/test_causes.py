@@ -168,6 +168,14 @@ class Causes(CommandTest):
         [cause] = self.verify(self.menu.draw())["causes"]
         self.assertRegex(cause["sentence"], r"All 7 elements from the atlas of `cell.` .* by \(0, 5\)")
 
+    def test_a_level_too_low_is_rounding_and_no_other_convention(self):
+        self.menu.port["elements"] = [self.menu.element("star"), self.menu.element("bar")]
+        self.menu.save("star", everyday.texture(2, 16, 16) // [8, 8, 8, 2] + [100, 100, 100, 0])
+        self.menu.scene.write_text(json.dumps(self.menu.port))
+        pixels = self.menu.draw()
+        pixels[8:48, 136:176] -= 2
+        self.assertEqual(firsts(self.verify(pixels)), [("rounding", None)])
+
     def test_a_hidden_sprite_that_is_swapped_for_a_larger_one(self):
         self.menu.port["elements"] = [
             {"name": "icon", "sprite": "star", "keys": [{"t": 0, "x": 20, "y": 20}]},

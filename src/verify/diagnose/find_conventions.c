@@ -104,11 +104,16 @@ static blitref_effect lost_under(const blitref_residual *residual, blitref_cause
  * stays wrong, it may only be covering a part of a mistake, and is returned. */
 static blitref_cause_set thin_out(blitref_residual *residual, blitref_cause_set *set, blitref_cause_set kept,
                                   const mended *m) {
-    const bool profile_first = !(kept & BIT(COLOR_PROFILE)) && !shows_profile(residual);
+    /* Any reading has a level or two of play, so these two would mend what is only rounding. They go first.
+     */
+    blitref_cause_set order[2 + BLITREF_COUNT(WIDEST_FIRST)] = {
+        !(kept & BIT(COLOR_PROFILE)) && !shows_profile(residual) ? BIT(COLOR_PROFILE) : 0,
+        residual->tally.worst <= 2 ? BIT(PREMULTIPLIED_FILTER) : 0};
+    for (size_t i = 0; i < BLITREF_COUNT(WIDEST_FIRST); i++)
+        order[2 + i] = BLITREF_CAUSE_BIT(WIDEST_FIRST[i]);
     int64_t lost = 0;
-    for (size_t i = !profile_first; i <= BLITREF_COUNT(WIDEST_FIRST); i++) {
-        const blitref_cause_set convention =
-            i == 0 ? BIT(COLOR_PROFILE) : BLITREF_CAUSE_BIT(WIDEST_FIRST[i - 1]);
+    for (size_t i = 0; i < BLITREF_COUNT(order); i++) {
+        const blitref_cause_set convention = order[i];
         if (!(*set & convention & ~kept))
             continue;
         blitref_effect own = lost_under(residual, *set & ~convention, m);
@@ -320,9 +325,10 @@ static bool does_better(const confirmation *c, blitref_hypothesis *hypothesis,
 static blitref_cause_set give_way(const confirmation *c, blitref_hypothesis *hypothesis,
                                   blitref_found_convention *convention, blitref_cause_set set) {
     const blitref_cause_kind kind = convention->kind;
-    /* An alpha or a tint can be fitted to any error of a single level. */
-    if (kind < BLITREF_CAUSE_SMOOTH_EDGES ||
-        (kind == BLITREF_CAUSE_ROUNDING && hypothesis->count == 0 && c->residual->tally.worst == 1))
+    /* An alpha or a tint can be fitted to any error of a single level, so none is added for that. */
+    const bool faint = c->residual->tally.worst == 1;
+    const bool adds = kind >= BLITREF_CAUSE_SMOOTH_EDGES && !(kind == BLITREF_CAUSE_ROUNDING && faint);
+    if (!adds && (!faint || hypothesis->count == 0))
         return set;
     blitref_cause_set instead = set & ~BLITREF_CAUSE_BIT(kind);
     if (kind == BLITREF_CAUSE_WHOLE_PIXELS) {
@@ -333,7 +339,7 @@ static blitref_cause_set give_way(const confirmation *c, blitref_hypothesis *hyp
             set_assumed(c->residual, hypothesis, instead);
         instead = c->residual->trial_scene->assumed;
     }
-    for (size_t i = 0; i <= hypothesis->count && i < BLITREF_MAX_MISTAKES; i++)
+    for (size_t i = 0; i < hypothesis->count + adds && i < BLITREF_MAX_MISTAKES; i++)
         if (does_better(c, hypothesis, convention, i))
             return instead;
     blitref_hypothesis_assume(c->residual, hypothesis, hypothesis->count);

@@ -85,12 +85,13 @@ static void classify(const blitref_residual *residual, blitref_wrong_regions *re
         else if (!element_is_wrong && is_extra(residual, region))
             region->kind = BLITREF_CAUSE_EXTRA;
     }
-    /* What is unexplained elsewhere may be a way of sampling, which makes any picture look resampled. In the same
-     * place it may be another element that has grown over this one. */
+    /* What is unexplained elsewhere may be a way of sampling, which makes any picture look resampled. In the
+     * same place it may be another element that has grown over this one. */
     for (const blitref_wrong_region *other = regions->items; other < regions->items + regions->count; other++)
         for (blitref_wrong_region *region = regions->items; region < regions->items + whole; region++)
             if (other->kind == BLITREF_CAUSE_UNEXPLAINED && region->kind == BLITREF_CAUSE_REPLACED &&
-                (region->resampled ? wrong_elements(other) > 0 : blitref_boxes_overlap(other->extent.box, region->extent.box)))
+                (region->resampled ? wrong_elements(other) > 0
+                                   : blitref_boxes_overlap(other->extent.box, region->extent.box)))
                 region->kind = BLITREF_CAUSE_UNEXPLAINED;
 }
 

@@ -279,6 +279,29 @@ class Windows(TraceTest):
             said = self.blitref("explain", "game.trace", "-t", 4, "--pixel", "1,1").stdout
             self.assertEqual(said.count("(call "), draws)
 
+    def test_hidden_draws_that_wrote_depths_go_too_and_a_test_that_needs_them_is_unknown(self):
+        trace = Trace()
+        trace.texture(1, 16, 16, None)
+        trace.glBindFramebuffer(FRAMEBUFFER, 1)
+        trace.glFramebufferTexture2D(FRAMEBUFFER, 0x8CE0, TEXTURE_2D, 1, 0)
+        trace.glFramebufferRenderbuffer(FRAMEBUFFER, 0x8D00, 0x8D41, 1)
+        trace.glClear(0x4100)
+        for tested in True, False, False, True:
+            trace.glBindFramebuffer(FRAMEBUFFER, 1)
+            trace.quad(0, 0, 16, 16, BLUE + [255])
+            if tested:
+                trace.glEnable(DEPTH_TEST)
+                trace.quad(0, 0, 4, 4)
+                trace.glDisable(DEPTH_TEST)
+            trace.glBindFramebuffer(0x8CA9, 0)
+            trace.glBlitFramebuffer(0, 0, 16, 16, 0, 0, 16, 16, 0x4000, 0x2600)
+            trace.swap()
+        self.frame(trace, 2)
+        said = self.blitref("explain", "game.trace", "-t", 2, "--pixel", "1,1").stdout
+        self.assertEqual(said.count("(call "), 1)
+        said = self.blitref("render", "game.trace", "-o", "%d.png", code=3).stderr
+        self.assertRegex(said, "what an earlier frame left .* of frame 3 ")
+
 
 class Reading(TraceTest):
     def test_one_frame_is_the_same_alone_even_where_it_copies_an_earlier_window(self):

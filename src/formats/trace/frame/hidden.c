@@ -98,10 +98,14 @@ static bool forgets_target(const blitref_equation *e, bool opaque) {
             (opaque && e->destination == BLITREF_FACTOR_INV_SRC_ALPHA));
 }
 
+static bool tests_depth(const blitref_quad *q) {
+    return q->state.depth_test && q->state.depth_test != BLITREF_COMPARE_ALWAYS;
+}
+
 static bool hides(const blitref_traced_draw *draw, bool target_alpha) {
     const blitref_state *state = &draw->quad.state;
     if (draw->quad.shader || state->unwritten || (draw->image && draw->image->ready) ||
-        (state->depth_test && state->depth_test != BLITREF_COMPARE_ALWAYS))
+        tests_depth(&draw->quad))
         return false;
     const blitref_blend blend = blitref_blend_resolve(state->blend);
     const bool opaque =
@@ -116,7 +120,13 @@ static bool hides(const blitref_traced_draw *draw, bool target_alpha) {
 
 /* A frame's own draws stay even where they are hidden, since they are compared draw by draw. */
 static bool is_dispensable(uint64_t first_call, const blitref_traced_draw *draw) {
-    return (draw->doubt || draw->quad.call < first_call) && !draw->quad.state.depth_write;
+    return draw->doubt || draw->quad.call < first_call;
+}
+
+static bool sets_every_depth(const blitref_traced_image *image, const blitref_quad *q) {
+    return q->state.depth_write && !tests_depth(q) && !q->shader && !q->state.alpha_test &&
+           is_upright_rectangle(q) &&
+           blitref_box_contains(pixels_of(q, 2 * BLITREF_CORNER_PLAY), blitref_traced_level_box(image, 0));
 }
 
 void blitref_drop_hidden_draws(blitref_traced_image *image, uint64_t first_call) {
@@ -126,19 +136,24 @@ void blitref_drop_hidden_draws(blitref_traced_image *image, uint64_t first_call)
     while (first < image->count && !is_dispensable(first_call, &image->draws[first]))
         first++;
     region shown = {{blitref_traced_level_box(image, 0)}, 1};
+    bool depths_are_read = false, depths_are_replaced = false; /* by the draws after this one */
     for (size_t i = image->count; i-- > first;) {
         const blitref_traced_draw *draw = &image->draws[i];
         const blitref_quad *q = &draw->quad;
         const bool upright = is_upright_rectangle(q),
                    shows =
                        overlaps(&shown, upright ? pixels_of(q, -BLITREF_CORNER_PLAY) : BLITREF_EVERYWHERE);
-        if (!shows && is_dispensable(first_call, draw)) {
+        if (!shows && is_dispensable(first_call, draw) && !(q->state.depth_write && depths_are_read)) {
+            image->depths.forgotten |= q->state.depth_write && !depths_are_replaced;
             blitref_drop(draw->image);
             blitref_drop(draw->parts);
             continue;
         }
         if (shows && upright && hides(draw, image->has_alpha))
             subtract(&shown, pixels_of(q, 2 * BLITREF_CORNER_PLAY));
+        const bool resets = sets_every_depth(image, q);
+        depths_are_read = !resets && (depths_are_read || tests_depth(q));
+        depths_are_replaced |= resets;
         image->draws[--kept] = *draw;
     }
     if (kept <= first)

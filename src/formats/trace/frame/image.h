@@ -30,6 +30,7 @@ typedef struct blitref_traced_draw {
 typedef struct blitref_depths {
     float low, high;     /* it holds nothing outside these, but in `unknown` */
     blitref_box unknown; /* where what it holds is not known */
+    bool forgotten;      /* hidden draws that wrote to it were dropped, so only `low` and `high` are known */
 } blitref_depths;
 
 /* A block. */

@@ -78,6 +78,8 @@ static blitref_doubt settle_depth(primitive *p) {
     if (state->depth_test != BLITREF_COMPARE_NOT_EQUAL && passes(state->depth_test, z, depths->high) &&
         passes(state->depth_test, far, depths->low))
         state->depth_test = BLITREF_COMPARE_ALWAYS;
+    if (state->depth_test != BLITREF_COMPARE_ALWAYS && depths->forgotten)
+        return "a depth test against what an earlier frame left";
     return flat || (state->depth_test == BLITREF_COMPARE_ALWAYS && !state->depth_write) ? NULL
                                                                                         : "depth-tested 3D";
 }

@@ -268,7 +268,7 @@ void blitref_target_clear(blitref_replay *replay, blitref_traced_image **slot, c
     if (clear->clears_depth)
         depths = whole ? (blitref_depths){clear->depth, clear->depth}
                        : (blitref_depths){fminf(depths.low, clear->depth), fmaxf(depths.high, clear->depth),
-                                          depths.unknown};
+                                          depths.unknown, depths.forgotten};
     blitref_traced_draw draw = fill(replay, whole ? BLITREF_EVERYWHERE : clear->box, clear->color);
     draw.quad.rounded_color = clear->rounded_color;
     draw.quad.state.unwritten = unwritten ? clear->unwritten : 0;

@@ -11,7 +11,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     void *copy = memcpy(malloc(size + 1), data, size);
     FILE *file = size ? fmemopen(copy, size, "rb") : NULL;
     blitref_scene *scene = NULL;
-    const blitref_load_options options = {.engine.threads = 1};
+    blitref_load_options options = {.engine.threads = 1, .only_frame = size % 3 == 0, .frame = 1};
+    if (size % 2)
+        blitref_readings_parse(&options.assume, "back-buffer=kept", NULL);
     blitref_draw_list list = {0};
     if (file && blitref_trace_read(file, "fuzz", &options, 0, &scene, NULL) == BLITREF_OK) {
         const blitref_scene_desc desc = blitref_scene_describe(scene);

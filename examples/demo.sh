@@ -14,6 +14,11 @@ show() {
 # A trace of a Direct3D 9 program, against what the driver drew. There is no scene, and the frame is found.
 show verify "$traces/imgui-d3d9.trace" "$traces/imgui-d3d9.f20.png"
 
+# The same for a Direct3D 8 program, whose picture was drawn without the half-pixel shift: exit 1.
+status=0
+show verify "$traces/sprites-d3d8.trace" "$traces/sprites-d3d8.f15.wrong.png" || status=$?
+[ "$status" = 1 ]
+
 show render "$title/scene.json" -o "$out/frames/%04d.png"
 show render "$title/scene.json" --sheet -o "$out/timeline.png"
 

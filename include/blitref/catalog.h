@@ -44,6 +44,7 @@ typedef struct blitref_census_element {
     size_t keys;
     bool rotated;
     bool rest_disputed; /* the readings of "rest" differ on it */
+    bool recorded;      /* a trace's draw, whose texture may change from frame to frame */
 } blitref_census_element;
 
 typedef struct blitref_counts {

@@ -237,6 +237,7 @@ class Shaders(TraceTest):
 class Commands(TraceTest):
     def test_info_trace_and_explain_name_the_draw_and_its_call(self):
         path = self.save(moving())
+        self.assertNotIn("(fill)", self.blitref("info", path).stdout)
         self.assertIn("'length': 3", str(self.json("info", path)))
         rows = [line.split(",") for line in self.blitref("trace", path).stdout.splitlines()[1:]]
         name = rows[0][1]

@@ -47,6 +47,7 @@ static blitref_status describe_element(const blitref_scene *scene, uint32_t id, 
     *element = (blitref_census_element){
         .name = strdup(desc->name),
         .sprite = sprite,
+        .recorded = blitref_scene_is_recorded(scene),
         .kind = desc->kind,
         .parent = desc->parent,
         .follows = desc->follows,

@@ -36,6 +36,8 @@ static void say_cell(blitref_buffer *text, int32_t indent, const char *name, int
 static const char *drawn_by(const blitref_census_element *element) {
     if (element->sprite)
         return element->sprite->name;
+    if (element->recorded)
+        return "(see -t)";
     return element->kind != BLITREF_ELEMENT_GROUP ? "(fill)" : element->missing ? "(none)" : "(group)";
 }
 

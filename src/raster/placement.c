@@ -154,7 +154,7 @@ blitref_status blitref_place_shape(const blitref_draw_list *list, const blitref_
     placement->box = (blitref_box){0};
     for (size_t i = 0; i < 3; i++)
         if (!(at[i].w > 0 && at[i].w < (double)INFINITY))
-            return blitref_fail(err, BLITREF_ERR_LIMIT, "a corner is behind the eye: its w is %g", at[i].w);
+            return blitref_fail(err, BLITREF_ERR_LIMIT, "a corner is behind the eye");
     const bool four = shape->parallelogram;
     const double xs[4] = {at[0].x, at[1].x, four ? at[1].x + (at[2].x - at[0].x) : at[2].x, at[2].x};
     const double ys[4] = {at[0].y, at[1].y, four ? at[1].y + (at[2].y - at[0].y) : at[2].y, at[2].y};

@@ -78,6 +78,8 @@
 #define BLITREF_DRIFT_SHARE 0.15
 /* Frames that a recorder may double at the very end, or bring out of order. */
 #define BLITREF_STRAY_FRAMES 2
+/* Besides those, this share of a long recording's frames may seem to step back, as an encoder's strays do. */
+#define BLITREF_OUT_OF_ORDER_SHARE 0.01
 /* A hold may be off by this many frames or this share, whichever is more, but not by a hiccup. */
 #define BLITREF_HOLD_FRAMES 6
 #define BLITREF_HOLD_SHARE 0.08

@@ -36,6 +36,10 @@ class OtherPictures(VideoTest):
                 self.cut(name, 0.7)
                 self.assert_refused(["diff", "expected.png", name], name)
 
+    def test_a_tiff_that_libav_would_read_as_black_is_refused(self):
+        self.rgb.save(self.dir / "a.tif", compression="jpeg")
+        self.assert_refused(["diff", "a.tif", "a.tif"], "a.tif", "JPEG compression")
+
     def test_they_serve_as_sprites_captures_and_frames(self):
         self.indexed.save(self.dir / "sprite.pcx")
         self.write_scene(size=[34, 21], sprites={"a": {"file": "sprite.pcx"}},

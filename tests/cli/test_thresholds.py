@@ -135,6 +135,13 @@ class Framing(TitleTest):
         capture = np.pad(resized(frame, 216, 130, Image.BILINEAR)[0], ((15, 15), (22, 22), (0, 0)))
         self.assertEqual(self.verify_still(capture, "-t", 0)["capture"]["viewport"], [22, 15, 216, 130])
 
+    def test_a_black_screen_in_the_corner_at_any_scale(self):
+        frame = self.play(
+            [{"name": "logo", "sprite": "logo", "keys": [{"t": 0, "x": 80, "y": 52}]}], "scene.json", length=1
+        )
+        capture = np.pad(resized(frame, 216, 130, Image.BILINEAR)[0], ((0, 30), (0, 44), (0, 0)))
+        self.assertEqual(self.verify_still(capture, "-t", 0)["capture"]["viewport"], [0, 0, 216, 130])
+
     def test_the_play_in_a_shape(self):
         for width, code in (325, 0), (330, 1):
             self.verify_still(resized(self.frames[50:51], width, 192)[0], "-t", 50, code=code)

@@ -1,5 +1,7 @@
 """What a loss must not hide, and what it must not be taken for."""
 
+import re
+
 import numpy as np
 from PIL import Image
 
@@ -67,6 +69,25 @@ class FaintMistakes(TitleTest):
         port[1]["keys"][0].update(x=51, y=38)
         for frames in self.play(port), resized(self.play(port), 214, 128):
             self.assertIn("(3, -2)", self.verify_video(frames, *h264(28), code=1)["causes"][0]["sentence"])
+
+    def test_a_tint_is_given_as_a_range_that_holds_it(self):
+        self.write_picture("logo.png", smooth_noise(2, 64, 32, 4) // 8 + 225)
+        self.play(elements(), "scene.json")
+        port = elements()
+        port[1]["keys"][0]["tint"] = "#80ff80"
+        cause = self.verify_video(self.play(port), *h264(18), code=1)["causes"][0]
+        low, high = map(bytes.fromhex, re.findall("#([0-9a-f]{6})", cause["sentence"])[:2])
+        self.assertTrue(all(a <= true <= b for a, true, b in zip(low, (128, 255, 128), high)), cause)
+        self.assertNotIn("value", cause)
+
+    def test_one_that_passes_is_a_blind_spot_though_a_lossless_frame_would_show_it(self):
+        self.write_picture("logo.png", np.dstack([np.indices((32, 64)).sum(0) % 2 * 255] * 3))
+        keys = [{"t": 0, "x": 48, "y": 40}, {"t": LENGTH - 1, "x": 70}]
+        logo = {"name": "logo", "sprite": "logo", "filter": "nearest", "keys": keys}
+        self.play([*elements()[::2], logo], "scene.json")
+        frames = self.play([*elements()[::2], {**logo, "filter": "bilinear"}])
+        spots = self.verify_video(frames, *h264(18))["blind_spots"]
+        self.assertIn(("filter", "logo"), [(spot["cause"], spot["element"]) for spot in spots])
 
     def test_an_amount_cannot_be_fitted_to_so_little(self):
         port = elements()

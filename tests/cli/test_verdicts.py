@@ -49,6 +49,20 @@ class WrongCaptures(TitleTest):
         self.encode("few.mkv", self.frames[[0, 44, 88]], rate=60 / 44)
         self.assertIn("under half", self.json("verify", "scene.json", "few.mkv", code=3)["doubt"])
 
+    def test_frames_that_are_named_must_show_the_scene(self):
+        self.verify([*self.frames[:70] * 0, *self.frames[70:]], "--frames", "0:89", code=3)
+
+    def test_frames_may_be_out_of_order_only_now_and_then(self):
+        for swaps, code in (2, 0), (4, 1):
+            order = TICKS.copy()
+            for first in range(10, 10 + 20 * swaps, 20):
+                order[[first, first + 1]] = first + 1, first
+            self.verify(self.frames[order], code=code)
+        self.assert_causes(self.verify(self.frames[TICKS // 6 * 6 + 5 - TICKS % 6], code=1), ("clock", None))
+
+    def test_a_gif_of_sixty_frames_a_second(self):
+        self.verify_video(self.frames, "-f", "gif", name="a.gif")
+
     def test_a_lead_in_passes_unless_it_hides_the_opening(self):
         desktop = np.repeat(smooth_noise(5, WIDTH, HEIGHT, 16)[None], 30, axis=0)
         self.assertEqual(self.verify([*desktop, *self.frames])["timing"]["leading"], 30)
@@ -81,9 +95,10 @@ class WrongCaptures(TitleTest):
             self.assertIn("cut off", text)
             self.assertIn("Ticks 0 to 9 are not", text)
 
-    def test_diff_needs_most_of_the_first_recording(self):
+    def test_diff_needs_most_of_each_recording(self):
         self.encode("all.mkv", self.frames)
         self.json("diff", "all.mkv", self.encode("one.mkv", self.frames[:1]), code=3)
+        self.json("diff", "one.mkv", "all.mkv", code=3)
         self.cut(self.encode("cut.mkv", self.frames), 0.9)
         self.json("diff", "all.mkv", "cut.mkv", code=3)
         said = self.blitref(

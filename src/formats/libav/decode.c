@@ -175,9 +175,12 @@ static blitref_status open_format(video *v, const char *path, const AVInputForma
     /* The prefix keeps a name with a colon a name; the list holds for what a playlist names, too. */
     char *url = av_asprintf("file:%s", path);
     v->format->protocol_whitelist = av_strdup("file");
-    const int code = url && v->format->protocol_whitelist
-                         ? avformat_open_input(&v->format, url, demuxer, NULL)
+    /* A GIF of 60 frames a second has delays of 10 ms, which libav would lengthen tenfold, as browsers do. */
+    AVDictionary *options = NULL;
+    const int code = url && v->format->protocol_whitelist && av_dict_set(&options, "min_delay", "1", 0) >= 0
+                         ? avformat_open_input(&v->format, url, demuxer, &options)
                          : AVERROR(ENOMEM);
+    av_dict_free(&options);
     av_free(url);
     BLITREF_TRY(blitref_av_check(code, "not a video, or cut off before its index was written", err));
     v->reader.info.cut_off |= blitref_av_ends_early(v->format);

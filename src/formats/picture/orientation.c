@@ -121,7 +121,7 @@ blitref_status blitref_picture_orient(blitref_picture *picture, int32_t orientat
     return BLITREF_OK;
 }
 
-int32_t blitref_exif_orientation(const uint8_t *data, size_t size) {
+uint16_t blitref_tiff_field(const uint8_t *data, size_t size, uint16_t wanted) {
     if (size >= 6 && memcmp(data, "Exif\0", 6) == 0)
         data += 6, size -= 6;
     blitref_reader r = {.data = data, .size = size, .big_endian = size && data[0] == 'M'};
@@ -135,8 +135,13 @@ int32_t blitref_exif_orientation(const uint8_t *data, size_t size) {
         blitref_take(&r, 6); /* its type and count */
         const uint16_t value = blitref_read_u16(&r);
         blitref_take(&r, 2);
-        if (tag == ORIENTATION_TAG)
-            return value <= 8 ? value : 0;
+        if (tag == wanted)
+            return value;
     }
     return 0;
+}
+
+int32_t blitref_exif_orientation(const uint8_t *data, size_t size) {
+    const uint16_t value = blitref_tiff_field(data, size, ORIENTATION_TAG);
+    return value <= 8 ? value : 0;
 }

@@ -25,7 +25,8 @@ blitref_grid blitref_orient(blitref_grid from, int32_t orientation, uint8_t *to)
 /* For a picture that the library filled. After a failure the caller frees it. */
 blitref_status blitref_picture_orient(blitref_picture *picture, int32_t orientation, blitref_error *err);
 
-/* The orientation in a TIFF file or an EXIF block, which has the same form; 0 if it has none. */
+/* A 16-bit field of a TIFF file or of an EXIF block, which has the same form; 0 if it has none. */
+uint16_t blitref_tiff_field(const uint8_t *data, size_t size, uint16_t wanted);
 int32_t blitref_exif_orientation(const uint8_t *data, size_t size);
 
 #endif

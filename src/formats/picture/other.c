@@ -9,6 +9,7 @@
 #include <string.h>
 
 enum { HEAD_BYTES = 18, PCX_HEADER_BYTES = 128, PCX_PALETTE_BYTES = 769 };
+enum { TIFF_COMPRESSION = 0x103, TIFF_OLD_JPEG = 6, TIFF_JPEG = 7 };
 
 static bool is_gif(const uint8_t *head) {
     return memcmp(head, "GIF8", 4) == 0;
@@ -77,7 +78,7 @@ bool blitref_is_still_gif(const uint8_t *data, size_t size) {
 
 /* What is learnt of a file without decoding it. */
 typedef struct outline {
-    bool cut_off, animated;
+    bool cut_off, animated, holds_jpeg;
     int32_t orientation;
 } outline;
 
@@ -87,7 +88,9 @@ static outline gif_outline(const uint8_t *data, size_t size) {
 }
 
 static outline tiff_outline(const uint8_t *data, size_t size) {
-    return (outline){.orientation = blitref_exif_orientation(data, size)};
+    const uint16_t compression = blitref_tiff_field(data, size, TIFF_COMPRESSION);
+    return (outline){.holds_jpeg = compression == TIFF_OLD_JPEG || compression == TIFF_JPEG,
+                     .orientation = blitref_exif_orientation(data, size)};
 }
 
 static outline webp_outline(const uint8_t *data, size_t size) {
@@ -158,6 +161,10 @@ static blitref_status decode(const other_format *format, const uint8_t *data, si
         return blitref_fail(err, BLITREF_ERR_FORMAT, "the file is cut off");
     if (file.animated)
         return blitref_fail(err, BLITREF_ERR_FORMAT, "it is animated, and a single picture is needed here");
+    /* libav would give a black picture, and no error. */
+    if (file.holds_jpeg)
+        return blitref_fail(err, BLITREF_ERR_FORMAT,
+                            "its JPEG compression is not supported; save it as a PNG");
     const blitref_av *av = NULL;
     BLITREF_TRY(blitref_av_load(&av, err));
     BLITREF_TRY(av->decode_picture(format->decoder, data, size, blitref_picture_create, picture, err));

@@ -17,6 +17,7 @@ typedef struct reader {
     double hiccup, freeze; /* in ticks */
     double last_tick;
     bool replayed;
+    int64_t steps_back;
     int64_t slip_frames[WAVER_SLIPS];
     double slip_ticks[WAVER_SLIPS];
 } reader;
@@ -194,13 +195,18 @@ static void judge_interval(reader *r, int64_t from, int64_t to) {
                  stray = BLITREF_STRAY_FRAMES * unit;
     const double leaves = (double)blitref_run_of(r->ticks, picture_of(r, from)).last + 1;
     const double overstay = due_from(r, from, to) - leaves;
-    const bool backwards =
-        r->frames[to].t + r->frames[to].later < r->frames[to - 1].t - r->frames[to - 1].earlier - stray;
+    const double back =
+        r->frames[to - 1].t - r->frames[to - 1].earlier - r->frames[to].t - r->frames[to].later;
+    const bool backwards = back > stray;
     if (backwards && replays(r, from, to)) {
         r->replayed = true;
         return;
     }
-    if (backwards)
+    /* A frame may come a little out of order now and then, but not as a habit. */
+    r->steps_back += back >= 1;
+    if (backwards ||
+        (back >= 1 &&
+         (double)r->steps_back > BLITREF_STRAY_FRAMES + BLITREF_OUT_OF_ORDER_SHARE * (double)r->track->count))
         note_fault(r, BLITREF_SLIP_BACK, to - 1, to, slip_between(r, to - 1, to));
     if (shows_the_end(r, from))
         return;

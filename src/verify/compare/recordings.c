@@ -14,8 +14,8 @@ static const char *const wrong_speed =
     "Its frames slip by too many for a capture's drops and repeats: one runs at another speed, or stops.";
 static const char *const little_overlap =
     "They share under half of the shorter one's frames. Check that both show the same span.";
-static const char *const too_little = "The second spans under half of the first's changes of picture. Name "
-                                      "the span that is meant with --frames.";
+static const char *const too_little =
+    "One spans under half of the other's changes of picture. Name the span that is meant with --frames.";
 static const char *const cut_off = "One of them is cut off or damaged.";
 static const char *const could_not_fail = "No frame could have failed under these options.";
 
@@ -109,7 +109,7 @@ static void list_pairs(const side *whole, const side *part, const int64_t *partn
         result->reason = little_overlap;
 }
 
-/* Among the reference's frames from `first` to `last`. */
+/* Among the frames from `first` to `last`. */
 static int64_t changes_in(const blitref_sketches *s, int64_t first, int64_t last) {
     int64_t changes = 0;
     for (int64_t i = first - s->first_index + 1; i <= last - s->first_index; i++)
@@ -117,15 +117,19 @@ static int64_t changes_in(const blitref_sketches *s, int64_t first, int64_t last
     return changes;
 }
 
+static bool is_mostly_outside(const blitref_sketches *s, int64_t first, int64_t last) {
+    return 2 * changes_in(s, first, last) <
+           changes_in(s, s->first_index, s->first_index + (int64_t)s->count - 1);
+}
+
 /* Why two recordings whose pairs are all equal would be no match. */
 static const char *doubt_about(const side sides[2], const blitref_recording_difference *result) {
-    const blitref_sketches *a = &sides[0].sketches;
     if (result->reference.cut_off || result->capture.cut_off)
         return cut_off;
-    const int64_t covered = result->pair_count ? changes_in(a, result->pairs->reference,
-                                                            result->pairs[result->pair_count - 1].reference)
-                                               : 0;
-    const bool little = 2 * covered < changes_in(a, a->first_index, a->first_index + (int64_t)a->count - 1);
+    const blitref_frame_pair none = {0}, *first = result->pair_count ? result->pairs : &none,
+                             *last = result->pair_count ? first + result->pair_count - 1 : &none;
+    const bool little = is_mostly_outside(&sides[0].sketches, first->reference, last->reference) ||
+                        is_mostly_outside(&sides[1].sketches, first->capture, last->capture);
     return little && !blitref_source_is_narrowed(sides[0].source) ? too_little : NULL;
 }
 

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOMENTS = 4 };
+enum { SPREAD_MOMENTS = 4, MOST_MOMENTS = 8 };
 
 static const blitref_blind_spot *find(const blitref_blind_spots *spots, const blitref_blind_spot *spot,
                                       size_t *from) {
@@ -18,8 +18,14 @@ static const blitref_blind_spot *find(const blitref_blind_spots *spots, const bl
     return NULL;
 }
 
-/* Keeps the spots that `other` has too, and that no tick in the recording is known to show. */
-static void narrow(const blitref_recording *result, blitref_blind_spots *spots,
+/* As it would in a lossless frame. */
+static bool shows_in_recording(const blitref_recording *result, const blitref_blind_spot *spot) {
+    return !spot->by_options && spot->has_time && spot->time >= result->first_tick &&
+           spot->time <= result->last_tick;
+}
+
+/* Keeps the spots that `other` has too, and that no tick of a lossless recording is known to show. */
+static void narrow(const blitref_recording *result, bool lossless, blitref_blind_spots *spots,
                    const blitref_blind_spots *other) {
     const blitref_blind_spot *silenced = spots->silenced;
     spots->silenced = NULL;
@@ -27,8 +33,7 @@ static void narrow(const blitref_recording *result, blitref_blind_spots *spots,
     for (size_t i = 0; i < spots->count; i++) {
         blitref_blind_spot spot = spots->items[i];
         const blitref_blind_spot *again = find(other, &spot, &from);
-        if (!again || (!spot.by_options && spot.has_time && spot.time >= result->first_tick &&
-                       spot.time <= result->last_tick))
+        if (!again || (lossless && shows_in_recording(result, &spot)))
             continue;
         spot.by_options |= again->by_options;
         if (&spots->items[i] == silenced || again == other->silenced)
@@ -56,20 +61,40 @@ static blitref_status spots_at(blitref_tick_cache *ticks, const blitref_loss_mod
     return status;
 }
 
+/* After a spread of moments come those at which a spot would show but for the loss. NaN if none is left. */
+static double next_moment(const blitref_recording *result, const double *tried, size_t count) {
+    /* The middle first, where most is likely to be seen. */
+    static const double shares[SPREAD_MOMENTS] = {0.5, 0.9, 0.1, 0.3};
+    if (count < SPREAD_MOMENTS)
+        return round(result->first_tick + shares[count] * (result->last_tick - result->first_tick));
+    for (size_t i = 0; i < result->blind_spots.count; i++) {
+        const blitref_blind_spot *spot = &result->blind_spots.items[i];
+        bool fresh = shows_in_recording(result, spot);
+        for (size_t earlier = 0; earlier < count; earlier++)
+            fresh &= tried[earlier] != spot->time;
+        if (fresh)
+            return spot->time;
+    }
+    return NAN;
+}
+
 blitref_status blitref_find_recording_blind_spots(blitref_tick_cache *ticks, const blitref_loss_model *model,
                                                   double noise, blitref_recording *result) {
-    for (int i = 0; i < MOMENTS && (i == 0 || result->blind_spots.count > 0); i++) {
-        /* The middle first, where most is likely to be seen. */
-        const double share = (const double[MOMENTS]){0.5, 0.9, 0.1, 0.3}[i];
-        const double t = round(result->first_tick + share * (result->last_tick - result->first_tick));
+    double times[MOST_MOMENTS];
+    for (size_t i = 0; i < MOST_MOMENTS && (i == 0 || result->blind_spots.count > 0); i++) {
+        if (isnan(times[i] = next_moment(result, times, i)))
+            break;
         blitref_blind_spots spots;
-        BLITREF_TRY(spots_at(ticks, model, noise, t, &spots));
+        BLITREF_TRY(spots_at(ticks, model, noise, times[i], &spots));
         if (i == 0) {
             result->blind_spots = spots;
             continue;
         }
-        narrow(result, &result->blind_spots, &spots);
+        narrow(result, !model, &result->blind_spots, &spots);
         blitref_blind_spots_free(&spots);
     }
+    /* Such a time was recorded, and did not help. */
+    for (size_t i = 0; i < result->blind_spots.count; i++)
+        result->blind_spots.items[i].has_time &= !shows_in_recording(result, &result->blind_spots.items[i]);
     return BLITREF_OK;
 }

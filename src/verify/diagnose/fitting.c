@@ -236,9 +236,12 @@ void blitref_measure_amounts(blitref_residual *residual, blitref_mistake *mistak
         whole.amounts[i] = round(whole.amounts[i] / s->unit) / (1 / s->unit);
     if (!blitref_amounts_are_round(mistake) && !blitref_residual_is_lossy(residual) && fits(&m, &whole))
         *mistake = whole;
-    mistake->vague = false;
+    /* Subsampled colour pulls a fit one way, which no spread of the samples shows. */
+    mistake->vague = mistake->form->unknown == BLITREF_UNKNOWN_COLOR && blitref_residual_is_lossy(residual);
+    const double bias = mistake->vague ? BLITREF_SURE_LEVELS / 4.0 : 0;
     for (size_t i = 0; i < s->dimensions; i++) {
-        const double low = furthest(&m, *mistake, i, -s->unit), high = furthest(&m, *mistake, i, s->unit);
+        const double low = fmax(furthest(&m, *mistake, i, -s->unit) - bias, s->low),
+                     high = fmin(furthest(&m, *mistake, i, s->unit) + bias, s->high);
         mistake->ranges[i][0] = (float)low;
         mistake->ranges[i][1] = (float)high;
         mistake->vague |= high - low > (s->sure_units + 0.5) * s->unit;

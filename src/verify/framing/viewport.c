@@ -238,14 +238,16 @@ static void list_rectangles(search *s, const blitref_edges *xs, const blitref_ed
     }
 }
 
-/* A screen whose edges are black, in the centre at any scale. */
-static void list_centred(search *s) {
+/* A screen whose edges are black, at any scale: in the centre, or at the top left, where recorders put it. */
+static void list_unmarked(search *s) {
     for (int32_t width = s->part.picture.width; width > 0; width -= 2) {
         const int32_t height = height_for(s, width);
         const int32_t heights[] = {height, height_for(s, width / 2), height_for(s, 2 * width)};
         for (size_t i = 0; i < BLITREF_COUNT(heights); i++)
             if (blitref_bars_around(&s->part, centred(s, width, heights[i])))
                 list(s, centred(s, width, heights[i]), ALL_SIDES);
+        if (blitref_bars_around(&s->part, (blitref_box){0, 0, width, height}))
+            list(s, (blitref_box){0, 0, width, height}, RIGHT | BOTTOM);
     }
 }
 
@@ -296,7 +298,7 @@ static blitref_status try_other_places(search *s, blitref_error *err) {
     const blitref_edges ys = blitref_find_edges(&s->table, false, s->part.black / 4);
     blitref_sample_cells(&s->sampled, ROUGH_CELLS, true);
     list_rectangles(s, &xs, &ys);
-    list_centred(s);
+    list_unmarked(s);
     blitref_sample_cells(&s->sampled, BLITREF_MAX_SAMPLED_CELLS, false);
     place seen = {.misfit = INFINITY}, guessed = seen;
     for (size_t i = 0; i < s->listed; i++) {
@@ -310,8 +312,8 @@ static blitref_status try_other_places(search *s, blitref_error *err) {
         return BLITREF_OK;
     other = weigh(s, other.box, other.loose);
     /* Between bars, a place that nothing marks could be fitted to a sprite that the port has moved. */
-    const bool unmarked = other.loose == ALL_SIDES && s->best.misfit < misfit_of(BLITREF_RESEMBLANCE) &&
-                          !blitref_box_empty(s->best.box);
+    const bool unmarked = (other.loose & (RIGHT | BOTTOM)) == (RIGHT | BOTTOM) &&
+                          s->best.misfit < misfit_of(BLITREF_RESEMBLANCE) && !blitref_box_empty(s->best.box);
     if (seen.misfit < s->best.misfit && nearly_equal(seen.box, s->best.box) && corrects(s, seen.box))
         s->best = seen;
     if (nearly_equal(other.box, s->best.box) ||

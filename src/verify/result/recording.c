@@ -161,8 +161,12 @@ static bool hides_the_opening(const judge *j) {
 }
 
 /* Why a recording in which nothing is wrong is no match. */
-static const char *doubt_about(const judge *j, bool span_named) {
+static const char *doubt_about(const judge *j, bool frames_named) {
     const blitref_recording *result = j->result;
+    /* Frames that were named must be the scene's, for the most part. */
+    const blitref_timed_frames *track = &j->followed->track;
+    const bool span_named =
+        j->options->ticks.count || (frames_named && 2 * count_frames(track).judged >= track->count);
     if (result->source.cut_off)
         return cut_off;
     if (result->blind_spots.silenced)
@@ -178,7 +182,7 @@ static const char *doubt_about(const judge *j, bool span_named) {
     return !span_named && hides_the_opening(j) ? opening_hidden : NULL;
 }
 
-static blitref_status give_verdict(judge *j, bool span_named) {
+static blitref_status give_verdict(judge *j, bool frames_named) {
     blitref_recording *result = j->result;
     blitref_followed *followed = j->followed;
     result->source = followed->source;
@@ -200,7 +204,7 @@ static blitref_status give_verdict(judge *j, bool span_named) {
     if (!result->causes.count && !result->doubt) {
         BLITREF_TRY(blitref_find_recording_blind_spots(
             &followed->ticks, followed->traits.exact ? NULL : &followed->model, followed->noise, result));
-        result->doubt = doubt_about(j, span_named);
+        result->doubt = doubt_about(j, frames_named);
     }
     /* A trace's unknown pixels are left out of the check, so what is wrong lies elsewhere. */
     if (result->caveats.undetermined && !(result->causes.count && blitref_scene_is_recorded(j->scene)))
@@ -274,7 +278,7 @@ blitref_status blitref_watch_recording(const blitref_scene *scene, blitref_sourc
     blitref_followed_free(readings[!chosen]);
     judge j = {scene, &given, readings[chosen], .result = recording, .err = err};
     if (status == BLITREF_OK)
-        status = give_verdict(&j, given.ticks.count || blitref_source_is_narrowed(source));
+        status = give_verdict(&j, blitref_source_is_narrowed(source));
     blitref_followed_free(readings[chosen]);
     if (status != BLITREF_OK)
         blitref_recording_free(recording);

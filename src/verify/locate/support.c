@@ -119,6 +119,7 @@ blitref_support blitref_support_measure(blitref_composite *composite, const blit
                                  : fmin(support.confirmed, 4 * fmin(support.by_axis[0], support.by_axis[1]));
     support.evidence = confirmed / fmax(scale / reach, 1) / edges_needed(&trial->instance);
     support.off_grid = !blitref_instance_on_grid(&trial->instance);
+    support.tinted_and_faded = blitref_color_rgb(quad->color) != 0xffffff && quad->color.a != 255;
     return support;
 }
 
@@ -138,8 +139,8 @@ bool blitref_support_promising(const blitref_support *support) {
 }
 
 bool blitref_support_convincing(const blitref_support *support) {
-    /* Given any scale, a sprite can be made to resemble part of another. */
-    const double evidence = support->evidence / (support->off_grid ? 8 : 1);
+    /* Given any scale, or any colour, a sprite can be made to resemble part of another. */
+    const double evidence = support->evidence / (support->off_grid || support->tinted_and_faded ? 8 : 1);
     return support->evidence >= 1 && share_right(support) >= share_needed(evidence) &&
            support->near <= most_near * support->right &&
            support->contradicted <= most_contradicted * support->confirmed;

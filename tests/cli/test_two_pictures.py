@@ -121,6 +121,11 @@ class TwoPictures(CommandTest):
     def test_a_blank_port_is_missing_and_not_tinted(self):
         self.assertEqual(self.findings(self.verify(screen() * 0)), [("missing", [0, 0, 200, 150], None)])
 
+    def test_a_lost_backdrop_is_no_tint(self):
+        port = screen()
+        port[(port == BACKDROP).all(axis=2)] = 0
+        self.assertNotIn("tint", [cause["cause"] for cause in self.verify(port)["causes"]])
+
     def test_two_ends_that_are_shifted_opposite_ways_are_one_finding(self):
         def with_ends(inset):
             pixels = np.full_like(BACKDROP, 30)

@@ -132,6 +132,14 @@ class TwoRecordings(VideoTest):
             port = [frame(t, t // 5 * 5) for t in range(LENGTH)]
             self.assert_on_the_coin(self.only_cause(self.verify(port, *options), "steps"))
 
+    def test_a_late_region_under_a_fade_that_is_on_time(self):
+        def faded(late):
+            return [np.rint(frame(t, t - late) * min(0.3 + t / 25, 1)) for t in range(LENGTH)]
+        self.encode("faded.mkv", faded(0))
+        cause = self.only_cause(self.verify(faded(4), original="faded.mkv"), "clock")
+        self.assertEqual(cause["by"], -4)
+        self.assertIn("other frames too", cause["sentence"])
+
     def test_faults_of_the_pixels_are_named_as_in_two_pictures(self):
         cause = self.only_cause(self.verify(frames(coin=COIN * [1, 0.5, 0.5])), "tint")
         self.assertEqual(cause["value"][:3], "#ff")

@@ -76,9 +76,11 @@ static void add_unseen(json_t **result, const blitref_recording *r) {
 }
 
 static void note_loss(json_t **result, const blitref_recording *r) {
+    /* Of two recordings, the lossy one may be the original. */
+    const char *encoding = r->source.lossy || !r->pair.pictures ? r->source.encoding : "";
     if (r->allowance > 0)
-        blitref_add_note(result, "lossy", "%s%sthe mean of 8x8 pixels may be off by %g levels",
-                         r->source.encoding, *r->source.encoding ? ": " : "", r->allowance);
+        blitref_add_note(result, "lossy", "%s%sthe mean of 8x8 pixels may be off by %g levels", encoding,
+                         *encoding ? ": " : "", r->allowance);
     if (r->source.matrix)
         blitref_add_note(result, "colour", "%s, %s range, %s", blitref_matrix_name(r->source.matrix),
                          r->source.full_range ? "full" : "limited",

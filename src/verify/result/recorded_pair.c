@@ -115,14 +115,16 @@ static blitref_status align_without_faults(judge *j, bool *own_clocks) {
         return BLITREF_OK;
     const blitref_screen_part parts[] = {{faults.items, faults.count, true}, {faults.items, faults.count}};
     const int64_t before = wrongness(j);
-    int64_t costs[2];
+    int64_t costs[2], slips[2];
     for (size_t i = 0; i < 2; i++) {
         bool holds;
         BLITREF_TRY(align_and_check(j, &parts[i]));
         BLITREF_TRY(have_own_clocks(j, &holds));
         costs[i] = holds && j->pair.reading.moves ? cost_of_times(j) : INT64_MAX;
-        *own_clocks |= costs[i] < INT64_MAX;
+        slips[i] = j->pair.reading.moves ? j->pair.reading.slip_count : INT64_MAX;
     }
+    costs[0] = slips[0] > slips[1] ? INT64_MAX : costs[0];
+    *own_clocks = costs[0] < INT64_MAX || costs[1] < INT64_MAX;
     if (*own_clocks)
         return costs[0] < costs[1] ? align_and_check(j, &parts[0]) : BLITREF_OK;
     return j->pair.reading.moves && wrongness(j) <= before + before / 4 ? BLITREF_OK

@@ -104,9 +104,10 @@ static blitref_status add_timing(const blitref_recorded_pair *pair, const blitre
     char *what;
     if (timing->clock == BLITREF_REGION_SHIFTED) {
         cause.amounts[cause.amount_count++] = ticks;
-        what = blitref_format("is %d frame%s %s, which is %.2f s, beside the rest of the screen", abs(ticks),
-                              abs(ticks) == 1 ? "" : "s", ticks < 0 ? "late" : "early",
-                              abs(ticks) / pair->track.rate);
+        what = blitref_format(
+            "is %d frame%s %s, which is %.2f s, beside the rest of the screen%s", abs(ticks),
+            abs(ticks) == 1 ? "" : "s", ticks < 0 ? "late" : "early", abs(ticks) / pair->track.rate,
+            timing->in_part ? "; it differs in other frames too, for no cause that was found" : "");
     } else if (timing->clock == BLITREF_REGION_FROZEN) {
         what = blitref_format("is frozen as in the original's frame %d, while the original moves", ticks);
     } else {

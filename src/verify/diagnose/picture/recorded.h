@@ -17,6 +17,7 @@ typedef struct blitref_region_timing {
     blitref_region_clock clock;
     int32_t ticks; /* by which it is ahead, at which it stands, or for which it holds a picture at most */
     blitref_frame_span span; /* from the first frame in which it is wrong to the last */
+    bool in_part;            /* the span is only where the law holds, and it is wrong in other frames too */
 } blitref_region_timing;
 
 blitref_status blitref_find_region_timing(blitref_recorded_pair *pair,

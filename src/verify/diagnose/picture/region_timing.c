@@ -8,12 +8,21 @@ enum {
     SHIFTS = 2 * FARTHEST + 1,
     LONGEST_STEP = 30,
     FEWEST_FRAMES = 3,
+    SHORTEST_STREAK = 12,
     FRAMES_FOR_A_STRAY = 25
 };
+
+/* Frames in a row that a law holds in. */
+typedef struct streak {
+    int32_t mended;
+    blitref_frame_span span; /* from the first that it mends to the last */
+    int64_t apart;
+} streak;
 
 typedef struct law {
     int32_t mended, failed; /* frames */
     int64_t apart;          /* levels, over the frames that pass */
+    streak current, longest;
 } law;
 
 typedef struct timing_search {
@@ -65,9 +74,16 @@ static void fit_ticks(const timing_search *s, int32_t centre, int64_t fits[SHIFT
     }
 }
 
-static void count_frame(law *own, int64_t apart, bool wrong) {
-    *own = (law){own->mended + (wrong && apart >= 0), own->failed + (apart < 0),
-                 own->apart + (apart > 0 ? apart : 0)};
+static void count_frame(law *own, int64_t frame, int64_t apart, bool wrong) {
+    own->mended += wrong && apart >= 0;
+    own->failed += apart < 0;
+    own->apart += apart > 0 ? apart : 0;
+    streak *now = &own->current;
+    if (apart < 0)
+        *now = (streak){0};
+    else if (wrong)
+        *now = (streak){now->mended + 1, {now->mended ? now->span.first : frame, frame}, now->apart + apart};
+    own->longest = now->mended > own->longest.mended ? *now : own->longest;
 }
 
 static void count_lag(timing_search *s, int32_t tick, const int64_t fits[SHIFTS]) {
@@ -98,11 +114,11 @@ static blitref_status try_frame(timing_search *s, int64_t frame) {
     /* Nothing is known of the original before it starts and after it ends. */
     for (int32_t i = 0; i < SHIFTS; i++)
         if (fits[i] >= 0 || (tick + i - FARTHEST >= 0 && tick + i - FARTHEST < s->pair->length))
-            count_frame(&s->shifted[i], fits[i], wrong);
+            count_frame(&s->shifted[i], frame, fits[i], wrong);
     count_lag(s, tick, fits);
     fit_ticks(s, s->first_tick, fits);
     for (int32_t i = 0; i < SHIFTS; i++)
-        count_frame(&s->frozen[i], fits[i], wrong);
+        count_frame(&s->frozen[i], frame, fits[i], wrong);
     return BLITREF_OK;
 }
 
@@ -122,9 +138,22 @@ static int32_t best_law(const timing_search *s, const law laws[SHIFTS]) {
     return best;
 }
 
+/* Under a fade that is on time, a late sprite is like no frame of the original. So a shift may hold for only
+ * a stretch, if that has half of the wrong frames. Gives the one that fits closest, or -1. */
+static int32_t best_shift_in_part(const timing_search *s) {
+    int32_t best = -1;
+    for (int32_t i = 0; i < SHIFTS; i++) {
+        const streak *own = &s->shifted[i].longest, *other = best < 0 ? NULL : &s->shifted[best].longest;
+        if (own->mended >= blitref_max(SHORTEST_STREAK, s->wrong / 2) &&
+            (!other || own->apart * other->mended < other->apart * own->mended))
+            best = i;
+    }
+    return best;
+}
+
 static void conclude(const timing_search *s, blitref_region_timing *timing) {
     const int32_t shift = best_law(s, s->shifted), stand = best_law(s, s->frozen),
-                  strays = s->wrong / FRAMES_FOR_A_STRAY;
+                  strays = s->wrong / FRAMES_FOR_A_STRAY, in_part = best_shift_in_part(s);
     if (stand >= 0 && (shift < 0 || s->frozen[stand].mended >= s->shifted[shift].mended)) {
         timing->clock = BLITREF_REGION_FROZEN;
         timing->ticks = blitref_clamp(s->first_tick + stand - FARTHEST, 0, (int32_t)s->pair->length - 1);
@@ -135,6 +164,9 @@ static void conclude(const timing_search *s, blitref_region_timing *timing) {
                s->catchings_up >= FEWEST_FRAMES) {
         timing->clock = BLITREF_REGION_STEPS;
         timing->ticks = s->longest_lag + 1;
+    } else if (in_part >= 0) {
+        *timing = (blitref_region_timing){BLITREF_REGION_SHIFTED, in_part - FARTHEST,
+                                          s->shifted[in_part].longest.span, true};
     } else if (s->wrong >= FEWEST_FRAMES && 4 * s->anywhere >= 3 * s->wrong) {
         timing->clock = BLITREF_REGION_ASTRAY;
     }

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_SAMPLES = 6000, FEWEST_CHANGED = 24, BANDS = 32, PARTS = 4 };
+enum { MOST_SAMPLES = 6000, FEWEST_CHANGED = 24, BANDS = 32, PARTS = 4, PLAIN_LEVEL = 40 };
 
 /* A curve is taken if it puts this share right of the samples that it changes, and a later, less usual one if
  * it leaves under this share of what the earlier leaves. */
@@ -169,15 +169,22 @@ static int32_t misses_of(const samples *s, const curve *made) {
             ordered[c] = p->from[blitref_channel_source(made->order, c)];
             mapped[c] = made->levels[c][ordered[c]];
         }
-        const int32_t bleeding = s->lossy ? blitref_rgb_distance(ordered, p->from) / 5 : 0;
+        const int32_t bleeding = s->lossy ? blitref_min(blitref_rgb_distance(ordered, p->from),
+                                                        blitref_rgb_distance(mapped, p->from)) /
+                                                5
+                                          : 0;
         for (int32_t c = 0; c < 3; c++)
             right &=
                 abs(mapped[c] - p->to[c]) <= s->allowance - 1 + steepness(made, c, ordered[c]) + bleeding;
         misses += !right;
-        if (blitref_rgb_distance(mapped, made->form ? ordered : p->from) <= s->allowance + 1)
+        if (blitref_rgb_distance(mapped, p->from) <= s->allowance + 1 ||
+            (made->form && blitref_rgb_distance(mapped, ordered) <= s->allowance + 1))
             continue;
         changed[p->part]++;
-        mended[p->part] += right;
+        /* To turn a plain colour black says nothing for a curve: what had it may be gone. */
+        const uint8_t black[3] = {0};
+        mended[p->part] += right && (blitref_rgb_distance(mapped, black) > 1 ||
+                                     blitref_rgb_distance(p->from, black) < PLAIN_LEVEL);
     }
     int32_t all_changed = 0, all_mended = 0, parts = 0;
     for (int32_t part = 0; part < PARTS * PARTS; part++) {

@@ -67,12 +67,13 @@ static void choose_points(alignment *a, const blitref_remainder *remainder, cons
         a->points[i] = live[i * among / a->count];
 }
 
-static double mean_cosine(const alignment *a, const blitref_sprite_extent *extent) {
+/* It stops at some lower value once it cannot exceed `rival`. */
+static double mean_cosine(const alignment *a, const blitref_sprite_extent *extent, double rival) {
     const double scale_x = (extent->last[0] - extent->first[0]) / a->sprite->width,
                  scale_y = (extent->last[1] - extent->first[1]) / a->sprite->height;
     const double sign_x = copysign(1, scale_x), sign_y = copysign(1, scale_y);
     double sum = 0;
-    for (int32_t i = 0; i < a->count; i++) {
+    for (int32_t i = 0; i < a->count && sum + (a->count - i) > rival * a->count; i++) {
         const blitref_sprite_point *p = a->points[i];
         const blitref_edge_slope g =
             blitref_gradient_at(a->signal, extent->first[0] + scale_x * p->u,
@@ -110,7 +111,7 @@ static void climb(const alignment *a, double step, blitref_match *match) {
         moved = 0;
         for (int32_t move = 0; move < moves; move++) {
             const blitref_sprite_extent extent = blitref_sprite_extent_moved(&match->extent, move, step);
-            const double cosine = mean_cosine(a, &extent);
+            const double cosine = mean_cosine(a, &extent, match->merit);
             if (cosine <= match->merit)
                 continue;
             match->extent = extent;
@@ -137,7 +138,7 @@ bool blitref_match_align(const blitref_remainder *remainder, const blitref_sprit
         if (a.count < FEWEST_POINTS || (counted && a.points[a.count / 2]->strength < least_strength))
             continue;
         counted = a.count;
-        match->merit = mean_cosine(&a, extent);
+        match->merit = mean_cosine(&a, extent, -1);
         const double step = fmin(a.reach[0], a.reach[1]) / 2;
         if (match->merit < least_cosine / 2)
             return false;

@@ -45,10 +45,12 @@ static void gather(const blitref_instance_fit *fit, samples *found) {
     /* A sparse sprite needs a closer look. */
     for (int64_t step = (pixels / MOST_SAMPLES) | 1;; step = (step / 4) | 1) {
         found->count = 0;
-        for (int64_t i = 0; i < pixels && found->count < (int32_t)BLITREF_COUNT(found->items); i += step) {
-            const int32_t row = (int32_t)(i / sampling->box.width);
-            add_sample(fit->composite, sampling->box.x + (int32_t)(i % sampling->box.width),
-                       blitref_sampling_band(sampling, row / sampling->rows).y + row % sampling->rows, found);
+        int64_t x = 0;
+        for (int32_t band = 0; band < sampling->bands; band++) {
+            const blitref_box box = blitref_sampling_band(sampling, band);
+            for (int32_t y = box.y; y < box.y + box.height; y++, x -= box.width)
+                for (; x < box.width && found->count < (int32_t)BLITREF_COUNT(found->items); x += step)
+                    add_sample(fit->composite, box.x + (int32_t)x, y, found);
         }
         if (step == 1 || found->count >= MOST_SAMPLES / 4)
             return;

@@ -34,9 +34,23 @@ static inline uint32_t sum_up_to(const blitref_summed_area *table, place x, plac
            (below[0] * x.first + below[1] * x.second) * y.second;
 }
 
+/* The usual case: the window lies on whole pixels, inside the table. */
+static inline blitref_edge_slope whole_gradient(const blitref_summed_area *table, int32_t x, int32_t y,
+                                                int32_t reach) {
+    const ptrdiff_t pitch = table->width + 1, down = reach * pitch;
+    const uint32_t *s = table->sums + y * pitch + x;
+    const uint32_t across = s[down + reach] - s[-down - reach], up = s[down - reach] - s[reach - down];
+    const double share = 0.5 / ((double)reach * reach * BLITREF_QUARTERS);
+    return (blitref_edge_slope){(int32_t)(across + up - 2 * (s[down] - s[-down])) * share,
+                                (int32_t)(across - up - 2 * (s[reach] - s[-reach])) * share};
+}
+
 /* The sums wrap around. Places have so few bits of fraction that the gradient itself does not. */
 blitref_edge_slope blitref_gradient_at(const blitref_summed_area *table, double x, double y, double reach_x,
                                        double reach_y) {
+    if (reach_x == reach_y && x >= reach_x && y >= reach_x && x + reach_x <= table->width &&
+        y + reach_x <= table->height && x == (int32_t)x && y == (int32_t)y && reach_x == (int32_t)reach_x)
+        return whole_gradient(table, (int32_t)x, (int32_t)y, (int32_t)reach_x);
     const uint32_t reach = (uint32_t)(reach_x > reach_y ? reach_x : reach_y) | 1;
     const int32_t bits = blitref_max(__builtin_clz(reach) - 23, 0), width = table->width,
                   height = table->height;

@@ -7,7 +7,7 @@
 
 /* The sign of the gradient at every `step` pixels, and 0 where the scene is already right. */
 typedef struct blitref_sign_map {
-    int8_t *signs; /* x, -x, y and -y, one after the other; each row is padded on both sides */
+    int8_t *signs; /* x and y, one after the other; each row is padded on both sides */
     int32_t across, down, step;
 } blitref_sign_map;
 

@@ -23,7 +23,7 @@ blitref_status blitref_remainder_create(int32_t width, int32_t height, blitref_r
             blitref_sign_map *map = &remainder->maps[signal][level];
             const int32_t step = blitref_max(1, (1 << level) / 2);
             *map = (blitref_sign_map){NULL, width / step + 1, height / step + 1, step};
-            if (!(map->signs = calloc(4 * blitref_sign_plane(map), 1)))
+            if (!(map->signs = calloc(2 * blitref_sign_plane(map), 1)))
                 return blitref_fail_memory(err);
         }
     }
@@ -75,7 +75,7 @@ BLITREF_WIDE void fill_signs(const blitref_summed_area *table, const blitref_sum
     const uint32_t *w = wrong->sums + center, *s = table->sums + center;
     if (blitref_area_sum(wrong, 0, row * map->step - reach, wrong->width, row * map->step + reach) <
         fewest_wrong) {
-        for (ptrdiff_t i = 0; i < 4; i++)
+        for (ptrdiff_t i = 0; i < 2; i++)
             memset(signs + i * plane, 0, (size_t)map->across);
         return;
     }
@@ -90,9 +90,7 @@ BLITREF_WIDE void fill_signs(const blitref_summed_area *table, const blitref_sum
                       gy = (int32_t)(across - up - 2 * (s[at + reach] - s[at - reach]));
         const int32_t x = live * ((gx > flat) - (gx < -flat)), y = live * ((gy > flat) - (gy < -flat));
         signs[i] = (int8_t)x;
-        signs[plane + i] = (int8_t)-x;
-        signs[2 * plane + i] = (int8_t)y;
-        signs[3 * plane + i] = (int8_t)-y;
+        signs[plane + i] = (int8_t)y;
     }
 }
 

@@ -17,19 +17,21 @@ enum {
 /* A scan keeps what is this many standard deviations above chance, and this share of the best so far. */
 static const double least_merit = 3, share_of_best = 0.7;
 
-/* A quick scan passes over places where less than this share of the sprite's area is wrong. */
-static const double least_showing = 0.04;
+/* A quick scan passes over places where less than this share of the sprite's area is wrong. It
+ * takes more to find a sprite's scale as well. */
+static const double least_showing = 0.04, least_showing_for_a_scale = 0.15;
 
 /* One sign that the sprite expects, in cells of the map from its top-left corner. */
 typedef struct term {
     int32_t column, row;
-    ptrdiff_t offset; /* of that cell in the plane that is 1 where it agrees */
+    ptrdiff_t offset; /* of that cell, in the plane of its axis */
 } term;
 
 typedef struct pattern {
-    term terms[2 * BLITREF_MAX_POINTS];
-    int32_t count;
+    term terms[2][2 * BLITREF_MAX_POINTS]; /* those that expect 1, and those that expect -1 */
+    int32_t counts[2], count;
     int32_t width, height; /* in pixels */
+    int32_t columns, rows; /* in cells, at most */
 } pattern;
 
 int32_t blitref_match_level(const blitref_sprite_points *points, blitref_signal signal, double scale,
@@ -51,9 +53,11 @@ static void make_pattern(const blitref_sign_map *map, const blitref_sprite_point
     const blitref_point_list *list = &points->lists[like->signal][like->level];
     const double width = like->extent.last[0] - like->extent.first[0],
                  height = like->extent.last[1] - like->extent.first[1];
-    made->count = 0;
+    made->count = made->counts[0] = made->counts[1] = 0;
     made->width = (int32_t)ceil(fabs(width));
     made->height = (int32_t)ceil(fabs(height));
+    made->columns = made->width / map->step + 1;
+    made->rows = made->height / map->step + 1;
     /* Evenly from the stronger half, so that one bright part does not take them all. */
     const int32_t among = blitref_min(list->count, blitref_max(wanted, list->count / 2));
     const int32_t taken = blitref_min(among, wanted);
@@ -66,8 +70,10 @@ static void make_pattern(const blitref_sign_map *map, const blitref_sprite_point
         const double along[2] = {width < 0 ? -point->x : point->x, height < 0 ? -point->y : point->y};
         for (int32_t axis = 0; axis < 2; axis++)
             if (fabs(along[axis]) > 0.4) {
-                const ptrdiff_t plane = (ptrdiff_t)blitref_sign_plane(map) * (2 * axis + (along[axis] < 0));
-                made->terms[made->count++] =
+                const ptrdiff_t plane = (ptrdiff_t)blitref_sign_plane(map) * axis;
+                const bool falls = along[axis] < 0;
+                made->count++;
+                made->terms[falls][made->counts[falls]++] =
                     (term){column, row, plane + (ptrdiff_t)row * (map->across + 2 * RUN) + column};
             }
     }
@@ -75,33 +81,39 @@ static void make_pattern(const blitref_sign_map *map, const blitref_sprite_point
 
 typedef int8_t half_run __attribute__((vector_size(RUN / 2)));
 
-/* The scores of RUN positions from (column, row) on. Returns the highest. */
-BLITREF_WIDE int16_t score_run(const blitref_sign_map *map, const pattern *sought, int32_t column,
-                               int32_t row, int16_t scores[RUN]) {
+/* Adds the signs under those terms to the scores, or takes them away. There are at most TERMS_IN_A_BYTE. */
+static inline void add_terms(const blitref_sign_map *map, const term *terms, int32_t count, int32_t column,
+                             int32_t row, bool inside, bool falls, int16_t *restrict scores) {
     const ptrdiff_t corner = (ptrdiff_t)row * (map->across + 2 * RUN) + RUN + column;
     const uint32_t rows = (uint32_t)map->down, columns = (uint32_t)(map->across + RUN);
-    const bool inside = row >= 0 && column >= -RUN && row + sought->height / map->step + 1 < map->down &&
-                        column + sought->width / map->step + 1 < map->across;
-    memset(scores, 0, RUN * sizeof *scores);
-    for (int32_t first = 0; first < sought->count; first += TERMS_IN_A_BYTE) {
-        half_run left = {0}, right = {0}, signs;
-        const term *end = sought->terms + blitref_min(sought->count, first + TERMS_IN_A_BYTE);
-#pragma GCC unroll 4
-        for (const term *t = sought->terms + first; t < end; t++) {
-            if (!inside &&
-                ((uint32_t)(row + t->row) >= rows || (uint32_t)(column + t->column + RUN) >= columns))
-                continue;
-            memcpy(&signs, map->signs + (corner + t->offset), sizeof signs);
-            left += signs;
-            memcpy(&signs, map->signs + (corner + t->offset) + sizeof signs, sizeof signs);
-            right += signs;
-        }
-        int8_t sums[RUN];
-        memcpy(sums, &left, sizeof left);
-        memcpy(sums + sizeof left, &right, sizeof right);
-        for (int32_t i = 0; i < RUN; i++)
-            scores[i] = (int16_t)(scores[i] + sums[i]);
+    half_run left = {0}, right = {0}, signs;
+    for (const term *t = terms; t < terms + count; t++) {
+        if (!inside && ((uint32_t)(row + t->row) >= rows || (uint32_t)(column + t->column + RUN) >= columns))
+            continue;
+        memcpy(&signs, map->signs + (corner + t->offset), sizeof signs);
+        left += signs;
+        memcpy(&signs, map->signs + (corner + t->offset) + sizeof signs, sizeof signs);
+        right += signs;
     }
+    left = falls ? -left : left;
+    right = falls ? -right : right;
+    int8_t sums[RUN];
+    memcpy(sums, &left, sizeof left);
+    memcpy(sums + sizeof left, &right, sizeof right);
+    for (int32_t i = 0; i < RUN; i++)
+        scores[i] = (int16_t)(scores[i] + sums[i]);
+}
+
+/* Adds the scores of RUN positions from (column, row) on. Returns the highest. */
+BLITREF_WIDE int16_t score_run(const blitref_sign_map *map, const pattern *sought, int32_t column,
+                               int32_t row, int16_t scores[RUN]) {
+    const bool inside = row >= 0 && column >= -RUN && row + sought->rows < map->down &&
+                        column + sought->columns < map->across;
+    for (int32_t falls = 0; falls < 2; falls++)
+        for (int32_t first = 0; first < sought->counts[falls]; first += TERMS_IN_A_BYTE)
+            add_terms(map, sought->terms[falls] + first,
+                      blitref_min(sought->counts[falls] - first, TERMS_IN_A_BYTE), column, row, inside, falls,
+                      scores);
     int16_t highest = 0;
     for (int32_t i = 0; i < RUN; i++)
         highest = (int16_t)(scores[i] > highest ? scores[i] : highest);
@@ -197,7 +209,7 @@ static void list_runs(scan *s, int32_t y, int32_t rows) {
     s->run_count = 0;
     if (searched_in(s, (blitref_box){0, y, s->desc->remainder->wrong.width, height}) == 0)
         return;
-    /* A run starts where the sprite first reaches what is wrong. */
+    /* A run starts shortly before the sprite reaches what is wrong. */
     for (int32_t column = 1 - width / step; column < s->map->across - 1 && s->run_count < MOST_RUNS;
          column += RUN) {
         const blitref_box spanned = {column * step, y, RUN * step + width, height};
@@ -216,7 +228,7 @@ static void list_runs(scan *s, int32_t y, int32_t rows) {
 static void scan_run(scan *s, const live_run *run, int32_t row) {
     const pattern *sought = &s->sought;
     const int32_t step = s->map->step, least = (int32_t)(0.9 * s->needed * run->deviation);
-    int16_t scores[RUN];
+    int16_t scores[RUN] = {0};
     s->matches->work += sought->count;
     if (score_run(s->map, sought, run->column, row, scores) <= least)
         return;
@@ -246,8 +258,8 @@ void blitref_match_scan(const blitref_match_scan_desc *desc, const blitref_match
         s.level++;
     s.map = &remainder->maps[like->signal][s.level];
     make_pattern(s.map, desc->points, like, desc->thorough ? BLITREF_MAX_POINTS : QUICK_POINTS, &s.sought);
-    s.fewest_wrong =
-        fmax(FEWEST_WRONG_PIXELS, desc->thorough ? 0 : least_showing * s.sought.width * s.sought.height);
+    const double showing = desc->thorough ? 0 : like->free_scale ? least_showing_for_a_scale : least_showing;
+    s.fewest_wrong = fmax(FEWEST_WRONG_PIXELS, showing * s.sought.width * s.sought.height);
     const int32_t step = s.map->step, band = blitref_max(BLITREF_SCAN_CELL / step, 1);
     for (int32_t first = 1 - s.sought.height / step; first < s.map->down - 1; first += band) {
         list_runs(&s, first * step, (band - 1) * step + 1);

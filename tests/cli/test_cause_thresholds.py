@@ -46,9 +46,9 @@ class Case(VideoTest):
 
 class Bounds(Case):
     def test_engine_level_play(self):
-        frame = self.draw_picture(np.full((16, 16, 4), (200, 200, 200, 128)), scale=4)
-        for levels, passes in (2, True), (3, False):
-            self.accepts(frame + levels, "premultiplied-filter", passes)
+        frame = self.draw_picture(np.full((16, 16, 4), (199, 199, 199, 128)), scale=4)
+        for level, passes in (102, True), (103, False):
+            self.accepts(np.full_like(frame, level), "premultiplied-filter", passes)
 
     def test_coarse_weight_play(self):
         step = np.array([0, 0, 255, 255])[None, :, None].repeat(3, 2)
@@ -128,7 +128,7 @@ class Mistakes(Case):
     def test_least_level_change(self):
         frame = self.draw_picture(texture(1, SIDE, SIDE))
         for power, named in (0.99, False), (0.98, True):
-            self.names(255 * (frame / 255) ** power, "gamma", named)
+            self.names(np.ceil(255 * (frame / 255) ** power), "gamma", named)
 
     def test_fewest_for_last_resort(self):
         for rows, named in (6, False), (10, True):
@@ -180,7 +180,7 @@ class Regions(Case):
             self.names(self.patch(side, 60), "extra", named)
 
     def test_extra_levels(self):
-        for levels, named in (9, False), (16, True):
+        for levels, named in (11, False), (16, True):
             self.names(self.patch(12, levels), "extra", named)
 
     def test_wrong_element_density(self):
@@ -189,7 +189,7 @@ class Regions(Case):
             self.names(self.instead(blocks() + 14 * np.sign(noise(32, 32)) * chosen), "replaced", named)
 
     def test_correlations(self):
-        for correlation, named in (0.22, True), (0.5, False), (0.82, False), (0.94, True):
+        for correlation, named in (0.3, True), (0.5, False), (0.82, False), (0.94, True):
             mixed = 128 + correlation * (blocks() - 128) + np.sqrt(1 - correlation**2) * 30 * noise(32, 32)
             self.names(self.instead(mixed), "replaced", named)
 
@@ -203,7 +203,7 @@ class Regions(Case):
                        "replaced", named)
 
     def test_lead_share(self):
-        for side, lead in (16, True), (26, False):
+        for side, lead in (20, True), (26, False):
             frame = self.draw(fill(8, 8, x=4, y=4))
             frame[:side, :side] = 128 + 30 * noise(side, side)
             frame[4:12, 4:12] = 0

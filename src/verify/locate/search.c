@@ -9,7 +9,7 @@ enum { MOST_ROUNDS = 64 };
 
 /* About 10 seconds of one core each. They bound the search by work, so that every machine gives one answer.
  */
-static const int64_t most_drawing = INT64_C(6000000000), most_scanning = INT64_C(7000000000);
+static const int64_t most_drawing = INT64_C(6000000000), most_scanning = INT64_C(10000000000);
 
 bool blitref_search_exhausted(blitref_sprite_search *search) {
     const bool exhausted = search->composite.work > most_drawing || search->scan_work > most_scanning;

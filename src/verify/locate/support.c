@@ -14,6 +14,9 @@ static const double most_contradicted = 0.04;
 /* Near misses for each right pixel. What covers a sprite leaves it either right or far off. */
 static const double most_near = 0.3;
 
+/* The share that must be right of a sprite that was given both a shape and a colour. */
+static const double nearly_all = 0.95;
+
 typedef struct pixel {
     const uint8_t *seen, *drawn[BLITREF_CANVASES];
     bool right, translucent;
@@ -119,6 +122,7 @@ blitref_support blitref_support_measure(blitref_composite *composite, const blit
                                  : fmin(support.confirmed, 4 * fmin(support.by_axis[0], support.by_axis[1]));
     support.evidence = confirmed / fmax(scale / reach, 1) / edges_needed(&trial->instance);
     support.off_grid = !blitref_instance_on_grid(&trial->instance);
+    support.tinted_and_stretched = blitref_color_rgb(quad->color) != 0xffffff && fabs(t->xx) != fabs(t->yy);
     support.tinted_and_faded = blitref_color_rgb(quad->color) != 0xffffff && quad->color.a != 255;
     return support;
 }
@@ -141,7 +145,8 @@ bool blitref_support_promising(const blitref_support *support) {
 bool blitref_support_convincing(const blitref_support *support) {
     /* Given any scale, or any colour, a sprite can be made to resemble part of another. */
     const double evidence = support->evidence / (support->off_grid || support->tinted_and_faded ? 8 : 1);
-    return support->evidence >= 1 && share_right(support) >= share_needed(evidence) &&
+    return support->evidence >= 1 &&
+           share_right(support) >= (support->tinted_and_stretched ? nearly_all : share_needed(evidence)) &&
            support->near <= most_near * support->right &&
            support->contradicted <= most_contradicted * support->confirmed;
 }

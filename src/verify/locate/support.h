@@ -16,7 +16,7 @@ typedef struct blitref_support {
     double open; /* where the screenshot goes on, flat, past its outline; what lies behind could account for
                     that */
     double evidence; /* confirmed edges, in multiples of the fewest that could place it */
-    bool off_grid, tinted_and_faded;
+    bool off_grid, tinted_and_faded, tinted_and_stretched;
 } blitref_support;
 
 blitref_support blitref_support_measure(blitref_composite *composite, const blitref_insertion *trial);

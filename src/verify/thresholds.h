@@ -67,6 +67,29 @@
 #define BLITREF_SCATTERED_REGIONS 4
 #define BLITREF_SCATTERED_SHARE 0.01
 
+/* The share of its noise that a frame hands on to the next: an encoder's noise outlasts the frame that showed
+ * it. */
+#define BLITREF_NOISE_DECAY 0.9
+
+/* ---- Aligning: what a path pays. Only the order of these prices matters. ---- */
+
+/* For a frame that cannot be at its tick. It is more than leaping away and back, so a path goes where a frame
+ * fits. */
+#define BLITREF_MISFIT_PRICE 3
+/* The share of that for a frame that is wrong at every tick. It is less than a slip, so that a wrong element
+ * cannot hold the clock where it fits best. */
+#define BLITREF_WRONG_FRAME_WEIGHT 0.03
+/* For a slip; more for each doubling of its size; and more if it goes back. */
+#define BLITREF_SLIP_PRICE 0.1
+#define BLITREF_DOUBLING_PRICE 0.04
+#define BLITREF_BACKWARD_PRICE 0.15
+/* For a slip of under a tick, which only corrects the clock's phase. */
+#define BLITREF_PHASE_PRICE 0.02
+/* For standing on, so that a stall is one event and not many small steps back. */
+#define BLITREF_STANDING_PRICE 0.002
+/* A path that has paid this much more than the best is given up. */
+#define BLITREF_BEAM_PRICE 4
+
 /* ---- Timing ---- */
 
 /* A recorder may lose or double frames for less than this, and never make them up. */
@@ -80,6 +103,11 @@
 #define BLITREF_STRAY_FRAMES 2
 /* Besides those, this share of a long recording's frames may seem to step back, as an encoder's strays do. */
 #define BLITREF_OUT_OF_ORDER_SHARE 0.01
+/* So many slips within so many frames are a reason to try other laws of motion. */
+#define BLITREF_WAVER_SLIPS 4
+#define BLITREF_WAVER_FRAMES 32
+/* A picture that stands for no more frames than this is a slow ramp's rounding, and no hold. */
+#define BLITREF_SHORTEST_HOLD 3
 /* A hold may be off by this many frames or this share, whichever is more, but not by a hiccup. */
 #define BLITREF_HOLD_FRAMES 6
 #define BLITREF_HOLD_SHARE 0.08

@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 
 from support.title import HEIGHT, WIDTH, TitleTest, in_window, resized, smooth_noise
-from support.video import VideoTest, h264
+from support.video import LOSSLESS, VideoTest, h264
 
 
 class Timing(VideoTest):
@@ -72,6 +72,17 @@ class Timing(VideoTest):
         ticks = sorted([t - t % 3 for t in self.slide(120)] + [12, 36, 60, 84, 108])
         result = self.json("verify", "scene.json", "-", code=1, stdin=self.frames[ticks].tobytes())
         self.assertEqual([cause["cause"] for cause in result["causes"]], ["steps"])
+
+    def test_half_the_rate_passes_though_each_ramp_ends_between_two_steps(self):
+        keys = [{"t": 12 * ramp + t, "x": 5 * ramp + t} for ramp in range(12) for t in (0, 5)]
+        self.write_scene(size=[408, 8], elements=[{"name": "bar", "fill": [8, 8], "keys": keys}])
+        self.frames = self.rendered("scene.json", 408, 8)
+        self.timing([max(t - 1 + t % 2, 0) for t in range(len(self.frames))])
+
+    def test_frames_that_a_recorder_leaves_out_of_a_hold_are_not_dropped(self):
+        self.slide(30, 70, 100)
+        self.encode("a.mkv", self.frames, "-vf", "select=not(between(n\\,31\\,70))", "-fps_mode", "vfr", *LOSSLESS)
+        self.assertEqual(self.json("verify", "scene.json", "a.mkv")["timing"]["dropped"], 0)
 
     def test_rates_that_are_nearly_equal(self):
         self.slide(400)

@@ -2,17 +2,12 @@
 
 #include "base/array.h"
 #include "verify/median.h"
+#include "verify/thresholds.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 enum { BEAM = 256, CHILDREN = 4, NONE = 0 };
-
-/* Only the order of these prices matters. A frame that cannot be at a tick costs more than leaping away and
- * back, so a path always goes where a frame fits. To go on standing costs next to nothing, so that a stall is
- * one event, and not many small steps back. A path that is further behind than `beam_price` is given up. */
-static const double misfit_price = 3, slip_price = 0.1, phase_price = 0.02, doubling_price = 0.04,
-                    standing_price = 0.002, backward_price = 0.15, late_start_price = 1e-7, beam_price = 4;
 
 /* A segment that some path has left. Paths share their past, so it counts its users. */
 typedef struct node {
@@ -66,18 +61,13 @@ static void offer(blitref_aligner *a, const blitref_evidence *e, hypothesis h) {
     h.standing &= tick == h.tick;
     h.tick = tick;
     h.in_opening &= h.tick <= h.opening.last;
-    h.price += misfit_price * e->cost(e->context, h.tick > 0 ? h.tick : 0);
+    h.price += BLITREF_MISFIT_PRICE * e->cost(e->context, h.tick > 0 ? h.tick : 0);
     a->next[a->next_count++] = h;
 }
 
-/* Of equal paths, the one that starts nearest to tick 0 wins. */
 static void seed(blitref_aligner *a, const blitref_evidence *e) {
     for (const blitref_run *run = e->runs; run < e->runs + e->run_count; run++)
-        offer(a, e,
-              (hypothesis){{0, (double)run->last - e->elapsed},
-                           .price = late_start_price * (double)run->first,
-                           .opening = *run,
-                           .in_opening = true});
+        offer(a, e, (hypothesis){{0, (double)run->last - e->elapsed}, .opening = *run, .in_opening = true});
 }
 
 /* A path is seeded at the end of its first picture. For as long as that picture may have stood, which before
@@ -98,10 +88,11 @@ static void advance(blitref_aligner *a, const blitref_evidence *e, const hypothe
 static double price_of(const hypothesis *h, double clock, int64_t tick) {
     const double slip = (double)tick - clock;
     if (slip > 0 && slip < 0.98)
-        return phase_price;
+        return BLITREF_PHASE_PRICE;
     if (h->standing && tick == h->tick)
-        return standing_price;
-    return slip_price + doubling_price * log2(fmax(fabs(slip), 1)) + (tick < h->tick ? backward_price : 0);
+        return BLITREF_STANDING_PRICE;
+    return BLITREF_SLIP_PRICE + BLITREF_DOUBLING_PRICE * log2(fmax(fabs(slip), 1)) +
+           (tick < h->tick ? BLITREF_BACKWARD_PRICE : 0);
 }
 
 static void slip_into(blitref_aligner *a, const blitref_evidence *e, blitref_run run) {
@@ -124,6 +115,7 @@ static void slip_into(blitref_aligner *a, const blitref_evidence *e, blitref_run
         offer(a, e, best);
 }
 
+/* Of equal paths, the one whose clock is nearest to the timestamps comes first. */
 static int by_price(const void *left, const void *right) {
     const hypothesis *a = left, *b = right;
     if (a->price != b->price)
@@ -137,8 +129,8 @@ static int by_price(const void *left, const void *right) {
 static void prune(blitref_aligner *a) {
     qsort(a->next, a->next_count, sizeof *a->next, by_price);
     size_t kept = 0;
-    for (size_t i = 0; i < a->next_count && kept < BEAM && a->next[i].price <= a->next->price + beam_price;
-         i++) {
+    for (size_t i = 0;
+         i < a->next_count && kept < BEAM && a->next[i].price <= a->next->price + BLITREF_BEAM_PRICE; i++) {
         size_t same = 0;
         while (same < kept && fabs(a->next[same].segment.offset - a->next[i].segment.offset) > 1e-6)
             same++;

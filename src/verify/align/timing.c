@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { TURNS_SAMPLED = 255, SHORTEST_HOLD = 3 /* frames */, WAVER_SLIPS = 4, WAVER_FRAMES = 32 };
+enum { TURNS_SAMPLED = 255 };
 
 typedef struct reader {
     blitref_tick_cache *ticks;
@@ -18,8 +18,7 @@ typedef struct reader {
     double last_tick;
     bool replayed;
     int64_t steps_back;
-    int64_t slip_frames[WAVER_SLIPS];
-    double slip_ticks[WAVER_SLIPS];
+    int64_t slip_frames[BLITREF_WAVER_SLIPS];
 } reader;
 
 static double slip_between(const reader *r, int64_t from, int64_t to) {
@@ -151,17 +150,11 @@ static void note_fault(const reader *r, blitref_slip_kind kind, int64_t from, in
         r->reading->fault = (blitref_slip){kind, {from, to}, ticks};
 }
 
-static void note_slip(reader *r, int64_t frame, double ticks) {
-    const int64_t slot = r->reading->slip_count++ % WAVER_SLIPS;
-    r->slip_frames[slot] = frame;
-    r->slip_ticks[slot] = ticks;
-    bool gains = false, loses = false;
-    for (size_t i = 0; i < WAVER_SLIPS; i++) {
-        gains |= r->slip_ticks[i] > 0;
-        loses |= r->slip_ticks[i] < 0;
-    }
-    r->reading->wavers |= r->reading->slip_count >= WAVER_SLIPS && gains && loses &&
-                          frame - r->slip_frames[r->reading->slip_count % WAVER_SLIPS] <= WAVER_FRAMES;
+static void note_slip(reader *r, int64_t frame) {
+    r->slip_frames[r->reading->slip_count++ % BLITREF_WAVER_SLIPS] = frame;
+    r->reading->wavers |=
+        r->reading->slip_count >= BLITREF_WAVER_SLIPS &&
+        frame - r->slip_frames[r->reading->slip_count % BLITREF_WAVER_SLIPS] <= BLITREF_WAVER_FRAMES;
 }
 
 /* Whether the clock is soon back where it was before the slip, or had just left where it is after it. */
@@ -177,15 +170,12 @@ static bool made_up(const reader *r, int64_t from, int64_t to) {
     return false;
 }
 
-/* A port may start the scene again once its time is up. Only one that goes on from there gets the benefit of
- * a lost frame, and a flash of the end before the start is no replay. */
+/* A port may start the scene again once its time is up. A flash of the end before the start is no replay. */
 static bool replays(const reader *r, int64_t from, int64_t to) {
     /* A first picture that is also the last shows no restart until it changes. */
     const double opening = (double)blitref_run_of(r->ticks, 0).last;
-    const bool goes_on = to + BLITREF_STRAY_FRAMES < r->reading->judged.last;
-    const double early = goes_on ? BLITREF_STRAY_FRAMES * r->reading->unit : 0;
     const double before = blitref_elapsed(r->track, to) - blitref_elapsed(r->track, r->reading->judged.first);
-    return before >= r->hiccup && due_from(r, from, to) > r->last_tick + 0.5 - early &&
+    return before >= r->hiccup && due_from(r, from, to) > r->last_tick + 0.5 &&
            r->frames[to].t - r->frames[to].earlier < opening + r->hiccup;
 }
 
@@ -219,11 +209,11 @@ static void judge_interval(reader *r, int64_t from, int64_t to) {
         return;
     }
     if (fabs(slip) > 0.98)
-        note_slip(r, to, slip);
+        note_slip(r, to);
     r->reading->slips += (int64_t)ceil(fmax(fmax(fabs(slip) - 0.98, overstay - unit + 0.02), 0) / unit);
     r->reading->wavers |= overstay >= (BLITREF_STRAY_FRAMES + 1) * unit;
     const double held = leaves - fmax(r->frames[from].t, 0);
-    const bool hold = held > SHORTEST_HOLD * unit, opening = from == r->reading->judged.first;
+    const bool hold = held > BLITREF_SHORTEST_HOLD * unit, opening = from == r->reading->judged.first;
     const double allowed =
         hold ? fmin(r->hiccup, fmax(BLITREF_HOLD_FRAMES * unit, BLITREF_HOLD_SHARE * held) + 0.5) : r->hiccup;
     const bool lasting = fabs(slip) >= allowed && !made_up(r, from, to) && !r->reading->wrong_speed;
@@ -289,7 +279,7 @@ static void count_states(const reader *r, double speed, bool sharp_only) {
         earliest_end = fmin(distinct ? INFINITY : earliest_end, frame->t + frame->later);
         expected += counts / vagueness;
         const blitref_run run = blitref_run_of(r->ticks, picture_of(r, i));
-        holds += frame->changed && (double)(run.last - run.first) >= SHORTEST_HOLD * reading->unit;
+        holds += frame->changed && (double)(run.last - run.first) >= BLITREF_SHORTEST_HOLD * reading->unit;
         anchor = frame->repeated ? anchor : i;
         before_stall = frame->repeated ? before_stall : expected;
         if (-slip_between(r, anchor, i) >= r->hiccup)

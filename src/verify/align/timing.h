@@ -35,7 +35,7 @@ typedef struct blitref_timing_reading {
     bool wrong_speed, lacks_states;
     bool misses_the_end; /* its last frame repeats, where the scene's last picture was due */
     bool straight;       /* it keeps so closely to a wrong speed that no other account is needed */
-    bool wavers;         /* it stands for a while, or slips to and fro, as under a wrong law of motion */
+    bool wavers;         /* it stands for a while, or slips again and again, as under a wrong law of motion */
 } blitref_timing_reading;
 
 static inline bool blitref_mistimed(const blitref_timing_reading *reading) {

@@ -15,12 +15,6 @@ enum {
     UNBOUNDED = UINT8_MAX,
 };
 
-/* An encoder's noise outlasts the frame that showed it. */
-static const double noise_decay = 0.9;
-/* One wrong frame is worth less than a slip, so that a wrong element cannot hold the clock where it fits
- * best. */
-static const double wrong_weight = 0.03;
-
 double blitref_elapsed(const blitref_timed_frames *track, int64_t frame) {
     const double ticks = (track->frames[frame].seconds - track->frames[0].seconds) * track->rate;
     return round(fmin(ticks, BLITREF_MAX_TICK) * 1e6) / 1e6;
@@ -179,9 +173,6 @@ static void list_runs(blitref_tracker *k, int64_t due, blitref_recorded_frame *f
         k->runs[k->run_count++] = blitref_run_of(ticks, picture);
     frame->earlier = (uint8_t)blitref_clamp((int64_t)k->shown - k->runs[0].first, 0, UNBOUNDED);
     frame->later = (uint8_t)blitref_clamp(k->runs[k->run_count - 1].last - (int64_t)k->shown, 0, UNBOUNDED);
-    /* Between two ticks, neither of which fits, the time is as sure as it can be. */
-    if (k->shown != floor(k->shown) && !fits(k, k->nearest))
-        frame->earlier = frame->later = 0;
     k->on_time = due >= near.first && due <= near.last;
     if (!k->begun || !k->on_time)
         blitref_search_twins(&k->search, k->nearest, near, k->runs, &k->run_count);
@@ -208,7 +199,7 @@ static void examine(blitref_tracker *k, double clock, double step, blitref_recor
     k->wrong_in_a_row = frame->wrong ? k->wrong_in_a_row + 1 : 0;
     if (!frame->wrong) {
         k->exact &= level == BLITREF_IS_EXACT;
-        k->noise = fmax(noise, noise_decay * k->noise);
+        k->noise = fmax(noise, BLITREF_NOISE_DECAY * k->noise);
         k->stride =
             step > 0 && k->shown > before && k->shown - before < 4 * step ? (k->shown - before) / step : 1;
         /* The nearest whole tick is taken, so that an estimate's error does not make the path slip. */
@@ -234,7 +225,8 @@ static double cost_at(void *context, int64_t tick) {
     const double doubt = 2 * (double)blitref_strays_allowed(&k->search.frame->measured) + 2;
     const double beyond = fmax((double)(own.beyond - least.beyond), 0) / ((double)own.beyond + doubt);
     const double apart = fmax((double)(own.apart - least.apart), 0) / ((double)own.apart + 1);
-    return (k->track.frames[k->track.count - 1].wrong ? wrong_weight : 1) * beyond + 1e-4 * apart;
+    return (k->track.frames[k->track.count - 1].wrong ? BLITREF_WRONG_FRAME_WEIGHT : 1) * beyond +
+           1e-4 * apart;
 }
 
 static double aligned_ticks(const blitref_tracker *k, int64_t frame) {
@@ -281,8 +273,6 @@ static void put_on_clock(blitref_recorded_frame *frame, double clock) {
     if (moved >= -frame->earlier && moved <= frame->later) {
         frame->earlier = (uint8_t)blitref_clamp(frame->earlier + (int64_t)moved, 0, UNBOUNDED);
         frame->later = (uint8_t)blitref_clamp(frame->later - (int64_t)moved, 0, UNBOUNDED);
-    } else {
-        frame->earlier = frame->later = (uint8_t)((frame->earlier + frame->later + 1) / 2);
     }
     frame->t = tick;
 }

@@ -83,8 +83,6 @@ static int32_t compare(const explainer *e, const combination *a, const combinati
     const double least = fmin(a->trial.error, b->trial.error);
     if (is_noisy(e) && least < BLITREF_CLEARLY_BETTER * fmax(a->trial.error, b->trial.error))
         return a->trial.error > least ? 1 : -1;
-    if (unsteady(first) != unsteady(second))
-        return unsteady(first) ? 1 : -1;
     if (llabs(first->slips - second->slips) > 1)
         return first->slips > second->slips ? 1 : -1;
     if (a->count != b->count)

@@ -186,27 +186,10 @@ static void try_curves(search *s, uint32_t element, int32_t first, int32_t end) 
         rate(s, (law){element, false, curve});
 }
 
-/* A shift is moved for as long as that helps, and a curve is held against all the others. */
-static void refine(search *s, law l) {
-    if (!l.shifts) {
-        try_curves(s, l.element, SCREENED_CURVES, BLITREF_CURVES);
-        return;
-    }
-    for (int32_t way = -1; way <= 1; way += 2)
-        for (bool helped = true; helped && l.amount + way != 0 && abs(l.amount) < FARTHEST_SHIFT;) {
-            rate(s, (law){l.element, true, l.amount + way});
-            helped = false;
-            for (size_t i = 0; i < s->count; i++)
-                helped |= s->best[i].shifts && s->best[i].element == l.element &&
-                          s->best[i].amount == l.amount + way;
-            l.amount += helped ? way : 0;
-        }
-}
-
 static void run(search *s) {
     const blitref_scene *scene = s->pass->ticks->checker->scene;
     s->plain_rating = blitref_rate_cause(s->pass, &s->samples, NULL, s->plain, INFINITY);
-    /* A part of the work is kept for refining. */
+    /* A part of the work is kept for the rarer curves. */
     s->work_limit = s->pass->ticks->work + most_work / 4 * 3;
     for (size_t i = 0; i < s->subject_count; i++) {
         if (blitref_scene_element(scene, s->subjects[i].element)->key_count > 1)
@@ -219,7 +202,8 @@ static void run(search *s) {
     s->work_limit = s->pass->ticks->work + most_work / 4;
     const law leaders[] = {s->best[0], s->best[1]};
     for (size_t i = 0; i < BLITREF_COUNT(leaders) && i < s->count; i++)
-        refine(s, leaders[i]);
+        if (!leaders[i].shifts)
+            try_curves(s, leaders[i].element, SCREENED_CURVES, BLITREF_CURVES);
 }
 
 blitref_status blitref_propose_laws(const blitref_first_pass *pass, blitref_causes *causes) {

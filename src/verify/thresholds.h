@@ -85,7 +85,7 @@
 #define BLITREF_BACKWARD_PRICE 0.15
 /* For a slip of under a tick, which only corrects the clock's phase. */
 #define BLITREF_PHASE_PRICE 0.02
-/* For standing on, so that a stall is one event and not many small steps back. */
+/* For standing on, where a path may go back, so that a stall is one event and not many small steps back. */
 #define BLITREF_STANDING_PRICE 0.002
 /* A path that has paid this much more than the best is given up. */
 #define BLITREF_BEAM_PRICE 4

@@ -81,7 +81,8 @@ class Timing(VideoTest):
 
     def test_frames_that_a_recorder_leaves_out_of_a_hold_are_not_dropped(self):
         self.slide(30, 70, 100)
-        self.encode("a.mkv", self.frames, "-vf", "select=not(between(n\\,31\\,70))", "-fps_mode", "vfr", *LOSSLESS)
+        leave_out = "select=not(between(n\\,31\\,70))"
+        self.encode("a.mkv", self.frames, "-vf", leave_out, "-fps_mode", "vfr", *LOSSLESS)
         self.assertEqual(self.json("verify", "scene.json", "a.mkv")["timing"]["dropped"], 0)
 
     def test_rates_that_are_nearly_equal(self):

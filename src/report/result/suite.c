@@ -103,8 +103,7 @@ json_t *blitref_suite_result_of(const blitref_suite_result *found) {
     blitref_set_summary(&result, "%zu passed, %zu failed, %zu undetermined%s", found->passed, found->failed,
                         found->undetermined, shard);
     for (size_t i = 0; i < suite->stray_count && i < STRAYS_SHOWN; i++)
-        blitref_add_note(&result, "strays", "not checked: %s names no one screen",
-                         blitref_short_name(suite->strays[i]));
+        blitref_add_note(&result, "strays", "not checked: %s names no one screen", suite->strays[i]);
     blitref_note_the_rest(&result, "strays", (int64_t)suite->stray_count, STRAYS_SHOWN);
     return result;
 }

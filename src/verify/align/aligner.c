@@ -85,11 +85,11 @@ static void advance(blitref_aligner *a, const blitref_evidence *e, const hypothe
 
 /* Where the capture's rate is no whole multiple of the reference's, the clock's phase is not known at first,
  * and a slip of under a tick only corrects it. */
-static double price_of(const hypothesis *h, double clock, int64_t tick) {
+static double price_of(const blitref_evidence *e, const hypothesis *h, double clock, int64_t tick) {
     const double slip = (double)tick - clock;
     if (slip > 0 && slip < 0.98)
         return BLITREF_PHASE_PRICE;
-    if (h->standing && tick == h->tick)
+    if (h->standing && tick == h->tick && !e->forward_only)
         return BLITREF_STANDING_PRICE;
     return BLITREF_SLIP_PRICE + BLITREF_DOUBLING_PRICE * log2(fmax(fabs(slip), 1)) +
            (tick < h->tick ? BLITREF_BACKWARD_PRICE : 0);
@@ -103,7 +103,7 @@ static void slip_into(blitref_aligner *a, const blitref_evidence *e, blitref_run
         if (due <= run.last && (due >= run.first || run.first == 0))
             continue;
         const int64_t tick = due < run.first ? run.first : run.last;
-        const double price = h->price + price_of(h, clock, tick);
+        const double price = h->price + price_of(e, h, clock, tick);
         if (price < best.price && !(e->forward_only && tick < h->tick))
             best = (hypothesis){{a->frames, (double)tick - e->elapsed},
                                 .origin = h,

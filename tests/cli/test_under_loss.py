@@ -41,6 +41,14 @@ class SlowChange(TitleTest):
         self.verify_video(frames[ticks - ticks % 2], *h264())
         self.assert_causes(self.verify_video(frames[ticks - ticks % 4], *h264(), code=1), ("steps", None))
 
+    def test_a_small_step_back_at_a_frame_that_strays_is_the_encoder_s(self):
+        shown = self.frames[[*TICKS[:50], 30, *TICKS[51:]]]
+        self.verify_video(shown, *NV12, code=1)
+        shown[50] = self.frames[41]
+        shown[50, :24] -= 14
+        shown[50, 72:] += 14
+        self.verify_video(shown, *h264(14))
+
     def test_one_long_stall_is_no_stepping(self):
         self.assert_causes(self.verify(self.frames[np.maximum(TICKS, 60)], code=1), ("clock", None))
 
@@ -175,6 +183,11 @@ class Rivals(TitleTest):
         small = resized(stretched.astype(np.uint8), 110, 66, Image.BILINEAR)
         result = self.verify_video(small, "-c:v", "mjpeg", "-q:v", "10", code=1)
         self.assert_causes(result, ("limited-range", None))
+
+    def test_a_slip_is_not_added_to_a_cause_that_fits_only_nearly(self):
+        stalled = self.play([elements()[0], elements()[2]])[sorted([*TICKS, *[70] * 15])]
+        self.assert_causes(self.verify(stalled, code=1), ("missing", "logo"), ("clock", None))
+        self.assert_causes(self.verify_video(stalled, *h264(18), code=1), ("missing", "logo"))
 
     def test_a_frozen_opening_is_not_a_loop_that_runs_on_after_the_end(self):
         glow = {"name": "logo", "sprite": "logo", "loop": 80,

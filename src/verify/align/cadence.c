@@ -30,6 +30,32 @@ static double bits_of(double slips, double places) {
     return slips > 0 ? slips * (log2(fmax(places / slips, 1)) + 2) : 0;
 }
 
+static blitref_cadence best_cadence(const change *changes, size_t count, double places, double lag) {
+    blitref_cadence best = {.speed = 1};
+    const double span = count ? changes[count - 1].elapsed - changes->elapsed : 0;
+    if (span <= 0)
+        return best;
+    const double plain = slips_at(changes, count, 1, lag);
+    double gain = 0;
+    for (size_t i = 1; i < count; i++)
+        gain += changes[i].low - changes[i - 1].low - (changes[i].elapsed - changes[i - 1].elapsed);
+    /* The recorder's own slips do not hide more than half of the port's, nor turn them round. */
+    const int32_t steps = (int32_t)fmin(2 * fabs(gain) * STEPS_A_TICK, MOST_SPEEDS);
+    double plateau = 1;
+    for (int32_t i = 1; i <= steps && plain > 0; i++) {
+        const double speed = 1 + 2 * gain / span * i / steps;
+        const double left = slips_at(changes, count, speed, lag);
+        /* A cadence is fixed by where its first and its last slip fall, each within one period. */
+        const double price = 2 * log2(fmax(places / plain, 2));
+        const double bits = bits_of(plain, places) - bits_of(left, places) - price;
+        if (speed <= 0 || 2 * left > plain || bits < best.bits)
+            continue;
+        plateau = bits > best.bits ? speed : plateau;
+        best = (blitref_cadence){(plateau + speed) / 2, bits, 16 * left < plain};
+    }
+    return best;
+}
+
 blitref_cadence blitref_find_cadence(const blitref_timed_frames *track, double end, double unit) {
     change changes[MOST_CHANGES];
     size_t count = 0;
@@ -42,28 +68,8 @@ blitref_cadence blitref_find_cadence(const blitref_timed_frames *track, double e
         places += count ? fmin(1, (c.elapsed - changes[count - 1].elapsed) / (c.high - c.low)) : 0;
         changes[count++] = c;
     }
-    blitref_cadence best = {.speed = 1};
-    const double span = count ? changes[count - 1].elapsed - changes->elapsed : 0;
-    if (span <= 0)
-        return best;
-    const double plain = slips_at(changes, count, 1, 0);
-    double gain = 0;
-    for (size_t i = 1; i < count; i++)
-        gain += changes[i].low - changes[i - 1].low - (changes[i].elapsed - changes[i - 1].elapsed);
-    /* The recorder's own slips do not hide more than half of the port's, nor turn them round. */
-    const int32_t steps = (int32_t)fmin(2 * fabs(gain) * STEPS_A_TICK, MOST_SPEEDS);
-    double plateau = 1;
-    for (int32_t i = 1; i <= steps && plain > 0; i++) {
-        const double speed = 1 + 2 * gain / span * i / steps;
-        /* A port may step once for each frame, and not for each tick. */
-        const double left = slips_at(changes, count, speed, unit - 1);
-        /* A cadence is fixed by where its first and its last slip fall, each within one period. */
-        const double price = 2 * log2(fmax(places / plain, 2));
-        const double bits = bits_of(plain, places) - bits_of(left, places) - price;
-        if (speed <= 0 || 2 * left > plain || bits < best.bits)
-            continue;
-        plateau = bits > best.bits ? speed : plateau;
-        best = (blitref_cadence){(plateau + speed) / 2, bits, 16 * left < plain};
-    }
-    return best;
+    /* A port may step once for each tick, or once for each frame. */
+    const blitref_cadence by_ticks = best_cadence(changes, count, places, 0);
+    const blitref_cadence by_frames = unit > 1 ? best_cadence(changes, count, places, unit - 1) : by_ticks;
+    return by_frames.bits > by_ticks.bits ? by_frames : by_ticks;
 }

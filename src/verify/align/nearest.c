@@ -80,8 +80,14 @@ int64_t blitref_search_everywhere(blitref_picture_search *search, int64_t best) 
     return found == best ? best : blitref_search_around(search, found, found);
 }
 
+/* One stray sample of an encoder's does not tell two pictures apart. */
+static int64_t as_good_as(blitref_picture_search *search, int64_t best) {
+    const blitref_measured_frame *frame = &search->frame->measured;
+    return blitref_search_misfit(search, best).beyond + (blitref_is_noisy(frame) ? frame->flat : 0);
+}
+
 blitref_run blitref_search_neighbours(blitref_picture_search *search, int64_t best) {
-    const int64_t limit = blitref_search_misfit(search, best).beyond;
+    const int64_t limit = as_good_as(search, best);
     blitref_run found = {best, best};
     while (found.first > 0 && best - found.first < FARTHEST_NEIGHBOUR &&
            blitref_search_misfit(search, found.first - 1).beyond <= limit)
@@ -94,7 +100,7 @@ blitref_run blitref_search_neighbours(blitref_picture_search *search, int64_t be
 
 void blitref_search_twins(blitref_picture_search *search, int64_t best, blitref_run neighbours,
                           blitref_run runs[BLITREF_MAX_RUNS], size_t *count) {
-    const int64_t limit = blitref_search_misfit(search, best).beyond;
+    const int64_t limit = as_good_as(search, best);
     const blitref_run window = window_around(search, best);
     for (int64_t picture = window.first; picture <= window.last && *count < BLITREF_MAX_RUNS; picture++)
         if ((picture < neighbours.first || picture > neighbours.last) &&

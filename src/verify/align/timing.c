@@ -187,7 +187,8 @@ static void judge_interval(reader *r, int64_t from, int64_t to) {
     const double overstay = due_from(r, from, to) - leaves;
     const double back =
         r->frames[to - 1].t - r->frames[to - 1].earlier - r->frames[to].t - r->frames[to].later;
-    const bool backwards = back > stray;
+    /* An encoder that lets a frame stray can make it look a little earlier or later. */
+    const bool backwards = back > (r->frames[to].strained || r->frames[to - 1].strained ? r->hiccup : stray);
     if (backwards && replays(r, from, to)) {
         r->replayed = true;
         return;

@@ -145,6 +145,9 @@ static blitref_status find_causes(judge *j) {
     if (reshaped)
         BLITREF_TRY(blitref_add_recording_cause(result, blitref_aspect_cause(j->scene, &result->traits),
                                                 j->reading.judged, j->err));
+    /* Under a loss a cause fits only nearly, and what it leaves can look like a slip. */
+    if (explained && (j->followed->model.encoded || j->followed->model.resampled) && !result->traits.exact)
+        j->reading.fault.kind = BLITREF_SLIP_NONE;
     /* The times of wrong frames are guesses. */
     if (timed) {
         result->steady = j->reading.lacks_states;

@@ -59,8 +59,8 @@ static bool convinces(const explainer *e, const blitref_recording_trial *trial) 
                trial->strain <= BLITREF_STRAIN_LEFT_IN_DOUBT * e->plain_strain;
     if (!trial->passes || first->wrong_frames)
         return trial->passes;
-    const bool one_slip =
-        first->fault.kind > BLITREF_SLIP_DRIFT && !first->wrong_speed && !first->lacks_states;
+    const bool one_slip = first->fault.kind > BLITREF_SLIP_DRIFT && first->fault.kind != BLITREF_SLIP_BACK &&
+                          !first->wrong_speed && !first->lacks_states;
     const bool on_ticks = trial->error < BLITREF_CLEARLY_BETTER * e->plain_error;
     return !unsteady(&trial->reading) && (one_slip || on_ticks ? trial->reading.slips <= e->plain_slips
                                                                : 2 * trial->reading.slips < e->plain_slips);
@@ -375,16 +375,25 @@ static blitref_status demote(blitref_cause *cause, blitref_error *err) {
     return BLITREF_OK;
 }
 
+/* An engine has its conventions in every frame. */
+static bool is_mistake(const blitref_cause *cause) {
+    return cause->mistake && !blitref_cause_is_convention(cause->kind);
+}
+
 static blitref_status take_unexplained(blitref_causes *proposal, blitref_causes *causes, blitref_error *err) {
     causes->items = calloc(proposal->count + 1, sizeof *causes->items);
     if (!causes->items)
         return blitref_fail_memory(err);
+    /* What looks like another picture may be only a part of a mistake that was not found. */
+    bool unsolved = false;
+    for (size_t i = 0; i < proposal->count; i++)
+        unsolved |= proposal->items[i].kind == BLITREF_CAUSE_UNEXPLAINED || is_mistake(&proposal->items[i]);
     for (blitref_cause *cause = proposal->items; cause && cause < proposal->items + proposal->count;
          cause++) {
         if (blitref_cause_is_rival(proposal->items, (size_t)(cause - proposal->items)))
             continue;
-        /* An engine has its conventions in every frame. */
-        if (cause->mistake && !blitref_cause_is_convention(cause->kind))
+        const bool is_picture = cause->kind == BLITREF_CAUSE_EXTRA || cause->kind == BLITREF_CAUSE_REPLACED;
+        if (is_mistake(cause) || (unsolved && is_picture))
             BLITREF_TRY(demote(cause, err));
         take(causes, cause, causes->count);
     }

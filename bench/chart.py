@@ -10,6 +10,7 @@ HEADLINES = [
     ("Draw a 720p title frame", "Frames", "Title frame", "SDL 3"),
     ("Draw a 720p title frame", "Frames", "Title frame", "pixman"),
     ("Draw a 720p title frame", "Frames", "Title frame", "Skia"),
+    ("The worst of 8 seeded frames", "Frames", "Seeded frames, the worst", "Skia"),
     ("Render a timeline, raw", "Render", "Raw, every pixel moving", "pixman's loop"),
     ("Render to PNG files", "Render", "PNG files", "libpng, level 1"),
     ("Diff two PNGs", "diff", "1280x720, one sprite differs", "odiff"),

@@ -4,18 +4,20 @@ import json
 import os
 import shutil
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from PIL import Image
 
-from . import game_scenes
+from . import game_scenes, seeded
 from .table import Row, report
 from .timing import Command, Cost, build_folder, call, call_cost, fastest, npm_install, on_cores, work_folder
 
 RENDERERS = ["pixman", "SDL 3", "Skia"]
 BEST = "best"
+ROUNDS, SEEDED_FRAMES = 12, 8
 
 # The job, its sprite, its element, its key, the peer, and the targets for the dense sprite and the logo.
 SPRITE_CASES: list[tuple[str, dict[str, Any], dict[str, Any], dict[str, Any], str, tuple[float, float]]] = [
@@ -54,14 +56,29 @@ def check_pictures(folder: Path) -> None:
             raise SystemExit(f"{name} drew another picture; see {folder}")
 
 
+def start(command: Command, **options: Any) -> "subprocess.Popen[str]":
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, **options)
+
+
+def next_line(program: "subprocess.Popen[str]", ask: bool = False) -> str:
+    assert program.stdin and program.stdout
+    if ask:
+        print(file=program.stdin, flush=True)
+    return program.stdout.readline()
+
+
 def time_scene(scene: Path, node_folder: Path) -> dict[str, Cost]:
+    """Skia is in a process of its own, and takes its turn in each round as the others do."""
     folder = work_folder("pictures")
-    result = run([build_folder() / "bench/bench-drawing", scene, folder])
-    seconds: dict[str, float] = json.loads(result)["seconds"]
-    seconds["Skia"] = float(run(["node", Path(__file__).parent / "peers/skia.cjs", folder], input=result,
-                                env={**os.environ, "NODE_PATH": str(node_folder / "node_modules")}))
+    with start([build_folder() / "bench/bench-drawing", scene, folder]) as others:
+        (folder / "frames.json").write_text(next_line(others))
+        with start(["node", Path(__file__).parent / "peers/skia.cjs", folder],
+                   env={**os.environ, "NODE_PATH": str(node_folder / "node_modules")}) as skia:
+            next_line(skia)
+            rounds = [json.loads(next_line(others, ask=True)) | json.loads(next_line(skia, ask=True))
+                      for _ in range(ROUNDS)]
     check_pictures(folder)
-    return {name: Cost(taken) for name, taken in seconds.items()}
+    return {name: Cost(min(seconds[name] for seconds in rounds)) for name in rounds[0]}
 
 
 def sprite_rows(node_folder: Path) -> list[Row]:
@@ -91,6 +108,19 @@ def frame_rows(costs: dict[str, Cost], still: Path) -> list[Row]:
         Row("Title frame, AVX2 only", costs["AVX2"], "Skia", costs["Skia"], 2.8),
         Row("Title frame, two threads", costs["two threads"], "one thread", ours, 1.6),
     ]
+
+
+def seeded_rows(node_folder: Path) -> list[Row]:
+    """The frames on which blitref gains the least and the most on the fastest peer."""
+    frames = [time_scene(game_scenes.seeded_frame(f"{seeded.seed()} {i}"), node_folder)
+              for i in range(SEEDED_FRAMES)]
+    rows = []
+    for name, label in (("blitref", ""), ("AVX2", ", AVX2 only")):
+        each = [Row("", costs[name], peer, costs[peer], 2)
+                for costs in frames for peer in [min(RENDERERS, key=costs.__getitem__)]]
+        rows += [replace(pick(each, key=lambda row: row.ratio), job=f"Seeded frames, the {word}{label}")
+                 for pick, word in ((min, "worst"), (max, "best"))]
+    return rows
 
 
 def command_rows(scrolling: Path, still: Path, pixman_frame: Cost) -> list[Row]:
@@ -124,7 +154,7 @@ def main() -> None:
     report("Sprites", sprite_rows(node_folder))
     scrolling, still = game_scenes.title(True), game_scenes.title(False)
     costs = time_scene(scrolling, node_folder)
-    report("Frames", frame_rows(costs, still))
+    report("Frames", frame_rows(costs, still) + seeded_rows(node_folder))
     report("Render", command_rows(scrolling, still, costs["pixman"]))
 
 

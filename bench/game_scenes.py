@@ -1,6 +1,7 @@
 """The scenes that are timed: single sprites, and a title screen made of Debian's game art."""
 
 import json
+import random
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,8 @@ from .study.art import fetch_game_art
 from .timing import work_folder
 
 TITLE_FRAMES = 600
+SPRITES = ["stars1.png", "jupiter.png", "sun.png", "v-sun.png", "superBomb.png", "enemy05.png",
+           "enemyExplo.png", "logo-outline.png", "deluxe.png", "loading3.png"]
 
 Fields = dict[str, Any]
 
@@ -50,11 +53,29 @@ def moving(start: Fields, end: Fields, **element: Any) -> Fields:
     return {**element, "keys": [{"t": 0, **start}, {"t": element.get("loop", TITLE_FRAMES), **end}]}
 
 
+def backdrop(width: int) -> Path:
+    path = work_folder("scenes") / f"backdrop-{width}.png"
+    Image.open(art("Splash.bmp")).convert("RGB").resize((width, 720), Image.BICUBIC).save(path)
+    return path
+
+
+def seeded_frame(seed: str) -> Path:
+    """A backdrop and 4 to 20 sprites, of which a share that is chosen too is scaled or turned."""
+    rng = random.Random(seed)
+    transformed = rng.random() / 2
+    layers: list[tuple[Fields, Fields]] = [({"file": backdrop(1280)}, {})]
+    for name in rng.choices(SPRITES, k=rng.randint(4, 20)):
+        key: Fields = {"t": 0, "x": rng.randrange(1100), "y": rng.randrange(600),
+                       "alpha": rng.choice([255, rng.randrange(40, 255)])}
+        if rng.random() < transformed:
+            key |= {"scale": rng.uniform(0.7, 2), "rotate": rng.choice([0, 0, rng.randrange(360)])}
+        layers.append(({"file": art(name), "blend": rng.choice(["over", "over", "add"])}, {"keys": [key]}))
+    return write_scene("seeded-frame", layers)
+
+
 def title(scrolling: bool) -> Path:
     """Thirteen sprites, most of them moving. A scrolling background changes every pixel of every frame."""
-    background = work_folder("scenes") / f"background-{scrolling}.png"
-    size = (1280 + TITLE_FRAMES * scrolling, 720)
-    Image.open(art("Splash.bmp")).convert("RGB").resize(size, Image.BICUBIC).save(background)
+    background = backdrop(1280 + TITLE_FRAMES * scrolling)
 
     def over(name: str) -> Fields:
         return {"file": art(name)}

@@ -29,6 +29,10 @@ endif()
 # more stack than a thread has.
 file(GLOB kernel_sources ${PROJECT_SOURCE_DIR}/src/raster/vector/*.c)
 set_property(SOURCE ${kernel_sources} APPEND PROPERTY COMPILE_OPTIONS $<$<NOT:$<CONFIG:Release,RelWithDebInfo,MinSizeRel>>:-O1>)
+# They parse nothing, and with a fuzzer's counters they take minutes to compile and most of its time to run.
+if(BLITREF_FUZZ)
+  set_property(SOURCE ${kernel_sources} APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=fuzzer-no-link,undefined -g1)
+endif()
 
 list(FILTER core_sources EXCLUDE REGEX "/src/scene/alone/")
 

@@ -41,6 +41,7 @@ endforeach()
 
 add_library(json_mutator OBJECT fuzz/json_mutator.c)
 target_link_libraries(json_mutator PRIVATE test_support)
+add_library(trace_mutator OBJECT fuzz/trace_mutator.c)
 
 # Without libFuzzer each target is a test, which replays the inputs in data/fuzz/NAME.
 file(GLOB fuzzers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} fuzz/fuzz_*.c)
@@ -52,6 +53,8 @@ foreach(source ${fuzzers})
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
     if(name MATCHES "^(scene|suite|vectors|contract|receipt|probe_receipt)$")
       target_link_libraries(fuzz_${name} PRIVATE json_mutator)
+    elseif(name STREQUAL trace)
+      target_link_libraries(fuzz_${name} PRIVATE trace_mutator)
     endif()
   else()
     target_sources(fuzz_${name} PRIVATE fuzz/replay.c)

@@ -1,18 +1,17 @@
-/* bench-drawing SCENE FOLDER: times each renderer on every frame of the scene, drawn whole and over what
- * the canvas holds, and prints the seconds a frame as JSON. Into the folder go each renderer's last frame,
- * to show that it drew the same, and the quads and textures, for Skia. */
+/* bench-drawing SCENE FOLDER: times each renderer on frames of the scene, drawn whole and over what the
+ * canvas holds. It prints the quads, for Skia, and then for each line on standard input one round's seconds a
+ * frame, both as JSON. Into the folder go the textures, and each renderer's last frame, to show that it drew
+ * the same. */
 #include "peer.h"
 
 #include "base/array.h"
 #include "base/image.h"
 
 #include <jansson.h>
-#include <math.h>
 #include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { ROUNDS = 12 };
 static const double round_seconds = 0.01;
 
 static blitref_image canvas, copied;
@@ -92,24 +91,29 @@ static double seconds_a_frame(const bench_peer *peer, const blitref_draw_list *l
     return (omp_get_wtime() - start) / (double)drawn;
 }
 
-static json_t *time_peers(const blitref_draw_list *lists, size_t frames, const char *folder) {
+static void print_line(json_t *value) {
+    json_dumpf(value, stdout, 0);
+    json_decref(value);
+    puts("");
+    fflush(stdout);
+}
+
+static void time_peers(const blitref_draw_list *lists, size_t frames, json_t *quads, const char *folder) {
     const bench_peer peers[] = {
         {"blitref", NULL, draw_one_thread}, {"two threads", NULL, draw_two_threads}, bench_pixman,
         {"AVX2", NULL, draw_avx2},          {"memcpy", prepare_copy, draw_copy},     bench_sdl};
-    double best[BLITREF_COUNT(peers)];
     for (size_t i = 0; i < BLITREF_COUNT(peers); i++) {
         if (peers[i].prepare)
             peers[i].prepare(&lists[0], &canvas);
         save_last_frame(&peers[i], &lists[frames - 1], folder);
-        best[i] = INFINITY;
     }
-    for (int32_t round = 0; round < ROUNDS; round++)
+    print_line(quads);
+    while (getchar() != EOF) {
+        json_t *seconds = json_object();
         for (size_t i = 0; i < BLITREF_COUNT(peers); i++)
-            best[i] = fmin(best[i], seconds_a_frame(&peers[i], lists, frames));
-    json_t *seconds = json_object();
-    for (size_t i = 0; i < BLITREF_COUNT(peers); i++)
-        json_object_set_new(seconds, peers[i].name, json_real(best[i]));
-    return seconds;
+            json_object_set_new(seconds, peers[i].name, json_real(seconds_a_frame(&peers[i], lists, frames)));
+        print_line(seconds);
+    }
 }
 
 int main(int argc, char **argv) {
@@ -138,6 +142,6 @@ int main(int argc, char **argv) {
     const size_t stride = 4 * (size_t)desc.width;
     canvas = (blitref_image){aligned_alloc(64, stride * (size_t)desc.height), desc.width, desc.height,
                              (ptrdiff_t)stride, BLITREF_BGRA};
-    return json_dumpf(json_pack("{s:o, s:o}", "seconds", time_peers(lists, frames, argv[2]), "frames", quads),
-                      stdout, 0);
+    time_peers(lists, frames, quads, argv[2]);
+    return 0;
 }

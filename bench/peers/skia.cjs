@@ -1,11 +1,13 @@
-// skia.cjs FOLDER: times Skia on the frames that bench-drawing describes on standard input, prints the
-// seconds a frame, and saves the last frame. Skia records draws, so each batch ends by reading a pixel.
+// skia.cjs FOLDER: times Skia on the frames in FOLDER/frames.json, and saves the last. It prints one round's
+// seconds a frame at once, and again for each line on standard input. Skia records draws, so each round ends by
+// reading a pixel.
 'use strict';
 const fs = require('node:fs');
+const readline = require('node:readline');
 const { createCanvas, loadImage } = require('@napi-rs/canvas');
 
 const [folder] = process.argv.slice(2);
-const { frames } = JSON.parse(fs.readFileSync(0, 'utf8'));
+const frames = JSON.parse(fs.readFileSync(`${folder}/frames.json`, 'utf8'));
 
 function draw(context, images, quads) {
   quads.forEach((quad, i) => {
@@ -36,10 +38,12 @@ function secondsAFrame(images, repeats) {
 async function main() {
   const images = await Promise.all(frames[0].map((_, i) => loadImage(`${folder}/texture-${i}.png`)));
   const repeats = Math.ceil(0.02 / frames.length / secondsAFrame(images, 3));
-  console.log(Math.min(...Array.from({ length: 12 }, () => secondsAFrame(images, repeats))));
   const context = blackCanvas();
   draw(context, images, frames.at(-1));
   fs.writeFileSync(`${folder}/Skia-0.png`, context.canvas.toBuffer('image/png'));
+  const round = () => console.log(JSON.stringify({ Skia: secondsAFrame(images, repeats) }));
+  round();
+  readline.createInterface({ input: process.stdin }).on('line', round);
 }
 
 main();

@@ -25,8 +25,8 @@ static void dispatch(blitref_trace_player *player, blitref_call *call) {
     const char *name = call->signature->name;
     player->replay->call = call->number;
     if (name[0] == 'm' && strcmp(name, "memcpy") == 0) {
-        blitref_gl_write_mapped(player->gl, blitref_arg_handle(call, 0), blitref_argument(call, 1));
-        blitref_d3d_write_locked(player->d3d, blitref_arg_handle(call, 0), blitref_argument(call, 1));
+        blitref_gl_write_mapped(player->gl, blitref_arg_handle(call, 0), blitref_arg(call, 1));
+        blitref_d3d_write_locked(player->d3d, blitref_arg_handle(call, 0), blitref_arg(call, 1));
     } else if (name[0] == 'I' || name[0] == 'D') {
         blitref_d3d_replay(player->d3d, call);
     } else {

@@ -16,7 +16,7 @@ void blitref_value_release(blitref_value *value) {
     *value = null_value;
 }
 
-const blitref_value *blitref_argument(const blitref_call *call, size_t index) {
+const blitref_value *blitref_arg(const blitref_call *call, size_t index) {
     return index < call->count ? &call->arguments[index] : &null_value;
 }
 

@@ -47,7 +47,7 @@ typedef struct blitref_call {
 
 void blitref_value_release(blitref_value *value);
 
-const blitref_value *blitref_argument(const blitref_call *call, size_t index);
+const blitref_value *blitref_arg(const blitref_call *call, size_t index);
 const blitref_value *blitref_item(const blitref_value *list, size_t index);
 
 /* These look through a pointer to one thing. */
@@ -63,7 +63,7 @@ const char *blitref_enumerator(const blitref_value *value);
 size_t blitref_numbers(const blitref_value *values, size_t count, double *numbers, size_t room);
 
 static inline uint64_t blitref_arg_handle(const blitref_call *call, size_t index) {
-    return (uint64_t)blitref_integer(blitref_argument(call, index));
+    return (uint64_t)blitref_integer(blitref_arg(call, index));
 }
 
 static inline uint32_t blitref_arg_u32(const blitref_call *call, size_t index) {

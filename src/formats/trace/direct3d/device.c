@@ -37,7 +37,7 @@ static void start_device(blitref_d3d *d, const blitref_call *call) {
 }
 
 static void present(blitref_d3d *d, const blitref_call *call) {
-    if (blitref_argument(call, 1)->kind == BLITREF_VALUE_LIST)
+    if (blitref_arg(call, 1)->kind == BLITREF_VALUE_LIST)
         blitref_d3d_give_up(d, call);
     blitref_d3d_present(d, d->back_buffer);
     if (!d->keeps_back_buffer && d->back_buffer && d->back_buffer->resource)
@@ -70,7 +70,7 @@ static void create_buffer(blitref_d3d *d, const blitref_call *call) {
     d3d_object *buffer = blitref_d3d_hand_out(d, result_of(call), blitref_d3d_new_object(d, resource));
     if (!buffer || !resource)
         return;
-    const blitref_value *old = blitref_argument(call, 1); /* Direct3D 7 describes it in a struct */
+    const blitref_value *old = blitref_arg(call, 1); /* Direct3D 7 describes it in a struct */
     buffer->layout = blitref_d3d_fvf_layout(blitref_member_u32(old, "dwFVF"));
     resource->size = old->kind == BLITREF_VALUE_LIST
                          ? buffer->layout.stride * blitref_member_u32(old, "dwNumVertices")
@@ -116,10 +116,10 @@ static void set_target(blitref_d3d *d, const blitref_call *call) {
 
 static void clear(blitref_d3d *d, const blitref_call *call) {
     blitref_traced_image **target = blitref_d3d_draw_into(d, d->target);
-    const blitref_value *rects = blitref_argument(call, 2);
+    const blitref_value *rects = blitref_arg(call, 2);
     const uint32_t flags = blitref_arg_u32(call, 3);
     const uint32_t count = rects->kind == BLITREF_VALUE_LIST ? rects->count : 1;
-    const double depth = blitref_real(blitref_argument(call, 5));
+    const double depth = blitref_real(blitref_arg(call, 5));
     for (uint32_t i = 0; target && i < count; i++)
         blitref_target_clear(
             d->replay, target,
@@ -139,8 +139,8 @@ static void color_fill(blitref_d3d *d, const blitref_call *call) {
     blitref_traced_image **target = blitref_d3d_draw_into(d, blitref_d3d_object(d, call, 1));
     if (target)
         blitref_target_clear(d->replay, target,
-                             &(blitref_clear){blitref_d3d_rect(blitref_argument(call, 2), BLITREF_EVERYWHERE),
-                                              0, blitref_color_from_argb(blitref_arg_u32(call, 3))});
+                             &(blitref_clear){blitref_d3d_rect(blitref_arg(call, 2), BLITREF_EVERYWHERE), 0,
+                                              blitref_color_from_argb(blitref_arg_u32(call, 3))});
 }
 
 static void copy_one(blitref_d3d *d, const blitref_call *call, const blitref_value *source,
@@ -164,13 +164,13 @@ static void copy_one(blitref_d3d *d, const blitref_call *call, const blitref_val
 }
 
 static void copy_surface(blitref_d3d *d, const blitref_call *call) {
-    const blitref_value *sources = blitref_argument(call, 2), *none = blitref_argument(call, call->count);
+    const blitref_value *sources = blitref_arg(call, 2), *none = blitref_arg(call, call->count);
     if (blitref_d3d_is(call, "UpdateTexture"))
         blitref_d3d_copy_levels(d, blitref_d3d_object(d, call, 1), blitref_d3d_object(d, call, 2));
     else if (!blitref_d3d_is(call, "CopyRects"))
-        copy_one(d, call, call->count == 3 ? none : sources, blitref_argument(call, 4));
+        copy_one(d, call, call->count == 3 ? none : sources, blitref_arg(call, 4));
     for (size_t i = 0; blitref_d3d_is(call, "CopyRects") && i < (sources->count ? sources->count : 1); i++)
-        copy_one(d, call, blitref_item(sources, i), blitref_item(blitref_argument(call, 5), i));
+        copy_one(d, call, blitref_item(sources, i), blitref_item(blitref_arg(call, 5), i));
 }
 
 static void read_screen(blitref_d3d *d, const blitref_call *call) {
@@ -183,7 +183,7 @@ static void set_palette(blitref_d3d *d, const blitref_call *call) {
                                                blitref_block(&d->replay->heap, sizeof *palette, NULL));
     if (palette) {
         palette->has_alpha = true;
-        blitref_d3d_read_palette(palette, 0, blitref_argument(call, 2));
+        blitref_d3d_read_palette(palette, 0, blitref_arg(call, 2));
     }
 }
 

@@ -31,7 +31,7 @@ const blitref_value *blitref_d3d_parameter(const blitref_call *call, const char 
     size_t index = 0;
     while (index < call->count && !blitref_name_among(call->signature->members[index], names))
         index++;
-    return blitref_argument(call, index);
+    return blitref_arg(call, index);
 }
 
 d3d_object *blitref_d3d_object(const blitref_d3d *d, const blitref_call *call, size_t index) {
@@ -85,12 +85,12 @@ void blitref_d3d_give_up(blitref_d3d *d, const blitref_call *call) {
 }
 
 static void query_interface(blitref_d3d *d, const blitref_call *call) {
-    blitref_d3d_hand_out(d, blitref_argument(call, 2), blitref_hold(blitref_d3d_object(d, call, 0)));
+    blitref_d3d_hand_out(d, blitref_arg(call, 2), blitref_hold(blitref_d3d_object(d, call, 0)));
 }
 
 static void release(blitref_d3d *d, const blitref_call *call) {
     if (blitref_integer(&call->result) == 0)
-        blitref_d3d_hand_out(d, blitref_argument(call, 0), NULL);
+        blitref_d3d_hand_out(d, blitref_arg(call, 0), NULL);
 }
 
 static void do_nothing(blitref_d3d *d, const blitref_call *call) {

@@ -19,7 +19,7 @@ enum { FAST_SOURCE_KEY = 1, FAST_TARGET_KEY = 2, KEY_SOURCE_BLT = 8, PALETTE_ALP
 enum { X8R8G8B8 = 22, R8G8B8 = 20, R5G6B5 = 23, P8 = 41 };
 
 static void set_mode(blitref_d3d *d, const blitref_call *call) {
-    const blitref_value *desc = blitref_argument(call, 1);
+    const blitref_value *desc = blitref_arg(call, 1);
     const bool told = desc->kind == BLITREF_VALUE_LIST;
     d->mode[0] = told ? (int32_t)blitref_member_u32(desc, "dwWidth") : blitref_arg_i32(call, 1);
     d->mode[1] = told ? (int32_t)blitref_member_u32(desc, "dwHeight") : blitref_arg_i32(call, 2);
@@ -82,9 +82,9 @@ static d3d_object *new_surface(blitref_d3d *d, const blitref_value *desc, uint32
 }
 
 static void create_surface(blitref_d3d *d, const blitref_call *call) {
-    const blitref_value *desc = blitref_argument(call, 1);
+    const blitref_value *desc = blitref_arg(call, 1);
     const uint32_t caps = blitref_member_u32(blitref_member(desc, "ddsCaps"), "dwCaps");
-    d3d_object *surface = blitref_d3d_hand_out(d, blitref_argument(call, 2), new_surface(d, desc, caps));
+    d3d_object *surface = blitref_d3d_hand_out(d, blitref_arg(call, 2), new_surface(d, desc, caps));
     if (!surface)
         return;
     surface->is_primary = caps & CAPS_PRIMARY;
@@ -97,14 +97,14 @@ static void create_surface(blitref_d3d *d, const blitref_call *call) {
 
 static void get_attached(blitref_d3d *d, const blitref_call *call) {
     const d3d_object *surface = blitref_d3d_object(d, call, 0);
-    const uint32_t caps = blitref_member_u32(blitref_argument(call, 1), "dwCaps");
+    const uint32_t caps = blitref_member_u32(blitref_arg(call, 1), "dwCaps");
     const bool mipmap = surface && surface->resource && surface->level + 1 < surface->resource->level_count;
     d3d_object *found = surface && surface->back && !(caps & CAPS_DEPTH)
                             ? blitref_hold(surface->back)
                             : blitref_d3d_new_object(d, mipmap ? blitref_hold(surface->resource) : NULL);
     if (found && mipmap && !surface->back)
         found->level = surface->level + 1;
-    blitref_d3d_hand_out(d, blitref_argument(call, 2), found);
+    blitref_d3d_hand_out(d, blitref_arg(call, 2), found);
 }
 
 static void attach(blitref_d3d *d, const blitref_call *call) {
@@ -119,7 +119,7 @@ static void attach(blitref_d3d *d, const blitref_call *call) {
 static void set_color_key(blitref_d3d *d, const blitref_call *call) {
     d3d_resource *resource = blitref_d3d_resource(d, call, 0);
     if (resource && blitref_arg_u32(call, 1) & KEY_SOURCE_BLT)
-        set_key(resource, blitref_argument(call, 2));
+        set_key(resource, blitref_arg(call, 2));
 }
 
 void blitref_d3d_read_palette(d3d_palette *palette, uint32_t first, const blitref_value *entries) {
@@ -135,14 +135,14 @@ void blitref_d3d_read_palette(d3d_palette *palette, uint32_t first, const blitre
 
 static void set_entries(blitref_d3d *d, const blitref_call *call) {
     const bool creates = blitref_d3d_is(call, "CreatePalette");
-    d3d_object *palette =
-        creates ? blitref_d3d_hand_out(d, blitref_argument(call, 3), blitref_d3d_new_object(d, NULL))
-                : blitref_d3d_object(d, call, 0);
+    d3d_object *palette = creates
+                              ? blitref_d3d_hand_out(d, blitref_arg(call, 3), blitref_d3d_new_object(d, NULL))
+                              : blitref_d3d_object(d, call, 0);
     if (!palette || !blitref_block_own(&d->replay->heap, &palette->entries, sizeof *palette->entries))
         return;
     palette->entries->has_alpha |= creates && blitref_arg_u32(call, 1) & PALETTE_ALPHA;
     blitref_d3d_read_palette(palette->entries, creates ? 0 : blitref_arg_u32(call, 2),
-                             blitref_argument(call, creates ? 2 : 4));
+                             blitref_arg(call, creates ? 2 : 4));
 }
 
 static void set_palette(blitref_d3d *d, const blitref_call *call) {
@@ -170,10 +170,10 @@ static void blt(blitref_d3d *d, const blitref_call *call) {
     const uint32_t flags = blitref_arg_u32(call, fast ? 5 : 4);
     d3d_copy copy = {blitref_d3d_object(d, call, fast ? 3 : 2), blitref_d3d_object(d, call, 0),
                      .keyed = flags & (fast ? FAST_SOURCE_KEY : BLT_SOURCE_KEY)};
-    copy.source = blitref_d3d_rect(blitref_argument(call, fast ? 4 : 3), blitref_d3d_whole(copy.from));
+    copy.source = blitref_d3d_rect(blitref_arg(call, fast ? 4 : 3), blitref_d3d_whole(copy.from));
     copy.target = fast ? (blitref_box){(int16_t)blitref_arg_u32(call, 1), (int16_t)blitref_arg_u32(call, 2),
                                        copy.source.width, copy.source.height}
-                       : blitref_d3d_rect(blitref_argument(call, 1), blitref_d3d_whole(copy.to));
+                       : blitref_d3d_rect(blitref_arg(call, 1), blitref_d3d_whole(copy.to));
     if (!copy.to || (!fast && flags & BLT_DEPTH_FILL))
         return;
     /* A program with no flipping chain presents by copying all of a surface to the desktop. */
@@ -181,8 +181,7 @@ static void blt(blitref_d3d *d, const blitref_call *call) {
         blitref_box_contains(copy.source, blitref_d3d_whole(copy.from)))
         blitref_d3d_present(d, &(d3d_object){copy.from->resource, .palette = copy.to->palette});
     else if (!fast && flags & BLT_FILL && copy.to->resource)
-        blitref_d3d_fill(d, copy.to, copy.target,
-                         blitref_member_u32(blitref_argument(call, 5), "dwFillColor"));
+        blitref_d3d_fill(d, copy.to, copy.target, blitref_member_u32(blitref_arg(call, 5), "dwFillColor"));
     else if (fast ? flags & FAST_TARGET_KEY : flags & ~(uint32_t)(BLT_TIMING | BLT_SOURCE_KEY))
         blitref_d3d_copy(d, &(d3d_copy){NULL, copy.to, .target = copy.target});
     else
@@ -198,7 +197,7 @@ static void create_device(blitref_d3d *d, const blitref_call *call) {
 
 static void load(blitref_d3d *d, const blitref_call *call) {
     d3d_object *to = blitref_d3d_object(d, call, 1), *from = blitref_d3d_object(d, call, 3);
-    if (blitref_argument(call, 4)->kind == BLITREF_VALUE_LIST && to && to->resource)
+    if (blitref_arg(call, 4)->kind == BLITREF_VALUE_LIST && to && to->resource)
         blitref_d3d_forget(to->resource, "a Load of part of a texture");
     else
         blitref_d3d_copy_levels(d, from, to);

@@ -78,10 +78,10 @@ static uint32_t find_old_vertices(blitref_d3d *d, const blitref_call *call, vert
                                    ? blitref_d3d_object(d, call, 2)
                                    : NULL;
     v->layout = buffer ? buffer->layout : blitref_d3d_fvf_layout(blitref_arg_u32(call, 2));
-    v->streams[0] = buffer ? buffer_bytes(buffer) : blob_bytes(blitref_argument(call, 3));
+    v->streams[0] = buffer ? buffer_bytes(buffer) : blob_bytes(blitref_arg(call, 3));
     v->strides[0] = v->layout.stride;
     v->base = buffer ? blitref_arg_u32(call, 3) : 0;
-    v->indices = blob_bytes(blitref_argument(call, 5));
+    v->indices = blob_bytes(blitref_arg(call, 5));
     v->index_bytes = blitref_d3d_is(call, "DrawIndexed*") ? 2 : 0;
     return blitref_arg_u32(call, v->index_bytes ? 6 : 4);
 }
@@ -98,10 +98,10 @@ static uint32_t find_vertices(blitref_d3d *d, const blitref_call *call, blitref_
         v->strides[i] = blitref_d3d_number(d, AT_STREAMS + 2 * i + 1);
     }
     if (blitref_d3d_is(call, "DrawPrimitiveUP DrawIndexedPrimitiveUP")) {
-        v->streams[0] = blob_bytes(blitref_argument(call, call->count - 2));
+        v->streams[0] = blob_bytes(blitref_arg(call, call->count - 2));
         v->offsets[0] = 0;
         v->strides[0] = blitref_arg_u32(call, call->count - 1);
-        v->indices = blob_bytes(blitref_argument(call, 5));
+        v->indices = blob_bytes(blitref_arg(call, 5));
         v->index_bytes = !indexed ? 0 : blitref_arg_u32(call, 6) == INDEX32 ? 4 : 2;
     } else if (indexed) {
         v->indices = buffer_bytes(objects[INDICES]);

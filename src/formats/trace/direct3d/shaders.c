@@ -9,7 +9,7 @@ static void create(blitref_d3d *d, const blitref_call *call) {
     d3d_object *shader = blitref_d3d_new_object(d, NULL);
     const bool has_declaration = call->count > 3;
     if (shader)
-        blitref_d3d_translate(d->replay, blitref_argument(call, 1), !strstr(call->signature->name, "Vertex"),
+        blitref_d3d_translate(d->replay, blitref_arg(call, 1), !strstr(call->signature->name, "Vertex"),
                               &shader->tape);
     if (shader && has_declaration)
         shader->tape.doubt = "a vertex shader of Direct3D 8";

@@ -98,7 +98,7 @@ static void set_numbers(blitref_d3d *d, size_t at, size_t room, const blitref_va
 
 /* The tracer shows some states as the floats whose bits they are. */
 static uint32_t state_value(const blitref_call *call) {
-    const blitref_value *value = blitref_argument(call, call->count - 1);
+    const blitref_value *value = blitref_arg(call, call->count - 1);
     const float real = (float)blitref_real(value);
     uint32_t bits = (uint32_t)blitref_integer(value);
     if (value->kind == BLITREF_VALUE_REAL)
@@ -149,13 +149,13 @@ static void set_transform(blitref_d3d *d, const blitref_call *call) {
 
 static void set_rectangle(blitref_d3d *d, const blitref_call *call) {
     const bool viewport = blitref_d3d_is(call, "SetViewport");
-    set_numbers(d, viewport ? AT_VIEWPORT : AT_SCISSOR, viewport ? 6 : 4, blitref_argument(call, 1));
+    set_numbers(d, viewport ? AT_VIEWPORT : AT_SCISSOR, viewport ? 6 : 4, blitref_arg(call, 1));
 }
 
 static void set_constants(blitref_d3d *d, const blitref_call *call) {
     const uint32_t first = blitref_arg_u32(call, 1) % CONSTANTS;
     set_numbers(d, AT_CONSTANTS + 4 * (first + (blitref_d3d_is(call, "SetPixel*") ? CONSTANTS : 0)),
-                4 * (CONSTANTS - first), blitref_argument(call, 2));
+                4 * (CONSTANTS - first), blitref_arg(call, 2));
 }
 
 static void set_texture(blitref_d3d *d, const blitref_call *call) {

@@ -72,9 +72,8 @@ void blitref_d3d_declare(blitref_d3d *d, const blitref_call *call) {
                                         {0, 0, 3},
                                         {0, 0, 2, BLITREF_FLOAT16},
                                         {0, 0, 4, BLITREF_FLOAT16}};
-    d3d_object *declaration =
-        blitref_d3d_hand_out(d, blitref_argument(call, 2), blitref_d3d_new_object(d, NULL));
-    const blitref_value *elements = blitref_argument(call, 1);
+    d3d_object *declaration = blitref_d3d_hand_out(d, blitref_arg(call, 2), blitref_d3d_new_object(d, NULL));
+    const blitref_value *elements = blitref_arg(call, 1);
     for (size_t i = 0; declaration && elements->kind == BLITREF_VALUE_LIST && i < elements->count; i++) {
         const blitref_value *given = &elements->items[i];
         const uint32_t usage = blitref_member_u32(given, "Usage"), type = blitref_member_u32(given, "Type"),

@@ -56,7 +56,7 @@ static void bind(gl_context *c, const blitref_call *call) {
 }
 
 static void delete_buffers(gl_context *c, const blitref_call *call) {
-    const blitref_value *names = blitref_argument(call, 1);
+    const blitref_value *names = blitref_arg(call, 1);
     for (size_t i = 0; names->kind == BLITREF_VALUE_LIST && i < names->count; i++) {
         const gl_buffer *buffer =
             blitref_handles_get(&c->shared->buffers, (uint64_t)blitref_integer(&names->items[i]));
@@ -77,7 +77,7 @@ static void write_bytes(blitref_heap *heap, gl_buffer *buffer, uint64_t offset, 
 
 static void allocate(gl_context *c, const blitref_call *call) {
     gl_buffer *buffer = buffer_in(c, call, 0);
-    const blitref_value *data = blitref_argument(call, 2);
+    const blitref_value *data = blitref_arg(call, 2);
     if (!buffer)
         return;
     const bool given = data->kind == BLITREF_VALUE_BYTES;
@@ -89,7 +89,7 @@ static void allocate(gl_context *c, const blitref_call *call) {
 }
 
 static void update(gl_context *c, const blitref_call *call) {
-    const blitref_value *data = blitref_argument(call, 3);
+    const blitref_value *data = blitref_arg(call, 3);
     if (data->kind == BLITREF_VALUE_BYTES)
         write_bytes(blitref_gl_heap(c), buffer_in(c, call, 0), blitref_arg_handle(call, 1), data->bytes,
                     data->count);

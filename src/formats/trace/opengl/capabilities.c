@@ -108,8 +108,7 @@ void blitref_gl_enable(gl_context *c, const blitref_call *call) {
     uint32_t *unknown = &state->unknown_enables[wanted % UNKNOWN_CAPABILITIES];
     if (!on && *unknown == wanted)
         *unknown = 0;
-    if (on && !bit && !unit_bit &&
-        blitref_name_among(blitref_enumerator(blitref_argument(call, 0)), far_reaching))
+    if (on && !bit && !unit_bit && blitref_name_among(blitref_enumerator(blitref_arg(call, 0)), far_reaching))
         *unknown = wanted;
 }
 

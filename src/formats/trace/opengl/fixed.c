@@ -6,7 +6,7 @@ enum { ALPHA = 3 };
 void blitref_gl_environment(gl_context *c, const blitref_call *call) {
     gl_unit *unit = &c->state.texture.units[c->state.texture.active];
     const uint32_t name = blitref_arg_u32(call, 1), value = blitref_arg_u32(call, 2);
-    const double real = blitref_real(blitref_argument(call, 2));
+    const double real = blitref_real(blitref_arg(call, 2));
     if (name == GL_TEXTURE_ENV_MODE && blitref_arg_u32(call, 0) == GL_TEXTURE_ENV &&
         (value == GL_MODULATE || value == GL_REPLACE || value == GL_DECAL || value == GL_BLEND ||
          value == GL_ADD || value == GL_COMBINE))

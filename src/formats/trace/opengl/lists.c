@@ -94,7 +94,7 @@ static void call_one(gl_context *c, const blitref_call *call) {
 }
 
 static void call_several(gl_context *c, const blitref_call *call) {
-    const blitref_value *names = blitref_argument(call, 2);
+    const blitref_value *names = blitref_arg(call, 2);
     const uint32_t type = blitref_arg_u32(call, 1), bytes = blitref_number_bytes(type);
     if (!bytes)
         blitref_gl_give_up(c, call);

@@ -50,7 +50,7 @@ static void translate_or_scale(gl_context *c, const blitref_call *call) {
     double matrix[16];
     blitref_matrix_identity(matrix);
     for (size_t i = 0; i < 3; i++)
-        matrix[call->signature->name[2] == 'T' ? 12 + i : 5 * i] = blitref_real(blitref_argument(call, i));
+        matrix[call->signature->name[2] == 'T' ? 12 + i : 5 * i] = blitref_real(blitref_arg(call, i));
     blitref_matrix_multiply(top(c, call), matrix);
 }
 

@@ -144,7 +144,7 @@ void blitref_gl_replay(blitref_gl *gl, blitref_call *call) {
 
 /* For glDeleteTextures and its like. */
 void blitref_gl_delete(gl_context *c, blitref_handles *objects, const blitref_call *call) {
-    const blitref_value *names = blitref_argument(call, 1);
+    const blitref_value *names = blitref_arg(call, 1);
     for (size_t i = 0; names->kind == BLITREF_VALUE_LIST && i < names->count; i++)
         if (blitref_integer(&names->items[i]) != 0)
             blitref_handles_put(blitref_gl_heap(c), objects, (uint64_t)blitref_integer(&names->items[i]),

@@ -45,7 +45,7 @@ static void delete_object(gl_context *c, const blitref_call *call) {
 
 static void set_source(gl_context *c, const blitref_call *call) {
     gl_program *shader = object_in(c, call, 0);
-    const blitref_value *strings = blitref_argument(call, 2);
+    const blitref_value *strings = blitref_arg(call, 2);
     if (!shader)
         return;
     blitref_replace(&shader->source, NULL);
@@ -73,7 +73,7 @@ static void remember(gl_context *c, blitref_handles *places, uint64_t key, place
 
 static void bind_attribute(gl_context *c, const blitref_call *call) {
     gl_program *program = object_in(c, call, 0);
-    const char *name = blitref_replay_text(c->replay, "%s", blitref_string(blitref_argument(call, 2)));
+    const char *name = blitref_replay_text(c->replay, "%s", blitref_string(blitref_arg(call, 2)));
     if (program)
         remember(c, &program->bindings, (uintptr_t)name, (place){blitref_arg_u32(call, 1)});
 }
@@ -129,7 +129,7 @@ static void use(gl_context *c, const blitref_call *call) {
 /* The driver chose the locations, so they are known only from its answers. */
 static void note_location(gl_context *c, const blitref_call *call) {
     gl_program *program = object_in(c, call, 0);
-    const char *name = blitref_string(blitref_argument(call, 1)), *bracket = strrchr(name, '[');
+    const char *name = blitref_string(blitref_arg(call, 1)), *bracket = strrchr(name, '[');
     const int32_t answer = (int32_t)blitref_integer(&call->result);
     const blitref_glsl_role role = blitref_gl_named(call, "Attrib")  ? BLITREF_GLSL_ATTRIBUTE
                                    : blitref_gl_named(call, "Block") ? BLITREF_GLSL_BLOCK
@@ -175,7 +175,7 @@ static void set_uniform(gl_context *c, const blitref_call *call) {
                    rows = variant >> VARIANT_ROWS_SHIFT & VARIANT_COUNT;
     const bool matrix = blitref_gl_named(call, "Matrix"),
                transposed = matrix && blitref_arg_u32(call, first + 2);
-    const blitref_value *last = blitref_argument(call, call->count - 1);
+    const blitref_value *last = blitref_arg(call, call->count - 1);
     const bool listed = last->kind == BLITREF_VALUE_LIST;
     blitref_glsl_scalar *scalars = &program->linked.scalars[symbol->first + at->element * symbol->size];
     /* A call of the wrong size or type is an error, and changes nothing. */
@@ -186,8 +186,7 @@ static void set_uniform(gl_context *c, const blitref_call *call) {
                    given = listed ? last->count : symbol->size;
     for (uint32_t i = 0; i < given && i < room; i++) {
         const uint32_t k = i % symbol->size, from = transposed ? i - k + k % rows * columns + k / rows : i;
-        scalars[i].value =
-            blitref_real(listed ? blitref_item(last, from) : blitref_argument(call, first + 1 + i));
+        scalars[i].value = blitref_real(listed ? blitref_item(last, from) : blitref_arg(call, first + 1 + i));
     }
 }
 

@@ -111,7 +111,7 @@ static void put_picture(gl_context *c, const blitref_call *call) {
         blitref_doubt doubt = NULL;
         uint8_t *texels = blitref_gl_unpack(c, box, bitmap ? GL_ALPHA : blitref_arg_u32(call, 2),
                                             bitmap ? GL_BITMAP : blitref_arg_u32(call, 3),
-                                            blitref_argument(call, call->count - 1), &doubt);
+                                            blitref_arg(call, call->count - 1), &doubt);
         p.image = texels ? blitref_traced_image_create(c->replay, box.width, box.height, true) : NULL;
         blitref_traced_image_write(c->replay, &p.image, 0, box, texels);
         draw(c, &p, bitmap, doubt);

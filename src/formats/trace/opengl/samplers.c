@@ -53,7 +53,7 @@ void blitref_gl_texture_parameter(gl_context *c, const blitref_call *call) {
     texture->generates_mipmaps = name == GL_GENERATE_MIPMAP ? value != 0 : texture->generates_mipmaps;
     for (uint32_t i = 0; i < 4; i++) {
         const bool all = name == GL_TEXTURE_SWIZZLE_RGBA;
-        const int64_t from = all ? blitref_integer(blitref_item(blitref_argument(call, 2), i)) : value;
+        const int64_t from = all ? blitref_integer(blitref_item(blitref_arg(call, 2), i)) : value;
         if (all || name == GL_TEXTURE_SWIZZLE_R + i)
             texture->swizzle.from[i] = (uint8_t)(from >= GL_RED && from <= GL_ALPHA ? from - GL_RED
                                                  : from == GL_ZERO                  ? ZERO

@@ -102,7 +102,7 @@ static void set_comparison(uint32_t *comparison, uint32_t value) {
 
 static void alpha_function(gl_context *c, const blitref_call *call) {
     set_comparison(&c->state.color.alpha_function, blitref_arg_u32(call, 0));
-    c->state.color.alpha_reference = blitref_real(blitref_argument(call, 1));
+    c->state.color.alpha_reference = blitref_real(blitref_arg(call, 1));
 }
 
 static void set_numbers(gl_context *c, const blitref_call *call) {
@@ -186,7 +186,7 @@ static void pixel_store(gl_context *c, const blitref_call *call) {
 
 /* State that is modelled only at its default. */
 static void expect_default(gl_context *c, const blitref_call *call) {
-    const char *name = blitref_enumerator(blitref_argument(call, 0));
+    const char *name = blitref_enumerator(blitref_arg(call, 0));
     double values[3] = {0};
     blitref_arg_numbers(call, call->count - 1, values, 3);
     bool is_default = values[0] == (strstr(name, "_SCALE") != NULL);

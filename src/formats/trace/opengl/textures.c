@@ -193,7 +193,7 @@ static void upload(gl_context *c, const blitref_call *call) {
     const bool part = blitref_gl_named(call, "Sub");
     const int32_t level = blitref_arg_i32(call, 1);
     const blitref_box box = box_in(call, part, part ? 4 : 3);
-    const blitref_value *pixels = blitref_argument(call, 8);
+    const blitref_value *pixels = blitref_arg(call, 8);
     if (!(part ? holds(texture, level, box) : define_level(c, texture, level, blitref_arg_u32(call, 2), box)))
         return;
     blitref_doubt doubt = !part && blitref_arg_u32(call, 5) ? "a texture with a border" : NULL;
@@ -217,7 +217,7 @@ static void upload_compressed(gl_context *c, const blitref_call *call) {
     const bool part = blitref_gl_named(call, "Sub");
     const int32_t level = blitref_arg_i32(call, 1);
     const blitref_box box = box_in(call, part, part ? 4 : 3);
-    const blitref_value *data = blitref_argument(call, call->count - 1);
+    const blitref_value *data = blitref_arg(call, call->count - 1);
     if (!(part ? holds(texture, level, box)
                : define_level(c, texture, level, blitref_arg_u32(call, 2), box)) ||
         texture->doubt)

@@ -102,12 +102,12 @@ static void set_pointer(gl_context *c, const blitref_call *call) {
                                                   : index >= BLITREF_ATTRIBUTE_NORMAL &&
                                                         index <= BLITREF_ATTRIBUTE_SPECULAR};
     point_at(c, generic ? blitref_arg_u32(call, 0) % BLITREF_ATTRIBUTE_VERTEX : index, given,
-             blitref_argument(call, call->count - 1));
+             blitref_arg(call, call->count - 1));
 }
 
 /* The format's name, such as GL_T2F_C4UB_V3F, says the layout. */
 static void interleave(gl_context *c, const blitref_call *call) {
-    const char *format = blitref_enumerator(blitref_argument(call, 0));
+    const char *format = blitref_enumerator(blitref_arg(call, 0));
     gl_array parts[4] = {0};
     const uint32_t indices[] = {BLITREF_ATTRIBUTE_TEXTURE + c->client.active_unit, BLITREF_ATTRIBUTE_COLOR,
                                 BLITREF_ATTRIBUTE_NORMAL, BLITREF_ATTRIBUTE_VERTEX};
@@ -127,7 +127,7 @@ static void interleave(gl_context *c, const blitref_call *call) {
         parts[i].stride = blitref_arg_u32(call, 1) ? blitref_arg_u32(call, 1) : size;
         c->client.arrays->at[indices[i]].enabled = false;
         if (parts[i].enabled)
-            point_at(c, indices[i], parts[i], blitref_argument(call, 2));
+            point_at(c, indices[i], parts[i], blitref_arg(call, 2));
     }
 }
 
@@ -159,14 +159,14 @@ static const blitref_value *parameter(const blitref_call *call, const char *name
     size_t index = 0;
     while (index < call->count && !blitref_name_among(call->signature->members[index], names))
         index++;
-    const blitref_value *value = blitref_argument(call, index);
+    const blitref_value *value = blitref_arg(call, index);
     return value->kind == BLITREF_VALUE_LIST ? blitref_item(value, draw) : value;
 }
 
 static void draw_from_arrays(gl_context *c, const blitref_call *call) {
     const bool multiple = blitref_gl_named(call, "Multi"), indexed = blitref_gl_named(call, "Elements");
     const gl_arrays *arrays = c->list_arrays ? c->list_arrays : c->client.arrays;
-    for (size_t i = 0; i < (multiple ? blitref_argument(call, indexed ? 1 : 2)->count : 1); i++) {
+    for (size_t i = 0; i < (multiple ? blitref_arg(call, indexed ? 1 : 2)->count : 1); i++) {
         const blitref_value *indices = parameter(call, "indices", i);
         gl_buffer *own = blitref_gl_buffer_of(c, indices);
         const int32_t count = (int32_t)blitref_integer(parameter(call, "count", i));

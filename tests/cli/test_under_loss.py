@@ -49,6 +49,11 @@ class SlowChange(TitleTest):
         shown[50, 72:] += 14
         self.verify_video(shown, *h264(14))
 
+    def test_a_drop_where_only_loops_go_on_is_no_step_back(self):
+        slide = {"name": "ship", "fill": [12, 12], "loop": 30, "keys": [{"t": 0}, {"t": 30, "x": 120}]}
+        frames = self.play([elements()[0], slide], "scene.json", length=40)[np.arange(60) % 30]
+        self.verify_video(np.delete(frames, [39, 40, 41], axis=0), *h264())
+
     def test_one_long_stall_is_no_stepping(self):
         self.assert_causes(self.verify(self.frames[np.maximum(TICKS, 60)], code=1), ("clock", None))
 
@@ -127,10 +132,23 @@ class Framing(TitleTest):
             self.assertEqual((result["causes"][0]["cause"], result["capture"]["viewport"]),
                              ("flip", [13, 27, WIDTH, HEIGHT]))
 
-    def test_a_window_that_shows_it_upside_down_and_scaled(self):
-        result = self.verify(in_window(resized(self.frames[:, ::-1], 200, 120)), code=1)
-        self.assertEqual((result["causes"][0]["cause"], result["capture"]["viewport"]),
-                         ("flip", [13, 27, 200, 120]))
+    def test_a_window_that_shows_it_flipped_and_scaled(self):
+        for flipped in self.frames[:, ::-1], self.frames[:, :, ::-1]:
+            result = self.verify(in_window(resized(flipped, 200, 120)), code=1)
+            self.assertEqual((result["causes"][0]["cause"], result["capture"]["viewport"]),
+                             ("flip", [13, 27, 200, 120]))
+
+    def test_a_window_is_not_fitted_to_something_large_that_moves(self):
+        self.write_picture("logo.png", smooth_noise(2, 320, 88, 8))
+        logo = {"name": "logo", "sprite": "logo", "keys": [{"t": 0, "y": 4}, {"t": 239, "x": -160}]}
+        frames = self.play([elements()[0], logo], "scene.json", length=240)
+        for t in 26, 58, 88:
+            result = self.verify_still(in_window(frames[t:t + 1])[0])
+            self.assertEqual(result["capture"]["viewport"], [13, 27, WIDTH, HEIGHT])
+
+    def test_a_height_that_was_rounded_down_to_be_even(self):
+        bars = np.pad(resized(self.frames, 195, 116), ((0, 0), (20, 20), (0, 0), (0, 0)))
+        self.assertEqual(self.verify(bars)["capture"]["viewport"], [0, 20, 195, 116])
 
     def test_a_lossy_recording_is_told_native_or_scaled(self):
         large = self.rendered("scene.json", 400, 240, "--size", "400x240")

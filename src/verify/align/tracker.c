@@ -186,6 +186,9 @@ static void examine(blitref_tracker *k, double clock, double step, blitref_recor
     blitref_picture_search *search = &k->search;
     const int64_t due = blitref_picture_at(search->ticks, clock);
     const double before = k->shown;
+    /* Past the end, loops go on, and their pictures are listed on demand. A drop there leaps to a later one.
+     */
+    blitref_picture_at(search->ticks, clock + BLITREF_HICCUP_SECONDS * search->ticks->rate);
     blitref_search_forget(search);
     if (k->mode == BLITREF_TRACK_NEW)
         allow(k, k->noise);

@@ -33,6 +33,8 @@ void blitref_sample_cells(blitref_sampled_cells *sampled, size_t count, bool who
         const blitref_box box = {(int32_t)cell % layout->columns * BLITREF_CELL,
                                  (int32_t)cell / layout->columns * BLITREF_CELL, BLITREF_CELL, BLITREF_CELL};
         sampled->cells[i] = blitref_box_intersect(box, (blitref_box){0, 0, layout->width, layout->height});
+        if (sampled->mirrored)
+            sampled->cells[i].x = layout->width - sampled->cells[i].x - sampled->cells[i].width;
         if (sampled->upside_down)
             sampled->cells[i].y = layout->height - sampled->cells[i].y - sampled->cells[i].height;
         for (size_t r = 0; r < references->count; r++)

@@ -11,8 +11,8 @@ enum { BLITREF_MAX_SAMPLED_CELLS = 4096 };
 typedef struct blitref_sampled_cells {
     const blitref_summed_area *capture;
     const blitref_references *references;
-    bool upside_down;  /* the capture is taken to show the screen so */
-    bool whole_pixels; /* quicker, and good enough to tell places that are several pixels apart */
+    bool upside_down, mirrored; /* the capture is taken to show the screen so */
+    bool whole_pixels;          /* quicker, and good enough to tell places that are several pixels apart */
     size_t count;
     blitref_box cells[BLITREF_MAX_SAMPLED_CELLS];
     uint8_t levels[BLITREF_MAX_REFERENCES][BLITREF_MAX_SAMPLED_CELLS];

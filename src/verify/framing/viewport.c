@@ -256,6 +256,10 @@ static bool nearly_equal(blitref_box a, blitref_box b) {
            abs(a.y + a.height - b.y - b.height) <= NEAR;
 }
 
+static bool is_concentric(blitref_box a, blitref_box b) {
+    return 2 * a.x + a.width == 2 * b.x + b.width && 2 * a.y + a.height == 2 * b.y + b.height;
+}
+
 /* A side that is moved by a pixel or two could take up a port's offset. So edges that are seen correct a
  * usual place only on its loose sides, or if they frame it all round, or cut off black: what pads a picture
  * to an even size, or the same on two opposite sides, where its size was rounded. */
@@ -270,26 +274,23 @@ static bool corrects(const search *s, blitref_box seen) {
         blitref_area_sum(&s->table, kept.x, kept.y, kept.x + kept.width, kept.y + kept.height);
     const int64_t cut = blitref_box_area(usual) - blitref_box_area(kept);
     const bool keeps_its_place =
-        !(moved & (LEFT | TOP)) || (2 * seen.x + seen.width == 2 * usual.x + usual.width &&
-                                    2 * seen.y + seen.height == 2 * usual.y + usual.height);
+        !(moved & (LEFT | TOP)) || is_concentric(seen, usual) || is_concentric(seen, s->part.picture);
     return !(moved & ~s->best.loose) || moved == ALL_SIDES ||
            (keeps_its_place && cut > 0 && light <= cut * (s->part.black / 8));
 }
 
 /* Something that moves can be fitted as well by a wrong place at a tick of the references as by the right
- * place between two of them. So before a usual place is given up, both get the ticks around their best. */
-static blitref_status weigh_again(search *s, place *other, blitref_error *err) {
-    place *const places[] = {&s->best, other};
-    size_t nearest[2];
+ * place between two of them. So the ticks around the best of the usual place, and of the likeliest other one,
+ * are added before any is chosen. */
+static blitref_status add_nearer_ticks(search *s, blitref_error *err) {
+    const place *const places[] = {&s->best, s->shortlist};
+    size_t nearest[2] = {SIZE_MAX, SIZE_MAX};
     for (size_t i = 0; i < 2; i++)
-        nearest[i] = blitref_resemblance_at(&s->sampled, places[i]->box).reference;
-    const size_t count = s->references->count;
-    for (size_t i = 0; i < 2 && (i == 0 || nearest[1] != nearest[0]); i++)
-        BLITREF_TRY(blitref_references_add_around(s->references, nearest[i], err));
-    blitref_sample_cells(&s->sampled, BLITREF_MAX_SAMPLED_CELLS, false);
+        if (!blitref_box_empty(places[i]->box) && places[i]->misfit < misfit_of(BLITREF_RESEMBLANCE))
+            nearest[i] = blitref_resemblance_at(&s->sampled, places[i]->box).reference;
     for (size_t i = 0; i < 2; i++)
-        *places[i] = weigh(s, places[i]->box, places[i]->loose);
-    s->references->count = count;
+        if (nearest[i] != SIZE_MAX && (i == 0 || nearest[1] != nearest[0]))
+            BLITREF_TRY(blitref_references_add_around(s->references, nearest[i], err));
     return BLITREF_OK;
 }
 
@@ -297,9 +298,14 @@ static blitref_status try_other_places(search *s, blitref_error *err) {
     const blitref_edges xs = blitref_find_edges(&s->table, true, s->part.black / 4);
     const blitref_edges ys = blitref_find_edges(&s->table, false, s->part.black / 4);
     blitref_sample_cells(&s->sampled, ROUGH_CELLS, true);
+    s->listed = 0;
     list_rectangles(s, &xs, &ys);
     list_unmarked(s);
+    if (s->listed > 0)
+        BLITREF_TRY(add_nearer_ticks(s, err));
     blitref_sample_cells(&s->sampled, BLITREF_MAX_SAMPLED_CELLS, false);
+    if (!blitref_box_empty(s->best.box))
+        s->best = weigh(s, s->best.box, s->best.loose);
     place seen = {.misfit = INFINITY}, guessed = seen;
     for (size_t i = 0; i < s->listed; i++) {
         const place p = weigh_other(s, s->shortlist[i].box, s->shortlist[i].loose);
@@ -316,12 +322,9 @@ static blitref_status try_other_places(search *s, blitref_error *err) {
                           s->best.misfit < misfit_of(BLITREF_RESEMBLANCE) && !blitref_box_empty(s->best.box);
     if (seen.misfit < s->best.misfit && nearly_equal(seen.box, s->best.box) && corrects(s, seen.box))
         s->best = seen;
-    if (nearly_equal(other.box, s->best.box) ||
-        other.misfit >= misfit_of(unmarked ? BLITREF_SAME_GEOMETRY : BLITREF_CLOSE_RESEMBLANCE))
-        return BLITREF_OK;
-    if (!blitref_box_empty(s->best.box) && other.misfit < BLITREF_CLEARLY_BETTER * s->best.misfit)
-        BLITREF_TRY(weigh_again(s, &other, err));
-    offer_usual(s, other);
+    if (!nearly_equal(other.box, s->best.box) &&
+        other.misfit < misfit_of(unmarked ? BLITREF_SAME_GEOMETRY : BLITREF_CLOSE_RESEMBLANCE))
+        offer_usual(s, other);
     return BLITREF_OK;
 }
 
@@ -337,7 +340,8 @@ static blitref_status run(search *s, blitref_framing *framing, blitref_error *er
     s->part = blitref_find_lit_part(s->desc);
     if (is_cropped(s->desc))
         return refuse(s, err);
-    const bool judged = s->sampled.references->count > 0;
+    const size_t spread = s->references->count;
+    const bool judged = spread > 0;
     if (judged) {
         BLITREF_TRY(blitref_summed_brightness(&s->table, &s->desc->picture->image, err));
         blitref_sample_cells(&s->sampled, BLITREF_MAX_SAMPLED_CELLS, false);
@@ -348,10 +352,13 @@ static blitref_status run(search *s, blitref_framing *framing, blitref_error *er
         s->desc->noise ? misfit_of(BLITREF_SAME_GEOMETRY) : misfit_of(1) / BLITREF_CLEARLY_BETTER;
     if (judged && (blitref_box_empty(s->best.box) || s->best.misfit > enough || s->best.loose))
         BLITREF_TRY(try_other_places(s, err));
-    /* OpenGL counts rows from the bottom, so many a port's first screen is upside down. */
-    if (judged && blitref_box_empty(s->best.box) && blitref_box_empty(s->framed)) {
-        s->sampled.upside_down = true;
-        s->listed = 0;
+    /* OpenGL counts rows from the bottom, so many a port's first screen is upside down, and a few are
+     * mirrored. */
+    for (int32_t axis = 1;
+         axis >= 0 && judged && blitref_box_empty(s->best.box) && blitref_box_empty(s->framed); axis--) {
+        s->references->count = spread;
+        s->sampled.upside_down = axis == 1;
+        s->sampled.mirrored = axis == 0;
         BLITREF_TRY(try_other_places(s, err));
     }
     /* A port can be too wrong to resemble the reference at all. */
@@ -390,7 +397,9 @@ blitref_status blitref_find_viewport(const blitref_capture_desc *desc, blitref_r
         s->pixel_aspect = pixel_aspect;
         s->sampled.capture = &s->table;
         s->sampled.references = s->references = references;
+        const size_t count = references->count;
         const blitref_status status = run(s, framing, err);
+        references->count = count;
         free(s->table.sums);
         free(s);
         BLITREF_TRY(status);

@@ -49,6 +49,10 @@ static bool settled(const explainer *e) {
     return e->best.trial.passes && !unsteady(&e->best.trial.reading);
 }
 
+static bool eases_the_strain(const explainer *e, const blitref_recording_trial *trial) {
+    return trial->strain <= BLITREF_STRAIN_LEFT_IN_DOUBT * e->plain_strain;
+}
+
 /* Where every frame is a right picture, a cause has only the slips to show for itself: it must take away the
  * fault, and most of them with it, unless the fault is one of them or it brings the frames onto whole ticks.
  */
@@ -56,7 +60,7 @@ static bool convinces(const explainer *e, const blitref_recording_trial *trial) 
     const blitref_timing_reading *first = e->pass->reading;
     if (trial->passes && e->closer)
         return !unsteady(&trial->reading) && trial->error < BLITREF_SLIGHTLY_BETTER * e->plain_error &&
-               trial->strain <= BLITREF_STRAIN_LEFT_IN_DOUBT * e->plain_strain;
+               eases_the_strain(e, trial);
     if (!trial->passes || first->wrong_frames)
         return trial->passes;
     const bool one_slip = first->fault.kind > BLITREF_SLIP_DRIFT && first->fault.kind != BLITREF_SLIP_BACK &&
@@ -92,10 +96,13 @@ static int32_t compare(const explainer *e, const combination *a, const combinati
 }
 
 /* An allowance has room for a small edit that is false, so under a loss a cause must also bring the frames
- * nearer. Right pictures at the wrong times are as near as they can be. */
+ * nearer, and take most of the strain off wrong ones. Right pictures at the wrong times are as near as they
+ * can be. */
 static bool comes_nearer(const explainer *e, const combination *c) {
-    const bool only_times = !e->pass->reading->wrong_frames && c->causes[0]->mistake->form->time;
-    return only_times || !is_noisy(e) || c->trial.error < e->plain_error;
+    const bool wrong_frames = e->pass->reading->wrong_frames;
+    if (!is_noisy(e) || (!wrong_frames && c->causes[0]->mistake->form->time))
+        return true;
+    return c->trial.error < e->plain_error && (!wrong_frames || eases_the_strain(e, &c->trial));
 }
 
 static bool try_combination(const explainer *e, combination *c) {

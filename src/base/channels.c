@@ -34,8 +34,8 @@ blitref_color blitref_channels_round(const blitref_channels *channels, uint32_t 
     for (size_t i = 0; i < 4; i++) {
         const uint32_t most = channels->masks[i] >> channels->shifts[i];
         const bool narrow = most && most < 255;
-        bytes[i] = narrow ? (uint8_t)(((pixel >> channels->shifts[i] & most) * 255 + most / 2) / most)
-                          : channel(channels, i, pixel);
+        bytes[i] = (uint8_t)(narrow ? ((pixel >> channels->shifts[i] & most) * 255 + most / 2) / most
+                                    : channel(channels, i, pixel));
     }
     return (blitref_color){bytes[0], bytes[1], bytes[2], bytes[3]};
 }

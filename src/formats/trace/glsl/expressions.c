@@ -60,7 +60,7 @@ static glsl_value pick(glsl_compiler *g, glsl_value from, const char *letters) {
     out.home = from.home ? from.home : from.nodes;
     for (size_t i = 0; i < count; i++) {
         const char *letter = strchr(sets, letters[i]);
-        const uint8_t index = letter ? (uint8_t)((letter - sets) % 4) : 4;
+        const uint8_t index = (uint8_t)(letter ? (letter - sets) % 4 : 4);
         if (index >= from.type.rows)
             blitref_glsl_fail(g, letters);
         out.nodes[i] = from.nodes[index];

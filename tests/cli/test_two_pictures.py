@@ -118,6 +118,65 @@ class TwoPictures(CommandTest):
         Image.fromarray(with_bar(40, 80, 21)).save(self.dir / "port.jpg", quality=92)
         self.blitref("verify", "original.png", "port.jpg")
 
+    def test_a_word_that_is_a_pixel_off_along_one_axis_is_no_tie(self):
+        def with_word(x, y):
+            pixels = np.zeros_like(BACKDROP)
+            strokes = np.random.default_rng(4).random((5, 40)) < 0.5
+            pixels[y:y + 15, x:x + 120] = 255 * strokes.repeat(3, 0).repeat(3, 1)[..., None]
+            return pixels
+        for dx, dy in (1, 0), (-1, 0):
+            cause = self.verify(with_word(40 + dx, 80 + dy), original=with_word(40, 80))["causes"][0]
+            self.assertEqual((cause["cause"], cause["by"]), ("offset", [dx, dy]))
+
+    def test_a_faint_tint_over_all_detail_is_no_encoder_s_loss(self):
+        def with_wall(tint):
+            pixels = np.full_like(BACKDROP, 150)
+            pixels[:80] = texture(6, 200, 80, 4, 20, 110) * tint
+            pixels[40:56, 150:190] = 250
+            return pixels
+        result = self.verify(with_wall([1, 1, 0.8]), original=with_wall([1, 1, 1]))
+        self.assertFalse(result["pictures"]["loss_assumed"])
+
+    def test_a_change_of_colour_takes_in_the_specks_that_share_it(self):
+        def with_specks(change):
+            pixels = screen(change(ICON))
+            for x in 110, 180:
+                pixels[130:133, x:x + 3] = change(np.array([240, 160, 20]))
+            return pixels
+        for cause, change in ("tint", lambda c: c * [1, 0.5, 0.5]), ("channel-swap", lambda c: c[..., ::-1]):
+            result = self.verify(with_specks(change), original=with_specks(lambda c: c))
+            self.assertEqual([found[:2] for found in self.findings(result)], [(cause, [40, 80, 143, 53])])
+
+    def test_another_colour_behind_everything(self):
+        def on(colour):
+            pixels = np.full_like(BACKDROP, colour)
+            pixels[:60], pixels[80:112, 40:72] = BACKDROP[:60], ICON
+            pixels[10:16, 100:106] = np.add(colour, 120) / 2
+            return pixels
+        cause, = self.verify(on([0, 0, 0]), original=on([16, 24, 40]))["causes"]
+        self.assertEqual((cause["cause"], cause["box"]), ("background", [0, 10, 200, 140]))
+        self.assertIn("#000000 behind it in the port, and #101828 in the original", cause["sentence"])
+
+    def test_causes_that_no_pixel_tells_apart_are_listed_together(self):
+        wall = texture(7, 200, 150, 6, 180, 220)
+        tinted = wall.copy()
+        tinted[80:112, 40:72] = wall[80:112, 40:72] * [0.45, 0.35, 0.27]
+        white, red = np.full_like(BACKDROP, 110), np.full_like(BACKDROP, 110)
+        white[50:120, 40:160], red[50:120, 40:160] = [200, 220, 240], [200, 30, 30]
+        for original, port, causes in (wall, tinted, {"extra", "tint"}), (white, red, {"tint", "replaced"}):
+            found = self.verify(port, original=original)["causes"]
+            self.assertEqual({(cause["cause"], cause["group"]) for cause in found}, {(c, 0) for c in causes})
+
+    def test_a_repainted_panel_is_no_tone_curve(self):
+        def with_panel(colour):
+            pixels = np.full_like(BACKDROP, 60)
+            pixels[30:120, 20:180] = colour
+            return pixels
+        ramp = np.linspace(140, 240, 160)[:, None]
+        for original, port in (200, 150), (ramp, 380 - ramp):
+            found = self.verify(with_panel(port), original=with_panel(original))["causes"]
+            self.assertNotIn("gamma", [cause["cause"] for cause in found])
+
     def test_a_blank_port_is_missing_and_not_tinted(self):
         self.assertEqual(self.findings(self.verify(screen() * 0)), [("missing", [0, 0, 200, 150], None)])
 

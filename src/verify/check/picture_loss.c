@@ -42,8 +42,23 @@ static int32_t range_around(const blitref_image *image, int32_t x, int32_t y) {
 
 typedef struct tile_look {
     bool detailed, touched, noisy, ringing;
+    bool biased;     /* each channel is off one way only, as under a tint, which says nothing of a loss */
     bool only_noisy; /* a little too bright here and too dark there, and nowhere far off */
 } tile_look;
+
+static bool is_biased(const blitref_picture_pair *pair, int32_t left, int32_t top) {
+    int32_t sums[3] = {0}, size = 0;
+    for (int32_t y = top; y < top + TILE; y++) {
+        const uint8_t *a = blitref_image_at(&pair->compared[BLITREF_ORIGINAL], left, y),
+                      *b = blitref_image_at(&pair->compared[BLITREF_PORT], left, y);
+        for (int32_t i = 0; i < 4 * TILE; i += 4)
+            for (int32_t c = 0; c < 3; c++) {
+                sums[c] += b[i + c] - a[i + c];
+                size += abs(b[i + c] - a[i + c]);
+            }
+    }
+    return 10 * (abs(sums[0]) + abs(sums[1]) + abs(sums[2])) > 9 * size;
+}
 
 static tile_look look_at_tile(const blitref_picture_pair *pair, int32_t left, int32_t top) {
     const blitref_image *a = &pair->compared[BLITREF_ORIGINAL], *b = &pair->compared[BLITREF_PORT];
@@ -67,7 +82,11 @@ static tile_look look_at_tile(const blitref_picture_pair *pair, int32_t left, in
         rings += gap >= FAINTEST_RING && gap <= STRONGEST_RING &&
                  (range_around(a, x, y) <= FLAT) != (range_around(b, x, y) <= FLAT);
     }
-    return (tile_look){high - low >= DETAIL, beyond > 0, noisy >= TILE / 2, rings >= 2,
+    return (tile_look){high - low >= DETAIL,
+                       beyond > 0,
+                       noisy >= TILE / 2,
+                       rings >= 2,
+                       beyond > 0 && is_biased(pair, left, top),
                        worst >= FAINTEST_RING && worst <= STRONGEST_RING &&
                            blitref_min(brightest, -darkest) >= 2};
 }
@@ -80,6 +99,8 @@ bool blitref_pair_has_hidden_loss(const blitref_picture_pair *pair) {
     for (int32_t y = 0; y + TILE <= pair->scope.height; y += TILE)
         for (int32_t x = 0; x + TILE <= pair->scope.width; x += TILE) {
             const tile_look look = look_at_tile(pair, x, y);
+            if (look.biased)
+                continue;
             tiles++;
             noisy += look.noisy;
             detailed += look.detailed;

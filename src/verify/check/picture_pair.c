@@ -10,6 +10,7 @@
 enum {
     EXPECTED_BUFFER = 2 * BLITREF_SIDES,
     MOST_TIES = 6,
+    MOST_TIED_LINES = 2,
     TIE_REACH = 2,
     FAINT_LINE = 16,
     THIN_PIECE = 3,
@@ -162,6 +163,29 @@ static bool has_lines_both_ways(const blitref_picture_pair *pair, blitref_box bo
     return blitref_min(in_line[0], in_line[1]) >= SHORTEST_SIDES;
 }
 
+/* Ties move a few edges, or some of those between texels. Where a shift by a pixel accounts for many lines
+ * and leaves none, something such as a word has moved. */
+static bool is_shifted_whole(const blitref_picture_pair *pair, blitref_box box) {
+    for (int32_t way = 0; way < 4; way++) {
+        const int32_t dx = (way == 0) - (way == 1), dy = (way == 2) - (way == 3);
+        const blitref_box both =
+            blitref_box_intersect(box, (blitref_box){dx, dy, pair->scope.width, pair->scope.height});
+        int64_t wrong = 0, left = 0;
+        for (int32_t y = both.y; y < both.y + both.height; y++)
+            for (int32_t x = both.x; x < both.x + both.width; x++) {
+                const size_t at = blitref_pair_index(pair, x, y);
+                wrong += pair->errors[at] >= FAINT_LINE;
+                left +=
+                    blitref_rgb_distance(blitref_image_at(&pair->compared[BLITREF_ORIGINAL], x - dx, y - dy),
+                                         blitref_image_at(&pair->compared[BLITREF_PORT], x, y)) >= FAINT_LINE;
+            }
+        if (wrong > (int64_t)MOST_TIED_LINES * blitref_max(dx ? box.height : box.width, SHORTEST_SIDES) &&
+            10 * left < wrong)
+            return true;
+    }
+    return false;
+}
+
 /* It stops counting above MOST_WEIGHT. */
 static int32_t weigh_piece(const blitref_picture_pair *pair, blitref_box box) {
     if (pair->exact || pair->framing.terms.lossy)
@@ -170,7 +194,9 @@ static int32_t weigh_piece(const blitref_picture_pair *pair, blitref_box box) {
     for (int32_t y = box.y; y < box.y + box.height && weight <= MOST_WEIGHT; y++)
         for (int32_t x = box.x; x < box.x + box.width; x++)
             weight += pair->errors[blitref_pair_index(pair, x, y)] ? weight_of(pair, x, y) : 0;
-    return weight <= MOST_WEIGHT && has_lines_both_ways(pair, box) ? MOST_WEIGHT + 1 : weight;
+    return weight <= MOST_WEIGHT && (has_lines_both_ways(pair, box) || is_shifted_whole(pair, box))
+               ? MOST_WEIGHT + 1
+               : weight;
 }
 
 static void fill_cells(const blitref_picture_pair *pair, const blitref_error_cells *cells) {

@@ -87,6 +87,17 @@ static inline float blitref_color_dot(blitref_lanes a, blitref_lanes b) {
     return products[0] + products[1] + products[2];
 }
 
+/* A lossy pair is compared at a lower saturation than it is shown at. */
+static inline blitref_lanes blitref_color_as_shown(const blitref_picture_pair *pair, blitref_lanes color) {
+    const float grey = blitref_color_dot(color, (blitref_lanes){77, 150, 29}) / 256;
+    return pair->framing.terms.lossy ? (color - grey) / BLITREF_LOSSY_SATURATION + grey : color;
+}
+
+static inline blitref_lanes blitref_color_as_compared(const blitref_picture_pair *pair, blitref_lanes color) {
+    const float grey = blitref_color_dot(color, (blitref_lanes){77, 150, 29}) / 256;
+    return pair->framing.terms.lossy ? (color - grey) * BLITREF_LOSSY_SATURATION + grey : color;
+}
+
 static inline float blitref_color_distance(blitref_lanes a, blitref_lanes b) {
     const blitref_lanes gaps = blitref_lanes_abs(a - b);
     const float most = gaps[0] > gaps[1] ? gaps[0] : gaps[1];

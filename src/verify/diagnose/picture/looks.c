@@ -8,21 +8,17 @@ enum { SHORTEST_OUTLINE = 16, SMALLEST_LOSSY = 10 };
 
 /* Under this gain, a sprite's edges are gone. */
 static const double faintest = 0.075;
+/* Under this likeness, the edges of the two pictures have nothing to do with each other. */
+static const double unlike = 0.2;
+
+static float brightest(blitref_lanes gains) {
+    return fmaxf(fmaxf(gains[0], gains[1]), gains[2]);
+}
 
 typedef struct color_law {
     blitref_lanes gains; /* from the original to the port */
     double share;        /* of the evidence that it accounts for */
 } color_law;
-
-static blitref_lanes saturated(const blitref_picture_pair *pair, blitref_lanes color) {
-    const float grey = blitref_color_dot(color, (blitref_lanes){77, 150, 29}) / 256;
-    return pair->framing.terms.lossy ? (color - grey) / BLITREF_LOSSY_SATURATION + grey : color;
-}
-
-static blitref_lanes as_compared(const blitref_picture_pair *pair, blitref_lanes color) {
-    const float grey = blitref_color_dot(color, (blitref_lanes){77, 150, 29}) / 256;
-    return pair->framing.terms.lossy ? (color - grey) * BLITREF_LOSSY_SATURATION + grey : color;
-}
 
 /* The port's pixels are the original's times a gain for each channel, as under an opaque sprite's tint. The
  * pixels that are most wrong weigh most, since those on a soft edge are only partly the sprite's. */
@@ -32,10 +28,9 @@ static color_law fit_pixel_gains(const blitref_region_evidence *e) {
         blitref_lanes squares = {1, 1, 1, 1}, products = squares;
         double all = 1e-9, removed = 0;
         for (const blitref_wrong_pixel *p = e->pixels; p < e->pixels + e->pixel_count; p++) {
-            const blitref_lanes from = saturated(e->pair, p->in[0]), to = saturated(e->pair, p->in[1]);
-            const float miss = blitref_color_distance(
-                as_compared(e->pair, blitref_lanes_saturate(from * law.gains)), p->in[1]);
-            const float close = blitref_closeness(miss - p->allowance / 2, 0.4F * p->error);
+            const blitref_lanes from = blitref_color_as_shown(e->pair, p->in[0]),
+                                to = blitref_color_as_shown(e->pair, p->in[1]);
+            const float close = blitref_pixel_law_closeness(e->pair, &(blitref_pixel_law){law.gains}, p);
             const float weight = p->error * (pass ? close + 0.02F : 1);
             squares += from * from * weight;
             products += from * to * weight;
@@ -57,14 +52,14 @@ static color_law fit_edge_gains(const blitref_region_evidence *e, blitref_side s
         for (const blitref_changed_edge *edge = e->edges; edge < e->edges + e->edge_count; edge++) {
             if (!each && edge->stronger != stronger)
                 continue;
-            const blitref_color_gradient from = {saturated(e->pair, edge->in[stronger].x),
-                                                 saturated(e->pair, edge->in[stronger].y)},
-                                         to = {saturated(e->pair, edge->in[!stronger].x),
-                                               saturated(e->pair, edge->in[!stronger].y)};
+            const blitref_color_gradient from = {blitref_color_as_shown(e->pair, edge->in[stronger].x),
+                                                 blitref_color_as_shown(e->pair, edge->in[stronger].y)},
+                                         to = {blitref_color_as_shown(e->pair, edge->in[!stronger].x),
+                                               blitref_color_as_shown(e->pair, edge->in[!stronger].y)};
             const float change = blitref_gradient_energy(blitref_gradient_less(edge->in[0], edge->in[1]));
             const float miss = blitref_gradient_energy(
-                (blitref_color_gradient){as_compared(e->pair, from.x * law.gains - to.x),
-                                         as_compared(e->pair, from.y * law.gains - to.y)});
+                (blitref_color_gradient){blitref_color_as_compared(e->pair, from.x * law.gains - to.x),
+                                         blitref_color_as_compared(e->pair, from.y * law.gains - to.y)});
             const float close = blitref_closeness(miss, 0.2F * change),
                         weight = (pass ? close + 0.05F : 1) / sqrtf(change);
             squares += (from.x * from.x + from.y * from.y) * weight;
@@ -139,10 +134,10 @@ static void add_replaced(blitref_region_findings *findings) {
 
 static void add_tint(blitref_lanes gains, blitref_region_findings *findings) {
     blitref_cause cause = {BLITREF_CAUSE_TINT, .hint = "Check the colour that the sprite is multiplied by."};
-    cause.amount_count = fmaxf(fmaxf(gains[0], gains[1]), gains[2]) < 1.03F ? 3 : 0;
+    cause.amount_count = brightest(gains) < 1.03F ? 3 : 0;
     for (int32_t c = 0; c < 3; c++)
         cause.amounts[c] = blitref_clamp(lroundf(255 * gains[c]), 0, 255);
-    findings->gains = findings->count ? findings->gains : gains;
+    findings->law.gains = findings->count ? findings->law.gains : gains;
     blitref_add_finding(findings, cause,
                         "has its red, green and blue at %.0f%%, %.0f%% and %.0f%% in the port",
                         100.0 * gains[0], 100.0 * gains[1], 100.0 * gains[2]);
@@ -151,7 +146,7 @@ static void add_tint(blitref_lanes gains, blitref_region_findings *findings) {
 static void add_alpha(const looks *l, blitref_region_findings *findings) {
     const bool fainter = l->stronger == BLITREF_ORIGINAL;
     const float gain = fainter ? l->fade.gains[0] : 1 / l->fade.gains[0];
-    findings->gains = findings->count ? findings->gains : blitref_lanes_all(gain);
+    findings->law.gains = findings->count ? findings->law.gains : blitref_lanes_all(gain);
     blitref_add_finding(
         findings, (blitref_cause){BLITREF_CAUSE_ALPHA, .hint = "Check the sprite's alpha, and its parents'."},
         "is %s in the port: about %.0f%% as opaque", fainter ? "fainter" : "stronger",
@@ -186,35 +181,13 @@ static bool test_presence(const looks *l, blitref_region_findings *findings) {
         o->smooth[bare] < 0.75 || o->smooth[l->stronger] > 0.1 || o->inside[bare] > 1.25 * o->around + 3)
         return false;
     add_presence(l->stronger, findings);
+    /* A tile of a backdrop that is tinted gains an outline too. */
+    const float gain = brightest(l->tint.gains);
+    if (l->stronger == BLITREF_PORT && l->tint.share >= 0.95 && gain > faintest && gain <= 1)
+        add_tint(l->tint.gains, findings);
     if (l->fade.share < 0.85)
         add_replaced(findings);
     return true;
-}
-
-/* The port's pixels are the original's with their channels in another order. */
-static bool test_channel_order(const blitref_region_evidence *e, blitref_region_findings *findings) {
-    for (int32_t order = 1; order < BLITREF_CHANNEL_ORDERS; order++) {
-        double all = 1e-9, removed = 0;
-        for (const blitref_wrong_pixel *p = e->pixels; p < e->pixels + e->pixel_count; p++) {
-            const blitref_lanes from = saturated(e->pair, p->in[0]);
-            const blitref_lanes ordered = {from[blitref_channel_source(order, 0)],
-                                           from[blitref_channel_source(order, 1)],
-                                           from[blitref_channel_source(order, 2)]};
-            all += p->error;
-            removed +=
-                p->error * blitref_closeness(blitref_color_distance(as_compared(e->pair, ordered), p->in[1]) -
-                                                 p->allowance / 2,
-                                             0.4F * p->error);
-        }
-        if (removed < 0.85 * all)
-            continue;
-        blitref_add_finding(findings,
-                            (blitref_cause){BLITREF_CAUSE_CHANNEL_SWAP,
-                                            .hint = "Check RGBA against BGRA in its texture and its tint."},
-                            "has the original's channels in the order %s", blitref_channel_order_name(order));
-        return true;
-    }
-    return false;
 }
 
 /* An alpha makes all of a sprite's edges weaker by one gain, its outline too. On black a grey tint does the
@@ -237,8 +210,7 @@ static bool test_tint_and_alpha(const looks *l, blitref_region_findings *finding
                                           : recoloured            ? 0.8
                                           : l->shift.share >= 0.6 ? 0.85
                                                                   : 0.9) &&
-                        fmaxf(fmaxf(gains[0], gains[1]), gains[2]) > faintest &&
-                        (l->fade.share < 0.5 || gain > faintest);
+                        brightest(gains) > faintest && (l->fade.share < 0.5 || gain > faintest);
     const bool alpha_first = faded && l->fade.share >= fmax(l->shift.share - 0.02, l->tint.share - 0.3);
     /* What lies under something translucent is fainter too. */
     if (faded && only_outlined(o) == !l->stronger)
@@ -249,6 +221,9 @@ static bool test_tint_and_alpha(const looks *l, blitref_region_findings *finding
         add_tint(gains, findings);
     if (faded && !alpha_first)
         add_alpha(l, findings);
+    /* Some gains turn any flat colour into any other. */
+    if (tinted && !faded && l->likeness < unlike)
+        add_replaced(findings);
     return faded || tinted;
 }
 
@@ -258,7 +233,7 @@ static bool test_tint_and_alpha(const looks *l, blitref_region_findings *finding
 static bool test_unlikeness(const looks *l, blitref_region_findings *findings) {
     const blitref_region_outline *o = &l->outline;
     const bool unrelated =
-        o->samples > 0 && l->likeness < 0.2 && fmin(o->inside[0], o->inside[1]) > 2 * o->around + 3;
+        o->samples > 0 && l->likeness < unlike && fmin(o->inside[0], o->inside[1]) > 2 * o->around + 3;
     const bool gone = l->fade.share >= 0.45 && l->fade.gains[0] < 0.12;
     if (!(unrelated || gone) || (l->tint.share >= 0.75 && l->fade.share < 0.7))
         return false;
@@ -319,12 +294,17 @@ static void add_lead(const looks *l, const blitref_region_move *move, blitref_re
         add_unexplained(
             "alpha", l->stronger == BLITREF_ORIGINAL ? "is fainter in the port" : "is stronger in the port",
             findings);
+    else if (fabs(l->brighter) > 0.9 && l->likeness > 0.5)
+        add_unexplained("blend", l->brighter > 0 ? "is brighter in the port" : "is darker in the port",
+                        findings);
     else if (o->smooth[BLITREF_PORT] > 0.5)
         add_unexplained("missing", "lacks an outline that the original has", findings);
     else if (o->smooth[BLITREF_ORIGINAL] > 0.5)
         add_unexplained("extra", "has an outline that the original lacks", findings);
     else
-        add_unexplained(NULL, "differs in a way that no test accounts for", findings);
+        add_unexplained(l->likeness < unlike && l->evidence->edge_count >= SHORTEST_OUTLINE ? "replaced"
+                                                                                            : NULL,
+                        "differs in a way that no test accounts for", findings);
 }
 
 blitref_status blitref_test_looks(const blitref_region_evidence *evidence, const blitref_region_move *lead,
@@ -340,7 +320,8 @@ blitref_status blitref_test_looks(const blitref_region_evidence *evidence, const
                        (!pair->framing.terms.lossy || blitref_max(box.width, box.height) >= SMALLEST_LOSSY);
     if (sized && (test_blankness(&l, findings) || test_presence(&l, findings)))
         return BLITREF_OK;
-    if (sized && test_channel_order(evidence, findings)) {
+    if (blitref_test_background(evidence, findings) ||
+        (sized && blitref_test_channel_order(evidence, findings))) {
         test_tint_and_alpha(&l, findings);
         return BLITREF_OK;
     }

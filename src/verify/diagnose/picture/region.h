@@ -32,17 +32,39 @@ double blitref_move_merit(const blitref_move_fit *fit);
 blitref_status blitref_search_moves(const blitref_region_evidence *regions, size_t count, size_t index,
                                     blitref_region_move moves[BLITREF_MOVE_KINDS], blitref_error *err);
 
+/* The port's pixel is the original's with its channels in that order, times the gains. What lies behind all
+ * else may have changed by `behind`, and then any share of that shows through. */
+typedef struct blitref_pixel_law {
+    blitref_lanes gains, behind;
+    int32_t order;
+} blitref_pixel_law;
+
+/* The share of a region's error that such a law must remove. */
+#define BLITREF_PIXEL_LAW_HOLDS 0.85
+
 /* What is said of a region: one cause, or rivals that give the same pixels. `what` follows its place. */
 typedef struct blitref_region_findings {
     blitref_cause causes[BLITREF_MOST_RIVALS];
     char what[BLITREF_MOST_RIVALS][160];
     size_t count;
-    blitref_lanes gains; /* of the first, if it is a tint or an alpha */
+    blitref_pixel_law law; /* of the first; of an alpha, its gain on edges */
 } blitref_region_findings;
 
 /* Does nothing if there is no room. */
 void blitref_add_finding(blitref_region_findings *findings, blitref_cause cause, const char *format, ...)
     BLITREF_PRINTF(3, 4);
+
+/* pixel_law.c. From 0 to 1: how well the law predicts one pixel, and the share of the error that it removes.
+ */
+float blitref_pixel_law_closeness(const blitref_picture_pair *pair, const blitref_pixel_law *law,
+                                  const blitref_wrong_pixel *pixel);
+double blitref_pixel_law_share(const blitref_region_evidence *evidence, const blitref_pixel_law *law);
+
+/* Adds `channel-swap` if the port's pixels are the original's with their channels in another order. */
+bool blitref_test_channel_order(const blitref_region_evidence *evidence, blitref_region_findings *findings);
+
+/* Adds `background` if one flat colour has become another, out to three borders of the screen. */
+bool blitref_test_background(const blitref_region_evidence *evidence, blitref_region_findings *findings);
 
 /* sharpness.c. Adds `filter` if the region is only softer or sharper. */
 bool blitref_test_sharpness(const blitref_region_evidence *evidence, blitref_region_findings *findings);

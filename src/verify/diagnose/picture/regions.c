@@ -169,6 +169,13 @@ static const tested_move *choose_move(const tested_move tested[BLITREF_MOVE_KIND
     return best;
 }
 
+static bool follows_law(const blitref_region_evidence *region, const blitref_region_findings *findings) {
+    const blitref_cause_kind kind = findings->causes[0].kind;
+    return (kind == BLITREF_CAUSE_TINT || kind == BLITREF_CAUSE_CHANNEL_SWAP ||
+            kind == BLITREF_CAUSE_BACKGROUND) &&
+           blitref_pixel_law_share(region, &findings->law) >= BLITREF_PIXEL_LAW_HOLDS;
+}
+
 static blitref_status examine(diagnosis *d, size_t index, found_region *found, blitref_error *err) {
     const blitref_region_evidence *region = &d->regions[index];
     blitref_region_move moves[BLITREF_MOVE_KINDS];
@@ -191,7 +198,7 @@ static blitref_status examine(diagnosis *d, size_t index, found_region *found, b
     if (!moved)
         BLITREF_TRY(blitref_test_looks(region, suspected ? &suspected->move : NULL, &found->findings, err));
     for (size_t i = 0; i < d->count; i++) {
-        if (moved ? !(moved->regions >> i & 1) : i != index)
+        if (moved ? !(moved->regions >> i & 1) : i != index && !follows_law(&d->regions[i], &found->findings))
             continue;
         found->box = blitref_box_union(found->box, d->regions[i].box);
         found->squared_error += d->pair->regions[i].squared_error;
@@ -212,7 +219,7 @@ static bool belongs_to(const found_region *part, const found_region *whole) {
     const blitref_cause_kind kind = part->findings.causes[0].kind;
     const bool same_kind = kind == whole->findings.causes[0].kind;
     if (same_kind && (kind == BLITREF_CAUSE_TINT || kind == BLITREF_CAUSE_ALPHA) &&
-        blitref_color_distance(part->findings.gains, whole->findings.gains) < 0.06F)
+        blitref_color_distance(part->findings.law.gains, whole->findings.law.gains) < 0.06F)
         return true;
     return is_near(whole->box, part->box) && (same_kind || 8 * part->squared_error < whole->squared_error);
 }

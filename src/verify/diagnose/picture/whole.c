@@ -11,6 +11,7 @@
 #include <string.h>
 
 enum { MOST_SAMPLES = 6000, FEWEST_CHANGED = 24, BANDS = 32, PARTS = 4, PLAIN_LEVEL = 40 };
+enum { MOST_ALIKE = 12, RECENT = 256 };
 
 /* A curve is taken if it puts this share right of the samples that it changes, and a later, less usual one if
  * it leaves under this share of what the earlier leaves. */
@@ -36,9 +37,17 @@ typedef struct curve {
     uint8_t levels[3][256];
 } curve;
 
+/* A flat colour says one thing about a curve, however much of the screen it covers. */
+static bool has_enough_like(const samples *s, const sample *taken) {
+    int32_t alike = 0;
+    for (int32_t i = s->count - 1; i >= blitref_max(s->count - RECENT, 0) && alike < MOST_ALIKE; i--)
+        alike += s->items[i].part == taken->part && blitref_rgb_distance(s->items[i].from, taken->from) <= 1;
+    return alike == MOST_ALIKE;
+}
+
 /* A lossy picture is sampled by the means of squares of `side`. Those on an edge are left out, since a curve
  * does not pass through a mean. */
-static void take_samples(const blitref_picture_pair *pair, int32_t side, samples *s) {
+static void take_samples(const blitref_picture_pair *pair, int32_t side, bool thinned, samples *s) {
     const blitref_box box = pair->scope.box;
     const int32_t step = blitref_max(side, (int32_t)sqrt((double)blitref_box_area(box) / MOST_SAMPLES) + 1);
     s->count = 0;
@@ -57,7 +66,8 @@ static void take_samples(const blitref_picture_pair *pair, int32_t side, samples
                 flat &= blitref_rgb_distance(
                             blitref_image_at(&pair->screens[BLITREF_ORIGINAL], x + i % side, y + i / side),
                             taken.from) <= 32;
-            if (flat && s->count < MOST_SAMPLES && blitref_scope_sees(&pair->scope, x, y))
+            if (flat && s->count < MOST_SAMPLES && blitref_scope_sees(&pair->scope, x, y) &&
+                !(thinned && has_enough_like(s, &taken)))
                 s->items[s->count++] = taken;
         }
 }
@@ -158,6 +168,25 @@ static int32_t steepness(const curve *made, int32_t c, int32_t level) {
            2 / 3;
 }
 
+/* A free curve can turn any one colour into any other, and by falling it could repaint a whole sprite. */
+static bool is_tone_curve(const samples *s, const curve *made) {
+    const uint8_t *levels = made->levels[0];
+    for (int32_t level = 0, highest = 0; level < 256; level++) {
+        highest = blitref_max(highest, levels[level]);
+        if (levels[level] < highest - s->allowance)
+            return false;
+    }
+    const uint8_t *first = NULL;
+    for (const sample *p = s->items; p < s->items + s->count; p++) {
+        if (blitref_rgb_distance(p->from, p->to) <= s->allowance + 1)
+            continue;
+        first = first ? first : p->from;
+        if (blitref_rgb_distance(first, p->from) > s->allowance)
+            return true;
+    }
+    return false;
+}
+
 /* The samples that it leaves wrong; or all of them, unless it puts right most that it changes, in most parts
  * of the screen where it changes any. */
 static int32_t misses_of(const samples *s, const curve *made) {
@@ -217,7 +246,8 @@ static curve best_curve(samples *s, int32_t *misses) {
         for (int32_t order = 0; order < (form == ANY_CURVE ? 1 : BLITREF_CHANNEL_ORDERS); order++) {
             const curve made = make_curve(s, form == ANY_CURVE ? best.order : order, form);
             const int32_t own = misses_of(s, &made);
-            if (own + 4 < clearly_better * *misses / (form == ANY_CURVE && best.form ? 3 : 1)) {
+            if (own + 4 < clearly_better * *misses / (form == ANY_CURVE && best.form ? 3 : 1) &&
+                (form != ANY_CURVE || is_tone_curve(s, &made))) {
                 best = made;
                 *misses = own;
             }
@@ -319,16 +349,17 @@ static blitref_status find_depth(blitref_picture_pair *pair, samples *s, blitref
 static blitref_status diagnose(blitref_picture_pair *pair, samples *s, blitref_causes *causes,
                                blitref_error *err) {
     s->allowance = (pair->exact ? 1 : 3) + pair->scope.tolerance;
-    take_samples(pair, 1, s);
+    take_samples(pair, 1, false, s);
     const size_t before = causes->count;
     if (!pair->framing.terms.lossy && s->count > 0)
         BLITREF_TRY(find_depth(pair, s, causes, err));
     if (causes->count > before)
         return BLITREF_OK;
+    take_samples(pair, 1, true, s);
     int32_t misses = s->count;
     curve best = pair->framing.terms.lossy ? make_curve(s, 0, 0) : best_curve(s, &misses);
     if (4 * misses > s->count && !pair->exact) { /* it may be lossy, whatever its file says */
-        take_samples(pair, 4, s);
+        take_samples(pair, 4, true, s);
         s->allowance += 2;
         best = best_curve(s, &misses);
     }

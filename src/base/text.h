@@ -22,12 +22,6 @@ int blitref_natural_order(const char *a, const char *b);
 /* How many columns of a terminal UTF-8 text takes. */
 int32_t blitref_text_columns(const char *text);
 
-/* The width to give printf, which counts bytes, so that `text` is padded to `columns`. */
-static inline int blitref_padded_width(const char *text, int32_t columns) {
-    const int32_t lacking = columns - blitref_text_columns(text);
-    return lacking > 0 ? (int)strlen(text) + lacking : 0;
-}
-
 /* The bytes that a byte-order mark takes at the start of UTF-8 text: 3, or 0. */
 static inline size_t blitref_mark_bytes(const void *text, size_t size) {
     return size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;

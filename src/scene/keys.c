@@ -93,7 +93,8 @@ static inline uint8_t channel_between(uint8_t a, uint8_t b, uint32_t field, cons
     return value >= 255 ? 255 : value > 0 ? (uint8_t)value : 0;
 }
 
-size_t blitref_keys_reached(const blitref_key *keys, size_t count, double t) {
+/* How many keys lie at or before `t`. */
+static size_t keys_reached(const blitref_key *keys, size_t count, double t) {
     size_t low = 0, high = count;
     while (low < high) {
         const size_t middle = low + (high - low) / 2;
@@ -132,7 +133,7 @@ static blitref_key key_between(const progress *p, const blitref_way *way) {
 
 static inline progress progress_at(const blitref_key *keys, size_t count, double t, const blitref_way *way) {
     t = way->floats ? (float)t : t;
-    const size_t reached = blitref_keys_reached(keys, count, t);
+    const size_t reached = keys_reached(keys, count, t);
     const bool before = reached == 0, after = reached == count;
     if ((before || after) && !(way->period > 0))
         return (progress){&keys[before ? 0 : count - 1]};

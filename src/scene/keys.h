@@ -7,9 +7,6 @@
 /* Maps the share of the time between two keys, from 0 up to 1, to the share of the way. */
 typedef double (*blitref_law)(double share);
 
-/* How many keys lie at or before `t`. */
-size_t blitref_keys_reached(const blitref_key *keys, size_t count, double t);
-
 enum { BLITREF_KEY_FIELDS = 12 };
 _Static_assert(BLITREF_FIELDS_ALL == (1 << BLITREF_KEY_FIELDS) - 1, "each field of a key is one bit");
 

@@ -25,7 +25,7 @@ static bool is_ordinary(const AVPixFmtDescriptor *layout) {
            layout->comp[0].depth <= 16 && strncmp(layout->name, "xyz", 3) != 0;
 }
 
-bool blitref_av_is_ycbcr(const AVPixFmtDescriptor *layout) {
+static bool is_ycbcr(const AVPixFmtDescriptor *layout) {
     return is_ordinary(layout) && !(layout->flags & AV_PIX_FMT_FLAG_RGB) && layout->nb_components > 2;
 }
 
@@ -44,7 +44,7 @@ blitref_status blitref_av_coding(const AVFrame *frame, int32_t untagged, blitref
         [AVCOL_SPC_BT2020_NCL] = 2020};
     const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(frame->format);
     *coding = (blitref_color_coding){0};
-    if (!blitref_av_is_ycbcr(layout))
+    if (!is_ycbcr(layout))
         return BLITREF_OK;
     coding->full_range = frame->color_range == AVCOL_RANGE_JPEG || strncmp(layout->name, "yuvj", 4) == 0;
     coding->matrix = !blitref_av_has_matrix_tag(frame)            ? untagged
@@ -78,7 +78,7 @@ static component component_of(const AVFrame *frame, int index, bool full_range) 
     const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(frame->format);
     const int32_t depth = layout->comp[index].depth;
     const float gain = full_range ? blitref_scaled_gain(depth) : blitref_shifted_gain(depth);
-    const bool is_chroma = blitref_av_is_ycbcr(layout) && (index == 1 || index == 2);
+    const bool is_chroma = is_ycbcr(layout) && (index == 1 || index == 2);
     return (component){frame,
                        layout,
                        index,

@@ -18,8 +18,6 @@ typedef struct blitref_av_pixels {
 
 void blitref_av_pixels_free(blitref_av_pixels *pixels);
 
-bool blitref_av_is_ycbcr(const AVPixFmtDescriptor *layout);
-
 /* By the frame's tags. Where it has none for the matrix, that is `untagged`. */
 blitref_status blitref_av_coding(const AVFrame *frame, int32_t untagged, blitref_color_coding *coding,
                                  blitref_error *err);

@@ -52,7 +52,8 @@ static const blitref_plane *plane_of(const blitref_quad *quad, const blitref_tex
                                                                            : &texture->plain.plane;
 }
 
-bool blitref_layer_is_ordinary(const blitref_layer *layer) {
+/* An upright or turned rectangle that is blended `over` or `add`: only those have conventions and kernels. */
+static bool is_ordinary(const blitref_layer *layer) {
     const blitref_quad *quad = &layer->quad;
     const blitref_sampler_state *sampler = &quad->state.sampler;
     return layer->rectangle && layer->usual && layer->plain_target && layer->keeps != BLITREF_KEEPS_NONE &&
@@ -67,7 +68,7 @@ static bool may_be_padded(const blitref_texture *texture) {
 
 static blitref_cause_set bearing_on(const blitref_layer *layer, const blitref_layer_extras *extras) {
     const blitref_quad *quad = &layer->quad;
-    if (!blitref_layer_is_ordinary(layer))
+    if (!is_ordinary(layer))
         return BIT(ROUNDING);
     blitref_cause_set set =
         BIT(ROUNDING) | (on_whole_pixels(layer) ? 0 : BIT(SMOOTH_EDGES) | BIT(WHOLE_PIXELS));
@@ -358,7 +359,7 @@ int32_t blitref_conventions_apply(blitref_bounds *bounds, const blitref_surface_
                                   const blitref_layer *layer, const blitref_layer_extras *extras, int32_t x,
                                   int32_t y) {
     const blitref_bounds before = *bounds;
-    const bool ordinary = blitref_layer_is_ordinary(layer) && !model->light;
+    const bool ordinary = is_ordinary(layer) && !model->light;
     int32_t work = 0;
     if (extras->kernel && ordinary)
         bounds->count = 0;

@@ -17,9 +17,6 @@ typedef struct blitref_layer_extras {
     blitref_cause_set conventions; /* those that bear on this layer */
 } blitref_layer_extras;
 
-/* An upright or turned rectangle that is blended `over` or `add`: only those have conventions and kernels. */
-bool blitref_layer_is_ordinary(const blitref_layer *layer);
-
 /* For a prepared layer: keeps the `conventions` that can change it, and grows its box by their reach. */
 void blitref_conventions_prepare(blitref_layer *layer, blitref_layer_extras *extras,
                                  blitref_cause_set conventions, const blitref_draw_list *canvas);

@@ -72,7 +72,4 @@ blitref_frame_edit blitref_edit_channels, blitref_edit_frame_flip, blitref_edit_
     blitref_edit_range, blitref_edit_gamma, blitref_edit_srgb, blitref_edit_16_bit, blitref_edit_light,
     blitref_edit_background, blitref_edit_tones;
 
-/* From 0..1 to 0..1. A positive direction encodes light; a negative one decodes. */
-double blitref_srgb_curve(double value, double direction);
-
 #endif

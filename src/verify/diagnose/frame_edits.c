@@ -46,7 +46,8 @@ static double video_range(double value, double direction) {
     return direction > 0 ? (16 + 219 * value) / 255 : (255 * value - 16) / 219;
 }
 
-double blitref_srgb_curve(double value, double direction) {
+/* From 0..1 to 0..1. A positive direction encodes light; a negative one decodes. */
+static double srgb_curve(double value, double direction) {
     if (direction > 0)
         return value <= 0.0031308 ? value * 12.92 : 1.055 * pow(value, 1 / 2.4) - 0.055;
     return value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
@@ -61,7 +62,7 @@ void blitref_edit_gamma(const blitref_mistake *mistake, blitref_display *display
 }
 
 void blitref_edit_srgb(const blitref_mistake *mistake, blitref_display *display) {
-    bend(display, blitref_srgb_curve, mistake->amounts[0]);
+    bend(display, srgb_curve, mistake->amounts[0]);
 }
 
 static int32_t repeat_bits(int32_t value, int32_t bits) {
@@ -107,8 +108,7 @@ void blitref_edit_light(const blitref_mistake *mistake, blitref_display *display
     blitref_light *light = &display->light;
     for (size_t stored = 0; stored < 256; stored++) {
         const double value = (double)stored / 255;
-        light->curve[stored] =
-            (float)(255 * (exponent > 0 ? pow(value, exponent) : blitref_srgb_curve(value, -1)));
+        light->curve[stored] = (float)(255 * (exponent > 0 ? pow(value, exponent) : srgb_curve(value, -1)));
     }
     blitref_light_finish(light);
     light->decodes_taps = decodes & BLITREF_DECODES_TAPS;

@@ -32,7 +32,7 @@ static size_t mesh_count(const primitive *p) {
     return p->count == 4 ? 6 : p->count;
 }
 
-const blitref_binding *blitref_shading_unit(blitref_shading *shading, double unit) {
+static const blitref_binding *shading_unit(blitref_shading *shading, double unit) {
     const uint32_t index = (uint32_t)blitref_whole(unit) % BLITREF_TEXTURE_UNITS;
     blitref_binding *binding = &shading->units[index];
     if (!(shading->bound >> index & 1)) {
@@ -87,8 +87,7 @@ static blitref_doubt settle_depth(primitive *p) {
 static blitref_doubt bind_form(primitive *p, const blitref_tape *tape, const blitref_fragment_form *form,
                                bool *fits) {
     const blitref_instruction *sample = &tape->code[form->sample];
-    const blitref_binding *binding =
-        blitref_shading_unit(p->shading, blitref_tape_value(tape, sample->args[0]));
+    const blitref_binding *binding = shading_unit(p->shading, blitref_tape_value(tape, sample->args[0]));
     blitref_state *state = &p->draw.quad.state;
     const blitref_traced_image *image = p->draw.image = binding->image;
     if (binding->doubt || !image)
@@ -305,7 +304,7 @@ static blitref_doubt add_by_pixels(primitive *p, const blitref_tape *tape) {
         varyings[i] = p->corners[mesh_order[i]]->varyings;
     for (blitref_node node = 0; node < tape->count; node++)
         if (tape->code[node].operation == BLITREF_DO_SAMPLE)
-            blitref_shading_unit(p->shading, blitref_tape_value(tape, tape->code[node].args[0]));
+            shading_unit(p->shading, blitref_tape_value(tape, tape->code[node].args[0]));
     blitref_doubt doubt = NULL;
     blitref_pixel_shader *shader = blitref_pixel_shader_create(p->shading->replay, tape, p->shading->units,
                                                                varyings, mesh_count(p), &doubt);

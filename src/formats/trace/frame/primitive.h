@@ -25,8 +25,6 @@ typedef struct blitref_shading {
     blitref_box doubted;         /* around the primitives that had one */
 } blitref_shading;
 
-const blitref_binding *blitref_shading_unit(blitref_shading *shading, double unit);
-
 /* Adds a line (2 corners), a triangle (3), or two triangles that meet between the second and third of 4. */
 void blitref_shading_add(blitref_shading *shading, const blitref_shaded_vertex *const *corners, size_t count);
 

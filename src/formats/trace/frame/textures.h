@@ -20,8 +20,4 @@ blitref_traced_image *blitref_traced_image_snapshot(blitref_replay *replay, blit
 /* The first doubt that a draw has itself or from what it samples, and the call that it comes from. */
 blitref_doubt blitref_traced_draw_doubt(const blitref_traced_draw *draw, uint64_t *call);
 
-/* The texture of an image, for as long as the image stays as it is. NULL on failure. */
-const blitref_texture *blitref_traced_texture(blitref_replay *replay, blitref_traced_image *image,
-                                              blitref_swizzle swizzle);
-
 #endif

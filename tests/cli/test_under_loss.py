@@ -54,6 +54,17 @@ class SlowChange(TitleTest):
         frames = self.play([elements()[0], slide], "scene.json", length=40)[np.arange(60) % 30]
         self.verify_video(np.delete(frames, [39, 40, 41], axis=0), *h264())
 
+    def test_a_moment_between_ticks_is_not_taken_for_a_far_tick_that_looks_alike(self):
+        def with_ship(times, xs):
+            keys = [{"t": t, "x": x, "y": 8} for t, x in zip(times, xs)]
+            return [elements()[0], {"name": "ship", "fill": [12, 12], "keys": keys}]
+        keys = [0, 12, 28, 29], [0, 120, 120, 47]
+        self.play(with_ship(*keys), "scene.json", length=36)
+        times = np.arange(30) * 1.2
+        times[4] = 4.7
+        frames = self.play(with_ship(range(30), np.interp(times, *keys)), length=30)
+        self.json("verify", "scene.json", self.encode("a.mkv", frames, *NV12, rate=50))
+
     def test_one_long_stall_is_no_stepping(self):
         self.assert_causes(self.verify(self.frames[np.maximum(TICKS, 60)], code=1), ("clock", None))
 

@@ -4,6 +4,7 @@
 #include "fuzz/fuzz.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static double uniform(const void *context, uint32_t index) {
     (void)context;
@@ -23,8 +24,8 @@ static void run(const blitref_tape *tape) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    const blitref_value code = {BLITREF_VALUE_BYTES, (uint32_t)size,
-                                .bytes = memcpy(malloc(size + !size), data, size)};
+    uint8_t *bytes = memcpy(malloc(size + !size), data, size);
+    const blitref_value code = {BLITREF_VALUE_BYTES, (uint32_t)size, .bytes = bytes};
     blitref_replay replay = {0};
     for (int32_t stage = 0; stage < 2 && (stage || blitref_heap_create(&replay.heap, NULL) == BLITREF_OK);
          stage++) {
@@ -37,6 +38,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         blitref_tape_free(&tape);
     }
     blitref_replay_free(&replay);
-    free(code.bytes);
+    free(bytes);
     return 0;
 }

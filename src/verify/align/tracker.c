@@ -111,6 +111,9 @@ static blitref_fit_level check(blitref_tracker *k, double clock, double step) {
     const bool between = k->shown != floor(k->shown);
     attempts a = {0};
     k->shown = nearest;
+    /* A moment between two ticks may fit neither, and yet fit a far tick of a loop within the loss. */
+    if (!lossless && between && fabs(nearest - strided) > BLITREF_STRAY_FRAMES * fmax(step, 1))
+        attempt(k, &a, blitref_search_between_ticks(&k->search, strided, FINEST_LOSSY_SHARE, true));
     if (!lossless || (k->exact && blitref_search_misfit(&k->search, k->nearest).apart == 0))
         attempt(k, &a, nearest);
     if (between)

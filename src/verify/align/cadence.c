@@ -64,7 +64,10 @@ blitref_cadence blitref_find_cadence(const blitref_timed_frames *track, double e
         const blitref_recorded_frame *frame = &track->frames[i];
         if (!frame->changed || frame->t >= end)
             continue;
-        const change c = {blitref_elapsed(track, i), frame->t - frame->earlier, frame->t + frame->later + 1};
+        /* A whole tick is shown until the next is due, but a moment between two is the clock's own time. */
+        const bool between = frame->t != floor(frame->t) && !frame->earlier && !frame->later;
+        const change c = {blitref_elapsed(track, i), frame->t - frame->earlier - (between ? 0.25 : 0),
+                          frame->t + frame->later + (between ? 0.25 : 1)};
         places += count ? fmin(1, (c.elapsed - changes[count - 1].elapsed) / (c.high - c.low)) : 0;
         changes[count++] = c;
     }

@@ -65,6 +65,20 @@ class SlowChange(TitleTest):
         frames = self.play(with_ship(range(30), np.interp(times, *keys)), length=30)
         self.json("verify", "scene.json", self.encode("a.mkv", frames, *NV12, rate=50))
 
+    def test_a_speed_is_not_hidden_by_an_end_that_hardly_changes(self):
+        ship = {"name": "ship", "fill": [12, 12], "keys": [{"t": 0}, {"t": 48, "x": 144}]}
+        keys = [{"t": 48, "alpha": 0}, {"t": 79, "alpha": 16}]
+        frames = self.play([elements()[0], ship, {"name": "veil", "fill": [WIDTH, HEIGHT], "keys": keys}],
+                           "scene.json", length=80)
+        result = self.verify_video(frames[np.arange(66) * 6 // 5], *h264(), code=1)
+        self.assert_causes(result, ("clock", None))
+        self.assertAlmostEqual(result["timing"]["speed"], 1.2, 1)
+
+    def test_a_speed_in_whole_ticks_that_is_recorded_at_another_rate(self):
+        frames = self.play(elements(), "scene.json")[np.arange(58) * 6 // 5 * 5 // 4]
+        result = self.json("verify", "scene.json", self.encode("a.mkv", frames, *NV12, rate=50), code=1)
+        self.assertAlmostEqual(result["timing"]["speed"], 1.25, 1)
+
     def test_one_long_stall_is_no_stepping(self):
         self.assert_causes(self.verify(self.frames[np.maximum(TICKS, 60)], code=1), ("clock", None))
 

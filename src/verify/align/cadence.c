@@ -30,15 +30,28 @@ static double bits_of(double slips, double places) {
     return slips > 0 ? slips * (log2(fmax(places / slips, 1)) + 2) : 0;
 }
 
+/* The slope of a straight line through the changes, of which the vague ones count little. */
+static double rough_speed(const change *changes, size_t count) {
+    double n = 0, x = 0, y = 0, xx = 0, xy = 0;
+    for (const change *c = changes; c < changes + count; c++) {
+        const double width = fmax(c->high - c->low, 1), weight = 1 / (width * width);
+        const double elapsed = c->elapsed - changes->elapsed, tick = (c->low + c->high) / 2;
+        n += weight;
+        x += weight * elapsed;
+        y += weight * tick;
+        xx += weight * elapsed * elapsed;
+        xy += weight * elapsed * tick;
+    }
+    return (n * xy - x * y) / (n * xx - x * x);
+}
+
 static blitref_cadence best_cadence(const change *changes, size_t count, double places, double lag) {
     blitref_cadence best = {.speed = 1};
     const double span = count ? changes[count - 1].elapsed - changes->elapsed : 0;
     if (span <= 0)
         return best;
     const double plain = slips_at(changes, count, 1, lag);
-    double gain = 0;
-    for (size_t i = 1; i < count; i++)
-        gain += changes[i].low - changes[i - 1].low - (changes[i].elapsed - changes[i - 1].elapsed);
+    const double gain = (rough_speed(changes, count) - 1) * span;
     /* The recorder's own slips do not hide more than half of the port's, nor turn them round. */
     const int32_t steps = (int32_t)fmin(2 * fabs(gain) * STEPS_A_TICK, MOST_SPEEDS);
     double plateau = 1;
@@ -71,8 +84,9 @@ blitref_cadence blitref_find_cadence(const blitref_timed_frames *track, double e
         places += count ? fmin(1, (c.elapsed - changes[count - 1].elapsed) / (c.high - c.low)) : 0;
         changes[count++] = c;
     }
-    /* A port may step once for each tick, or once for each frame. */
+    /* A port may step once for each tick, or once for each frame, and then show a whole tick. */
     const blitref_cadence by_ticks = best_cadence(changes, count, places, 0);
-    const blitref_cadence by_frames = unit > 1 ? best_cadence(changes, count, places, unit - 1) : by_ticks;
+    const blitref_cadence by_frames =
+        unit > 1 ? best_cadence(changes, count, places, ceil(unit) - 1) : by_ticks;
     return by_frames.bits > by_ticks.bits ? by_frames : by_ticks;
 }

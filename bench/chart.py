@@ -5,12 +5,13 @@ from dataclasses import replace
 from .table import Row, rows_of_run
 from .timing import work_folder
 
-# The label, then the table, the job and the peer that it comes from.
+# The label, then the table, the job and the peer that it comes from; no peer means the fastest.
 HEADLINES = [
     ("Draw a 720p title frame", "Frames", "Title frame", "SDL 3"),
     ("Draw a 720p title frame", "Frames", "Title frame", "pixman"),
     ("Draw a 720p title frame", "Frames", "Title frame", "Skia"),
-    ("The worst of 8 seeded frames", "Frames", "Seeded frames, the worst", "Skia"),
+    ("The worst of 8 seeded frames", "Frames", "Seeded frames, the worst", ""),
+    ("The best of 8 seeded frames", "Frames", "Seeded frames, the best", ""),
     ("Render a timeline, raw", "Render", "Raw, every pixel moving", "pixman's loop"),
     ("Render to PNG files", "Render", "PNG files", "libpng, level 1"),
     ("Diff two PNGs", "diff", "1280x720, one sprite differs", "odiff"),
@@ -20,7 +21,7 @@ LEFT, BARS, STEP = 330, 340, 26
 
 
 def headline_rows() -> list[Row]:
-    kept = {(title, row.job, row.peer): row for title, row in rows_of_run()}
+    kept = {(title, row.job, peer): row for title, row in rows_of_run() for peer in (row.peer, "")}
     return [replace(kept[title, job, peer], job=label)
             for label, title, job, peer in HEADLINES if (title, job, peer) in kept]
 

@@ -227,6 +227,11 @@ class Rivals(TitleTest):
         result = self.verify_video(small, "-c:v", "mjpeg", "-q:v", "10", code=1)
         self.assert_causes(result, ("limited-range", None))
 
+    def test_no_cause_rests_on_the_last_frame_alone(self):
+        other = [smooth_noise(5, WIDTH, HEIGHT, 8)] * 30
+        result = self.verify([*other, self.frames[0][..., ::-1]], code=3)
+        self.assertEqual(result["causes"], [])
+
     def test_a_slip_is_not_added_to_a_cause_that_fits_only_nearly(self):
         stalled = self.play([elements()[0], elements()[2]])[sorted([*TICKS, *[70] * 15])]
         self.assert_causes(self.verify(stalled, code=1), ("missing", "logo"), ("clock", None))

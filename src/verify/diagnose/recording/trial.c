@@ -49,6 +49,9 @@ blitref_recording_trial blitref_try_on_recording(const blitref_first_pass *pass,
     }
     /* Nor may it move most of them to after the end, where only loops are left to fit. */
     trial.passes &= 2 * put_after_the_end < trial.track.count;
+    /* Nor may it fit only a last frame or two, and call all the others a lead-in. */
+    const int64_t leading = trial.reading.timing.leading;
+    trial.passes &= leading <= BLITREF_STRAY_FRAMES || trial.track.count - leading > BLITREF_STRAY_FRAMES;
     blitref_tracker_free(&tracker);
     return trial;
 }

@@ -135,9 +135,8 @@ static const blitref_texture *texture_of(blitref_replay *replay, blitref_traced_
 }
 
 /* The texture of an image, for as long as the image stays as it is. NULL on failure. */
-static const blitref_texture *traced_texture(blitref_replay *replay, blitref_traced_image *image,
-                                             blitref_swizzle swizzle) {
-    return texture_of(replay, image, swizzle, AS_UNKNOWN);
+static const blitref_texture *traced_texture(blitref_replay *replay, blitref_traced_image *image) {
+    return texture_of(replay, image, BLITREF_SAME_CHANNELS, AS_UNKNOWN);
 }
 
 static blitref_quad quad_of(blitref_replay *replay, const blitref_traced_draw *draw, stand_in unknowns) {
@@ -147,7 +146,7 @@ static blitref_quad quad_of(blitref_replay *replay, const blitref_traced_draw *d
     for (size_t i = 0; shader && i < shader->binding_count; i++) {
         blitref_traced_image *image = shader->bindings[i].image;
         if (!shader->textures[i])
-            shader->textures[i] = traced_texture(replay, image, BLITREF_SAME_CHANNELS);
+            shader->textures[i] = traced_texture(replay, image);
         unknown |= unknowns &&
                    (image->doubt ||
                     (image->doubtful && blitref_traced_image_unknown(replay, image, BLITREF_EVERYWHERE)));
@@ -258,7 +257,7 @@ void blitref_traced_image_flatten(blitref_replay *replay, blitref_traced_image *
     blitref_doubt doubt = NULL;
     for (size_t i = 0; unknown && !doubt && i < image->count; i++)
         doubt = blitref_traced_draw_doubt(&image->draws[i], &(uint64_t){0});
-    const blitref_texture *texture = traced_texture(replay, image, BLITREF_SAME_CHANNELS);
+    const blitref_texture *texture = traced_texture(replay, image);
     for (struct blitref_image_view *view = image->views; texture && view; view = view->next) {
         if (view->texture != texture)
             continue;

@@ -349,12 +349,14 @@ static blitref_status find_depth(blitref_picture_pair *pair, samples *s, blitref
 static blitref_status diagnose(blitref_picture_pair *pair, samples *s, blitref_causes *causes,
                                blitref_error *err) {
     s->allowance = (pair->exact ? 1 : 3) + pair->scope.tolerance;
-    take_samples(pair, 1, false, s);
-    const size_t before = causes->count;
-    if (!pair->framing.terms.lossy && s->count > 0)
-        BLITREF_TRY(find_depth(pair, s, causes, err));
-    if (causes->count > before)
-        return BLITREF_OK;
+    if (!pair->framing.terms.lossy) {
+        const size_t before = causes->count;
+        take_samples(pair, 1, false, s);
+        if (s->count > 0)
+            BLITREF_TRY(find_depth(pair, s, causes, err));
+        if (causes->count > before)
+            return BLITREF_OK;
+    }
     take_samples(pair, 1, true, s);
     int32_t misses = s->count;
     curve best = pair->framing.terms.lossy ? make_curve(s, 0, 0) : best_curve(s, &misses);
